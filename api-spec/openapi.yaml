@@ -1,0 +1,713 @@
+openapi: 3.1.0
+info:
+  title: pgtrial
+  version: "1"
+  summary: Controlled experiments on PostgreSQL
+  description: |
+    Submit a plan to `POST /runs`, wait with `GET /runs/{id}?wait=30s`, then read `GET /runs/{id}/report`.
+
+    Errors follow RFC 9457. Later versions add fields, so ignore those that you do not know.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: /api/v1
+security:
+  - token: []
+tags:
+  - {name: runs, description: "Plans, their runs and the results."}
+  - {name: agents, description: "The fleet, and the protocol by which agents pull work and push results."}
+  - {name: specification, description: This document and the plan's schema. They need no token.}
+
+paths:
+  /plans/validate:
+    post:
+      tags: [runs]
+      operationId: validatePlan
+      summary: Check a plan without running it
+      requestBody: {$ref: "#/components/requestBodies/Plan"}
+      responses:
+        "200":
+          description: The plan is valid. Its settings are checked against the binaries only when it runs.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PlanSummary"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+
+  /runs:
+    post:
+      tags: [runs]
+      operationId: submitRun
+      summary: Run a plan
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: A repeat of the same plan under the same key gives the first run and starts no other.
+          schema: {type: string, minLength: 1, maxLength: 200}
+      requestBody: {$ref: "#/components/requestBodies/Plan"}
+      responses:
+        "201":
+          description: The run is queued.
+          headers:
+            Location: {required: true, schema: {type: string}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409":
+          description: The idempotency key was used for another plan.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422":
+          description: No enrolled agent has the labels in the plan's `hosts`.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    get:
+      tags: [runs]
+      operationId: listRuns
+      summary: List runs, newest first
+      parameters:
+        - name: label
+          in: query
+          description: "`key:value`. Repeat it to require several."
+          schema: {type: array, items: {type: string, pattern: "^[^:]+:"}}
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/RunStatus"}}
+        - name: since
+          in: query
+          description: Submitted at or after this instant (`2026-12-01T08:00:00Z`) or UTC date (`2026-12-01`), or within this long (`7d`).
+          schema: {type: string}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of runs.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Run"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+
+  /runs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      tags: [runs]
+      operationId: getRun
+      summary: A run's status and progress
+      parameters:
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200":
+          description: The run, as soon as it has ended or the wait is over.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /runs/{id}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post:
+      tags: [runs]
+      operationId: cancelRun
+      summary: Cancel a run
+      description: A running run becomes `cancelled` once its agent has stopped. Its trials are kept. A run that has ended is left as it is.
+      responses:
+        "200":
+          description: The run as it is now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /runs/{id}/trials:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      tags: [runs]
+      operationId: listTrials
+      summary: A run's ended trials, in the order run
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of trials.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Trial"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /runs/{id}/report:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      tags: [runs]
+      operationId: getReport
+      summary: A run's verdicts, with every trial behind them
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [json], default: json}}
+      responses:
+        "200":
+          description: The report. `comparisons` and `results` are empty until the run has ended.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /agents:
+    get:
+      tags: [agents]
+      operationId: listAgents
+      summary: List the enrolled agents
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of agents.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Agent"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+    post:
+      tags: [agents]
+      operationId: enrolAgent
+      summary: Enrol an agent
+      description: Needs the admin token. The agent uses the token in the answer from then on.
+      requestBody: {$ref: "#/components/requestBodies/Host"}
+      responses:
+        "201":
+          description: The agent's identity. The token cannot be read again.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, token]
+                properties:
+                  id: {type: string, format: uuid}
+                  token: {type: string}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+
+  /agents/{id}/host:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    put:
+      tags: [agents]
+      operationId: describeHost
+      summary: Replace what an agent reports about its host
+      requestBody: {$ref: "#/components/requestBodies/Host"}
+      responses:
+        "204": {description: Stored.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+
+  /agents/{id}/lease:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post:
+      tags: [agents]
+      operationId: leaseAssignment
+      summary: Wait for an assignment
+      description: Asking gives up any assignment that the agent still holds, so send all spooled batches first.
+      parameters:
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200":
+          description: The agent holds this assignment.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Assignment"}}}
+        "204": {description: There was no work within the wait.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+
+  /assignments/{id}/attempts/{attempt}/heartbeat:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/attempt"
+    post:
+      tags: [agents]
+      operationId: heartbeat
+      summary: Renew a lease, report progress and learn of a cancellation
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [activity]
+              properties:
+                activity: {type: string}
+                seconds_left: {type: [integer, "null"]}
+      responses:
+        "200":
+          description: The lease is renewed.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stop]
+                properties:
+                  stop: {type: boolean, description: The run was cancelled or timed out. End the attempt now.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The lease is lost. End the attempt now.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  /assignments/{id}/attempts/{attempt}/batches/{number}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/attempt"
+      - {name: number, in: path, required: true, description: Counted from 1 within the attempt., schema: {type: integer, minimum: 1}}
+    put:
+      tags: [agents]
+      operationId: storeBatch
+      summary: Store results
+      description: A repeated batch changes nothing. Batches are accepted after the lease is lost, so that no result is.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}
+      responses:
+        "204": {description: "The batch is stored, now or earlier."}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: An earlier batch is missing.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  /openapi.yaml:
+    get:
+      tags: [specification]
+      operationId: getSpecification
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content: {application/yaml: {}}
+
+  /plan.schema.json:
+    get:
+      tags: [specification]
+      operationId: getPlanSchema
+      summary: The JSON Schema of a plan, for editors
+      security: []
+      responses:
+        "200":
+          description: JSON Schema 2020-12.
+          content: {application/json: {schema: {}}}
+
+  /docs:
+    get:
+      tags: [specification]
+      operationId: browseSpecification
+      summary: This document as a page
+      security: []
+      responses:
+        "200":
+          description: A page from which the routes can be tried.
+          content: {text/html: {}}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+    attempt: {name: attempt, in: path, required: true, schema: {type: integer, minimum: 1}}
+    cursor: {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    wait:
+      name: wait
+      in: query
+      description: How long to block, such as `30s`. A wait of more than 10 minutes is cut to that.
+      schema: {type: string, default: 0s}
+
+  requestBodies:
+    Plan:
+      required: true
+      description: YAML or JSON, whatever the content type says, of at most 8 MiB. The service reads no files, so SQL is given as text.
+      content:
+        application/yaml:
+          schema: {$ref: plan.schema.json}
+          example: |
+            name: pg17-vs-pg18
+            rounds: 6
+            variants:
+              - postgres: 17
+              - postgres: 18
+            workloads:
+              - {name: bitmap, type: bitmap-scan, rows: 250000}
+        application/json:
+          schema: {$ref: plan.schema.json}
+    Host:
+      required: true
+      content: {application/json: {schema: {$ref: "#/components/schemas/Host"}}}
+
+  responses:
+    BadRequest:
+      description: The request is wrong. For a plan, `errors` lists everything wrong with it.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unauthorized:
+      description: The token is missing or unknown.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Forbidden:
+      description: The token may not do this.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    NotFound:
+      description: There is no such thing.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    TooLarge:
+      description: The body is too large.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        errors:
+          type: array
+          items:
+            type: object
+            required: [place, message]
+            properties:
+              place: {type: string, examples: ["workloads[1].clients"]}
+              line: {type: [integer, "null"]}
+              found: {type: [string, "null"], description: The offending value or key.}
+              message: {type: string}
+
+    Cursor: {type: [string, "null"], description: Null on the last page.}
+    Texts: {type: object, additionalProperties: {type: string}}
+    Instant: {type: string, format: date-time}
+    OptionalInstant: {type: [string, "null"], format: date-time}
+    RunStatus:
+      type: string
+      enum: [queued, running, completed, failed, cancelled]
+      description: "`completed` means that every trial was tried; `outcome` says how that went."
+    Outcome:
+      enum: [passed, failed, inconclusive, error, null]
+      description: Null until the run has ended.
+    TrialStatus: {type: string, enum: [valid, invalid, failed, unsupported]}
+    MetricName: {type: string, examples: [elapsed_ms, tps, latency_p99_ms]}
+
+    PlanSummary:
+      type: object
+      required: [name, variants, baseline, scenarios, rounds, trials, least_duration_seconds]
+      properties:
+        name: {type: string}
+        variants:
+          type: array
+          items:
+            type: object
+            required: [name, postgres, settings]
+            properties:
+              name: {type: string}
+              postgres: {type: string}
+              settings: {$ref: "#/components/schemas/Texts"}
+        baseline: {type: string}
+        scenarios:
+          type: array
+          items:
+            type: object
+            required: [workload, scenario, metric, variants]
+            properties:
+              workload: {type: string}
+              scenario: {type: string}
+              metric: {$ref: "#/components/schemas/MetricName"}
+              variants: {type: array, items: {type: string}}
+        rounds: {type: integer}
+        trials: {type: integer}
+        least_duration_seconds: {type: integer, description: Warm-ups and durations alone.}
+
+    Run:
+      type: object
+      required: [id, name, labels, status, outcome, reason, seed, progress, submitted_at, started_at, ended_at]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        labels: {$ref: "#/components/schemas/Texts"}
+        status: {$ref: "#/components/schemas/RunStatus"}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        reason: {type: [string, "null"], description: Why the outcome is `error`.}
+        seed: {type: integer, format: int64}
+        progress:
+          type: object
+          required: [trials_done, trials_total, activity, seconds_left]
+          properties:
+            trials_done: {type: integer}
+            trials_total: {type: integer}
+            activity: {type: [string, "null"]}
+            seconds_left: {type: [integer, "null"], description: An estimate from the trials so far.}
+        submitted_at: {$ref: "#/components/schemas/Instant"}
+        started_at: {$ref: "#/components/schemas/OptionalInstant"}
+        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
+
+    Report:
+      type: object
+      required: [id, name, labels, status, outcome, reason, seed, margin, submitted_at, comparisons, results, gates, notes, trials]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        labels: {$ref: "#/components/schemas/Texts"}
+        status: {$ref: "#/components/schemas/RunStatus"}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        reason: {type: [string, "null"]}
+        seed: {type: integer, format: int64}
+        margin: {type: number, examples: [0.05]}
+        submitted_at: {$ref: "#/components/schemas/Instant"}
+        started_at: {$ref: "#/components/schemas/OptionalInstant"}
+        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
+        comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
+        results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+        gates: {type: array, description: Empty for a plan without gates.}
+        notes: {type: array, items: {type: string}}
+        trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
+
+    Comparison:
+      type: object
+      description: A variant against the baseline in one scenario on one host, paired by round.
+      required: [workload, scenario, host, variant, baseline, metric, pairs, baseline_value, variant_value, speedup, speedup_low, speedup_high, verdict, rounds_needed, excluded, failed_transactions]
+      properties:
+        workload: {type: string}
+        scenario: {type: string, examples: ["cache=cold,clients=10", default]}
+        host: {type: string}
+        variant: {type: string}
+        baseline: {type: string}
+        metric: {$ref: "#/components/schemas/MetricName"}
+        pairs: {type: integer}
+        baseline_value: {type: [number, "null"], description: The geometric mean over the pairs.}
+        variant_value: {type: [number, "null"], description: The geometric mean over the pairs.}
+        speedup: {type: [number, "null"], description: Above 1 when the variant is better.}
+        speedup_low: {type: [number, "null"], description: "With `speedup_high`, 95% simultaneous over the scenario's comparisons. Null below 2 pairs."}
+        speedup_high: {type: [number, "null"]}
+        verdict: {type: string, enum: [better, worse, equivalent, inconclusive]}
+        rounds_needed: {type: [integer, "null"], description: About how many rounds in all would settle an inconclusive verdict.}
+        excluded:
+          type: object
+          description: Trials of the variant and the baseline that were not valid.
+          required: [invalid, failed, unsupported]
+          properties:
+            invalid: {type: integer}
+            failed: {type: integer}
+            unsupported: {type: integer}
+        failed_transactions: {type: integer, description: In all trials of the variant and the baseline.}
+
+    Result:
+      type: object
+      description: The valid trials of one variant in one scenario on one host.
+      required: [workload, scenario, host, variant, metric, trials, value, metrics]
+      properties:
+        workload: {type: string}
+        scenario: {type: string}
+        host: {type: string}
+        variant: {type: string}
+        metric: {$ref: "#/components/schemas/MetricName"}
+        trials: {type: integer}
+        value: {type: number, description: The geometric mean of `metric`.}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+
+    Trial:
+      type: object
+      required: [id, workload, scenario, variant, host, round, attempt, status, reason, metrics, evidence, scripts, started_at]
+      properties:
+        id: {type: integer, format: int64}
+        workload: {type: string}
+        scenario: {type: string}
+        variant: {type: string}
+        host: {type: string}
+        round: {type: integer, minimum: 1}
+        attempt: {type: integer, minimum: 1}
+        status: {$ref: "#/components/schemas/TrialStatus"}
+        reason: {type: [string, "null"], description: Why it is not valid.}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        evidence: {$ref: "#/components/schemas/Evidence"}
+        scripts: {type: array, items: {$ref: "#/components/schemas/ScriptFigures"}}
+        started_at: {$ref: "#/components/schemas/Instant"}
+        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
+
+    Metrics:
+      type: object
+      description: What was not measured is absent, never 0. docs/workloads.md defines them all.
+      additionalProperties: {type: number}
+      properties:
+        elapsed_ms: {type: number}
+        tps: {type: number}
+        transactions: {type: integer}
+        failed_transactions: {type: integer}
+        latency_mean_ms: {type: number}
+        latency_p50_ms: {type: number}
+        latency_p99_ms: {type: number}
+        read_bytes: {type: integer, description: By PostgreSQL's count.}
+
+    Evidence:
+      type: object
+      required: [settings, flags]
+      properties:
+        server_version: {type: [string, "null"]}
+        source: {type: [string, "null"], examples: [config, system, conda-forge, maven]}
+        io_method: {type: [string, "null"], description: As the server reported it; `sync` on versions without the setting.}
+        settings: {$ref: "#/components/schemas/Texts", description: As the workload's role read them back.}
+        dataset_bytes: {type: [integer, "null"]}
+        resident_fraction: {type: [number, "null"], minimum: 0, maximum: 1, description: The share of the dataset in the page cache as measuring began.}
+        rows: {type: [integer, "null"], description: What a single query returned or changed.}
+        query_plan: {type: [string, "null"]}
+        flags: {type: array, items: {type: string, examples: [rate_not_reached, driver_saturated]}}
+
+    ScriptFigures:
+      type: object
+      required: [name, metrics, statements]
+      properties:
+        name: {type: string}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        statements:
+          type: array
+          items:
+            type: object
+            required: [line, text, executions, failures]
+            properties:
+              line: {type: integer}
+              text: {type: string}
+              executions: {type: integer}
+              failures: {type: integer}
+              mean_ms: {type: [number, "null"]}
+
+    Agent:
+      type: object
+      required: [id, host, enrolled_at, last_seen_at]
+      properties:
+        id: {type: string, format: uuid}
+        host: {$ref: "#/components/schemas/Host"}
+        enrolled_at: {$ref: "#/components/schemas/Instant"}
+        last_seen_at: {$ref: "#/components/schemas/Instant"}
+
+    Host:
+      type: object
+      required: [name, labels, hardware, postgres]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 200, description: One host holds one assignment at a time.}
+        labels: {$ref: "#/components/schemas/Texts"}
+        hardware:
+          type: object
+          required: [operating_system, kernel, cpu, cores, memory_bytes, device, file_system]
+          properties:
+            operating_system: {type: string}
+            kernel: {type: string}
+            cpu: {type: string}
+            cores: {type: integer}
+            memory_bytes: {type: integer}
+            device: {type: string, description: What holds the agent's `data_dir`.}
+            file_system: {type: string}
+        postgres:
+          type: array
+          items:
+            type: object
+            required: [version, source]
+            properties:
+              version: {type: string}
+              source: {type: string}
+              io_methods: {type: [array, "null"], items: {type: string}, description: Those that it starts with on this host; null until tried.}
+
+    Assignment:
+      type: object
+      required: [id, run_id, attempt, plan, seed, first_round, lease_seconds]
+      properties:
+        id: {type: string, format: uuid}
+        run_id: {type: string, format: uuid}
+        attempt: {type: integer, minimum: 1}
+        plan: {type: string, description: As it was submitted.}
+        seed: {type: integer, format: int64}
+        first_round: {type: integer, minimum: 1, description: The first round that no earlier attempt finished.}
+        lease_seconds: {type: integer, description: How long the lease lasts after each heartbeat.}
+
+    Batch:
+      type: object
+      required: [trials, samples]
+      properties:
+        trials:
+          type: array
+          description: Each trial is sent when it starts, and again with its `end`.
+          items: {$ref: "#/components/schemas/TrialUpdate"}
+        samples: {type: array, items: {$ref: "#/components/schemas/Sample"}}
+        finished_round: {type: [integer, "null"], description: "The last round whose trials have all been sent, in this batch or before."}
+        ending:
+          type: [object, "null"]
+          description: Present in the attempt's last batch. After `stopped`, another attempt follows unless the run is to stop.
+          required: [status]
+          properties:
+            status: {type: string, enum: [completed, failed, stopped]}
+            reason: {type: [string, "null"]}
+
+    TrialUpdate:
+      type: object
+      required: [number, workload, scenario, variant, round, clients, cache, started_at]
+      properties:
+        number: {type: integer, minimum: 1, description: Counted within the attempt.}
+        workload: {type: string}
+        scenario: {type: string}
+        variant: {type: string}
+        round: {type: integer, minimum: 1}
+        clients: {type: integer}
+        rate: {type: [number, "null"]}
+        cache: {type: string, enum: [cold, warm, keep]}
+        started_at: {$ref: "#/components/schemas/Instant"}
+        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
+        end:
+          type: [object, "null"]
+          required: [status, metrics, evidence, scripts, settings]
+          properties:
+            status: {$ref: "#/components/schemas/TrialStatus"}
+            reason: {type: [string, "null"]}
+            metrics: {$ref: "#/components/schemas/Metrics"}
+            evidence: {$ref: "#/components/schemas/Evidence"}
+            scripts: {type: array, items: {$ref: "#/components/schemas/ScriptFigures"}}
+            settings: {$ref: "#/components/schemas/Texts"}
+            histogram: {type: [string, "null"], contentEncoding: base64, description: Latencies in nanoseconds as a compressed HdrHistogram.}
+
+    Sample:
+      type: object
+      required: [trial, second, sampled_at, duration_ms, transactions, failed_transactions]
+      properties:
+        trial: {type: integer, description: The trial's `number`.}
+        second: {type: integer, minimum: 1}
+        sampled_at: {$ref: "#/components/schemas/Instant"}
+        duration_ms: {type: number}
+        transactions: {type: integer}
+        failed_transactions: {type: integer}
+        latency_mean_ms: {type: [number, "null"]}
+        latency_p50_ms: {type: [number, "null"]}
+        latency_p99_ms: {type: [number, "null"]}
+        latency_max_ms: {type: [number, "null"]}

@@ -1,0 +1,70 @@
+package io.pgtrial.api;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.zip.DataFormatException;
+import org.HdrHistogram.Histogram;
+
+/** Latency histograms: nanoseconds to three significant digits, in HdrHistogram's encoding. */
+public final class Latencies {
+  public static final int SIGNIFICANT_DIGITS = 3;
+
+  private static final double NANOS_PER_MILLI = 1e6;
+  private static final Map<Metric, Double> PERCENTILES =
+      new EnumMap<>(
+          Map.of(
+              Metric.LATENCY_P50_MS, 50.0,
+              Metric.LATENCY_P90_MS, 90.0,
+              Metric.LATENCY_P95_MS, 95.0,
+              Metric.LATENCY_P99_MS, 99.0,
+              Metric.LATENCY_P999_MS, 99.9,
+              Metric.LATENCY_MAX_MS, 100.0));
+
+  private Latencies() {}
+
+  /** A histogram that grows to hold whatever is added. */
+  public static Histogram empty() {
+    return new Histogram(SIGNIFICANT_DIGITS);
+  }
+
+  public static double millis(double nanos) {
+    return nanos / NANOS_PER_MILLI;
+  }
+
+  public static double percentileMillis(Histogram histogram, double percentile) {
+    return millis((double) histogram.getValueAtPercentile(percentile));
+  }
+
+  /** The mean, the percentiles and the maximum; nothing for an empty histogram. */
+  public static Metrics summarize(Histogram histogram) {
+    if (histogram.getTotalCount() == 0) {
+      return Metrics.NONE;
+    }
+    Metrics metrics = Metrics.NONE.with(Metric.LATENCY_MEAN_MS, millis(histogram.getMean()));
+    for (Map.Entry<Metric, Double> percentile : PERCENTILES.entrySet()) {
+      metrics =
+          metrics.with(percentile.getKey(), percentileMillis(histogram, percentile.getValue()));
+    }
+    return metrics;
+  }
+
+  /** Compressed, in base64. */
+  public static String encode(Histogram histogram) {
+    ByteBuffer buffer = ByteBuffer.allocate(histogram.getNeededByteBufferCapacity());
+    int length = histogram.encodeIntoCompressedByteBuffer(buffer);
+    return Base64.getEncoder().encodeToString(Arrays.copyOf(buffer.array(), length));
+  }
+
+  /** The reverse of {@link #encode}. Throws {@link IllegalArgumentException} for anything else. */
+  public static Histogram decode(String encoded) {
+    try {
+      return Histogram.decodeFromCompressedByteBuffer(
+          ByteBuffer.wrap(Base64.getMimeDecoder().decode(encoded)), 0);
+    } catch (DataFormatException | RuntimeException e) {
+      throw new IllegalArgumentException("not a compressed HdrHistogram in base64", e);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.pgtrial.api;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A trial's numbers, by the name of the metric. What was not measured is absent, never 0. Names
+ * that this version does not know are kept, so that a newer agent loses nothing.
+ */
+public record Metrics(@JsonValue Map<String, Number> values) {
+  public static final Metrics NONE = new Metrics(Map.of());
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public Metrics {}
+
+  public Optional<Double> get(Metric metric) {
+    return Optional.ofNullable(values.get(metric.toString())).map(Number::doubleValue);
+  }
+
+  /** A count, or 0 if it does not apply to the trial. */
+  public long count(Metric metric) {
+    return values.getOrDefault(metric.toString(), 0L).longValue();
+  }
+
+  public Metrics with(Metric metric, Number value) {
+    return with(new Metrics(Map.of(metric.toString(), value)));
+  }
+
+  public Metrics with(Metrics more) {
+    Map<String, Number> all = new LinkedHashMap<>(values);
+    all.putAll(more.values);
+    return new Metrics(all);
+  }
+}

@@ -1,0 +1,36 @@
+package io.pgtrial.api.agent;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an agent reports about the machine that it runs on.
+ *
+ * @param name one host holds one assignment at a time
+ * @param postgres the installations that it has without downloading
+ */
+public record Host(
+    String name, Map<String, String> labels, Hardware hardware, List<Postgres> postgres) {
+
+  /**
+   * The machine.
+   *
+   * @param device what holds the agent's {@code data_dir}, with {@code fileSystem} on it
+   */
+  public record Hardware(
+      String operatingSystem,
+      String kernel,
+      String cpu,
+      int cores,
+      long memoryBytes,
+      String device,
+      String fileSystem) {}
+
+  /**
+   * An installation.
+   *
+   * @param ioMethods those that it has started with on this host; absent until it has been tried
+   */
+  public record Postgres(String version, String source, @Nullable List<String> ioMethods) {}
+}

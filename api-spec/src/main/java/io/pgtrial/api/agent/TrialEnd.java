@@ -1,0 +1,29 @@
+package io.pgtrial.api.agent;
+
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.api.run.TrialStatus;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of a trial.
+ *
+ * @param settings all that the workload's role can read, less those that only identify the server
+ * @param histogram the latencies, as {@link Latencies#encode} writes them
+ */
+public record TrialEnd(
+    TrialStatus status,
+    @Nullable String reason,
+    Metrics metrics,
+    Evidence evidence,
+    List<ScriptFigures> scripts,
+    Map<String, String> settings,
+    @Nullable String histogram) {
+
+  public static TrialEnd unmeasured(TrialStatus status, String reason) {
+    return new TrialEnd(status, reason, Metrics.NONE, Evidence.NONE, List.of(), Map.of(), null);
+  }
+}

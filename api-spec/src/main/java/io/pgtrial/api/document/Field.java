@@ -1,0 +1,279 @@
+package io.pgtrial.api.document;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a document, which may be empty. Asking for the wrong type records an error and gives
+ * an empty result, so a reader can go on and the user gets every error at once.
+ */
+public final class Field {
+  private static final int MAX_QUOTED_LENGTH = 60;
+  private static final int MAX_NAME_LENGTH = 200;
+  private static final int MAX_ERRORS = 200;
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d+(_\\d+)*(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,2})?");
+
+  private final String place;
+  private final @Nullable Node node;
+  private final int line;
+
+  /** Shared by all fields of a document. The first error at a place is the one worth reading. */
+  private final Map<String, InputError> errors;
+
+  private Field(String place, @Nullable Node node, int parentLine, Map<String, InputError> errors) {
+    this.place = place;
+    this.node = node;
+    this.line = node == null ? parentLine : node.line();
+    this.errors = errors;
+  }
+
+  public static Field root(Node document) {
+    return new Field("", document, Node.NO_LINE, new LinkedHashMap<>());
+  }
+
+  /** The same place and errors, with another value. */
+  public Field holding(Node value) {
+    return new Field(place, value, line, errors);
+  }
+
+  /** The value as written; a missing one is {@link Node.Null}. */
+  public Node node() {
+    return node == null ? new Node.Null(line) : node;
+  }
+
+  public boolean isPresent() {
+    return !(node() instanceof Node.Null);
+  }
+
+  public Field get(String key) {
+    Node value = node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
+    return new Field(place.isEmpty() ? key : place + "." + key, value, line, errors);
+  }
+
+  public Field required() {
+    if (!isPresent()) {
+      reject("a value is required");
+    }
+    return this;
+  }
+
+  /** Whether this is a mapping. Any other value, and any key but these, is an error. */
+  public boolean expectKeys(Collection<String> keys) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      expected("keys with values");
+      return false;
+    }
+    for (String key : mapping.entries().keySet()) {
+      if (!keys.contains(key)) {
+        String found = shorten(key);
+        get(key).record(found, "unknown key \"" + found + "\". " + Spelling.suggest(key, keys));
+      }
+    }
+    return true;
+  }
+
+  public Map<String, Field> entries() {
+    Map<String, Field> entries = new LinkedHashMap<>();
+    if (node instanceof Node.Mapping mapping) {
+      mapping.entries().keySet().forEach(key -> entries.put(key, get(key)));
+    } else if (isPresent()) {
+      expected("keys with values");
+    }
+    return entries;
+  }
+
+  /** A mapping of names to text, such as labels. */
+  public Map<String, String> textEntries() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (!isName(key)) {
+                value.reject("a key must be one line of 1 to " + MAX_NAME_LENGTH + " characters");
+              }
+              value.required().text().ifPresent(text -> texts.put(key, text));
+            });
+    return texts;
+  }
+
+  /** The items of a list that must not be empty. */
+  public List<Field> items() {
+    if (node instanceof Node.Sequence(List<Node> items, _) && !items.isEmpty()) {
+      return IntStream.range(0, items.size())
+          .mapToObj(index -> new Field(place + "[" + index + "]", items.get(index), line, errors))
+          .toList();
+    }
+    if (isPresent()) {
+      expected("a list of at least one item");
+    }
+    return List.of();
+  }
+
+  /** The items of a list, or a lone value as a list of one. */
+  public List<Field> oneOrMany() {
+    return node instanceof Node.Sequence || !isPresent() ? items() : List.of(this);
+  }
+
+  public Optional<String> text() {
+    return parse(
+        node instanceof Node.Scalar ? "text without NUL characters" : "text",
+        text -> Optional.of(text).filter(value -> value.indexOf('\0') < 0));
+  }
+
+  public Optional<String> name() {
+    return parse(
+        "a name: one line of 1 to " + MAX_NAME_LENGTH + " characters",
+        text -> Optional.of(text).filter(Field::isName));
+  }
+
+  public Optional<Long> integer(long min, long max) {
+    return parse(
+        "a whole number from " + min + " to " + max,
+        text ->
+            decimal(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max))
+                .filter(value -> value.stripTrailingZeros().scale() <= 0)
+                .map(BigDecimal::longValue));
+  }
+
+  public Optional<Double> number(double min, long max) {
+    return parse(
+        "a number from " + min + " to " + max,
+        text ->
+            decimal(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max))
+                .map(BigDecimal::doubleValue));
+  }
+
+  /** A share from 0 to 1, written {@code 5%} or {@code 0.05}. */
+  public Optional<Double> fraction() {
+    return parse(
+        "a share from 0% to 100%, such as 5% or 0.05",
+        text ->
+            (text.endsWith("%")
+                    ? decimal(
+                            text.substring(0, text.length() - 1),
+                            BigDecimal.ZERO,
+                            BigDecimal.valueOf(100))
+                        .map(percent -> percent.movePointLeft(2))
+                    : decimal(text, BigDecimal.ZERO, BigDecimal.ONE))
+                .map(BigDecimal::doubleValue));
+  }
+
+  public Optional<Duration> duration() {
+    return parse("a duration with its unit, such as 500ms, 30s, 5m or 2h", Durations::parse);
+  }
+
+  public Optional<Duration> positiveDuration() {
+    Optional<Duration> duration = duration();
+    if (duration.filter(Duration::isZero).isPresent()) {
+      expected("a duration above zero");
+    }
+    return duration.filter(Duration::isPositive);
+  }
+
+  public Optional<Boolean> flag() {
+    return parse(
+        "on or off",
+        text ->
+            switch (text.toLowerCase(Locale.ROOT)) {
+              case "on", "true", "yes", "1" -> Optional.of(true);
+              case "off", "false", "no", "0" -> Optional.of(false);
+              default -> Optional.empty();
+            });
+  }
+
+  /** The option whose {@code toString} is the text, in any letter case. */
+  public <T> Optional<T> choice(Collection<T> options) {
+    Optional<String> text = text();
+    Optional<T> chosen =
+        text.flatMap(
+            word ->
+                options.stream()
+                    .filter(each -> each.toString().equalsIgnoreCase(word))
+                    .findFirst());
+    if (text.isPresent() && chosen.isEmpty()) {
+      List<String> words = options.stream().map(Object::toString).toList();
+      reject("unknown value " + describe() + ". " + Spelling.suggest(text.get(), words));
+    }
+    return chosen;
+  }
+
+  public void expected(String what) {
+    reject("expected " + what + ", found " + describe());
+  }
+
+  public void reject(String message) {
+    record(node instanceof Node.Scalar scalar ? shorten(scalar.text()) : null, message);
+  }
+
+  public boolean documentHasErrors() {
+    return !errors.isEmpty();
+  }
+
+  /** Throws every error that any field of the document has recorded, in the order of the text. */
+  public void throwErrors() {
+    if (documentHasErrors()) {
+      throw new InvalidDocument(
+          errors.values().stream()
+              .sorted(comparing(error -> requireNonNullElse(error.line(), Node.NO_LINE)))
+              .toList());
+    }
+  }
+
+  private void record(@Nullable String found, String message) {
+    if (errors.size() < MAX_ERRORS) {
+      errors.putIfAbsent(
+          place, new InputError(place, line == Node.NO_LINE ? null : line, found, message));
+    }
+  }
+
+  private <T> Optional<T> parse(String expectation, Function<String, Optional<T>> parser) {
+    Optional<T> value =
+        node instanceof Node.Scalar scalar ? parser.apply(scalar.text()) : Optional.empty();
+    if (value.isEmpty() && isPresent()) {
+      expected(expectation);
+    }
+    return value;
+  }
+
+  private String describe() {
+    return switch (node()) {
+      case Node.Null _ -> "nothing";
+      case Node.Scalar scalar -> "\"" + shorten(scalar.text()) + "\"";
+      case Node.Sequence list -> list.items().isEmpty() ? "an empty list" : "a list";
+      case Node.Mapping _ -> "keys with values";
+    };
+  }
+
+  private static Optional<BigDecimal> decimal(String text, BigDecimal min, BigDecimal max) {
+    return Optional.of(text.strip())
+        .filter(number -> number.length() <= MAX_QUOTED_LENGTH && NUMBER.matcher(number).matches())
+        .map(number -> new BigDecimal(number.replace("_", "")))
+        .filter(value -> value.compareTo(min) >= 0 && value.compareTo(max) <= 0);
+  }
+
+  private static boolean isName(String text) {
+    return !text.isBlank()
+        && text.length() <= MAX_NAME_LENGTH
+        && text.chars().noneMatch(Character::isISOControl);
+  }
+
+  private static String shorten(String text) {
+    String start =
+        text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
+    return start.replaceAll("\\p{Cc}", " ");
+  }
+}

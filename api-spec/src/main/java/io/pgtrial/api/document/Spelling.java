@@ -1,0 +1,36 @@
+package io.pgtrial.api.document;
+
+import static java.util.Comparator.comparing;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Finds the word that a misspelt one was meant to be. */
+public final class Spelling {
+  private Spelling() {}
+
+  /** The closest candidate, if a third of the word's letters (or two) are enough to reach it. */
+  public static Optional<String> nearest(String word, Collection<String> candidates) {
+    LevenshteinDistance distance = new LevenshteinDistance(Math.clamp(word.length() / 3, 2, 6));
+    String lowerCase = word.toLowerCase(Locale.ROOT);
+    return candidates.stream()
+        .filter(candidate -> distance.apply(lowerCase, candidate) >= 0)
+        .min(
+            comparing((String candidate) -> distance.apply(lowerCase, candidate))
+                .thenComparing(Comparator.naturalOrder()));
+  }
+
+  /** A sentence that offers the nearest candidate or, failing that, all of them. */
+  public static String suggest(String word, Collection<String> candidates) {
+    return nearest(word, candidates)
+        .map(nearest -> "Did you mean \"" + nearest + "\"?")
+        .orElseGet(
+            () ->
+                candidates.isEmpty()
+                    ? "There are none."
+                    : "Choose from: " + String.join(", ", candidates) + ".");
+  }
+}

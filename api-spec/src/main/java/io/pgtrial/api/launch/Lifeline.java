@@ -1,0 +1,61 @@
+package io.pgtrial.api.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.io.Reader;
+import java.io.Writer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A program's side of the pipes to the CLI that started it. Its orders arrive as one line of JSON,
+ * so that no secret is in its arguments; it answers with one line; and it exits when its input
+ * closes, which happens however the CLI ends.
+ */
+public final class Lifeline {
+  /** The program's one line: what the CLI needs to know, or why it could not start. */
+  public record Answer(@Nullable JsonNode ready, @Nullable String failure) {}
+
+  private final PrintStream answers = System.out;
+
+  /** Takes over standard output. Whatever else the program prints goes to standard error. */
+  public Lifeline() {
+    System.setOut(System.err);
+  }
+
+  public <T> T awaitOrders(Class<T> type) throws IOException {
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    T orders =
+        Json.read(requireNonNull(input.readLine(), "start this program through pgtrial"), type);
+    Thread.ofPlatform().name("lifeline").daemon().start(() -> exitAtEndOf(input));
+    return orders;
+  }
+
+  public void ready(Object value) {
+    answer(new Answer(Json.MAPPER.valueToTree(value), null));
+  }
+
+  public void failed(String message) {
+    answer(new Answer(null, message));
+  }
+
+  private void answer(Answer answer) {
+    answers.writeBytes((Json.write(answer) + "\n").getBytes(UTF_8));
+    answers.flush();
+  }
+
+  private static void exitAtEndOf(Reader input) {
+    try {
+      input.transferTo(Writer.nullWriter());
+    } catch (IOException _) {
+      // A broken pipe says the same as a closed one.
+    }
+    System.exit(0);
+  }
+}

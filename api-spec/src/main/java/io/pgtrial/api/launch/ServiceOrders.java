@@ -1,0 +1,20 @@
+package io.pgtrial.api.launch;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to start the service.
+ *
+ * @param port 0 for any free one
+ * @param databaseUrl the warehouse; absent for an embedded one under {@code home}
+ */
+public record ServiceOrders(
+    String home, String bind, int port, String adminToken, @Nullable String databaseUrl) {
+
+  /**
+   * The service's answer.
+   *
+   * @param readerUrl how {@code pgtrial_reader} connects to an embedded warehouse
+   */
+  public record Ready(int port, @Nullable String readerUrl) {}
+}

@@ -1,0 +1,54 @@
+package io.pgtrial.api.plan;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.pgtrial.api.script.Protocol;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the driver executes in a trial. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+public sealed interface Job {
+  int clients();
+
+  StopCondition stop();
+
+  /** Transactions a second over all clients; absent in a closed loop. */
+  @Nullable Double rate();
+
+  /**
+   * Clients that execute scripts, as pgbench's do.
+   *
+   * @param maxTries tries for a transaction that meets a serialization failure or a deadlock; 0 for
+   *     as many as the latency limit or the duration allow
+   */
+  record Scripted(
+      List<Script> scripts,
+      Map<String, String> variables,
+      Protocol protocol,
+      int clients,
+      StopCondition stop,
+      @Nullable Double rate,
+      int maxTries,
+      @Nullable Duration latencyLimit)
+      implements Job {}
+
+  /** Creates and fills pgbench's tables through COPY, as {@code pgbench -i} does. */
+  record Load(int scale) implements Job {
+    @Override
+    public int clients() {
+      return 1;
+    }
+
+    @Override
+    public StopCondition stop() {
+      return new StopCondition.Once();
+    }
+
+    @Override
+    public @Nullable Double rate() {
+      return null;
+    }
+  }
+}

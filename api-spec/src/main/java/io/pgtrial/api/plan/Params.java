@@ -1,0 +1,84 @@
+package io.pgtrial.api.plan;
+
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.Node;
+import io.pgtrial.api.document.Spelling;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The {@code params} of a plan, and their use as {@code ${name}} in its other values. */
+public final class Params {
+  public static final String KEY = "params";
+
+  /** Not after a dollar sign, so that SQL such as <code>$${a}$$</code> is left alone. */
+  private static final Pattern USE = Pattern.compile("(?<!\\$)\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+
+  /** Bounds what a short plan can grow to by using a long param many times. */
+  private static final int MAX_INSERTED_CHARACTERS = 16 << 20;
+
+  private final Map<String, Field> values;
+  private long inserted;
+
+  private Params(Map<String, Field> values) {
+    this.values = values;
+  }
+
+  public static Params of(Field plan) {
+    return new Params(plan.get(KEY).entries());
+  }
+
+  /** The field with every param filled in. A value that is just a param takes its type. */
+  public Field apply(Field field) {
+    return field.holding(
+        switch (field.node()) {
+          case Node.Null nothing -> nothing;
+          case Node.Scalar scalar -> fill(field, scalar);
+          case Node.Sequence list when list.items().isEmpty() -> list;
+          case Node.Sequence list ->
+              new Node.Sequence(
+                  field.items().stream().map(item -> apply(item).node()).toList(), list.line());
+          case Node.Mapping mapping -> {
+            Map<String, Node> entries = new LinkedHashMap<>();
+            field
+                .entries()
+                .forEach(
+                    (key, value) ->
+                        entries.put(key, (key.equals(KEY) ? value : apply(value)).node()));
+            yield new Node.Mapping(entries, mapping.line());
+          }
+        });
+  }
+
+  private Node fill(Field field, Node.Scalar scalar) {
+    Matcher use = USE.matcher(scalar.text());
+    Field whole = use.matches() ? values.get(use.group(1)) : null;
+    if (whole != null && whole.isPresent() && !(whole.node() instanceof Node.Scalar)) {
+      return whole.node();
+    }
+    String text = use.replaceAll(match -> Matcher.quoteReplacement(valueOf(match, field)));
+    return new Node.Scalar(text, scalar.quoted(), scalar.line());
+  }
+
+  private String valueOf(MatchResult use, Field user) {
+    String name = use.group(1);
+    Field value = values.get(name);
+    if (value == null) {
+      user.reject("unknown param \"" + name + "\". " + Spelling.suggest(name, values.keySet()));
+    } else if (!value.isPresent()) {
+      user.reject(
+          "the param \"%s\" has no value; give it with --param %s=VALUE".formatted(name, name));
+    } else if (!(value.node() instanceof Node.Scalar(String text, _, _))) {
+      user.reject("the param \"" + name + "\" is not text, so it cannot be part of a longer value");
+    } else {
+      inserted += text.length();
+      if (inserted <= MAX_INSERTED_CHARACTERS) {
+        return text;
+      }
+      user.reject("params add more than " + MAX_INSERTED_CHARACTERS + " characters to the plan");
+    }
+    return use.group();
+  }
+}

@@ -1,0 +1,38 @@
+package io.pgtrial.api.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+
+/** The order of a run's trials, which follows from the plan and the seed alone. */
+public final class Schedule {
+  /**
+   * One trial to run.
+   *
+   * @param round counted from 1
+   * @param seed for the scripts; the same for a scenario's variants within a round, so that a pair
+   *     differs in the variant only
+   */
+  public record Entry(int round, Scenario scenario, Variant variant, long seed) {}
+
+  private Schedule() {}
+
+  /** In each round, every scenario; for each scenario, its variants in a fresh random order. */
+  public static List<Entry> of(Plan plan, long seed) {
+    RandomGenerator random = new SplittableRandom(seed);
+    List<Entry> entries = new ArrayList<>();
+    for (int round = 1; round <= plan.rounds(); round++) {
+      for (Scenario scenario : plan.scenarios()) {
+        List<Variant> variants = new ArrayList<>(plan.variantsOf(scenario));
+        Collections.shuffle(variants, random);
+        long scriptSeed = random.nextLong(Long.MAX_VALUE);
+        for (Variant variant : variants) {
+          entries.add(new Entry(round, scenario, variant, scriptSeed));
+        }
+      }
+    }
+    return entries;
+  }
+}

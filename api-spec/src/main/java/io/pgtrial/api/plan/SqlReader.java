@@ -1,0 +1,103 @@
+package io.pgtrial.api.plan;
+
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.script.Command;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.api.script.ScriptChecker;
+import io.pgtrial.api.script.ScriptError;
+import io.pgtrial.api.script.SqlScanner;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads the values of a plan that hold SQL or scripts, and checks their syntax. */
+final class SqlReader {
+  static final List<String> SCRIPT_KEYS = List.of("name", "text", "file", "weight");
+
+  private static final int MAX_WEIGHT = 1_000_000;
+  private static final int MAX_SCRIPTS = 128;
+  private static final Pattern CLIENT_COPY =
+      Pattern.compile("(?is)\\s*copy\\b.*\\b(from\\s+stdin|to\\s+stdout)\\b.*");
+
+  private SqlReader() {}
+
+  /** The statements of a {@code setup}. */
+  static List<String> statements(Field setup) {
+    return setup.oneOrMany().stream().flatMap(part -> split(part).stream()).toList();
+  }
+
+  static Script query(Field query) {
+    if (split(query).isEmpty()) {
+      query.expected("a statement");
+    }
+    return new Script("query", text(query), 1, true);
+  }
+
+  static List<Script> scripts(Field list, Protocol protocol, Set<String> variables) {
+    List<Field> items = list.required().items();
+    if (items.size() > MAX_SCRIPTS) {
+      list.reject("a workload has at most " + MAX_SCRIPTS + " scripts");
+    }
+    List<Script> scripts = new ArrayList<>();
+    Map<Field, List<Command>> parsed = new LinkedHashMap<>();
+    for (Field item : items) {
+      if (!item.expectKeys(SCRIPT_KEYS)) {
+        continue;
+      }
+      Script script =
+          new Script(
+              item.get("name").name().orElse("script " + (scripts.size() + 1)),
+              text(item.get("file").isPresent() ? item : item.get("text")),
+              item.get("weight").integer(0, MAX_WEIGHT).map(Long::intValue).orElse(1),
+              false);
+      scripts.add(script);
+      if (item.get("text").isPresent()) {
+        inScript(item, () -> parsed.put(item, script.commands()));
+      }
+    }
+    if (!scripts.isEmpty() && scripts.stream().allMatch(script -> script.weight() == 0)) {
+      list.reject("at least one script needs a weight above 0");
+    }
+    if (parsed.size() == scripts.size()) {
+      ScriptChecker checker = new ScriptChecker(protocol, variables, parsed.values());
+      parsed.forEach((item, commands) -> inScript(item, () -> checker.check(commands)));
+    }
+    return scripts;
+  }
+
+  private static void inScript(Field item, Runnable check) {
+    try {
+      check.run();
+    } catch (ScriptError e) {
+      item.reject(item.get("name").name().orElse("the script") + ", " + e.getMessage());
+    }
+  }
+
+  private static List<String> split(Field sql) {
+    try {
+      List<String> statements =
+          SqlScanner.split(text(sql)).stream().map(Command.Sql::text).toList();
+      if (statements.stream().anyMatch(CLIENT_COPY.asMatchPredicate())) {
+        sql.reject("COPY with STDIN or STDOUT is not supported; use INSERT or SELECT");
+      }
+      return statements;
+    } catch (ScriptError e) {
+      sql.reject("the SQL, " + e.getMessage());
+      return List.of();
+    }
+  }
+
+  private static String text(Field field) {
+    if (field.get("file").isPresent()) {
+      field
+          .get("file")
+          .reject(
+              "the service reads no files. Submit with `pgtrial run`, which sends their text, or put the text here");
+      return "";
+    }
+    return field.required().text().orElse("");
+  }
+}

@@ -1,0 +1,34 @@
+package io.pgtrial.api.plan;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A PostgreSQL version plus settings.
+ *
+ * @param postgres a version, such as 18 or 17.10, or the name of an installation on the agent
+ * @param settings the plan's, overridden by the variant's own; names are in lower case
+ * @param workloads the ones that it takes part in
+ * @param setup statements to run after a workload's own setup
+ */
+public record Variant(
+    String name,
+    String postgres,
+    Map<String, String> settings,
+    Set<String> workloads,
+    List<String> setup) {
+  public static final String IO_METHOD = "io_method";
+
+  /** Written as a setting, but chosen when a cluster is created. Its value is on or off. */
+  public static final String DATA_CHECKSUMS = "data_checksums";
+
+  public boolean runs(String workload) {
+    return workloads.contains(workload);
+  }
+
+  /** On unless the plan says otherwise, so that versions with different defaults are alike. */
+  public boolean dataChecksums() {
+    return !"off".equals(settings.get(DATA_CHECKSUMS));
+  }
+}

@@ -1,0 +1,154 @@
+package io.pgtrial.api.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.Node;
+import io.pgtrial.api.document.Spelling;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads a plan's variants and expands their matrices. */
+final class VariantReader {
+  static final List<String> KEYS =
+      List.of("name", "postgres", "settings", "matrix", "workloads", "setup");
+
+  private static final int MAX_VARIANTS = 200;
+  private static final Pattern SETTING_NAME =
+      Pattern.compile("[a-z_][a-z0-9_]*+(\\.[a-z_][a-z0-9_]*+){0,3}");
+
+  /** Settings with no effect unless {@code io_method} is {@code worker}. */
+  private static final Pattern WORKER_SETTING =
+      Pattern.compile("io_(\\w+_)?workers|io_worker_\\w+");
+
+  private final Map<String, String> sharedSettings;
+  private final Set<String> allWorkloads;
+  private final Map<String, Variant> variants = new LinkedHashMap<>();
+
+  VariantReader(Field sharedSettings, Set<String> allWorkloads) {
+    this.sharedSettings = settings(sharedSettings);
+    this.allWorkloads = allWorkloads;
+  }
+
+  List<Variant> read(Field list) {
+    list.items().stream().filter(variant -> variant.expectKeys(KEYS)).forEach(this::expand);
+    return List.copyOf(variants.values());
+  }
+
+  private void expand(Field variant) {
+    String postgres = variant.get("postgres").required().name().orElse("?");
+    String stem =
+        variant.get("name").name().orElse(postgres.matches("[\\d.]+") ? "pg" + postgres : postgres);
+    Map<String, String> fixed = new LinkedHashMap<>(sharedSettings);
+    fixed.putAll(settings(variant.get("settings")));
+    Set<String> workloads = workloads(variant.get("workloads"));
+    List<String> setup = SqlReader.statements(variant.get("setup"));
+
+    for (Map<String, String> combination : combinations(variant.get("matrix"), fixed)) {
+      Map<String, String> settings = new LinkedHashMap<>(fixed);
+      settings.putAll(combination);
+      String name = stem + suffix(combination);
+      if (variants.putIfAbsent(name, new Variant(name, postgres, settings, workloads, setup))
+          != null) {
+        variant
+            .get("name")
+            .reject("another variant is named \"" + name + "\"; give each its own name");
+      }
+    }
+  }
+
+  private Set<Map<String, String>> combinations(Field matrix, Map<String, String> fixed) {
+    Map<String, List<String>> axes = new LinkedHashMap<>();
+    bySettingName(matrix)
+        .forEach(
+            (name, values) ->
+                axes.put(
+                    name,
+                    values.required().oneOrMany().stream()
+                        .map(value -> value(name, value))
+                        .toList()));
+    Optional<List<Map<String, String>>> all = Combinations.of(axes, MAX_VARIANTS - variants.size());
+    if (all.isEmpty()) {
+      matrix.reject("a plan has at most " + MAX_VARIANTS + " variants");
+    }
+    Set<Map<String, String>> distinct = new LinkedHashSet<>();
+    for (Map<String, String> combination : all.orElse(List.of())) {
+      String method =
+          combination.getOrDefault(
+              Variant.IO_METHOD, fixed.getOrDefault(Variant.IO_METHOD, "worker"));
+      if (!method.equals("worker")) {
+        combination.keySet().removeIf(WORKER_SETTING.asMatchPredicate());
+      }
+      distinct.add(combination);
+    }
+    return distinct;
+  }
+
+  private static String suffix(Map<String, String> combination) {
+    String method = combination.get(Variant.IO_METHOD);
+    return combination.entrySet().stream()
+        .filter(setting -> !setting.getKey().equals(Variant.IO_METHOD))
+        .map(setting -> "-" + setting.getKey() + "=" + setting.getValue())
+        .collect(joining("", method == null ? "" : "-" + method, ""));
+  }
+
+  private Set<String> workloads(Field list) {
+    Set<String> chosen = new LinkedHashSet<>();
+    for (Field item : list.oneOrMany()) {
+      item.required()
+          .name()
+          .ifPresent(
+              name -> {
+                chosen.add(name);
+                if (!allWorkloads.contains(name)) {
+                  item.reject(
+                      "no workload is named \""
+                          + name
+                          + "\". "
+                          + Spelling.suggest(name, allWorkloads));
+                }
+              });
+    }
+    return chosen.isEmpty() ? allWorkloads : chosen;
+  }
+
+  private static Map<String, String> settings(Field field) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    bySettingName(field).forEach((name, value) -> settings.put(name, value(name, value)));
+    return settings;
+  }
+
+  private static Map<String, Field> bySettingName(Field field) {
+    Map<String, Field> values = new LinkedHashMap<>();
+    field
+        .entries()
+        .forEach(
+            (key, value) -> {
+              String name = key.toLowerCase(Locale.ROOT);
+              if (!SETTING_NAME.matcher(name).matches()) {
+                value.reject("this is not the name of a setting: use letters, digits, _ and .");
+              } else if (values.put(name, value) != null) {
+                value.reject("the setting " + name + " is given twice");
+              }
+            });
+    return values;
+  }
+
+  private static String value(String setting, Field field) {
+    if (field.node() instanceof Node.Sequence) {
+      field.reject("expected one value, found a list. To try several, use a variant's matrix");
+    }
+    String text = field.required().text().orElse("");
+    return switch (setting) {
+      case Variant.DATA_CHECKSUMS -> field.flag().orElse(true) ? "on" : "off";
+      case Variant.IO_METHOD -> text.toLowerCase(Locale.ROOT);
+      default -> text;
+    };
+  }
+}

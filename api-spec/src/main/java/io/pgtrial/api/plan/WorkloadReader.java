@@ -1,0 +1,228 @@
+package io.pgtrial.api.plan;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.api.script.ScriptParser;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads one scenario of a workload. Errors that scenarios share are reported once. */
+final class WorkloadReader {
+  private static final long DEFAULT_ROWS = 1_000_000;
+  private static final int DEFAULT_SCALE = 10;
+  private static final double DEFAULT_SELECTIVITY = 0.01;
+  private static final double DEFAULT_DEAD_FRACTION = 0.1;
+  private static final double DEFAULT_MAX_FAILURES = 0.01;
+  private static final Duration DEFAULT_DURATION = Duration.ofSeconds(10);
+
+  /** The scan table's indexed column has this many values, equally often. */
+  private static final int KEY_VALUES = 10_000;
+
+  private static final int MAX_SCALE = 1_000_000;
+  private static final int MAX_CLIENTS = 10_000;
+  private static final int MAX_EXECUTIONS = 1000;
+  private static final long MAX_RATE = 1_000_000_000;
+
+  private final WorkloadType type;
+  private final Sweep keys;
+
+  private WorkloadReader(WorkloadType type, Sweep keys) {
+    this.type = type;
+    this.keys = keys;
+  }
+
+  /** A workload without a name goes by its type. */
+  static Optional<String> name(Field workload) {
+    return workload.get("name").name().or(() -> workload.get("type").text());
+  }
+
+  static List<Scenario> read(Field workload, int limit) {
+    List<String> anyTypesKeys =
+        Arrays.stream(WorkloadType.values())
+            .flatMap(type -> type.keys().stream())
+            .distinct()
+            .toList();
+    Optional<WorkloadType> type = workload.get("type").choice(List.of(WorkloadType.values()));
+    type.ifPresent(
+        known ->
+            anyTypesKeys.stream()
+                .filter(key -> !known.keys().contains(key) && workload.get(key).isPresent())
+                .forEach(
+                    key ->
+                        workload
+                            .get(key)
+                            .reject("a " + known + " workload has no key \"" + key + "\"")));
+    if (workload.expectKeys(type.map(WorkloadType::keys).orElse(anyTypesKeys))) {
+      workload.get("type").required();
+    }
+    if (type.isEmpty()) {
+      return List.of();
+    }
+    List<Scenario> scenarios =
+        Sweep.expand(workload, limit).stream()
+            .map(sweep -> new WorkloadReader(type.get(), sweep).scenario())
+            .toList();
+    if (workload.get("warmup").duration().filter(Duration::isPositive).isPresent()
+        && scenarios.stream().noneMatch(scenario -> scenario.cache() == Cache.WARM)) {
+      workload.get("warmup").reject("warmup applies only to cache: warm");
+    }
+    return scenarios;
+  }
+
+  private Scenario scenario() {
+    Job job = type == WorkloadType.LOAD ? new Job.Load(scale()) : scripted();
+    Cache cache = keys.get("cache").choice(List.of(Cache.values())).orElse(type.defaultCache());
+    if (job.stop().timed() && keys.get("executions").isPresent()) {
+      keys.get("executions").reject("executions applies only to a workload that is not timed");
+    }
+    return new Scenario(
+        name(keys.workload()).orElse(""),
+        keys.scenarioName(),
+        type,
+        dataset(),
+        job,
+        cache,
+        keys.get("warmup").duration().filter(_ -> cache == Cache.WARM).orElse(null),
+        integer("executions", 1, MAX_EXECUTIONS, 1),
+        metric(job),
+        keys.get("timeout").positiveDuration().orElse(null),
+        keys.get("max_failures").fraction().orElse(DEFAULT_MAX_FAILURES));
+  }
+
+  private Dataset dataset() {
+    List<String> setup = new ArrayList<>();
+    if (type.tables == WorkloadType.Tables.SCAN) {
+      setup.addAll(
+          BuiltIns.statements("scan-table", Map.of("rows", rows(), "key_values", KEY_VALUES)));
+    } else if (type.tables == WorkloadType.Tables.PGBENCH
+        || (type == WorkloadType.SCRIPT && keys.get("scale").isPresent())) {
+      setup.addAll(BuiltIns.pgbenchDataset(scale()));
+    }
+    setup.addAll(SqlReader.statements(keys.get("setup")));
+    List<String> afterPrepare =
+        type == WorkloadType.VACUUM
+            ? BuiltIns.statements(
+                "dead-rows", Map.of("keys", keysFor("dead_fraction", DEFAULT_DEAD_FRACTION)))
+            : List.of();
+    Prepare prepare = keys.get("prepare").choice(List.of(Prepare.values())).orElse(Prepare.FREEZE);
+    return new Dataset(List.copyOf(setup), prepare, afterPrepare);
+  }
+
+  private Job scripted() {
+    Protocol protocol =
+        keys.get("protocol").choice(List.of(Protocol.values())).orElse(Protocol.SIMPLE);
+    Map<String, String> variables = variables();
+    StopCondition stop = stopCondition();
+    Duration latencyLimit = keys.get("latency_limit").positiveDuration().orElse(null);
+    int maxTries = integer("max_tries", 0, Integer.MAX_VALUE, 1);
+    if (maxTries == 0 && latencyLimit == null && !(stop instanceof StopCondition.After)) {
+      keys.get("max_tries").reject("unlimited tries (0) need a duration or a latency_limit");
+    }
+    if (!stop.timed() && keys.get("rate").isPresent()) {
+      keys.get("rate").reject("a rate needs a duration or transactions");
+    }
+    return new Job.Scripted(
+        scripts(protocol, variables.keySet()),
+        variables,
+        protocol,
+        integer("clients", 1, MAX_CLIENTS, 1),
+        stop,
+        keys.get("rate").number(0.001, MAX_RATE).orElse(null),
+        maxTries,
+        latencyLimit);
+  }
+
+  private List<Script> scripts(Protocol protocol, Set<String> variables) {
+    if (type == WorkloadType.SCRIPT) {
+      return SqlReader.scripts(keys.get("scripts"), protocol, variables);
+    }
+    if (type == WorkloadType.SQL) {
+      return List.of(SqlReader.query(keys.get("query")));
+    }
+    long selectedKeys = keysFor("selectivity", DEFAULT_SELECTIVITY);
+    Map<String, Long> values =
+        Map.of(
+            "selected_keys",
+            selectedKeys,
+            "selected_rows",
+            Math.max(1, rows() * selectedKeys / KEY_VALUES));
+    return List.of(
+        new Script(
+            type.toString(), BuiltIns.text(type.toString(), values), 1, !type.alwaysTimed()));
+  }
+
+  private Map<String, String> variables() {
+    Map<String, String> variables = new LinkedHashMap<>();
+    if (type.tables == WorkloadType.Tables.PGBENCH || keys.get("scale").isPresent()) {
+      variables.put("scale", String.valueOf(scale()));
+    }
+    variables.putAll(keys.get("variables").textEntries());
+    variables.keySet().stream()
+        .filter(name -> !name.matches(ScriptParser.NAME))
+        .forEach(
+            name ->
+                keys.get("variables")
+                    .get(name)
+                    .reject("a variable's name is letters, digits and _"));
+    return variables;
+  }
+
+  private StopCondition stopCondition() {
+    Field duration = keys.get("duration");
+    Field transactions = keys.get("transactions");
+    if (transactions.isPresent()) {
+      if (duration.isPresent()) {
+        transactions.reject("give duration or transactions, not both");
+      }
+      return new StopCondition.Transactions(transactions.integer(1, Integer.MAX_VALUE).orElse(1L));
+    }
+    return duration.isPresent() || type.alwaysTimed()
+        ? new StopCondition.After(duration.positiveDuration().orElse(DEFAULT_DURATION))
+        : new StopCondition.Once();
+  }
+
+  private Metric metric(Job job) {
+    Metric usual =
+        !job.stop().timed()
+            ? Metric.ELAPSED_MS
+            : job.rate() == null ? Metric.TPS : Metric.LATENCY_P99_MS;
+    Field field = keys.get("metric");
+    Metric metric = field.choice(Metric.comparable()).orElse(usual);
+    if (metric == Metric.TPS && !job.stop().timed()) {
+      field.reject("tps needs a duration or transactions");
+    } else if (metric == Metric.ELAPSED_MS && job.stop() instanceof StopCondition.After) {
+      field.reject("elapsed_ms would only repeat the duration; use tps or a latency");
+    } else if (type == WorkloadType.LOAD && metric != Metric.ELAPSED_MS) {
+      field.reject("a load workload is compared by elapsed_ms");
+    }
+    return metric;
+  }
+
+  /** How many values of the scan table's key make up a share of its rows. */
+  private long keysFor(String key, double fallback) {
+    long count = Math.round(keys.get(key).fraction().orElse(fallback) * KEY_VALUES);
+    if (count == 0) {
+      keys.get(key).expected("at least 0.01%");
+    }
+    return count;
+  }
+
+  private long rows() {
+    return keys.get("rows").integer(1, Integer.MAX_VALUE).orElse(DEFAULT_ROWS);
+  }
+
+  private int scale() {
+    return integer("scale", 1, MAX_SCALE, DEFAULT_SCALE);
+  }
+
+  private int integer(String key, int min, int max, int fallback) {
+    return keys.get(key).integer(min, max).map(Long::intValue).orElse(fallback);
+  }
+}

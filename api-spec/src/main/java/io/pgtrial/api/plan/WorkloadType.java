@@ -1,0 +1,85 @@
+package io.pgtrial.api.plan;
+
+import io.pgtrial.api.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The kinds of workload. The SQL of a built-in one is in the resource folder {@code workloads}. */
+public enum WorkloadType {
+  SEQ_SCAN(Tables.SCAN, "rows"),
+  BITMAP_SCAN(Tables.SCAN, "rows selectivity"),
+  INDEX_SCAN(Tables.SCAN, "rows selectivity"),
+  VACUUM(Tables.SCAN, "rows dead_fraction"),
+  LOAD(Tables.NONE, "scale"),
+  SQL(Tables.NONE, "query"),
+  TPCB(Tables.PGBENCH, "scale"),
+  SIMPLE_UPDATE(Tables.PGBENCH, "scale"),
+  SELECT_ONLY(Tables.PGBENCH, "scale"),
+  SCRIPT(Tables.NONE, "scripts variables scale");
+
+  /** The built-in tables that a workload starts from. */
+  enum Tables {
+    NONE,
+    SCAN,
+    PGBENCH
+  }
+
+  private static final List<String> COMMON_KEYS =
+      List.of("name", "type", "setup", "prepare", "cache", "executions", "metric", "timeout");
+  private static final List<String> CLIENT_KEYS =
+      List.of(
+          "clients",
+          "duration",
+          "transactions",
+          "warmup",
+          "protocol",
+          "rate",
+          "latency_limit",
+          "max_tries",
+          "max_failures");
+
+  final Tables tables;
+  private final String ownKeys;
+
+  WorkloadType(Tables tables, String ownKeys) {
+    this.tables = tables;
+    this.ownKeys = ownKeys;
+  }
+
+  /** The keys that a workload of this type accepts. */
+  public List<String> keys() {
+    List<String> keys = new ArrayList<>(COMMON_KEYS);
+    keys.addAll(List.of(ownKeys.split(" ", -1)));
+    if (!usesUpDataset()) {
+      keys.addAll(CLIENT_KEYS);
+    }
+    return keys;
+  }
+
+  /** Whether a second execution on the same data would measure something else. */
+  public boolean usesUpDataset() {
+    return this == VACUUM || this == LOAD;
+  }
+
+  /** The node that the query plan must hold for the workload to be what its type says. */
+  public Optional<String> planNode() {
+    return Optional.ofNullable(
+        Map.of(SEQ_SCAN, "Seq Scan", BITMAP_SCAN, "Bitmap Heap Scan", INDEX_SCAN, "Index Scan")
+            .get(this));
+  }
+
+  boolean alwaysTimed() {
+    return tables == Tables.PGBENCH || this == SCRIPT;
+  }
+
+  Cache defaultCache() {
+    return alwaysTimed() ? Cache.WARM : this == LOAD ? Cache.KEEP : Cache.COLD;
+  }
+
+  @Override
+  public String toString() {
+    return Words.of(this).replace('_', '-');
+  }
+}

@@ -1,0 +1,35 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Metric;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A variant against the baseline in one scenario on one host, paired by round.
+ *
+ * @param baselineValue the geometric mean over the pairs, as is {@code variantValue}
+ * @param speedup above 1 when the variant is better, whichever way the metric points
+ * @param speedupLow with {@code speedupHigh}, 95% simultaneous over the scenario's comparisons
+ * @param roundsNeeded for an inconclusive verdict, about how many rounds in all would settle it
+ * @param excluded the trials of the variant and the baseline that were not valid
+ * @param failedTransactions in all trials of the variant and the baseline
+ */
+public record Comparison(
+    String workload,
+    String scenario,
+    String host,
+    String variant,
+    String baseline,
+    Metric metric,
+    int pairs,
+    @Nullable Double baselineValue,
+    @Nullable Double variantValue,
+    @Nullable Double speedup,
+    @Nullable Double speedupLow,
+    @Nullable Double speedupHigh,
+    Verdict verdict,
+    @Nullable Integer roundsNeeded,
+    Excluded excluded,
+    long failedTransactions) {
+
+  public record Excluded(int invalid, int failed, int unsupported) {}
+}

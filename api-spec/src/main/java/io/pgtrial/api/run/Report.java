@@ -1,0 +1,33 @@
+package io.pgtrial.api.run;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Everything known about a run. Results and comparisons are empty until it ends: a verdict that is
+ * looked at after every round is wrong more often than its interval says.
+ *
+ * @param gates empty for a plan without gates
+ * @param trials in the order run
+ */
+public record Report(
+    UUID id,
+    String name,
+    Map<String, String> labels,
+    RunStatus status,
+    @Nullable Outcome outcome,
+    @Nullable String reason,
+    long seed,
+    double margin,
+    Instant submittedAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant endedAt,
+    List<Comparison> comparisons,
+    List<Result> results,
+    List<JsonNode> gates,
+    List<String> notes,
+    List<Trial> trials) {}

@@ -1,0 +1,20 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+
+/**
+ * The valid trials of one variant in one scenario on one host.
+ *
+ * @param value the geometric mean of the primary metric
+ * @param metrics counts summed over the trials, and latencies from their merged histograms
+ */
+public record Result(
+    String workload,
+    String scenario,
+    String host,
+    String variant,
+    Metric metric,
+    int trials,
+    double value,
+    Metrics metrics) {}

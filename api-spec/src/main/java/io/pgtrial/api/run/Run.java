@@ -1,0 +1,24 @@
+package io.pgtrial.api.run;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a plan.
+ *
+ * @param reason why the outcome is {@code error}
+ */
+public record Run(
+    UUID id,
+    String name,
+    Map<String, String> labels,
+    RunStatus status,
+    @Nullable Outcome outcome,
+    @Nullable String reason,
+    long seed,
+    Progress progress,
+    Instant submittedAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant endedAt) {}

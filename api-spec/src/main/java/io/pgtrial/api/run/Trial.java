@@ -1,0 +1,27 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Metrics;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One scenario measured once on one variant.
+ *
+ * @param reason why it is not valid
+ */
+public record Trial(
+    long id,
+    String workload,
+    String scenario,
+    String variant,
+    String host,
+    int round,
+    int attempt,
+    TrialStatus status,
+    @Nullable String reason,
+    Metrics metrics,
+    Evidence evidence,
+    List<ScriptFigures> scripts,
+    Instant startedAt,
+    @Nullable Instant endedAt) {}

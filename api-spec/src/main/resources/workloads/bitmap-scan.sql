@@ -1,0 +1,1 @@
+SELECT sum(length(pad)) FROM scan_rows WHERE k < ${selected_keys};

@@ -1,0 +1,1 @@
+DELETE FROM scan_rows WHERE k < ${keys};

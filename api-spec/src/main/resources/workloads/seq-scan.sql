@@ -1,0 +1,2 @@
+-- count(*) would become an index-only scan.
+SELECT count(pad) FROM scan_rows;

@@ -1,0 +1,109 @@
+package io.pgtrial.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.cli.local.LaunchFailure;
+import io.pgtrial.cli.text.Terminal;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. */
+@Command(
+    name = "pgtrial",
+    description = "Controlled experiments on PostgreSQL.",
+    subcommands = {
+      RunCommand.class,
+      ValidateCommand.class,
+      RunsCommand.class,
+      ShowCommand.class,
+      CancelCommand.class,
+      SqlCommand.class,
+      UpCommand.class,
+      ServerCommand.class,
+      AgentCommand.class
+    },
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:success",
+      "2:a bad plan, or bad usage",
+      "4:the run or the command could not be done"
+    })
+public final class Pgtrial {
+  private static final Duration CLEAN_UP_LIMIT = Duration.ofMinutes(2);
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Pgtrial() {}
+
+  public static void main(String[] args) {
+    System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+
+    // A signal becomes an interrupt, so a command cleans up in the usual way and picks the exit
+    // code.
+    CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+    Thread main = Thread.currentThread();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  main.interrupt();
+                  Runtime.getRuntime()
+                      .halt(
+                          exitCode
+                              .completeOnTimeout(
+                                  Failure.NOT_DONE, CLEAN_UP_LIMIT.toSeconds(), TimeUnit.SECONDS)
+                              .join());
+                }));
+    try {
+      exitCode.complete(
+          new CommandLine(new Pgtrial())
+              .setExpandAtFiles(false)
+              .setCaseInsensitiveEnumValuesAllowed(true)
+              .setExecutionExceptionHandler((failure, _, _) -> report(failure))
+              .execute(args));
+    } finally {
+      exitCode.complete(Failure.NOT_DONE);
+    }
+    System.exit(exitCode.join());
+  }
+
+  private static int report(Exception failure) {
+    Failure known =
+        switch (failure) {
+          case Failure own -> own;
+          case ServiceException _ when Thread.interrupted() -> Failure.notDone("interrupted");
+          case ServiceException refusal when refusal.isTransient() ->
+              Failure.notDone(requireNonNull(refusal.getMessage()));
+          // 422 is a sound plan that no agent can take.
+          case ServiceException refusal when refusal.status() == 422 ->
+              Failure.notDone(requireNonNull(refusal.getMessage()));
+          case ServiceException refusal -> Failure.usage(requireNonNull(refusal.getMessage()));
+          case InterruptedException _ -> Failure.notDone("interrupted");
+          case LaunchFailure launch -> Failure.notDone(requireNonNull(launch.getMessage()));
+          case IOException io -> Failure.notDone(io.toString());
+          default -> {
+            failure.printStackTrace();
+            yield Failure.notDone("this is a bug: " + failure);
+          }
+        };
+    System.err.println("pgtrial: " + Terminal.printable(requireNonNull(known.getMessage())));
+    return known.exitCode;
+  }
+}

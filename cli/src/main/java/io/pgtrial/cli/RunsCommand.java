@@ -1,0 +1,91 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Page;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.Table;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "runs", description = "List runs, newest first.")
+final class RunsCommand implements Callable<Integer> {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
+
+  @Mixin private ServerOption server = new ServerOption();
+
+  @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Only runs with this label.")
+  private Map<String, String> labels = new LinkedHashMap<>();
+
+  @Option(
+      names = "--status",
+      paramLabel = "STATUS",
+      description = "One of ${COMPLETION-CANDIDATES}.")
+  private @Nullable RunStatus status;
+
+  @Option(
+      names = "--since",
+      paramLabel = "WHEN",
+      description = "A date, an instant, or an age such as 7d.")
+  private @Nullable String since;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "How many, up to 1000. Default: ${DEFAULT-VALUE}.")
+  private int limit = 20;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    List<Map.Entry<String, String>> query =
+        new ArrayList<>(List.of(Map.entry("limit", String.valueOf(limit))));
+    labels.forEach((key, value) -> query.add(Map.entry("label", key + ":" + value)));
+    if (status != null) {
+      query.add(Map.entry("status", status.toString()));
+    }
+    if (since != null) {
+      query.add(Map.entry("since", since));
+    }
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      Page<Run> page = session.address().client().runs(query);
+      System.out.print(json ? Json.pretty(page) + "\n" : describe(page));
+    }
+    return 0;
+  }
+
+  private static String describe(Page<Run> page) {
+    if (page.items().isEmpty()) {
+      return "No runs.\n";
+    }
+    Table table = new Table("id", "name", "status", "outcome", "trials", "submitted", "labels");
+    for (Run run : page.items()) {
+      table.add(
+          run.id().toString(),
+          run.name(),
+          run.status().toString(),
+          Objects.toString(run.outcome(), ""),
+          run.progress().trialsDone() + "/" + run.progress().trialsTotal(),
+          TIME.format(run.submittedAt()),
+          Table.pairs(run.labels()));
+    }
+    return table + (page.nextCursor() == null ? "" : "There are older runs; raise --limit.\n");
+  }
+}

@@ -1,0 +1,62 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.cli.local.Address;
+import io.pgtrial.cli.local.Home;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.LocalSession;
+import io.pgtrial.cli.local.Session;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where the service is: at {@code --server}, or else on this machine. */
+final class ServerOption {
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      defaultValue = "${env:PGTRIAL_SERVER}",
+      description =
+          "The service, with its token in PGTRIAL_TOKEN. Default: PGTRIAL_SERVER, or else the local one.")
+  private @Nullable String server;
+
+  Optional<URI> remote() {
+    if (server == null || server.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      URI url = new URI(server.replaceFirst("/api/v1/?$", ""));
+      if (Set.of("http", "https").contains(String.valueOf(url.getScheme()))
+          && url.getHost() != null) {
+        return Optional.of(url);
+      }
+    } catch (URISyntaxException _) {
+      // The message below covers it.
+    }
+    throw Failure.usage(
+        "the server must be a URL such as http://localhost:8080, found \"" + server + "\"");
+  }
+
+  static Optional<String> token(String variable) {
+    Optional<String> token = Home.variable(variable).map(String::strip);
+    if (token.filter(text -> !text.matches("\\p{Graph}+")).isPresent()) {
+      throw Failure.usage(variable + " must be printable ASCII without spaces");
+    }
+    return token;
+  }
+
+  /** The remote service, or the local one, which is started if need be. */
+  Session open(Lifetime lifetime) throws IOException, InterruptedException {
+    Optional<URI> remote = remote();
+    if (remote.isEmpty()) {
+      return LocalSession.open(Home.locate(), lifetime, token("PGTRIAL_ADMIN_TOKEN"));
+    }
+    String token =
+        token("PGTRIAL_TOKEN")
+            .orElseThrow(() -> Failure.usage("set PGTRIAL_TOKEN to a token for " + remote.get()));
+    return new Session.Joined(new Address(remote.get(), token, null, Lifetime.LASTING));
+  }
+}

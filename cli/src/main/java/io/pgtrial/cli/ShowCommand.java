@@ -1,0 +1,40 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.ReportText;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "show", description = "Print a run's report.")
+final class ShowCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "ID", description = "The run.")
+  private String id = "";
+
+  @Mixin private ServerOption server = new ServerOption();
+
+  @Option(names = "--json", description = "Print the JSON report.")
+  private boolean json;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      print(session.address().client().report(id), json);
+    }
+    return 0;
+  }
+
+  static void print(JsonNode report, boolean json) {
+    System.out.print(
+        json
+            ? Json.pretty(report) + "\n"
+            : ReportText.of(Json.MAPPER.treeToValue(report, Report.class)));
+  }
+}

@@ -1,0 +1,41 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.cli.local.Home;
+import io.pgtrial.cli.local.LocalSession;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "up",
+    description = "Start a local service, warehouse and agent on loopback, until interrupted.")
+final class UpCommand implements Callable<Integer> {
+  @Mixin private PortOption port = new PortOption();
+
+  @Override
+  public Integer call() throws IOException {
+    return serve(new LocalSession.Layout(LocalSession.LOOPBACK, port.value(), true));
+  }
+
+  static int serve(LocalSession.Layout layout) throws IOException {
+    Home home = Home.locate();
+    Optional<String> token = ServerOption.token("PGTRIAL_ADMIN_TOKEN");
+    try (LocalSession session = LocalSession.serve(home, layout, token)) {
+      System.out.printf(
+          """
+          pgtrial is up at %1$s
+            API:    %1$s/api/v1/docs
+            Token:  %2$s
+          Press Ctrl-C to stop.
+          """,
+          session.address().url(),
+          token.isPresent() ? "PGTRIAL_ADMIN_TOKEN" : "in " + home.adminToken());
+      session.awaitFailure();
+    } catch (InterruptedException _) {
+      // The way to stop it.
+    }
+    return 0;
+  }
+}

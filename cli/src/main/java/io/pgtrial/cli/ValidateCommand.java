@@ -1,0 +1,50 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.plan.PlanSummary;
+import io.pgtrial.cli.text.Figures;
+import io.pgtrial.cli.text.Table;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "validate", description = "Check a plan offline, and print what it would run.")
+final class ValidateCommand implements Runnable {
+  @Mixin private PlanOptions planOptions = new PlanOptions();
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public void run() {
+    PlanSummary plan = planOptions.load().plan().summary();
+    System.out.print(json ? Json.pretty(plan) + "\n" : describe(plan));
+  }
+
+  private static String describe(PlanSummary plan) {
+    Table variants = new Table("variant", "postgres", "settings");
+    for (PlanSummary.VariantSummary variant : plan.variants()) {
+      String name =
+          variant.name().equals(plan.baseline()) ? variant.name() + " (baseline)" : variant.name();
+      variants.add(name, variant.postgres(), Table.pairs(variant.settings()));
+    }
+    Table scenarios = new Table("workload", "scenario", "metric", "variants");
+    for (PlanSummary.ScenarioSummary scenario : plan.scenarios()) {
+      String names =
+          scenario.variants().size() == plan.variants().size()
+              ? "all"
+              : String.join(", ", scenario.variants());
+      scenarios.add(scenario.workload(), scenario.scenario(), scenario.metric().toString(), names);
+    }
+    return "%s is valid.%n%n%s%n%s%n%s in %s, taking at least %s plus restarts and single queries.%n"
+        .formatted(
+            plan.name(),
+            variants,
+            scenarios,
+            Figures.count(plan.trials(), "trial"),
+            Figures.count(plan.rounds(), "round"),
+            Durations.format(Duration.ofSeconds(plan.leastDurationSeconds())));
+  }
+}

@@ -1,0 +1,76 @@
+package io.pgtrial.cli.local;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.security.auth.module.UnixSystem;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+
+/** The folder that holds all state. */
+public record Home(Path folder) {
+
+  /**
+   * {@code PGTRIAL_HOME}, or else a folder that PostgreSQL's account can reach; created if missing.
+   */
+  public static Home locate() throws IOException {
+    Path folder =
+        variable("PGTRIAL_HOME").map(Path::of).orElseGet(Home::usualFolder).toAbsolutePath();
+    if (!Files.isDirectory(folder)) {
+      try {
+        Files.createDirectories(requireNonNull(folder.getParent()));
+        Files.createDirectories(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      } catch (FileSystemException e) {
+        throw new LaunchFailure(
+            "cannot create the folder %s (%s). Set PGTRIAL_HOME to one that you can write."
+                .formatted(folder, e));
+      }
+    }
+    return new Home(folder.toRealPath());
+  }
+
+  /** An environment variable, unless it is unset or empty. */
+  public static Optional<String> variable(String name) {
+    return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
+  }
+
+  public Path adminToken() {
+    return folder.resolve("admin-token");
+  }
+
+  /** Held by the command that owns the local service. */
+  Path lock() {
+    return folder.resolve("service.lock");
+  }
+
+  /** The {@link Address} of the local service. It means nothing unless the lock is held. */
+  Path address() {
+    return folder.resolve("service.json");
+  }
+
+  /** The id of a run that must not outlive the command that submitted it. */
+  Path ownedRun() {
+    return folder.resolve("owned-run");
+  }
+
+  Path log(String program) throws IOException {
+    Path logs = folder.resolve("logs");
+    return Files.createDirectories(
+            logs,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+        .resolve(program + ".log");
+  }
+
+  private static Path usualFolder() {
+    if (new UnixSystem().getUid() == 0) {
+      return Path.of("/var/lib/pgtrial");
+    }
+    String userHome = variable("HOME").orElse(System.getProperty("user.home"));
+    return Path.of(variable("XDG_DATA_HOME").orElse(userHome + "/.local/share"), "pgtrial");
+  }
+}

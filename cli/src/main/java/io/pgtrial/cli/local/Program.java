@@ -1,0 +1,162 @@
+package io.pgtrial.cli.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.launch.AgentOrders;
+import io.pgtrial.api.launch.Lifeline;
+import io.pgtrial.api.launch.ServiceOrders;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The service or the agent as a child process, on the other end of a {@link Lifeline}. */
+public final class Program implements AutoCloseable {
+  private static final Duration EXIT_LIMIT = Duration.ofSeconds(45);
+
+  /** Without the optimising compiler, whose work would disturb trials on the same machine. */
+  private static final String QUIET = "-XX:TieredStopAtLevel=1";
+
+  private final String name;
+  private final Process process;
+  private final @Nullable File log;
+  private final CompletableFuture<Lifeline.Answer> answer = new CompletableFuture<>();
+
+  private Program(String name, Process process, @Nullable File log) {
+    this.name = name;
+    this.process = process;
+    this.log = log;
+    Thread.ofPlatform().daemon().start(this::readAnswers);
+  }
+
+  static Program service(ServiceOrders orders, boolean besideAnAgent, ProcessBuilder.Redirect log)
+      throws IOException {
+    return start(
+        "service",
+        "io.pgtrial.service.PgtrialService",
+        besideAnAgent ? List.of(QUIET) : List.of(),
+        orders,
+        log);
+  }
+
+  public static Program agent(AgentOrders orders, ProcessBuilder.Redirect log) throws IOException {
+    return start("agent", "io.pgtrial.agent.AgentMain", List.of(QUIET), orders, log);
+  }
+
+  /** Waits for as long as all of the programs run, and then says which one does not. */
+  public static void awaitFailure(List<Program> programs) throws InterruptedException {
+    CountDownLatch anyExit = new CountDownLatch(1);
+    for (Program program : programs) {
+      var _ = program.process.onExit().thenRun(anyExit::countDown);
+    }
+    anyExit.await();
+    programs.forEach(Program::checkAlive);
+  }
+
+  public <T> T awaitReady(Class<T> type) throws InterruptedException {
+    try {
+      Lifeline.Answer first = answer.get();
+      if (first.failure() != null) {
+        throw new LaunchFailure("the " + name + " did not start: " + first.failure());
+      }
+      return Json.MAPPER.treeToValue(first.ready(), type);
+    } catch (ExecutionException _) {
+      process.waitFor();
+      throw exited();
+    }
+  }
+
+  void checkAlive() {
+    if (!process.isAlive()) {
+      throw exited();
+    }
+  }
+
+  /** Closes the lifeline, and waits while the program stops what it started. */
+  @Override
+  public void close() {
+    try {
+      process.getOutputStream().close();
+      process.onExit().orTimeout(EXIT_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+    } catch (IOException | CompletionException _) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  private static Program start(
+      String name,
+      String mainClass,
+      List<String> options,
+      Object orders,
+      ProcessBuilder.Redirect log)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    // In a session of its own, Ctrl-C reaches only the CLI, which stops things in the right order.
+    Stream.of("/usr/bin/setsid", "/bin/setsid")
+        .filter(path -> Files.isExecutable(Path.of(path)))
+        .findFirst()
+        .ifPresent(command::add);
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "-XX:+UseSerialGC",
+            "-Xmx512m",
+            "-XX:+ExitOnOutOfMemoryError",
+            "--enable-native-access=ALL-UNNAMED"));
+    command.addAll(options);
+    command.addAll(List.of("-cp", programsFolder().resolve("pgtrial-" + name) + "/*", mainClass));
+    Process process = new ProcessBuilder(command).redirectError(log).start();
+    process.getOutputStream().write((Json.write(orders) + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+    return new Program(name, process, log.file());
+  }
+
+  /** Each program is a folder of jars, beside the CLI's own. */
+  private static Path programsFolder() {
+    URI ownJar =
+        URI.create(Program.class.getProtectionDomain().getCodeSource().getLocation().toString());
+    return Path.of(ownJar).resolve("../..").normalize();
+  }
+
+  /** The JVM prints its own warnings on standard output, so not every line is the answer. */
+  private void readAnswers() {
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      lines.lines().forEach(this::readLine);
+    } catch (IOException | UncheckedIOException _) {
+      // The same as the end of its output.
+    }
+    answer.completeExceptionally(new EOFException());
+  }
+
+  private void readLine(String line) {
+    if (line.startsWith("{")) {
+      answer.complete(Json.read(line, Lifeline.Answer.class));
+    } else {
+      System.err.println(name + ": " + line);
+    }
+  }
+
+  private LaunchFailure exited() {
+    return new LaunchFailure(
+        "the "
+            + name
+            + " exited with code "
+            + process.exitValue()
+            + (log == null ? "" : "; see " + log));
+  }
+}

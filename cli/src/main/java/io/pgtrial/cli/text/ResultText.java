@@ -1,0 +1,75 @@
+package io.pgtrial.cli.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+
+/** The rows of a query, as a table or as CSV. NULL is an empty cell. */
+public final class ResultText {
+  private static final Set<Integer> NUMERIC_TYPES =
+      Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.REAL, Types.DOUBLE, Types.NUMERIC);
+
+  /** A spreadsheet would evaluate it, unless it is just a number. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(?s)(?![-+]?[\\d.]+([eE][-+]?\\d+)?$)[-=+@\\t\\r].*");
+
+  private ResultText() {}
+
+  public static String table(ResultSet rows) throws SQLException {
+    Table table = new Table(headings(rows));
+    for (int column = 0; column < rows.getMetaData().getColumnCount(); column++) {
+      if (NUMERIC_TYPES.contains(rows.getMetaData().getColumnType(column + 1))) {
+        table.alignRight(column);
+      }
+    }
+    long count = 0;
+    for (; rows.next(); count++) {
+      table.add(cells(rows));
+    }
+    return table + "(" + Figures.count(count, "row") + ")\n";
+  }
+
+  public static void printCsv(ResultSet rows, PrintStream out) throws SQLException, IOException {
+    CSVPrinter printer =
+        new CSVPrinter(
+            new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
+            CSVFormat.RFC4180.builder().setRecordSeparator('\n').get());
+    printer.printRecord(Arrays.stream(headings(rows)).map(ResultText::asText));
+    while (rows.next()) {
+      printer.printRecord(Arrays.stream(cells(rows)).map(ResultText::asText));
+    }
+    printer.flush();
+  }
+
+  private static String asText(String cell) {
+    return FORMULA.matcher(cell).matches() ? "'" + cell : cell;
+  }
+
+  private static String[] headings(ResultSet rows) throws SQLException {
+    String[] headings = new String[rows.getMetaData().getColumnCount()];
+    for (int column = 0; column < headings.length; column++) {
+      headings[column] = rows.getMetaData().getColumnLabel(column + 1);
+    }
+    return headings;
+  }
+
+  private static String[] cells(ResultSet rows) throws SQLException {
+    String[] cells = new String[rows.getMetaData().getColumnCount()];
+    for (int column = 0; column < cells.length; column++) {
+      cells[column] = requireNonNullElse(rows.getString(column + 1), "");
+    }
+    return cells;
+  }
+}

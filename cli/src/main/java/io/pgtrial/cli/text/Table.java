@@ -1,0 +1,66 @@
+package io.pgtrial.cli.text;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** Rows in aligned columns. */
+public final class Table {
+  private static final String GAP = "  ";
+
+  private final List<List<String>> rows = new ArrayList<>();
+  private final Set<Integer> rightAligned = new HashSet<>();
+
+  public Table(String... headings) {
+    add(headings);
+  }
+
+  /** A map as one cell. */
+  public static String pairs(Map<String, String> values) {
+    return values.entrySet().stream()
+        .map(entry -> entry.getKey() + "=" + entry.getValue())
+        .collect(joining(" "));
+  }
+
+  /** For numbers. Columns count from 0. */
+  Table alignRight(Integer... columns) {
+    rightAligned.addAll(List.of(columns));
+    return this;
+  }
+
+  public void add(String... cells) {
+    rows.add(
+        Arrays.stream(cells).map(cell -> Terminal.printable(cell).replace("\n", "\\n")).toList());
+  }
+
+  @Override
+  public String toString() {
+    int[] widths = new int[rows.getFirst().size()];
+    for (List<String> row : rows) {
+      for (int column = 0; column < row.size(); column++) {
+        widths[column] = Math.max(widths[column], width(row.get(column)));
+      }
+    }
+    StringBuilder text = new StringBuilder();
+    for (List<String> row : rows) {
+      StringJoiner line = new StringJoiner(GAP);
+      for (int column = 0; column < row.size(); column++) {
+        String cell = row.get(column);
+        String padding = " ".repeat(widths[column] - width(cell));
+        line.add(rightAligned.contains(column) ? padding + cell : cell + padding);
+      }
+      text.append(line.toString().stripTrailing()).append('\n');
+    }
+    return text.toString();
+  }
+
+  private static int width(String cell) {
+    return cell.codePointCount(0, cell.length());
+  }
+}

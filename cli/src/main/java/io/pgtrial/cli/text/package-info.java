@@ -1,0 +1,5 @@
+/** What the CLI prints for people. */
+@NullMarked
+package io.pgtrial.cli.text;
+
+import org.jspecify.annotations.NullMarked;

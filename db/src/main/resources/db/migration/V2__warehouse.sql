@@ -1,0 +1,96 @@
+-- What was measured, and what was concluded from it.
+
+-- A variant's trials share some 400 settings, so each distinct set is stored once.
+CREATE TABLE warehouse.setting_sets (
+    sha256   text PRIMARY KEY,
+    settings jsonb NOT NULL
+);
+
+CREATE TABLE warehouse.trials (
+    trial_id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    run_id        uuid NOT NULL REFERENCES control.runs,
+    assignment_id uuid NOT NULL,
+    attempt       integer NOT NULL,
+    number        integer NOT NULL CHECK (number > 0),
+    host          text NOT NULL,
+    workload      text NOT NULL,
+    scenario      text NOT NULL,
+    variant       text NOT NULL,
+    round         integer NOT NULL CHECK (round > 0),
+    clients       integer NOT NULL,
+    rate          double precision,
+    cache         text NOT NULL,
+    status        text NOT NULL DEFAULT 'running'
+                  CHECK (status IN ('running', 'valid', 'invalid', 'failed', 'unsupported')),
+    reason        text,
+    -- Its attempt broke off before its round was finished, so it does not count as done.
+    abandoned     boolean NOT NULL DEFAULT false,
+    metrics       jsonb NOT NULL DEFAULT '{}',
+    evidence      jsonb NOT NULL DEFAULT '{"settings": {}, "flags": []}',
+    scripts       jsonb NOT NULL DEFAULT '[]',
+    setting_set   text REFERENCES warehouse.setting_sets,
+    -- Latencies in nanoseconds, as a compressed HdrHistogram.
+    histogram     bytea,
+    started_at    timestamptz NOT NULL,
+    ended_at      timestamptz,
+    UNIQUE (assignment_id, attempt, number),
+    FOREIGN KEY (assignment_id, attempt) REFERENCES control.attempts,
+    CONSTRAINT only_valid_trials_lack_a_reason CHECK ((status IN ('running', 'valid')) = (reason IS NULL))
+);
+
+CREATE INDEX trials_of_run ON warehouse.trials (run_id, trial_id);
+
+CREATE TABLE warehouse.samples (
+    trial_id            bigint NOT NULL REFERENCES warehouse.trials,
+    sampled_at          timestamptz NOT NULL,
+    duration_ms         double precision NOT NULL CHECK (duration_ms > 0),
+    transactions        bigint NOT NULL,
+    failed_transactions bigint NOT NULL,
+    latency_mean_ms     double precision,
+    latency_p50_ms      double precision,
+    latency_p99_ms      double precision,
+    latency_max_ms      double precision,
+    second              integer NOT NULL CHECK (second > 0),
+    PRIMARY KEY (trial_id, second)
+);
+
+-- The last two are written when a run ends. They need merged histograms and t quantiles, which SQL
+-- does not have.
+
+CREATE TABLE warehouse.results (
+    run_id         uuid NOT NULL REFERENCES control.runs,
+    position       integer NOT NULL,
+    host           text NOT NULL,
+    workload       text NOT NULL,
+    scenario       text NOT NULL,
+    variant        text NOT NULL,
+    metric         text NOT NULL,
+    trials         integer NOT NULL,
+    value          double precision NOT NULL,
+    metrics        jsonb NOT NULL,
+    -- The first valid trial, which stands for the others' version and settings.
+    first_trial_id bigint NOT NULL REFERENCES warehouse.trials,
+    PRIMARY KEY (run_id, position)
+);
+
+CREATE TABLE warehouse.comparisons (
+    run_id              uuid NOT NULL REFERENCES control.runs,
+    position            integer NOT NULL,
+    host                text NOT NULL,
+    workload            text NOT NULL,
+    scenario            text NOT NULL,
+    variant             text NOT NULL,
+    baseline            text NOT NULL,
+    metric              text NOT NULL,
+    pairs               integer NOT NULL,
+    baseline_value      double precision,
+    variant_value       double precision,
+    speedup             double precision,
+    speedup_low         double precision,
+    speedup_high        double precision,
+    verdict             text NOT NULL CHECK (verdict IN ('better', 'worse', 'equivalent', 'inconclusive')),
+    rounds_needed       integer,
+    excluded            jsonb NOT NULL,
+    failed_transactions bigint NOT NULL,
+    PRIMARY KEY (run_id, position)
+);

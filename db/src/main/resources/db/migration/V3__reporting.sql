@@ -1,0 +1,316 @@
+-- The documented, stable views. Later migrations may add views and columns, and remove none.
+
+DO $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'pgtrial_reader') THEN
+        CREATE ROLE pgtrial_reader LOGIN;
+        GRANT pgtrial_reader TO CURRENT_USER;
+    END IF;
+EXCEPTION WHEN insufficient_privilege THEN
+    RAISE 'the role pgtrial_reader is missing and % may not create it. As an administrator, run: CREATE ROLE pgtrial_reader LOGIN ROLE %',
+        CURRENT_USER, quote_ident(CURRENT_USER);
+END
+$$;
+
+GRANT USAGE ON SCHEMA reporting TO pgtrial_reader;
+
+CREATE VIEW reporting.runs AS
+SELECT r.run_id,
+       r.name,
+       r.labels,
+       r.status,
+       r.outcome,
+       r.reason,
+       r.seed,
+       r.margin,
+       r.submitted_at,
+       r.started_at,
+       r.ended_at
+FROM control.run_states r;
+
+COMMENT ON VIEW reporting.runs IS 'One row for each run.';
+COMMENT ON COLUMN reporting.runs.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.runs.name IS 'The plan''s name.';
+COMMENT ON COLUMN reporting.runs.labels IS 'The plan''s labels, as a JSON object.';
+COMMENT ON COLUMN reporting.runs.status IS 'queued, running, completed, failed or cancelled.';
+COMMENT ON COLUMN reporting.runs.outcome IS 'passed, failed, inconclusive or error; NULL until the run has ended.';
+COMMENT ON COLUMN reporting.runs.reason IS 'Why the outcome is error.';
+COMMENT ON COLUMN reporting.runs.seed IS 'Fixed the order of trials and the scripts'' random values.';
+COMMENT ON COLUMN reporting.runs.margin IS 'A difference shown to be smaller than this share is equivalent.';
+COMMENT ON COLUMN reporting.runs.submitted_at IS 'When the service accepted the plan.';
+COMMENT ON COLUMN reporting.runs.started_at IS 'When an agent first took it.';
+COMMENT ON COLUMN reporting.runs.ended_at IS 'When it ended.';
+
+CREATE VIEW reporting.trials AS
+SELECT t.trial_id,
+       t.run_id,
+       t.host,
+       t.workload,
+       t.scenario,
+       t.variant,
+       t.round,
+       t.attempt,
+       t.status,
+       t.reason,
+       t.clients,
+       t.rate,
+       t.cache,
+       substring(t.evidence ->> 'server_version' FROM '^\d+')::integer AS pg_major,
+       t.evidence ->> 'server_version' AS server_version,
+       t.evidence ->> 'io_method' AS io_method,
+       (t.evidence ->> 'resident_fraction')::double precision AS resident_fraction,
+       (t.metrics -> 'elapsed_ms')::double precision AS elapsed_ms,
+       (t.metrics -> 'tps')::double precision AS tps,
+       (t.metrics -> 'transactions')::bigint AS transactions,
+       (t.metrics -> 'failed_transactions')::bigint AS failed_transactions,
+       (t.metrics -> 'latency_mean_ms')::double precision AS latency_mean_ms,
+       (t.metrics -> 'latency_p50_ms')::double precision AS latency_p50_ms,
+       (t.metrics -> 'latency_p90_ms')::double precision AS latency_p90_ms,
+       (t.metrics -> 'latency_p95_ms')::double precision AS latency_p95_ms,
+       (t.metrics -> 'latency_p99_ms')::double precision AS latency_p99_ms,
+       (t.metrics -> 'latency_p999_ms')::double precision AS latency_p999_ms,
+       (t.metrics -> 'latency_max_ms')::double precision AS latency_max_ms,
+       (t.metrics -> 'read_bytes')::bigint AS read_bytes,
+       t.metrics,
+       t.evidence,
+       t.started_at,
+       t.ended_at
+FROM warehouse.trials t;
+
+COMMENT ON VIEW reporting.trials IS 'One row for each trial, from the moment it starts. Filter on status = valid before computing anything. What was not measured is NULL.';
+COMMENT ON COLUMN reporting.trials.trial_id IS 'The trial.';
+COMMENT ON COLUMN reporting.trials.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.trials.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.trials.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.trials.scenario IS 'The swept values, such as cache=cold,clients=10; default when nothing is swept.';
+COMMENT ON COLUMN reporting.trials.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.trials.round IS 'Counted from 1. Trials of one round and attempt are pairs.';
+COMMENT ON COLUMN reporting.trials.attempt IS 'Counted from 1; rises when a lease is lost.';
+COMMENT ON COLUMN reporting.trials.status IS 'running, then valid, invalid, failed or unsupported.';
+COMMENT ON COLUMN reporting.trials.reason IS 'Why the trial is not valid.';
+COMMENT ON COLUMN reporting.trials.clients IS 'Connections.';
+COMMENT ON COLUMN reporting.trials.rate IS 'The transactions a second asked for; NULL in a closed loop.';
+COMMENT ON COLUMN reporting.trials.cache IS 'cold, warm or keep.';
+COMMENT ON COLUMN reporting.trials.pg_major IS 'The major version of PostgreSQL.';
+COMMENT ON COLUMN reporting.trials.server_version IS 'As the server reported it.';
+COMMENT ON COLUMN reporting.trials.io_method IS 'As the server reported it; sync on versions without the setting.';
+COMMENT ON COLUMN reporting.trials.resident_fraction IS 'The share of the dataset in the page cache as measuring began, from 0 to 1.';
+COMMENT ON COLUMN reporting.trials.elapsed_ms IS 'The median execution of a single query, or the measured time of a timed trial.';
+COMMENT ON COLUMN reporting.trials.tps IS 'Successful transactions a second, for a timed trial.';
+COMMENT ON COLUMN reporting.trials.transactions IS 'Successful transactions.';
+COMMENT ON COLUMN reporting.trials.failed_transactions IS 'Transactions that ended in a serialization failure or a deadlock.';
+COMMENT ON COLUMN reporting.trials.latency_mean_ms IS 'Mean latency of a transaction.';
+COMMENT ON COLUMN reporting.trials.latency_p50_ms IS 'Latency at percentile 50.';
+COMMENT ON COLUMN reporting.trials.latency_p90_ms IS 'Latency at percentile 90.';
+COMMENT ON COLUMN reporting.trials.latency_p95_ms IS 'Latency at percentile 95.';
+COMMENT ON COLUMN reporting.trials.latency_p99_ms IS 'Latency at percentile 99.';
+COMMENT ON COLUMN reporting.trials.latency_p999_ms IS 'Latency at percentile 99.9.';
+COMMENT ON COLUMN reporting.trials.latency_max_ms IS 'The highest latency.';
+COMMENT ON COLUMN reporting.trials.read_bytes IS 'Bytes of tables and indexes read into shared buffers, by PostgreSQL''s count.';
+COMMENT ON COLUMN reporting.trials.metrics IS 'Every metric, as in the JSON report.';
+COMMENT ON COLUMN reporting.trials.evidence IS 'All evidence, as in the JSON report.';
+COMMENT ON COLUMN reporting.trials.started_at IS 'When the trial''s restart began, by the agent''s clock.';
+COMMENT ON COLUMN reporting.trials.ended_at IS 'When it ended, by the agent''s clock; NULL if the agent never said.';
+
+CREATE VIEW reporting.samples AS
+SELECT s.trial_id,
+       s.second,
+       s.sampled_at,
+       s.duration_ms,
+       s.transactions,
+       s.failed_transactions,
+       s.transactions * 1000 / s.duration_ms AS tps,
+       s.latency_mean_ms,
+       s.latency_p50_ms,
+       s.latency_p99_ms,
+       s.latency_max_ms
+FROM warehouse.samples s;
+
+COMMENT ON VIEW reporting.samples IS 'One row for each second of a trial, stored while the trial runs. A trial''s samples add up to its totals.';
+COMMENT ON COLUMN reporting.samples.trial_id IS 'The trial.';
+COMMENT ON COLUMN reporting.samples.second IS 'Counted from 1.';
+COMMENT ON COLUMN reporting.samples.sampled_at IS 'The end of the interval, by the agent''s clock.';
+COMMENT ON COLUMN reporting.samples.duration_ms IS 'The interval''s length. A trial''s last one can be shorter or longer than a second.';
+COMMENT ON COLUMN reporting.samples.transactions IS 'Successful transactions that ended in the interval.';
+COMMENT ON COLUMN reporting.samples.failed_transactions IS 'Failed transactions that ended in the interval.';
+COMMENT ON COLUMN reporting.samples.tps IS 'Successful transactions a second.';
+COMMENT ON COLUMN reporting.samples.latency_mean_ms IS 'Mean latency; NULL if no transaction ended.';
+COMMENT ON COLUMN reporting.samples.latency_p50_ms IS 'Median latency. Do not average percentiles: see trials and results.';
+COMMENT ON COLUMN reporting.samples.latency_p99_ms IS 'Latency at percentile 99.';
+COMMENT ON COLUMN reporting.samples.latency_max_ms IS 'The highest latency.';
+
+CREATE VIEW reporting.results AS
+SELECT r.run_id,
+       r.host,
+       r.workload,
+       r.scenario,
+       r.variant,
+       t.pg_major,
+       t.server_version,
+       t.io_method,
+       t.clients,
+       t.rate,
+       t.cache,
+       r.trials,
+       r.metric,
+       r.value,
+       (r.metrics -> 'elapsed_ms')::double precision AS elapsed_ms,
+       (r.metrics -> 'tps')::double precision AS tps,
+       (r.metrics -> 'transactions')::bigint AS transactions,
+       (r.metrics -> 'failed_transactions')::bigint AS failed_transactions,
+       (r.metrics -> 'latency_mean_ms')::double precision AS latency_mean_ms,
+       (r.metrics -> 'latency_p50_ms')::double precision AS latency_p50_ms,
+       (r.metrics -> 'latency_p90_ms')::double precision AS latency_p90_ms,
+       (r.metrics -> 'latency_p95_ms')::double precision AS latency_p95_ms,
+       (r.metrics -> 'latency_p99_ms')::double precision AS latency_p99_ms,
+       (r.metrics -> 'latency_p999_ms')::double precision AS latency_p999_ms,
+       (r.metrics -> 'latency_max_ms')::double precision AS latency_max_ms
+FROM warehouse.results r
+JOIN reporting.trials t ON t.trial_id = r.first_trial_id;
+
+COMMENT ON VIEW reporting.results IS 'One row for each ended run, host, workload, scenario and variant that has valid trials, over those trials only.';
+COMMENT ON COLUMN reporting.results.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.results.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.results.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.results.scenario IS 'The swept values, such as cache=cold,clients=10; default when nothing is swept.';
+COMMENT ON COLUMN reporting.results.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.results.pg_major IS 'The major version of PostgreSQL.';
+COMMENT ON COLUMN reporting.results.server_version IS 'As the server reported it.';
+COMMENT ON COLUMN reporting.results.io_method IS 'As the server reported it; sync on versions without the setting.';
+COMMENT ON COLUMN reporting.results.clients IS 'Connections.';
+COMMENT ON COLUMN reporting.results.rate IS 'The transactions a second asked for; NULL in a closed loop.';
+COMMENT ON COLUMN reporting.results.cache IS 'cold, warm or keep.';
+COMMENT ON COLUMN reporting.results.trials IS 'The number of valid trials.';
+COMMENT ON COLUMN reporting.results.metric IS 'The primary metric, such as elapsed_ms or tps.';
+COMMENT ON COLUMN reporting.results.value IS 'The geometric mean of the primary metric.';
+COMMENT ON COLUMN reporting.results.elapsed_ms IS 'The geometric mean of the trials'' elapsed_ms.';
+COMMENT ON COLUMN reporting.results.tps IS 'The geometric mean of the trials'' tps.';
+COMMENT ON COLUMN reporting.results.transactions IS 'Successful transactions, summed.';
+COMMENT ON COLUMN reporting.results.failed_transactions IS 'Failed transactions, summed.';
+COMMENT ON COLUMN reporting.results.latency_mean_ms IS 'Mean latency of a transaction, from the merged histograms.';
+COMMENT ON COLUMN reporting.results.latency_p50_ms IS 'Latency at percentile 50, from the merged histograms.';
+COMMENT ON COLUMN reporting.results.latency_p90_ms IS 'Latency at percentile 90, from the merged histograms.';
+COMMENT ON COLUMN reporting.results.latency_p95_ms IS 'Latency at percentile 95, from the merged histograms.';
+COMMENT ON COLUMN reporting.results.latency_p99_ms IS 'Latency at percentile 99, from the merged histograms.';
+COMMENT ON COLUMN reporting.results.latency_p999_ms IS 'Latency at percentile 99.9, from the merged histograms.';
+COMMENT ON COLUMN reporting.results.latency_max_ms IS 'The highest latency, from the merged histograms.';
+
+CREATE VIEW reporting.comparisons AS
+SELECT c.run_id,
+       c.host,
+       c.workload,
+       c.scenario,
+       c.variant,
+       c.baseline,
+       c.metric,
+       c.pairs,
+       c.baseline_value,
+       c.variant_value,
+       c.speedup,
+       c.speedup_low,
+       c.speedup_high,
+       c.verdict,
+       c.rounds_needed,
+       (c.excluded -> 'invalid')::integer AS invalid_trials,
+       (c.excluded -> 'failed')::integer AS failed_trials,
+       (c.excluded -> 'unsupported')::integer AS unsupported_trials,
+       c.failed_transactions
+FROM warehouse.comparisons c;
+
+COMMENT ON VIEW reporting.comparisons IS 'One row for each comparison in an ended run''s report.';
+COMMENT ON COLUMN reporting.comparisons.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.comparisons.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.comparisons.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.comparisons.scenario IS 'The swept values, such as cache=cold,clients=10; default when nothing is swept.';
+COMMENT ON COLUMN reporting.comparisons.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.comparisons.baseline IS 'The variant that it is compared with.';
+COMMENT ON COLUMN reporting.comparisons.metric IS 'The primary metric, such as elapsed_ms or tps.';
+COMMENT ON COLUMN reporting.comparisons.pairs IS 'Rounds in which both trials were valid.';
+COMMENT ON COLUMN reporting.comparisons.baseline_value IS 'The baseline''s geometric mean over the pairs, in the metric''s unit.';
+COMMENT ON COLUMN reporting.comparisons.variant_value IS 'The variant''s geometric mean over the pairs, in the metric''s unit.';
+COMMENT ON COLUMN reporting.comparisons.speedup IS 'Above 1 when the variant is better, whichever way the metric points.';
+COMMENT ON COLUMN reporting.comparisons.speedup_low IS 'The interval''s lower end; 95% simultaneous over the scenario''s comparisons.';
+COMMENT ON COLUMN reporting.comparisons.speedup_high IS 'The interval''s upper end.';
+COMMENT ON COLUMN reporting.comparisons.verdict IS 'better, worse, equivalent or inconclusive.';
+COMMENT ON COLUMN reporting.comparisons.rounds_needed IS 'About how many rounds in all would settle an inconclusive verdict.';
+COMMENT ON COLUMN reporting.comparisons.invalid_trials IS 'Trials of the variant and the baseline that were left out as invalid.';
+COMMENT ON COLUMN reporting.comparisons.failed_trials IS 'Trials of the variant and the baseline that failed.';
+COMMENT ON COLUMN reporting.comparisons.unsupported_trials IS 'Trials of the variant and the baseline that were left out as unsupported.';
+COMMENT ON COLUMN reporting.comparisons.failed_transactions IS 'In all trials of the variant and the baseline.';
+
+-- The server and host behind each result.
+CREATE VIEW warehouse.result_servers AS
+SELECT r.run_id, r.host, r.workload, r.scenario, r.variant,
+       t.pg_major, t.server_version, t.io_method, s.settings, a.description -> 'labels' AS host_labels
+FROM warehouse.results r
+JOIN reporting.trials t ON t.trial_id = r.first_trial_id
+JOIN warehouse.trials stored ON stored.trial_id = r.first_trial_id
+JOIN control.attempts a ON (a.assignment_id, a.attempt) = (stored.assignment_id, stored.attempt)
+LEFT JOIN warehouse.setting_sets s ON s.sha256 = stored.setting_set;
+
+CREATE VIEW reporting.version_comparison AS
+SELECT c.run_id,
+       r.name AS run_name,
+       c.workload,
+       c.scenario,
+       c.baseline,
+       b.pg_major AS baseline_pg_major,
+       b.server_version AS baseline_version,
+       b.io_method AS baseline_io_method,
+       c.variant,
+       v.pg_major AS variant_pg_major,
+       v.server_version AS variant_version,
+       v.io_method AS variant_io_method,
+       c.metric,
+       c.pairs,
+       c.baseline_value,
+       c.variant_value,
+       c.speedup,
+       c.speedup_low,
+       c.speedup_high,
+       c.verdict,
+       c.host,
+       v.host_labels,
+       differing.settings AS differing_settings,
+       r.ended_at
+FROM warehouse.comparisons c
+JOIN control.runs r USING (run_id)
+JOIN warehouse.result_servers b
+    ON (b.run_id, b.host, b.workload, b.scenario, b.variant) = (c.run_id, c.host, c.workload, c.scenario, c.baseline)
+JOIN warehouse.result_servers v
+    ON (v.run_id, v.host, v.workload, v.scenario, v.variant) = (c.run_id, c.host, c.workload, c.scenario, c.variant)
+CROSS JOIN LATERAL (
+    SELECT coalesce(jsonb_object_agg(key, jsonb_build_object('baseline', theirs.value, 'variant', ours.value)), '{}') AS settings
+    FROM jsonb_each_text(b.settings) theirs
+    JOIN jsonb_each_text(v.settings) ours USING (key)
+    WHERE theirs.value <> ours.value
+) differing
+WHERE b.pg_major <> v.pg_major;
+
+COMMENT ON VIEW reporting.version_comparison IS 'One row for each comparison between different major versions that both have valid trials.';
+COMMENT ON COLUMN reporting.version_comparison.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.version_comparison.run_name IS 'The plan''s name.';
+COMMENT ON COLUMN reporting.version_comparison.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.version_comparison.scenario IS 'The swept values, such as cache=cold,clients=10; default when nothing is swept.';
+COMMENT ON COLUMN reporting.version_comparison.baseline IS 'The variant that it is compared with.';
+COMMENT ON COLUMN reporting.version_comparison.baseline_pg_major IS 'The baseline''s major version.';
+COMMENT ON COLUMN reporting.version_comparison.baseline_version IS 'The baseline''s version.';
+COMMENT ON COLUMN reporting.version_comparison.baseline_io_method IS 'The baseline''s io_method; sync on versions without the setting.';
+COMMENT ON COLUMN reporting.version_comparison.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.version_comparison.variant_pg_major IS 'The variant''s major version.';
+COMMENT ON COLUMN reporting.version_comparison.variant_version IS 'The variant''s version.';
+COMMENT ON COLUMN reporting.version_comparison.variant_io_method IS 'The variant''s io_method; sync on versions without the setting.';
+COMMENT ON COLUMN reporting.version_comparison.metric IS 'The primary metric, such as elapsed_ms or tps.';
+COMMENT ON COLUMN reporting.version_comparison.pairs IS 'Rounds in which both trials were valid.';
+COMMENT ON COLUMN reporting.version_comparison.baseline_value IS 'The baseline''s geometric mean over the pairs, in the metric''s unit.';
+COMMENT ON COLUMN reporting.version_comparison.variant_value IS 'The variant''s geometric mean over the pairs, in the metric''s unit.';
+COMMENT ON COLUMN reporting.version_comparison.speedup IS 'Above 1 when the variant is better, whichever way the metric points.';
+COMMENT ON COLUMN reporting.version_comparison.speedup_low IS 'The interval''s lower end; 95% simultaneous over the scenario''s comparisons.';
+COMMENT ON COLUMN reporting.version_comparison.speedup_high IS 'The interval''s upper end.';
+COMMENT ON COLUMN reporting.version_comparison.verdict IS 'better, worse, equivalent or inconclusive.';
+COMMENT ON COLUMN reporting.version_comparison.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.version_comparison.host_labels IS 'The host''s labels at the time, as a JSON object.';
+COMMENT ON COLUMN reporting.version_comparison.differing_settings IS 'The settings that both versions have and that differed, defaults included, as {name: {baseline, variant}}.';
+COMMENT ON COLUMN reporting.version_comparison.ended_at IS 'When the run ended.';
+
+GRANT SELECT ON ALL TABLES IN SCHEMA reporting TO pgtrial_reader;

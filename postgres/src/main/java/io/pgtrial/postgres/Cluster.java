@@ -1,0 +1,105 @@
+package io.pgtrial.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A data directory and the binaries that serve it. Its settings and log are the files {@code
+ * DIRECTORY.conf} and {@code DIRECTORY.log} beside it, so starting it never changes its config.
+ */
+public record Cluster(Installation installation, Account account, Path dataDirectory) {
+  public static final String SUPERUSER = "postgres";
+
+  private static final int PORT_ATTEMPTS = 5;
+
+  /** Runs initdb, with UTF-8, the C locale and password authentication. */
+  public void create(String superuserPassword, boolean dataChecksums) throws IOException {
+    Path parent = Folders.create(requireNonNull(dataDirectory.getParent()));
+    account.own(Files.createDirectory(dataDirectory));
+    Path passwordFile = Files.createTempFile(parent, "password", null);
+    try {
+      account.own(Files.writeString(passwordFile, superuserPassword));
+      List<String> command =
+          new ArrayList<>(
+              List.of(
+                  installation.program("initdb").toString(),
+                  "--pgdata=" + dataDirectory,
+                  "--username=" + SUPERUSER,
+                  "--pwfile=" + passwordFile,
+                  "--auth=scram-sha-256",
+                  "--encoding=UTF8",
+                  "--locale=C",
+                  "--no-instructions"));
+      if (dataChecksums) {
+        command.add("--data-checksums");
+      } else if (installation.version().major() >= 18) {
+        command.add("--no-data-checksums");
+      }
+      Processes.run(account.command(command));
+    } finally {
+      Files.delete(passwordFile);
+    }
+  }
+
+  /**
+   * Starts the server on a free loopback port and waits until it accepts connections.
+   *
+   * @throws StartFailure if it exits instead, as it does for a setting that it rejects
+   */
+  public Server start(Map<String, String> settings) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return start(settings, freePort());
+      } catch (StartFailure e) {
+        // Another process can take the port between our choosing it and the server's binding it.
+        if (attempt == PORT_ATTEMPTS || !e.words().contains("could not bind")) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Server start(Map<String, String> settings, int port) throws IOException {
+    Map<String, String> all = new LinkedHashMap<>(settings);
+    all.put("listen_addresses", Server.ADDRESS);
+    all.put("port", String.valueOf(port));
+    all.put("unix_socket_directories", "");
+    Path config = sibling(".conf");
+    Files.writeString(config, ConfigFile.render(dataDirectory.resolve("postgresql.conf"), all));
+    Files.setPosixFilePermissions(config, PosixFilePermissions.fromString("rw-r--r--"));
+
+    Path log = sibling(".log");
+    Files.deleteIfExists(log);
+    Files.createFile(
+        log, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    List<String> command =
+        List.of(
+            installation.program("postgres").toString(),
+            "-D",
+            dataDirectory.toString(),
+            "-c",
+            "config_file=" + config);
+    Process postmaster = Processes.start(account.command(command).redirectOutput(log.toFile()));
+    return Server.awaitReady(postmaster, port, dataDirectory.resolve("postmaster.pid"), log);
+  }
+
+  private Path sibling(String suffix) {
+    return dataDirectory.resolveSibling(dataDirectory.getFileName() + suffix);
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.ofLiteral(Server.ADDRESS))) {
+      return socket.getLocalPort();
+    }
+  }
+}

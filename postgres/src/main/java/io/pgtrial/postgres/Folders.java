@@ -1,0 +1,37 @@
+package io.pgtrial.postgres;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+
+/** Creates and deletes the folders that hold installations and clusters. */
+public final class Folders {
+  private Folders() {}
+
+  /** Creates missing folders so that PostgreSQL's account can enter them, whatever the umask. */
+  public static Path create(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      create(requireNonNull(folder.toAbsolutePath().getParent()));
+      Files.createDirectories(folder);
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+    return folder;
+  }
+
+  /** Deletes a file or a tree, if it exists. Links are removed, not followed. */
+  public static void delete(Path root) throws IOException {
+    if (!Files.exists(root, NOFOLLOW_LINKS)) {
+      return;
+    }
+    try (Stream<Path> tree = Files.walk(root)) {
+      for (Path path : tree.toList().reversed()) {
+        Files.delete(path);
+      }
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package io.pgtrial.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+
+/** Starts child processes that do not outlive this JVM, however it ends. */
+final class Processes {
+  /** Linux sends the parent-death signal when the spawning thread exits; this one never does. */
+  private static final Executor SPAWNER =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("spawner").daemon().factory());
+
+  private static final int QUOTED_LINES = 8;
+
+  private Processes() {}
+
+  /** The first executable of that name in the folders of a PATH value. */
+  static Optional<Path> find(String program, String searchPath) {
+    return Arrays.stream(searchPath.split(File.pathSeparator, -1))
+        .filter(folder -> !folder.isEmpty())
+        .map(folder -> Path.of(folder, program).toAbsolutePath())
+        .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+        .findFirst();
+  }
+
+  /** A util-linux program, whatever the caller's PATH is. */
+  static Optional<Path> systemProgram(String program) {
+    return find(program, "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", ""));
+  }
+
+  /**
+   * Prefixes a command so that it gets SIGINT when this JVM dies, which is PostgreSQL's fast
+   * shutdown, and has a session of its own, so that a signal sent to our process group cannot kill
+   * a postmaster and orphan its backends. A change of user clears the parent-death signal, so one
+   * call of setpriv does both. Without util-linux the command is left as it is.
+   */
+  static List<String> tiedToThisProcess(List<String> setprivOptions, List<String> command) {
+    List<String> tied = new ArrayList<>();
+    systemProgram("setsid").ifPresent(setsid -> tied.add(setsid.toString()));
+    systemProgram("setpriv")
+        .ifPresent(
+            setpriv -> {
+              tied.add(setpriv.toString());
+              tied.addAll(setprivOptions);
+              tied.addAll(List.of("--pdeathsig", "INT", "--"));
+            });
+    tied.addAll(command);
+    return tied;
+  }
+
+  static Process start(ProcessBuilder builder) {
+    CompletableFuture<Process> started = new CompletableFuture<>();
+    SPAWNER.execute(
+        () -> {
+          try {
+            started.complete(builder.redirectErrorStream(true).start());
+          } catch (IOException | RuntimeException e) {
+            started.completeExceptionally(e);
+          }
+        });
+    try {
+      return started.join();
+    } catch (CompletionException e) {
+      throw new PostgresException(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
+    }
+  }
+
+  /** Runs a command to its end and returns what it printed. An interrupt ends the command. */
+  static String run(ProcessBuilder builder) {
+    Process process = start(builder);
+    FutureTask<byte[]> printed = new FutureTask<>(process.getInputStream()::readAllBytes);
+    Thread.ofPlatform().daemon().start(printed);
+    try {
+      process.getOutputStream().close();
+      int exitCode = process.waitFor();
+      String output = new String(printed.get(), UTF_8);
+      if (exitCode != 0) {
+        throw new PostgresException(lastLines(output) + " (exit code " + exitCode + ")");
+      }
+      return output;
+    } catch (InterruptedException e) {
+      process.destroy();
+      process.onExit().join();
+      throw interrupted(e);
+    } catch (IOException | ExecutionException e) {
+      process.destroy();
+      throw new PostgresException("cannot read a program's output: " + e.getMessage(), e);
+    }
+  }
+
+  static PostgresException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new PostgresException("interrupted", cause);
+  }
+
+  private static String lastLines(String output) {
+    List<String> lines = output.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+    return String.join("\n", lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size()));
+  }
+}

@@ -1,0 +1,103 @@
+package io.pgtrial.postgres;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
+/** A running postmaster: a direct child of this JVM, which shuts down cleanly if the JVM dies. */
+public final class Server implements AutoCloseable {
+  static final String ADDRESS = "127.0.0.1";
+
+  private static final int FAST_SHUTDOWN = 2; // SIGINT
+  private static final int IMMEDIATE_SHUTDOWN = 3; // SIGQUIT
+  private static final Duration STOP_TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration READY_POLL = Duration.ofMillis(2);
+  private static final int STATUS_LINE = 7;
+
+  /** The JDK can send only TERM, which waits for clients, and KILL, which orphans backends. */
+  @SuppressWarnings("restricted")
+  private static final MethodHandle KILL =
+      Linker.nativeLinker()
+          .downcallHandle(
+              Linker.nativeLinker().defaultLookup().findOrThrow("kill"),
+              FunctionDescriptor.ofVoid(JAVA_INT, JAVA_INT));
+
+  private final Process postmaster;
+  private final int port;
+
+  private Server(Process postmaster, int port) {
+    this.postmaster = postmaster;
+    this.port = port;
+  }
+
+  static Server awaitReady(Process postmaster, int port, Path pidFile, Path log)
+      throws IOException {
+    Server server = new Server(postmaster, port);
+    try {
+      while (!server.isReady(pidFile)) {
+        if (postmaster.waitFor(READY_POLL)) {
+          throw StartFailure.fromLog(new String(Files.readAllBytes(log), UTF_8));
+        }
+      }
+      return server;
+    } catch (InterruptedException e) {
+      server.close();
+      throw Processes.interrupted(e);
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String jdbcUrl(String database) {
+    return "jdbc:postgresql://" + ADDRESS + ":" + port + "/" + database;
+  }
+
+  /** Disconnects the clients, checkpoints and waits for the exit. An interrupt does not cut it. */
+  @Override
+  public void close() {
+    signal(FAST_SHUTDOWN);
+    try {
+      postmaster.onExit().orTimeout(STOP_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
+    } catch (CompletionException _) {
+      signal(IMMEDIATE_SHUTDOWN);
+      postmaster.onExit().join();
+    }
+  }
+
+  private boolean isReady(Path pidFile) throws IOException {
+    try {
+      List<String> lines = new String(Files.readAllBytes(pidFile), UTF_8).lines().toList();
+      return lines.size() > STATUS_LINE
+          && lines.getFirst().equals(String.valueOf(postmaster.pid()))
+          && lines.get(STATUS_LINE).strip().equals("ready");
+    } catch (NoSuchFileException _) {
+      return false;
+    }
+  }
+
+  private void signal(int signal) {
+    if (postmaster.isAlive()) {
+      try {
+        KILL.invokeExact((int) postmaster.pid(), signal);
+      } catch (Throwable e) {
+        throw new PostgresException("cannot signal PostgreSQL", e);
+      }
+    }
+  }
+}

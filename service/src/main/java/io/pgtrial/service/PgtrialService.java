@@ -1,0 +1,93 @@
+package io.pgtrial.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.launch.DatabaseUrl;
+import io.pgtrial.api.launch.Lifeline;
+import io.pgtrial.api.launch.ServiceOrders;
+import io.pgtrial.postgres.PostgresException;
+import io.pgtrial.service.access.FirstToken;
+import io.pgtrial.service.warehouse.EmbeddedWarehouse;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.scheduling.annotation.EnableScheduling;
+
+/** Starts the service, on an embedded warehouse unless it is given another. */
+@SpringBootApplication(
+    exclude = UserDetailsServiceAutoConfiguration.class,
+    proxyBeanMethods = false)
+@EnableScheduling
+public final class PgtrialService {
+  private PgtrialService() {}
+
+  public static void main(String[] args) throws IOException {
+    Lifeline lifeline = new Lifeline();
+    ServiceOrders orders = lifeline.awaitOrders(ServiceOrders.class);
+    try {
+      lifeline.ready(start(orders));
+    } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
+      Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+      lifeline.failed(
+          switch (cause) {
+            case BindException _ ->
+                "cannot listen on %s:%s: %s. Choose another with --port."
+                    .formatted(orders.bind(), orders.port(), cause.getMessage());
+            case ConnectException _, UnknownHostException _, SQLException _ ->
+                "cannot use the warehouse: " + cause.getMessage();
+            default ->
+                e instanceof PostgresException ? requireNonNull(e.getMessage()) : cause.toString();
+          });
+      System.exit(1);
+    }
+  }
+
+  private static ServiceOrders.Ready start(ServiceOrders orders)
+      throws IOException, SQLException, InterruptedException {
+    String databaseUrl = orders.databaseUrl();
+    String readerUrl = null;
+    if (databaseUrl == null) {
+      EmbeddedWarehouse warehouse = EmbeddedWarehouse.start(Path.of(orders.home()));
+      SpringApplication.getShutdownHandlers().add(warehouse::close);
+      databaseUrl = warehouse.ownerUrl();
+      readerUrl = warehouse.readerUrl();
+    }
+    ConfigurableApplicationContext context =
+        start(DatabaseUrl.parse(databaseUrl), orders.bind(), orders.port(), orders.adminToken());
+    return new ServiceOrders.Ready(port(context), readerUrl);
+  }
+
+  static ConfigurableApplicationContext start(
+      DatabaseUrl warehouse, String bind, int port, String adminToken) {
+    Map<String, Object> properties = Map.of("server.address", bind, "server.port", port);
+    SpringApplication application = new SpringApplication(PgtrialService.class);
+    // Not the caller's folder, which may hold another application's properties.
+    application.setDefaultProperties(
+        Map.of("spring.config.location", "classpath:/application.yaml"));
+    application.addInitializers(
+        context -> {
+          context
+              .getEnvironment()
+              .getPropertySources()
+              .addFirst(new MapPropertySource("orders", properties));
+          // Secrets are beans, not properties, in which Spring would expand a ${.
+          context.getBeanFactory().registerSingleton("warehouseUrl", warehouse);
+          context.getBeanFactory().registerSingleton("firstToken", new FirstToken(adminToken));
+        });
+    return application.run();
+  }
+
+  static int port(ConfigurableApplicationContext context) {
+    return context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
+  }
+}

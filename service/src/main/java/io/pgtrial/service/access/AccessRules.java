@@ -1,0 +1,78 @@
+package io.pgtrial.service.access;
+
+import static io.pgtrial.service.web.Routes.PREFIX;
+
+import io.pgtrial.service.web.Refusal;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.web.servlet.HandlerExceptionResolver;
+
+@Configuration(proxyBeanMethods = false)
+class AccessRules {
+  @Bean
+  SecurityFilterChain apiSecurity(
+      HttpSecurity http,
+      Tokens tokens,
+      @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
+    return http.authorizeHttpRequests(
+            routes ->
+                routes
+                    .dispatcherTypeMatchers(DispatcherType.ERROR)
+                    .permitAll()
+                    .requestMatchers("/", "/webjars/**", "/actuator/health")
+                    .permitAll()
+                    .requestMatchers(
+                        PREFIX + "/docs", PREFIX + "/openapi.yaml", PREFIX + "/plan.schema.json")
+                    .permitAll()
+                    .requestMatchers(
+                        PREFIX + "/agents/*/host",
+                        PREFIX + "/agents/*/lease",
+                        PREFIX + "/assignments/**")
+                    .hasAuthority(Caller.AGENT)
+                    .anyRequest()
+                    .hasAuthority(Caller.ADMIN))
+        .addFilterBefore(
+            new BearerTokenFilter(tokens, problems), AnonymousAuthenticationFilter.class)
+        .exceptionHandling(
+            refusals ->
+                refusals
+                    .authenticationEntryPoint(
+                        (request, response, _) -> {
+                          response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+                          problems.resolveException(request, response, null, unauthorized(request));
+                        })
+                    .accessDeniedHandler(
+                        (request, response, _) ->
+                            problems.resolveException(
+                                request,
+                                response,
+                                null,
+                                new Refusal(
+                                    HttpStatus.FORBIDDEN,
+                                    "this token's role may not use this route"))))
+        // No cookie authenticates a request, so there is none to forge.
+        .sessionManagement(
+            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+        .csrf(AbstractHttpConfigurer::disable)
+        .logout(AbstractHttpConfigurer::disable)
+        .build();
+  }
+
+  private static Refusal unauthorized(HttpServletRequest request) {
+    return new Refusal(
+        HttpStatus.UNAUTHORIZED,
+        request.getHeader(HttpHeaders.AUTHORIZATION) == null
+            ? "send a token in the header Authorization: Bearer TOKEN"
+            : "the service does not know this token");
+  }
+}

@@ -1,0 +1,57 @@
+package io.pgtrial.service.fleet;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Words;
+import io.pgtrial.api.agent.Ending;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The queue, as runs see it. */
+@Repository
+public class Assignments {
+  private final JdbcClient jdbc;
+
+  Assignments(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  public void enqueue(UUID run, Map<String, String> requiredLabels) {
+    jdbc.sql("INSERT INTO control.assignments (run_id, required_labels) VALUES (?, ?::jsonb)")
+        .params(run, Json.write(requiredLabels))
+        .update();
+  }
+
+  /** Ends a run's queued assignments now; agents learn of it with their next heartbeat. */
+  public void stop(UUID run) {
+    jdbc.sql(
+            """
+            UPDATE control.assignments
+            SET stop_requested = true, status = CASE status WHEN 'queued' THEN 'stopped' ELSE status END
+            WHERE run_id = ?
+            """)
+        .param(run)
+        .update();
+  }
+
+  /** How each of a run's assignments ended; nothing while any has not. */
+  public Optional<List<Ending>> endings(UUID run) {
+    List<Optional<Ending>> endings =
+        jdbc.sql(
+                "SELECT status, reason FROM control.assignments WHERE run_id = ? ORDER BY position FOR UPDATE")
+            .param(run)
+            .query(
+                (row, _) -> {
+                  String reason = row.getString("reason");
+                  return Words.parse(Ending.Status.class, row.getString("status"))
+                      .map(status -> new Ending(status, reason));
+                })
+            .list();
+    return endings.stream().allMatch(Optional::isPresent)
+        ? Optional.of(endings.stream().flatMap(Optional::stream).toList())
+        : Optional.empty();
+  }
+}

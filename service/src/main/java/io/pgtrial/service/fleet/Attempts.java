@@ -1,0 +1,104 @@
+package io.pgtrial.service.fleet;
+
+import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Heartbeat;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.results.TrialWriter;
+import io.pgtrial.service.web.Refusal;
+import java.util.UUID;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Takes in what an agent sends during an attempt. */
+@Repository
+class Attempts {
+  private final JdbcClient jdbc;
+  private final Agents agents;
+  private final Leases leases;
+  private final TrialWriter trials;
+
+  Attempts(JdbcClient jdbc, Agents agents, Leases leases, TrialWriter trials) {
+    this.jdbc = jdbc;
+    this.agents = agents;
+    this.leases = leases;
+    this.trials = trials;
+  }
+
+  @Transactional
+  Heartbeat.Reply heartbeat(
+      Caller caller, UUID assignment, int attemptNumber, Heartbeat heartbeat) {
+    Attempt attempt = lock(caller, assignment, attemptNumber);
+    agents.seen(attempt.agentId());
+    return leases.renew(attempt, heartbeat);
+  }
+
+  /** Stores a batch and its number in one transaction, so a repeat finds nothing to do. */
+  @Transactional
+  void store(Caller caller, UUID assignment, int attemptNumber, int number, Batch batch) {
+    Attempt attempt = lock(caller, assignment, attemptNumber);
+    if (number < 1) {
+      throw Refusal.badRequest("batches are numbered from 1");
+    }
+    if (number <= attempt.lastBatch()) {
+      return;
+    }
+    if (number > attempt.lastBatch() + 1) {
+      throw new Refusal(
+          HttpStatus.CONFLICT, "batch " + (attempt.lastBatch() + 1) + " must come first");
+    }
+    jdbc.sql("UPDATE control.attempts SET last_batch = ? WHERE assignment_id = ? AND attempt = ?")
+        .params(number, assignment, attemptNumber)
+        .update();
+    trials.store(
+        new TrialWriter.Origin(
+            attempt.runId(), assignment, attemptNumber, attempt.host(), !attempt.current()),
+        batch);
+    if (attempt.current()) {
+      advance(assignment, batch);
+    }
+  }
+
+  private void advance(UUID assignment, Batch batch) {
+    if (batch.finishedRound() != null) {
+      jdbc.sql(
+              "UPDATE control.assignments SET finished_round = greatest(finished_round, ?) WHERE assignment_id = ?")
+          .params(batch.finishedRound(), assignment)
+          .update();
+    }
+    Ending ending = batch.ending();
+    if (ending == null) {
+      return;
+    }
+    if (ending.status() == Ending.Status.STOPPED) {
+      leases.release(assignment);
+    } else {
+      jdbc.sql("UPDATE control.assignments SET status = ?, reason = ? WHERE assignment_id = ?")
+          .param(ending.status().toString())
+          .param(ending.reason())
+          .param(assignment)
+          .update();
+    }
+  }
+
+  private Attempt lock(Caller caller, UUID assignment, int number) {
+    Attempt attempt =
+        jdbc.sql(
+                """
+                SELECT assignment_id, t.attempt, run_id, host, agent_id, last_batch,
+                       t.attempt = a.attempt AND status IN ('leased', 'queued') AS current
+                FROM control.assignments a JOIN control.attempts t USING (assignment_id)
+                WHERE assignment_id = ? AND t.attempt = ?
+                FOR NO KEY UPDATE
+                """)
+            .params(assignment, number)
+            .query(Attempt.class)
+            .optional()
+            .orElseThrow(
+                () -> Refusal.notFound("attempt " + number + " of assignment", assignment));
+    caller.requireToBe(attempt.agentId());
+    return attempt;
+  }
+}

@@ -1,0 +1,96 @@
+package io.pgtrial.service.fleet;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.agent.Agent;
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.Enrolment;
+import io.pgtrial.api.agent.Heartbeat;
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.web.LongPoll;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Routes;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Routes.PREFIX)
+class FleetRoutes {
+  private final Agents agents;
+  private final Leases leases;
+  private final Attempts attempts;
+
+  FleetRoutes(Agents agents, Leases leases, Attempts attempts) {
+    this.agents = agents;
+    this.leases = leases;
+    this.attempts = attempts;
+  }
+
+  @GetMapping("/agents")
+  Page<Agent> list(@RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {
+    return agents.list(Paging.of(cursor, limit));
+  }
+
+  @PostMapping("/agents")
+  @ResponseStatus(HttpStatus.CREATED)
+  Enrolment enrol(@RequestBody Host host) {
+    return agents.enrol(host);
+  }
+
+  @PutMapping("/agents/{id}/host")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void describe(
+      @AuthenticationPrincipal Caller caller, @PathVariable UUID id, @RequestBody Host host) {
+    caller.requireToBe(id);
+    agents.describe(id, host);
+  }
+
+  @PostMapping("/agents/{id}/lease")
+  ResponseEntity<Assignment> lease(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @RequestParam(defaultValue = "0s") String wait)
+      throws InterruptedException {
+    caller.requireToBe(id);
+    LongPoll poll = LongPoll.of(wait);
+    agents.seen(id);
+    leases.releaseHeldBy(id);
+    return poll.until(() -> leases.claim(id), Optional::isPresent)
+        .map(ResponseEntity::ok)
+        .orElseGet(() -> ResponseEntity.noContent().build());
+  }
+
+  @PostMapping("/assignments/{id}/attempts/{attempt}/heartbeat")
+  Heartbeat.Reply heartbeat(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @PathVariable int attempt,
+      @RequestBody Heartbeat heartbeat) {
+    return attempts.heartbeat(caller, id, attempt, heartbeat);
+  }
+
+  @PutMapping("/assignments/{id}/attempts/{attempt}/batches/{number}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void storeBatch(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @PathVariable int attempt,
+      @PathVariable int number,
+      @RequestBody Batch batch) {
+    attempts.store(caller, id, attempt, number, batch);
+  }
+}

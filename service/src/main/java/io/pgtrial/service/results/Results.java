@@ -1,0 +1,93 @@
+package io.pgtrial.service.results;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.warehouse.JsonRows;
+import java.util.List;
+import java.util.UUID;
+import org.HdrHistogram.Histogram;
+import org.hipparchus.stat.StatUtils;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Totals over each variant's valid trials. */
+@Repository
+public class Results {
+  private final JdbcClient jdbc;
+
+  Results(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  public void store(UUID run, List<Series> allSeries) {
+    int position = 0;
+    for (Series series : allSeries) {
+      List<Trial> valid = series.valid();
+      if (!valid.isEmpty()) {
+        jdbc.sql(
+                """
+                INSERT INTO warehouse.results
+                SELECT * FROM jsonb_populate_record(
+                    NULL::warehouse.results,
+                    ?::jsonb || jsonb_build_object('run_id', ?, 'position', ?, 'first_trial_id', ?))
+                """)
+            .params(Json.write(total(series, valid)), run, ++position, valid.getFirst().id())
+            .update();
+      }
+    }
+  }
+
+  public List<Result> of(UUID run) {
+    return jdbc.sql(
+            "SELECT to_jsonb(r) FROM warehouse.results r WHERE run_id = ? ORDER BY position")
+        .param(run)
+        .query(JsonRows.as(Result.class))
+        .list();
+  }
+
+  private Result total(Series series, List<Trial> valid) {
+    Metrics metrics = Latencies.summarize(mergedHistogram(valid));
+    for (Metric counted : List.of(Metric.TRANSACTIONS, Metric.FAILED_TRANSACTIONS)) {
+      metrics =
+          metrics.with(
+              counted, valid.stream().mapToLong(trial -> trial.metrics().count(counted)).sum());
+    }
+    for (Metric averaged : List.of(Metric.ELAPSED_MS, Metric.TPS)) {
+      double[] values =
+          valid.stream()
+              .mapToDouble(trial -> trial.metrics().get(averaged).orElse(0.0))
+              .filter(value -> value > 0)
+              .toArray();
+      if (values.length == valid.size()) {
+        metrics = metrics.with(averaged, StatUtils.geometricMean(values));
+      }
+    }
+    Scenario scenario = series.scenario();
+    return new Result(
+        scenario.workload(),
+        scenario.name(),
+        series.host(),
+        series.variant(),
+        scenario.metric(),
+        valid.size(),
+        StatUtils.geometricMean(valid.stream().mapToDouble(series::value).toArray()),
+        metrics);
+  }
+
+  private Histogram mergedHistogram(List<Trial> trials) {
+    Histogram merged = Latencies.empty();
+    jdbc.sql(
+            "SELECT encode(histogram, 'base64') FROM warehouse.trials WHERE trial_id IN (:ids) AND histogram IS NOT NULL")
+        .param("ids", trials.stream().map(Trial::id).toList())
+        .query(
+            row -> {
+              merged.add(Latencies.decode(row.getString(1)));
+            });
+    return merged;
+  }
+}

@@ -1,0 +1,116 @@
+package io.pgtrial.service.runs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.PlanSummary;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.results.Trials;
+import io.pgtrial.service.web.LongPoll;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Routes;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Routes.PREFIX)
+class RunRoutes {
+  private static final int MAX_PLAN_BYTES = 8 << 20;
+  private static final int MAX_KEY_LENGTH = 200;
+
+  private final Runs runs;
+  private final RunCloser closer;
+  private final Reports reports;
+  private final Trials trials;
+
+  RunRoutes(Runs runs, RunCloser closer, Reports reports, Trials trials) {
+    this.runs = runs;
+    this.closer = closer;
+    this.reports = reports;
+    this.trials = trials;
+  }
+
+  @PostMapping("/plans/validate")
+  PlanSummary validate(InputStream body) throws IOException {
+    return Plan.parse(planText(body)).summary();
+  }
+
+  @PostMapping("/runs")
+  ResponseEntity<Run> submit(
+      InputStream body, @RequestHeader("Idempotency-Key") @Nullable String key) throws IOException {
+    if (key != null && (key.isEmpty() || key.length() > MAX_KEY_LENGTH)) {
+      throw Refusal.badRequest("an Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters");
+    }
+    Run run = runs.submit(planText(body), key);
+    return ResponseEntity.created(URI.create(Routes.PREFIX + "/runs/" + run.id())).body(run);
+  }
+
+  @GetMapping("/runs")
+  Page<Run> list(
+      HttpServletRequest request,
+      @RequestParam @Nullable String status,
+      @RequestParam @Nullable String since,
+      @RequestParam @Nullable String cursor,
+      @RequestParam @Nullable Integer limit) {
+    // Not a @RequestParam: Spring would split a lone label at its commas.
+    String[] labels = requireNonNullElse(request.getParameterValues("label"), new String[0]);
+    return runs.list(RunFilter.parse(List.of(labels), status, since), Paging.of(cursor, limit));
+  }
+
+  @GetMapping("/runs/{id}")
+  Run get(@PathVariable UUID id, @RequestParam(defaultValue = "0s") String wait)
+      throws InterruptedException {
+    return LongPoll.of(wait).until(() -> runs.get(id), run -> run.status().ended());
+  }
+
+  @PostMapping("/runs/{id}/cancel")
+  Run cancel(@PathVariable UUID id) {
+    closer.stop(id, StopCause.CANCELLED);
+    return runs.get(id);
+  }
+
+  @GetMapping("/runs/{id}/trials")
+  Page<Trial> trials(
+      @PathVariable UUID id,
+      @RequestParam @Nullable String cursor,
+      @RequestParam @Nullable Integer limit) {
+    return trials.page(runs.get(id).id(), Paging.of(cursor, limit));
+  }
+
+  @GetMapping("/runs/{id}/report")
+  Report report(@PathVariable UUID id, @RequestParam(defaultValue = "json") String format) {
+    if (!format.equals("json")) {
+      throw Refusal.badRequest("format must be json, found \"" + format + "\"");
+    }
+    return reports.of(id);
+  }
+
+  /** The raw stream, since curl labels a plan as a form unless it is told otherwise. */
+  private static String planText(InputStream body) throws IOException {
+    byte[] bytes = body.readNBytes(MAX_PLAN_BYTES + 1);
+    if (bytes.length > MAX_PLAN_BYTES) {
+      throw new Refusal(
+          HttpStatus.CONTENT_TOO_LARGE, "a plan has at most " + (MAX_PLAN_BYTES >> 20) + " MiB");
+    }
+    return Documents.decode(bytes);
+  }
+}

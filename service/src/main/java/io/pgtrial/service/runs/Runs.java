@@ -1,0 +1,157 @@
+package io.pgtrial.service.runs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Page;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.service.fleet.Agents;
+import io.pgtrial.service.fleet.Assignments;
+import io.pgtrial.service.warehouse.JsonRows;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Refusal;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Submits and finds runs. */
+@Repository
+class Runs {
+  private static final Logger log = LoggerFactory.getLogger(Runs.class);
+
+  private static final String SELECT =
+      """
+      SELECT r.position, jsonb_build_object(
+          'id', r.run_id, 'name', r.name, 'labels', r.labels, 'status', r.status, 'outcome', r.outcome,
+          'reason', r.reason, 'seed', r.seed,
+          'submitted_at', r.submitted_at, 'started_at', r.started_at, 'ended_at', r.ended_at,
+          'progress', jsonb_build_object(
+              'trials_done', (
+                  SELECT count(*) FROM warehouse.trials
+                  WHERE run_id = r.run_id AND status <> 'running' AND NOT abandoned),
+              'trials_total', r.trials_total, 'activity', a.activity, 'seconds_left', a.seconds_left))
+      FROM control.run_states r
+      LEFT JOIN LATERAL (
+          SELECT CASE WHEN stop_requested THEN 'stopping'
+                      WHEN status = 'leased' THEN coalesce(activity, 'starting on ' || host)
+                      WHEN host IS NULL THEN 'waiting for a free agent'
+                      ELSE 'waiting for the agent on ' || host || ' to come back' END AS activity,
+                 CASE WHEN status = 'leased' THEN seconds_left END AS seconds_left
+          FROM control.assignments
+          WHERE run_id = r.run_id AND status IN ('queued', 'leased')
+          ORDER BY seconds_left DESC
+          LIMIT 1
+      ) a ON true
+      """;
+
+  private final JdbcClient jdbc;
+  private final Agents agents;
+  private final Assignments assignments;
+
+  Runs(JdbcClient jdbc, Agents agents, Assignments assignments) {
+    this.jdbc = jdbc;
+    this.agents = agents;
+    this.assignments = assignments;
+  }
+
+  @Transactional
+  Run submit(String planText, @Nullable String idempotencyKey) {
+    Plan plan = Plan.parse(planText);
+    Optional<UUID> created =
+        jdbc.sql(
+                """
+                INSERT INTO control.runs (name, labels, plan, seed, margin, trials_total, idempotency_key, deadline_at)
+                VALUES (?, ?::jsonb, ?, ?, ?, ?, ?, clock_timestamp() + ?::bigint * interval '1 ms')
+                ON CONFLICT (idempotency_key) DO NOTHING
+                RETURNING run_id
+                """)
+            .param(plan.name())
+            .param(Json.write(plan.labels()))
+            .param(planText)
+            .param(
+                requireNonNullElse(
+                    plan.seed(), ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE)))
+            .param(plan.margin())
+            .param(plan.trialCount())
+            .param(idempotencyKey)
+            .param(plan.timeout() == null ? null : plan.timeout().toMillis())
+            .query(UUID.class)
+            .optional();
+    if (created.isEmpty()) {
+      return get(submittedBefore(planText, requireNonNull(idempotencyKey)));
+    }
+    if (!agents.anyHas(plan.hosts())) {
+      throw new Refusal(
+          HttpStatus.UNPROCESSABLE_CONTENT,
+          plan.hosts().isEmpty()
+              ? "no agent is enrolled; start one with pgtrial agent"
+              : "no enrolled agent has the labels in hosts: " + plan.hosts());
+    }
+    assignments.enqueue(created.get(), plan.hosts());
+    log.info("run {} ({}) is queued", created.get(), plan.name());
+    return get(created.get());
+  }
+
+  Run get(UUID id) {
+    return jdbc.sql(SELECT + "WHERE r.run_id = ?")
+        .param(id)
+        .query(JsonRows.as(Run.class))
+        .optional()
+        .orElseThrow(() -> Refusal.notFound("run", id));
+  }
+
+  Page<Run> list(RunFilter filter, Paging paging) {
+    return paging.page(
+        jdbc.sql(
+                SELECT
+                    + """
+                    WHERE r.position < :before
+                      AND r.labels @> ALL (SELECT jsonb_array_elements(:labels::jsonb))
+                      AND (:status::text IS NULL OR r.status = :status)
+                      AND (:since::timestamptz IS NULL OR r.submitted_at >= :since::timestamptz)
+                    ORDER BY r.position DESC
+                    LIMIT :rows
+                    """)
+            .param("before", requireNonNullElse(paging.after(), Long.MAX_VALUE))
+            .param("labels", Json.write(filter.labels()))
+            .param("status", filter.status() == null ? null : filter.status().toString())
+            .param("since", filter.since() == null ? null : filter.since().toString())
+            .param("rows", paging.rowsToFetch())
+            .query(JsonRows.positioned(Run.class))
+            .list());
+  }
+
+  Plan plan(UUID id) {
+    return Plan.parse(
+        jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ?")
+            .param(id)
+            .query(String.class)
+            .single());
+  }
+
+  double margin(UUID id) {
+    return jdbc.sql("SELECT margin FROM control.runs WHERE run_id = ?")
+        .param(id)
+        .query(Double.class)
+        .single();
+  }
+
+  private UUID submittedBefore(String planText, String idempotencyKey) {
+    return jdbc.sql("SELECT run_id FROM control.runs WHERE idempotency_key = ? AND plan = ?")
+        .params(idempotencyKey, planText)
+        .query(UUID.class)
+        .optional()
+        .orElseThrow(
+            () ->
+                new Refusal(HttpStatus.CONFLICT, "this Idempotency-Key was used for another plan"));
+  }
+}

@@ -1,0 +1,135 @@
+package io.pgtrial.service.warehouse;
+
+import io.pgtrial.api.launch.LockFile;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.postgres.Account;
+import io.pgtrial.postgres.Cluster;
+import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Installations;
+import io.pgtrial.postgres.PostgresException;
+import io.pgtrial.postgres.Server;
+import io.pgtrial.postgres.StartFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Map;
+import org.postgresql.PGConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A PostgreSQL cluster under the home folder, on a loopback port. Only the superuser's password is
+ * stored; the other two are new at each start.
+ */
+public final class EmbeddedWarehouse implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(EmbeddedWarehouse.class);
+
+  private static final String VERSION_FOR_NEW_WAREHOUSES = "18";
+  private static final String DATABASE = "pgtrial";
+  private static final String OWNER = "pgtrial";
+  private static final String READER = "pgtrial_reader";
+
+  /** How long the previous service and its cluster may take to finish shutting down. */
+  private static final Duration HANDOVER = Duration.ofSeconds(30);
+
+  private final LockFile lock;
+  private final Server server;
+  private final String ownerPassword = Secrets.generate();
+  private final String readerPassword = Secrets.generate();
+
+  private EmbeddedWarehouse(LockFile lock, Server server) {
+    this.lock = lock;
+    this.server = server;
+  }
+
+  /** Creates the cluster on first use. */
+  public static EmbeddedWarehouse start(Path home)
+      throws IOException, SQLException, InterruptedException {
+    Account account = Account.forHome(home);
+    Path folder = Folders.create(home.resolve("warehouse"));
+    LockFile lock =
+        LockFile.acquire(folder.resolve("lock"), HANDOVER)
+            .orElseThrow(
+                () -> new PostgresException("another service is using the warehouse in " + folder));
+    String password = Secrets.readOrCreate(folder.resolve("superuser-password"));
+
+    Path data = folder.resolve("data");
+    boolean exists = Files.exists(data);
+    String version =
+        exists ? Files.readString(data.resolve("PG_VERSION")).strip() : VERSION_FOR_NEW_WAREHOUSES;
+    Installation installation = new Installations(home, Map.of(), true).resolve(version, log::info);
+    if (!exists) {
+      Path draft = folder.resolve("draft");
+      Folders.delete(draft);
+      new Cluster(installation, account, draft).create(password, true);
+      Files.move(draft, data);
+    }
+
+    EmbeddedWarehouse warehouse =
+        new EmbeddedWarehouse(lock, startAfterHandover(new Cluster(installation, account, data)));
+    warehouse.admit(password);
+    return warehouse;
+  }
+
+  public String ownerUrl() {
+    return url(OWNER, ownerPassword);
+  }
+
+  public String readerUrl() {
+    return url(READER, readerPassword);
+  }
+
+  @Override
+  public void close() {
+    try (lock) {
+      server.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Server startAfterHandover(Cluster cluster)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return cluster.start(Map.of());
+      } catch (StartFailure e) {
+        if (!e.words().contains("postmaster.pid")
+            || System.nanoTime() - start > HANDOVER.toNanos()) {
+          throw new PostgresException(
+              "the warehouse in " + cluster.dataDirectory() + " does not start: " + e.words(), e);
+        }
+        Thread.sleep(Duration.ofMillis(200));
+      }
+    }
+  }
+
+  private void admit(String superuserPassword) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection(
+                server.jdbcUrl("postgres"), Cluster.SUPERUSER, superuserPassword);
+        Statement statement = connection.createStatement()) {
+      if (!statement.executeQuery("SELECT FROM pg_roles WHERE rolname = 'pgtrial'").next()) {
+        statement.execute("CREATE ROLE pgtrial LOGIN; CREATE ROLE pgtrial_reader LOGIN");
+      }
+      if (!statement.executeQuery("SELECT FROM pg_database WHERE datname = 'pgtrial'").next()) {
+        statement.execute("CREATE DATABASE pgtrial OWNER pgtrial");
+      }
+      PGConnection postgres = connection.unwrap(PGConnection.class);
+      postgres.alterUserPassword(OWNER, ownerPassword.toCharArray(), null);
+      postgres.alterUserPassword(READER, readerPassword.toCharArray(), null);
+    }
+  }
+
+  private String url(String role, String password) {
+    return server.jdbcUrl(DATABASE) + "?user=" + role + "&password=" + password;
+  }
+}

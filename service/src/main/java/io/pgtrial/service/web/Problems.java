@@ -1,0 +1,122 @@
+package io.pgtrial.service.web;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.client.Problem;
+import io.pgtrial.api.document.InputError;
+import io.pgtrial.api.document.InvalidDocument;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.servlet.resource.NoResourceFoundException;
+import tools.jackson.core.JacksonException;
+
+/** Turns every failure of a route into an RFC 9457 problem. */
+@RestControllerAdvice
+class Problems {
+  private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+  @ExceptionHandler
+  ResponseEntity<Problem> refused(Refusal refusal) {
+    return problem(refusal.status, requireNonNull(refusal.getMessage()));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Problem> invalidPlan(InvalidDocument invalid) {
+    return problem(
+        HttpStatus.BAD_REQUEST,
+        "the plan is not valid:\n" + invalid.getMessage(),
+        invalid.errors(),
+        HttpHeaders.EMPTY);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Problem> wrongType(MethodArgumentTypeMismatchException mismatch) {
+    return problem(
+        mismatch.getParameter().hasParameterAnnotation(PathVariable.class)
+            ? HttpStatus.NOT_FOUND
+            : HttpStatus.BAD_REQUEST,
+        "\"%s\" is not a valid %s".formatted(mismatch.getValue(), mismatch.getName()));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Problem> unreadableBody(HttpMessageNotReadableException unreadable) {
+    String cause =
+        unreadable.getCause() instanceof JacksonException json
+            ? json.getOriginalMessage()
+            : "it is missing";
+    return problem(HttpStatus.BAD_REQUEST, "cannot read the body: " + cause);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Problem> unstorableValue(DataIntegrityViolationException violation) {
+    String cause =
+        String.valueOf(violation.getMostSpecificCause().getMessage())
+            .lines()
+            .findFirst()
+            .orElse("");
+    return problem(
+        HttpStatus.BAD_REQUEST, "the warehouse cannot take a value in this request: " + cause);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Problem> unknownRoute(NoResourceFoundException missing) {
+    return problem(
+        HttpStatus.NOT_FOUND,
+        "there is no route /%s; %s/docs lists them"
+            .formatted(missing.getResourcePath(), Routes.PREFIX));
+  }
+
+  @ExceptionHandler({
+    DataAccessResourceFailureException.class,
+    CannotCreateTransactionException.class
+  })
+  ResponseEntity<Problem> warehouseDown(Exception failure) {
+    log.warn("the warehouse does not answer: {}", failure.getMessage());
+    return problem(HttpStatus.SERVICE_UNAVAILABLE, "the warehouse does not answer; try again");
+  }
+
+  @ExceptionHandler(AsyncRequestNotUsableException.class)
+  void callerLeft() {
+    log.debug("the caller closed the connection before the answer");
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Problem> other(Exception failure) {
+    if (failure instanceof ErrorResponse response) {
+      return problem(
+          HttpStatus.valueOf(response.getStatusCode().value()),
+          String.valueOf(response.getBody().getDetail()),
+          List.of(),
+          response.getHeaders());
+    }
+    log.error("a request failed", failure);
+    return problem(HttpStatus.INTERNAL_SERVER_ERROR, "the service failed; its log has the cause");
+  }
+
+  private static ResponseEntity<Problem> problem(HttpStatus status, String detail) {
+    return problem(status, detail, List.of(), HttpHeaders.EMPTY);
+  }
+
+  private static ResponseEntity<Problem> problem(
+      HttpStatus status, String detail, List<InputError> errors, HttpHeaders headers) {
+    return ResponseEntity.status(status)
+        .headers(headers)
+        .contentType(MediaType.APPLICATION_PROBLEM_JSON)
+        .body(new Problem("about:blank", status.getReasonPhrase(), status.value(), detail, errors));
+  }
+}

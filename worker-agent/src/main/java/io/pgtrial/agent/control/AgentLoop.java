@@ -1,0 +1,94 @@
+package io.pgtrial.agent.control;
+
+import io.pgtrial.agent.trial.AssignmentRunner;
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Pulls assignments, one at a time, until it is shut down. */
+public final class AgentLoop {
+  private static final Logger log = LoggerFactory.getLogger(AgentLoop.class);
+
+  private static final Duration LONG_POLL = Duration.ofSeconds(10);
+  private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(20);
+
+  private final Registration registration;
+  private final Spool spool;
+  private final AssignmentRunner runner;
+  private final Thread thread = Thread.currentThread();
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  /** A loop for the calling thread to run. */
+  public AgentLoop(Registration registration, Spool spool, AssignmentRunner runner) {
+    this.registration = registration;
+    this.spool = spool;
+    this.runner = runner;
+  }
+
+  public void run() throws IOException {
+    ServiceClient service = registration.service;
+    try {
+      log.info("waiting for work");
+      while (true) {
+        // Asking for work gives up the last lease, so its results go first.
+        Patience.untilAnswered(() -> spool.send(service));
+        Optional<Assignment> assignment =
+            Patience.untilAnswered(() -> service.lease(registration.agentId, LONG_POLL));
+        if (assignment.isPresent()) {
+          work(assignment.get());
+        }
+      }
+    } catch (InterruptedException _) {
+      sendLastResults();
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  /** Stops the current attempt, and gives it time to stop PostgreSQL and to hand in its results. */
+  public void shutDown() {
+    thread.interrupt();
+    try {
+      if (!ended.await(SHUTDOWN_GRACE.toSeconds(), TimeUnit.SECONDS)) {
+        log.warn("exiting before the attempt has stopped");
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void work(Assignment assignment) throws IOException, InterruptedException {
+    log.info(
+        "run {}: attempt {} starts at round {}",
+        assignment.runId(),
+        assignment.attempt(),
+        assignment.firstRound());
+    Ending ending = new Attempt(assignment, registration.service, spool, runner).run();
+    log.info(
+        "run {}: {}{}",
+        assignment.runId(),
+        ending.status(),
+        ending.reason() == null ? "" : ": " + ending.reason());
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    Patience.untilAnswered(() -> spool.send(registration.service));
+    registration.refresh();
+  }
+
+  private void sendLastResults() throws IOException {
+    try {
+      spool.send(registration.service);
+    } catch (ServiceException e) {
+      log.info("results stay in the spool until the next start: {}", e.getMessage());
+    }
+  }
+}

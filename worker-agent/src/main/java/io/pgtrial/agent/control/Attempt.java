@@ -1,0 +1,127 @@
+package io.pgtrial.agent.control;
+
+import io.pgtrial.agent.trial.AssignmentRunner;
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds one lease: works on the assignment while renewing the lease and sending the results. */
+final class Attempt {
+  private static final Logger log = LoggerFactory.getLogger(Attempt.class);
+
+  private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration BATCH_INTERVAL = Duration.ofSeconds(2);
+
+  private final Assignment assignment;
+  private final ServiceClient service;
+  private final Spool spool;
+  private final Outbox outbox;
+  private final Duration lease;
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+
+  /** Virtual, so that an interrupt also ends a read from a socket. */
+  private final Thread worker;
+
+  private final AtomicBoolean stopping = new AtomicBoolean();
+
+  /** When the last heartbeat that was answered set out. The lease lasts at least from then. */
+  private long renewedNanos = System.nanoTime();
+
+  Attempt(Assignment assignment, ServiceClient service, Spool spool, AssignmentRunner runner) {
+    this.assignment = assignment;
+    this.service = service;
+    this.spool = spool;
+    this.outbox = new Outbox(assignment, spool);
+    this.lease = Duration.ofSeconds(assignment.leaseSeconds());
+    this.worker =
+        Thread.ofVirtual()
+            .name("assignment")
+            .uncaughtExceptionHandler(
+                (_, error) -> ending.complete(Ending.failed("the agent failed: " + error)))
+            .unstarted(() -> ending.complete(runner.run(assignment, outbox)));
+  }
+
+  /**
+   * Returns when the work has ended and its last batch is in the spool. An interrupt stops the
+   * work.
+   */
+  Ending run() throws IOException {
+    boolean interrupted = false;
+    // A thread for each task, so that a slow service holds up neither the spool nor the lease.
+    ScheduledExecutorService background =
+        Executors.newScheduledThreadPool(3, Thread.ofPlatform().daemon().factory());
+    try {
+      worker.start();
+      every(background, HEARTBEAT_INTERVAL, this::renew);
+      every(background, BATCH_INTERVAL, this::seal);
+      every(background, HEARTBEAT_INTERVAL, this::send);
+      worker.join();
+    } catch (InterruptedException _) {
+      interrupted = true;
+      stop("the agent is shutting down");
+    }
+    Ending result = ending.join();
+    background.shutdown();
+    outbox.seal(result);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return result;
+  }
+
+  private void renew() {
+    long sent = System.nanoTime();
+    Duration patience = lease.dividedBy(4);
+    try {
+      if (service.heartbeat(assignment, outbox.heartbeat(), patience).stop()) {
+        stop("it was cancelled or timed out");
+      }
+      renewedNanos = sent;
+    } catch (ServiceException e) {
+      // Stop if the lease could run out before the next heartbeat's answer is in.
+      if (!e.isTransient() || System.nanoTime() - renewedNanos > lease.minus(patience).toNanos()) {
+        stop("the lease cannot be renewed: " + e.getMessage());
+      }
+    }
+  }
+
+  private void seal() {
+    try {
+      outbox.seal(null);
+    } catch (IOException e) {
+      stop("the spool cannot be written: " + e);
+    }
+  }
+
+  private void send() {
+    try {
+      if (!spool.send(service)) {
+        stop("the service refuses its results");
+      }
+    } catch (IOException | ServiceException e) {
+      log.debug("the batches stay in the spool for now", e);
+    }
+  }
+
+  /** Interrupts once: a second interrupt would cut the clean-up short. */
+  private void stop(String why) {
+    if (!ending.isDone() && stopping.compareAndSet(false, true)) {
+      log.info("stopping run {}: {}", assignment.runId(), why);
+      worker.interrupt();
+    }
+  }
+
+  private static void every(ScheduledExecutorService executor, Duration interval, Runnable task) {
+    var _ = executor.scheduleWithFixedDelay(task, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+  }
+}

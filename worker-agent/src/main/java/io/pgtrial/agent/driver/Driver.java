@@ -1,0 +1,135 @@
+package io.pgtrial.agent.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.api.Json;
+import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.StopCondition;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+
+/**
+ * The agent's handle on its driver, a child JVM with a heap and a collector of its own. The methods
+ * are those of {@link Engine}. An interrupt kills the JVM, since its clients may be blocked
+ * anywhere.
+ */
+public final class Driver implements AutoCloseable {
+  private static final int BASE_HEAP_MB = 256;
+  private static final int CLIENTS_IN_BASE_HEAP = 1000;
+
+  private final Process process;
+  private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
+
+  private Driver(Process process) {
+    this.process = process;
+    Thread.ofPlatform().name("driver-replies").daemon().start(this::readReplies);
+  }
+
+  public static Driver start(int mostClients) throws IOException {
+    int heap = BASE_HEAP_MB * Math.ceilDiv(mostClients, CLIENTS_IN_BASE_HEAP);
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            // A collector with no background threads, and a young generation that is quick to
+            // clear.
+            "-XX:+UseSerialGC",
+            "-Xms" + heap + "m",
+            "-Xmx" + heap + "m",
+            "-Xmn" + heap / 8 + "m",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-XX:+DisplayVMOutputToStderr",
+            "-Xlog:disable",
+            "-XX:-UsePerfData",
+            // pgjdbc makes the JVM's time zone the session's.
+            "-Duser.timezone=UTC",
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            DriverMain.class.getName());
+    // Options meant for other programs would change what is measured.
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    return new Driver(builder.redirectError(ProcessBuilder.Redirect.INHERIT).start());
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public ProcessHandle process() {
+    return process.toHandle();
+  }
+
+  public void begin(Job job, long seed) throws InterruptedException {
+    call(new Request.Begin(job, seed), _ -> {});
+  }
+
+  public void connect(Endpoint endpoint) throws InterruptedException {
+    call(new Request.Connect(endpoint), _ -> {});
+  }
+
+  public void warmUp(StopCondition stop) throws InterruptedException {
+    call(new Request.WarmUp(stop), _ -> {});
+  }
+
+  public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
+    return ((Reply.Measured) call(new Request.Measure(executions), samples)).measurement();
+  }
+
+  public Optional<String> explainAndDisconnect() throws InterruptedException {
+    return Optional.ofNullable(
+        ((Reply.Explained) call(new Request.ExplainAndDisconnect(), _ -> {})).queryPlan());
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  private Reply call(Request request, Consumer<Sample> samples) throws InterruptedException {
+    try {
+      Writer requests = process.outputWriter(UTF_8);
+      requests.write(Json.write(request) + "\n");
+      requests.flush();
+      Reply reply = replies.take();
+      for (; reply instanceof Reply.Sampled(Sample sample); reply = replies.take()) {
+        samples.accept(sample);
+      }
+      if (reply instanceof Reply.Failed(String reason)) {
+        throw new LoadFailure(reason);
+      }
+      return reply;
+    } catch (IOException _) {
+      close();
+      throw new LoadFailure(exited());
+    } catch (InterruptedException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private void readReplies() {
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      lines.lines().forEach(line -> replies.add(Json.read(line, Reply.class)));
+    } catch (IOException | RuntimeException _) {
+      // Whatever broke the pipe, the driver is of no more use; its own log says why.
+      process.destroyForcibly();
+    }
+    replies.add(new Reply.Failed(exited()));
+  }
+
+  private String exited() {
+    return "the driver exited with code " + process.onExit().join().exitValue();
+  }
+}

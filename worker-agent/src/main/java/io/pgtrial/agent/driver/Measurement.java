@@ -1,0 +1,21 @@
+package io.pgtrial.agent.driver;
+
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.run.ScriptFigures;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the driver has measured in a trial.
+ *
+ * @param histogram the latencies of successful transactions, as {@link Latencies#encode} writes
+ *     them
+ * @param rows what the last statement of a job that is not timed returned or changed
+ * @param flags as in {@link Evidence}
+ */
+public record Measurement(
+    Metrics metrics,
+    String histogram,
+    List<ScriptFigures> scripts,
+    @Nullable Long rows,
+    List<String> flags) {}

@@ -1,0 +1,66 @@
+package io.pgtrial.agent.driver;
+
+import io.pgtrial.agent.evaluation.EvaluationError;
+import io.pgtrial.agent.evaluation.Scope;
+import io.pgtrial.agent.evaluation.Variable;
+import io.pgtrial.agent.jdbc.Parameterized;
+import io.pgtrial.agent.jdbc.Rows;
+import io.pgtrial.api.script.Command;
+import io.pgtrial.api.script.ScriptParser;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * One SQL command of a script, bound to one client's variables.
+ *
+ * @param index its place among the script's statements
+ */
+record SqlStep(int index, Command.Sql sql, List<Variable> variables) {
+  private static final Pattern NAME = Pattern.compile(ScriptParser.NAME);
+
+  /** For the simple protocol: the text with values put in. An unset variable stays as written. */
+  String substitute() {
+    return variables.isEmpty()
+        ? sql.texts().getFirst()
+        : sql.render(
+            position -> {
+              String text = variables.get(position).text();
+              return text != null ? text : ":" + sql.variables().get(position);
+            });
+  }
+
+  /** For the other protocols. An unset variable is NULL. */
+  void bind(Parameterized statement) throws SQLException {
+    for (int position = 0; position < variables.size(); position++) {
+      Variable variable = variables.get(position);
+      if (variable.isPlainInteger()) {
+        statement.set(position, variable.integer());
+      } else {
+        statement.set(position, variable.text());
+      }
+    }
+  }
+
+  /** Sets a variable from each column, as {@code \gset} or {@code \aset} asks. */
+  static void capture(Command.Capture capture, List<Rows> results, Scope scope) {
+    if (!capture.all()) {
+      int rows = results.isEmpty() ? 0 : results.getLast().values().size();
+      if (rows != 1) {
+        throw new EvaluationError("\\gset needs exactly one row, found " + rows);
+      }
+    }
+    for (Rows result : capture.all() ? results : List.of(results.getLast())) {
+      for (int column = 0;
+          column < result.columns().size() && !result.values().isEmpty();
+          column++) {
+        String name = capture.prefix() + result.columns().get(column);
+        if (!NAME.matcher(name).matches()) {
+          throw new EvaluationError(
+              "\"" + name + "\" is not a variable name; name the column with AS");
+        }
+        scope.variable(name).set(result.values().getLast().get(column));
+      }
+    }
+  }
+}

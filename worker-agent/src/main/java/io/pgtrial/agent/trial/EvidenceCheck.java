@@ -1,0 +1,71 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.plan.WorkloadType;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a trial measured what it claims. */
+final class EvidenceCheck {
+  private static final double COLD_AT_MOST = 0.01;
+  private static final double WARM_AT_LEAST = 0.95;
+
+  private EvidenceCheck() {}
+
+  /** The first reason why the trial is invalid, if there is any. */
+  static Optional<String> whyInvalid(Scenario scenario, Variant variant, Observation observation) {
+    return wrongCache(scenario.cache(), observation.residency().fraction())
+        .or(() -> observation.settings().whyNotInEffect(variant.settings()))
+        .or(() -> wrongPlan(scenario.type(), observation.queryPlan()))
+        .or(() -> tooFewSuccesses(observation.measurement().metrics(), scenario.maxFailures()));
+  }
+
+  private static Optional<String> wrongCache(Cache cache, @Nullable Double resident) {
+    if (resident != null && cache == Cache.COLD && resident > COLD_AT_MOST) {
+      return Optional.of(
+          "not cold: "
+              + percent(resident)
+              + " of the dataset was in the page cache, and at most 1% may be");
+    }
+    if (resident != null && cache == Cache.WARM && resident < WARM_AT_LEAST) {
+      return Optional.of(
+          "not warm: "
+              + percent(resident)
+              + " of the dataset was in the page cache, and 95% must be. If it does not fit in memory, use cache: keep");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> wrongPlan(WorkloadType type, @Nullable String queryPlan) {
+    return type.planNode()
+        .filter(
+            node ->
+                queryPlan == null
+                    || !Pattern.compile("(?<!Bitmap )" + node).matcher(queryPlan).find())
+        .map(
+            node ->
+                "the planner chose no %s, so this was not a %s; see evidence.query_plan"
+                    .formatted(node, type));
+  }
+
+  private static Optional<String> tooFewSuccesses(Metrics metrics, double maxFailures) {
+    long succeeded = metrics.count(Metric.TRANSACTIONS);
+    long failed = metrics.count(Metric.FAILED_TRANSACTIONS);
+    if ((double) failed > maxFailures * (double) (succeeded + failed)) {
+      return Optional.of(
+          "%s of %s transactions failed on serialization or deadlock, and max_failures is %s"
+              .formatted(failed, succeeded + failed, percent(maxFailures)));
+    }
+    return succeeded == 0 ? Optional.of("no transaction succeeded") : Optional.empty();
+  }
+
+  private static String percent(double fraction) {
+    return String.format(Locale.ROOT, "%.1f%%", 100 * fraction);
+  }
+}

@@ -1,0 +1,51 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Schedule;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Estimates the time left from how long each scenario's trials have taken so far. */
+final class Forecast {
+  /** A guess at a restart, until one has been timed. */
+  private static final Duration OVERHEAD = Duration.ofMillis(700);
+
+  private static final class Share {
+    private final Duration guess;
+    private int left;
+    private int done;
+    private Duration spent = Duration.ZERO;
+
+    Share(Scenario scenario) {
+      guess = scenario.leastDuration().plus(OVERHEAD);
+    }
+  }
+
+  private final Map<String, Share> shares = new HashMap<>();
+
+  Forecast(List<Schedule.Entry> entries) {
+    entries.forEach(entry -> shareOf(entry).left++);
+  }
+
+  void took(Schedule.Entry entry, Duration duration) {
+    Share share = shareOf(entry);
+    share.left--;
+    share.done++;
+    share.spent = share.spent.plus(duration);
+  }
+
+  Duration timeLeft() {
+    return shares.values().stream()
+        .map(
+            share ->
+                (share.done == 0 ? share.guess : share.spent.dividedBy(share.done))
+                    .multipliedBy(share.left))
+        .reduce(Duration.ZERO, Duration::plus);
+  }
+
+  private Share shareOf(Schedule.Entry entry) {
+    return shares.computeIfAbsent(entry.scenario().title(), _ -> new Share(entry.scenario()));
+  }
+}

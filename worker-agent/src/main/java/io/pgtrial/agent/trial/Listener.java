@@ -1,0 +1,18 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.agent.TrialUpdate;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Told of an assignment's progress, from the thread that is working on it. Must not block. */
+public interface Listener {
+  /** What is being done now, and about how long the rest will take. */
+  void activity(String activity, @Nullable Duration timeLeft);
+
+  void trial(TrialUpdate update);
+
+  void sample(Sample sample);
+
+  void roundFinished(int round);
+}

@@ -1,0 +1,13 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.agent.driver.Measurement;
+import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.target.ServerSettings;
+import org.jspecify.annotations.Nullable;
+
+/** What one start of the server showed. The measurement includes those of earlier starts. */
+record Observation(
+    ServerSettings settings,
+    PageCache.Residency residency,
+    Measurement measurement,
+    @Nullable String queryPlan) {}

@@ -1,0 +1,135 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.agent.driver.Driver;
+import io.pgtrial.agent.driver.Measurement;
+import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.target.ServerSettings;
+import io.pgtrial.agent.target.SettingsPolicy;
+import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.target.WorkingCopy;
+import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.TrialStatus;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One trial, from a stopped cluster to a stopped cluster. */
+public final class TrialProcedure {
+  private final Schedule.Entry entry;
+  private final Scenario scenario;
+  private final WorkingCopy copy;
+  private final PageCache pageCache;
+  private final Driver driver;
+  private final Telemetry telemetry = new Telemetry();
+
+  public TrialProcedure(
+      Schedule.Entry entry, WorkingCopy copy, PageCache pageCache, Driver driver) {
+    this.entry = entry;
+    this.scenario = entry.scenario();
+    this.copy = copy;
+    this.pageCache = pageCache;
+    this.driver = driver;
+  }
+
+  /** Ends valid or invalid; a trial that fails throws. */
+  public TrialEnd run(Consumer<Sample> samples)
+      throws IOException, SQLException, InterruptedException {
+    driver.begin(scenario.job(), entry.seed());
+    int starts = scenario.restartsForEachExecution() ? scenario.executions() : 1;
+    for (int start = 1; ; start++) {
+      Observation observation = observe(scenario.executions() / starts, samples);
+      Optional<String> whyInvalid =
+          EvidenceCheck.whyInvalid(scenario, entry.variant(), observation);
+      if (whyInvalid.isPresent() || start == starts) {
+        return end(observation, whyInvalid);
+      }
+    }
+  }
+
+  private Observation observe(int executions, Consumer<Sample> samples)
+      throws IOException, SQLException, InterruptedException {
+    // 1. Every trial starts from the same bytes, all of them on disk.
+    copy.restore();
+
+    // 2. Put the page cache in the state that the scenario names.
+    switch (scenario.cache()) {
+      case COLD -> pageCache.evict(copy);
+      case WARM -> pageCache.readIn(copy);
+      case KEEP -> {}
+    }
+
+    // 3. Start with the variant's settings, and read them back as the workload's role.
+    try (Target target = copy.start(settings())) {
+      ServerSettings settings = ServerSettings.read(target.workload());
+
+      // 4. Connect and warm up; only then is it known what the page cache holds.
+      driver.connect(target.workload());
+      if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
+        driver.warmUp(warmUp());
+      }
+      PageCache.Residency residency = pageCache.residency(copy);
+
+      // 5. Measure.
+      Measurement measurement =
+          telemetry.around(
+              target.admin(),
+              eachSecond -> driver.measure(executions, samples.andThen(_ -> eachSecond.run())));
+
+      // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
+      return new Observation(
+          settings, residency, measurement, driver.explainAndDisconnect().orElse(null));
+    }
+  }
+
+  /**
+   * Autovacuum could warm a cold table, or do a single query's work for it. A plan can turn it on.
+   */
+  private Map<String, String> settings() {
+    Map<String, String> settings = SettingsPolicy.forFile(entry.variant());
+    if (scenario.cache() == Cache.COLD || !scenario.job().stop().timed()) {
+      settings.putIfAbsent("autovacuum", "off");
+    }
+    return settings;
+  }
+
+  private StopCondition warmUp() {
+    Duration warmup = scenario.warmup();
+    return warmup == null || warmup.isZero()
+        ? new StopCondition.Once()
+        : new StopCondition.After(warmup);
+  }
+
+  private TrialEnd end(Observation observation, Optional<String> whyInvalid) {
+    ServerSettings settings = observation.settings();
+    Measurement measurement = observation.measurement();
+    Evidence evidence =
+        new Evidence(
+            settings.get("server_version").orElse(null),
+            copy.installation().source().toString(),
+            settings.ioMethod(),
+            settings.forEvidence(entry.variant().settings().keySet()),
+            observation.residency().bytes(),
+            observation.residency().fraction(),
+            measurement.rows(),
+            observation.queryPlan(),
+            measurement.flags());
+    return new TrialEnd(
+        whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
+        whyInvalid.orElse(null),
+        measurement.metrics().with(telemetry.metrics()),
+        evidence,
+        measurement.scripts(),
+        settings.all(),
+        measurement.histogram());
+  }
+}
