@@ -21,6 +21,11 @@
       <groupId>org.hipparchus</groupId>
       <artifactId>hipparchus-stat</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -86,7 +86,7 @@ public final class Account {
   }
 
   /** A command that runs as this account, free of the caller's PG* variables and locale. */
-  ProcessBuilder command(List<String> command) {
+  public ProcessBuilder command(List<String> command) {
     List<String> changeUser =
         otherUser == null
             ? List.of()

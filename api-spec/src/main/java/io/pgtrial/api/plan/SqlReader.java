@@ -30,7 +30,7 @@ final class SqlReader {
   }
 
   static Script query(Field query) {
-    if (split(query).isEmpty()) {
+    if (split(query).isEmpty() && !query.get("file").isPresent()) {
       query.expected("a statement");
     }
     return new Script("query", text(query), 1, true);

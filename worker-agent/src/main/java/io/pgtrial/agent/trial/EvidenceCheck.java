@@ -26,7 +26,7 @@ final class EvidenceCheck {
         .or(() -> tooFewSuccesses(observation.measurement().metrics(), scenario.maxFailures()));
   }
 
-  private static Optional<String> wrongCache(Cache cache, @Nullable Double resident) {
+  static Optional<String> wrongCache(Cache cache, @Nullable Double resident) {
     if (resident != null && cache == Cache.COLD && resident > COLD_AT_MOST) {
       return Optional.of(
           "not cold: "
@@ -54,7 +54,7 @@ final class EvidenceCheck {
                     .formatted(node, type));
   }
 
-  private static Optional<String> tooFewSuccesses(Metrics metrics, double maxFailures) {
+  static Optional<String> tooFewSuccesses(Metrics metrics, double maxFailures) {
     long succeeded = metrics.count(Metric.TRANSACTIONS);
     long failed = metrics.count(Metric.FAILED_TRANSACTIONS);
     if ((double) failed > maxFailures * (double) (succeeded + failed)) {

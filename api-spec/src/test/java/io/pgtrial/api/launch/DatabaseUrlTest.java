@@ -1,0 +1,32 @@
+package io.pgtrial.api.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DatabaseUrlTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "postgresql://ann:p%40ss%2B@db.example:5433/history?sslmode=require",
+        "postgres://ann:p%40ss+@db.example:5433/history?sslmode=require",
+        "jdbc:postgresql://db.example:5433/history?user=ann&sslmode=require&password=p%40ss%2B"
+      })
+  void credentialsAreTakenOutOfEitherForm(String text) {
+    DatabaseUrl url = DatabaseUrl.parse(text);
+
+    assertThat(url.credentials()).isEqualTo(Map.of("user", "ann", "password", "p@ss+"));
+    assertThat(url).hasToString("jdbc:postgresql://db.example:5433/history?sslmode=require");
+  }
+
+  @Test
+  void otherUrlIsRefusedWithoutBeingRepeated() {
+    assertThatThrownBy(() -> DatabaseUrl.parse("mysql://ann:secret@db"))
+        .hasMessageContaining("postgresql://")
+        .hasMessageNotContaining("secret");
+  }
+}

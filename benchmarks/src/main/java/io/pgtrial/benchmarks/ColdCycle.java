@@ -1,0 +1,117 @@
+package io.pgtrial.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.postgres.Folders;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** A cold trial's whole cycle, with the service and its warehouse running, against a shell loop. */
+@Command(
+    name = "cold-cycle",
+    description = "Time a cold trial beside a loop of pg_ctl stop, evict, pg_ctl start and psql.")
+public final class ColdCycle implements Callable<Integer> {
+  private static final int CYCLES = 5;
+  private static final Pattern UP = Pattern.compile("is up at (\\S+)");
+
+  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
+  private int pairs = 10;
+
+  @Option(names = "--rows", description = "In the table. Default: ${DEFAULT-VALUE}.")
+  private int rows = 500_000;
+
+  @Option(names = "--pgtrial", required = true, hidden = true)
+  private String pgtrial = "";
+
+  @Option(names = "--help", usageHelp = true)
+  boolean help;
+
+  private ColdCycle() {}
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new ColdCycle()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    String token = Secrets.generate();
+    try (Workbench bench = new Workbench()) {
+      Process up = startUp(bench, token);
+      try {
+        Matcher url = UP.matcher(String.valueOf(up.inputReader(UTF_8).readLine()));
+        if (!url.find()) {
+          throw new IOException("pgtrial up did not start");
+        }
+        ServiceClient service = new ServiceClient(URI.create(url.group(1)), token);
+        System.out.println(SideBySide.heading("cold cycle, ms", "shell loop"));
+        for (String type : List.of("bitmap-scan", "seq-scan")) {
+          String keys = "type: " + type + ", rows: " + rows;
+          ShellLoop shell = new ShellLoop(bench, Workbench.scenario(keys));
+          System.out.println(
+              SideBySide.measure(
+                      pairs, () -> trialMillis(service, keys), () -> shell.millisEach(CYCLES))
+                  .ratio(millis -> millis)
+                  .row(type));
+        }
+      } finally {
+        up.destroy();
+        up.waitFor();
+      }
+    }
+    return 0;
+  }
+
+  private Process startUp(Workbench bench, String token) throws IOException {
+    Path home = Folders.create(bench.folder.resolve("home"));
+    Files.createSymbolicLink(home.resolve("postgres"), bench.folder.resolveSibling("postgres"));
+    ProcessBuilder up =
+        new ProcessBuilder(pgtrial, "up", "--port", "0")
+            .redirectError(bench.folder.resolve("up.log").toFile());
+    up.environment().keySet().removeIf(name -> name.startsWith("PGTRIAL_"));
+    up.environment().putAll(Map.of("PGTRIAL_HOME", home.toString(), "PGTRIAL_ADMIN_TOKEN", token));
+    return up.start();
+  }
+
+  /**
+   * From the start of one trial to the start of the next, so that nothing in between is left out.
+   */
+  private static double trialMillis(ServiceClient service, String keys) throws IOException {
+    String plan =
+        "{name: cycle, rounds: %s, variants: [{postgres: 18}], workloads: [{%s}]}"
+            .formatted(CYCLES + 1, keys);
+    Run run = service.submit(plan, UUID.randomUUID().toString());
+    while (!run.status().ended()) {
+      run = service.run(run.id().toString(), Duration.ofSeconds(1));
+    }
+    List<Trial> trials =
+        Json.MAPPER.treeToValue(service.report(run.id().toString()), Report.class).trials();
+    if (trials.stream().filter(trial -> trial.status() == TrialStatus.VALID).count() <= CYCLES) {
+      throw new IOException("not every trial was valid: " + run.reason());
+    }
+    return Latencies.millis(
+            (double)
+                Duration.between(trials.getFirst().startedAt(), trials.getLast().startedAt())
+                    .toNanos())
+        / CYCLES;
+  }
+}

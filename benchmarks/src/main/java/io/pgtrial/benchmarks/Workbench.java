@@ -1,0 +1,58 @@
+package io.pgtrial.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.postgres.Account;
+import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Installations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** PostgreSQL 18 and a scratch folder, apart from the home that holds a user's results. */
+public final class Workbench implements AutoCloseable {
+  private static final Path DOWNLOADS =
+      Path.of("/var/tmp/pgtrial-benchmarks-" + System.getProperty("user.name"));
+
+  final Installation postgres;
+  final Path folder;
+  final Account account;
+
+  public Workbench() throws IOException {
+    postgres = new Installations(DOWNLOADS, Map.of(), true).resolve("18", System.err::println);
+    if (!Files.isExecutable(postgres.program("pgbench"))) {
+      throw new IOException(
+          postgres.prefix()
+              + " has no pgbench or psql; put micromamba on the PATH and delete "
+              + DOWNLOADS);
+    }
+    folder = Files.createTempDirectory(DOWNLOADS, "scratch");
+    account = Account.forHome(folder);
+  }
+
+  /** The only scenario of a workload that is given by its keys. */
+  public static Scenario scenario(String keys) {
+    return Plan.parse("{name: benchmark, variants: [{postgres: 18}], workloads: [{" + keys + "}]}")
+        .scenarios()
+        .getFirst();
+  }
+
+  /** Runs a program to its end, and returns what it printed. */
+  static String run(ProcessBuilder program) throws IOException, InterruptedException {
+    Process process = program.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(output);
+    }
+    return output;
+  }
+
+  @Override
+  public void close() throws IOException {
+    Folders.delete(folder);
+  }
+}

@@ -1,0 +1,106 @@
+package io.pgtrial.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Script;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+class PlanOptionsTest {
+  @TempDir private Path folder;
+
+  @Test
+  void filesAreInlinedSoThatTheServiceReadsTheSamePlan() throws IOException {
+    write("sql/V10__last.sql", "SELECT 10");
+    write("sql/V2__second.sql", "SELECT 2; SELECT ${rows};");
+    write("sql/notes.txt", "not SQL");
+    write("query.sql", "\uFEFFSELECT 'é'");
+    write("read.sql", "\\set n 1\nSELECT :n;");
+
+    PlanOptions.Loaded loaded =
+        load(
+            """
+            params: {rows: 1, folder: sql}
+            variants: [{postgres: 18, setup: {file: query.sql}}]
+            workloads:
+              - {type: sql, setup: [SELECT 0, {file: "${folder}/*.sql"}], query: {file: query.sql}}
+              - {type: script, scripts: [{file: read.sql}]}
+            """,
+            "--param",
+            "rows=5");
+
+    assertThat(Plan.parse(loaded.json())).isEqualTo(loaded.plan());
+    assertThat(loaded.plan().scenarios().getFirst().dataset().on(loaded.plan().baseline()).setup())
+        .containsExactly("SELECT 0", "SELECT 2;", "SELECT 5;", "SELECT 10", "SELECT 'é'");
+    assertThat(((Job.Scripted) loaded.plan().scenarios().getLast().job()).scripts())
+        .containsExactly(new Script("read.sql", "\\set n 1\nSELECT :n;", 1, false));
+  }
+
+  @Test
+  void commandLineOverridesParamsAndAddsLabelsAsText() throws IOException {
+    Plan plan =
+        load(
+                "params: {clients: 1}\nlabels: {team: a}\nvariants: [{postgres: 18}]\nworkloads: [{type: tpcb, clients: '${clients}'}]",
+                "--param",
+                "clients=[2, 4]",
+                "--label",
+                "branch={a: b} #1=2")
+            .plan();
+
+    assertThat(plan.scenarios())
+        .extracting(Scenario::name)
+        .containsExactly("clients=2", "clients=4");
+    assertThat(plan.labels()).isEqualTo(Map.of("team", "a", "branch", "{a: b} #1=2"));
+  }
+
+  @Test
+  void undeclaredParamIsAUsageError() {
+    assertThatThrownBy(() -> load("params: {rows: 1}", "--param", "row=2"))
+        .hasMessageContaining("no param \"row\". Did you mean \"rows\"?");
+  }
+
+  @Test
+  void faultsInFilesAreReportedWithThePlansOwn() throws IOException {
+    write("broken.sql", "SELECT 1;\n\\set n (1\n");
+
+    assertThatThrownBy(
+            () ->
+                load(
+                    """
+                    variants: [{postgres: 18}]
+                    workloads:
+                      - {type: sql, setup: {file: "none/*.sql"}, query: {file: missing.sql}, cach: warm}
+                      - {type: script, setup: {file: broken.sql}, scripts: [{file: broken.sql}]}
+                    """))
+        .hasMessageContainingAll(
+            "has 5 errors",
+            "workloads[0].setup.file (line 4)",
+            "there is no file",
+            "Did you mean \"cache\"?",
+            "broken.sql, line 2: backslash commands are not SQL",
+            "broken.sql, line 2: expected )");
+  }
+
+  private PlanOptions.Loaded load(String keys, String... arguments) throws IOException {
+    String plan = write("plan.yaml", "name: test\n" + keys).toString();
+    return CommandLine.populateCommand(
+            new PlanOptions(),
+            Stream.concat(Stream.of(plan), Stream.of(arguments)).toArray(String[]::new))
+        .load();
+  }
+
+  private Path write(String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    return Files.writeString(folder.resolve(name), text);
+  }
+}

@@ -1,0 +1,95 @@
+package io.pgtrial.cli.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.api.run.Verdict;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class ReportTextTest {
+  @Test
+  void verdictTableShowsValuesIntervalsAndWhatWasLeftOut() {
+    Comparison.Excluded none = new Comparison.Excluded(0, 0, 0);
+    Report report =
+        new Report(
+            UUID.randomUUID(),
+            "night\033[2Jly",
+            Map.of(),
+            RunStatus.COMPLETED,
+            Outcome.PASSED,
+            null,
+            42,
+            0.05,
+            Instant.EPOCH,
+            Instant.EPOCH,
+            Instant.EPOCH.plusSeconds(125),
+            List.of(
+                new Comparison(
+                    "oltp",
+                    "clients=2",
+                    "h",
+                    "pg18",
+                    "pg17",
+                    Metric.TPS,
+                    8,
+                    1000.0,
+                    1250.0,
+                    1.25,
+                    1.002,
+                    1.56,
+                    Verdict.BETTER,
+                    null,
+                    none,
+                    3),
+                new Comparison(
+                    "oltp",
+                    "clients=2",
+                    "h",
+                    "ring",
+                    "pg17",
+                    Metric.TPS,
+                    0,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    Verdict.INCONCLUSIVE,
+                    null,
+                    new Comparison.Excluded(0, 0, 8),
+                    0)),
+            List.of(
+                new Result("oltp", "clients=2", "h", "pg17", Metric.TPS, 8, 1000, Metrics.NONE),
+                new Result("oltp", "clients=2", "h", "pg18", Metric.TPS, 8, 1250, Metrics.NONE)),
+            List.of(),
+            List.of("ring is unsupported"),
+            List.of());
+
+    assertThat(ReportText.of(report))
+        .isEqualTo(
+            """
+            night [2Jly: completed after 2m 05s, 0 of 0 trials valid, seed 42
+
+            oltp clients=2 (tps, higher is better)
+              variant      value  speedup  95% interval   pairs  verdict
+              pg17     1,000 tps                                 baseline
+              pg18     1,250 tps    1.25x  1.002 to 1.56      8  better (3 transactions failed)
+              ring             -        -  -                  0  inconclusive (8 trials unsupported)
+
+            A speedup above 1 favours the variant. Equivalent means shown to be within 5%.
+
+            Notes:
+            - ring is unsupported
+            """);
+  }
+}

@@ -1,0 +1,143 @@
+package io.pgtrial.service;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Enrolment;
+import io.pgtrial.api.agent.Heartbeat;
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.TrialStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.HdrHistogram.Histogram;
+
+/** Speaks the agent's protocol, with results that the test chooses. */
+final class FakeAgent {
+  final Host host;
+  final Enrolment enrolment;
+  final ServiceClient service;
+
+  private Assignment assignment;
+  private int trials;
+  private int batches;
+
+  FakeAgent(ServiceClient admin, String name, Map<String, String> labels) {
+    host =
+        new Host(
+            name,
+            labels,
+            new Host.Hardware("Linux", "6.1", "a CPU", 2, 1L << 30, "/dev/a", "ext4"),
+            List.of(new Host.Postgres("18.0", "system", List.of("sync"))));
+    enrolment = admin.enrol(host);
+    service = admin.withToken(enrolment.token());
+  }
+
+  Optional<Assignment> tryLease() {
+    return service.lease(enrolment.id(), Duration.ZERO);
+  }
+
+  Assignment lease() {
+    assignment = tryLease().orElseThrow();
+    trials = 0;
+    batches = 0;
+    return assignment;
+  }
+
+  boolean heartbeat() {
+    return service
+        .heartbeat(assignment, new Heartbeat("measuring", 42L), Duration.ofSeconds(30))
+        .stop();
+  }
+
+  TrialUpdate started(int round, String variant) {
+    return new TrialUpdate(
+        ++trials,
+        "scan",
+        "default",
+        variant,
+        round,
+        1,
+        null,
+        Cache.COLD,
+        Instant.now(),
+        null,
+        null);
+  }
+
+  /** A valid trial that took the first of the latencies, which are in milliseconds. */
+  TrialUpdate valid(int round, String variant, long... latencies) {
+    Histogram histogram = Latencies.empty();
+    Arrays.stream(latencies).forEach(millis -> histogram.recordValue(millis * 1_000_000));
+    boolean old = variant.equals("pg17");
+    Map<String, String> settings =
+        Map.of("effective_io_concurrency", old ? "1" : "16", "work_mem", "4MB");
+    Evidence evidence =
+        new Evidence(
+            old ? "17.10" : "18.6",
+            "system",
+            old ? "sync" : "worker",
+            settings,
+            8192L,
+            0.0,
+            1L,
+            "Seq Scan",
+            List.of());
+    Metrics metrics =
+        Latencies.summarize(histogram)
+            .with(Metric.ELAPSED_MS, latencies[0])
+            .with(Metric.TRANSACTIONS, latencies.length);
+    return started(round, variant)
+        .ended(
+            new TrialEnd(
+                TrialStatus.VALID,
+                null,
+                metrics,
+                evidence,
+                List.of(),
+                settings,
+                Latencies.encode(histogram)),
+            Instant.now());
+  }
+
+  TrialUpdate unmeasured(int round, String variant, TrialStatus status, String reason) {
+    return started(round, variant).ended(TrialEnd.unmeasured(status, reason), Instant.now());
+  }
+
+  void sendRound(int round, long pg17Millis, long pg18Millis) {
+    send(
+        new Batch(
+            List.of(valid(round, "pg17", pg17Millis), valid(round, "pg18", pg18Millis)),
+            List.of(),
+            round,
+            null));
+  }
+
+  void send(TrialUpdate... updates) {
+    send(new Batch(List.of(updates), List.of(), null, null));
+  }
+
+  void end(Ending ending) {
+    send(new Batch(List.of(), List.of(), null, ending));
+  }
+
+  void send(Batch batch) {
+    send(++batches, batch);
+  }
+
+  void send(int number, Batch batch) {
+    service.storeBatch(assignment.id(), assignment.attempt(), number, Json.write(batch));
+  }
+}

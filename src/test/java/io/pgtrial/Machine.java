@@ -1,0 +1,179 @@
+package io.pgtrial;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.TestPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A user's machine: a home folder, and the packaged programs run through {@code ./pgtrial}. */
+final class Machine implements AutoCloseable {
+  static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
+  static final Duration PATIENCE = Duration.ofMinutes(4);
+
+  final Path folder = TestPostgres.scratchFolder();
+  final Path home;
+  final Map<String, String> environment = new HashMap<>();
+
+  private final List<Process> started = new ArrayList<>();
+
+  /** What a command has printed so far, and how it ended. */
+  record Command(Process process, Path outFile, Path errFile) {
+    String out() {
+      return read(outFile);
+    }
+
+    String err() {
+      return read(errFile);
+    }
+
+    JsonNode json() {
+      return Json.MAPPER.readTree(out());
+    }
+
+    Command exits(int code) {
+      await().atMost(PATIENCE).until(() -> !process.isAlive());
+      assertThat(process.exitValue())
+          .as("the exit code after:%n%s%s", out(), err())
+          .isEqualTo(code);
+      return this;
+    }
+
+    /** Waits for output on either stream, and returns the pattern's first group. */
+    String awaitOutput(String pattern) {
+      await()
+          .atMost(PATIENCE)
+          .until(
+              () -> !process.isAlive() || Pattern.compile(pattern).matcher(out() + err()).find());
+      Matcher matcher = Pattern.compile(pattern).matcher(out() + err());
+      assertThat(matcher.find()).as("%s in:%n%s%s", pattern, out(), err()).isTrue();
+      return matcher.group(1);
+    }
+
+    /** Signals the whole process group, as a terminal or a CI runner does. */
+    Command signal(String name) throws IOException, InterruptedException {
+      assertThat(
+              new ProcessBuilder("bash", "-c", "kill -" + name + " -- -" + process.pid())
+                  .start()
+                  .waitFor())
+          .isZero();
+      return this;
+    }
+  }
+
+  /**
+   * A machine with nothing downloaded. Its home is awkward: a space in its name, under a closed
+   * folder.
+   */
+  Machine() throws IOException {
+    Path closed =
+        Files.createDirectory(
+            folder.resolve("closed"),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    home = Files.createDirectory(closed.resolve("pgtrial home"));
+    environment.putAll(
+        Map.of(
+            "PGTRIAL_HOME", home.toString(),
+            "PGTRIAL_PROGRAMS", CHECKOUT.resolve("target/programs").toString(),
+            "JAVA_HOME", System.getProperty("java.home")));
+  }
+
+  /** A machine that shares the tests' downloads of PostgreSQL. */
+  static Machine withPostgres() throws IOException {
+    TestPostgres.installation("18");
+    Machine machine = new Machine();
+    Files.createSymbolicLink(
+        machine.home.resolve("postgres"), Folders.create(TestPostgres.HOME.resolve("postgres")));
+    return machine;
+  }
+
+  Command start(String... arguments) throws IOException {
+    return execute(
+        Stream.concat(Stream.of(CHECKOUT.resolve("pgtrial").toString()), Stream.of(arguments))
+            .toArray(String[]::new));
+  }
+
+  /**
+   * In a session of its own, with SIGINT as a terminal would leave it even if this JVM ignores it.
+   */
+  Command execute(String... command) throws IOException {
+    Path out = Files.createTempFile(folder, "out", ".txt");
+    Path err = Files.createTempFile(folder, "err", ".txt");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Stream.concat(
+                        Stream.of("setsid", "env", "--default-signal=INT"), Stream.of(command))
+                    .toList())
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile());
+    builder.environment().keySet().removeIf(name -> name.startsWith("PGTRIAL_"));
+    builder.environment().putAll(environment);
+    started.add(builder.start());
+    return new Command(started.getLast(), out, err);
+  }
+
+  /** Writes a plan with these keys, and returns its path from the commands' folder. */
+  String plan(String keys) throws IOException {
+    return folder
+        .relativize(
+            Files.writeString(Files.createTempFile(folder, "plan", ".yaml"), "name: test\n" + keys))
+        .toString();
+  }
+
+  List<String> sql(String query) throws IOException {
+    return start("sql", "--csv", query).exits(0).out().lines().skip(1).toList();
+  }
+
+  /**
+   * Whatever works in this machine's folder: our programs start there, and PostgreSQL moves there.
+   */
+  List<ProcessHandle> processes() {
+    return ProcessHandle.allProcesses().filter(this::worksHere).toList();
+  }
+
+  void awaitNoProcess() {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(() -> assertThat(processes()).extracting(ProcessHandle::info).isEmpty());
+  }
+
+  @Override
+  public void close() throws IOException {
+    started.forEach(Process::destroy);
+    awaitNoProcess();
+    Folders.delete(folder);
+  }
+
+  private boolean worksHere(ProcessHandle process) {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd")).startsWith(folder);
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

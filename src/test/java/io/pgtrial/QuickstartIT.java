@@ -1,0 +1,128 @@
+package io.pgtrial;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.postgres.Folders;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class QuickstartIT {
+  private static final String QUICKSTART =
+      Machine.CHECKOUT.resolve("examples/quickstart.yaml").toString();
+
+  @Test
+  void quickStartComparesBothVersionsAndKeepsItsResults() throws IOException {
+    try (Machine machine = Machine.withPostgres()) {
+      Machine.Command run =
+          machine
+              .start(
+                  "run",
+                  QUICKSTART,
+                  "--param",
+                  "rows=100000",
+                  "--param",
+                  "rounds=2",
+                  "--label",
+                  "commit=abc")
+              .exits(0);
+
+      assertThat(machine.processes()).isEmpty();
+      assertThat(run.err()).containsPattern("\\d+/24 trials, about .*s left");
+      assertThat(run.out())
+          .containsPattern(
+              "pg18-worker +[\\d.,]+ ms +[\\d.]+x +[\\d.]+ to [\\d.]+ +2 +inconclusive");
+
+      Report report =
+          Json.read(
+              machine.start("show", run.awaitOutput("Run (\\S+)"), "--json").exits(0).out(),
+              Report.class);
+      assertThat(report.labels()).isEqualTo(Map.of("commit", "abc"));
+      assertThat(report.comparisons()).hasSize(9);
+      assertThat(report.trials()).hasSize(24).allSatisfy(QuickstartIT::measuredWhatItClaims);
+    }
+  }
+
+  @Test
+  void withoutACondaToolMavensBuildsRunAndIoUringIsUnsupported() throws IOException {
+    try (Machine machine = new Machine()) {
+      machine.environment.put("PATH", pathWithoutConda(machine.folder).toString());
+      // A minor version that no system package has any more, so that it must be downloaded.
+      String plan =
+          machine.plan(
+              """
+              rounds: 1
+              variants: [{name: pg17, postgres: 17.6}, {name: pg18, postgres: 18.1, matrix: {io_method: [worker, io_uring]}}]
+              workloads: [{type: seq-scan, rows: 10000}]
+              """);
+
+      Report report = Json.read(machine.start("run", plan, "--json").exits(0).out(), Report.class);
+
+      assertThat(report.trials())
+          .extracting(
+              Trial::variant,
+              Trial::status,
+              trial -> trial.evidence().source(),
+              trial -> trial.evidence().serverVersion())
+          .containsExactlyInAnyOrder(
+              tuple("pg17", TrialStatus.VALID, "maven", "17.6"),
+              tuple("pg18-worker", TrialStatus.VALID, "maven", "18.1"),
+              tuple("pg18-io_uring", TrialStatus.UNSUPPORTED, null, null));
+      assertThat(report.notes())
+          .singleElement()
+          .asString()
+          .contains("pg18-io_uring is unsupported", "invalid value for parameter \"io_method\"");
+    }
+  }
+
+  @Test
+  void everyExampleIsValid() throws IOException {
+    try (Machine machine = new Machine();
+        Stream<Path> files = Files.walk(Machine.CHECKOUT.resolve("examples"))) {
+      assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
+          .isNotEmpty()
+          .allSatisfy(
+              file ->
+                  assertThat(machine.start("validate", file.toString()).exits(0).out())
+                      .contains("is valid", "trials in"));
+      assertThat(machine.home).isEmptyDirectory();
+    }
+  }
+
+  private static void measuredWhatItClaims(Trial trial) {
+    if (trial.status() == TrialStatus.UNSUPPORTED) {
+      assertThat(trial.variant()).isEqualTo("pg18-io_uring");
+      return;
+    }
+    assertThat(trial.status()).isEqualTo(TrialStatus.VALID);
+    assertThat(trial.evidence().serverVersion()).startsWith(trial.variant().substring(2, 4) + ".");
+    assertThat(trial.evidence().ioMethod())
+        .isEqualTo(trial.variant().equals("pg17") ? "sync" : trial.variant().substring(5));
+    if (trial.workload().endsWith("scan")) {
+      assertThat(trial.evidence().residentFraction()).isLessThanOrEqualTo(0.01);
+    }
+  }
+
+  private static Path pathWithoutConda(Path folder) throws IOException {
+    Path links = Folders.create(folder.resolve("bin"));
+    for (String entry : System.getenv("PATH").split(":", -1)) {
+      for (File program : requireNonNullElse(new File(entry).listFiles(), new File[0])) {
+        Path link = links.resolve(program.getName());
+        if (!program.getName().matches("(micro)?mamba|conda") && !Files.isSymbolicLink(link)) {
+          Files.createSymbolicLink(link, program.toPath());
+        }
+      }
+    }
+    return links;
+  }
+}

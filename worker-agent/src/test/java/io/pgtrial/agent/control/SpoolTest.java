@@ -1,0 +1,117 @@
+package io.pgtrial.agent.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import io.pgtrial.api.Json;
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpoolTest {
+  private final Assignment assignment =
+      new Assignment(UUID.randomUUID(), UUID.randomUUID(), 1, "", 0, 1, 30);
+  private final Queue<Integer> answers = new ConcurrentLinkedQueue<>();
+  private final List<String> received = new CopyOnWriteArrayList<>();
+
+  @TempDir private Path folder;
+  private HttpServer server;
+  private ServiceClient service;
+
+  @BeforeEach
+  void startService() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            Batch batch =
+                Json.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8), Batch.class);
+            received.add(
+                Path.of(exchange.getRequestURI().getPath()).getFileName()
+                    + ":"
+                    + batch.finishedRound());
+            exchange.sendResponseHeaders(requireNonNullElse(answers.poll(), 204), -1);
+          }
+        });
+    server.start();
+    service =
+        new ServiceClient(URI.create("http://127.0.0.1:" + server.getAddress().getPort()), "token");
+  }
+
+  @AfterEach
+  void stopService() {
+    server.stop(0);
+  }
+
+  @Test
+  void batchesOutlastAnOutageAndARestartAndGoInOrder() throws IOException {
+    Spool spool = spoolWithRounds(11);
+    answers.addAll(List.of(204, 503));
+
+    assertThatThrownBy(() -> spool.send(service)).isInstanceOf(ServiceException.class);
+    assertThat(new Spool(folder).send(service)).isTrue();
+
+    assertThat(received)
+        .containsExactly(
+            "1:1", "2:2", "2:2", "3:3", "4:4", "5:5", "6:6", "7:7", "8:8", "9:9", "10:10", "11:11");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void refusedBatchIsKeptAside() throws IOException {
+    Spool spool = spoolWithRounds(1);
+    answers.add(400);
+
+    assertThat(spool.send(service)).isFalse();
+    assertThat(spool.send(service)).isTrue();
+
+    assertThat(received).hasSize(1);
+    assertThat(folder.resolve("refused")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void resultsStayInMemoryWhileTheSpoolCannotBeWritten() throws IOException {
+    Spool spool = new Spool(folder.resolve("spool"));
+    Outbox outbox = new Outbox(assignment, spool);
+    outbox.roundFinished(1);
+
+    Files.delete(folder.resolve("spool"));
+    assertThatThrownBy(() -> outbox.seal(null)).isInstanceOf(IOException.class);
+    Files.createDirectory(folder.resolve("spool"));
+    outbox.seal(null);
+    spool.send(service);
+
+    assertThat(received).containsExactly("1:1");
+  }
+
+  private Spool spoolWithRounds(int rounds) throws IOException {
+    Spool spool = new Spool(folder);
+    Outbox outbox = new Outbox(assignment, spool);
+    for (int round = 1; round <= rounds; round++) {
+      outbox.roundFinished(round);
+      outbox.seal(null);
+      outbox.seal(null);
+    }
+    return spool;
+  }
+}

@@ -1,0 +1,40 @@
+package io.pgtrial.agent.trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.plan.Cache;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EvidenceCheckTest {
+  @ParameterizedTest
+  @CsvSource({
+    "COLD, 0.01,",
+    "COLD, 0.011, not cold: 1.1%",
+    "WARM, 0.95,",
+    "WARM, 0.949, not warm: 94.9%",
+    "KEEP, 0.5,",
+    "COLD,,"
+  })
+  void cacheStateHasItsThresholds(Cache cache, Double resident, String reason) {
+    assertThat(
+            EvidenceCheck.wrongCache(cache, resident)
+                .map(text -> text.replaceFirst(" of the.*", "")))
+        .isEqualTo(Optional.ofNullable(reason));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"99, 1,", "98, 2, 2 of 100 transactions failed", "0, 0, no transaction succeeded"})
+  void failuresPastTheLimitMakeATrialInvalid(long succeeded, long failed, String reason) {
+    Metrics metrics =
+        Metrics.NONE.with(Metric.TRANSACTIONS, succeeded).with(Metric.FAILED_TRANSACTIONS, failed);
+
+    assertThat(
+            EvidenceCheck.tooFewSuccesses(metrics, 0.01)
+                .map(text -> text.replaceFirst(" on .*", "")))
+        .isEqualTo(Optional.ofNullable(reason));
+  }
+}

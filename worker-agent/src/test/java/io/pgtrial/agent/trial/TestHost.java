@@ -1,0 +1,108 @@
+package io.pgtrial.agent.trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.target.Datasets;
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.postgres.Account;
+import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.Installations;
+import io.pgtrial.postgres.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * An agent without a service: runs plans on real PostgreSQL, through a real driver, and records
+ * all.
+ */
+final class TestHost implements Listener, AutoCloseable {
+  final Path folder = TestPostgres.scratchFolder();
+  final List<TrialUpdate> updates = new CopyOnWriteArrayList<>();
+  final List<Sample> samples = new CopyOnWriteArrayList<>();
+  final List<Integer> finishedRounds = new CopyOnWriteArrayList<>();
+  final List<String> activities = new CopyOnWriteArrayList<>();
+
+  private final Datasets datasets;
+  private final Installations installations =
+      new Installations(
+          folder,
+          Map.of(
+              "17",
+              TestPostgres.installation("17").prefix(),
+              "18",
+              TestPostgres.installation("18").prefix()),
+          false);
+
+  TestHost() throws IOException {
+    datasets = new Datasets(folder, Account.forHome(folder));
+  }
+
+  /** One round, unless the keys say otherwise. */
+  static Assignment assignment(String keys, int firstRound) {
+    String plan = "name: test\n" + (keys.contains("rounds:") ? "" : "rounds: 1\n") + keys;
+    return new Assignment(UUID.randomUUID(), UUID.randomUUID(), 1, plan, 42, firstRound, 30);
+  }
+
+  Ending run(AgentConfig config, Assignment assignment) {
+    List.of(updates, samples, finishedRounds, activities).forEach(List::clear);
+    return new AssignmentRunner(config, "pgtrial-tests", installations, datasets)
+        .run(assignment, this);
+  }
+
+  Ending run(String keys) {
+    return run(AgentConfig.DEFAULTS, assignment(keys, 1));
+  }
+
+  /** Runs a plan to its end, and returns what came of its trials. */
+  List<TrialEnd> trials(String keys) {
+    assertThat(run(keys)).isEqualTo(Ending.COMPLETED);
+    return ended().stream().map(TrialUpdate::end).toList();
+  }
+
+  List<TrialUpdate> ended() {
+    return updates.stream().filter(update -> update.end() != null).toList();
+  }
+
+  TrialEnd trial(String workload, String variant) {
+    return ended().stream()
+        .filter(each -> each.workload().equals(workload) && each.variant().equals(variant))
+        .findFirst()
+        .orElseThrow()
+        .end();
+  }
+
+  @Override
+  public void activity(String activity, Duration timeLeft) {
+    activities.add(activity);
+  }
+
+  @Override
+  public void trial(TrialUpdate update) {
+    updates.add(update);
+  }
+
+  @Override
+  public void sample(Sample sample) {
+    samples.add(sample);
+  }
+
+  @Override
+  public void roundFinished(int round) {
+    finishedRounds.add(round);
+  }
+
+  @Override
+  public void close() throws IOException {
+    Folders.delete(folder);
+  }
+}
