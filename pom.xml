@@ -47,6 +47,7 @@
     <google-java-format.version>1.36.1</google-java-format.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <hipparchus.version>4.1</hipparchus.version>
+    <jmh.version>1.37</jmh.version>
     <json-schema-validator.version>3.0.9</json-schema-validator.version>
     <nullaway.version>0.14.4</nullaway.version>
     <oshi.version>7.5.0</oshi.version>

@@ -2,6 +2,12 @@ package io.pgtrial.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgtrial.agent.target.Datasets;
+import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.target.WorkingCopy;
+import io.pgtrial.agent.trial.WarmDriver;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.postgres.Account;
@@ -11,6 +17,8 @@ import io.pgtrial.postgres.Installations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** PostgreSQL 18 and a scratch folder, apart from the home that holds a user's results. */
@@ -22,6 +30,9 @@ public final class Workbench implements AutoCloseable {
   final Path folder;
   final Account account;
 
+  private final Datasets datasets;
+  private final Datasets forRehearsals;
+
   public Workbench() throws IOException {
     postgres = new Installations(DOWNLOADS, Map.of(), true).resolve("18", System.err::println);
     if (!Files.isExecutable(postgres.program("pgbench"))) {
@@ -32,6 +43,8 @@ public final class Workbench implements AutoCloseable {
     }
     folder = Files.createTempDirectory(DOWNLOADS, "scratch");
     account = Account.forHome(folder);
+    datasets = new Datasets(folder, account);
+    forRehearsals = new Datasets(folder.resolve("rehearsals"), account);
   }
 
   /** The only scenario of a workload that is given by its keys. */
@@ -39,6 +52,18 @@ public final class Workbench implements AutoCloseable {
     return Plan.parse("{name: benchmark, variants: [{postgres: 18}], workloads: [{" + keys + "}]}")
         .scenarios()
         .getFirst();
+  }
+
+  /** Starts a cluster that holds the dataset. */
+  public Target start(Dataset dataset, Map<String, String> settings)
+      throws IOException, SQLException {
+    WorkingCopy copy = datasets.workingCopy(postgres, true, dataset);
+    copy.restore();
+    return copy.start(settings);
+  }
+
+  WarmDriver driverFor(Job job) {
+    return new WarmDriver(List.of(job), forRehearsals);
   }
 
   /** Runs a program to its end, and returns what it printed. */

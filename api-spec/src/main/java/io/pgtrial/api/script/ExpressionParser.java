@@ -21,7 +21,9 @@ final class ExpressionParser {
   private static final String MIN_INTEGER_DIGITS = "9223372036854775808";
   private static final Map<String, Operation> FUNCTIONS = Operation.functions();
 
-  /** Bounds the depth of the tree, which is evaluated by recursion. */
+  /** Expressions are parsed and evaluated by recursion, which these two keep shallow. */
+  private static final int MAX_NESTING = 100;
+
   private static final int MAX_TOKENS = 1000;
 
   /** Weakest first. */
@@ -70,6 +72,7 @@ final class ExpressionParser {
 
   private final Cursor cursor;
   private int tokens;
+  private int nesting;
 
   /** The next token; in lower case unless it is a variable. */
   private String token = END_OF_LINE;
@@ -90,6 +93,9 @@ final class ExpressionParser {
 
   /** An expression whose operators all bind tighter than {@code floor}. */
   private Expression expression(Precedence floor) {
+    if (++nesting > MAX_NESTING) {
+      throw cursor.error("the expression is nested more than " + MAX_NESTING + " deep");
+    }
     Expression left = operand();
     while (true) {
       Infix infix = INFIXES.get(token);
@@ -106,6 +112,7 @@ final class ExpressionParser {
           && Set.of("is", "isnull", "notnull").contains(token)) {
         left = test(left);
       } else {
+        nesting--;
         return left;
       }
     }

@@ -42,7 +42,7 @@ final class Hashes {
     }
     scratch.seed(seed);
     long last = size - 1;
-    int windowBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(last);
+    int windowBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(size);
     long place = Long.remainderUnsigned(value, size);
     for (int round = 0; round < PERMUTE_ROUNDS; round++) {
       place = shuffleWindow(place, windowBits, scratch);

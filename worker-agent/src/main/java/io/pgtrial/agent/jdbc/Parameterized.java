@@ -2,13 +2,19 @@ package io.pgtrial.agent.jdbc;
 
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.core.Oid;
 import org.postgresql.core.ParameterList;
 import org.postgresql.core.Query;
 
 /** One statement, or a pipeline of them, with {@code $n} parameters sent as untyped text. */
 public final class Parameterized {
   private static final int MAX_DIGITS = 20;
+
+  /**
+   * The type {@code unknown}, which the server infers just as it does no type at all. Given no
+   * type, pgjdbc would describe the statement, and then split a pipeline at each result of
+   * unbounded size.
+   */
+  private static final int UNKNOWN = 705;
 
   final Query query;
   final ParameterList parameters;
@@ -35,9 +41,9 @@ public final class Parameterized {
   /** Binds text, or NULL. The index counts from 0, across all statements of a pipeline. */
   public void set(int index, @Nullable String text) throws SQLException {
     if (text == null) {
-      parameters.setNull(index + 1, Oid.UNSPECIFIED);
+      parameters.setNull(index + 1, UNKNOWN);
     } else {
-      parameters.setStringParameter(index + 1, text, Oid.UNSPECIFIED);
+      parameters.setStringParameter(index + 1, text, UNKNOWN);
     }
   }
 

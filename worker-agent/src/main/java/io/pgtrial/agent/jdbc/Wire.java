@@ -81,8 +81,7 @@ public final class Wire implements AutoCloseable {
     send(statements.query, statements.parameters, parameterizedFlags, results);
     if (filter.roundTrips() - before > 1) {
       throw new SQLException(
-          "pgjdbc split this pipeline with a Sync of its own, as it does when the replies may pass 64 kB."
-              + " That is not the pipeline that you wrote; use fewer statements in it");
+          "pgjdbc split this pipeline with a Sync of its own, as it does past 255 statements, so it is not the pipeline that you wrote");
     }
   }
 
