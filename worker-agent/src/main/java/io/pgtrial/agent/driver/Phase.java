@@ -51,6 +51,14 @@ final class Phase {
         };
   }
 
+  /**
+   * A platform thread costs a context switch for each reply. Virtual threads share those, which
+   * pays only when many replies arrive together; and their timers are too loose for an open loop.
+   */
+  static int mostPlatformThreads() {
+    return 8 * Runtime.getRuntime().availableProcessors();
+  }
+
   /** Nanoseconds since the phase started: the time that all of its methods take and give. */
   long now() {
     return System.nanoTime() - startNanos;
@@ -83,7 +91,10 @@ final class Phase {
     CountDownLatch ready = new CountDownLatch(clients.size());
     CountDownLatch finished = new CountDownLatch(clients.size());
     List<Thread> threads = new ArrayList<>();
-    Thread.Builder builder = Thread.ofPlatform().name("client-", 0).stackSize(STACK_BYTES).daemon();
+    Thread.Builder builder =
+        clients.size() > mostPlatformThreads() && arrivals == null
+            ? Thread.ofVirtual()
+            : Thread.ofPlatform().stackSize(STACK_BYTES).daemon();
     for (Client client : clients) {
       threads.add(
           builder.unstarted(() -> work(client, ready, finished, () -> abort(clients, threads))));

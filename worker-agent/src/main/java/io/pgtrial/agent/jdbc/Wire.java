@@ -56,6 +56,8 @@ public final class Wire implements AutoCloseable {
     properties.setProperty("socketFactory", FilteringSocketFactory.class.getName());
     // This mode leaves the choice between simple and extended to each call's flags.
     properties.setProperty("preferQueryMode", "extendedForPrepared");
+    // After one timed operation the JDK keeps a socket non-blocking, and a read takes three calls.
+    properties.setProperty("connectTimeout", "0");
     AtomicReference<RowFilter> filter = new AtomicReference<>();
     Connection connection =
         ScopedValue.where(FilteringSocketFactory.OPENER, filter::set)

@@ -74,6 +74,19 @@ class EngineTest {
   }
 
   @Test
+  void thousandClientsFitTheDriversHeap() throws Exception {
+    try (Driver driver = Driver.start(1000)) {
+      driver.begin(
+          TestServer.script(
+              "SELECT :client_id", "clients: 1000, transactions: 5, protocol: prepared"),
+          0);
+      driver.connect(server.endpoint());
+
+      assertThat(driver.measure(1, _ -> {}).metrics().count(Metric.TRANSACTIONS)).isEqualTo(5000);
+    }
+  }
+
+  @Test
   void scriptsAreChosenByWeightAndHaveFiguresOfTheirOwn() throws Exception {
     Measurement measurement =
         server.measure(
@@ -215,13 +228,15 @@ class EngineTest {
         .isEqualTo(metrics.count(Metric.FAILED_TRANSACTIONS));
   }
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(ints = {3, 40})
   @Timeout(60)
-  void oneClientsErrorEndsTheOthersWhereverTheyAre() {
+  void oneClientsErrorEndsTheOthersWhereverTheyAre(int clients) {
     String script =
         "\\if :client_id = 0\nSELECT 1/0;\n\\elif :client_id = 1\n\\sleep 600 s\n\\else\nSELECT pg_sleep(600);\n\\endif";
 
-    assertThatThrownBy(() -> server.measure(TestServer.script(script, "clients: 3, duration: 1h")))
+    assertThatThrownBy(
+            () -> server.measure(TestServer.script(script, "duration: 1h, clients: " + clients)))
         .hasMessageContaining("line 2: ERROR: division by zero");
   }
 

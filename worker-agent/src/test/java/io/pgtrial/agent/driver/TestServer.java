@@ -45,7 +45,17 @@ final class TestServer implements AutoCloseable {
     WorkingCopy copy =
         new Datasets(folder, Account.forHome(folder)).workingCopy(postgres, true, Dataset.EMPTY);
     copy.restore();
-    target = copy.start(Map.of("fsync", "off", "autovacuum", "off", "deadlock_timeout", "20ms"));
+    target =
+        copy.start(
+            Map.of(
+                "max_connections",
+                "1100",
+                "fsync",
+                "off",
+                "autovacuum",
+                "off",
+                "deadlock_timeout",
+                "20ms"));
   }
 
   /** The job of a workload with these keys. */

@@ -179,6 +179,46 @@ class TrialProcedureTest {
   }
 
   @Test
+  void vacuumFindsItsDeadRowsInEveryExecutionAndIndexScanUsesItsIndex() {
+    host.trials(
+        """
+        variants: [{postgres: 17}, {postgres: 18}]
+        workloads:
+          - {type: vacuum, rows: 100000, cache: warm, executions: 2}
+          - {type: index-scan, rows: 100000}
+        """);
+
+    for (String variant : List.of("pg17", "pg18")) {
+      // With nothing to remove, VACUUM would skip the frozen table and read almost nothing.
+      assertThat(host.trial("vacuum", variant).metrics().count(Metric.READ_BYTES))
+          .isGreaterThan(2 * 1700 * 8192L);
+      assertThat(host.trial("index-scan", variant).status()).isEqualTo(TrialStatus.VALID);
+      assertThat(host.trial("index-scan", variant).evidence().queryPlan())
+          .contains("Index Scan using scan_rows_k");
+    }
+  }
+
+  @Test
+  void keptCacheIsNeitherEmptiedNorJudgedAndPrepareCanBeSkipped() {
+    String query =
+        "setup: 'CREATE TABLE t AS SELECT generate_series(1, 9999)', query: \"SELECT FROM pg_stats WHERE tablename = 't'\"";
+
+    host.trials(
+        """
+        variants: [{postgres: 18}]
+        workloads:
+          - {name: raw, type: sql, cache: keep, prepare: none, %1$s}
+          - {name: analyzed, type: sql, cache: keep, prepare: analyze, %1$s}
+        """
+            .formatted(query));
+
+    assertThat(host.trial("raw", "pg18").status()).isEqualTo(TrialStatus.VALID);
+    assertThat(host.trial("raw", "pg18").evidence().residentFraction()).isGreaterThan(0.01);
+    assertThat(host.trial("raw", "pg18").evidence().rows()).isZero();
+    assertThat(host.trial("analyzed", "pg18").evidence().rows()).isOne();
+  }
+
+  @Test
   void plansSqlCannotReachTheHost() {
     List<TrialEnd> trials =
         host.trials(

@@ -1,0 +1,73 @@
+package io.pgtrial.agent.driver;
+
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Script;
+import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.api.script.Protocol;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Warms a driver's JIT with trivial jobs that take the same paths through the engine as real ones.
+ */
+public final class Rehearsal {
+  /** Each session's end changes the compiler's profile, so there are several. */
+  private static final int SESSIONS = 3;
+
+  private static final int TIMED_TRANSACTIONS = 8000;
+  private static final int SINGLE_EXECUTIONS = 50;
+  private static final double RATE = 20_000;
+
+  /** Several, since on an idle machine a lone client mostly waits for a core to wake. */
+  private static final int FEW_CLIENTS = 4;
+
+  /** What a cluster with default settings has connections for. */
+  private static final int MOST_CLIENTS = 90;
+
+  private static final Script SCRIPT =
+      new Script(
+          "the driver's warm-up",
+          """
+          \\set n random(1, 100000 * :scale)
+          BEGIN;
+          SELECT :n::int AS n;
+          END;
+          """,
+          1,
+          false);
+
+  private Rehearsal() {}
+
+  /** The database may be empty, and should not be the one that will be measured. */
+  public static void run(Driver driver, List<Job> jobs, Endpoint endpoint)
+      throws InterruptedException {
+    for (Job rehearsal : jobs.stream().map(Rehearsal::standInFor).distinct().toList()) {
+      for (int session = 0; session < SESSIONS; session++) {
+        driver.begin(rehearsal, session);
+        driver.connect(endpoint);
+        driver.measure(rehearsal.stop().timed() ? 1 : SINGLE_EXECUTIONS, _ -> {});
+        driver.explainAndDisconnect();
+      }
+    }
+  }
+
+  private static Job standInFor(Job job) {
+    boolean timed = job.stop().timed();
+    int clients =
+        job.clients() > Phase.mostPlatformThreads()
+            ? Math.min(Phase.mostPlatformThreads() + 1, MOST_CLIENTS)
+            : FEW_CLIENTS;
+    return new Job.Scripted(
+        List.of(SCRIPT),
+        Map.of(),
+        job instanceof Job.Scripted scripted ? scripted.protocol() : Protocol.SIMPLE,
+        timed ? clients : 1,
+        timed
+            ? new StopCondition.Transactions(TIMED_TRANSACTIONS / clients)
+            : new StopCondition.Once(),
+        job.rate() == null ? null : RATE,
+        1,
+        null);
+  }
+}
