@@ -8,6 +8,8 @@ import io.pgtrial.api.document.InvalidDocument;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpHeaders;
@@ -29,6 +31,14 @@ import tools.jackson.core.JacksonException;
 @RestControllerAdvice
 class Problems {
   private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+  private volatile boolean stopping;
+
+  /** Long polls outlast the connection pool, and that is no news. */
+  @EventListener(ContextClosedEvent.class)
+  void serviceIsStopping() {
+    stopping = true;
+  }
 
   @ExceptionHandler
   ResponseEntity<Problem> refused(Refusal refusal) {
@@ -86,7 +96,9 @@ class Problems {
     CannotCreateTransactionException.class
   })
   ResponseEntity<Problem> warehouseDown(Exception failure) {
-    log.warn("the warehouse does not answer: {}", failure.getMessage());
+    if (!stopping) {
+      log.warn("the warehouse does not answer: {}", failure.getMessage());
+    }
     return problem(HttpStatus.SERVICE_UNAVAILABLE, "the warehouse does not answer; try again");
   }
 

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -253,6 +254,25 @@ class EngineTest {
                 .measure(TestServer.script(pipeline(2).replace(";", ";\\syncpipeline"), keys))
                 .flags())
         .contains(Evidence.EXTRA_ROUND_TRIPS);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "COPY t FROM STDIN, simple, COPY",
+    "COPY t FROM STDIN, prepared, COPY",
+    "COPY t TO STDOUT, simple, COPY",
+    "SET client_encoding = LATIN1, simple, client_encoding",
+    "SET DateStyle = German, simple, DateStyle"
+  })
+  @Timeout(60)
+  void whatPgjdbcCannotDoFailsTheTrial(String sql, String protocol, String message)
+      throws SQLException {
+    server.reset("CREATE TABLE t (n int)");
+
+    assertThatThrownBy(
+            () -> server.measure(TestServer.script(sql, "transactions: 1, protocol: " + protocol)))
+        .isInstanceOf(LoadFailure.class)
+        .hasMessageContaining(message);
   }
 
   private static String pipeline(int statements) {

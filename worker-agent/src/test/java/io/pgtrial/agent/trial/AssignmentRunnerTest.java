@@ -188,6 +188,37 @@ class AssignmentRunnerTest {
     assertThat(host.ended()).isEmpty();
   }
 
+  @Test
+  void interruptStopsASlowSetup() throws Exception {
+    FutureTask<Ending> run =
+        new FutureTask<>(
+            () ->
+                host.run(
+                    "variants: [{postgres: 18}]\nworkloads: [{type: sql, setup: SELECT pg_sleep(600), query: SELECT 1}]"));
+    Thread thread = Thread.ofVirtual().start(run);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                ProcessHandle.current()
+                        .descendants()
+                        .anyMatch(AssignmentRunnerTest::executesASelect)
+                    && host.activities.getLast().startsWith("building"));
+
+    thread.interrupt();
+
+    assertThat(run.get(1, TimeUnit.MINUTES)).isEqualTo(Ending.STOPPED);
+  }
+
+  private static boolean executesASelect(ProcessHandle backend) {
+    try {
+      return Files.readString(Path.of("/proc/" + backend.pid() + "/cmdline"))
+          .matches("(?s)postgres: trial .* SELECT.*");
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
   private Thread startAndAwaitASample(Runnable run) {
     host.samples.clear();
     Thread thread = Thread.ofVirtual().start(run);
