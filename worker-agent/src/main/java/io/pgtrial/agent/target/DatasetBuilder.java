@@ -1,0 +1,97 @@
+package io.pgtrial.agent.target;
+
+import io.pgtrial.agent.jdbc.Rows;
+import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.postgres.Cluster;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.postgresql.PGConnection;
+
+/** Fills a new cluster with a dataset. */
+final class DatasetBuilder {
+  /**
+   * The same for every variant, so that variants can share a dataset. A build that is cut short is
+   * thrown away, so nothing needs to be durable; and with no old WAL kept, there is less to copy.
+   */
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "fsync", "off",
+          "full_page_writes", "off",
+          "wal_level", "minimal",
+          "max_wal_senders", "0",
+          "wal_recycle", "off",
+          "autovacuum", "off",
+          "maintenance_work_mem", "256MB",
+          "max_locks_per_transaction", "1024");
+
+  private static final int QUOTED_LENGTH = 120;
+
+  private DatasetBuilder() {}
+
+  /** Creates the cluster, the workload's role and its empty database. */
+  static void create(Cluster cluster, boolean dataChecksums, Logins logins)
+      throws IOException, SQLException {
+    cluster.create(logins.adminPassword(), dataChecksums);
+    try (Target target = logins.start(cluster, SETTINGS);
+        Connection admin = target.admin().connect();
+        Statement statement = admin.createStatement()) {
+      statement.execute("CREATE ROLE trial LOGIN");
+      statement.execute("CREATE DATABASE trial OWNER trial");
+      statement.execute("REVOKE CONNECT ON DATABASE postgres, template1 FROM PUBLIC");
+      // Stretching protects weak passwords. These are 256 random bits, and it slows every
+      // connection.
+      statement.execute(
+          "SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations'");
+      PGConnection quoting = admin.unwrap(PGConnection.class);
+      statement.execute(
+          "ALTER ROLE trial PASSWORD '" + quoting.escapeLiteral(logins.workloadPassword()) + "'");
+      statement.execute(
+          "ALTER ROLE postgres PASSWORD '" + quoting.escapeLiteral(logins.adminPassword()) + "'");
+      statement.execute("VACUUM (FREEZE, ANALYZE)");
+    }
+  }
+
+  /** Runs the dataset's statements, and returns the paths of the relations that they made. */
+  static List<String> fill(Cluster cluster, Dataset dataset, Logins logins)
+      throws IOException, SQLException {
+    try (Target target = logins.start(cluster, SETTINGS);
+        Wire wire = Wire.open(target.workload(), Protocol.SIMPLE)) {
+      run(wire, dataset.setup());
+      if (wire.inTransaction()) {
+        throw new SQLException("it ends inside a transaction; add COMMIT");
+      }
+      wire.execute("DISCARD ALL");
+      run(wire, dataset.prepare().statement().stream().toList());
+      run(wire, dataset.afterPrepare());
+
+      List<Rows> results = new ArrayList<>();
+      wire.execute(
+          """
+          SELECT path FROM pg_catalog.pg_class, pg_catalog.pg_relation_filepath(oid) AS path
+          WHERE oid >= 16384 AND path IS NOT NULL
+          """,
+          results);
+      return results.getFirst().values().stream().map(List::getFirst).toList();
+    }
+  }
+
+  private static void run(Wire wire, List<String> statements) throws SQLException {
+    for (String statement : statements) {
+      try {
+        wire.execute(statement);
+      } catch (SQLException e) {
+        String line = statement.strip().replaceAll("\\s+", " ");
+        String quoted =
+            line.length() > QUOTED_LENGTH ? line.substring(0, QUOTED_LENGTH) + "..." : line;
+        throw new SQLException(e.getMessage() + "\n  Statement: " + quoted, e);
+      }
+    }
+  }
+}

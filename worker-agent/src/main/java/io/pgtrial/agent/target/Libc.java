@@ -1,0 +1,100 @@
+package io.pgtrial.agent.target;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.function.IntUnaryOperator;
+
+/** The Linux calls on the page cache that the JDK lacks. */
+final class Libc {
+  private static final int READ_ONLY = 0;
+  private static final int DONT_NEED = 4;
+
+  private static final MethodHandle OPEN = function("open", ADDRESS, JAVA_INT);
+  private static final MethodHandle CLOSE = function("close", JAVA_INT);
+  private static final MethodHandle SYNCFS = function("syncfs", JAVA_INT);
+  private static final MethodHandle FADVISE =
+      function("posix_fadvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
+  private static final MethodHandle MINCORE = function("mincore", ADDRESS, JAVA_LONG, ADDRESS);
+  private static final MethodHandle PAGE_SIZE = function("getpagesize");
+
+  /** Pages of a file, and how many of them the page cache holds. */
+  record Pages(long all, long resident) {}
+
+  private Libc() {}
+
+  /** Writes out everything dirty on the file system that holds the path. */
+  static void syncFileSystem(Path path) throws IOException {
+    onDescriptor(path, "sync", descriptor -> call(SYNCFS, descriptor));
+  }
+
+  /** Drops a file's clean pages. */
+  static void evict(Path file) throws IOException {
+    onDescriptor(file, "evict", descriptor -> call(FADVISE, descriptor, 0L, 0L, DONT_NEED));
+  }
+
+  /** Mapping a file reads none of it, so looking does not change what is looked at. */
+  static Pages pages(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file);
+        Arena arena = Arena.ofConfined()) {
+      long bytes = channel.size();
+      if (bytes == 0) {
+        return new Pages(0, 0);
+      }
+      MemorySegment states = arena.allocate(Math.ceilDiv(bytes, call(PAGE_SIZE)));
+      if (call(MINCORE, channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena), bytes, states)
+          != 0) {
+        throw new IOException("cannot tell how much of " + file + " is cached");
+      }
+      long resident = 0;
+      for (byte state : states.toArray(JAVA_BYTE)) {
+        resident += state & 1;
+      }
+      return new Pages(states.byteSize(), resident);
+    }
+  }
+
+  private static void onDescriptor(Path path, String verb, IntUnaryOperator action)
+      throws IOException {
+    int descriptor;
+    try (Arena arena = Arena.ofConfined()) {
+      descriptor = call(OPEN, arena.allocateFrom(path.toString()), READ_ONLY);
+    }
+    if (descriptor < 0) {
+      throw new IOException("cannot open " + path);
+    }
+    try {
+      if (action.applyAsInt(descriptor) != 0) {
+        throw new IOException("cannot " + verb + " " + path);
+      }
+    } finally {
+      call(CLOSE, descriptor);
+    }
+  }
+
+  private static int call(MethodHandle function, Object... arguments) {
+    try {
+      return (int) function.invokeWithArguments(arguments);
+    } catch (Throwable e) {
+      throw new IllegalStateException("a call into libc failed", e);
+    }
+  }
+
+  @SuppressWarnings("restricted")
+  private static MethodHandle function(String name, MemoryLayout... parameters) {
+    Linker linker = Linker.nativeLinker();
+    return linker.downcallHandle(
+        linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
+  }
+}

@@ -1,0 +1,8 @@
+package io.pgtrial.agent.target;
+
+/** The run cannot be done on this host. The message says what happened, where, and what to do. */
+public final class RunFailure extends RuntimeException {
+  public RunFailure(String message) {
+    super(message);
+  }
+}

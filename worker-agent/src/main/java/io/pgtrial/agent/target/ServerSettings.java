@@ -1,0 +1,126 @@
+package io.pgtrial.agent.target;
+
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.agent.jdbc.Rows;
+import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.script.Protocol;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+
+/** A running server's settings, as the workload's role has them. Names are in lower case. */
+public final class ServerSettings {
+  /** Those that matter most to I/O, or whose defaults differ between versions. */
+  private static final Set<String> NOTABLE =
+      Set.of(
+          "io_method",
+          "io_workers",
+          "io_min_workers",
+          "io_max_workers",
+          "io_combine_limit",
+          "io_max_combine_limit",
+          "effective_io_concurrency",
+          "maintenance_io_concurrency",
+          "data_checksums",
+          "shared_buffers",
+          "work_mem",
+          "max_parallel_workers_per_gather",
+          "max_connections",
+          "random_page_cost",
+          "jit",
+          "autovacuum",
+          "fsync",
+          "synchronous_commit",
+          "max_wal_size",
+          "checkpoint_timeout");
+
+  /** Sources that outrank the server's file, such as ALTER ROLE ... SET in a setup. */
+  private static final Set<String> OVERRIDES =
+      Set.of("global", "database", "user", "database user", "client", "session");
+
+  private record Setting(String value, String source, boolean identifiesServer) {}
+
+  private final Map<String, Setting> settings;
+
+  private ServerSettings(Map<String, Setting> settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * Reads them over the connection; as the superuser, that includes the names of paths and
+   * libraries.
+   */
+  public static ServerSettings read(Endpoint endpoint) throws SQLException {
+    List<Rows> results = new ArrayList<>();
+    try (Wire wire = Wire.open(endpoint, Protocol.SIMPLE)) {
+      wire.execute(
+          "SELECT name, pg_catalog.current_setting(name), source, context FROM pg_catalog.pg_settings",
+          results);
+      wire.flushStatistics();
+    }
+    Map<String, Setting> settings = new TreeMap<>();
+    for (List<String> row : results.getFirst().values()) {
+      String name = row.get(0).toLowerCase(Locale.ROOT);
+      boolean identifiesServer =
+          name.equals("port") || (row.get(3).equals("internal") && !NOTABLE.contains(name));
+      settings.put(name, new Setting(row.get(1), row.get(2), identifiesServer));
+    }
+    return new ServerSettings(settings);
+  }
+
+  public Optional<String> get(String name) {
+    return Optional.ofNullable(settings.get(name)).map(Setting::value);
+  }
+
+  /** Versions without the setting read synchronously. */
+  public String ioMethod() {
+    return get(Variant.IO_METHOD).orElse("sync");
+  }
+
+  /** All that two servers can usefully be compared by. */
+  public Map<String, String> all() {
+    return select((_, setting) -> !setting.identifiesServer());
+  }
+
+  /** The notable ones, those that were asked for, and those that the setup changed. */
+  public Map<String, String> forEvidence(Set<String> asked) {
+    return select(
+        (name, setting) ->
+            NOTABLE.contains(name)
+                || asked.contains(name)
+                || (OVERRIDES.contains(setting.source()) && !setting.source().equals("client")));
+  }
+
+  /** Says which of the asked settings the workload did not get, if any. */
+  public Optional<String> whyNotInEffect(Map<String, String> asked) {
+    for (Map.Entry<String, String> wanted : asked.entrySet()) {
+      Setting found = settings.get(wanted.getKey());
+      if (found != null
+          && OVERRIDES.contains(found.source())
+          && !found.value().equals(wanted.getValue())) {
+        return Optional.of(
+            "%s is %s, not %s: a %s setting, such as ALTER ROLE or ALTER DATABASE makes, overrides the variant"
+                .formatted(wanted.getKey(), found.value(), wanted.getValue(), found.source()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Map<String, String> select(BiPredicate<String, Setting> wanted) {
+    Map<String, String> values = new TreeMap<>();
+    settings.forEach(
+        (name, setting) -> {
+          if (wanted.test(name, setting)) {
+            values.put(name, setting.value());
+          }
+        });
+    return values;
+  }
+}

@@ -1,0 +1,61 @@
+package io.pgtrial.agent.target;
+
+import io.pgtrial.api.plan.Variant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Which settings a plan may give. A plan is trusted with the database, and not with the host. */
+public final class SettingsPolicy {
+  private static final Pattern AGENTS_OWN =
+      Pattern.compile(
+          "port|listen_addresses|unix_socket_.*|data_directory|(config|hba|ident|external_pid)_file|include(_dir|_if_exists)?");
+
+  /** pgjdbc sends these when it connects, which outranks the server's file. */
+  private static final Set<String> DRIVERS_OWN =
+      Set.of("timezone", "datestyle", "client_encoding", "application_name");
+
+  /** Those that run programs, load libraries, name paths, open the network or lift privileges. */
+  private static final Pattern REACHES_THE_HOST =
+      Pattern.compile(
+          ".*_(command|library|libraries|file|filename|keyfile|dir|directory|directories|conninfo)"
+              + "|(dynamic_library|extension_control)_path|extension_destdir|jit_(provider|dump_bitcode|profiling_support)"
+              + "|ssl(_.*)?|krb_.*|bonjour.*|log_destination|logging_collector|log_file_mode|syslog_.*"
+              + "|allow_(system_table_mods|in_place_tablespaces)|lo_compat_privileges|role|session_authorization");
+
+  private SettingsPolicy() {}
+
+  /** Throws {@link RunFailure} for the first setting that the variant may not have. */
+  public static void check(Variant variant, Set<String> allowed) {
+    for (String name : variant.settings().keySet()) {
+      if (AGENTS_OWN.matcher(name).matches()) {
+        throw refusal(variant, name, "the agent sets it. Remove it from the plan.");
+      }
+      if (DRIVERS_OWN.contains(name)) {
+        throw refusal(
+            variant, name, "the JDBC driver sets it for each session. Use SET in the script.");
+      }
+      if (REACHES_THE_HOST.matcher(name).matches() && !allowed.contains(name)) {
+        throw refusal(
+            variant,
+            name,
+            "it reaches beyond the database. The host's owner can list it under allow_settings in the agent's config.");
+      }
+    }
+  }
+
+  /**
+   * What goes in the server's file for a variant; {@code data_checksums} was initdb's to choose.
+   */
+  public static Map<String, String> forFile(Variant variant) {
+    Map<String, String> settings = new LinkedHashMap<>(variant.settings());
+    settings.remove(Variant.DATA_CHECKSUMS);
+    return settings;
+  }
+
+  private static RunFailure refusal(Variant variant, String setting, String why) {
+    return new RunFailure(
+        "variant %s: the setting \"%s\" is refused: %s".formatted(variant.name(), setting, why));
+  }
+}
