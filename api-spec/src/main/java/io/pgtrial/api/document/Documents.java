@@ -47,8 +47,9 @@ public final class Documents {
       return root;
     } catch (JacksonException notJson) {
       if (notJson instanceof StreamReadException && text.matches("(?s)\\s*\\{\\s*\".*")) {
-        throw new InvalidDocument(
-            notJson.getLocation().getLineNr(), "not valid JSON: " + notJson.getOriginalMessage());
+        // Jackson goes on to name a feature of its own to enable, which no user can.
+        String cause = notJson.getOriginalMessage().replaceFirst(": enable `.*", "");
+        throw new InvalidDocument(notJson.getLocation().getLineNr(), "not valid JSON: " + cause);
       }
       return YamlReader.read(text);
     }

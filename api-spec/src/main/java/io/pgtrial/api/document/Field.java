@@ -202,7 +202,7 @@ public final class Field {
         text.flatMap(
             word ->
                 options.stream()
-                    .filter(each -> each.toString().equalsIgnoreCase(word))
+                    .filter(each -> each.toString().equalsIgnoreCase(word.strip()))
                     .findFirst());
     if (text.isPresent() && chosen.isEmpty()) {
       List<String> words = options.stream().map(Object::toString).toList();

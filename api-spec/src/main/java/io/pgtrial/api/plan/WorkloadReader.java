@@ -40,7 +40,11 @@ final class WorkloadReader {
 
   /** A workload without a name goes by its type. */
   static Optional<String> name(Field workload) {
-    return workload.get("name").name().or(() -> workload.get("type").text());
+    return workload.get("name").name().or(() -> type(workload).map(WorkloadType::toString));
+  }
+
+  private static Optional<WorkloadType> type(Field workload) {
+    return workload.get("type").choice(List.of(WorkloadType.values()));
   }
 
   static List<Scenario> read(Field workload, int limit) {
@@ -49,7 +53,7 @@ final class WorkloadReader {
             .flatMap(type -> type.keys().stream())
             .distinct()
             .toList();
-    Optional<WorkloadType> type = workload.get("type").choice(List.of(WorkloadType.values()));
+    Optional<WorkloadType> type = type(workload);
     type.ifPresent(
         known ->
             anyTypesKeys.stream()

@@ -138,6 +138,14 @@ class PlanTest {
   }
 
   @Test
+  void spellingOfAWordDoesNotChangeThePlan() {
+    String plan = "{name: a, variants: [{postgres: 18}], workloads: [{type: %s, cache: [%s]}]}";
+
+    assertThat(Plan.parse(plan.formatted("' TPCB '", "Cold")))
+        .isEqualTo(Plan.parse(plan.formatted("tpcb", "cold")));
+  }
+
+  @Test
   void everyErrorIsReportedAtOnceWithItsPlaceLineAndValue() {
     List<InputError> errors =
         errors(
