@@ -159,11 +159,82 @@ paths:
       operationId: getReport
       summary: A run's verdicts, with every trial behind them
       parameters:
-        - {name: format, in: query, schema: {type: string, enum: [json], default: json}}
+        - name: format
+          in: query
+          description: "`csv` has a row for each variant in each scenario, `trials-csv` one for each trial."
+          schema: {type: string, enum: [json, markdown, junit, csv, trials-csv], default: json}
       responses:
         "200":
-          description: The report. `comparisons` and `results` are empty until the run has ended.
-          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+          description: The report. `comparisons`, `results` and `gates` are empty until the run has ended.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Report"}}
+            text/markdown: {}
+            application/xml: {}
+            text/csv: {}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /runs/{id}/comparisons:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      tags: [runs]
+      operationId: compareRun
+      summary: Compare with another baseline, or with another run
+      description: Give exactly one of the two parameters.
+      parameters:
+        - {name: baseline, in: query, description: A variant of this run. The comparisons are paired., schema: {type: string}}
+        - {name: baseline_run, in: query, description: Another run. The comparisons are unpaired., schema: {type: string, format: uuid}}
+      responses:
+        "200":
+          description: The comparisons.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run, baseline_run, paired, margin, comparisons, notes]
+                properties:
+                  run: {type: string, format: uuid}
+                  baseline_run: {type: string, format: uuid}
+                  paired: {type: boolean}
+                  margin: {type: number}
+                  comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
+                  notes: {type: array, items: {type: string}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: A run has not ended.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "422":
+          description: The runs have nothing in common.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  /runs/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      tags: [runs]
+      operationId: followRun
+      summary: Follow a run, as server-sent events
+      description: |
+        | event | data | when |
+        | --- | --- | --- |
+        | `progress` | `Run` | it changes, and at least every 15 s |
+        | `sample` | `TrialSample` | a running trial has another second |
+        | `trial` | `Trial` | a trial has ended; those that ended earlier come first |
+        | `end` | `Run` | the run has ended; the stream then closes |
+
+        If the stream closes without `end`, open it again with `Last-Event-ID`. A few events may then repeat.
+      parameters:
+        - {name: Last-Event-ID, in: header, schema: {type: integer, format: int64}}
+      responses:
+        "200":
+          description: The stream.
+          content: {text/event-stream: {}}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -304,6 +375,28 @@ paths:
           description: An earlier batch is missing.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
+  /assignments/{id}/attempts/{attempt}/looks/{round}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/attempt"
+      - {name: round, in: path, required: true, description: One of the plan's `looks` other than the last., schema: {type: integer, minimum: 1}}
+    get:
+      tags: [agents]
+      operationId: look
+      summary: Ask whether the run may stop after a round
+      responses:
+        "200":
+          description: If it is settled, end the attempt as `completed`.
+          content:
+            application/json:
+              schema: {type: object, required: [settled], properties: {settled: {type: boolean}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The round's batches are not all stored.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
   /openapi.yaml:
     get:
       tags: [specification]
@@ -426,7 +519,7 @@ components:
 
     PlanSummary:
       type: object
-      required: [name, variants, baseline, scenarios, rounds, trials, least_duration_seconds]
+      required: [name, variants, baseline, scenarios, rounds, looks, trials, gates, least_duration_seconds]
       properties:
         name: {type: string}
         variants:
@@ -449,8 +542,10 @@ components:
               scenario: {type: string}
               metric: {$ref: "#/components/schemas/MetricName"}
               variants: {type: array, items: {type: string}}
-        rounds: {type: integer}
-        trials: {type: integer}
+        rounds: {type: integer, description: At most.}
+        looks: {type: array, items: {type: integer}, description: The rounds after which the run may end.}
+        trials: {type: integer, description: "At most, on one host."}
+        gates: {type: integer, description: Counted for each variant and scenario that one covers.}
         least_duration_seconds: {type: integer, description: Warm-ups and durations alone.}
 
     Run:
@@ -469,7 +564,7 @@ components:
           required: [trials_done, trials_total, activity, seconds_left]
           properties:
             trials_done: {type: integer}
-            trials_total: {type: integer}
+            trials_total: {type: integer, description: A run that stops early does fewer.}
             activity: {type: [string, "null"]}
             seconds_left: {type: [integer, "null"], description: An estimate from the trials so far.}
         submitted_at: {$ref: "#/components/schemas/Instant"}
@@ -478,7 +573,7 @@ components:
 
     Report:
       type: object
-      required: [id, name, labels, status, outcome, reason, seed, margin, submitted_at, comparisons, results, gates, notes, trials]
+      required: [id, name, labels, status, outcome, reason, seed, margin, submitted_at, comparisons, results, gates, best_variants, notes, trials]
       properties:
         id: {type: string, format: uuid}
         name: {type: string}
@@ -493,14 +588,15 @@ components:
         ended_at: {$ref: "#/components/schemas/OptionalInstant"}
         comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
         results: {type: array, items: {$ref: "#/components/schemas/Result"}}
-        gates: {type: array, description: Empty for a plan without gates.}
+        gates: {type: array, items: {$ref: "#/components/schemas/Gate"}}
+        best_variants: {type: array, items: {$ref: "#/components/schemas/BestVariant"}}
         notes: {type: array, items: {type: string}}
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
 
     Comparison:
       type: object
-      description: A variant against the baseline in one scenario on one host, paired by round.
-      required: [workload, scenario, host, variant, baseline, metric, pairs, baseline_value, variant_value, speedup, speedup_low, speedup_high, verdict, rounds_needed, excluded, failed_transactions]
+      description: A variant against the baseline in one scenario on one host.
+      required: [workload, scenario, host, variant, baseline, metric, paired, pairs, baseline_value, variant_value, speedup, speedup_low, speedup_high, verdict, rounds_needed, excluded, failed_transactions, why]
       properties:
         workload: {type: string}
         scenario: {type: string, examples: ["cache=cold,clients=10", default]}
@@ -508,6 +604,7 @@ components:
         variant: {type: string}
         baseline: {type: string}
         metric: {$ref: "#/components/schemas/MetricName"}
+        paired: {type: boolean, description: "By round. False between two runs, where `pairs` is 0 and all valid trials count."}
         pairs: {type: integer}
         baseline_value: {type: [number, "null"], description: The geometric mean over the pairs.}
         variant_value: {type: [number, "null"], description: The geometric mean over the pairs.}
@@ -525,6 +622,64 @@ components:
             failed: {type: integer}
             unsupported: {type: integer}
         failed_transactions: {type: integer, description: In all trials of the variant and the baseline.}
+        why:
+          type: object
+          required: [differences, moved, asynchronous_io]
+          properties:
+            differences:
+              type: array
+              items:
+                type: object
+                required: [kind, name, baseline, variant]
+                properties:
+                  kind: {type: string, enum: [version, setting, default, build, setup, plan, rows], description: A `default` is a setting that the plan does not give.}
+                  name: {type: string}
+                  baseline: {type: [string, "null"]}
+                  variant: {type: [string, "null"]}
+            moved:
+              type: array
+              description: Counters and waits that are shown to differ, as means for each transaction or execution.
+              items:
+                type: object
+                required: [name, baseline, variant]
+                properties:
+                  name: {type: string, examples: [read_bytes, "wait:backend:IO:DataFileRead"], description: Waits are in milliseconds.}
+                  baseline: {type: number}
+                  variant: {type: number}
+            asynchronous_io: {type: [string, "null"], description: "Why it could not have helped, where the data show that."}
+
+    Gate:
+      type: object
+      description: One limit, judged for one variant in one scenario on one host.
+      required: [workload, scenario, host, variant, baseline, metric, kind, limit, observations, estimate, bound, outcome, rounds_needed]
+      properties:
+        workload: {type: string}
+        scenario: {type: string}
+        host: {type: string}
+        variant: {type: string}
+        baseline: {type: [string, "null"], description: For `max_regression`.}
+        metric: {$ref: "#/components/schemas/MetricName"}
+        kind: {type: string, enum: [max_regression, max, min]}
+        limit: {type: number, description: "For `max_regression` a share, positive for worse; otherwise in the metric's unit."}
+        observations: {type: integer, description: "Pairs for `max_regression`, otherwise valid trials."}
+        estimate: {type: [number, "null"], description: In the limit's terms.}
+        bound: {type: [number, "null"], description: "One-sided at 95%, on the side of the limit."}
+        outcome: {type: string, enum: [passed, failed, inconclusive, error], description: "`error` if there was nothing valid to judge."}
+        rounds_needed: {type: [integer, "null"]}
+
+    BestVariant:
+      type: object
+      description: For a scenario in which two variants try different settings on one PostgreSQL.
+      required: [workload, scenario, host, variant, metric, value, tied, postgresql_conf]
+      properties:
+        workload: {type: string}
+        scenario: {type: string}
+        host: {type: string}
+        variant: {type: string}
+        metric: {$ref: "#/components/schemas/MetricName"}
+        value: {type: number}
+        tied: {type: array, items: {type: string}, description: The variants that cannot be told from it.}
+        postgresql_conf: {type: array, items: {type: string}, description: Its settings as lines of that file.}
 
     Result:
       type: object
@@ -542,7 +697,7 @@ components:
 
     Trial:
       type: object
-      required: [id, workload, scenario, variant, host, round, attempt, status, reason, metrics, evidence, scripts, started_at]
+      required: [id, workload, scenario, variant, host, round, attempt, status, reason, metrics, evidence, scripts, io, waits, started_at]
       properties:
         id: {type: integer, format: int64}
         workload: {type: string}
@@ -556,12 +711,14 @@ components:
         metrics: {$ref: "#/components/schemas/Metrics"}
         evidence: {$ref: "#/components/schemas/Evidence"}
         scripts: {type: array, items: {$ref: "#/components/schemas/ScriptFigures"}}
+        io: {type: array, items: {$ref: "#/components/schemas/IoCount"}}
+        waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
         started_at: {$ref: "#/components/schemas/Instant"}
         ended_at: {$ref: "#/components/schemas/OptionalInstant"}
 
     Metrics:
       type: object
-      description: What was not measured is absent, never 0. docs/workloads.md defines them all.
+      description: What was not measured is absent, never 0. docs/workloads.md and docs/telemetry.md define them all.
       additionalProperties: {type: number}
       properties:
         elapsed_ms: {type: number}
@@ -575,17 +732,64 @@ components:
 
     Evidence:
       type: object
-      required: [settings, flags]
+      required: [build, settings, caps, flags]
       properties:
         server_version: {type: [string, "null"]}
         source: {type: [string, "null"], examples: [config, system, conda-forge, maven]}
+        build: {$ref: "#/components/schemas/Texts", description: "`compiler`, `configure` and `jit`."}
         io_method: {type: [string, "null"], description: As the server reported it; `sync` on versions without the setting.}
         settings: {$ref: "#/components/schemas/Texts", description: As the workload's role read them back.}
         dataset_bytes: {type: [integer, "null"]}
         resident_fraction: {type: [number, "null"], minimum: 0, maximum: 1, description: The share of the dataset in the page cache as measuring began.}
         rows: {type: [integer, "null"], description: What a single query returned or changed.}
         query_plan: {type: [string, "null"]}
+        caps: {type: array, items: {type: string}, description: "Settings that the server rounded, capped or ignored without a word."}
         flags: {type: array, items: {type: string, examples: [rate_not_reached, driver_saturated]}}
+
+    IoCount:
+      type: object
+      description: What one row of `pg_stat_io` gained. A count is null where the operation cannot occur, and a time where it was not tracked.
+      required: [backend_type, object, context]
+      properties:
+        backend_type: {type: string}
+        object: {type: string}
+        context: {type: string}
+        read_bytes: {type: [integer, "null"]}
+        write_bytes: {type: [integer, "null"]}
+        extend_bytes: {type: [integer, "null"]}
+        hits: {type: [integer, "null"]}
+        evictions: {type: [integer, "null"]}
+        fsyncs: {type: [integer, "null"]}
+        read_time_ms: {type: [number, "null"]}
+        write_time_ms: {type: [number, "null"]}
+
+    Wait:
+      type: object
+      description: Time in one wait event, estimated by polling. A process that is not waiting has the event `CPU`.
+      required: [backend_type, event_type, event, polls, wait_ms]
+      properties:
+        backend_type: {type: string}
+        event_type: {type: string}
+        event: {type: string}
+        polls: {type: integer}
+        wait_ms: {type: number, description: Summed over the processes.}
+
+    TrialSample:
+      type: object
+      required: [trial_id, workload, scenario, host, variant, round, second, sampled_at, tps, failed_transactions]
+      properties:
+        trial_id: {type: integer, format: int64}
+        workload: {type: string}
+        scenario: {type: string}
+        host: {type: string}
+        variant: {type: string}
+        round: {type: integer}
+        second: {type: integer}
+        sampled_at: {$ref: "#/components/schemas/Instant"}
+        tps: {type: number}
+        failed_transactions: {type: integer}
+        latency_p50_ms: {type: [number, "null"]}
+        latency_p99_ms: {type: [number, "null"]}
 
     ScriptFigures:
       type: object
@@ -687,13 +891,15 @@ components:
         ended_at: {$ref: "#/components/schemas/OptionalInstant"}
         end:
           type: [object, "null"]
-          required: [status, metrics, evidence, scripts, settings]
+          required: [status, metrics, evidence, scripts, io, waits, settings]
           properties:
             status: {$ref: "#/components/schemas/TrialStatus"}
             reason: {type: [string, "null"]}
             metrics: {$ref: "#/components/schemas/Metrics"}
             evidence: {$ref: "#/components/schemas/Evidence"}
             scripts: {type: array, items: {$ref: "#/components/schemas/ScriptFigures"}}
+            io: {type: array, items: {$ref: "#/components/schemas/IoCount"}}
+            waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
             settings: {$ref: "#/components/schemas/Texts"}
             histogram: {type: [string, "null"], contentEncoding: base64, description: Latencies in nanoseconds as a compressed HdrHistogram.}
 

@@ -71,6 +71,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>

@@ -1,6 +1,7 @@
 spring:
   application.name: pgtrial
   main.banner-mode: "off"
+  main.log-startup-info: false
   threads.virtual.enabled: true # a long poll then holds no platform thread
   flyway:
     schemas: control, warehouse, reporting

@@ -87,11 +87,16 @@ final class Machine implements AutoCloseable {
             folder.resolve("closed"),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     home = Files.createDirectory(closed.resolve("pgtrial home"));
+    // A host of its own, or the lock on the host would make tests wait for each other.
+    Files.writeString(home.resolve("agent.yaml"), "host: " + folder.getFileName());
     environment.putAll(
         Map.of(
-            "PGTRIAL_HOME", home.toString(),
-            "PGTRIAL_PROGRAMS", CHECKOUT.resolve("target/programs").toString(),
-            "JAVA_HOME", System.getProperty("java.home")));
+            "PGTRIAL_HOME",
+            home.toString(),
+            "PGTRIAL_PROGRAMS",
+            CHECKOUT.resolve("target/programs").toString(),
+            "JAVA_HOME",
+            System.getProperty("java.home")));
   }
 
   /** A machine that shares the tests' downloads of PostgreSQL. */

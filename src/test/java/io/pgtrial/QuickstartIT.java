@@ -62,13 +62,22 @@ class QuickstartIT {
           machine.plan(
               """
               rounds: 1
-              variants: [{name: pg17, postgres: 17.6}, {name: pg18, postgres: 18.1, matrix: {io_method: [worker, io_uring]}}]
+              variants: [{name: pg17, postgres: 17.6}, {name: pg18, postgres: 18.1, matrix: {io_method: [worker, io_uring]}}, {postgres: 19}]
               workloads: [{type: seq-scan, rows: 10000}]
               """);
 
       Report report = Json.read(machine.start("run", plan, "--json").exits(0).out(), Report.class);
 
+      Trial newest =
+          report.trials().stream()
+              .filter(trial -> trial.variant().equals("pg19"))
+              .findFirst()
+              .orElseThrow();
+      assertThat(newest.status()).isEqualTo(TrialStatus.VALID);
+      assertThat(newest.metrics().values())
+          .containsKeys("read_bytes", "wal_bytes", "checkpoints", "commits", "io_worker_cpu_ms");
       assertThat(report.trials())
+          .filteredOn(trial -> !trial.equals(newest))
           .extracting(
               Trial::variant,
               Trial::status,
@@ -79,6 +88,7 @@ class QuickstartIT {
               tuple("pg18-worker", TrialStatus.VALID, "maven", "18.1"),
               tuple("pg18-io_uring", TrialStatus.UNSUPPORTED, null, null));
       assertThat(report.notes())
+          .filteredOn(note -> note.contains("unsupported"))
           .singleElement()
           .asString()
           .contains("pg18-io_uring is unsupported", "invalid value for parameter \"io_method\"");
@@ -95,7 +105,7 @@ class QuickstartIT {
               file ->
                   assertThat(machine.start("validate", file.toString()).exits(0).out())
                       .contains("is valid", "trials in"));
-      assertThat(machine.home).isEmptyDirectory();
+      assertThat(machine.home.toFile().list()).containsExactly("agent.yaml");
     }
   }
 

@@ -26,8 +26,10 @@ CREATE TABLE warehouse.trials (
     -- Its attempt broke off before its round was finished, so it does not count as done.
     abandoned     boolean NOT NULL DEFAULT false,
     metrics       jsonb NOT NULL DEFAULT '{}',
-    evidence      jsonb NOT NULL DEFAULT '{"settings": {}, "flags": []}',
+    evidence      jsonb NOT NULL DEFAULT '{"build": {}, "settings": {}, "caps": [], "flags": []}',
     scripts       jsonb NOT NULL DEFAULT '[]',
+    io            jsonb NOT NULL DEFAULT '[]',
+    waits         jsonb NOT NULL DEFAULT '[]',
     setting_set   text REFERENCES warehouse.setting_sets,
     -- Latencies in nanoseconds, as a compressed HdrHistogram.
     histogram     bytea,
@@ -54,7 +56,7 @@ CREATE TABLE warehouse.samples (
     PRIMARY KEY (trial_id, second)
 );
 
--- The last two are written when a run ends. They need merged histograms and t quantiles, which SQL
+-- The rest are written when a run ends. They need merged histograms and t quantiles, which SQL
 -- does not have.
 
 CREATE TABLE warehouse.results (
@@ -82,6 +84,7 @@ CREATE TABLE warehouse.comparisons (
     variant             text NOT NULL,
     baseline            text NOT NULL,
     metric              text NOT NULL,
+    paired              boolean NOT NULL,
     pairs               integer NOT NULL,
     baseline_value      double precision,
     variant_value       double precision,
@@ -92,5 +95,39 @@ CREATE TABLE warehouse.comparisons (
     rounds_needed       integer,
     excluded            jsonb NOT NULL,
     failed_transactions bigint NOT NULL,
+    why                 jsonb NOT NULL,
+    PRIMARY KEY (run_id, position)
+);
+
+CREATE TABLE warehouse.gates (
+    run_id        uuid NOT NULL REFERENCES control.runs,
+    position      integer NOT NULL,
+    host          text NOT NULL,
+    workload      text NOT NULL,
+    scenario      text NOT NULL,
+    variant       text NOT NULL,
+    baseline      text,
+    metric        text NOT NULL,
+    kind          text NOT NULL,
+    "limit"       double precision NOT NULL,
+    observations  integer NOT NULL,
+    estimate      double precision,
+    bound         double precision,
+    outcome       text NOT NULL CHECK (outcome IN ('passed', 'failed', 'inconclusive', 'error')),
+    rounds_needed integer,
+    PRIMARY KEY (run_id, position)
+);
+
+CREATE TABLE warehouse.best_variants (
+    run_id          uuid NOT NULL REFERENCES control.runs,
+    position        integer NOT NULL,
+    host            text NOT NULL,
+    workload        text NOT NULL,
+    scenario        text NOT NULL,
+    variant         text NOT NULL,
+    metric          text NOT NULL,
+    value           double precision NOT NULL,
+    tied            text[] NOT NULL,
+    postgresql_conf text[] NOT NULL,
     PRIMARY KEY (run_id, position)
 );

@@ -71,6 +71,24 @@ SELECT t.trial_id,
        (t.metrics -> 'latency_p999_ms')::double precision AS latency_p999_ms,
        (t.metrics -> 'latency_max_ms')::double precision AS latency_max_ms,
        (t.metrics -> 'read_bytes')::bigint AS read_bytes,
+       (t.metrics -> 'write_bytes')::bigint AS write_bytes,
+       (t.metrics -> 'buffer_hit_ratio')::double precision AS buffer_hit_ratio,
+       (t.metrics -> 'wal_bytes')::bigint AS wal_bytes,
+       (t.metrics -> 'temp_bytes')::bigint AS temp_bytes,
+       (t.metrics -> 'checkpoints')::bigint AS checkpoints,
+       (t.metrics -> 'aio_depth_mean')::double precision AS aio_depth_mean,
+       (t.metrics -> 'server_cpu_ms')::double precision AS server_cpu_ms,
+       (t.metrics -> 'io_worker_cpu_ms')::double precision AS io_worker_cpu_ms,
+       (t.metrics -> 'driver_cpu_ms')::double precision AS driver_cpu_ms,
+       (t.metrics -> 'device_read_bytes')::bigint AS device_read_bytes,
+       (t.metrics -> 'device_write_bytes')::bigint AS device_write_bytes,
+       (t.metrics -> 'device_iops')::double precision AS device_iops,
+       (t.metrics -> 'device_await_ms')::double precision AS device_await_ms,
+       (t.metrics -> 'device_queue_depth')::double precision AS device_queue_depth,
+       (t.metrics -> 'device_utilization')::double precision AS device_utilization,
+       (t.metrics -> 'host_cpu_utilization')::double precision AS host_cpu_utilization,
+       (t.metrics -> 'other_cpu_fraction')::double precision AS other_cpu_fraction,
+       (t.metrics -> 'steal_fraction')::double precision AS steal_fraction,
        t.metrics,
        t.evidence,
        t.started_at,
@@ -107,6 +125,24 @@ COMMENT ON COLUMN reporting.trials.latency_p99_ms IS 'Latency at percentile 99.'
 COMMENT ON COLUMN reporting.trials.latency_p999_ms IS 'Latency at percentile 99.9.';
 COMMENT ON COLUMN reporting.trials.latency_max_ms IS 'The highest latency.';
 COMMENT ON COLUMN reporting.trials.read_bytes IS 'Bytes of tables and indexes read into shared buffers, by PostgreSQL''s count.';
+COMMENT ON COLUMN reporting.trials.write_bytes IS 'Bytes of tables and indexes written from buffers, by PostgreSQL''s count.';
+COMMENT ON COLUMN reporting.trials.buffer_hit_ratio IS 'The share of block accesses that shared buffers served, from 0 to 1.';
+COMMENT ON COLUMN reporting.trials.wal_bytes IS 'WAL generated.';
+COMMENT ON COLUMN reporting.trials.temp_bytes IS 'Written to temporary files.';
+COMMENT ON COLUMN reporting.trials.checkpoints IS 'Checkpoints that were due or requested.';
+COMMENT ON COLUMN reporting.trials.aio_depth_mean IS 'Asynchronous reads in flight, from polling pg_aios; NULL before 18.';
+COMMENT ON COLUMN reporting.trials.server_cpu_ms IS 'CPU time of all of the server''s processes.';
+COMMENT ON COLUMN reporting.trials.io_worker_cpu_ms IS 'The part of it that io workers used; NULL without any.';
+COMMENT ON COLUMN reporting.trials.driver_cpu_ms IS 'CPU time of the load driver.';
+COMMENT ON COLUMN reporting.trials.device_read_bytes IS 'Bytes that the server''s processes read from the device, past the page cache.';
+COMMENT ON COLUMN reporting.trials.device_write_bytes IS 'Bytes that they wrote or dirtied for it.';
+COMMENT ON COLUMN reporting.trials.device_iops IS 'Reads and writes a second on the device under the data, by any process.';
+COMMENT ON COLUMN reporting.trials.device_await_ms IS 'Mean time of one of them, queueing included.';
+COMMENT ON COLUMN reporting.trials.device_queue_depth IS 'Mean number of them in flight.';
+COMMENT ON COLUMN reporting.trials.device_utilization IS 'The share of the time with any in flight, from 0 to 1.';
+COMMENT ON COLUMN reporting.trials.host_cpu_utilization IS 'The share of all cores'' time that was busy, from 0 to 1.';
+COMMENT ON COLUMN reporting.trials.other_cpu_fraction IS 'The share that went to processes other than the server and the driver.';
+COMMENT ON COLUMN reporting.trials.steal_fraction IS 'The share that the hypervisor gave to other guests.';
 COMMENT ON COLUMN reporting.trials.metrics IS 'Every metric, as in the JSON report.';
 COMMENT ON COLUMN reporting.trials.evidence IS 'All evidence, as in the JSON report.';
 COMMENT ON COLUMN reporting.trials.started_at IS 'When the trial''s restart began, by the agent''s clock.';
@@ -214,7 +250,10 @@ SELECT c.run_id,
        (c.excluded -> 'invalid')::integer AS invalid_trials,
        (c.excluded -> 'failed')::integer AS failed_trials,
        (c.excluded -> 'unsupported')::integer AS unsupported_trials,
-       c.failed_transactions
+       c.failed_transactions,
+       c.why -> 'differences' AS differences,
+       c.why -> 'moved' AS moved,
+       c.why ->> 'asynchronous_io' AS asynchronous_io
 FROM warehouse.comparisons c;
 
 COMMENT ON VIEW reporting.comparisons IS 'One row for each comparison in an ended run''s report.';
@@ -237,6 +276,135 @@ COMMENT ON COLUMN reporting.comparisons.invalid_trials IS 'Trials of the variant
 COMMENT ON COLUMN reporting.comparisons.failed_trials IS 'Trials of the variant and the baseline that failed.';
 COMMENT ON COLUMN reporting.comparisons.unsupported_trials IS 'Trials of the variant and the baseline that were left out as unsupported.';
 COMMENT ON COLUMN reporting.comparisons.failed_transactions IS 'In all trials of the variant and the baseline.';
+COMMENT ON COLUMN reporting.comparisons.differences IS 'All that differed between the two variants, as a JSON array of {kind, name, baseline, variant}.';
+COMMENT ON COLUMN reporting.comparisons.moved IS 'The counters and waits that are shown to differ, for each transaction, as a JSON array of {name, baseline, variant}.';
+COMMENT ON COLUMN reporting.comparisons.asynchronous_io IS 'Why asynchronous I/O could not have helped, where the data show that.';
+
+CREATE VIEW reporting.gates AS
+SELECT g.run_id,
+       g.host,
+       g.workload,
+       g.scenario,
+       g.variant,
+       g.baseline,
+       g.metric,
+       g.kind,
+       g."limit" AS limit_value,
+       g.observations,
+       g.estimate,
+       g.bound,
+       g.outcome,
+       g.rounds_needed
+FROM warehouse.gates g;
+
+COMMENT ON VIEW reporting.gates IS 'One row for each gate in an ended run''s report: one limit on one variant in one scenario on one host.';
+COMMENT ON COLUMN reporting.gates.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.gates.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.gates.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.gates.scenario IS 'The swept values, such as cache=cold,clients=10; default when nothing is swept.';
+COMMENT ON COLUMN reporting.gates.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.gates.baseline IS 'The variant that a max_regression is measured from.';
+COMMENT ON COLUMN reporting.gates.metric IS 'What is limited.';
+COMMENT ON COLUMN reporting.gates.kind IS 'max_regression, max or min.';
+COMMENT ON COLUMN reporting.gates.limit_value IS 'For max_regression a share, positive for worse; otherwise in the metric''s unit.';
+COMMENT ON COLUMN reporting.gates.observations IS 'Pairs for max_regression, otherwise valid trials.';
+COMMENT ON COLUMN reporting.gates.estimate IS 'What was measured, in the limit''s terms.';
+COMMENT ON COLUMN reporting.gates.bound IS 'Its one-sided 95% bound, on the side of the limit.';
+COMMENT ON COLUMN reporting.gates.outcome IS 'passed, failed, inconclusive, or error if there was nothing valid to judge.';
+COMMENT ON COLUMN reporting.gates.rounds_needed IS 'About how many rounds in all would settle an inconclusive gate.';
+
+CREATE VIEW reporting.trial_settings AS
+SELECT t.trial_id,
+       s.key AS name,
+       s.value
+FROM warehouse.trials t
+JOIN warehouse.setting_sets ON sha256 = t.setting_set
+CROSS JOIN jsonb_each_text(settings) s;
+
+COMMENT ON VIEW reporting.trial_settings IS 'One row for each trial and setting, as the workload''s role read it back.';
+COMMENT ON COLUMN reporting.trial_settings.trial_id IS 'The trial.';
+COMMENT ON COLUMN reporting.trial_settings.name IS 'The setting, in lower case.';
+COMMENT ON COLUMN reporting.trial_settings.value IS 'As SHOW prints it.';
+
+CREATE VIEW reporting.trial_io AS
+SELECT t.trial_id,
+       i.backend_type,
+       i.object,
+       i.context,
+       i.read_bytes,
+       i.write_bytes,
+       i.extend_bytes,
+       i.hits,
+       i.evictions,
+       i.fsyncs,
+       i.read_time_ms,
+       i.write_time_ms
+FROM warehouse.trials t
+CROSS JOIN jsonb_to_recordset(t.io) AS i (
+    backend_type text, object text, context text, read_bytes bigint, write_bytes bigint, extend_bytes bigint,
+    hits bigint, evictions bigint, fsyncs bigint, read_time_ms double precision, write_time_ms double precision);
+
+COMMENT ON VIEW reporting.trial_io IS 'One row for each trial and row of pg_stat_io that changed in it. Only 18 and later have rows for the WAL. A count is NULL where the operation cannot occur.';
+COMMENT ON COLUMN reporting.trial_io.trial_id IS 'The trial.';
+COMMENT ON COLUMN reporting.trial_io.backend_type IS 'The kind of process that asked for the I/O, even if an io worker did it.';
+COMMENT ON COLUMN reporting.trial_io.object IS 'relation, temp relation or wal.';
+COMMENT ON COLUMN reporting.trial_io.context IS 'normal, bulkread, bulkwrite, vacuum or init.';
+COMMENT ON COLUMN reporting.trial_io.read_bytes IS 'Read into buffers, from the page cache or the device.';
+COMMENT ON COLUMN reporting.trial_io.write_bytes IS 'Written from buffers.';
+COMMENT ON COLUMN reporting.trial_io.extend_bytes IS 'Added to the ends of files.';
+COMMENT ON COLUMN reporting.trial_io.hits IS 'Blocks found in buffers.';
+COMMENT ON COLUMN reporting.trial_io.evictions IS 'Blocks put out of buffers to make room.';
+COMMENT ON COLUMN reporting.trial_io.fsyncs IS 'Calls of fsync.';
+COMMENT ON COLUMN reporting.trial_io.read_time_ms IS 'Time spent waiting for reads; NULL unless track_io_timing is on.';
+COMMENT ON COLUMN reporting.trial_io.write_time_ms IS 'Time spent waiting for writes; NULL unless track_io_timing is on.';
+
+CREATE VIEW reporting.trial_waits AS
+SELECT t.trial_id,
+       w.backend_type,
+       w.event_type AS wait_event_type,
+       w.event AS wait_event,
+       w.polls,
+       w.wait_ms
+FROM warehouse.trials t
+CROSS JOIN jsonb_to_recordset(t.waits) AS w (
+    backend_type text, event_type text, event text, polls bigint, wait_ms double precision);
+
+COMMENT ON VIEW reporting.trial_waits IS 'One row for each trial, kind of process and wait event that polling saw. Idle processes are left out.';
+COMMENT ON COLUMN reporting.trial_waits.trial_id IS 'The trial.';
+COMMENT ON COLUMN reporting.trial_waits.backend_type IS 'Such as client backend, parallel worker or io worker.';
+COMMENT ON COLUMN reporting.trial_waits.wait_event_type IS 'As in pg_stat_activity; CPU for a process that was not waiting.';
+COMMENT ON COLUMN reporting.trial_waits.wait_event IS 'As in pg_stat_activity; CPU for a process that was not waiting.';
+COMMENT ON COLUMN reporting.trial_waits.polls IS 'How often a process was seen there. With few, wait_ms is rough.';
+COMMENT ON COLUMN reporting.trial_waits.wait_ms IS 'The estimated time there, summed over the processes.';
+
+CREATE VIEW reporting.hosts AS
+SELECT a.run_id,
+       a.host,
+       t.description -> 'labels' AS labels,
+       hardware ->> 'operating_system' AS operating_system,
+       hardware ->> 'kernel' AS kernel,
+       hardware ->> 'cpu' AS cpu,
+       (hardware -> 'cores')::integer AS cores,
+       (hardware -> 'memory_bytes')::bigint AS memory_bytes,
+       hardware ->> 'device' AS device,
+       hardware ->> 'file_system' AS file_system,
+       t.started_at
+FROM control.assignments a
+JOIN control.attempts t USING (assignment_id, attempt)
+CROSS JOIN LATERAL (SELECT t.description -> 'hardware') AS described (hardware);
+
+COMMENT ON VIEW reporting.hosts IS 'One row for each run and host, as its agent described it when the last attempt began.';
+COMMENT ON COLUMN reporting.hosts.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.hosts.host IS 'The host''s name.';
+COMMENT ON COLUMN reporting.hosts.labels IS 'Its labels, as a JSON object.';
+COMMENT ON COLUMN reporting.hosts.operating_system IS 'The distribution and its version.';
+COMMENT ON COLUMN reporting.hosts.kernel IS 'The kernel''s release.';
+COMMENT ON COLUMN reporting.hosts.cpu IS 'The processor''s model.';
+COMMENT ON COLUMN reporting.hosts.cores IS 'Logical cores open to the agent.';
+COMMENT ON COLUMN reporting.hosts.memory_bytes IS 'Physical memory.';
+COMMENT ON COLUMN reporting.hosts.device IS 'What holds the agent''s data_dir.';
+COMMENT ON COLUMN reporting.hosts.file_system IS 'The file system on it.';
+COMMENT ON COLUMN reporting.hosts.started_at IS 'When that attempt began.';
 
 -- The server and host behind each result.
 CREATE VIEW warehouse.result_servers AS

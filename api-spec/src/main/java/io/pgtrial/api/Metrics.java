@@ -29,6 +29,11 @@ public record Metrics(@JsonValue Map<String, Number> values) {
     return with(new Metrics(Map.of(metric.toString(), value)));
   }
 
+  /** The same if the value was not measured. */
+  public Metrics with(Metric metric, Optional<? extends Number> value) {
+    return value.isPresent() ? with(metric, value.get()) : this;
+  }
+
   public Metrics with(Metrics more) {
     Map<String, Number> all = new LinkedHashMap<>(values);
     all.putAll(more.values);

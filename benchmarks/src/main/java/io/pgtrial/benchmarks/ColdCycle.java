@@ -1,27 +1,17 @@
 package io.pgtrial.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
-import io.pgtrial.postgres.Folders;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +22,6 @@ import picocli.CommandLine.Option;
     description = "Time a cold trial beside a loop of pg_ctl stop, evict, pg_ctl start and psql.")
 public final class ColdCycle implements Callable<Integer> {
   private static final int CYCLES = 5;
-  private static final Pattern UP = Pattern.compile("is up at (\\S+)");
 
   @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
   private int pairs = 10;
@@ -54,42 +43,20 @@ public final class ColdCycle implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    String token = Secrets.generate();
-    try (Workbench bench = new Workbench()) {
-      Process up = startUp(bench, token);
-      try {
-        Matcher url = UP.matcher(String.valueOf(up.inputReader(UTF_8).readLine()));
-        if (!url.find()) {
-          throw new IOException("pgtrial up did not start");
-        }
-        ServiceClient service = new ServiceClient(URI.create(url.group(1)), token);
-        System.out.println(SideBySide.heading("cold cycle, ms", "shell loop"));
-        for (String type : List.of("bitmap-scan", "seq-scan")) {
-          String keys = "type: " + type + ", rows: " + rows;
-          ShellLoop shell = new ShellLoop(bench, Workbench.scenario(keys));
-          System.out.println(
-              SideBySide.measure(
-                      pairs, () -> trialMillis(service, keys), () -> shell.millisEach(CYCLES))
-                  .ratio(millis -> millis)
-                  .row(type));
-        }
-      } finally {
-        up.destroy();
-        up.waitFor();
+    try (Workbench bench = new Workbench();
+        LocalUp up = new LocalUp(pgtrial, bench)) {
+      System.out.println(SideBySide.heading("cold cycle, ms", "shell loop"));
+      for (String type : List.of("bitmap-scan", "seq-scan")) {
+        String keys = "type: " + type + ", rows: " + rows;
+        ShellLoop shell = new ShellLoop(bench, Workbench.scenario(keys));
+        System.out.println(
+            SideBySide.measure(
+                    pairs, () -> trialMillis(up.service, keys), () -> shell.millisEach(CYCLES))
+                .ratio(millis -> millis)
+                .row(type));
       }
     }
     return 0;
-  }
-
-  private Process startUp(Workbench bench, String token) throws IOException {
-    Path home = Folders.create(bench.folder.resolve("home"));
-    Files.createSymbolicLink(home.resolve("postgres"), bench.folder.resolveSibling("postgres"));
-    ProcessBuilder up =
-        new ProcessBuilder(pgtrial, "up", "--port", "0")
-            .redirectError(bench.folder.resolve("up.log").toFile());
-    up.environment().keySet().removeIf(name -> name.startsWith("PGTRIAL_"));
-    up.environment().putAll(Map.of("PGTRIAL_HOME", home.toString(), "PGTRIAL_ADMIN_TOKEN", token));
-    return up.start();
   }
 
   /**

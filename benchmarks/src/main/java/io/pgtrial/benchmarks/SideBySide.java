@@ -23,9 +23,13 @@ record SideBySide<T>(List<T> ours, List<T> theirs) {
 
     /** A row of a Markdown table. */
     String row(String name) {
+      return row(name, 2);
+    }
+
+    String row(String name, int decimals) {
       return String.format(
           Locale.ROOT,
-          "| %s | %s | %s | %.2f (%.2f to %.2f) |",
+          "| %s | %s | %s | %.Nf (%.Nf to %.Nf) |".replace("N", String.valueOf(decimals)),
           name,
           figure(ours),
           figure(theirs),

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       ValidateCommand.class,
       RunsCommand.class,
       ShowCommand.class,
+      CompareCommand.class,
       CancelCommand.class,
       SqlCommand.class,
       UpCommand.class,
@@ -36,7 +37,9 @@ import picocli.CommandLine.ScopeType;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:success",
+      "1:a gate failed",
       "2:a bad plan, or bad usage",
+      "3:a gate is inconclusive",
       "4:the run or the command could not be done"
     })
 public final class Pgtrial {

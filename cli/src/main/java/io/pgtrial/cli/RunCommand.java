@@ -3,10 +3,10 @@ package io.pgtrial.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.client.Patience;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.run.Outcome;
-import io.pgtrial.api.run.Progress;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Lifetime;
@@ -16,7 +16,6 @@ import io.pgtrial.cli.text.ProgressLine;
 import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +23,7 @@ import java.util.concurrent.CompletionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "run",
@@ -32,8 +32,12 @@ final class RunCommand implements Callable<Integer> {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(5);
 
+  /** Shorter, since a service that has never answered is more likely a wrong URL than a restart. */
+  private static final Duration SUBMIT_LIMIT = Duration.ofSeconds(20);
+
   @Mixin private PlanOptions planOptions = new PlanOptions();
   @Mixin private ServerOption server = new ServerOption();
+  @Mixin private ReportFiles files = new ReportFiles();
 
   @Option(names = "--json", description = "Print only the JSON report on standard output.")
   private boolean json;
@@ -43,16 +47,19 @@ final class RunCommand implements Callable<Integer> {
       description = "Print the run's id and return. Needs --server or pgtrial up.")
   private boolean detach;
 
+  @Option(
+      names = "--idempotency-key",
+      paramLabel = "KEY",
+      description = "Follow the run that this plan started under this key, if there is one.")
+  private String idempotencyKey = UUID.randomUUID().toString();
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     String plan = planOptions.load().json();
-    if (detach && server.remote().isEmpty() && LocalSession.lasting(Home.locate()).isEmpty()) {
-      throw Failure.usage(
-          "--detach needs a service that stays: start pgtrial up, or give --server");
-    }
+    checkOptions();
     try (Session session = server.open(Lifetime.ONE_RUN)) {
       ServiceClient service = session.address().client();
-      Run run = submit(service, plan);
+      Run run = patience(SUBMIT_LIMIT).untilAnswered(() -> submit(service, plan));
       if (detach) {
         System.out.println(json ? Json.pretty(run) : run.id());
         return 0;
@@ -60,7 +67,10 @@ final class RunCommand implements Callable<Integer> {
       session.own(run.id());
       System.err.println("Run " + run.id());
       Run ended = followOrCancel(session, service, run);
-      ShowCommand.print(service.report(run.id().toString()), json);
+      JsonNode report =
+          patience(OUTAGE_LIMIT)
+              .untilAnswered(() -> ShowCommand.fetch(service, run.id().toString(), files));
+      ShowCommand.print(report, json);
       if (json && ended.reason() != null) {
         System.err.println("pgtrial: " + Terminal.printable(ended.reason()));
       }
@@ -68,50 +78,58 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
+  private void checkOptions() throws IOException {
+    if (detach && server.remote().isEmpty() && LocalSession.lasting(Home.locate()).isEmpty()) {
+      throw Failure.usage(
+          "--detach needs a service that stays: start pgtrial up, or give --server");
+    }
+    if (detach && files.any()) {
+      throw Failure.usage(
+          "--detach returns before there is a report; write it later with pgtrial show");
+    }
+    if (!idempotencyKey.matches("\\p{Graph}{1,200}")) {
+      throw Failure.usage(
+          "--idempotency-key must be 1 to 200 printable ASCII characters without spaces");
+    }
+    files.prepare();
+  }
+
   /** An interrupt waits for the answer: without the id, the run could not be cancelled. */
-  private static Run submit(ServiceClient service, String plan) {
+  private Run submit(ServiceClient service, String plan) {
     try {
-      return CompletableFuture.supplyAsync(() -> service.submit(plan, UUID.randomUUID().toString()))
-          .join();
+      return CompletableFuture.supplyAsync(() -> service.submit(plan, idempotencyKey)).join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof ServiceException refusal ? refusal : e;
     }
   }
 
-  private static Run followOrCancel(Session session, ServiceClient service, Run run)
-      throws InterruptedException {
+  private static Run followOrCancel(Session session, ServiceClient service, Run submitted)
+      throws IOException, InterruptedException {
+    String id = submitted.id().toString();
     try (ProgressLine progress = new ProgressLine()) {
-      return follow(session, service, run, progress);
+      Patience patience = new Patience(OUTAGE_LIMIT, outage -> progress.log(waiting(outage)));
+      Run run = submitted;
+      while (!run.status().ended()) {
+        run =
+            patience.untilAnswered(
+                () -> {
+                  session.checkAlive();
+                  return service.run(id, POLL);
+                });
+        progress.show(run.progress());
+      }
+      return run;
     } catch (InterruptedException _) {
       System.err.println("Cancelling the run");
-      return CancelCommand.cancel(service, run.id().toString());
+      return patience(SUBMIT_LIMIT).untilAnswered(() -> CancelCommand.cancel(service, id));
     }
   }
 
-  private static Run follow(
-      Session session, ServiceClient service, Run submitted, ProgressLine progress)
-      throws InterruptedException {
-    Run run = submitted;
-    Instant lastAnswer = Instant.now();
-    while (!run.status().ended()) {
-      session.checkAlive();
-      try {
-        run = service.run(run.id().toString(), POLL);
-        lastAnswer = Instant.now();
-        progress.show(run.progress());
-      } catch (ServiceException e) {
-        if (Thread.interrupted()) {
-          throw new InterruptedException();
-        }
-        if (!e.isTransient() || lastAnswer.plus(OUTAGE_LIMIT).isBefore(Instant.now())) {
-          throw e;
-        }
-        progress.show(
-            new Progress(
-                run.progress().trialsDone(), run.progress().trialsTotal(), e.getMessage(), null));
-        Thread.sleep(POLL);
-      }
-    }
-    return run;
+  private static Patience patience(Duration limit) {
+    return new Patience(limit, outage -> System.err.println(waiting(outage)));
+  }
+
+  private static String waiting(ServiceException outage) {
+    return Terminal.printable(outage.getMessage() + "; trying again");
   }
 }

@@ -1,6 +1,7 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
@@ -20,15 +21,24 @@ final class ShowCommand implements Callable<Integer> {
 
   @Mixin private ServerOption server = new ServerOption();
 
+  @Mixin private ReportFiles files = new ReportFiles();
+
   @Option(names = "--json", description = "Print the JSON report.")
   private boolean json;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    files.prepare();
     try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      print(session.address().client().report(id), json);
+      print(fetch(session.address().client(), id, files), json);
     }
     return 0;
+  }
+
+  /** Writes the report's files, and returns its JSON. */
+  static JsonNode fetch(ServiceClient service, String id, ReportFiles files) throws IOException {
+    files.write(service, id);
+    return service.report(id);
   }
 
   static void print(JsonNode report, boolean json) {

@@ -1,9 +1,11 @@
 package io.pgtrial.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.pgtrial.api.Json;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.PlanSummary;
-import io.pgtrial.cli.text.Figures;
+import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.text.Table;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -38,13 +40,23 @@ final class ValidateCommand implements Runnable {
               : String.join(", ", scenario.variants());
       scenarios.add(scenario.workload(), scenario.scenario(), scenario.metric().toString(), names);
     }
-    return "%s is valid.%n%n%s%n%s%n%s in %s, taking at least %s plus restarts and single queries.%n"
+    String early =
+        plan.looks().size() == 1
+            ? ""
+            : "It stops early if all is settled after round %s.%n"
+                .formatted(
+                    plan.looks().subList(0, plan.looks().size() - 1).stream()
+                        .map(String::valueOf)
+                        .collect(joining(" or ")));
+    return "%s is valid.%n%n%s%n%s%n%s in %s%s, taking at least %s plus restarts and single queries.%n%s"
         .formatted(
             plan.name(),
             variants,
             scenarios,
             Figures.count(plan.trials(), "trial"),
             Figures.count(plan.rounds(), "round"),
-            Durations.format(Duration.ofSeconds(plan.leastDurationSeconds())));
+            plan.gates() == 0 ? "" : " with " + Figures.count(plan.gates(), "gate"),
+            Durations.format(Duration.ofSeconds(plan.leastDurationSeconds())),
+            early);
   }
 }

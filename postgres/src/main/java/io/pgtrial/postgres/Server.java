@@ -64,6 +64,10 @@ public final class Server implements AutoCloseable {
     return port;
   }
 
+  public ProcessHandle process() {
+    return postmaster.toHandle();
+  }
+
   public String jdbcUrl(String database) {
     return "jdbc:postgresql://" + ADDRESS + ":" + port + "/" + database;
   }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Stands between a real client and the service, on loopback, and checks all that passes. */
 public final class ContractProxy implements AutoCloseable {
   private static final List<String> FORWARDED =
-      List.of("Authorization", "Content-Type", "Idempotency-Key", "Accept");
+      List.of("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "Accept");
 
   private final Contract contract = new Contract();
   private final HttpClient client =

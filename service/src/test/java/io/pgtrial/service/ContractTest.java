@@ -2,6 +2,7 @@ package io.pgtrial.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -46,10 +47,11 @@ class ContractTest extends ServiceTestBase {
     FakeAgent agent = agent("a");
     agent.service.describe(agent.enrolment.id(), agent.host);
     send("POST", "/plans/validate", plan(""));
-    String run = submit();
-    agent.lease();
+    String run = submit(plan("").replace("rounds: 3", "rounds: {min: 1, max: 2}"));
+    Assignment assignment = agent.lease();
     agent.heartbeat();
     agent.sendRound(1, 20, 10);
+    agent.service.look(assignment, 1);
     admin.cancel(run);
     agent.end(Ending.STOPPED);
     awaitReport(run);
@@ -57,6 +59,8 @@ class ContractTest extends ServiceTestBase {
         List.of(
             "/runs",
             "/runs/" + run + "/trials",
+            "/runs/" + run + "/events",
+            "/runs/" + run + "/comparisons?baseline=pg18",
             "/agents",
             "/openapi.yaml",
             "/plan.schema.json",

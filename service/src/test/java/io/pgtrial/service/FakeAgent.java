@@ -15,7 +15,9 @@ import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -30,6 +32,7 @@ final class FakeAgent {
   final Enrolment enrolment;
   final ServiceClient service;
 
+  Metrics moreMetrics = Metrics.NONE;
   private Assignment assignment;
   private int trials;
   private int batches;
@@ -88,17 +91,20 @@ final class FakeAgent {
         new Evidence(
             old ? "17.10" : "18.6",
             "system",
+            Map.of(),
             old ? "sync" : "worker",
             settings,
             8192L,
             0.0,
             1L,
             "Seq Scan",
+            List.of(),
             List.of());
     Metrics metrics =
         Latencies.summarize(histogram)
             .with(Metric.ELAPSED_MS, latencies[0])
-            .with(Metric.TRANSACTIONS, latencies.length);
+            .with(Metric.TRANSACTIONS, latencies.length)
+            .with(moreMetrics);
     return started(round, variant)
         .ended(
             new TrialEnd(
@@ -107,6 +113,20 @@ final class FakeAgent {
                 metrics,
                 evidence,
                 List.of(),
+                List.of(
+                    new IoCount(
+                        "client backend",
+                        "relation",
+                        "bulkread",
+                        8192L,
+                        0L,
+                        null,
+                        0L,
+                        0L,
+                        null,
+                        null,
+                        null)),
+                List.of(new Wait("io worker", "IO", "DataFileRead", 2, 7.5)),
                 settings,
                 Latencies.encode(histogram)),
             Instant.now());

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
@@ -82,6 +83,38 @@ class ReportingTest extends ServiceTestBase {
   }
 
   @Test
+  void telemetryViewsHaveTheTrialsRowsAndNullForWhatWasNotMeasured() {
+    String run = submit();
+    agent.lease();
+    agent.send(agent.valid(1, "pg18", 10));
+    String ofRun = " JOIN reporting.trials t USING (trial_id) WHERE run_id = '" + run + "'";
+
+    assertThat(asReader("SELECT name || '=' || value FROM reporting.trial_settings" + ofRun))
+        .containsExactlyInAnyOrder("work_mem=4MB", "effective_io_concurrency=16");
+    assertThat(
+            asReader(
+                "SELECT (context, i.read_bytes, i.write_bytes, extend_bytes, t.wal_bytes)::text FROM reporting.trial_io i"
+                    + ofRun))
+        .containsExactly("(bulkread,8192,0,,)");
+    assertThat(
+            asReader(
+                "SELECT (wait_event_type, wait_event, wait_ms)::text FROM reporting.trial_waits"
+                    + ofRun))
+        .containsExactly("(IO,DataFileRead,7.5)");
+    agent.service.describe(
+        agent.enrolment.id(),
+        new Host(
+            agent.host.name(),
+            Map.of(),
+            new Host.Hardware("", "7.0", "", 8, 0, "", ""),
+            List.of()));
+    assertThat(
+            asReader(
+                "SELECT (kernel, cores)::text FROM reporting.hosts WHERE run_id = '" + run + "'"))
+        .containsExactly("(6.1,2)");
+  }
+
+  @Test
   void everyViewAndColumnHasAComment() {
     Map<String, List<String>> comments = new TreeMap<>();
     WAREHOUSE
@@ -100,7 +133,17 @@ class ReportingTest extends ServiceTestBase {
 
     assertThat(comments)
         .containsOnlyKeys(
-            "runs", "trials", "samples", "results", "comparisons", "version_comparison");
+            "runs",
+            "trials",
+            "samples",
+            "results",
+            "comparisons",
+            "version_comparison",
+            "gates",
+            "trial_settings",
+            "trial_io",
+            "trial_waits",
+            "hosts");
     comments.forEach((view, texts) -> assertThat(texts).as(view).doesNotContainNull());
   }
 

@@ -74,7 +74,11 @@ abstract class ServiceTestBase {
   }
 
   String submit() {
-    return admin.submit(plan(""), UUID.randomUUID().toString()).id().toString();
+    return submit(plan(""));
+  }
+
+  String submit(String plan) {
+    return admin.submit(plan, UUID.randomUUID().toString()).id().toString();
   }
 
   FakeAgent agent(String host) {

@@ -1,9 +1,12 @@
 package io.pgtrial.api.agent;
 
+import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Wait;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +23,21 @@ public record TrialEnd(
     Metrics metrics,
     Evidence evidence,
     List<ScriptFigures> scripts,
+    List<IoCount> io,
+    List<Wait> waits,
     Map<String, String> settings,
     @Nullable String histogram) {
 
   public static TrialEnd unmeasured(TrialStatus status, String reason) {
-    return new TrialEnd(status, reason, Metrics.NONE, Evidence.NONE, List.of(), Map.of(), null);
+    return new TrialEnd(
+        status,
+        reason,
+        Metrics.NONE,
+        Evidence.NONE,
+        List.of(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        null);
   }
 }

@@ -7,9 +7,13 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.agent.Look;
+import io.pgtrial.api.run.Recomparison;
+import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.api.run.Run;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -88,6 +92,24 @@ public final class ServiceClient {
     return Json.MAPPER.readTree(send(get("/runs/" + encode(id) + "/report")));
   }
 
+  public String report(String id, ReportFormat format) {
+    return send(get("/runs/" + encode(id) + "/report?format=" + format));
+  }
+
+  /** A run's variants against another of them. */
+  public Recomparison compareWithin(String id, String baseline) {
+    return Json.read(
+        send(get("/runs/" + encode(id) + "/comparisons?baseline=" + encode(baseline))),
+        Recomparison.class);
+  }
+
+  /** A run against an earlier one, unpaired. */
+  public Recomparison compareRuns(String baselineId, String id) {
+    return Json.read(
+        send(get("/runs/" + encode(id) + "/comparisons?baseline_run=" + encode(baselineId))),
+        Recomparison.class);
+  }
+
   public Enrolment enrol(Host host) {
     return Json.read(send(request("POST", "/agents", Json.write(host))), Enrolment.class);
   }
@@ -113,6 +135,12 @@ public final class ServiceClient {
   /** Sends a {@link Batch}. Repeating the call changes nothing. */
   public void storeBatch(UUID assignment, int attempt, int number, String batchJson) {
     send(request("PUT", attempt(assignment, attempt) + "/batches/" + number, batchJson));
+  }
+
+  /** Whether the run may stop after a round. The round's batches must have been stored. */
+  public Look look(Assignment assignment, int round) {
+    return Json.read(
+        send(get(attempt(assignment.id(), assignment.attempt()) + "/looks/" + round)), Look.class);
   }
 
   private static String attempt(UUID assignment, int attempt) {
@@ -147,6 +175,14 @@ public final class ServiceClient {
     if (status / 100 == 2) {
       return response.body();
     }
+    Duration retryAfter =
+        Duration.ofSeconds(
+            response
+                .headers()
+                .firstValue("Retry-After")
+                .filter(seconds -> seconds.matches("\\d{1,3}"))
+                .map(Long::valueOf)
+                .orElse(0L));
     if (response
         .headers()
         .firstValue("Content-Type")
@@ -154,10 +190,10 @@ public final class ServiceClient {
         .startsWith("application/problem+json")) {
       Problem problem = Json.read(response.body(), Problem.class);
       throw new ServiceException(
-          status, problem.detail(), requireNonNullElse(problem.errors(), List.of()));
+          status, problem.detail(), requireNonNullElse(problem.errors(), List.of()), retryAfter);
     }
     throw new ServiceException(
-        status, response.uri() + " answered with HTTP status " + status, List.of());
+        status, response.uri() + " answered with HTTP status " + status, List.of(), retryAfter);
   }
 
   private static String encode(String text) {

@@ -1,6 +1,7 @@
 package io.pgtrial.api.client;
 
 import io.pgtrial.api.document.InputError;
+import java.time.Duration;
 import java.util.List;
 
 /** The service refused a request, or did not answer it. */
@@ -11,9 +12,11 @@ public final class ServiceException extends RuntimeException {
 
   private final int status;
   private final List<InputError> errors;
+  private final Duration retryAfter;
 
-  ServiceException(int status, String message, List<InputError> errors) {
+  ServiceException(int status, String message, List<InputError> errors, Duration retryAfter) {
     super(message);
+    this.retryAfter = retryAfter;
     this.status = status;
     this.errors = errors;
   }
@@ -22,6 +25,7 @@ public final class ServiceException extends RuntimeException {
     super(message, cause);
     this.status = NO_ANSWER;
     this.errors = List.of();
+    this.retryAfter = Duration.ZERO;
   }
 
   public int status() {
@@ -30,6 +34,11 @@ public final class ServiceException extends RuntimeException {
 
   public List<InputError> errors() {
     return errors;
+  }
+
+  /** How long the service asked to be left alone; zero if it did not. */
+  public Duration retryAfter() {
+    return retryAfter;
   }
 
   /** Whether the same request may succeed later. */

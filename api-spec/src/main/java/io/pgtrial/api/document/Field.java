@@ -140,6 +140,17 @@ public final class Field {
         text -> Optional.of(text).filter(Field::isName));
   }
 
+  /** The name of something that the document defines elsewhere. */
+  public Optional<String> reference(String what, Collection<String> names) {
+    Optional<String> name = required().name();
+    name.filter(text -> !names.contains(text))
+        .ifPresent(
+            text ->
+                reject(
+                    "no " + what + " is named \"" + text + "\". " + Spelling.suggest(text, names)));
+    return name.filter(names::contains);
+  }
+
   public Optional<Long> integer(long min, long max) {
     return parse(
         "a whole number from " + min + " to " + max,
@@ -159,14 +170,19 @@ public final class Field {
 
   /** A share from 0 to 1, written {@code 5%} or {@code 0.05}. */
   public Optional<Double> fraction() {
+    return share(100);
+  }
+
+  /** Above 1 a share needs its percent sign, since a bare 5 more likely means 5% than 500%. */
+  public Optional<Double> share(int maxPercent) {
     return parse(
-        "a share from 0% to 100%, such as 5% or 0.05",
+        "a share from 0% to " + maxPercent + "%, such as 5% or 0.05",
         text ->
             (text.endsWith("%")
                     ? decimal(
                             text.substring(0, text.length() - 1),
                             BigDecimal.ZERO,
-                            BigDecimal.valueOf(100))
+                            BigDecimal.valueOf(maxPercent))
                         .map(percent -> percent.movePointLeft(2))
                     : decimal(text, BigDecimal.ZERO, BigDecimal.ONE))
                 .map(BigDecimal::doubleValue));

@@ -2,6 +2,7 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.InvalidDocument;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,14 +20,16 @@ public record Plan(
     String name,
     Map<String, String> labels,
     Map<String, String> hosts,
-    int rounds,
+    Rounds rounds,
     @Nullable Long seed,
     double margin,
     @Nullable Duration timeout,
     Eviction evict,
     List<Variant> variants,
     Variant baseline,
-    List<Scenario> scenarios) {
+    List<Scenario> scenarios,
+    List<Gate> gates,
+    OnInconclusive onInconclusive) {
 
   /** Reads YAML or JSON. Throws {@link InvalidDocument} with every error. */
   public static Plan parse(String text) {
@@ -38,12 +41,21 @@ public record Plan(
     return PlanReader.read(Params.of(document).apply(document));
   }
 
+  public Variant variant(String variantName) {
+    return variants.stream()
+        .filter(each -> each.name().equals(variantName))
+        .findFirst()
+        .orElseThrow();
+  }
+
   public List<Variant> variantsOf(Scenario scenario) {
     return variants.stream().filter(variant -> variant.runs(scenario.workload())).toList();
   }
 
+  /** On one host, if the run does not stop early. */
   public int trialCount() {
-    return rounds * scenarios.stream().mapToInt(scenario -> variantsOf(scenario).size()).sum();
+    return rounds.max()
+        * scenarios.stream().mapToInt(scenario -> variantsOf(scenario).size()).sum();
   }
 
   public PlanSummary summary() {
@@ -65,8 +77,10 @@ public record Plan(
             .toList(),
         baseline.name(),
         scenarioSummaries,
-        rounds,
+        rounds.max(),
+        rounds.looks(),
         trialCount(),
-        round.multipliedBy(rounds).toSeconds());
+        gates.size(),
+        round.multipliedBy(rounds.min()).toSeconds());
   }
 }

@@ -1,7 +1,7 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.Spelling;
+import io.pgtrial.api.document.Node;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -26,9 +26,12 @@ final class PlanReader {
           "settings",
           "variants",
           "baseline",
-          "workloads");
+          "workloads",
+          "gates",
+          "on_inconclusive");
 
-  private static final int DEFAULT_ROUNDS = 10;
+  private static final Rounds DEFAULT_ROUNDS = Rounds.exactly(10);
+  private static final Rounds DEFAULT_GATED_ROUNDS = new Rounds(6, 30);
   private static final double DEFAULT_MARGIN = 0.05;
   private static final int MAX_ROUNDS = 10_000;
   private static final int MAX_SCENARIOS = 1000;
@@ -43,8 +46,9 @@ final class PlanReader {
     String name = plan.get("name").required().name().orElse("");
     Map<String, String> labels = plan.get("labels").textEntries();
     Map<String, String> hosts = plan.get("hosts").textEntries();
-    int rounds =
-        plan.get("rounds").integer(1, MAX_ROUNDS).map(Long::intValue).orElse(DEFAULT_ROUNDS);
+    Rounds rounds =
+        rounds(plan.get("rounds"))
+            .orElse(plan.get("gates").isPresent() ? DEFAULT_GATED_ROUNDS : DEFAULT_ROUNDS);
     Long seed = plan.get("seed").integer(Long.MIN_VALUE, Long.MAX_VALUE).orElse(null);
     double margin = plan.get("margin").fraction().orElse(DEFAULT_MARGIN);
     Duration timeout = plan.get("timeout").positiveDuration().orElse(null);
@@ -55,6 +59,14 @@ final class PlanReader {
     List<Variant> variants =
         new VariantReader(plan.get("settings"), workloads).read(plan.get("variants").required());
     Optional<Variant> baseline = baseline(plan.get("baseline"), variants, workloads);
+    List<Gate> gates =
+        baseline
+            .map(base -> new GateReader(scenarios, variants, base).read(plan.get("gates")))
+            .orElse(List.of());
+    OnInconclusive onInconclusive =
+        plan.get("on_inconclusive")
+            .choice(List.of(OnInconclusive.values()))
+            .orElse(OnInconclusive.FAIL);
     plan.throwErrors();
 
     Plan valid =
@@ -69,7 +81,9 @@ final class PlanReader {
             evict,
             variants,
             baseline.orElseThrow(),
-            scenarios);
+            scenarios,
+            gates,
+            onInconclusive);
     if (valid.trialCount() > MAX_TRIALS) {
       plan.get("rounds")
           .reject(
@@ -77,6 +91,19 @@ final class PlanReader {
       plan.throwErrors();
     }
     return valid;
+  }
+
+  private static Optional<Rounds> rounds(Field field) {
+    if (!(field.node() instanceof Node.Mapping)) {
+      return field.integer(1, MAX_ROUNDS).map(count -> Rounds.exactly(count.intValue()));
+    }
+    field.expectKeys(List.of("min", "max"));
+    long min = field.get("min").required().integer(1, MAX_ROUNDS).orElse(1L);
+    return field
+        .get("max")
+        .required()
+        .integer(min, MAX_ROUNDS)
+        .map(max -> new Rounds((int) min, max.intValue()));
   }
 
   private static List<Scenario> scenarios(Field workloads, Set<String> names) {
@@ -94,15 +121,20 @@ final class PlanReader {
   private static Optional<Variant> baseline(
       Field field, List<Variant> variants, Set<String> workloads) {
     List<String> names = variants.stream().map(Variant::name).toList();
-    String name = field.name().orElse(names.isEmpty() ? "" : names.getFirst());
-    Optional<Variant> baseline =
-        variants.stream().filter(each -> each.name().equals(name)).findFirst();
-    if (baseline.isEmpty() && !variants.isEmpty()) {
-      field.reject("no variant is named \"" + name + "\". " + Spelling.suggest(name, names));
+    if (names.isEmpty()) {
+      return Optional.empty();
     }
-    if (baseline.filter(variant -> !variant.workloads().containsAll(workloads)).isPresent()) {
+    String name =
+        field.isPresent()
+            ? field.reference("variant", names).orElse(names.getFirst())
+            : names.getFirst();
+    Variant baseline = variants.get(names.indexOf(name));
+    if (!baseline.match().isEmpty()) {
+      field.reject("the baseline, " + name + ", cannot match itself; remove its match key");
+    }
+    if (!baseline.workloads().containsAll(workloads)) {
       field.reject("the baseline, " + name + ", must run every workload; remove its workloads key");
     }
-    return baseline;
+    return Optional.of(baseline);
   }
 }

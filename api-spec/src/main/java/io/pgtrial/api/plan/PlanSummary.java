@@ -7,6 +7,9 @@ import java.util.Map;
 /**
  * What a valid plan would do.
  *
+ * @param rounds like {@code trials}, at most
+ * @param looks the rounds after which the run may end
+ * @param gates counted for each variant and scenario that one covers
  * @param leastDurationSeconds the warm-ups and durations alone, without restarts or single queries
  */
 public record PlanSummary(
@@ -15,7 +18,9 @@ public record PlanSummary(
     String baseline,
     List<ScenarioSummary> scenarios,
     int rounds,
+    List<Integer> looks,
     int trials,
+    int gates,
     long leastDurationSeconds) {
 
   public record VariantSummary(String name, String postgres, Map<String, String> settings) {}

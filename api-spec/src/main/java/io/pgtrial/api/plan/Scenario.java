@@ -2,6 +2,7 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Metric;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,20 @@ public record Scenario(
   /** Whether an execution spoils the state that the next one needs. */
   public boolean restartsForEachExecution() {
     return cache == Cache.COLD || type.usesUpDataset();
+  }
+
+  /** Why this scenario's trials cannot be judged by a metric, if that is so. */
+  Optional<String> whyNotMeasured(Metric wanted) {
+    if (wanted == Metric.TPS && !job.stop().timed()) {
+      return Optional.of("tps needs a duration or transactions");
+    }
+    if (wanted == Metric.ELAPSED_MS && job.stop() instanceof StopCondition.After) {
+      return Optional.of("elapsed_ms would only repeat the duration; use tps or a latency");
+    }
+    if (job.rate() == null && wanted.toString().matches("(service_time|schedule_lag)_.*")) {
+      return Optional.of(wanted + " needs a rate");
+    }
+    return Optional.empty();
   }
 
   public Duration leastDuration() {

@@ -23,7 +23,7 @@ public final class Schedule {
   public static List<Entry> of(Plan plan, long seed) {
     RandomGenerator random = new SplittableRandom(seed);
     List<Entry> entries = new ArrayList<>();
-    for (int round = 1; round <= plan.rounds(); round++) {
+    for (int round = 1; round <= plan.rounds().max(); round++) {
       for (Scenario scenario : plan.scenarios()) {
         List<Variant> variants = new ArrayList<>(plan.variantsOf(scenario));
         Collections.shuffle(variants, random);

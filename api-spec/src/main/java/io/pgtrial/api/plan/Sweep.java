@@ -50,6 +50,11 @@ record Sweep(Field workload, Map<String, Field> chosen) {
   }
 
   private static String written(Field value) {
-    return value.text().orElse("").replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);
+    return normalize(value.text().orElse(""));
+  }
+
+  /** Text as it stands in a scenario's name. */
+  static String normalize(String text) {
+    return text.replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);
   }
 }

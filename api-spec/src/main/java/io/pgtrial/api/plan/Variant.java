@@ -1,5 +1,6 @@
 package io.pgtrial.api.plan;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -9,6 +10,7 @@ import java.util.Set;
  *
  * @param postgres a version, such as 18 or 17.10, or the name of an installation on the agent
  * @param settings the plan's, overridden by the variant's own; names are in lower case
+ * @param match settings that are to have the values in effect on the baseline
  * @param workloads the ones that it takes part in
  * @param setup statements to run after a workload's own setup
  */
@@ -16,12 +18,20 @@ public record Variant(
     String name,
     String postgres,
     Map<String, String> settings,
+    Set<String> match,
     Set<String> workloads,
     List<String> setup) {
   public static final String IO_METHOD = "io_method";
 
   /** Written as a setting, but chosen when a cluster is created. Its value is on or off. */
   public static final String DATA_CHECKSUMS = "data_checksums";
+
+  /** This variant with further settings. */
+  public Variant with(Map<String, String> more) {
+    Map<String, String> all = new LinkedHashMap<>(settings);
+    all.putAll(more);
+    return new Variant(name, postgres, all, match, workloads, setup);
+  }
 
   public boolean runs(String workload) {
     return workloads.contains(workload);

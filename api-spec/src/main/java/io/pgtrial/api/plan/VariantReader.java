@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
-import io.pgtrial.api.document.Spelling;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /** Reads a plan's variants and expands their matrices. */
 final class VariantReader {
   static final List<String> KEYS =
-      List.of("name", "postgres", "settings", "matrix", "workloads", "setup");
+      List.of("name", "postgres", "settings", "matrix", "match", "workloads", "setup");
 
   private static final int MAX_VARIANTS = 200;
   private static final Pattern SETTING_NAME =
@@ -47,6 +47,8 @@ final class VariantReader {
         variant.get("name").name().orElse(postgres.matches("[\\d.]+") ? "pg" + postgres : postgres);
     Map<String, String> fixed = new LinkedHashMap<>(sharedSettings);
     fixed.putAll(settings(variant.get("settings")));
+    Set<String> match = match(variant);
+    fixed.keySet().removeAll(match);
     Set<String> workloads = workloads(variant.get("workloads"));
     List<String> setup = SqlReader.statements(variant.get("setup"));
 
@@ -54,7 +56,7 @@ final class VariantReader {
       Map<String, String> settings = new LinkedHashMap<>(fixed);
       settings.putAll(combination);
       String name = stem + suffix(combination);
-      if (variants.putIfAbsent(name, new Variant(name, postgres, settings, workloads, setup))
+      if (variants.putIfAbsent(name, new Variant(name, postgres, settings, match, workloads, setup))
           != null) {
         variant
             .get("name")
@@ -98,23 +100,29 @@ final class VariantReader {
         .collect(joining("", method == null ? "" : "-" + method, ""));
   }
 
+  private static Set<String> match(Field variant) {
+    Set<String> own = new HashSet<>(bySettingName(variant.get("settings")).keySet());
+    own.addAll(bySettingName(variant.get("matrix")).keySet());
+    Set<String> names = new LinkedHashSet<>();
+    for (Field item : variant.get("match").oneOrMany()) {
+      String name = item.required().text().orElse("").strip().toLowerCase(Locale.ROOT);
+      if (!SETTING_NAME.matcher(name).matches()) {
+        item.expected("the name of a setting");
+      } else if (own.contains(name)) {
+        item.reject(
+            "the variant gives "
+                + name
+                + " a value of its own, so it cannot match the baseline's too");
+      }
+      names.add(name);
+    }
+    return names;
+  }
+
   private Set<String> workloads(Field list) {
     Set<String> chosen = new LinkedHashSet<>();
-    for (Field item : list.oneOrMany()) {
-      item.required()
-          .name()
-          .ifPresent(
-              name -> {
-                chosen.add(name);
-                if (!allWorkloads.contains(name)) {
-                  item.reject(
-                      "no workload is named \""
-                          + name
-                          + "\". "
-                          + Spelling.suggest(name, allWorkloads));
-                }
-              });
-    }
+    list.oneOrMany()
+        .forEach(item -> item.reference("workload", allWorkloads).ifPresent(chosen::add));
     return chosen.isEmpty() ? allWorkloads : chosen;
   }
 

@@ -86,18 +86,21 @@ final class WorkloadReader {
     if (job.stop().timed() && keys.get("executions").isPresent()) {
       keys.get("executions").reject("executions applies only to a workload that is not timed");
     }
-    return new Scenario(
-        name(keys.workload()).orElse(""),
-        keys.scenarioName(),
-        type,
-        dataset(),
-        job,
-        cache,
-        keys.get("warmup").duration().filter(_ -> cache == Cache.WARM).orElse(null),
-        integer("executions", 1, MAX_EXECUTIONS, 1),
-        metric(job),
-        keys.get("timeout").positiveDuration().orElse(null),
-        keys.get("max_failures").fraction().orElse(DEFAULT_MAX_FAILURES));
+    Scenario scenario =
+        new Scenario(
+            name(keys.workload()).orElse(""),
+            keys.scenarioName(),
+            type,
+            dataset(),
+            job,
+            cache,
+            keys.get("warmup").duration().filter(_ -> cache == Cache.WARM).orElse(null),
+            integer("executions", 1, MAX_EXECUTIONS, 1),
+            metric(job),
+            keys.get("timeout").positiveDuration().orElse(null),
+            keys.get("max_failures").fraction().orElse(DEFAULT_MAX_FAILURES));
+    scenario.whyNotMeasured(scenario.metric()).ifPresent(keys.get("metric")::reject);
+    return scenario;
   }
 
   private Dataset dataset() {
@@ -199,11 +202,7 @@ final class WorkloadReader {
             : job.rate() == null ? Metric.TPS : Metric.LATENCY_P99_MS;
     Field field = keys.get("metric");
     Metric metric = field.choice(Metric.comparable()).orElse(usual);
-    if (metric == Metric.TPS && !job.stop().timed()) {
-      field.reject("tps needs a duration or transactions");
-    } else if (metric == Metric.ELAPSED_MS && job.stop() instanceof StopCondition.After) {
-      field.reject("elapsed_ms would only repeat the duration; use tps or a latency");
-    } else if (type == WorkloadType.LOAD && metric != Metric.ELAPSED_MS) {
+    if (type == WorkloadType.LOAD && metric != Metric.ELAPSED_MS) {
       field.reject("a load workload is compared by elapsed_ms");
     }
     return metric;

@@ -4,8 +4,10 @@ import io.pgtrial.api.Metric;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A variant against the baseline in one scenario on one host, paired by round.
+ * A variant against the baseline in one scenario on one host.
  *
+ * @param paired by round; false between two runs, where {@code pairs} is 0 and all valid trials
+ *     count
  * @param baselineValue the geometric mean over the pairs, as is {@code variantValue}
  * @param speedup above 1 when the variant is better, whichever way the metric points
  * @param speedupLow with {@code speedupHigh}, 95% simultaneous over the scenario's comparisons
@@ -20,6 +22,7 @@ public record Comparison(
     String variant,
     String baseline,
     Metric metric,
+    boolean paired,
     int pairs,
     @Nullable Double baselineValue,
     @Nullable Double variantValue,
@@ -29,7 +32,8 @@ public record Comparison(
     Verdict verdict,
     @Nullable Integer roundsNeeded,
     Excluded excluded,
-    long failedTransactions) {
+    long failedTransactions,
+    Why why) {
 
   public record Excluded(int invalid, int failed, int unsupported) {}
 }

@@ -8,29 +8,37 @@ import org.jspecify.annotations.Nullable;
  * What shows that a trial measured what it claims. A part is absent if the trial did not get to it.
  *
  * @param source where the binaries came from
+ * @param build the compiler, the options and whether there is a JIT
  * @param ioMethod as the server reported it; {@code sync} on versions without the setting
  * @param settings as the workload's role read them back: those that the plan or the agent set, and
  *     those that matter most to I/O
  * @param residentFraction the share of the dataset's pages in the page cache as measuring began;
  *     absent for a dataset without any
  * @param rows what the last statement of a single query returned or changed
+ * @param caps the settings that the server rounded, capped or ignored without a word
  * @param flags what makes a valid trial harder to read; the constants of this class
  */
 public record Evidence(
     @Nullable String serverVersion,
     @Nullable String source,
+    Map<String, String> build,
     @Nullable String ioMethod,
     Map<String, String> settings,
     @Nullable Long datasetBytes,
     @Nullable Double residentFraction,
     @Nullable Long rows,
     @Nullable String queryPlan,
+    List<String> caps,
     List<String> flags) {
 
   public static final String RATE_NOT_REACHED = "rate_not_reached";
   public static final String EXTRA_ROUND_TRIPS = "extra_round_trips";
   public static final String DRIVER_SATURATED = "driver_saturated";
+  public static final String HOST_BUSY = "host_busy";
+  public static final String DEVICE_BYPASSED = "device_bypassed";
+  public static final String WORKERS_NOT_LAUNCHED = "workers_not_launched";
 
   public static final Evidence NONE =
-      new Evidence(null, null, null, Map.of(), null, null, null, null, List.of());
+      new Evidence(
+          null, null, Map.of(), null, Map.of(), null, null, null, null, List.of(), List.of());
 }

@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
- * Everything known about a run. Results and comparisons are empty until it ends: a verdict that is
- * looked at after every round is wrong more often than its interval says.
+ * Everything known about a run. Results, comparisons and gates are empty until it ends: a verdict
+ * that is looked at after every round is wrong more often than its interval says.
  *
  * @param gates empty for a plan without gates
  * @param trials in the order run
@@ -28,6 +27,7 @@ public record Report(
     @Nullable Instant endedAt,
     List<Comparison> comparisons,
     List<Result> results,
-    List<JsonNode> gates,
+    List<GateResult> gates,
+    List<BestVariant> bestVariants,
     List<String> notes,
     List<Trial> trials) {}

@@ -23,5 +23,7 @@ public record Trial(
     Metrics metrics,
     Evidence evidence,
     List<ScriptFigures> scripts,
+    List<IoCount> io,
+    List<Wait> waits,
     Instant startedAt,
     @Nullable Instant endedAt) {}

@@ -36,6 +36,7 @@ class PlanTest {
         - name: indexed
           postgres: 18
           settings: {work_mem: 1GB, data_checksums: false}
+          match: [effective_io_concurrency]
           workloads: [oltp]
           setup: CREATE INDEX ON pgbench_accounts (bid)
       baseline: pg18-sync
@@ -60,6 +61,10 @@ class PlanTest {
           max_tries: 3
           max_failures: 5%
           metric: latency_p95_ms
+      gates:
+        - {workload: oltp, scenario: clients=10, variant: [old, indexed], max_regression: 5%}
+        - {workload: mine, metric: latency_p99_ms, min: 0, max: 20}
+      on_inconclusive: pass
       """;
 
   private final Plan plan = Plan.parse(EVERY_KEY);
@@ -130,7 +135,7 @@ class PlanTest {
         Plan.parse(
             "{name: a, variants: [{postgres: 17}, {postgres: 18}], workloads: [{type: seq-scan}]}");
 
-    assertThat(minimal.rounds()).isEqualTo(10);
+    assertThat(minimal.rounds()).isEqualTo(Rounds.exactly(10));
     assertThat(minimal.margin()).isEqualTo(0.05);
     assertThat(minimal.seed()).isNull();
     assertThat(minimal.evict()).isEqualTo(Eviction.FILES);

@@ -50,6 +50,11 @@ public final class ProgressLine implements AutoCloseable {
     }
   }
 
+  /** A line that stays. */
+  public void log(String line) {
+    System.err.println(terminal ? CLEAR_LINE + line : line);
+  }
+
   @Override
   public void close() {
     if (terminal) {

@@ -1,151 +1,117 @@
 package io.pgtrial.cli.text;
 
-import io.pgtrial.api.Metric;
-import io.pgtrial.api.document.Durations;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.report.Section;
+import io.pgtrial.api.report.WhyWording;
+import io.pgtrial.api.report.Wording;
+import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
-import io.pgtrial.api.run.Result;
-import io.pgtrial.api.run.TrialStatus;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
 
-/** A report as a verdict table for each scenario. */
+/** A report for a terminal or a log: the verdict tables, why, and last what decides the outcome. */
 public final class ReportText {
-  private record Section(String host, String workload, String scenario, Metric metric) {
-    static Section of(Comparison row) {
-      return new Section(row.host(), row.workload(), row.scenario(), row.metric());
-    }
+  private static final int WIDTH = 116;
 
-    static Section of(Result row) {
-      return new Section(row.host(), row.workload(), row.scenario(), row.metric());
-    }
-  }
+  private final StringBuilder text = new StringBuilder();
 
   private ReportText() {}
 
   public static String of(Report report) {
-    List<Section> sections =
-        Stream.concat(
-                report.comparisons().stream().map(Section::of),
-                report.results().stream().map(Section::of))
-            .distinct()
-            .toList();
-    boolean manyHosts = sections.stream().map(Section::host).distinct().count() > 1;
-
-    StringBuilder text = new StringBuilder(headline(report)).append('\n');
-    for (Section section : sections) {
-      text.append(
-          "%n%s%s (%s, %s is better)%n"
-              .formatted(
-                  Scenario.title(section.workload(), section.scenario()),
-                      manyHosts ? " on " + section.host() : "",
-                  section.metric(), section.metric().higherIsBetter() ? "higher" : "lower"));
-      text.append(table(report, section).toString().indent(2));
-    }
-    if (!report.comparisons().isEmpty()) {
-      text.append(
-          "%nA speedup above 1 favours the variant. Equivalent means shown to be within %s.%n"
-              .formatted(Figures.percent(report.margin())));
-    }
-    if (!report.notes().isEmpty()) {
-      text.append("\nNotes:\n");
-      report.notes().forEach(note -> text.append("- ").append(note).append('\n'));
+    ReportText page = new ReportText();
+    List<Section> sections = Section.of(report.comparisons(), report.results());
+    page.line(report.name() + ": " + Wording.headline(report));
+    page.verdicts(sections, report.margin());
+    page.best(sections, report.bestVariants());
+    page.notes(report.notes());
+    if (!report.gates().isEmpty()) {
+      page.line("\nGates:");
+      page.text.append(Table.of(Wording.gateTable(report.gates())).toString().indent(2));
+      page.line("\nOutcome: " + report.outcome());
     }
     if (report.reason() != null) {
-      text.append("\nError: ").append(report.reason()).append('\n');
+      page.line("\nError: " + report.reason());
     }
-    return Terminal.printable(text.toString());
+    return Terminal.printable(page.text.toString());
   }
 
-  private static String headline(Report report) {
-    long valid =
-        report.trials().stream().filter(trial -> trial.status() == TrialStatus.VALID).count();
-    Instant startedAt = report.startedAt();
-    Instant endedAt = report.endedAt();
-    return "%s: %s%s, %s of %s valid, seed %s"
-        .formatted(
-            report.name(),
-            report.status(),
-            startedAt == null || endedAt == null
-                ? ""
-                : " after " + Durations.format(Duration.between(startedAt, endedAt)),
-            valid,
-            Figures.count(report.trials().size(), "trial"),
-            report.seed());
+  public static String of(Recomparison compared) {
+    ReportText page = new ReportText();
+    List<Section> sections = Section.of(compared.comparisons(), List.of());
+    page.line(
+        "Run "
+            + compared.run()
+            + (compared.paired()
+                ? ", paired"
+                : " against run " + compared.baselineRun() + ", unpaired"));
+    page.verdicts(sections, compared.margin());
+    page.notes(compared.notes());
+    return Terminal.printable(page.text.toString());
   }
 
-  private static Table table(Report report, Section section) {
-    List<Comparison> comparisons =
-        report.comparisons().stream().filter(row -> Section.of(row).equals(section)).toList();
-    List<Result> results =
-        report.results().stream().filter(row -> Section.of(row).equals(section)).toList();
-    if (comparisons.isEmpty()) {
-      Table table = new Table("variant", "value", "trials").alignRight(1, 2);
-      results.forEach(
-          row ->
-              table.add(
-                  row.variant(),
-                  Figures.value(row.metric(), row.value()),
-                  String.valueOf(row.trials())));
-      return table;
+  private void verdicts(List<Section> sections, double margin) {
+    for (Section section : sections) {
+      line("\n" + section.caption());
+      text.append(Table.of(section.table()).alignRight(1, 2, 4).toString().indent(2));
     }
-    Table table =
-        new Table("variant", "value", "speedup", "95% interval", "pairs", "verdict")
-            .alignRight(1, 2, 4);
-    String baseline = comparisons.getFirst().baseline();
-    table.add(baseline, value(results, baseline), "", "", "", "baseline");
-    for (Comparison row : comparisons) {
-      table.add(
-          row.variant(),
-          value(results, row.variant()),
-          row.speedup() == null ? "-" : Figures.ratio(row.speedup()) + "x",
-          row.speedupLow() == null || row.speedupHigh() == null
-              ? "-"
-              : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh()),
-          String.valueOf(row.pairs()),
-          verdict(row));
+    if (sections.stream().anyMatch(section -> !section.comparisons().isEmpty())) {
+      line("\n" + Wording.legend(margin));
     }
-    return table;
+    why(sections);
   }
 
-  private static String value(List<Result> results, String variant) {
-    return results.stream()
-        .filter(row -> row.variant().equals(variant))
-        .map(row -> Figures.value(row.metric(), row.value()))
-        .findFirst()
-        .orElse("-");
+  /** A variant differs from its baseline alike in most scenarios, so that is said once. */
+  private void why(List<Section> sections) {
+    List<String> lines = new ArrayList<>();
+    Map<String, String> lastDifferences = new HashMap<>();
+    for (Section section : sections) {
+      for (Comparison row : section.comparisons()) {
+        List<String> reasons = new ArrayList<>(WhyWording.lines(row.why()));
+        if (!row.why().differences().isEmpty()
+            && reasons.getFirst().equals(lastDifferences.put(row.variant(), reasons.getFirst()))) {
+          reasons.removeFirst();
+        }
+        if (!reasons.isEmpty()) {
+          lines.add("  " + section.title() + ", " + row.variant());
+          reasons.forEach(reason -> lines.add("    " + wrap(reason, "      ")));
+          WhyWording.plansText(row).ifPresent(plans -> lines.add(plans.indent(4).stripTrailing()));
+        }
+      }
+    }
+    if (!lines.isEmpty()) {
+      line("\nWhy:");
+      lines.forEach(this::line);
+    }
   }
 
-  private static String verdict(Comparison row) {
-    StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
-    if (row.roundsNeeded() != null) {
-      remarks.add("needs about " + row.roundsNeeded() + " rounds");
-    } else if (row.pairs() == 1) {
-      remarks.add("needs at least 3 rounds");
+  private void best(List<Section> sections, List<BestVariant> bestVariants) {
+    for (Section section : sections) {
+      section
+          .among(bestVariants)
+          .ifPresent(
+              best -> {
+                line("\n" + wrap("Best for " + section.title() + ": " + Wording.best(best), "  "));
+                best.postgresqlConf().forEach(setting -> line("    " + setting));
+              });
     }
-    new TreeMap<>(
-            Map.of(
-                "invalid",
-                row.excluded().invalid(),
-                "failed",
-                row.excluded().failed(),
-                "unsupported",
-                row.excluded().unsupported()))
-        .forEach(
-            (status, trials) -> {
-              if (trials > 0) {
-                remarks.add(Figures.count(trials, "trial") + " " + status);
-              }
-            });
-    if (row.failedTransactions() > 0) {
-      remarks.add(Figures.count(row.failedTransactions(), "transaction") + " failed");
+  }
+
+  private void notes(List<String> notes) {
+    if (!notes.isEmpty()) {
+      line("\nNotes:");
+      notes.forEach(note -> line("- " + note));
     }
-    return row.verdict() + remarks.toString();
+  }
+
+  private void line(String line) {
+    text.append(line).append('\n');
+  }
+
+  private static String wrap(String line, String indent) {
+    return WordUtils.wrap(line, WIDTH - indent.length(), "\n" + indent, false);
   }
 }

@@ -3,27 +3,23 @@ package io.pgtrial.cli.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.report.Csv;
+import io.pgtrial.api.report.Figures;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
+import java.io.Writer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Arrays;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 
 /** The rows of a query, as a table or as CSV. NULL is an empty cell. */
 public final class ResultText {
   private static final Set<Integer> NUMERIC_TYPES =
       Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.REAL, Types.DOUBLE, Types.NUMERIC);
-
-  /** A spreadsheet would evaluate it, unless it is just a number. */
-  private static final Pattern FORMULA =
-      Pattern.compile("(?s)(?![-+]?[\\d.]+([eE][-+]?\\d+)?$)[-=+@\\t\\r].*");
 
   private ResultText() {}
 
@@ -42,19 +38,12 @@ public final class ResultText {
   }
 
   public static void printCsv(ResultSet rows, PrintStream out) throws SQLException, IOException {
-    CSVPrinter printer =
-        new CSVPrinter(
-            new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
-            CSVFormat.RFC4180.builder().setRecordSeparator('\n').get());
-    printer.printRecord(Arrays.stream(headings(rows)).map(ResultText::asText));
+    Writer csv = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    csv.write(Csv.line(Arrays.stream(headings(rows))));
     while (rows.next()) {
-      printer.printRecord(Arrays.stream(cells(rows)).map(ResultText::asText));
+      csv.write(Csv.line(Arrays.stream(cells(rows))));
     }
-    printer.flush();
-  }
-
-  private static String asText(String cell) {
-    return FORMULA.matcher(cell).matches() ? "'" + cell : cell;
+    csv.flush();
   }
 
   private static String[] headings(ResultSet rows) throws SQLException {

@@ -21,6 +21,13 @@ public final class Table {
     add(headings);
   }
 
+  /** The first row holds the headings. */
+  public static Table of(List<List<String>> rows) {
+    Table table = new Table(rows.getFirst().toArray(String[]::new));
+    rows.stream().skip(1).forEach(row -> table.add(row.toArray(String[]::new)));
+    return table;
+  }
+
   /** A map as one cell. */
   public static String pairs(Map<String, String> values) {
     return values.entrySet().stream()
@@ -29,7 +36,7 @@ public final class Table {
   }
 
   /** For numbers. Columns count from 0. */
-  Table alignRight(Integer... columns) {
+  public Table alignRight(Integer... columns) {
     rightAligned.addAll(List.of(columns));
     return this;
   }

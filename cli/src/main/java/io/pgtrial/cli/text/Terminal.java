@@ -1,5 +1,6 @@
 package io.pgtrial.cli.text;
 
+import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.api.run.Why;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +45,7 @@ class ReportTextTest {
                     "pg18",
                     "pg17",
                     Metric.TPS,
+                    true,
                     8,
                     1000.0,
                     1250.0,
@@ -50,7 +55,13 @@ class ReportTextTest {
                     Verdict.BETTER,
                     null,
                     none,
-                    3),
+                    3,
+                    new Why(
+                        List.of(
+                            new Why.Difference(
+                                Why.Kind.PLAN, "query_plan", "Seq Scan", "Index Scan")),
+                        List.of(new Why.Movement("read_bytes", 1 << 20, 8192)),
+                        null)),
                 new Comparison(
                     "oltp",
                     "clients=2",
@@ -58,6 +69,7 @@ class ReportTextTest {
                     "ring",
                     "pg17",
                     Metric.TPS,
+                    true,
                     0,
                     null,
                     null,
@@ -67,11 +79,36 @@ class ReportTextTest {
                     Verdict.INCONCLUSIVE,
                     null,
                     new Comparison.Excluded(0, 0, 8),
-                    0)),
+                    0,
+                    Why.NOTHING)),
             List.of(
                 new Result("oltp", "clients=2", "h", "pg17", Metric.TPS, 8, 1000, Metrics.NONE),
                 new Result("oltp", "clients=2", "h", "pg18", Metric.TPS, 8, 1250, Metrics.NONE)),
-            List.of(),
+            List.of(
+                new GateResult(
+                    "oltp",
+                    "clients=2",
+                    "h",
+                    "pg18",
+                    "pg17",
+                    Metric.TPS,
+                    Gate.Kind.MAX_REGRESSION,
+                    0.05,
+                    8,
+                    -0.25,
+                    -0.04,
+                    Outcome.PASSED,
+                    null)),
+            List.of(
+                new BestVariant(
+                    "oltp",
+                    "clients=2",
+                    "h",
+                    "pg18",
+                    Metric.TPS,
+                    1250,
+                    List.of(),
+                    List.of("jit = 'off'"))),
             List.of("ring is unsupported"),
             List.of());
 
@@ -88,8 +125,26 @@ class ReportTextTest {
 
             A speedup above 1 favours the variant. Equivalent means shown to be within 5%.
 
+            Why:
+              oltp clients=2, pg18
+                Differs in: query plan.
+                Moved, for each transaction: read_bytes 1.00 MB -> 8.00 kB.
+                Plan on pg17:
+                  Seq Scan
+                Plan on pg18:
+                  Index Scan
+
+            Best for oltp clients=2: pg18, at 1,250 tps. Every other variant is shown to be worse.
+                jit = 'off'
+
             Notes:
             - ring is unsupported
+
+            Gates:
+              outcome  gate                         limit             estimate      95% bound
+              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better  4.0% better
+
+            Outcome: passed
             """);
   }
 }

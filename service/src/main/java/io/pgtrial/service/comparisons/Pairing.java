@@ -1,106 +1,56 @@
 package io.pgtrial.service.comparisons;
 
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.api.run.TrialStatus;
-import io.pgtrial.api.run.Verdict;
 import io.pgtrial.service.results.Series;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
-import org.hipparchus.stat.StatUtils;
-import org.jspecify.annotations.Nullable;
 
 /** A variant's valid trials, each with the baseline's from the same round and attempt. */
-public final class Pairing {
+record Pairing(Series baseline, Series variant, List<Pair> pairs) {
+  record Pair(Trial baseline, Trial variant) {}
+
   private record Slot(int attempt, int round) {}
 
-  private record Pair(double baseline, double variant) {}
-
-  private final Series baseline;
-  private final Series variant;
-  private final List<Pair> pairs = new ArrayList<>();
-
-  private Pairing(Series baseline, Series variant) {
-    this.baseline = baseline;
-    this.variant = variant;
+  static Pairing of(Series baseline, Series variant) {
     Map<Slot, Trial> unpaired = new HashMap<>();
     baseline
         .valid()
         .forEach(trial -> unpaired.put(new Slot(trial.attempt(), trial.round()), trial));
+    List<Pair> pairs = new ArrayList<>();
     for (Trial trial : variant.valid()) {
       Trial partner = unpaired.remove(new Slot(trial.attempt(), trial.round()));
       if (partner != null) {
-        pairs.add(new Pair(baseline.value(partner), variant.value(trial)));
+        pairs.add(new Pair(partner, trial));
       }
     }
+    return new Pairing(baseline, variant, pairs);
   }
 
-  /** Compares every other variant of one scenario on one host with the baseline. */
-  public static List<Comparison> compare(
-      List<Series> scenario, String baselineName, double margin) {
-    Series baseline =
-        scenario.stream()
-            .filter(series -> series.variant().equals(baselineName))
-            .findFirst()
-            .orElseThrow();
-    List<Pairing> pairings =
-        scenario.stream()
-            .filter(series -> !series.variant().equals(baselineName))
-            .map(series -> new Pairing(baseline, series))
-            .toList();
-    int intervals = (int) pairings.stream().filter(Pairing::hasInterval).count();
-    return pairings.stream().map(pairing -> pairing.comparison(intervals, margin)).toList();
-  }
-
-  private boolean hasInterval() {
-    return pairs.size() >= Speedup.LEAST_PAIRS_FOR_AN_INTERVAL;
-  }
-
-  private Comparison comparison(int intervals, double margin) {
-    Scenario scenario = variant.scenario();
-    int direction = scenario.metric().higherIsBetter() ? 1 : -1;
-    double[] logRatios =
+  /** Positive when the variant is better; nothing without a pair that has the metric. */
+  Optional<Estimate> logRatio(Metric metric) {
+    int direction = metric.higherIsBetter() ? 1 : -1;
+    double[] logs =
         pairs.stream()
-            .mapToDouble(pair -> direction * Math.log(pair.variant() / pair.baseline()))
+            .mapToDouble(
+                pair ->
+                    direction
+                        * Math.log(
+                            Series.value(pair.variant(), metric)
+                                / Series.value(pair.baseline(), metric)))
+            .filter(Double::isFinite)
             .toArray();
-    Optional<Speedup> speedup =
-        hasInterval() ? Optional.of(Speedup.of(logRatios, intervals)) : Optional.empty();
-    Verdict verdict = speedup.map(each -> each.verdict(margin)).orElse(Verdict.INCONCLUSIVE);
-    return new Comparison(
-        scenario.workload(),
-        scenario.name(),
-        variant.host(),
-        variant.variant(),
-        baseline.variant(),
-        scenario.metric(),
-        pairs.size(),
-        geometricMean(Pair::baseline),
-        geometricMean(Pair::variant),
-        pairs.isEmpty() ? null : Math.exp(StatUtils.mean(logRatios)),
-        speedup.map(Speedup::low).orElse(null),
-        speedup.map(Speedup::high).orElse(null),
-        verdict,
-        speedup
-            .filter(_ -> verdict == Verdict.INCONCLUSIVE)
-            .flatMap(each -> each.pairsNeeded(margin))
-            .orElse(null),
-        new Comparison.Excluded(
-            count(TrialStatus.INVALID), count(TrialStatus.FAILED), count(TrialStatus.UNSUPPORTED)),
-        baseline.failedTransactions() + variant.failedTransactions());
+    return logs.length == 0 ? Optional.empty() : Optional.of(Estimate.of(logs));
   }
 
-  private @Nullable Double geometricMean(ToDoubleFunction<Pair> side) {
-    return pairs.isEmpty()
-        ? null
-        : StatUtils.geometricMean(pairs.stream().mapToDouble(side).toArray());
+  List<Trial> baselineTrials() {
+    return pairs.stream().map(Pair::baseline).toList();
   }
 
-  private int count(TrialStatus status) {
-    return baseline.count(status) + variant.count(status);
+  List<Trial> variantTrials() {
+    return pairs.stream().map(Pair::variant).toList();
   }
 }

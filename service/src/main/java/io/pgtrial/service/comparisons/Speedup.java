@@ -2,71 +2,47 @@ package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.run.Verdict;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import org.hipparchus.distribution.continuous.TDistribution;
-import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A t interval around the mean log ratio of paired measurements.
+ * A two-sided t interval around a mean log ratio, which is positive when the variant is better.
  *
- * @param mean of the log ratios, positive when the variant is better
- * @param deviation their sample standard deviation
- * @param pairs at least 2
- * @param comparisons how many intervals share the 5% error, each getting an equal part (Bonferroni)
+ * @param error the chance that the interval misses: this comparison's share of the 5%
  */
-record Speedup(double mean, double deviation, int pairs, int comparisons) {
-  static final int LEAST_PAIRS_FOR_AN_INTERVAL = 2;
-  static final int LEAST_PAIRS_FOR_A_VERDICT = 3;
+record Speedup(Estimate logRatio, double error) {
+  /** What a scenario's verdicts, or a run's gates, may get wrong among them. */
+  static final double ERROR = 0.05;
 
-  private static final double ERROR = 0.05;
-  private static final int MOST_PAIRS_WORTH_ADVISING = 10_000;
-
-  static Speedup of(double[] logRatios, int comparisons) {
-    return new Speedup(
-        StatUtils.mean(logRatios),
-        Math.sqrt(StatUtils.variance(logRatios)),
-        logRatios.length,
-        comparisons);
+  double value() {
+    return Math.exp(logRatio.mean());
   }
 
-  double low() {
-    return Math.exp(mean - halfWidth());
+  @Nullable Double low() {
+    return logRatio.hasInterval() ? Math.exp(logRatio.low(error / 2)) : null;
   }
 
-  double high() {
-    return Math.exp(mean + halfWidth());
+  @Nullable Double high() {
+    return logRatio.hasInterval() ? Math.exp(logRatio.high(error / 2)) : null;
   }
 
   /** The margin is symmetric in the ratio: 5% reaches from 1/1.05 to 1.05. */
   Verdict verdict(double margin) {
-    if (pairs < LEAST_PAIRS_FOR_A_VERDICT) {
+    if (!logRatio.allowsVerdict()) {
       return Verdict.INCONCLUSIVE;
     }
-    double halfWidth = halfWidth();
-    if (Math.abs(mean) + halfWidth <= Math.log1p(margin)) {
+    double low = logRatio.low(error / 2);
+    double high = logRatio.high(error / 2);
+    if (Math.max(-low, high) <= Math.log1p(margin)) {
       return Verdict.EQUIVALENT;
     }
-    if (Math.abs(mean) > halfWidth) {
-      return mean > 0 ? Verdict.BETTER : Verdict.WORSE;
-    }
-    return Verdict.INCONCLUSIVE;
+    return low > 0 ? Verdict.BETTER : high < 0 ? Verdict.WORSE : Verdict.INCONCLUSIVE;
   }
 
-  /** How many pairs would give a verdict if the mean and the deviation stayed as they are. */
+  /** For an inconclusive verdict, how many pairs would give another. */
   Optional<Integer> pairsNeeded(double margin) {
-    return IntStream.iterate(
-            pairs + 1, more -> more <= MOST_PAIRS_WORTH_ADVISING, more -> more + 1 + more / 50)
-        .filter(
-            more ->
-                new Speedup(mean, deviation, more, comparisons).verdict(margin)
-                    != Verdict.INCONCLUSIVE)
-        .boxed()
-        .findFirst();
-  }
-
-  private double halfWidth() {
-    double quantile =
-        new TDistribution(pairs - 1.0).inverseCumulativeProbability(1 - ERROR / comparisons / 2);
-    return quantile * deviation / Math.sqrt(pairs);
+    return verdict(margin) == Verdict.INCONCLUSIVE
+        ? logRatio.countNeeded(
+            more -> new Speedup(more, error).verdict(margin) != Verdict.INCONCLUSIVE)
+        : Optional.empty();
   }
 }

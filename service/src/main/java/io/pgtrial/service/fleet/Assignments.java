@@ -25,6 +25,13 @@ public class Assignments {
         .update();
   }
 
+  public int count(UUID run) {
+    return jdbc.sql("SELECT count(*) FROM control.assignments WHERE run_id = ?")
+        .param(run)
+        .query(Integer.class)
+        .single();
+  }
+
   /** Ends a run's queued assignments now; agents learn of it with their next heartbeat. */
   public void stop(UUID run) {
     jdbc.sql(

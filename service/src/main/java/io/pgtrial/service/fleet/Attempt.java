@@ -15,4 +15,5 @@ record Attempt(
     String host,
     UUID agentId,
     int lastBatch,
+    int finishedRound,
     boolean current) {}

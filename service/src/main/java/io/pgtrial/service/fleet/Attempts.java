@@ -14,7 +14,7 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** Takes in what an agent sends during an attempt. */
 @Repository
-class Attempts {
+public class Attempts {
   private final JdbcClient jdbc;
   private final Agents agents;
   private final Leases leases;
@@ -61,6 +61,17 @@ class Attempts {
     }
   }
 
+  /** The attempt's run, provided that the round's trials are all stored. */
+  @Transactional
+  public UUID runFinishedUpTo(Caller caller, UUID assignment, int attemptNumber, int round) {
+    Attempt attempt = lock(caller, assignment, attemptNumber);
+    if (attempt.finishedRound() < round) {
+      throw new Refusal(
+          HttpStatus.CONFLICT, "the batch that finishes round " + round + " must come first");
+    }
+    return attempt.runId();
+  }
+
   private void advance(UUID assignment, Batch batch) {
     if (batch.finishedRound() != null) {
       jdbc.sql(
@@ -87,7 +98,7 @@ class Attempts {
     Attempt attempt =
         jdbc.sql(
                 """
-                SELECT assignment_id, t.attempt, run_id, host, agent_id, last_batch,
+                SELECT assignment_id, t.attempt, run_id, host, agent_id, last_batch, finished_round,
                        t.attempt = a.attempt AND status IN ('leased', 'queued') AS current
                 FROM control.assignments a JOIN control.attempts t USING (assignment_id)
                 WHERE assignment_id = ? AND t.attempt = ?

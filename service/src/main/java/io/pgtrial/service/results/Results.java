@@ -4,7 +4,6 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.warehouse.JsonRows;
@@ -67,15 +66,14 @@ public class Results {
         metrics = metrics.with(averaged, StatUtils.geometricMean(values));
       }
     }
-    Scenario scenario = series.scenario();
     return new Result(
-        scenario.workload(),
-        scenario.name(),
+        series.workload(),
+        series.scenario(),
         series.host(),
         series.variant(),
-        scenario.metric(),
+        series.metric(),
         valid.size(),
-        StatUtils.geometricMean(valid.stream().mapToDouble(series::value).toArray()),
+        series.geometricMean(valid),
         metrics);
   }
 

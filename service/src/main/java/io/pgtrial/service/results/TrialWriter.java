@@ -107,6 +107,7 @@ public class TrialWriter {
             SET status = CASE WHEN abandoned THEN status ELSE :status END,
                 reason = CASE WHEN abandoned THEN reason ELSE :reason END,
                 metrics = :metrics::jsonb, evidence = :evidence::jsonb, scripts = :scripts::jsonb,
+                io = :io::jsonb, waits = :waits::jsonb,
                 setting_set = :settings, histogram = decode(:histogram, 'base64'), ended_at = :endedAt
             WHERE assignment_id = :assignment AND attempt = :attempt AND number = :number AND ended_at IS NULL
             """)
@@ -115,6 +116,8 @@ public class TrialWriter {
         .param("metrics", Json.write(end.metrics()))
         .param("evidence", Json.write(end.evidence()))
         .param("scripts", Json.write(end.scripts()))
+        .param("io", Json.write(end.io()))
+        .param("waits", Json.write(end.waits()))
         .param("settings", end.settings().isEmpty() ? null : settingSet(end.settings()))
         .param("histogram", end.histogram() == null ? null : readable(end.histogram()))
         .param("endedAt", trial.endedAt().atOffset(ZoneOffset.UTC))

@@ -1,7 +1,10 @@
 package io.pgtrial.service.runs;
 
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.plan.OnInconclusive;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.report.Wording;
+import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
@@ -35,6 +38,25 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
               + (trials.isEmpty() ? "" : ". The first, " + explain(trials.getFirst())));
     }
     return new Conclusion(RunStatus.COMPLETED, Outcome.PASSED, null);
+  }
+
+  /** In the order of the exit codes: an error, then a failed gate, then an inconclusive one. */
+  Conclusion judgedBy(List<GateResult> gates, OnInconclusive onInconclusive) {
+    if (outcome != Outcome.PASSED) {
+      return this;
+    }
+    for (GateResult gate : gates) {
+      if (gate.outcome() == Outcome.ERROR) {
+        return error("a gate has nothing valid to judge: " + Wording.subject(gate, true));
+      }
+    }
+    List<Outcome> outcomes = gates.stream().map(GateResult::outcome).toList();
+    if (outcomes.contains(Outcome.FAILED)) {
+      return new Conclusion(status, Outcome.FAILED, null);
+    }
+    return outcomes.contains(Outcome.INCONCLUSIVE) && onInconclusive == OnInconclusive.FAIL
+        ? new Conclusion(status, Outcome.INCONCLUSIVE, null)
+        : this;
   }
 
   private static Conclusion error(String reason) {

@@ -25,14 +25,17 @@ class RunCloser {
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
   private final Assignments assignments;
-  private final Reports reports;
+  private final Settlement settlement;
 
   RunCloser(
-      JdbcClient jdbc, TransactionTemplate transaction, Assignments assignments, Reports reports) {
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Assignments assignments,
+      Settlement settlement) {
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.assignments = assignments;
-    this.reports = reports;
+    this.settlement = settlement;
   }
 
   /** A queued run ends now; a running one once its agent has stopped. */
@@ -87,7 +90,7 @@ class RunCloser {
   }
 
   private void close(UUID run, List<Ending> endings, @Nullable StopCause cause) {
-    Conclusion conclusion = Conclusion.of(endings, cause, reports.settle(run));
+    Conclusion conclusion = settlement.conclude(run, endings, cause);
     jdbc.sql(
             "UPDATE control.runs SET ended_at = clock_timestamp(), end_status = ?, outcome = ?, reason = ? WHERE run_id = ?")
         .param(conclusion.status().toString())

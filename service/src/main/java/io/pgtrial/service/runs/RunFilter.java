@@ -1,8 +1,8 @@
 package io.pgtrial.service.runs;
 
-import io.pgtrial.api.Words;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Refusal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -18,7 +18,7 @@ record RunFilter(
   static RunFilter parse(List<String> labels, @Nullable String status, @Nullable String since) {
     return new RunFilter(
         labels.stream().map(RunFilter::label).toList(),
-        status == null ? null : status(status),
+        status == null ? null : Parameters.word("status", RunStatus.class, status),
         since == null ? null : since(since));
   }
 
@@ -28,15 +28,6 @@ record RunFilter(
       throw Refusal.badRequest("label must be key:value, found \"" + text + "\"");
     }
     return Map.of(text.substring(0, colon), text.substring(colon + 1));
-  }
-
-  private static RunStatus status(String text) {
-    return Words.parse(RunStatus.class, text)
-        .orElseThrow(
-            () ->
-                Refusal.badRequest(
-                    "status must be one of %s, found \"%s\""
-                        .formatted(List.of(RunStatus.values()), text)));
   }
 
   private static Instant since(String text) {

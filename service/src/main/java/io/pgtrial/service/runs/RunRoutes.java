@@ -6,22 +6,25 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
-import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.LongPoll;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -39,14 +42,14 @@ class RunRoutes {
 
   private final Runs runs;
   private final RunCloser closer;
-  private final Reports reports;
   private final Trials trials;
+  private final Samples samples;
 
-  RunRoutes(Runs runs, RunCloser closer, Reports reports, Trials trials) {
+  RunRoutes(Runs runs, RunCloser closer, Trials trials, Samples samples) {
     this.runs = runs;
     this.closer = closer;
-    this.reports = reports;
     this.trials = trials;
+    this.samples = samples;
   }
 
   @PostMapping("/plans/validate")
@@ -96,12 +99,21 @@ class RunRoutes {
     return trials.page(runs.get(id).id(), Paging.of(cursor, limit));
   }
 
-  @GetMapping("/runs/{id}/report")
-  Report report(@PathVariable UUID id, @RequestParam(defaultValue = "json") String format) {
-    if (!format.equals("json")) {
-      throw Refusal.badRequest("format must be json, found \"" + format + "\"");
+  @GetMapping("/runs/{id}/events")
+  void events(
+      @PathVariable UUID id,
+      @RequestHeader(name = "Last-Event-ID", defaultValue = "0") long lastEventId,
+      HttpServletResponse response)
+      throws InterruptedException {
+    UUID known = runs.get(id).id();
+    response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+    try {
+      new RunEvents(runs, trials, samples, known, lastEventId, response.getOutputStream())
+          .streamUntilTheEnd();
+    } catch (IOException | DataAccessException _) {
+      // The caller left, or the warehouse did. A stream without its end event is to be opened
+      // again.
     }
-    return reports.of(id);
   }
 
   /** The raw stream, since curl labels a plan as a form unless it is told otherwise. */

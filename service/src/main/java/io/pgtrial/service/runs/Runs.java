@@ -25,7 +25,7 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** Submits and finds runs. */
 @Repository
-class Runs {
+public class Runs {
   private static final Logger log = LoggerFactory.getLogger(Runs.class);
 
   private static final String SELECT =
@@ -101,7 +101,7 @@ class Runs {
     return get(created.get());
   }
 
-  Run get(UUID id) {
+  public Run get(UUID id) {
     return jdbc.sql(SELECT + "WHERE r.run_id = ?")
         .param(id)
         .query(JsonRows.as(Run.class))
@@ -130,7 +130,7 @@ class Runs {
             .list());
   }
 
-  Plan plan(UUID id) {
+  public Plan plan(UUID id) {
     return Plan.parse(
         jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ?")
             .param(id)
@@ -138,7 +138,7 @@ class Runs {
             .single());
   }
 
-  double margin(UUID id) {
+  public double margin(UUID id) {
     return jdbc.sql("SELECT margin FROM control.runs WHERE run_id = ?")
         .param(id)
         .query(Double.class)

@@ -39,9 +39,10 @@ public final class AgentLoop {
       log.info("waiting for work");
       while (true) {
         // Asking for work gives up the last lease, so its results go first.
-        Patience.untilAnswered(() -> spool.send(service));
+        Registration.PATIENCE.untilAnswered(() -> spool.send(service));
         Optional<Assignment> assignment =
-            Patience.untilAnswered(() -> service.lease(registration.agentId, LONG_POLL));
+            Registration.PATIENCE.untilAnswered(
+                () -> service.lease(registration.agentId, LONG_POLL));
         if (assignment.isPresent()) {
           work(assignment.get());
         }
@@ -80,7 +81,7 @@ public final class AgentLoop {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    Patience.untilAnswered(() -> spool.send(registration.service));
+    Registration.PATIENCE.untilAnswered(() -> spool.send(registration.service));
     registration.refresh();
   }
 

@@ -48,7 +48,7 @@ final class Attempt {
             .name("assignment")
             .uncaughtExceptionHandler(
                 (_, error) -> ending.complete(Ending.failed("the agent failed: " + error)))
-            .unstarted(() -> ending.complete(runner.run(assignment, outbox)));
+            .unstarted(() -> ending.complete(runner.run(assignment, outbox, this::settledAfter)));
   }
 
   /**
@@ -77,6 +77,12 @@ final class Attempt {
       Thread.currentThread().interrupt();
     }
     return result;
+  }
+
+  private boolean settledAfter(int round) throws IOException, InterruptedException {
+    outbox.seal(null);
+    return Registration.PATIENCE.untilAnswered(
+        () -> spool.send(service) && service.look(assignment, round).settled());
   }
 
   private void renew() {

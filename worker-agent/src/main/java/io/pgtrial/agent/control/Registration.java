@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.client.Patience;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.launch.AgentOrders;
@@ -12,6 +13,7 @@ import io.pgtrial.api.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +21,12 @@ import org.slf4j.LoggerFactory;
 /** The agent's standing with its service: an identity, a token, and a description kept current. */
 public final class Registration {
   private static final Logger log = LoggerFactory.getLogger(Registration.class);
+
+  /** An agent waits for its service for as long as it takes. */
+  static final Patience PATIENCE =
+      new Patience(
+          ChronoUnit.FOREVER.getDuration(),
+          outage -> log.warn("{}; trying until it answers", outage.getMessage()));
 
   final UUID agentId;
   final ServiceClient service;
@@ -60,7 +68,7 @@ public final class Registration {
               + orders.server()
               + "; set PGTRIAL_TOKEN to the admin token once");
     }
-    Enrolment enrolment = Patience.untilAnswered(() -> service.enrol(host));
+    Enrolment enrolment = PATIENCE.untilAnswered(() -> service.enrol(host));
     Secrets.write(file, Json.write(enrolment));
     log.info("enrolled host {} as {}", host.name(), enrolment);
     return new Registration(enrolment, service, report, host);
@@ -76,7 +84,7 @@ public final class Registration {
 
   private void describe(Host host) throws IOException, InterruptedException {
     described =
-        Patience.untilAnswered(
+        PATIENCE.untilAnswered(
             () -> {
               service.describe(agentId, host);
               return host;

@@ -1,9 +1,6 @@
 package io.pgtrial.agent.driver;
 
-import static java.util.stream.Collectors.joining;
-
 import io.pgtrial.agent.jdbc.Endpoint;
-import io.pgtrial.agent.jdbc.Rows;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
@@ -11,13 +8,11 @@ import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.run.Evidence;
-import io.pgtrial.api.script.Command;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +21,7 @@ import org.jspecify.annotations.Nullable;
  * up.
  */
 public final class Engine {
-  private static final Pattern EXPLAINABLE =
-      Pattern.compile(
-          "(?is)(\\s|\\(|/\\*.*?\\*/)*+(select|with|values|table|insert|update|delete|merge)\\b.*");
+
   private static final String TOO_MANY_CONNECTIONS = "53300";
 
   /** A rate counts as reached if no more than this share of its arrivals went unserved. */
@@ -43,6 +36,7 @@ public final class Engine {
   private List<Client> clients = List.of();
   private Overhead overhead = Overhead.NONE;
   private double backlog;
+  private long rowsReturned;
 
   public Engine(Job job, long seed) {
     this.job = job;
@@ -77,6 +71,7 @@ public final class Engine {
 
   /** Runs the job so many times, and returns all that has been measured so far. */
   public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
+    long rowsBefore = rowsReturnedSoFar();
     Overhead before = Overhead.soFar();
     for (int execution = 0; execution < executions; execution++) {
       Phase phase = new Phase(job.stop(), arrivals(~seed), tally);
@@ -84,6 +79,7 @@ public final class Engine {
       backlog += phase.backlog();
     }
     overhead = overhead.plusSince(before);
+    rowsReturned += rowsReturnedSoFar() - rowsBefore;
     Long rows =
         job.stop().timed() || job instanceof Job.Load ? null : clients.getFirst().wire().rows();
     flushStatistics();
@@ -93,16 +89,8 @@ public final class Engine {
         metrics, Latencies.encode(tally.latencies()), tally.figures(), rows, flags(metrics));
   }
 
-  /** The plan of a query's last statement that has one, from the session that executed it. */
   public Optional<String> explain() {
-    if (!(job instanceof Job.Scripted scripted && scripted.scripts().getFirst().plainSql())) {
-      return Optional.empty();
-    }
-    return scripts.getFirst().statements().reversed().stream()
-        .map(Command.Sql::text)
-        .filter(EXPLAINABLE.asMatchPredicate())
-        .findFirst()
-        .flatMap(this::explain);
+    return QueryPlans.of(scripts, clients.getFirst().wire());
   }
 
   public void disconnect() {
@@ -116,16 +104,8 @@ public final class Engine {
     clients = List.of();
   }
 
-  private Optional<String> explain(String statement) {
-    List<Rows> results = new ArrayList<>();
-    try {
-      clients.getFirst().wire().execute("EXPLAIN (COSTS OFF) " + statement, results);
-    } catch (SQLException _) {
-      // The query may have dropped what it read. The plan is then unknown, not wrong.
-      return Optional.empty();
-    }
-    return Optional.of(
-        results.getFirst().values().stream().map(List::getFirst).collect(joining("\n")));
+  private long rowsReturnedSoFar() {
+    return clients.stream().mapToLong(client -> client.wire().rowsReturned()).sum();
   }
 
   private Metrics metrics() {
@@ -139,6 +119,7 @@ public final class Engine {
     }
     return metrics
         .with(recorded)
+        .with(Metric.ROWS_RETURNED, rowsReturned)
         .with(Metric.DRIVER_CPU_MS, Latencies.millis((double) overhead.cpuNanos()))
         .with(Metric.DRIVER_GC_MS, overhead.gcMillis());
   }

@@ -1,6 +1,8 @@
 package io.pgtrial.agent.driver;
 
+import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScriptFigures;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -107,6 +107,11 @@ public final class Wire implements AutoCloseable {
     return rows;
   }
 
+  /** By all executions so far. */
+  public long rowsReturned() {
+    return filter.rows();
+  }
+
   public boolean inTransaction() {
     return executor.getTransactionState() != TransactionState.IDLE;
   }

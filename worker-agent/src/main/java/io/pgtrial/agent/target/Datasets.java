@@ -1,5 +1,6 @@
 package io.pgtrial.agent.target;
 
+import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.plan.Dataset;

@@ -15,6 +15,7 @@ record Logins(String adminPassword, String workloadPassword) {
     Server server = cluster.start(settings);
     return new Target(
         server,
+        cluster.dataDirectory(),
         new Endpoint(server.jdbcUrl("postgres"), Cluster.SUPERUSER, adminPassword),
         new Endpoint(server.jdbcUrl(WORKLOAD), WORKLOAD, workloadPassword));
   }

@@ -1,5 +1,6 @@
 package io.pgtrial.agent.target;
 
+import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.api.plan.Eviction;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -41,12 +41,6 @@ public final class ServerSettings {
           "max_wal_size",
           "checkpoint_timeout");
 
-  /** Sources that outrank the server's file, such as ALTER ROLE ... SET in a setup. */
-  private static final Set<String> OVERRIDES =
-      Set.of("global", "database", "user", "database user", "client", "session");
-
-  private record Setting(String value, String source, boolean identifiesServer) {}
-
   private final Map<String, Setting> settings;
 
   private ServerSettings(Map<String, Setting> settings) {
@@ -61,22 +55,25 @@ public final class ServerSettings {
     List<Rows> results = new ArrayList<>();
     try (Wire wire = Wire.open(endpoint, Protocol.SIMPLE)) {
       wire.execute(
-          "SELECT name, pg_catalog.current_setting(name), source, context FROM pg_catalog.pg_settings",
+          "SELECT name, pg_catalog.current_setting(name), vartype, coalesce(unit, ''), source, context FROM pg_catalog.pg_settings",
           results);
       wire.flushStatistics();
     }
     Map<String, Setting> settings = new TreeMap<>();
     for (List<String> row : results.getFirst().values()) {
-      String name = row.get(0).toLowerCase(Locale.ROOT);
-      boolean identifiesServer =
-          name.equals("port") || (row.get(3).equals("internal") && !NOTABLE.contains(name));
-      settings.put(name, new Setting(row.get(1), row.get(2), identifiesServer));
+      settings.put(
+          row.get(0).toLowerCase(Locale.ROOT),
+          new Setting(row.get(1), row.get(2), row.get(3), row.get(4), row.get(5)));
     }
     return new ServerSettings(settings);
   }
 
   public Optional<String> get(String name) {
-    return Optional.ofNullable(settings.get(name)).map(Setting::value);
+    return setting(name).map(Setting::value);
+  }
+
+  Optional<Setting> setting(String name) {
+    return Optional.ofNullable(settings.get(name));
   }
 
   /** Versions without the setting read synchronously. */
@@ -84,9 +81,17 @@ public final class ServerSettings {
     return get(Variant.IO_METHOD).orElse("sync");
   }
 
+  /** The value in effect, which another server can be given. */
+  public Optional<String> effective(String name) {
+    return name.equals(Variant.IO_METHOD) ? Optional.of(ioMethod()) : get(name);
+  }
+
   /** All that two servers can usefully be compared by. */
   public Map<String, String> all() {
-    return select((_, setting) -> !setting.identifiesServer());
+    return select(
+        (name, setting) ->
+            NOTABLE.contains(name)
+                || !(name.equals("port") || setting.context().equals("internal")));
   }
 
   /** The notable ones, those that were asked for, and those that the setup changed. */
@@ -95,16 +100,14 @@ public final class ServerSettings {
         (name, setting) ->
             NOTABLE.contains(name)
                 || asked.contains(name)
-                || (OVERRIDES.contains(setting.source()) && !setting.source().equals("client")));
+                || (setting.outranksTheFile() && !setting.source().equals("client")));
   }
 
   /** Says which of the asked settings the workload did not get, if any. */
   public Optional<String> whyNotInEffect(Map<String, String> asked) {
     for (Map.Entry<String, String> wanted : asked.entrySet()) {
       Setting found = settings.get(wanted.getKey());
-      if (found != null
-          && OVERRIDES.contains(found.source())
-          && !found.value().equals(wanted.getValue())) {
+      if (found != null && found.outranksTheFile() && !found.is(wanted.getValue())) {
         return Optional.of(
             "%s is %s, not %s: a %s setting, such as ALTER ROLE or ALTER DATABASE makes, overrides the variant"
                 .formatted(wanted.getKey(), found.value(), wanted.getValue(), found.source()));

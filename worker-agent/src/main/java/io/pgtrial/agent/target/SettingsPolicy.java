@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Which settings a plan may give. A plan is trusted with the database, and not with the host. */
 public final class SettingsPolicy {
@@ -28,7 +29,8 @@ public final class SettingsPolicy {
 
   /** Throws {@link RunFailure} for the first setting that the variant may not have. */
   public static void check(Variant variant, Set<String> allowed) {
-    for (String name : variant.settings().keySet()) {
+    for (String name :
+        Stream.concat(variant.settings().keySet().stream(), variant.match().stream()).toList()) {
       if (AGENTS_OWN.matcher(name).matches()) {
         throw refusal(variant, name, "the agent sets it. Remove it from the plan.");
       }

@@ -3,6 +3,7 @@ package io.pgtrial.agent.target;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.io.InterruptedIOException;

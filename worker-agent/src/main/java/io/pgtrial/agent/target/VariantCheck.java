@@ -25,6 +25,14 @@ public final class VariantCheck {
   private static final Pattern UNKNOWN_SETTING =
       Pattern.compile("unrecognized configuration parameter \"([^\"]+)\"");
 
+  /** What came of starting a variant. */
+  public sealed interface Finding {
+    record Starts(ServerSettings settings) implements Finding {}
+
+    /** This host or build cannot run its {@code io_method}. */
+    record Unsupported(String reason) implements Finding {}
+  }
+
   private final Datasets datasets;
   private final Collection<Installation> installationsOfRun;
 
@@ -50,11 +58,8 @@ public final class VariantCheck {
     return working;
   }
 
-  /**
-   * Why this host or build cannot run the variant's {@code io_method}, if that is so. Any other
-   * objection of the server's is a {@link RunFailure}.
-   */
-  public Optional<String> whyUnsupported(Variant variant, Installation installation)
+  /** Any objection of the server's that is not to io_uring is a {@link RunFailure}. */
+  public Finding check(Variant variant, Installation installation)
       throws IOException, SQLException {
     WorkingCopy empty = datasets.workingCopy(installation, variant.dataChecksums(), Dataset.EMPTY);
     empty.restore();
@@ -67,7 +72,7 @@ public final class VariantCheck {
           throw unknownSetting(variant, installation, name, "no loaded library defines it");
         }
       }
-      return Optional.empty();
+      return new Finding.Starts(known);
     } catch (SQLException e) {
       throw new RunFailure(
           "variant %s: %s starts but takes no connection: %s"
@@ -79,7 +84,7 @@ public final class VariantCheck {
         settings.put(Variant.IO_METHOD, "sync");
         Optional<String> otherFault = whyNoStart(empty, settings);
         if (otherFault.isEmpty()) {
-          return Optional.of(
+          return new Finding.Unsupported(
               "%s from %s cannot use io_uring on this host: %s"
                   .formatted(installation, installation.source(), words));
         }

@@ -1,60 +1,119 @@
 package io.pgtrial.agent.telemetry;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import java.sql.Connection;
-import java.sql.ResultSet;
+import io.pgtrial.api.run.IoCount;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
-/** Bytes of tables and indexes read into buffers, from {@code pg_stat_io}. */
+/**
+ * {@code pg_stat_io}, in bytes: {@code reads} counts blocks on 17 and combined reads on 18. The
+ * totals leave out the WAL's rows, which only 18 has.
+ */
 final class IoCounters implements TelemetrySource {
-  /** {@code reads} counts blocks on 17 and combined reads on 18, so only bytes can be compared. */
-  private static final String READ_BYTES =
+  private static final String QUERY =
       """
-      SELECT sum(coalesce((io ->> 'read_bytes')::numeric, (io ->> 'reads')::numeric * (io ->> 'op_bytes')::numeric))
-      FROM pg_stat_io, to_jsonb(pg_stat_io) AS io
-      WHERE object IN ('relation', 'temp relation')
+      SELECT backend_type, object, context, hits, evictions, fsyncs,
+             coalesce((io ->> 'read_bytes')::numeric, reads * (io ->> 'op_bytes')::numeric) AS read_bytes,
+             coalesce((io ->> 'write_bytes')::numeric, writes * (io ->> 'op_bytes')::numeric) AS write_bytes,
+             coalesce((io ->> 'extend_bytes')::numeric, extends * (io ->> 'op_bytes')::numeric) AS extend_bytes,
+             CASE WHEN timed THEN read_time END AS read_time,
+             CASE WHEN timed THEN write_time END AS write_time,
+             hits * current_setting('block_size')::numeric AS hit_bytes
+      FROM pg_stat_io, to_jsonb(pg_stat_io) AS io,
+           LATERAL (SELECT current_setting(
+               CASE object WHEN 'wal' THEN 'track_wal_io_timing' ELSE 'track_io_timing' END)::boolean) AS setting (timed)
       """;
 
-  private static final int FIRST_VERSION_WITH_THE_VIEW = 16;
+  private record Kind(String backendType, String object, String context) {}
 
-  private @Nullable Long before;
-  private @Nullable Long total;
+  private record Cell(Kind kind, String column) {}
+
+  private final Gains<Cell> gains = new Gains<>();
 
   @Override
-  public void before(Connection admin) throws SQLException {
-    if (admin.getMetaData().getDatabaseMajorVersion() >= FIRST_VERSION_WITH_THE_VIEW) {
-      // The first reading loads catalogs. Publish those reads now, or they would count as the
-      // trial's.
-      readBytes(admin);
-      try (Statement statement = admin.createStatement()) {
-        statement.execute("SELECT pg_stat_force_next_flush()");
-      }
-      before = readBytes(admin);
-    }
+  public void before(Probe probe) throws SQLException {
+    gains.before(read(probe));
   }
 
   @Override
-  public void after(Connection admin) throws SQLException {
-    if (before != null) {
-      total = requireNonNullElse(total, 0L) + readBytes(admin) - before;
-    }
+  public void after(Probe probe) throws SQLException {
+    gains.after(read(probe));
   }
 
   @Override
   public Metrics metrics() {
-    return total == null ? Metrics.NONE : Metrics.NONE.with(Metric.READ_BYTES, total);
+    Optional<Long> read = total("read_bytes");
+    Optional<Double> hitRatio =
+        total("hit_bytes")
+            .flatMap(
+                hit ->
+                    read.filter(missed -> hit + missed > 0)
+                        .map(missed -> (double) hit / (double) (hit + missed)));
+    return Metrics.NONE
+        .with(Metric.READ_BYTES, read)
+        .with(Metric.WRITE_BYTES, total("write_bytes"))
+        .with(Metric.EXTEND_BYTES, total("extend_bytes"))
+        .with(Metric.BUFFER_HITS, total("hits"))
+        .with(Metric.BUFFER_HIT_RATIO, hitRatio);
   }
 
-  private static long readBytes(Connection admin) throws SQLException {
-    try (Statement statement = admin.createStatement();
-        ResultSet row = statement.executeQuery(READ_BYTES)) {
-      row.next();
-      return row.getLong(1);
+  /** The rows in which anything happened. */
+  List<IoCount> counts() {
+    return gains.keys().stream()
+        .filter(cell -> gains.of(cell).orElse(0.0) > 0)
+        .map(Cell::kind)
+        .distinct()
+        .map(
+            kind ->
+                new IoCount(
+                    kind.backendType(),
+                    kind.object(),
+                    kind.context(),
+                    count(kind, "read_bytes"),
+                    count(kind, "write_bytes"),
+                    count(kind, "extend_bytes"),
+                    count(kind, "hits"),
+                    count(kind, "evictions"),
+                    count(kind, "fsyncs"),
+                    gains.of(new Cell(kind, "read_time")).orElse(null),
+                    gains.of(new Cell(kind, "write_time")).orElse(null)))
+        .toList();
+  }
+
+  private @Nullable Long count(Kind kind, String column) {
+    return gains.of(new Cell(kind, column)).map(Math::round).orElse(null);
+  }
+
+  private Optional<Long> total(String column) {
+    return gains.keys().stream()
+        .filter(cell -> cell.column().equals(column) && !cell.kind().object().equals("wal"))
+        .map(cell -> gains.of(cell).orElse(Double.NaN))
+        .reduce(Double::sum)
+        .filter(sum -> !sum.isNaN())
+        .map(Math::round);
+  }
+
+  private static Map<Cell, Double> read(Probe probe) throws SQLException {
+    Map<Cell, Double> reading = new LinkedHashMap<>();
+    for (JsonNode row : probe.rows(QUERY).orElse(List.of())) {
+      Kind kind =
+          new Kind(
+              row.get("backend_type").asString(),
+              row.get("object").asString(),
+              row.get("context").asString());
+      row.forEachEntry(
+          (column, value) -> {
+            if (value.isNumber()) {
+              reading.put(new Cell(kind, column), value.asDouble());
+            }
+          });
     }
+    return reading;
   }
 }

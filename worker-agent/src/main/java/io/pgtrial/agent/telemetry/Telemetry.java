@@ -1,34 +1,53 @@
 package io.pgtrial.agent.telemetry;
 
-import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.agent.target.Target;
 import io.pgtrial.api.Metrics;
-import java.sql.Connection;
+import io.pgtrial.api.run.IoCount;
+import io.pgtrial.api.run.Wait;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Every source of telemetry, for one trial. */
 public final class Telemetry {
-  /** The measured part of a trial. It runs the given hook each second. */
+  /** The measured part of a trial. */
   public interface Measuring<T> {
-    T measure(Runnable eachSecond) throws InterruptedException;
+    T measure() throws InterruptedException;
   }
 
-  private final List<TelemetrySource> sources = List.of(new IoCounters());
+  private final BuildOptions build = new BuildOptions();
+  private final IoCounters io = new IoCounters();
+  private final WaitEvents waits = new WaitEvents();
 
-  public <T> T around(Endpoint superuser, Measuring<T> measuring)
+  /** The last ones are read closest to the measurement, as they also measure time. */
+  private final List<TelemetrySource> sources =
+      List.of(
+          build,
+          io,
+          ViewCounters.wal(),
+          ViewCounters.checkpoints(),
+          ViewCounters.database(),
+          waits,
+          new AioDepth(),
+          new ServerStorage(),
+          new CpuUse(),
+          new DeviceLoad());
+
+  public <T> T around(Target target, ProcessHandle driver, Measuring<T> measuring)
       throws SQLException, InterruptedException {
-    try (Connection admin = superuser.connect()) {
-      for (TelemetrySource source : sources) {
-        source.before(admin);
+    try (Probe probe = new Probe(target, driver)) {
+      // The first readings load catalogs. Publish those reads now, or they would be the trial's.
+      before(probe);
+      Poller poller = Poller.rehearsed(sources, probe);
+      probe.rows("SELECT pg_stat_force_next_flush()");
+      before(probe);
+
+      T measured;
+      try (var _ = poller.start()) {
+        measured = measuring.measure();
       }
-      List<SQLException> failures = new ArrayList<>();
-      T measured = measuring.measure(() -> eachSecond(admin, failures));
-      if (!failures.isEmpty()) {
-        throw failures.getFirst();
-      }
-      for (TelemetrySource source : sources) {
-        source.after(admin);
+      for (TelemetrySource source : sources.reversed()) {
+        source.after(probe);
       }
       return measured;
     }
@@ -38,14 +57,21 @@ public final class Telemetry {
     return sources.stream().map(TelemetrySource::metrics).reduce(Metrics.NONE, Metrics::with);
   }
 
-  /** A failure waits until the driver has finished, whose own account of it says more. */
-  private void eachSecond(Connection admin, List<SQLException> failures) {
-    try {
-      for (TelemetrySource source : sources) {
-        source.eachSecond(admin);
-      }
-    } catch (SQLException e) {
-      failures.add(e);
+  public Map<String, String> build() {
+    return build.options();
+  }
+
+  public List<IoCount> io() {
+    return io.counts();
+  }
+
+  public List<Wait> waits() {
+    return waits.totals();
+  }
+
+  private void before(Probe probe) throws SQLException {
+    for (TelemetrySource source : sources) {
+      source.before(probe);
     }
   }
 }

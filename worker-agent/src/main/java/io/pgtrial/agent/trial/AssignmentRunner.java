@@ -44,7 +44,7 @@ public final class AssignmentRunner {
     this.datasets = datasets;
   }
 
-  public Ending run(Assignment assignment, Listener listener) {
+  public Ending run(Assignment assignment, Listener listener, Looks looks) {
     try (var _ = lockHost(listener);
         Closeable _ = datasets::discardCopies) {
       Plan plan = Plan.parse(assignment.plan());
@@ -63,7 +63,8 @@ public final class AssignmentRunner {
               .toList();
       try (WarmDriver driver =
           new WarmDriver(plan.scenarios().stream().map(Scenario::job).toList(), datasets)) {
-        new Rounds(plan.rounds(), preparation, pageCache, driver, listener).run(entries);
+        new RoundRunner(plan.rounds(), preparation, pageCache, driver, listener, looks)
+            .run(entries);
       }
       return Ending.COMPLETED;
     } catch (InterruptedException _) {

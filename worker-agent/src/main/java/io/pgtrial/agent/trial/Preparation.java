@@ -6,6 +6,7 @@ import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.agent.target.RunFailure;
+import io.pgtrial.agent.target.ServerSettings;
 import io.pgtrial.agent.target.SettingsPolicy;
 import io.pgtrial.agent.target.VariantCheck;
 import io.pgtrial.agent.target.WorkingCopy;
@@ -19,9 +20,11 @@ import io.pgtrial.postgres.Installations;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** What is settled before the first trial: the binaries, what they can run, and the datasets. */
 final class Preparation {
@@ -33,6 +36,8 @@ final class Preparation {
 
   private final Map<Slot, String> unsupported = new HashMap<>();
   private final Map<Slot, WorkingCopy> copies = new HashMap<>();
+
+  private final Map<String, Variant> matched = new HashMap<>();
 
   private Preparation() {}
 
@@ -49,18 +54,14 @@ final class Preparation {
     Map<String, Installation> installations =
         finder.resolve(plan.variants().stream().map(Variant::postgres).toList(), activity);
 
-    VariantCheck check = new VariantCheck(datasets, installations.values());
-    Map<String, String> unsupportedVariants = new HashMap<>();
-    for (Variant variant : plan.variants()) {
-      activity.accept("checking the settings of " + variant.name());
-      check
-          .whyUnsupported(variant, requireNonNull(installations.get(variant.postgres())))
-          .ifPresent(reason -> unsupportedVariants.put(variant.name(), reason));
-    }
-
     Preparation preparation = new Preparation();
+    Map<String, String> unsupportedVariants =
+        preparation.check(
+            plan, new VariantCheck(datasets, installations.values()), installations, activity);
+
     for (Scenario scenario : plan.scenarios()) {
-      for (Variant variant : plan.variantsOf(scenario)) {
+      for (Variant declared : plan.variantsOf(scenario)) {
+        Variant variant = preparation.inEffect(declared);
         Optional<String> whyUnsupported =
             Optional.ofNullable(unsupportedVariants.get(variant.name()))
                 .or(() -> pageCache.whyNotCold().filter(_ -> scenario.cache() == Cache.COLD));
@@ -77,12 +78,66 @@ final class Preparation {
     return preparation;
   }
 
+  /** The variant with the values that its {@code match} takes from the baseline. */
+  Variant inEffect(Variant declared) {
+    return matched.getOrDefault(declared.name(), declared);
+  }
+
   Optional<String> whyUnsupported(Schedule.Entry entry) {
     return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
   }
 
   WorkingCopy copyFor(Schedule.Entry entry) {
     return requireNonNull(copies.get(new Slot(entry.scenario(), entry.variant())));
+  }
+
+  /** Starts each variant, the baseline first. Returns why each unsupported one is so. */
+  private Map<String, String> check(
+      Plan plan,
+      VariantCheck check,
+      Map<String, Installation> installations,
+      Consumer<String> activity)
+      throws IOException, SQLException {
+    Map<String, String> reasons = new HashMap<>();
+    ServerSettings baseline = null;
+    for (Variant declared :
+        Stream.concat(Stream.of(plan.baseline()), plan.variants().stream()).distinct().toList()) {
+      activity.accept("checking the settings of " + declared.name());
+      if (!declared.match().isEmpty()) {
+        if (baseline == null) {
+          reasons.put(declared.name(), "it is to match the baseline, which is unsupported");
+          continue;
+        }
+        matched.put(declared.name(), match(declared, plan.baseline(), baseline));
+      }
+      switch (check.check(
+          inEffect(declared), requireNonNull(installations.get(declared.postgres())))) {
+        case VariantCheck.Finding.Starts(ServerSettings settings) ->
+            baseline = declared.equals(plan.baseline()) ? settings : baseline;
+        case VariantCheck.Finding.Unsupported(String reason) ->
+            reasons.put(declared.name(), reason);
+      }
+    }
+    return reasons;
+  }
+
+  private static Variant match(Variant variant, Variant baseline, ServerSettings inEffect) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String name : variant.match()) {
+      // Unless the plan gives it, autovacuum is each trial's to choose, and alike for all variants.
+      if (!name.equals(TrialProcedure.AUTOVACUUM) || baseline.settings().containsKey(name)) {
+        values.put(
+            name,
+            inEffect
+                .effective(name)
+                .orElseThrow(
+                    () ->
+                        new RunFailure(
+                            "variant %s: cannot match \"%s\", since the baseline, %s, has no such setting"
+                                .formatted(variant.name(), name, baseline.name()))));
+      }
+    }
+    return variant.with(values);
   }
 
   private static WorkingCopy build(

@@ -5,15 +5,18 @@ import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.agent.target.ServerSettings;
 import io.pgtrial.agent.target.SettingsPolicy;
+import io.pgtrial.agent.target.SilentCaps;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.agent.target.WorkingCopy;
 import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
@@ -22,19 +25,25 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One trial, from a stopped cluster to a stopped cluster. */
-public final class TrialProcedure {
+final class TrialProcedure {
+  static final String AUTOVACUUM = "autovacuum";
+
   private final Schedule.Entry entry;
+  private final Variant variant;
   private final Scenario scenario;
   private final WorkingCopy copy;
   private final PageCache pageCache;
   private final Driver driver;
   private final Telemetry telemetry = new Telemetry();
 
-  public TrialProcedure(
-      Schedule.Entry entry, WorkingCopy copy, PageCache pageCache, Driver driver) {
+  /** The variant is the entry's, with all of the settings that it is to have. */
+  TrialProcedure(
+      Schedule.Entry entry, Variant variant, WorkingCopy copy, PageCache pageCache, Driver driver) {
     this.entry = entry;
+    this.variant = variant;
     this.scenario = entry.scenario();
     this.copy = copy;
     this.pageCache = pageCache;
@@ -42,14 +51,12 @@ public final class TrialProcedure {
   }
 
   /** Ends valid or invalid; a trial that fails throws. */
-  public TrialEnd run(Consumer<Sample> samples)
-      throws IOException, SQLException, InterruptedException {
+  TrialEnd run(Consumer<Sample> samples) throws IOException, SQLException, InterruptedException {
     driver.begin(scenario.job(), entry.seed());
     int starts = scenario.restartsForEachExecution() ? scenario.executions() : 1;
     for (int start = 1; ; start++) {
       Observation observation = observe(scenario.executions() / starts, samples);
-      Optional<String> whyInvalid =
-          EvidenceCheck.whyInvalid(scenario, entry.variant(), observation);
+      Optional<String> whyInvalid = EvidenceCheck.whyInvalid(scenario, variant, observation);
       if (whyInvalid.isPresent() || start == starts) {
         return end(observation, whyInvalid);
       }
@@ -81,9 +88,7 @@ public final class TrialProcedure {
 
       // 5. Measure.
       Measurement measurement =
-          telemetry.around(
-              target.admin(),
-              eachSecond -> driver.measure(executions, samples.andThen(_ -> eachSecond.run())));
+          telemetry.around(target, driver.process(), () -> driver.measure(executions, samples));
 
       // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
       return new Observation(
@@ -95,9 +100,9 @@ public final class TrialProcedure {
    * Autovacuum could warm a cold table, or do a single query's work for it. A plan can turn it on.
    */
   private Map<String, String> settings() {
-    Map<String, String> settings = SettingsPolicy.forFile(entry.variant());
+    Map<String, String> settings = SettingsPolicy.forFile(variant);
     if (scenario.cache() == Cache.COLD || !scenario.job().stop().timed()) {
-      settings.putIfAbsent("autovacuum", "off");
+      settings.putIfAbsent(AUTOVACUUM, "off");
     }
     return settings;
   }
@@ -112,23 +117,31 @@ public final class TrialProcedure {
   private TrialEnd end(Observation observation, Optional<String> whyInvalid) {
     ServerSettings settings = observation.settings();
     Measurement measurement = observation.measurement();
+    Metrics metrics = measurement.metrics().with(telemetry.metrics());
     Evidence evidence =
         new Evidence(
             settings.get("server_version").orElse(null),
             copy.installation().source().toString(),
+            telemetry.build(),
             settings.ioMethod(),
-            settings.forEvidence(entry.variant().settings().keySet()),
+            settings.forEvidence(variant.settings().keySet()),
             observation.residency().bytes(),
             observation.residency().fraction(),
             measurement.rows(),
             observation.queryPlan(),
-            measurement.flags());
+            SilentCaps.in(settings, variant.settings(), telemetry.build()),
+            Stream.concat(
+                    measurement.flags().stream(),
+                    Flags.of(metrics, scenario.cache(), observation.residency().bytes()).stream())
+                .toList());
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
         whyInvalid.orElse(null),
-        measurement.metrics().with(telemetry.metrics()),
+        metrics,
         evidence,
         measurement.scripts(),
+        telemetry.io(),
+        telemetry.waits(),
         settings.all(),
         measurement.histogram());
   }

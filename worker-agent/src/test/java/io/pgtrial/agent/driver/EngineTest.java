@@ -9,15 +9,18 @@ import static org.awaitility.Awaitility.await;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScriptFigures;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
@@ -85,6 +88,27 @@ class EngineTest {
 
       assertThat(driver.measure(1, _ -> {}).metrics().count(Metric.TRANSACTIONS)).isEqualTo(5000);
     }
+  }
+
+  @Test
+  void recordingAMillionTransactionsKeepsNoMoreThanRecordingAThousand() {
+    Job job = TestServer.job("type: select-only");
+    Tally tally =
+        new Tally(job, List.of(ParsedScript.of(((Job.Scripted) job).scripts().getFirst())));
+    com.sun.management.ThreadMXBean threads =
+        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    LongUnaryOperator allocatedBy =
+        transactions -> {
+          long before = threads.getCurrentThreadAllocatedBytes();
+          for (long done = 0; done < transactions; done++) {
+            tally.succeeded(0, 0, 0, 0, 1000 * (1 + done % 1000));
+          }
+          assertThat(tally.sample(1).transactions()).isEqualTo(transactions);
+          return threads.getCurrentThreadAllocatedBytes() - before;
+        };
+    long first = allocatedBy.applyAsLong(1000) + allocatedBy.applyAsLong(1000);
+
+    assertThat(allocatedBy.applyAsLong(1_000_000)).isLessThanOrEqualTo(first);
   }
 
   @Test

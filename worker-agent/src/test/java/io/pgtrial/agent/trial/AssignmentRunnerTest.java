@@ -1,6 +1,7 @@
 package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.agent.config.AgentConfig;
@@ -151,6 +152,42 @@ class AssignmentRunnerTest {
                 .skip(3)
                 .map(entry -> entry.variant().name())
                 .toList());
+  }
+
+  @Test
+  void runStopsAtTheFirstLookThatIsSettledAlsoAfterAResume() {
+    String plan = "rounds: {min: 1, max: 8}\nvariants: [{postgres: 18}]\n" + TRIVIAL;
+    host.settledFrom = 4;
+
+    assertThat(host.run(AgentConfig.DEFAULTS, TestHost.assignment(plan, 3)))
+        .isEqualTo(Ending.COMPLETED);
+
+    assertThat(host.looks).containsExactly(2, 4);
+    assertThat(host.finishedRounds).containsExactly(3, 4);
+  }
+
+  @Test
+  void matchTakesTheValuesInEffectOnTheBaseline() {
+    String plan =
+        """
+      baseline: pg17
+      variants:
+        - {postgres: 18, match: [effective_io_concurrency, io_method, work_mem, autovacuum]}
+        - {postgres: 17, settings: {work_mem: 8192}}
+      """
+            + TRIVIAL;
+
+    host.trials(plan);
+
+    assertThat(host.trial("sql", "pg18").evidence().settings())
+        .contains(
+            entry("effective_io_concurrency", "1"),
+            entry("io_method", "sync"),
+            entry("work_mem", "8MB"),
+            entry("autovacuum", "off"),
+            entry("maintenance_io_concurrency", "16"));
+    assertThat(host.run(plan.replace("autovacuum", "io_workers")).reason())
+        .contains("cannot match \"io_workers\"");
   }
 
   @Test

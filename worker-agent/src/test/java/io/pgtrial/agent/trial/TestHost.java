@@ -9,6 +9,7 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installations;
@@ -32,6 +33,8 @@ final class TestHost implements Listener, AutoCloseable {
   final List<Integer> finishedRounds = new CopyOnWriteArrayList<>();
   final List<String> activities = new CopyOnWriteArrayList<>();
 
+  final List<Integer> looks = new CopyOnWriteArrayList<>();
+  int settledFrom = Integer.MAX_VALUE;
   private final Datasets datasets;
   private final Installations installations =
       new Installations(
@@ -54,9 +57,9 @@ final class TestHost implements Listener, AutoCloseable {
   }
 
   Ending run(AgentConfig config, Assignment assignment) {
-    List.of(updates, samples, finishedRounds, activities).forEach(List::clear);
+    List.of(updates, samples, finishedRounds, activities, looks).forEach(List::clear);
     return new AssignmentRunner(config, "pgtrial-tests", installations, datasets)
-        .run(assignment, this);
+        .run(assignment, this, round -> looks.add(round) && round >= settledFrom);
   }
 
   Ending run(String keys) {
@@ -89,6 +92,9 @@ final class TestHost implements Listener, AutoCloseable {
   @Override
   public void trial(TrialUpdate update) {
     updates.add(update);
+    if (update.end() != null && update.end().status() == TrialStatus.FAILED) {
+      System.out.println("A trial failed: " + update.end().reason());
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.pgtrial.agent.target.WorkingCopy;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.plan.Rounds;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
@@ -20,12 +21,13 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs a schedule's trials in order. One that fails does not keep the next from running. */
-record Rounds(
-    int rounds,
+record RoundRunner(
+    Rounds rounds,
     Preparation preparation,
     PageCache pageCache,
     WarmDriver driver,
-    Listener listener) {
+    Listener listener,
+    Looks looks) {
 
   void run(List<Schedule.Entry> entries) throws IOException, SQLException, InterruptedException {
     Forecast forecast =
@@ -33,6 +35,12 @@ record Rounds(
             entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList());
     for (int index = 0; index < entries.size(); index++) {
       Schedule.Entry entry = entries.get(index);
+      // Asked before the next round, not after the last, so that a resumed attempt asks too.
+      if ((index == 0 || entries.get(index - 1).round() != entry.round())
+          && rounds.mayStopEarlyAfter(entry.round() - 1)
+          && looks.settledAfter(entry.round() - 1)) {
+        return;
+      }
       Optional<String> whyUnsupported = preparation.whyUnsupported(entry);
       if (whyUnsupported.isPresent()) {
         Instant now = Instant.now();
@@ -41,8 +49,13 @@ record Rounds(
                 .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, whyUnsupported.get()), now));
       } else {
         listener.activity(
-            "round %s of %s: %s on %s"
-                .formatted(entry.round(), rounds, entry.scenario().title(), entry.variant().name()),
+            "round %s of %s%s: %s on %s"
+                .formatted(
+                    entry.round(),
+                    rounds.min() < rounds.max() ? "at most " : "",
+                    rounds.max(),
+                    entry.scenario().title(),
+                    entry.variant().name()),
             forecast.timeLeft());
         forecast.took(entry, runTrial(index + 1, entry));
       }
@@ -57,7 +70,12 @@ record Rounds(
       throws IOException, SQLException, InterruptedException {
     WorkingCopy copy = preparation.copyFor(entry);
     TrialProcedure procedure =
-        new TrialProcedure(entry, copy, pageCache, driver.get(copy.installation()));
+        new TrialProcedure(
+            entry,
+            preparation.inEffect(entry.variant()),
+            copy,
+            pageCache,
+            driver.get(copy.installation()));
     TrialUpdate started = TrialUpdate.started(number, entry, Instant.now());
     listener.trial(started);
 

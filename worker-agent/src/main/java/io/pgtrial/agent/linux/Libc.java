@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.linux;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
@@ -14,10 +14,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 
-/** The Linux calls on the page cache that the JDK lacks. */
-final class Libc {
+/** The Linux calls that the JDK lacks. */
+public final class Libc {
   private static final int READ_ONLY = 0;
   private static final int DONT_NEED = 4;
 
@@ -29,23 +30,26 @@ final class Libc {
   private static final MethodHandle MINCORE = function("mincore", ADDRESS, JAVA_LONG, ADDRESS);
   private static final MethodHandle PAGE_SIZE = function("getpagesize");
 
+  private static final MethodHandle CPU_CLOCK = function("clock_getcpuclockid", JAVA_INT, ADDRESS);
+  private static final MethodHandle READ_CLOCK = function("clock_gettime", JAVA_INT, ADDRESS);
+
   /** Pages of a file, and how many of them the page cache holds. */
-  record Pages(long all, long resident) {}
+  public record Pages(long all, long resident) {}
 
   private Libc() {}
 
   /** Writes out everything dirty on the file system that holds the path. */
-  static void syncFileSystem(Path path) throws IOException {
+  public static void syncFileSystem(Path path) throws IOException {
     onDescriptor(path, "sync", descriptor -> call(SYNCFS, descriptor));
   }
 
   /** Drops a file's clean pages. */
-  static void evict(Path file) throws IOException {
+  public static void evict(Path file) throws IOException {
     onDescriptor(file, "evict", descriptor -> call(FADVISE, descriptor, 0L, 0L, DONT_NEED));
   }
 
   /** Mapping a file reads none of it, so looking does not change what is looked at. */
-  static Pages pages(Path file) throws IOException {
+  public static Pages pages(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file);
         Arena arena = Arena.ofConfined()) {
       long bytes = channel.size();
@@ -62,6 +66,20 @@ final class Libc {
         resident += state & 1;
       }
       return new Pages(states.byteSize(), resident);
+    }
+  }
+
+  /** The CPU time of all of a process's threads, exactly: /proc has it in ticks of 10 ms. */
+  public static Optional<Double> cpuMillis(long pid) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment clock = arena.allocate(JAVA_INT);
+      MemorySegment time = arena.allocate(JAVA_LONG, 2);
+      return call(CPU_CLOCK, (int) pid, clock) == 0
+              && call(READ_CLOCK, clock.get(JAVA_INT, 0), time) == 0
+          ? Optional.of(
+              1e3 * (double) time.getAtIndex(JAVA_LONG, 0)
+                  + (double) time.getAtIndex(JAVA_LONG, 1) / 1e6)
+          : Optional.empty();
     }
   }
 

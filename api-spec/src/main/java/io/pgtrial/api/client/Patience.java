@@ -1,0 +1,43 @@
+package io.pgtrial.api.client;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+
+/**
+ * Repeats a call for as long as the service may come back, with pauses that grow.
+ *
+ * @param waiting told of the first failure of each call
+ */
+public record Patience(Duration limit, Consumer<ServiceException> waiting) {
+  private static final long FIRST_PAUSE_MILLIS = 250;
+  private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+  /** It must be safe to repeat. */
+  public interface Call<T> {
+    T call() throws IOException;
+  }
+
+  public <T> T untilAnswered(Call<T> call) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      try {
+        return call.call();
+      } catch (ServiceException e) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        if (!e.isTransient() || Duration.ofNanos(System.nanoTime() - start).compareTo(limit) > 0) {
+          throw e;
+        }
+        if (pause == FIRST_PAUSE_MILLIS) {
+          waiting.accept(e);
+        }
+        // Jitter keeps a fleet from coming back all at once.
+        Thread.sleep(
+            e.retryAfter().plusMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
+      }
+    }
+  }
+}

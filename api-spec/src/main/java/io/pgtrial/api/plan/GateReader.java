@@ -1,0 +1,149 @@
+package io.pgtrial.api.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.document.Field;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads a plan's gates, and expands each to the scenarios and variants that it covers. */
+final class GateReader {
+  static final List<String> KEYS =
+      List.of("workload", "scenario", "variant", "metric", "max_regression", "max", "min");
+  private static final int MAX_GATES = 10_000;
+  private static final int MAX_REGRESSION_PERCENT = 100_000;
+
+  private final List<Scenario> scenarios;
+  private final List<Variant> variants;
+  private final Variant baseline;
+  private final Set<Gate> gates = new LinkedHashSet<>();
+
+  GateReader(List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
+    this.scenarios = scenarios;
+    this.variants = variants;
+    this.baseline = baseline;
+  }
+
+  List<Gate> read(Field list) {
+    for (Field gate : list.items()) {
+      if (gate.expectKeys(KEYS)) {
+        expand(gate);
+      }
+      if (gates.size() > MAX_GATES) {
+        list.reject("the gates cover more than " + MAX_GATES + " variants and scenarios in all");
+        break;
+      }
+    }
+    return List.copyOf(gates);
+  }
+
+  private void expand(Field gate) {
+    Map<Gate.Kind, Double> limits = limits(gate);
+    Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
+    List<Variant> chosen = variants(gate.get("variant"));
+    for (Scenario scenario : scenarios(gate)) {
+      Metric metric = named.orElse(scenario.metric());
+      scenario.whyNotMeasured(metric).ifPresent(gate.get("metric")::reject);
+      limits.forEach(
+          (kind, limit) -> {
+            if (kind == Gate.Kind.MAX_REGRESSION) {
+              checkRegression(gate.get(kind.toString()), metric, limit);
+            }
+            covered(gate, chosen, scenario, kind)
+                .forEach(variant -> gates.add(new Gate(scenario, variant, metric, kind, limit)));
+          });
+    }
+  }
+
+  private static Map<Gate.Kind, Double> limits(Field gate) {
+    Map<Gate.Kind, Double> limits = new EnumMap<>(Gate.Kind.class);
+    for (Gate.Kind kind : Gate.Kind.values()) {
+      Field limit = gate.get(kind.toString());
+      (kind == Gate.Kind.MAX_REGRESSION
+              ? limit.share(MAX_REGRESSION_PERCENT)
+              : limit.number(0, Long.MAX_VALUE))
+          .ifPresent(value -> limits.put(kind, value));
+    }
+    if (Arrays.stream(Gate.Kind.values())
+        .noneMatch(kind -> gate.get(kind.toString()).isPresent())) {
+      gate.reject("a gate needs max_regression, max or min");
+    }
+    if (limits.getOrDefault(Gate.Kind.MIN, 0.0)
+        > limits.getOrDefault(Gate.Kind.MAX, Double.MAX_VALUE)) {
+      gate.get("min").reject("min is above max, so nothing could pass");
+    }
+    return limits;
+  }
+
+  private static void checkRegression(Field field, Metric metric, double limit) {
+    if (!Metric.comparable().contains(metric)) {
+      field.reject(
+          "max_regression applies to tps, elapsed_ms and the latencies; limit "
+              + metric
+              + " with max or min");
+    } else if (metric.higherIsBetter() && limit >= 1) {
+      field.reject(metric + " cannot be more than 100% lower, so this gate could never fail");
+    }
+  }
+
+  private List<Variant> covered(
+      Field gate, List<Variant> chosen, Scenario scenario, Gate.Kind kind) {
+    List<Variant> running =
+        chosen.stream().filter(variant -> variant.runs(scenario.workload())).toList();
+    List<Variant> covered =
+        running.stream()
+            .filter(variant -> kind != Gate.Kind.MAX_REGRESSION || !variant.equals(baseline))
+            .toList();
+    if (covered.isEmpty() && !chosen.isEmpty()) {
+      gate.get("variant")
+          .reject(
+              running.isEmpty()
+                  ? "this variant does not run the workload " + scenario.workload()
+                  : "max_regression needs a variant to compare with the baseline, "
+                      + baseline.name());
+    }
+    return covered;
+  }
+
+  private List<Variant> variants(Field field) {
+    if (!field.isPresent()) {
+      return variants;
+    }
+    List<String> names = variants.stream().map(Variant::name).toList();
+    List<String> wanted =
+        field.oneOrMany().stream()
+            .flatMap(item -> item.reference("variant", names).stream())
+            .toList();
+    return variants.stream().filter(variant -> wanted.contains(variant.name())).toList();
+  }
+
+  /** A gate's {@code scenario} may name only some of the swept keys, in any order. */
+  private List<Scenario> scenarios(Field gate) {
+    Optional<String> workload =
+        gate.get("workload")
+            .reference("workload", scenarios.stream().map(Scenario::workload).distinct().toList());
+    List<String> values =
+        gate.get("scenario")
+            .text()
+            .map(text -> List.of(Sweep.normalize(text).split(",", -1)))
+            .orElse(List.of());
+    List<Scenario> ofWorkload =
+        scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();
+    List<Scenario> found =
+        ofWorkload.stream()
+            .filter(each -> List.of(each.name().split(",", -1)).containsAll(values))
+            .toList();
+    if (found.isEmpty() && !ofWorkload.isEmpty()) {
+      gate.get("scenario")
+          .expected(
+              "one of " + ofWorkload.stream().map(Scenario::name).limit(20).collect(joining("; ")));
+    }
+    return found;
+  }
+}

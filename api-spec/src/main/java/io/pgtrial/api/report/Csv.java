@@ -1,0 +1,38 @@
+package io.pgtrial.api.report;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Writes CSV in which no cell can become a spreadsheet's formula. Null is an empty cell. */
+public final class Csv {
+  private static final CSVFormat FORMAT =
+      CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+
+  /** A spreadsheet would evaluate it, unless it is just a number. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(?s)(?![-+]?[\\d.]+([eE][-+]?\\d+)?$)\\s*[-=+@\\t\\r].*");
+
+  private Csv() {}
+
+  /** One record, with its line's end. */
+  public static String line(Stream<?> cells) {
+    return FORMAT.format(cells.map(Csv::text).toArray()) + "\n";
+  }
+
+  public static String line(@Nullable Object... cells) {
+    return line(Arrays.stream(cells));
+  }
+
+  private static String text(@Nullable Object cell) {
+    String text =
+        cell instanceof Double number && Double.isFinite(number)
+            ? BigDecimal.valueOf(number).stripTrailingZeros().toPlainString()
+            : Objects.toString(cell, "");
+    return FORMULA.matcher(text).matches() ? "'" + text : text;
+  }
+}

@@ -1,0 +1,59 @@
+package io.pgtrial.api.report;
+
+import io.pgtrial.api.Metric;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+
+/** Numbers for people, alike in every locale. */
+public final class Figures {
+  private Figures() {}
+
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** A metric's value with its unit, to at least three significant digits. */
+  public static String value(Metric metric, double value) {
+    String name = metric.toString();
+    if (name.endsWith("_bytes")) {
+      return bytes(value);
+    }
+    return number(value) + (metric == Metric.TPS ? " tps" : name.endsWith("_ms") ? " ms" : "");
+  }
+
+  public static String number(double value) {
+    double size = Math.abs(value);
+    int decimals =
+        size >= 100 || size == 0 ? 0 : Math.min(6, 2 - (int) Math.floor(Math.log10(size)));
+    return String.format(Locale.ROOT, "%,." + decimals + "f", value);
+  }
+
+  /** In PostgreSQL's units, which are powers of 1024. */
+  public static String bytes(double bytes) {
+    List<String> units = List.of("B", "kB", "MB", "GB", "TB");
+    int unit = 0;
+    double size = bytes;
+    for (; Math.abs(size) >= 1024 && unit < units.size() - 1; unit++) {
+      size /= 1024;
+    }
+    return number(size) + " " + units.get(unit);
+  }
+
+  /** A measured share, to the nearest percent. */
+  public static String share(double fraction) {
+    return Math.round(100 * fraction) + "%";
+  }
+
+  /** Two decimals, or three where two would turn the ratio into 1.00 or nearly nothing. */
+  public static String ratio(double ratio) {
+    return String.format(
+        Locale.ROOT, Math.abs(ratio - 1) < 0.005 || ratio < 0.1 ? "%.3f" : "%.2f", ratio);
+  }
+
+  /** A share that a person gave, with all its digits. */
+  public static String percent(double fraction) {
+    return BigDecimal.valueOf(fraction).movePointRight(2).stripTrailingZeros().toPlainString()
+        + "%";
+  }
+}

@@ -1,0 +1,130 @@
+package io.pgtrial.api.report;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.BestVariant;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Result;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One scenario on one host: the rows of one verdict table. */
+public record Section(
+    String title,
+    String host,
+    String workload,
+    String scenario,
+    Metric metric,
+    List<Comparison> comparisons,
+    List<Result> results) {
+  public static final List<String> HEADINGS =
+      List.of("variant", "value", "speedup", "95% interval", "pairs", "verdict");
+
+  private record Key(String host, String workload, String scenario, Metric metric) {}
+
+  /** In the order of the report. Titles name the host if there are several. */
+  public static List<Section> of(List<Comparison> comparisons, List<Result> results) {
+    Map<Key, List<Comparison>> compared =
+        comparisons.stream()
+            .collect(
+                groupingBy(
+                    row -> new Key(row.host(), row.workload(), row.scenario(), row.metric()),
+                    LinkedHashMap::new,
+                    toList()));
+    Map<Key, List<Result>> measured =
+        results.stream()
+            .collect(
+                groupingBy(
+                    row -> new Key(row.host(), row.workload(), row.scenario(), row.metric()),
+                    LinkedHashMap::new,
+                    toList()));
+    List<Key> keys =
+        Stream.concat(compared.keySet().stream(), measured.keySet().stream()).distinct().toList();
+    boolean manyHosts = keys.stream().map(Key::host).distinct().count() > 1;
+    return keys.stream()
+        .map(
+            key ->
+                new Section(
+                    Scenario.title(key.workload(), key.scenario())
+                        + (manyHosts ? " on " + key.host() : ""),
+                    key.host(),
+                    key.workload(),
+                    key.scenario(),
+                    key.metric(),
+                    compared.getOrDefault(key, List.of()),
+                    measured.getOrDefault(key, List.of())))
+        .toList();
+  }
+
+  public String caption() {
+    return "%s (%s, %s is better)"
+        .formatted(title, metric, metric.higherIsBetter() ? "higher" : "lower");
+  }
+
+  /** The headings, then a row for each variant. */
+  public List<List<String>> table() {
+    List<List<String>> rows = new ArrayList<>();
+    if (comparisons.isEmpty()) {
+      rows.add(List.of("variant", "value", "trials"));
+      results.forEach(
+          row ->
+              rows.add(
+                  List.of(
+                      row.variant(),
+                      Figures.value(metric, row.value()),
+                      String.valueOf(row.trials()))));
+      return rows;
+    }
+    Comparison first = comparisons.getFirst();
+    rows.add(HEADINGS);
+    rows.add(
+        List.of(
+            first.baseline(),
+            value(first.baseline(), first.baselineValue()),
+            "",
+            "",
+            "",
+            "baseline"));
+    for (Comparison row : comparisons) {
+      rows.add(
+          List.of(
+              row.variant(),
+              value(row.variant(), row.variantValue()),
+              Wording.speedup(row),
+              Wording.interval(row),
+              String.valueOf(row.pairs()),
+              Wording.verdict(row)));
+    }
+    return rows;
+  }
+
+  public Optional<BestVariant> among(List<BestVariant> best) {
+    return best.stream()
+        .filter(
+            each ->
+                List.of(each.host(), each.workload(), each.scenario())
+                    .equals(List.of(host, workload, scenario)))
+        .findFirst();
+  }
+
+  public Optional<Result> result(String variant) {
+    return results.stream().filter(row -> row.variant().equals(variant)).findFirst();
+  }
+
+  /** Over all of the variant's valid trials where that is known, or else over its pairs. */
+  private String value(String variant, @Nullable Double overPairs) {
+    return result(variant)
+        .map(Result::value)
+        .or(() -> Optional.ofNullable(overPairs))
+        .map(value -> Figures.value(metric, value))
+        .orElse("-");
+  }
+}

@@ -1,0 +1,165 @@
+package io.pgtrial.api.report;
+
+import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.BestVariant;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Why;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A report's verdicts and gates in words. */
+public final class Wording {
+  public static final List<String> GATE_HEADINGS =
+      List.of("outcome", "gate", "limit", "estimate", "95% bound");
+
+  private Wording() {}
+
+  public static String headline(Report report) {
+    long valid =
+        report.trials().stream().filter(trial -> trial.status() == TrialStatus.VALID).count();
+    Instant startedAt = report.startedAt();
+    Instant endedAt = report.endedAt();
+    return "%s%s, %s of %s valid, seed %s"
+        .formatted(
+            report.status(),
+            startedAt == null || endedAt == null
+                ? ""
+                : " after " + Durations.format(Duration.between(startedAt, endedAt)),
+            valid,
+            Figures.count(report.trials().size(), "trial"),
+            report.seed());
+  }
+
+  public static String legend(double margin) {
+    return "A speedup above 1 favours the variant. Equivalent means shown to be within "
+        + Figures.percent(margin)
+        + ".";
+  }
+
+  public static String speedup(Comparison row) {
+    return row.speedup() == null ? "-" : Figures.ratio(row.speedup()) + "x";
+  }
+
+  public static String interval(Comparison row) {
+    return row.speedupLow() == null || row.speedupHigh() == null
+        ? "-"
+        : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh());
+  }
+
+  /** The verdict, with all that should make a reader careful of it. */
+  public static String verdict(Comparison row) {
+    StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
+    if (!row.paired()) {
+      remarks.add("unpaired");
+    }
+    if (row.why().differences().stream()
+        .anyMatch(difference -> difference.kind() == Why.Kind.ROWS)) {
+      remarks.add("returned other rows");
+    }
+    if (row.roundsNeeded() != null) {
+      remarks.add(needs(row.roundsNeeded()));
+    } else if (row.pairs() == 1) {
+      remarks.add("needs at least 3 rounds");
+    }
+    new TreeMap<>(
+            Map.of(
+                "invalid", row.excluded().invalid(),
+                "failed", row.excluded().failed(),
+                "unsupported", row.excluded().unsupported()))
+        .forEach(
+            (status, trials) -> {
+              if (trials > 0) {
+                remarks.add(Figures.count(trials, "trial") + " " + status);
+              }
+            });
+    if (row.failedTransactions() > 0) {
+      remarks.add(Figures.count(row.failedTransactions(), "transaction") + " failed");
+    }
+    return row.verdict() + remarks.toString();
+  }
+
+  /** The headings, then a row for each gate. */
+  public static List<List<String>> gateTable(List<GateResult> gates) {
+    boolean manyHosts = gates.stream().map(GateResult::host).distinct().count() > 1;
+    List<List<String>> rows = new ArrayList<>(List.of(GATE_HEADINGS));
+    for (GateResult gate : gates) {
+      rows.add(
+          List.of(
+              outcome(gate),
+              subject(gate, manyHosts),
+              limit(gate),
+              figure(gate, gate.estimate()),
+              figure(gate, gate.bound())));
+    }
+    return rows;
+  }
+
+  /** What a gate judged, in words that stay the same from run to run. */
+  public static String subject(GateResult gate, boolean withHost) {
+    return "%s: %s of %s%s"
+        .formatted(
+            Scenario.title(gate.workload(), gate.scenario()),
+            gate.metric(),
+            gate.variant(),
+            withHost ? " on " + gate.host() : "");
+  }
+
+  public static String limit(GateResult gate) {
+    return switch (gate.kind()) {
+      case MAX_REGRESSION -> "at most " + Figures.percent(gate.limit()) + " worse";
+      case MAX -> "at most " + Figures.value(gate.metric(), gate.limit());
+      case MIN -> "at least " + Figures.value(gate.metric(), gate.limit());
+    };
+  }
+
+  /** A gate's whole result, as one sentence. */
+  public static String sentence(GateResult gate) {
+    return "%s: the estimate is %s and its 95%% bound %s; the limit is %s."
+        .formatted(
+            outcome(gate), figure(gate, gate.estimate()), figure(gate, gate.bound()), limit(gate));
+  }
+
+  public static String best(BestVariant best) {
+    return "%s, at %s. %s"
+        .formatted(
+            best.variant(),
+            Figures.value(best.metric(), best.value()),
+            best.tied().isEmpty()
+                ? "Every other variant is shown to be worse."
+                : "It cannot be told from " + String.join(", ", best.tied()) + ".");
+  }
+
+  private static String outcome(GateResult gate) {
+    return gate.outcome()
+        + (gate.outcome() == Outcome.ERROR
+            ? " (nothing valid to judge)"
+            : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
+  }
+
+  private static String figure(GateResult gate, @Nullable Double value) {
+    if (value == null) {
+      return "-";
+    }
+    return gate.kind() == Gate.Kind.MAX_REGRESSION
+        ? String.format(
+            Locale.ROOT, "%,.1f%% %s", Math.abs(100 * value), value < 0 ? "better" : "worse")
+        : Figures.value(gate.metric(), value);
+  }
+
+  private static String needs(int rounds) {
+    return "needs about " + rounds + " rounds";
+  }
+}

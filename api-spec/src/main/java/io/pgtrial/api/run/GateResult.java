@@ -1,0 +1,31 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Gate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One gate, judged for one variant in one scenario on one host.
+ *
+ * @param baseline present for {@code max_regression}
+ * @param limit like {@code estimate} and {@code bound}: for {@code max_regression} a share that is
+ *     positive when the variant is worse, otherwise in the metric's unit
+ * @param observations pairs for {@code max_regression}, otherwise valid trials
+ * @param bound one-sided at 95%, on the side of the limit
+ * @param outcome {@code error} if there was nothing valid to judge
+ * @param roundsNeeded for an inconclusive gate, about how many rounds in all would settle it
+ */
+public record GateResult(
+    String workload,
+    String scenario,
+    String host,
+    String variant,
+    @Nullable String baseline,
+    Metric metric,
+    Gate.Kind kind,
+    double limit,
+    int observations,
+    @Nullable Double estimate,
+    @Nullable Double bound,
+    Outcome outcome,
+    @Nullable Integer roundsNeeded) {}

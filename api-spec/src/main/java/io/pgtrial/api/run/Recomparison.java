@@ -1,0 +1,18 @@
+package io.pgtrial.api.run;
+
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Comparisons other than a report's own.
+ *
+ * @param baselineRun the same as {@code run} for another baseline within it
+ * @param paired false between two runs, where whatever changed on the host counts as a difference
+ */
+public record Recomparison(
+    UUID run,
+    UUID baselineRun,
+    boolean paired,
+    double margin,
+    List<Comparison> comparisons,
+    List<String> notes) {}

@@ -1,0 +1,47 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Words;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What may explain a comparison.
+ *
+ * @param differences all that is known to differ between the two variants
+ * @param moved the counters and waits that are shown to differ
+ * @param asynchronousIo a sentence, where the data show that it could not have helped
+ */
+public record Why(
+    List<Difference> differences, List<Movement> moved, @Nullable String asynchronousIo) {
+  public static final Why NOTHING = new Why(List.of(), List.of(), null);
+
+  /** A value is absent on a side that does not have the thing. */
+  public record Difference(
+      Kind kind, String name, @Nullable String baseline, @Nullable String variant) {}
+
+  /**
+   * Means over the pairs, for each transaction or execution.
+   *
+   * @param name a metric, or a wait such as {@code wait:backend:IO:DataFileRead}, in milliseconds
+   */
+  public record Movement(String name, double baseline, double variant) {
+    public static final String WAIT = "wait:";
+  }
+
+  public enum Kind {
+    VERSION,
+    /** One that the plan gives. */
+    SETTING,
+    /** A setting that the plan does not give. */
+    DEFAULT,
+    BUILD,
+    SETUP,
+    PLAN,
+    ROWS;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.pgtrial.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.postgres.Folders;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code pgtrial up}, in a home of its own. */
+final class LocalUp implements AutoCloseable {
+  private static final Pattern UP = Pattern.compile("is up at (\\S+)");
+
+  final ServiceClient service;
+  final Path home;
+  private final Process process;
+
+  LocalUp(String pgtrial, Workbench bench) throws IOException {
+    String token = Secrets.generate();
+    home = Folders.create(bench.folder.resolve("home"));
+    Files.createSymbolicLink(home.resolve("postgres"), bench.folder.resolveSibling("postgres"));
+    ProcessBuilder up =
+        new ProcessBuilder(pgtrial, "up", "--port", "0")
+            .redirectError(bench.folder.resolve("up.log").toFile());
+    up.environment().keySet().removeIf(name -> name.startsWith("PGTRIAL_"));
+    up.environment().putAll(Map.of("PGTRIAL_HOME", home.toString(), "PGTRIAL_ADMIN_TOKEN", token));
+    process = up.start();
+    Matcher url = UP.matcher(String.valueOf(process.inputReader(UTF_8).readLine()));
+    if (!url.find()) {
+      close();
+      throw new IOException(
+          "pgtrial up did not start: " + Files.readString(bench.folder.resolve("up.log")));
+    }
+    service = new ServiceClient(URI.create(url.group(1)), token);
+  }
+
+  /** The service and the agent, without what they started. */
+  List<ProcessHandle> programs() {
+    return process.children().toList();
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    process.onExit().join();
+  }
+}

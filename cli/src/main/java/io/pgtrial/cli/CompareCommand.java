@@ -1,0 +1,59 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.run.Recomparison;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.ReportText;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "compare",
+    description = "Compare a run's variants with another baseline, or a run with an earlier one.",
+    customSynopsis = {
+      "pgtrial compare RUN --baseline VARIANT",
+      "       pgtrial compare RUN_A RUN_B"
+    })
+final class CompareCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..2",
+      paramLabel = "RUN",
+      description = "Of two, the first is the baseline, and the comparison is unpaired.")
+  private List<String> runs = new ArrayList<>();
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "VARIANT",
+      description = "The variant to compare the others with.")
+  private @Nullable String baseline;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Mixin private ServerOption server = new ServerOption();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if ((runs.size() == 1) == (baseline == null)) {
+      throw Failure.usage("give one run with --baseline, or two runs without it");
+    }
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      ServiceClient service = session.address().client();
+      Recomparison compared =
+          baseline == null
+              ? service.compareRuns(runs.getFirst(), runs.getLast())
+              : service.compareWithin(runs.getFirst(), baseline);
+      System.out.print(json ? Json.pretty(compared) + "\n" : ReportText.of(compared));
+    }
+    return 0;
+  }
+}

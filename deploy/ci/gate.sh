@@ -1,0 +1,56 @@
+#!/bin/sh
+# Gates a CI job on a plan, with nothing but curl (7.76 or later) and sed.
+#
+#   PGTRIAL_SERVER=https://pgtrial.example.com PGTRIAL_TOKEN=... gate.sh PLAN
+#
+# It prints the report as Markdown, writes pgtrial-junit.xml, and exits as `pgtrial run` does.
+# The service reads no files, so the plan must hold its SQL as text.
+set -eu
+if [ $# -ne 1 ] || [ ! -r "$1" ] || [ -z "${PGTRIAL_SERVER:-}" ] || [ -z "${PGTRIAL_TOKEN:-}" ]; then
+  echo "usage: PGTRIAL_SERVER=URL PGTRIAL_TOKEN=TOKEN $0 PLAN-FILE" >&2
+  exit 2
+fi
+answer=$(mktemp)
+trap 'rm -f "$answer"' EXIT
+
+# api PATH [CURL-OPTIONS]: puts the body in $answer and the HTTP status in $status.
+# The token goes through standard input, so that the process list does not show it.
+api() {
+  path=$1
+  shift
+  for _ in $(seq 60); do
+    status=$(printf 'Authorization: Bearer %s' "$PGTRIAL_TOKEN" | curl --silent --show-error --max-time 60 \
+      --header @- --output "$answer" --write-out '%{http_code}' "$@" "${PGTRIAL_SERVER%/}/api/v1$path") || status=000
+    case $status in
+      2??) return ;;
+      000 | 429 | 5??) sleep 2 ;; # The service may be restarting.
+      *) break ;;
+    esac
+  done
+  echo "pgtrial answered $status: $(cat "$answer")" >&2
+  case $status in 400 | 401 | 403 | 413) exit 2 ;; *) exit 4 ;; esac
+}
+
+# With the key, a request that is sent again starts no second run.
+api /runs --data-binary "@$1" --header "Idempotency-Key: $(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
+run=/runs/$(sed 's/^{"id":"\([^"]*\)".*/\1/' "$answer")
+echo "Run ${run#/runs/}" >&2
+trap 'api "$run/cancel" --request POST; exit 4' INT TERM
+
+outcome=null
+while [ "$outcome" = null ]; do
+  api "$run?wait=5s"
+  outcome=$(sed 's/.*"outcome":"\{0,1\}\([a-z]*\).*/\1/' "$answer")
+done
+
+api "$run/report?format=junit"
+cat "$answer" >pgtrial-junit.xml
+api "$run/report?format=markdown"
+cat "$answer"
+
+case $outcome in
+  passed) exit 0 ;;
+  failed) exit 1 ;;
+  inconclusive) exit 3 ;;
+  *) exit 4 ;;
+esac

@@ -1,0 +1,48 @@
+# Copy to .github/workflows/ and set PLAN. The repository variable PGTRIAL_REPOSITORY names your copy of
+# pgtrial, as owner/name. With the variable PGTRIAL_SERVER and the secret PGTRIAL_TOKEN the plan runs on
+# your agents; without them it runs on the runner, which is noisy and needs wider limits.
+name: pgtrial
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+# A new push cancels the job, and pgtrial then cancels its run.
+concurrency:
+  group: pgtrial-${{ github.ref }}
+  cancel-in-progress: true
+
+env:
+  PLAN: db/performance.yaml
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ vars.PGTRIAL_REPOSITORY }}
+          path: .pgtrial
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "25"
+          cache: maven
+      - name: Run the plan
+        env:
+          PGTRIAL_SERVER: ${{ vars.PGTRIAL_SERVER }}
+          PGTRIAL_TOKEN: ${{ secrets.PGTRIAL_TOKEN }}
+        # exec, so that the runner's signal reaches pgtrial and not a shell in between.
+        run: >-
+          exec .pgtrial/pgtrial run "$PLAN"
+          --label "commit=$GITHUB_SHA" --label "branch=$GITHUB_HEAD_REF"
+          --markdown "$GITHUB_STEP_SUMMARY" --junit pgtrial-report/junit.xml
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: pgtrial-report
+          path: pgtrial-report

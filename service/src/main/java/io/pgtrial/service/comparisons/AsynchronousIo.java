@@ -1,0 +1,159 @@
+package io.pgtrial.service.comparisons;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.Verdict;
+import io.pgtrial.api.run.Wait;
+import io.pgtrial.service.results.Series;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Says why asynchronous I/O could not have helped, where the telemetry of both sides shows it. */
+final class AsynchronousIo {
+  private static final double NEARLY_ALL = 0.95;
+  private static final double MOST = 0.9;
+
+  /** What connecting and planning may read from the catalogs. */
+  private static final double CATALOG_BYTES = 1 << 20;
+
+  private static final int LEAST_POLLS = 20;
+  private static final double SAME_THROUGHPUT = 1.1;
+  private static final Pattern READS_AHEAD =
+      Pattern.compile("(Seq|Bitmap Heap|Sample|Tid Range|Function|Custom) Scan");
+
+  private final List<Trial> without;
+  private final List<Trial> with;
+
+  private AsynchronousIo(List<Trial> without, List<Trial> with) {
+    this.without = without;
+    this.with = with;
+  }
+
+  /** Only for a comparison that has it on one side, or with another {@code io_method} on each. */
+  static Optional<String> whyNoHelp(List<Trial> baseline, List<Trial> variant, Verdict verdict) {
+    String theirs = baseline.getFirst().evidence().ioMethod();
+    String ours = variant.getFirst().evidence().ioMethod();
+    if (theirs == null || ours == null || theirs.equals(ours)) {
+      return Optional.empty();
+    }
+    boolean onVariant = !ours.equals("sync");
+    AsynchronousIo sides =
+        onVariant ? new AsynchronousIo(baseline, variant) : new AsynchronousIo(variant, baseline);
+    // io workers also take copying and checksums off the backend, which can win without any device.
+    String claim =
+        verdict == (onVariant ? Verdict.BETTER : Verdict.WORSE)
+            ? "The gain is not from overlapping reads of the device: "
+            : "Asynchronous I/O could not have helped: ";
+    return sides
+        .cached()
+        .or(sides::unusedByPlan)
+        .or(sides::cpuBound)
+        .or(sides::saturated)
+        .map(cause -> claim + cause + ".");
+  }
+
+  private Optional<String> cached() {
+    return onBothSides(AsynchronousIo::wasCached)
+        ? Optional.of("the data was cached, and next to nothing was read from the device")
+        : Optional.empty();
+  }
+
+  private static boolean wasCached(List<Trial> trials) {
+    return trials.stream()
+        .allMatch(
+            trial -> {
+              double resident = requireNonNullElse(trial.evidence().residentFraction(), 0.0);
+              double allowed =
+                  CATALOG_BYTES
+                      + (double) requireNonNullElse(trial.evidence().datasetBytes(), 0L) / 1000;
+              // Where the device cannot be watched, only a dataset that is wholly cached will do.
+              return resident >= NEARLY_ALL
+                  && trial
+                      .metrics()
+                      .get(Metric.DEVICE_READ_BYTES)
+                      .map(read -> read <= allowed)
+                      .orElse(resident == 1);
+            });
+  }
+
+  /** Later versions may read ahead in index scans too, so this is said of 18 alone. */
+  private Optional<String> unusedByPlan() {
+    boolean indexesOnly =
+        Differences.usualPlan(with)
+            .filter(plan -> plan.contains("Index") && !READS_AHEAD.matcher(plan).find())
+            .isPresent();
+    return indexesOnly
+            && String.valueOf(with.getFirst().evidence().serverVersion()).startsWith("18")
+            && mean(with, Metric.AIO_DEPTH_MEAN) < 1.5
+        ? Optional.of("the plan has only index scans, which do not use it in PostgreSQL 18")
+        : Optional.empty();
+  }
+
+  private Optional<String> cpuBound() {
+    if (onBothSides(trials -> runningShare(trials) >= MOST)) {
+      return Optional.of(
+          "the workload was CPU-bound, with its backends running %s of the time"
+              .formatted(Figures.share(runningShare(without))));
+    }
+    return onBothSides(trials -> mean(trials, Metric.HOST_CPU_UTILIZATION) >= NEARLY_ALL)
+        ? Optional.of(
+            "the host was CPU-bound, with its cores %s busy"
+                .formatted(Figures.share(mean(without, Metric.HOST_CPU_UTILIZATION))))
+        : Optional.empty();
+  }
+
+  /** Utilisation alone proves nothing on an SSD: a deeper queue must have brought no more bytes. */
+  private Optional<String> saturated() {
+    double depth = mean(with, Metric.DEVICE_QUEUE_DEPTH);
+    return onBothSides(trials -> mean(trials, Metric.DEVICE_UTILIZATION) >= MOST)
+            && depth >= 2
+            && throughput(with) <= SAME_THROUGHPUT * throughput(without)
+            && throughput(without) <= SAME_THROUGHPUT * throughput(with)
+        ? Optional.of(
+            "the device was saturated, at about %s a second on both sides with %s requests queued"
+                .formatted(Figures.bytes(throughput(with)), Figures.number(depth)))
+        : Optional.empty();
+  }
+
+  private boolean onBothSides(Predicate<List<Trial>> condition) {
+    return condition.test(without) && condition.test(with);
+  }
+
+  private static double runningShare(List<Trial> trials) {
+    List<Wait> waits =
+        trials.stream()
+            .flatMap(trial -> trial.waits().stream())
+            .filter(Wait::executesWorkload)
+            .toList();
+    return waits.stream().mapToLong(Wait::polls).sum() < LEAST_POLLS
+        ? Double.NaN
+        : waits.stream()
+                .filter(wait -> wait.eventType().equals(Wait.CPU))
+                .mapToDouble(Wait::waitMs)
+                .sum()
+            / waits.stream().mapToDouble(Wait::waitMs).sum();
+  }
+
+  /** Bytes a second. A single query's counters cover all of its executions. */
+  private static double throughput(List<Trial> trials) {
+    double executions =
+        Double.isNaN(mean(trials, Metric.TPS)) ? mean(trials, Metric.TRANSACTIONS) : 1;
+    return 1000
+        * mean(trials, Metric.DEVICE_READ_BYTES)
+        / executions
+        / mean(trials, Metric.ELAPSED_MS);
+  }
+
+  /** NaN unless every trial has it, and no claim can rest on a NaN. */
+  private static double mean(List<Trial> trials, Metric metric) {
+    return trials.stream()
+        .mapToDouble(trial -> Series.value(trial, metric))
+        .average()
+        .orElse(Double.NaN);
+  }
+}

@@ -1,0 +1,97 @@
+package io.pgtrial.service.comparisons;
+
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Verdict;
+import io.pgtrial.api.run.Why;
+import io.pgtrial.service.results.Series;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A variant beside its baseline: the trials that count on each side, and what they show. */
+record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> speedup) {
+  record Side(Series series, List<Trial> counted) {
+    @Nullable Double value() {
+      return counted.isEmpty() ? null : series.geometricMean(counted);
+    }
+  }
+
+  /** Every other variant of one scenario on one host, paired by round. They share the error. */
+  static List<Contrast> paired(List<Series> scenario, Series baseline, double error) {
+    List<Pairing> pairings =
+        scenario.stream()
+            .filter(series -> !series.variant().equals(baseline.variant()))
+            .map(series -> Pairing.of(baseline, series))
+            .toList();
+    // A variant that cannot run has no interval, and takes no share.
+    long intervals =
+        pairings.stream()
+            .filter(each -> each.pairs().size() >= Estimate.LEAST_FOR_AN_INTERVAL)
+            .count();
+    return pairings.stream()
+        .map(
+            each ->
+                new Contrast(
+                    new Side(baseline, each.baselineTrials()),
+                    new Side(each.variant(), each.variantTrials()),
+                    true,
+                    each.logRatio(baseline.metric())
+                        .map(ratio -> new Speedup(ratio, error / (double) Math.max(1, intervals)))))
+        .toList();
+  }
+
+  /** Two series from different runs, each with a valid trial: Welch's interval on the logs. */
+  static Contrast unpaired(Series baseline, Series variant, double error) {
+    Estimate gain = logs(variant).minus(logs(baseline));
+    return new Contrast(
+        new Side(baseline, baseline.valid()),
+        new Side(variant, variant.valid()),
+        false,
+        Optional.of(
+            new Speedup(baseline.metric().higherIsBetter() ? gain : gain.negated(), error)));
+  }
+
+  Verdict verdict(double margin) {
+    return speedup.map(each -> each.verdict(margin)).orElse(Verdict.INCONCLUSIVE);
+  }
+
+  Comparison comparison(double margin, Why why) {
+    Series series = variant.series();
+    int pairs = paired ? variant.counted().size() : 0;
+    return new Comparison(
+        series.workload(),
+        series.scenario(),
+        series.host(),
+        series.variant(),
+        baseline.series().variant(),
+        series.metric(),
+        paired,
+        pairs,
+        baseline.value(),
+        variant.value(),
+        speedup.map(Speedup::value).orElse(null),
+        speedup.map(Speedup::low).orElse(null),
+        speedup.map(Speedup::high).orElse(null),
+        verdict(margin),
+        speedup
+            .filter(_ -> paired)
+            .flatMap(each -> each.pairsNeeded(margin))
+            .map(needed -> series.roundsToGet(needed, pairs))
+            .orElse(null),
+        new Comparison.Excluded(
+            count(TrialStatus.INVALID), count(TrialStatus.FAILED), count(TrialStatus.UNSUPPORTED)),
+        baseline.series().failedTransactions() + series.failedTransactions(),
+        why);
+  }
+
+  private int count(TrialStatus status) {
+    return baseline.series().count(status) + variant.series().count(status);
+  }
+
+  private static Estimate logs(Series series) {
+    return Estimate.of(
+        series.valid().stream().mapToDouble(trial -> Math.log(series.value(trial))).toArray());
+  }
+}

@@ -1,0 +1,170 @@
+package io.pgtrial.service.comparisons;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.Why;
+import io.pgtrial.service.results.Series;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists what differed between two sides, each of which has a valid trial. */
+record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings settings) {
+  /** Scripts draw random values, so their rows for each transaction are never quite equal. */
+  private static final double ROWS_TOLERANCE = 1.1;
+
+  /** Two variants of one plan. */
+  List<Why.Difference> between(Variant theirs, Variant ours) {
+    Set<String> declared = new HashSet<>();
+    for (Variant each : List.of(theirs, ours)) {
+      declared.addAll(each.settings().keySet());
+      declared.addAll(each.match());
+    }
+    List<Why.Difference> found =
+        all(name -> declared.contains(name) ? Why.Kind.SETTING : Why.Kind.DEFAULT, declared);
+    add(found, Why.Kind.SETUP, "setup", setup(theirs), setup(ours));
+    return found;
+  }
+
+  /** Trials of two runs. */
+  List<Why.Difference> betweenRuns() {
+    return all(_ -> Why.Kind.SETTING, Set.of());
+  }
+
+  private List<Why.Difference> all(Function<String, Why.Kind> kindOfSetting, Set<String> declared) {
+    Evidence theirs = baseline.getFirst().evidence();
+    Evidence ours = variant.getFirst().evidence();
+    List<Why.Difference> found = new ArrayList<>();
+    add(found, Why.Kind.VERSION, "version", theirs.serverVersion(), ours.serverVersion());
+
+    Map<String, String> theirSettings = settingsOf(baseline.getFirst());
+    Map<String, String> ourSettings = settingsOf(variant.getFirst());
+    // A setting that only one version has is part of the version, unless the plan gives it.
+    Set<String> names = new TreeSet<>(theirSettings.keySet());
+    names.retainAll(ourSettings.keySet());
+    names.addAll(declared);
+    names.forEach(
+        name ->
+            add(
+                found,
+                kindOfSetting.apply(name),
+                name,
+                theirSettings.get(name),
+                ourSettings.get(name)));
+
+    add(found, Why.Kind.BUILD, "source", theirs.source(), ours.source());
+    for (String name : new TreeSet<>(theirs.build().keySet())) {
+      if (ours.build().containsKey(name)) {
+        addBuild(found, name, requireNonNull(theirs.build().get(name)), ours.build().get(name));
+      }
+    }
+    usualPlan(baseline)
+        .ifPresent(
+            old ->
+                usualPlan(variant)
+                    .ifPresent(current -> add(found, Why.Kind.PLAN, "query_plan", old, current)));
+    rows().ifPresent(found::add);
+    return found;
+  }
+
+  private Map<String, String> settingsOf(Trial trial) {
+    Map<String, String> all = new HashMap<>(settings.of(trial));
+    Optional.ofNullable(trial.evidence().ioMethod())
+        .ifPresent(method -> all.put(Variant.IO_METHOD, method));
+    return all;
+  }
+
+  /** Of the options to configure, only those that the other side lacks. */
+  private static void addBuild(
+      List<Why.Difference> found, String name, String theirs, String ours) {
+    if (name.equals("configure")) {
+      add(found, Why.Kind.BUILD, name, without(theirs, ours), without(ours, theirs));
+    } else {
+      add(found, Why.Kind.BUILD, name, theirs, ours);
+    }
+  }
+
+  private static @Nullable String without(String options, String others) {
+    List<String> left = new ArrayList<>(List.of(options.split(" ", -1)));
+    left.removeAll(List.of(others.split(" ", -1)));
+    return left.isEmpty() ? null : String.join(" ", left);
+  }
+
+  static Optional<String> usualPlan(List<Trial> trials) {
+    return trials.stream()
+        .flatMap(trial -> Stream.ofNullable(trial.evidence().queryPlan()))
+        .collect(groupingBy(plan -> plan, LinkedHashMap::new, counting()))
+        .entrySet()
+        .stream()
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey);
+  }
+
+  /** They differ if every trial of one side returned more than any of the other. */
+  private Optional<Why.Difference> rows() {
+    DoubleSummaryStatistics theirs = rows(baseline);
+    DoubleSummaryStatistics ours = rows(variant);
+    double tolerance = variant.getFirst().evidence().rows() == null ? ROWS_TOLERANCE : 1;
+    return theirs.getCount() > 0
+            && ours.getCount() > 0
+            && (theirs.getMin() > tolerance * ours.getMax()
+                || ours.getMin() > tolerance * theirs.getMax())
+        ? Optional.of(
+            new Why.Difference(
+                Why.Kind.ROWS, "rows", plain(theirs.getAverage()), plain(ours.getAverage())))
+        : Optional.empty();
+  }
+
+  private static DoubleSummaryStatistics rows(List<Trial> trials) {
+    return trials.stream()
+        .mapToDouble(
+            trial ->
+                trial.evidence().rows() != null
+                    ? trial.evidence().rows()
+                    : Movements.forEachTransaction(
+                        trial, Series.value(trial, Metric.ROWS_RETURNED)))
+        .filter(Double::isFinite)
+        .summaryStatistics();
+  }
+
+  private static String plain(double number) {
+    return BigDecimal.valueOf(number)
+        .setScale(3, RoundingMode.HALF_UP)
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  private static @Nullable String setup(Variant variant) {
+    return variant.setup().isEmpty() ? null : String.join("\n", variant.setup());
+  }
+
+  private static void add(
+      List<Why.Difference> found,
+      Why.Kind kind,
+      String name,
+      @Nullable String theirs,
+      @Nullable String ours) {
+    if (!Objects.equals(theirs, ours)) {
+      found.add(new Why.Difference(kind, name, theirs, ours));
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.pgtrial.service.comparisons;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.service.results.Series;
+import java.util.Optional;
+
+/**
+ * Judges one gate on one host. The arithmetic is on a scale on which more is worse.
+ *
+ * @param passError the chance that a gate just beyond its limit passes. Gates do not share it,
+ *     since all must pass
+ * @param failError this gate's share of the chance that any fails falsely, for a two-sided interval
+ */
+record GateJudge(Gate gate, Series baseline, Series variant, double passError, double failError) {
+  Outcome outcome() {
+    return badness().map(this::outcome).orElse(Outcome.ERROR);
+  }
+
+  GateResult result() {
+    Optional<Estimate> badness = badness();
+    return new GateResult(
+        variant.workload(),
+        variant.scenario(),
+        variant.host(),
+        variant.variant(),
+        isRegression() ? baseline.variant() : null,
+        gate.metric(),
+        gate.kind(),
+        gate.limit(),
+        badness.map(Estimate::count).orElse(0),
+        badness.map(each -> fromScale(each.mean())).orElse(null),
+        badness
+            .filter(Estimate::hasInterval)
+            .map(each -> fromScale(each.high(passError)))
+            .filter(Double::isFinite)
+            .orElse(null),
+        outcome(),
+        badness
+            .filter(each -> outcome(each) == Outcome.INCONCLUSIVE)
+            .flatMap(
+                each ->
+                    each.countNeeded(more -> outcome(more) != Outcome.INCONCLUSIVE)
+                        .map(needed -> variant.roundsToGet(needed, each.count())))
+            .orElse(null));
+  }
+
+  private Outcome outcome(Estimate badness) {
+    if (!badness.allowsVerdict()) {
+      return Outcome.INCONCLUSIVE;
+    }
+    double limit = toScale(gate.limit());
+    if (badness.high(passError) <= limit) {
+      return Outcome.PASSED;
+    }
+    boolean shownWorse = badness.low(failError / 2) > (isRegression() ? 0 : limit);
+    return badness.mean() > limit && shownWorse ? Outcome.FAILED : Outcome.INCONCLUSIVE;
+  }
+
+  private Optional<Estimate> badness() {
+    if (isRegression()) {
+      return Pairing.of(baseline, variant).logRatio(gate.metric()).map(Estimate::negated);
+    }
+    double[] values =
+        variant.valid().stream()
+            .mapToDouble(trial -> toScale(Series.value(trial, gate.metric())))
+            .filter(Double::isFinite)
+            .toArray();
+    return values.length == 0 ? Optional.empty() : Optional.of(Estimate.of(values));
+  }
+
+  /** Times and tps are judged by their logs, like verdicts; counts, which can be 0, as they are. */
+  private double toScale(double value) {
+    if (isRegression()) {
+      return gate.metric().higherIsBetter() ? -Math.log1p(-value) : Math.log1p(value);
+    }
+    return direction() * (Metric.comparable().contains(gate.metric()) ? Math.log(value) : value);
+  }
+
+  private double fromScale(double badness) {
+    if (isRegression()) {
+      return gate.metric().higherIsBetter() ? -Math.expm1(-badness) : Math.expm1(badness);
+    }
+    return Metric.comparable().contains(gate.metric())
+        ? Math.exp(direction() * badness)
+        : direction() * badness;
+  }
+
+  private int direction() {
+    return gate.kind() == Gate.Kind.MIN ? -1 : 1;
+  }
+
+  private boolean isRegression() {
+    return gate.kind() == Gate.Kind.MAX_REGRESSION;
+  }
+}

@@ -1,0 +1,78 @@
+package io.pgtrial.service.comparisons;
+
+import static java.util.Comparator.comparing;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.BestVariant;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Verdict;
+import io.pgtrial.postgres.ConfigFile;
+import io.pgtrial.service.results.Series;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Picks the best of a scenario's variants, and those that the data cannot tell from it. */
+final class Tuning {
+  private Tuning() {}
+
+  /** Nothing unless two of the variants try different settings on one PostgreSQL. */
+  static Optional<BestVariant> best(Plan plan, List<Series> scenario, double error) {
+    List<Series> measured = scenario.stream().filter(series -> !series.valid().isEmpty()).toList();
+    List<Variant> variants =
+        measured.stream().map(series -> plan.variant(series.variant())).toList();
+    if (variants.stream()
+            .map(each -> List.of(each.postgres(), each.settings(), each.match()))
+            .distinct()
+            .count()
+        == variants.stream().map(Variant::postgres).distinct().count()) {
+      return Optional.empty();
+    }
+    Metric metric = scenario.getFirst().metric();
+    Comparator<Series> byValue = comparing(series -> series.geometricMean(series.valid()));
+    List<Series> ranked =
+        measured.stream().sorted(metric.higherIsBetter() ? byValue.reversed() : byValue).toList();
+    Series best = ranked.getFirst();
+    // The true best can be beaten by chance by any of the others, so they share the error.
+    List<String> tied =
+        Contrast.paired(ranked, best, error).stream()
+            .filter(each -> each.verdict(plan.margin()) != Verdict.WORSE)
+            .map(each -> each.variant().series().variant())
+            .toList();
+    return Optional.of(
+        new BestVariant(
+            best.workload(),
+            best.scenario(),
+            best.host(),
+            best.variant(),
+            metric,
+            best.geometricMean(best.valid()),
+            tied,
+            configLines(plan.variant(best.variant()), best.valid().getFirst().evidence())));
+  }
+
+  private static List<String> configLines(Variant variant, Evidence evidence) {
+    Map<String, String> settings = new TreeMap<>(variant.settings());
+    variant
+        .match()
+        .forEach(
+            name ->
+                Optional.ofNullable(evidence.settings().get(name))
+                    .ifPresent(value -> settings.put(name, value)));
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "# PostgreSQL " + evidence.serverVersion() + (settings.isEmpty() ? ", as shipped" : ""));
+    settings.forEach(
+        (name, value) ->
+            lines.add(
+                name.equals(Variant.DATA_CHECKSUMS)
+                    ? "# data checksums " + value + ": see pg_checksums"
+                    : ConfigFile.line(name, value)));
+    return lines;
+  }
+}

@@ -1,0 +1,43 @@
+package io.pgtrial.service.comparisons;
+
+import io.pgtrial.api.run.BestVariant;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.service.warehouse.RunRows;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** What was concluded when a run ended. Reports and views both read it, and it never changes. */
+@Repository
+public class Verdicts {
+  private final RunRows<Comparison> comparisons;
+  private final RunRows<GateResult> gates;
+  private final RunRows<BestVariant> bestVariants;
+
+  Verdicts(JdbcClient jdbc) {
+    this.comparisons = new RunRows<>(jdbc, "warehouse.comparisons", Comparison.class);
+    this.gates = new RunRows<>(jdbc, "warehouse.gates", GateResult.class);
+    this.bestVariants = new RunRows<>(jdbc, "warehouse.best_variants", BestVariant.class);
+  }
+
+  public void store(
+      UUID run, List<Comparison> compared, List<GateResult> judged, List<BestVariant> best) {
+    comparisons.store(run, compared);
+    gates.store(run, judged);
+    bestVariants.store(run, best);
+  }
+
+  public List<Comparison> comparisons(UUID run) {
+    return comparisons.of(run);
+  }
+
+  public List<GateResult> gates(UUID run) {
+    return gates.of(run);
+  }
+
+  public List<BestVariant> bestVariants(UUID run) {
+    return bestVariants.of(run);
+  }
+}

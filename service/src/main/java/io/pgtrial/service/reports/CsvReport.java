@@ -1,0 +1,141 @@
+package io.pgtrial.service.reports;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.report.Csv;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A report for a spreadsheet. What was not measured is an empty cell. */
+final class CsvReport {
+  private record Key(String host, String workload, String scenario, String variant) {}
+
+  private CsvReport() {}
+
+  /** A row for each variant in each scenario. The baseline's has no speedup. */
+  static String verdicts(Report report) {
+    Map<Key, List<Trial>> trials =
+        report.trials().stream()
+            .collect(
+                groupingBy(
+                    each -> new Key(each.host(), each.workload(), each.scenario(), each.variant()),
+                    LinkedHashMap::new,
+                    toList()));
+    Map<Key, Result> results =
+        report.results().stream()
+            .collect(
+                toMap(
+                    each -> new Key(each.host(), each.workload(), each.scenario(), each.variant()),
+                    each -> each));
+    Map<Key, Comparison> comparisons =
+        report.comparisons().stream()
+            .collect(
+                toMap(
+                    each -> new Key(each.host(), each.workload(), each.scenario(), each.variant()),
+                    each -> each));
+    StringBuilder csv =
+        new StringBuilder(
+            Csv.line(
+                "run_id",
+                "host",
+                "workload",
+                "scenario",
+                "variant",
+                "metric",
+                "value",
+                "trials",
+                "valid_trials",
+                "failed_transactions",
+                "baseline",
+                "pairs",
+                "speedup",
+                "speedup_low",
+                "speedup_high",
+                "verdict"));
+    trials.forEach(
+        (key, ofVariant) -> {
+          Optional<Result> result = Optional.ofNullable(results.get(key));
+          Optional<Comparison> comparison = Optional.ofNullable(comparisons.get(key));
+          csv.append(
+              Csv.line(
+                  report.id(),
+                  key.host(),
+                  key.workload(),
+                  key.scenario(),
+                  key.variant(),
+                  result.map(Result::metric).orElse(null),
+                  result.map(Result::value).orElse(null),
+                  ofVariant.size(),
+                  ofVariant.stream().filter(trial -> trial.status() == TrialStatus.VALID).count(),
+                  ofVariant.stream()
+                      .mapToLong(trial -> trial.metrics().count(Metric.FAILED_TRANSACTIONS))
+                      .sum(),
+                  comparison.map(Comparison::baseline).orElse(null),
+                  comparison.map(Comparison::pairs).orElse(null),
+                  comparison.map(Comparison::speedup).orElse(null),
+                  comparison.map(Comparison::speedupLow).orElse(null),
+                  comparison.map(Comparison::speedupHigh).orElse(null),
+                  comparison.map(Comparison::verdict).orElse(null)));
+        });
+    return csv.toString();
+  }
+
+  /** A row for each trial, with a column for every metric. */
+  static String trials(Report report) {
+    StringBuilder csv =
+        new StringBuilder(
+            Csv.line(
+                Stream.concat(
+                    Stream.of(
+                        "run_id",
+                        "trial_id",
+                        "host",
+                        "workload",
+                        "scenario",
+                        "variant",
+                        "round",
+                        "attempt",
+                        "status",
+                        "reason",
+                        "server_version",
+                        "io_method",
+                        "resident_fraction"),
+                    Arrays.stream(Metric.values()))));
+    for (Trial trial : report.trials()) {
+      List<@Nullable Object> cells =
+          new ArrayList<>(
+              List.of(
+                  report.id(),
+                  trial.id(),
+                  trial.host(),
+                  trial.workload(),
+                  trial.scenario(),
+                  trial.variant(),
+                  trial.round(),
+                  trial.attempt(),
+                  trial.status()));
+      cells.add(trial.reason());
+      cells.add(trial.evidence().serverVersion());
+      cells.add(trial.evidence().ioMethod());
+      cells.add(trial.evidence().residentFraction());
+      Arrays.stream(Metric.values())
+          .forEach(metric -> cells.add(trial.metrics().values().get(metric.toString())));
+      csv.append(Csv.line(cells.stream()));
+    }
+    return csv.toString();
+  }
+}

@@ -1,0 +1,161 @@
+package io.pgtrial.service.reports;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.report.Section;
+import io.pgtrial.api.report.WhyWording;
+import io.pgtrial.api.report.Wording;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Trial;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A report as JUnit XML: a test case for the run, for each gate and for each comparison. It holds a
+ * failure or an error exactly when the run has not passed.
+ */
+final class JunitReport {
+  /** What XML 1.0 cannot hold, even escaped. */
+  private static final Pattern FORBIDDEN =
+      Pattern.compile("[^\\t\\n\\r\\x20-\\uD7FF\\uE000-\\uFFFD\\x{10000}-\\x{10FFFF}]");
+
+  /** The element is absent for a case that passed. */
+  private record Case(
+      String group, String name, @Nullable String element, String message, String output) {}
+
+  private JunitReport() {}
+
+  static String of(Report report) {
+    List<Case> cases = new ArrayList<>();
+    boolean broken = report.outcome() == null || report.outcome() == Outcome.ERROR;
+    cases.add(
+        new Case(
+            "run",
+            "the run is done",
+            broken ? "error" : null,
+            requireNonNullElse(report.reason(), "the run has not ended"),
+            "Run "
+                + report.id()
+                + ": "
+                + Wording.headline(report)
+                + "\n"
+                + String.join("\n", report.notes())));
+    boolean manyHosts = report.trials().stream().map(Trial::host).distinct().count() > 1;
+    report.gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
+    for (Section section : Section.of(report.comparisons(), List.of())) {
+      section
+          .comparisons()
+          .forEach(
+              row ->
+                  cases.add(
+                      new Case(
+                          "comparisons",
+                          section.title() + ": " + row.variant() + " against " + row.baseline(),
+                          null,
+                          "",
+                          describe(row))));
+    }
+    try {
+      return write(report, cases);
+    } catch (XMLStreamException e) {
+      throw new IllegalStateException("writing to a string cannot fail", e);
+    }
+  }
+
+  private static Case gateCase(Report report, GateResult gate, boolean manyHosts) {
+    String element =
+        switch (gate.outcome()) {
+          case PASSED -> null;
+          case FAILED -> "failure";
+          case INCONCLUSIVE -> report.outcome() == Outcome.INCONCLUSIVE ? "failure" : "skipped";
+          case ERROR -> "error";
+        };
+    String why =
+        report.comparisons().stream()
+            .filter(
+                row ->
+                    List.of(row.host(), row.workload(), row.scenario(), row.variant())
+                        .equals(
+                            List.of(gate.host(), gate.workload(), gate.scenario(), gate.variant())))
+            .map(JunitReport::describe)
+            .collect(joining());
+    return new Case(
+        "gates",
+        Wording.subject(gate, manyHosts) + " is " + Wording.limit(gate),
+        element,
+        Wording.sentence(gate),
+        Wording.sentence(gate) + "\n" + why);
+  }
+
+  private static String describe(Comparison row) {
+    return "%s: speedup %s, interval %s, %s\n%s\n%s"
+        .formatted(
+            row.metric(),
+            Wording.speedup(row),
+            Wording.interval(row),
+            Wording.verdict(row),
+            String.join("\n", WhyWording.lines(row.why())),
+            WhyWording.plansText(row).orElse(""));
+  }
+
+  private static String write(Report report, List<Case> cases) throws XMLStreamException {
+    StringWriter text = new StringWriter();
+    XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+    xml.writeStartDocument("UTF-8", "1.0");
+    for (String element : List.of("testsuites", "testsuite")) {
+      open(xml, element);
+      xml.writeAttribute("name", legal(report.name()));
+      xml.writeAttribute("tests", String.valueOf(cases.size()));
+      xml.writeAttribute("failures", count(cases, "failure"));
+      xml.writeAttribute("errors", count(cases, "error"));
+      xml.writeAttribute("skipped", count(cases, "skipped"));
+      if (report.startedAt() != null && report.endedAt() != null) {
+        xml.writeAttribute(
+            "time",
+            String.valueOf(Duration.between(report.startedAt(), report.endedAt()).toSeconds()));
+      }
+    }
+    for (Case each : cases) {
+      open(xml, "testcase");
+      xml.writeAttribute("classname", legal(report.name() + "." + each.group()));
+      xml.writeAttribute("name", legal(each.name()));
+      if (each.element() != null) {
+        open(xml, each.element());
+        xml.writeAttribute("message", legal(each.message()));
+        xml.writeCharacters(legal(each.output()));
+        xml.writeEndElement();
+      }
+      open(xml, "system-out");
+      xml.writeCharacters(legal(each.output()));
+      xml.writeEndElement();
+      xml.writeEndElement();
+    }
+    xml.writeEndDocument();
+    xml.close();
+    return text + "\n";
+  }
+
+  private static void open(XMLStreamWriter xml, String element) throws XMLStreamException {
+    xml.writeCharacters("\n");
+    xml.writeStartElement(element);
+  }
+
+  private static String count(List<Case> cases, String element) {
+    return String.valueOf(cases.stream().filter(each -> element.equals(each.element())).count());
+  }
+
+  private static String legal(String text) {
+    return FORBIDDEN.matcher(text).replaceAll("\uFFFD");
+  }
+}

@@ -1,0 +1,167 @@
+package io.pgtrial.service.reports;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Progress;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Why;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** What a reader should know before trusting a run's verdicts. */
+final class Notes {
+  private static final Map<String, String> FLAG_MEANINGS =
+      Map.of(
+          Evidence.RATE_NOT_REACHED,
+          "did not reach the rate, so their latency is mostly queueing and grows with the duration",
+          Evidence.EXTRA_ROUND_TRIPS,
+          "waited for the server at each \\syncpipeline, where pgbench would not",
+          Evidence.DRIVER_SATURATED,
+          "were limited by the driver's own CPU or garbage collection, which hides differences between servers",
+          Evidence.HOST_BUSY,
+          "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU",
+          Evidence.DEVICE_BYPASSED,
+          "had device reads that were missing or too fast to be real, so a cache that eviction cannot reach may have served them",
+          Evidence.WORKERS_NOT_LAUNCHED,
+          "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes");
+
+  private Notes() {}
+
+  static List<String> on(
+      Run run, List<Trial> trials, List<Comparison> comparisons, List<GateResult> gates) {
+    List<String> notes = new ArrayList<>(onRows(comparisons));
+    Progress progress = run.progress();
+    if (run.status().ended()
+        && progress.trialsDone() < progress.trialsTotal()
+        && !trials.isEmpty()) {
+      notes.add(
+          (run.status() == RunStatus.COMPLETED
+                  ? "The run stopped early with all settled, after %s of at most %s trials."
+                  : "The run ended early, after %s of %s trials.")
+              .formatted(progress.trialsDone(), progress.trialsTotal()));
+    }
+    if (run.outcome() == Outcome.PASSED
+        && gates.stream().anyMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE)) {
+      notes.add(
+          "A gate is inconclusive. The run passed only because the plan has on_inconclusive: pass.");
+    }
+    notes.addAll(onLeftOut(trials));
+    notes.addAll(onEvidence(trials));
+    return notes;
+  }
+
+  /** A variant that returns other rows did other work, however fast it was. */
+  static List<String> onRows(List<Comparison> comparisons) {
+    List<String> notes = new ArrayList<>();
+    for (Comparison row : comparisons) {
+      row.why().differences().stream()
+          .filter(difference -> difference.kind() == Why.Kind.ROWS)
+          .forEach(
+              rows ->
+                  notes.add(
+                      "%s: %s returned %s rows where %s returned %s, so they did not do the same work."
+                          .formatted(
+                              Scenario.title(row.workload(), row.scenario()),
+                              row.variant(),
+                              rows.variant(),
+                              row.baseline(),
+                              rows.baseline())));
+    }
+    return notes;
+  }
+
+  private static List<String> onLeftOut(List<Trial> trials) {
+    List<String> notes = new ArrayList<>();
+    group(
+            trials,
+            trial -> trial.status() == TrialStatus.UNSUPPORTED,
+            trial -> trial.variant() + " is unsupported: " + trial.reason())
+        .forEach((note, group) -> notes.add(note + " (" + count(group) + ")"));
+    for (TrialStatus status : List.of(TrialStatus.FAILED, TrialStatus.INVALID)) {
+      group(trials, trial -> trial.status() == status, Notes::series)
+          .forEach(
+              (series, group) ->
+                  notes.add(
+                      "%s: %s %s: %s"
+                          .formatted(series, count(group), status, group.getFirst().reason())));
+    }
+    group(trials, trial -> failures(trial) > 0, Notes::series)
+        .forEach(
+            (series, group) ->
+                notes.add(
+                    "%s: %s transactions failed in %s."
+                        .formatted(
+                            series,
+                            group.stream().mapToLong(Notes::failures).sum(),
+                            count(group))));
+    return notes;
+  }
+
+  private static List<String> onEvidence(List<Trial> trials) {
+    List<String> notes = new ArrayList<>();
+    trials.stream()
+        .flatMap(
+            trial ->
+                trial.evidence().caps().stream().map(cap -> trial.variant() + ": " + cap + "."))
+        .distinct()
+        .forEach(notes::add);
+    new TreeMap<>(FLAG_MEANINGS)
+        .forEach(
+            (flag, meaning) ->
+                // A busy host is no property of a variant, and would otherwise be said once for
+                // each.
+                group(
+                        trials,
+                        trial -> trial.evidence().flags().contains(flag),
+                        flag.equals(Evidence.HOST_BUSY) ? Trial::host : Notes::series)
+                    .forEach(
+                        (where, group) ->
+                            notes.add("%s: %s %s.".formatted(where, count(group), meaning))));
+    Set<String> sources =
+        group(
+                trials,
+                trial -> trial.evidence().source() != null,
+                trial -> requireNonNull(trial.evidence().source()))
+            .keySet();
+    if (sources.size() > 1) {
+      notes.add(
+          "The binaries came from different sources (%s), so they may differ in compiler and build options too."
+              .formatted(String.join(", ", sources)));
+    }
+    return notes;
+  }
+
+  private static Map<String, List<Trial>> group(
+      List<Trial> trials, Predicate<Trial> wanted, Function<Trial, String> key) {
+    return trials.stream().filter(wanted).collect(groupingBy(key, LinkedHashMap::new, toList()));
+  }
+
+  private static String series(Trial trial) {
+    return Scenario.title(trial.workload(), trial.scenario()) + " on " + trial.variant();
+  }
+
+  private static long failures(Trial trial) {
+    return trial.metrics().count(Metric.FAILED_TRANSACTIONS);
+  }
+
+  private static String count(List<Trial> trials) {
+    return trials.size() + (trials.size() == 1 ? " trial" : " trials");
+  }
+}

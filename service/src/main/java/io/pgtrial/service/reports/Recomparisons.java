@@ -1,0 +1,107 @@
+package io.pgtrial.service.reports;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.document.Spelling;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Recomparison;
+import io.pgtrial.service.comparisons.Analysis;
+import io.pgtrial.service.comparisons.Unpaired;
+import io.pgtrial.service.results.Results;
+import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.Trials;
+import io.pgtrial.service.runs.Runs;
+import io.pgtrial.service.web.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Service;
+
+/** Compares an ended run's trials afresh: with another baseline, or with another run. */
+@Service
+class Recomparisons {
+  private final Runs runs;
+  private final Trials trials;
+  private final Results results;
+
+  Recomparisons(Runs runs, Trials trials, Results results) {
+    this.runs = runs;
+    this.trials = trials;
+    this.results = results;
+  }
+
+  Recomparison within(UUID id, String baseline) {
+    requireEnded(id);
+    Plan plan = runs.plan(id);
+    List<String> names = plan.variants().stream().map(Variant::name).toList();
+    if (!names.contains(baseline)) {
+      throw Refusal.badRequest(
+          "the run has no variant \"" + baseline + "\". " + Spelling.suggest(baseline, names));
+    }
+    // Only gates depend on the number of hosts.
+    List<Comparison> comparisons =
+        new Analysis(plan, 1, trials.of(id)).comparisons(baseline, trials::settings);
+    List<String> notes = new ArrayList<>(Notes.onRows(comparisons));
+    plan.scenarios().stream()
+        .map(Scenario::workload)
+        .distinct()
+        .filter(workload -> !plan.variant(baseline).runs(workload))
+        .forEach(
+            workload ->
+                notes.add(
+                    baseline + " did not run the workload " + workload + ", which is left out."));
+    return new Recomparison(id, id, true, plan.margin(), comparisons, notes);
+  }
+
+  Recomparison between(UUID baselineRun, UUID id) {
+    if (baselineRun.equals(id)) {
+      throw Refusal.badRequest(
+          "a run is the same as itself; to compare its variants, name one as the baseline");
+    }
+    List<Series> earlier = seriesOf(baselineRun);
+    List<Series> later = seriesOf(id);
+    List<Comparison> comparisons =
+        Unpaired.compare(earlier, later, runs.margin(id), trials::settings);
+    if (comparisons.isEmpty()) {
+      throw new Refusal(
+          HttpStatus.UNPROCESSABLE_CONTENT,
+          "the two runs have no workload, scenario and variant with valid trials in common");
+    }
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "Unpaired: the runs were measured at different times, so any drift of the host counts as a difference, and a winner"
+            + " can be false far more often than 1 time in 20. To be sure, make both sides variants of one plan.");
+    if (!hosts(earlier).equals(hosts(later))) {
+      notes.add(
+          "The runs were on different hosts: %s, and %s.".formatted(hosts(earlier), hosts(later)));
+    }
+    if (comparisons.size() < later.size()) {
+      notes.add(
+          "%s of the second run's results have no counterpart in the first."
+              .formatted(later.size() - comparisons.size()));
+    }
+    notes.addAll(Notes.onRows(comparisons));
+    return new Recomparison(id, baselineRun, false, runs.margin(id), comparisons, notes);
+  }
+
+  private List<Series> seriesOf(UUID run) {
+    requireEnded(run);
+    return Series.behind(results.of(run), trials.of(run));
+  }
+
+  private void requireEnded(UUID run) {
+    if (!runs.get(run).status().ended()) {
+      throw new Refusal(
+          HttpStatus.CONFLICT,
+          "run " + run + " has not ended, and looking early would make false winners likelier");
+    }
+  }
+
+  private static String hosts(List<Series> series) {
+    return series.stream().map(Series::host).distinct().sorted().collect(joining(", "));
+  }
+}

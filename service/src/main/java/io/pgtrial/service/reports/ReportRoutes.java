@@ -1,0 +1,61 @@
+package io.pgtrial.service.reports;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.run.Recomparison;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.service.web.Parameters;
+import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Routes;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Routes.PREFIX)
+class ReportRoutes {
+  private final Reports reports;
+  private final Recomparisons recomparisons;
+
+  ReportRoutes(Reports reports, Recomparisons recomparisons) {
+    this.reports = reports;
+    this.recomparisons = recomparisons;
+  }
+
+  @GetMapping("/runs/{id}/report")
+  ResponseEntity<String> report(
+      @PathVariable UUID id, @RequestParam(defaultValue = "json") String format) {
+    ReportFormat chosen = Parameters.word("format", ReportFormat.class, format);
+    Report report = reports.of(id);
+    return ResponseEntity.ok()
+        .contentType(MediaType.parseMediaType(chosen.contentType()))
+        .body(
+            switch (chosen) {
+              case JSON -> Json.write(report);
+              case MARKDOWN -> MarkdownReport.of(report);
+              case JUNIT -> JunitReport.of(report);
+              case CSV -> CsvReport.verdicts(report);
+              case TRIALS_CSV -> CsvReport.trials(report);
+            });
+  }
+
+  @GetMapping("/runs/{id}/comparisons")
+  Recomparison compare(
+      @PathVariable UUID id,
+      @RequestParam @Nullable String baseline,
+      @RequestParam("baseline_run") @Nullable UUID baselineRun) {
+    if (baseline != null && baselineRun == null) {
+      return recomparisons.within(id, baseline);
+    }
+    if (baseline == null && baselineRun != null) {
+      return recomparisons.between(baselineRun, id);
+    }
+    throw Refusal.badRequest("give either baseline, a variant of this run, or baseline_run");
+  }
+}

@@ -1,0 +1,58 @@
+package io.pgtrial.service.reports;
+
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.comparisons.Verdicts;
+import io.pgtrial.service.results.Results;
+import io.pgtrial.service.results.Trials;
+import io.pgtrial.service.runs.Runs;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Puts a run's report together, from what was stored when it ended. */
+@Service
+public class Reports {
+  private final Runs runs;
+  private final Trials trials;
+  private final Results results;
+  private final Verdicts verdicts;
+
+  Reports(Runs runs, Trials trials, Results results, Verdicts verdicts) {
+    this.runs = runs;
+    this.trials = trials;
+    this.results = results;
+    this.verdicts = verdicts;
+  }
+
+  @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
+  public Report of(UUID id) {
+    Run run = runs.get(id);
+    List<Trial> all = trials.of(id);
+    List<Comparison> comparisons = verdicts.comparisons(id);
+    List<GateResult> gates = verdicts.gates(id);
+    return new Report(
+        id,
+        run.name(),
+        run.labels(),
+        run.status(),
+        run.outcome(),
+        run.reason(),
+        run.seed(),
+        runs.margin(id),
+        run.submittedAt(),
+        run.startedAt(),
+        run.endedAt(),
+        comparisons,
+        results.of(id),
+        gates,
+        verdicts.bestVariants(id),
+        Notes.on(run, all, comparisons, gates),
+        all);
+  }
+}

@@ -1,0 +1,34 @@
+package io.pgtrial.service.runs;
+
+import io.pgtrial.api.agent.Look;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.fleet.Attempts;
+import io.pgtrial.service.web.Routes;
+import java.util.UUID;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The part of the agents' protocol that needs a run's statistics. */
+@RestController
+@RequestMapping(Routes.PREFIX)
+class LookRoutes {
+  private final Attempts attempts;
+  private final Settlement settlement;
+
+  LookRoutes(Attempts attempts, Settlement settlement) {
+    this.attempts = attempts;
+    this.settlement = settlement;
+  }
+
+  @GetMapping("/assignments/{id}/attempts/{attempt}/looks/{round}")
+  Look look(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @PathVariable int attempt,
+      @PathVariable int round) {
+    return settlement.look(attempts.runFinishedUpTo(caller, id, attempt, round), id, round);
+  }
+}

@@ -1,0 +1,108 @@
+package io.pgtrial.service.runs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialSample;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.service.results.Samples;
+import io.pgtrial.service.results.Trials;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** A run as server-sent events. It asks the warehouse each time, so any replica can serve it. */
+final class RunEvents {
+  private static final Duration INTERVAL = Duration.ofMillis(500);
+
+  /** Proxies close a connection that is silent for long. */
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
+
+  private final Runs runs;
+  private final Trials trials;
+  private final Samples samples;
+  private final UUID id;
+  private final OutputStream out;
+
+  /**
+   * Every trial up to this one has been sent. Hosts work side by side, so some later ones have too.
+   */
+  private long sentUpTo;
+
+  private final SortedSet<Long> sentBeyond = new TreeSet<>();
+
+  /** The last second sent of each trial that was last seen running. */
+  private final Map<Long, Integer> seconds = new HashMap<>();
+
+  RunEvents(
+      Runs runs, Trials trials, Samples samples, UUID id, long lastEventId, OutputStream out) {
+    this.runs = runs;
+    this.trials = trials;
+    this.samples = samples;
+    this.id = id;
+    this.sentUpTo = lastEventId;
+    this.out = out;
+  }
+
+  void streamUntilTheEnd() throws IOException, InterruptedException {
+    Run sent = null;
+    Instant sentAt = Instant.now();
+    while (true) {
+      // The run is read first: once it has ended, no trial can be missed.
+      Run run = runs.get(id);
+      sendTrials();
+      if (run.status().ended()) {
+        send("end", run);
+        return;
+      }
+      if (!run.equals(sent) || sentAt.plus(LONGEST_SILENCE).isBefore(Instant.now())) {
+        send("progress", run);
+        sent = run;
+        sentAt = Instant.now();
+      }
+      out.flush();
+      Thread.sleep(INTERVAL);
+    }
+  }
+
+  private void sendTrials() throws IOException {
+    boolean allEarlierEnded = true;
+    for (Trial trial : trials.begunAfter(id, sentUpTo, sentBeyond)) {
+      boolean running = trial.status() == TrialStatus.RUNNING;
+      if (running || seconds.containsKey(trial.id())) {
+        sendSamples(trial.id());
+      }
+      allEarlierEnded &= !running;
+      if (!running) {
+        seconds.remove(trial.id());
+        sentBeyond.add(trial.id());
+        if (allEarlierEnded) {
+          sentUpTo = trial.id();
+          sentBeyond.headSet(sentUpTo + 1).clear();
+        }
+        send("trial", trial);
+      }
+    }
+  }
+
+  private void sendSamples(long trial) throws IOException {
+    for (TrialSample sample : samples.of(trial, seconds.computeIfAbsent(trial, _ -> 0))) {
+      send("sample", sample);
+      seconds.put(trial, sample.second());
+    }
+  }
+
+  private void send(String event, Object data) throws IOException {
+    out.write(
+        ("id: " + sentUpTo + "\nevent: " + event + "\ndata: " + Json.write(data) + "\n\n")
+            .getBytes(UTF_8));
+  }
+}

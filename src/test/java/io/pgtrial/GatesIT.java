@@ -1,0 +1,146 @@
+package io.pgtrial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** A CI job's use of a service that runs elsewhere. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class GatesIT {
+  private static final String LOOKUP =
+      """
+      workloads:
+        - name: lookup
+          type: sql
+          cache: warm
+          executions: 5
+          setup: CREATE TABLE t AS SELECT generate_series(1, 300000) AS k; CREATE INDEX i ON t (k)
+          query: SELECT k FROM t WHERE k = 7
+      """;
+
+  @AutoClose private final Machine service = Machine.withPostgres();
+  @AutoClose private final Machine job = new Machine();
+  private Machine.Command up;
+  private URI url;
+
+  GatesIT() throws IOException {}
+
+  @BeforeAll
+  void startUp() throws IOException {
+    service.environment.put("PGTRIAL_ADMIN_TOKEN", "token");
+    up = service.start("up", "--port", "0");
+    url = URI.create(up.awaitOutput("is up at (\\S+)"));
+    job.environment.putAll(Map.of("PGTRIAL_SERVER", url.toString(), "PGTRIAL_TOKEN", "token"));
+  }
+
+  @Test
+  void droppedIndexFailsItsGateEarlyAndEveryReportShowsTheChangedPlan() throws IOException {
+    String plan = plan("DROP INDEX i", "gates: [{workload: lookup, max_regression: 5%}]");
+
+    Machine.Command run =
+        job.start("run", plan, "--junit", "out/junit.xml", "--markdown", "out/report.md").exits(1);
+
+    for (String report :
+        List.of(
+            run.out(),
+            Files.readString(job.folder.resolve("out/junit.xml")),
+            Files.readString(job.folder.resolve("out/report.md")))) {
+      assertThat(report)
+          .containsPattern(
+              "(?s)Plan on before:\\s+Index Only Scan using i.*Plan on after:.*Seq Scan on t")
+          .contains("failed", "stopped early");
+    }
+    assertThat(run.err()).contains("of at most 30").doesNotContain("\r", "\033");
+    assertThat(
+            job.start("compare", run.awaitOutput("Run (\\S+)"), "--baseline", "after")
+                .exits(0)
+                .out())
+        .containsPattern("before .* better");
+  }
+
+  /** A real host's noise would fail 1 such run in 40. The sleep makes it small beside the limit. */
+  @Test
+  void variantAgainstItselfHasNoWinnerAndDoesNotFail() throws IOException {
+    String plan =
+        job.plan(
+            """
+            rounds: 4
+            margin: 50%
+            variants: [{name: a, postgres: 18}, {name: b, postgres: 18}]
+            workloads: [{type: sql, query: SELECT pg_sleep(0.2)}]
+            gates: [{workload: sql, max_regression: 50%}]
+            """);
+
+    Machine.Command run =
+        job.execute(Machine.CHECKOUT.resolve("deploy/ci/gate.sh").toString(), plan).exits(0);
+
+    assertThat(run.out()).startsWith("## pgtrial: test: passed").contains("| equivalent |");
+    assertThat(job.folder.resolve("pgtrial-junit.xml")).content().contains("failures=\"0\"");
+  }
+
+  @Test
+  void brokenMigrationIsAnErrorEvenIfInconclusivePasses() throws IOException {
+    String plan =
+        plan(
+            "DROP INDEX missing",
+            "on_inconclusive: pass\ngates: [{workload: lookup, max_regression: 5%}]");
+
+    assertThat(job.start("run", plan).exits(4).out()).contains("index \"missing\" does not exist");
+    job.execute(Machine.CHECKOUT.resolve("deploy/ci/gate.sh").toString(), plan).exits(4);
+    assertThat(
+            job.execute(
+                    Machine.CHECKOUT.resolve("deploy/ci/gate.sh").toString(), job.plan("rounds: 0"))
+                .exits(2)
+                .err())
+        .contains("rounds");
+  }
+
+  @Test
+  void migrationThatLosesTheRowsIsFlagged() throws IOException {
+    String plan =
+        plan(
+            "DELETE FROM t WHERE k = 7",
+            "rounds: 1\ngates: [{workload: lookup, max_regression: 5%}]");
+
+    assertThat(job.start("run", plan).exits(3).out())
+        .contains(
+            "returned other rows",
+            "after returned 0 rows where before returned 1",
+            "Outcome: inconclusive");
+  }
+
+  @Test
+  void commandRidesOutARestartOfTheServiceAndCancelsItsRunOnSigterm() throws Exception {
+    Machine.Command run =
+        job.start(
+            "run",
+            job.plan(
+                "variants: [{postgres: 18}]\nworkloads: [{type: sql, query: SELECT pg_sleep(600)}]"),
+            "--json");
+    run.awaitOutput("(round 1)");
+
+    up.signal("TERM").exits(0);
+    run.awaitOutput("(trying again)");
+    up = service.start("up", "--port", String.valueOf(url.getPort()));
+    up.awaitOutput("(attempt 2 starts)");
+
+    assertThat(run.signal("TERM").exits(4).json().get("status").asString()).isEqualTo("cancelled");
+  }
+
+  private String plan(String migration, String more) throws IOException {
+    return job.plan(
+        "variants: [{name: before, postgres: 18}, {name: after, postgres: 18, setup: "
+            + migration
+            + "}]\n"
+            + LOOKUP
+            + more);
+  }
+}

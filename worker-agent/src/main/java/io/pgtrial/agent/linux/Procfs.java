@@ -1,0 +1,100 @@
+package io.pgtrial.agent.linux;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The kernel's counters. Each is absent where the kernel, or this user, cannot have it. */
+public final class Procfs {
+  /** USER_HZ, in which /proc gives CPU times, is 100 on every architecture that the JDK runs on. */
+  private static final double MILLIS_PER_TICK = 10;
+
+  /** Bytes that really went to or came from storage. */
+  public record StorageBytes(long read, long written) {}
+
+  /** Summed over all cores. Busy time leaves out interrupts, which belong to no process. */
+  public record HostCpu(double busyMs, double interruptMs, double stealMs, int cores) {}
+
+  /** A block device since boot. */
+  public record DeviceCounters(long operations, long waitMs, long busyMs, long queueMs) {}
+
+  private Procfs() {}
+
+  /** The CPU time of the children that a process has waited for. */
+  public static Optional<Double> reapedChildrenMillis(long pid) {
+    // The fields are counted from the state, since the name before it may hold spaces.
+    return read("/proc/" + pid + "/stat")
+        .map(text -> fields(text.substring(text.lastIndexOf(')') + 1)))
+        .map(stat -> (Long.parseLong(stat[13]) + Long.parseLong(stat[14])) * MILLIS_PER_TICK);
+  }
+
+  /** Of a process and the children that it has waited for. */
+  public static Optional<StorageBytes> storageBytes(long pid) {
+    return read("/proc/" + pid + "/io")
+        .map(Procfs::fields)
+        .map(List::of)
+        .filter(words -> words.contains("read_bytes:"))
+        .map(words -> new StorageBytes(after(words, "read_bytes:"), after(words, "write_bytes:")));
+  }
+
+  public static Optional<HostCpu> hostCpu() {
+    return read("/proc/stat")
+        .map(
+            text -> {
+              double[] millis =
+                  Arrays.stream(fields(text.substring("cpu".length(), text.indexOf('\n'))))
+                      .mapToDouble(ticks -> Long.parseLong(ticks) * MILLIS_PER_TICK)
+                      .toArray();
+              int cores = (int) text.lines().filter(line -> line.matches("cpu\\d.*")).count();
+              return new HostCpu(
+                  millis[0] + millis[1] + millis[2], millis[5] + millis[6], millis[7], cores);
+            });
+  }
+
+  /** The folder in /sys of the block device that holds a path; none for tmpfs, NFS or overlays. */
+  public static Optional<Path> blockDevice(Path path) {
+    try {
+      long device = (long) Files.getAttribute(path, "unix:dev");
+      Path byNumber =
+          Path.of(
+              "/sys/dev/block/%s:%s"
+                  .formatted(
+                      (device >> 8) & 0xfff, (device & 0xff) | ((device >> 12) & 0xffff_ff00L)));
+      if (Files.exists(byNumber)) {
+        return Optional.of(byNumber.toRealPath());
+      }
+      // Btrfs gives its files a device number of their own.
+      Path mounted = Path.of(Files.getFileStore(path).name()).toRealPath();
+      return Optional.of(Path.of("/sys/class/block/" + mounted.getFileName()).toRealPath());
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  public static Optional<DeviceCounters> deviceCounters(Path blockDevice) {
+    return read(blockDevice + "/stat")
+        .map(text -> Arrays.stream(fields(text)).mapToLong(Long::parseLong).toArray())
+        .map(stat -> new DeviceCounters(stat[0] + stat[4], stat[3] + stat[7], stat[9], stat[10]));
+  }
+
+  public static Optional<String> read(String file) {
+    try {
+      return Optional.of(Files.readString(Path.of(file), ISO_8859_1));
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  private static String[] fields(String text) {
+    return text.strip().split("\\s+", -1);
+  }
+
+  private static long after(List<String> words, String key) {
+    return Long.parseLong(words.get(words.indexOf(key) + 1));
+  }
+}

@@ -1,0 +1,79 @@
+package io.pgtrial.agent.target;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A row of {@code pg_settings}.
+ *
+ * @param value as SHOW prints it
+ * @param unit that of a bare number, such as {@code 8kB}; empty if there is none
+ */
+record Setting(String value, String type, String unit, String source, String context) {
+  /** Sources that outrank the server's file, such as ALTER ROLE ... SET in a setup. */
+  private static final Set<String> OVERRIDES =
+      Set.of("global", "database", "user", "database user", "client", "session");
+
+  private static final Pattern QUANTITY =
+      Pattern.compile("([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?)?\\s*([a-zA-Z]*)");
+  private static final Map<String, Double> UNITS =
+      Map.ofEntries(
+          Map.entry("B", 1.0),
+          Map.entry("kB", 0x1p10),
+          Map.entry("MB", 0x1p20),
+          Map.entry("GB", 0x1p30),
+          Map.entry("TB", 0x1p40),
+          Map.entry("us", 1.0),
+          Map.entry("ms", 1e3),
+          Map.entry("s", 1e6),
+          Map.entry("min", 60e6),
+          Map.entry("h", 3600e6),
+          Map.entry("d", 86_400e6));
+
+  /** SHOW prints six digits of a real number. */
+  private static final double TOLERANCE = 1e-5;
+
+  boolean outranksTheFile() {
+    return OVERRIDES.contains(source);
+  }
+
+  boolean isNumeric() {
+    return type.equals("integer") || type.equals("real");
+  }
+
+  /** In bytes or microseconds if it has a unit. */
+  double number() {
+    return number(value);
+  }
+
+  /** Whether the text is this value, however it is spelt: 1GB and 1024MB, or on and true. */
+  boolean is(String text) {
+    if (isNumeric()) {
+      return Math.abs(number(text) - number()) <= TOLERANCE * Math.abs(number());
+    }
+    return type.equals("string") ? text.equals(value) : word(text).equals(word(value));
+  }
+
+  /** What the server would make of the text; NaN if that is no decimal number. */
+  double number(String text) {
+    Matcher parts = QUANTITY.matcher(text.strip());
+    if (!parts.matches()) {
+      return Double.NaN;
+    }
+    double amount = parts.group(1) == null ? 1 : Double.parseDouble(parts.group(1));
+    if (!parts.group(2).isEmpty()) {
+      return amount * UNITS.getOrDefault(parts.group(2), Double.NaN);
+    }
+    return unit.isEmpty() ? amount : amount * number(unit);
+  }
+
+  private static String word(String text) {
+    String word = text.strip().toLowerCase(Locale.ROOT);
+    return word.matches("t(r(ue?)?)?|y(es?)?|1")
+        ? "on"
+        : word.matches("f(a(l(se?)?)?)?|no?|of|0") ? "off" : word;
+  }
+}

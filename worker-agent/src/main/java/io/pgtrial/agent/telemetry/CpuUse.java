@@ -1,0 +1,112 @@
+package io.pgtrial.agent.telemetry;
+
+import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Who used the host's CPUs: the server, its io workers, the driver, others, or the hypervisor. */
+final class CpuUse implements TelemetrySource {
+  /** The host's times come in ticks of 10 ms, of which a shorter trial has too few. */
+  private static final double SHORTEST_MILLIS = 40;
+
+  private enum Clock {
+    SERVER,
+    IO_WORKERS,
+    DRIVER,
+    BUSY,
+    INTERRUPTS,
+    STEAL,
+    WALL
+  }
+
+  private final Gains<Clock> gains = new Gains<>();
+
+  /** Each io worker's last reading, kept when it exits, as idle ones do from 19 on. */
+  private final Map<Long, Double> ioWorkers = new HashMap<>();
+
+  private int cores;
+
+  @Override
+  public void before(Probe probe) throws SQLException {
+    gains.before(read(probe));
+  }
+
+  @Override
+  public void after(Probe probe) throws SQLException {
+    gains.after(read(probe));
+  }
+
+  @Override
+  public Metrics metrics() {
+    Metrics metrics =
+        Metrics.NONE
+            .with(Metric.SERVER_CPU_MS, gains.of(Clock.SERVER))
+            .with(Metric.IO_WORKER_CPU_MS, gains.of(Clock.IO_WORKERS));
+    if (millis(Clock.WALL) < SHORTEST_MILLIS) {
+      return metrics;
+    }
+    return metrics
+        .with(Metric.HOST_CPU_UTILIZATION, share(millis(Clock.BUSY) + millis(Clock.INTERRUPTS)))
+        .with(
+            Metric.OTHER_CPU_FRACTION,
+            share(millis(Clock.BUSY) - millis(Clock.SERVER) - millis(Clock.DRIVER)))
+        .with(Metric.STEAL_FRACTION, share(millis(Clock.STEAL)));
+  }
+
+  private double millis(Clock clock) {
+    return gains.of(clock).orElse(Double.NaN);
+  }
+
+  /** Of all cores' time. Ticks and exact clocks disagree a little, which could give less than 0. */
+  private Optional<Double> share(double millis) {
+    return Optional.of(millis / (cores * millis(Clock.WALL)))
+        .filter(Double::isFinite)
+        .map(share -> Math.clamp(share, 0, 1));
+  }
+
+  private Map<Clock, Double> read(Probe probe) throws SQLException {
+    Map<Clock, Double> reading = new EnumMap<>(Clock.class);
+    for (JsonNode worker :
+        probe
+            .rows("SELECT pid FROM pg_stat_get_activity(NULL) WHERE backend_type = 'io worker'")
+            .orElse(List.of())) {
+      long pid = worker.get("pid").asLong();
+      Libc.cpuMillis(pid).ifPresent(millis -> ioWorkers.put(pid, millis));
+    }
+    ioWorkers.values().stream()
+        .reduce(Double::sum)
+        .ifPresent(sum -> reading.put(Clock.IO_WORKERS, sum));
+    ProcessTree.sum(
+            probe,
+            pid ->
+                Procfs.reapedChildrenMillis(pid)
+                    .flatMap(reaped -> Libc.cpuMillis(pid).map(own -> own + reaped)),
+            Libc::cpuMillis)
+        .ifPresent(sum -> reading.put(Clock.SERVER, sum));
+    Libc.cpuMillis(probe.driver.pid()).ifPresent(millis -> reading.put(Clock.DRIVER, millis));
+    Procfs.hostCpu()
+        .ifPresent(
+            host -> {
+              cores = host.cores();
+              reading.putAll(
+                  Map.of(
+                      Clock.BUSY,
+                      host.busyMs(),
+                      Clock.INTERRUPTS,
+                      host.interruptMs(),
+                      Clock.STEAL,
+                      host.stealMs()));
+            });
+    reading.put(Clock.WALL, Latencies.millis((double) System.nanoTime()));
+    return reading;
+  }
+}

@@ -1,0 +1,67 @@
+package io.pgtrial.agent.telemetry;
+
+import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import java.util.Map;
+import java.util.Optional;
+
+/** How hard the device under the data directory worked, for whichever process. */
+final class DeviceLoad implements TelemetrySource {
+  private enum Counter {
+    OPERATIONS,
+    WAIT_MS,
+    BUSY_MS,
+    QUEUE_MS,
+    WALL_MS
+  }
+
+  private final Gains<Counter> gains = new Gains<>();
+
+  @Override
+  public void before(Probe probe) {
+    gains.before(read(probe));
+  }
+
+  @Override
+  public void after(Probe probe) {
+    gains.after(read(probe));
+  }
+
+  @Override
+  public Metrics metrics() {
+    return Metrics.NONE
+        .with(
+            Metric.DEVICE_IOPS,
+            ratio(Counter.OPERATIONS, Counter.WALL_MS).map(perMilli -> 1000 * perMilli))
+        .with(Metric.DEVICE_AWAIT_MS, ratio(Counter.WAIT_MS, Counter.OPERATIONS))
+        .with(Metric.DEVICE_QUEUE_DEPTH, ratio(Counter.QUEUE_MS, Counter.WALL_MS))
+        .with(
+            Metric.DEVICE_UTILIZATION,
+            ratio(Counter.BUSY_MS, Counter.WALL_MS).map(busy -> Math.min(1, busy)));
+  }
+
+  private Optional<Double> ratio(Counter top, Counter bottom) {
+    return gains
+        .of(bottom)
+        .filter(divisor -> divisor > 0)
+        .flatMap(divisor -> gains.of(top).map(gain -> gain / divisor));
+  }
+
+  private static Map<Counter, Double> read(Probe probe) {
+    return Procfs.blockDevice(probe.target.dataDirectory())
+        .flatMap(Procfs::deviceCounters)
+        // A device whose statistics are turned off has counted nothing since boot.
+        .filter(device -> device.operations() > 0)
+        .map(
+            device ->
+                Map.of(
+                    Counter.OPERATIONS, (double) device.operations(),
+                    Counter.WAIT_MS, (double) device.waitMs(),
+                    Counter.BUSY_MS, (double) device.busyMs(),
+                    Counter.QUEUE_MS, (double) device.queueMs(),
+                    Counter.WALL_MS, Latencies.millis((double) System.nanoTime())))
+        .orElse(Map.of());
+  }
+}

@@ -1,0 +1,91 @@
+package io.pgtrial.agent.telemetry;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Calls the sources while the driver measures: often at first, so that a short query is seen at
+ * all, and five times a second later on. However many backends there are, it rests 50 times as long
+ * as a poll takes.
+ */
+final class Poller implements AutoCloseable {
+  private static final long LONGEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final int REST_FOR_EACH_POLL = 50;
+  private static final int POLLS_FOR_THE_TIME_SO_FAR = 10;
+  private static final int REHEARSALS = 4;
+
+  private final List<TelemetrySource> sources;
+  private final Probe probe;
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private final CompletableFuture<Optional<SQLException>> failure = new CompletableFuture<>();
+
+  /** The least, since a slow poll mostly shows a busy host, which must not get fewer of them. */
+  private long pollNanos = Long.MAX_VALUE;
+
+  private Poller(List<TelemetrySource> sources, Probe probe) {
+    this.sources = sources;
+    this.probe = probe;
+  }
+
+  static Poller rehearsed(List<TelemetrySource> sources, Probe probe) throws SQLException {
+    Poller poller = new Poller(sources, probe);
+    for (int rehearsal = 0; rehearsal < REHEARSALS; rehearsal++) {
+      poller.poll(Duration.ZERO);
+    }
+    return poller;
+  }
+
+  /** The probe is the poller's until it is closed. */
+  Poller start() {
+    Thread.ofPlatform().name("poller").daemon().start(this::run);
+    return this;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    stop.countDown();
+    Optional<SQLException> cause = failure.join();
+    if (cause.isPresent()) {
+      throw cause.get();
+    }
+  }
+
+  private void run() {
+    try {
+      long start = System.nanoTime();
+      for (long last = start; !stop.await(rest(last - start), TimeUnit.NANOSECONDS); ) {
+        long now = System.nanoTime();
+        poll(Duration.ofNanos(now - last));
+        last = now;
+      }
+      failure.complete(Optional.empty());
+    } catch (SQLException e) {
+      failure.complete(Optional.of(e));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      failure.completeExceptionally(e);
+    }
+  }
+
+  /** With jitter, so that polls cannot fall in step with a workload that has a rhythm. */
+  private long rest(long elapsedNanos) {
+    long mean =
+        Math.max(
+            REST_FOR_EACH_POLL * pollNanos,
+            Math.min(LONGEST_REST_NANOS, elapsedNanos / POLLS_FOR_THE_TIME_SO_FAR));
+    return mean / 2 + ThreadLocalRandom.current().nextLong(mean + 1);
+  }
+
+  private void poll(Duration interval) throws SQLException {
+    long start = System.nanoTime();
+    for (TelemetrySource source : sources) {
+      source.during(probe, interval);
+    }
+    pollNanos = Math.min(pollNanos, System.nanoTime() - start);
+  }
+}

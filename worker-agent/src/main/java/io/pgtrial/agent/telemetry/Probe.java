@@ -1,0 +1,72 @@
+package io.pgtrial.agent.telemetry;
+
+import io.pgtrial.agent.target.Target;
+import io.pgtrial.api.Json;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.postgresql.PGConnection;
+import tools.jackson.databind.JsonNode;
+
+/** What sources read one start of a server through. One thread uses it at a time. */
+final class Probe implements AutoCloseable {
+  /** The class of errors for a view or function that is missing, or closed to this role. */
+  private static final String NOT_AVAILABLE = "42";
+
+  final Target target;
+  final ProcessHandle driver;
+  private final Connection admin;
+  private final Set<String> unavailable = new HashSet<>();
+
+  /** It connects as the administrator, since the workload's role may not read everything. */
+  Probe(Target target, ProcessHandle driver) throws SQLException {
+    this.target = target;
+    this.driver = driver;
+    this.admin = target.admin().connect();
+    admin.unwrap(PGConnection.class).setPrepareThreshold(1);
+  }
+
+  /** A query's rows as JSON objects; nothing at all if this server cannot answer it. */
+  Optional<List<JsonNode>> rows(String query, String... parameters) throws SQLException {
+    if (unavailable.contains(query)) {
+      return Optional.empty();
+    }
+    try (PreparedStatement statement =
+        admin.prepareStatement("SELECT to_json(whole_row) FROM (" + query + ") whole_row")) {
+      for (int index = 0; index < parameters.length; index++) {
+        statement.setString(index + 1, parameters[index]);
+      }
+      List<JsonNode> rows = new ArrayList<>();
+      for (ResultSet found = statement.executeQuery(); found.next(); ) {
+        rows.add(Json.MAPPER.readTree(found.getString(1)));
+      }
+      return Optional.of(rows);
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getSQLState()).startsWith(NOT_AVAILABLE)) {
+        throw e;
+      }
+      unavailable.add(query);
+      return Optional.empty();
+    }
+  }
+
+  Optional<JsonNode> row(String query, String... parameters) throws SQLException {
+    return rows(query, parameters).flatMap(rows -> rows.stream().findFirst());
+  }
+
+  /** The backend that serves this probe, whose work is not the trial's. */
+  long ownBackend() throws SQLException {
+    return admin.unwrap(PGConnection.class).getBackendPID();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    admin.close();
+  }
+}

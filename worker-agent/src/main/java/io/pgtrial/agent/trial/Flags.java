@@ -1,0 +1,57 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Evidence;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What telemetry shows that makes a valid trial harder to read. */
+final class Flags {
+  /** Of all cores' time, going to other processes or to other guests of the hypervisor. */
+  private static final double MAX_FOREIGN_SHARE = 0.2;
+
+  /** Less could be a few of the kernel's ticks falling badly. */
+  private static final double LEAST_FOREIGN_MILLIS = 25;
+
+  private static final long LEAST_JUDGED_BYTES = 4 << 20;
+
+  /** No drive completes a read in less, while a RAM disk or a controller's cache does. */
+  private static final double LEAST_REAL_AWAIT_MILLIS = 0.008;
+
+  private Flags() {}
+
+  static List<String> of(Metrics metrics, Cache cache, long datasetBytes) {
+    List<String> flags = new ArrayList<>();
+    double foreign =
+        metrics.get(Metric.OTHER_CPU_FRACTION).orElse(0.0)
+            + metrics.get(Metric.STEAL_FRACTION).orElse(0.0);
+    if ((foreign - MAX_FOREIGN_SHARE) * metrics.get(Metric.ELAPSED_MS).orElse(0.0)
+        > LEAST_FOREIGN_MILLIS) {
+      flags.add(Evidence.HOST_BUSY);
+    }
+    if (cache == Cache.COLD && bypassedDevice(metrics, datasetBytes)) {
+      flags.add(Evidence.DEVICE_BYPASSED);
+    }
+    if (metrics.count(Metric.PARALLEL_WORKERS_LAUNCHED)
+        < metrics.count(Metric.PARALLEL_WORKERS_PLANNED)) {
+      flags.add(Evidence.WORKERS_NOT_LAUNCHED);
+    }
+    return flags;
+  }
+
+  /** A page that is read twice comes from the device once, so at most the dataset is expected. */
+  private static boolean bypassedDevice(Metrics metrics, long datasetBytes) {
+    long expected = Math.min(metrics.count(Metric.READ_BYTES), datasetBytes);
+    return expected >= LEAST_JUDGED_BYTES
+        && (metrics
+                .get(Metric.DEVICE_READ_BYTES)
+                .filter(bytes -> bytes < LEAST_JUDGED_BYTES / 4.0)
+                .isPresent()
+            || metrics
+                .get(Metric.DEVICE_AWAIT_MS)
+                .filter(await -> await < LEAST_REAL_AWAIT_MILLIS)
+                .isPresent());
+  }
+}

@@ -1,0 +1,184 @@
+package io.pgtrial.agent.trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.IoCount;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Wait;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class TelemetryTest {
+  private static final List<String> VERSIONS = List.of("pg17", "pg18");
+
+  @AutoClose private final TestHost host = new TestHost();
+
+  TelemetryTest() throws IOException {}
+
+  @Test
+  void coldScanReadsTheSameBytesOnBothVersionsAndTheyComeFromTheDevice() {
+    host.trials(
+        "variants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: seq-scan, rows: 200000}]");
+
+    Metrics old = host.trial("seq-scan", "pg17").metrics();
+    Metrics current = host.trial("seq-scan", "pg18").metrics();
+    assertThat(current.count(Metric.READ_BYTES))
+        .isCloseTo(old.count(Metric.READ_BYTES), withinPercentage(0.5));
+    for (String variant : VERSIONS) {
+      TrialEnd trial = host.trial("seq-scan", variant);
+      Metrics metrics = trial.metrics();
+      assertThat(
+              trial.io().stream()
+                  .filter(row -> row.readBytes() != null)
+                  .mapToLong(IoCount::readBytes)
+                  .sum())
+          .isEqualTo(metrics.count(Metric.READ_BYTES));
+      assertThat(trial.io()).extracting(IoCount::readTimeMs).containsOnlyNulls();
+      assertThat(metrics.get(Metric.BUFFER_HIT_RATIO).orElseThrow()).isLessThan(0.5);
+      assertThat(metrics.count(Metric.TUPLES_SCANNED)).isBetween(200_000L, 202_000L);
+      assertThat(metrics.get(Metric.SERVER_CPU_MS).orElseThrow()).isPositive();
+      assertThat(trial.evidence().build()).containsKeys("compiler", "configure", "jit");
+      assertThat(trial.evidence().build().get("configure")).doesNotContain("/");
+      if (Procfs.blockDevice(host.folder).isPresent()) {
+        assertThat(metrics.count(Metric.DEVICE_READ_BYTES))
+            .isCloseTo(metrics.count(Metric.READ_BYTES), withinPercentage(25));
+        assertThat(metrics.get(Metric.DEVICE_IOPS).orElseThrow()).isPositive();
+      } else {
+        assertThat(metrics.values()).doesNotContainKeys("device_read_bytes", "device_iops");
+      }
+    }
+    assertThat(current.get(Metric.IO_WORKER_CPU_MS).orElseThrow())
+        .isPositive()
+        .isLessThan(current.get(Metric.SERVER_CPU_MS).orElseThrow());
+    assertThat(old.values())
+        .doesNotContainKeys("io_worker_cpu_ms", "aio_depth_mean", "parallel_workers_launched");
+  }
+
+  @Test
+  void writesAreCountedAlikeAndScriptsGetTheirGenericPlans() {
+    host.trials(
+        """
+        settings: {track_io_timing: on}
+        variants: [{postgres: 17}, {postgres: 18}]
+        workloads: [{type: tpcb, scale: 1, transactions: 200}]
+        """);
+
+    for (String variant : VERSIONS) {
+      TrialEnd trial = host.trial("tpcb", variant);
+      assertThat(trial.metrics().count(Metric.TUPLES_CHANGED)).isEqualTo(4 * 200);
+      assertThat(trial.metrics().count(Metric.ROWS_RETURNED)).isEqualTo(200);
+      assertThat(trial.metrics().count(Metric.COMMITS)).isBetween(200L, 210L);
+      assertThat(trial.metrics().count(Metric.WAL_RECORDS)).isGreaterThanOrEqualTo(5 * 200);
+      assertThat(trial.metrics().count(Metric.WAL_BYTES)).isPositive();
+      assertThat(trial.metrics().get(Metric.CHECKPOINTS)).contains(0.0);
+      assertThat(trial.io()).anySatisfy(row -> assertThat(row.readTimeMs()).isPositive());
+      assertThat(trial.evidence().queryPlan())
+          .contains("generic plan", "Index Scan using pgbench_accounts_pkey");
+    }
+  }
+
+  @Test
+  void waitsAreSeenWhereTheTimeGoes() {
+    host.trials(
+        "variants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: sql, query: SELECT pg_sleep(1)}]");
+
+    for (String variant : VERSIONS) {
+      TrialEnd trial = host.trial("sql", variant);
+      Wait longest = trial.waits().getFirst();
+      assertThat(List.of(longest.backendType(), longest.eventType(), longest.event()))
+          .containsExactly("client backend", "Timeout", "PgSleep");
+      assertThat(longest.waitMs())
+          .isCloseTo(trial.metrics().get(Metric.ELAPSED_MS).orElseThrow(), withinPercentage(50));
+      assertThat(trial.waits()).extracting(Wait::eventType).doesNotContain("Activity");
+    }
+    assertThat(host.trial("sql", "pg18").metrics().get(Metric.AIO_DEPTH_MAX)).contains(0.0);
+  }
+
+  @Test
+  void busyHostIsFlagged() throws IOException {
+    List<Process> neighbours = new ArrayList<>();
+    try {
+      for (int core = 0; core < Procfs.hostCpu().orElseThrow().cores() / 2 + 1; core++) {
+        neighbours.add(new ProcessBuilder("sh", "-c", "while :; do :; done").start());
+      }
+      TrialEnd trial =
+          host.trials(
+                  "variants: [{postgres: 18}]\nworkloads: [{type: sql, query: SELECT pg_sleep(0.5)}]")
+              .getFirst();
+
+      assertThat(trial.status()).isEqualTo(TrialStatus.VALID);
+      assertThat(trial.evidence().flags()).contains(Evidence.HOST_BUSY);
+    } finally {
+      neighbours.forEach(process -> process.destroyForcibly().onExit().join());
+    }
+  }
+
+  @Test
+  void settingsThatAreSilentlyCappedAreNamedAndThoseOnlyRespeltAreNot() {
+    Evidence evidence =
+        host
+            .trials(
+                """
+                variants:
+                  - postgres: 18
+                    settings:
+                      wal_buffers: 8kB
+                      io_combine_limit: 256kB
+                      max_worker_processes: 0
+                      max_parallel_workers: 4
+                      debug_parallel_query: true
+                      work_mem: 8192kB
+                      shared_buffers: 0.125GB
+                      checkpoint_timeout: 600
+                      random_page_cost: 1.10
+                      enable_sort: no
+                      commit_timestamp_buffers: 0
+                workloads: [{type: sql, setup: "ALTER ROLE CURRENT_USER SET work_mem = '8MB'", query: SELECT 1}]
+                """)
+            .stream()
+            .filter(trial -> trial.status() == TrialStatus.VALID)
+            .findFirst()
+            .orElseThrow()
+            .evidence();
+
+    assertThat(evidence.caps())
+        .containsExactly(
+            "wal_buffers is 32kB, although the plan gives 8kB",
+            "io_combine_limit reads 256kB, but io_max_combine_limit caps it at 128kB",
+            "max_parallel_workers reads 4, but max_worker_processes caps it at 0");
+    assertThat(evidence.flags()).contains(Evidence.WORKERS_NOT_LAUNCHED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "COLD, 0, 0.2, true",
+    "COLD, 100000000, 0.001, true",
+    "COLD, 100000000, 0.2, false",
+    "KEEP, 0, 0.2, false"
+  })
+  void coldReadsThatMissTheDeviceOrAreTooFastAreFlagged(
+      Cache cache, long deviceBytes, double awaitMs, boolean flagged) {
+    Metrics metrics =
+        Metrics.NONE
+            .with(Metric.READ_BYTES, 100_000_000)
+            .with(Metric.DEVICE_READ_BYTES, deviceBytes)
+            .with(Metric.DEVICE_AWAIT_MS, awaitMs);
+
+    assertThat(Flags.of(metrics, cache, 100_000_000))
+        .isEqualTo(flagged ? List.of(Evidence.DEVICE_BYPASSED) : List.of());
+  }
+}
