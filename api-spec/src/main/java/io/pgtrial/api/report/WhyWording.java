@@ -1,6 +1,8 @@
 package io.pgtrial.api.report;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
@@ -8,7 +10,10 @@ import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Why;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What may explain a comparison, in words. */
@@ -17,21 +22,31 @@ public final class WhyWording {
 
   private WhyWording() {}
 
-  /** Up to three lines: what differed, what moved, and the word on asynchronous I/O. */
+  /** What differed, what moved, and the word on asynchronous I/O. */
   public static List<String> lines(Why why) {
-    List<String> lines = new ArrayList<>();
-    if (!why.differences().isEmpty()) {
-      lines.add(
-          "Differs in: "
-              + why.differences().stream().map(WhyWording::describe).collect(joining("; "))
-              + ".");
-    }
-    if (!why.moved().isEmpty()) {
-      lines.add(
-          "Moved, for each transaction: "
-              + why.moved().stream().map(WhyWording::describe).collect(joining("; "))
-              + ".");
-    }
+    return Stream.concat(differences(why).stream(), findings(why).stream()).toList();
+  }
+
+  /** A line for the builds, and one for the rest. */
+  public static List<String> differences(Why why) {
+    Map<Boolean, List<String>> ofBuild =
+        why.differences().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    each -> each.kind() == Why.Kind.BUILD,
+                    mapping(WhyWording::describe, toList())));
+    return Stream.concat(
+            sentence("Differs in: ", ofBuild.getOrDefault(false, List.of())),
+            sentence("The builds differ in: ", ofBuild.getOrDefault(true, List.of())))
+        .toList();
+  }
+
+  public static List<String> findings(Why why) {
+    List<String> lines =
+        sentence(
+                "Moved, for each transaction: ",
+                why.moved().stream().map(WhyWording::describe).toList())
+            .collect(toCollection(ArrayList::new));
     if (why.asynchronousIo() != null) {
       lines.add(why.asynchronousIo());
     }
@@ -83,6 +98,10 @@ public final class WhyWording {
         + Figures.value(unit, movement.baseline())
         + " -> "
         + Figures.value(unit, movement.variant());
+  }
+
+  private static Stream<String> sentence(String opening, List<String> items) {
+    return items.isEmpty() ? Stream.empty() : Stream.of(opening + String.join("; ", items) + ".");
   }
 
   private static String shown(@Nullable String value) {

@@ -8,9 +8,9 @@ import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.apache.commons.text.WordUtils;
 
 /** A report for a terminal or a log: the verdict tables, why, and last what decides the outcome. */
@@ -64,17 +64,17 @@ public final class ReportText {
     why(sections);
   }
 
-  /** A variant differs from its baseline alike in most scenarios, so that is said once. */
+  /**
+   * Variants differ from their baseline alike in most scenarios, so each difference is said once.
+   */
   private void why(List<Section> sections) {
     List<String> lines = new ArrayList<>();
-    Map<String, String> lastDifferences = new HashMap<>();
+    Set<String> said = new HashSet<>();
     for (Section section : sections) {
       for (Comparison row : section.comparisons()) {
-        List<String> reasons = new ArrayList<>(WhyWording.lines(row.why()));
-        if (!row.why().differences().isEmpty()
-            && reasons.getFirst().equals(lastDifferences.put(row.variant(), reasons.getFirst()))) {
-          reasons.removeFirst();
-        }
+        List<String> reasons = new ArrayList<>(WhyWording.differences(row.why()));
+        reasons.removeIf(reason -> !said.add(row.variant() + reason));
+        reasons.addAll(WhyWording.findings(row.why()));
         if (!reasons.isEmpty()) {
           lines.add("  " + section.title() + ", " + row.variant());
           reasons.forEach(reason -> lines.add("    " + wrap(reason, "      ")));

@@ -27,7 +27,7 @@ final class BuildOptions implements TelemetrySource {
     probe
         .row("SELECT substring(version() FROM 'compiled by (.*), \\d+-bit') AS compiler")
         .filter(row -> row.hasNonNull("compiler"))
-        .ifPresent(row -> options.put("compiler", row.get("compiler").asString()));
+        .ifPresent(row -> options.put("compiler", shortName(row.get("compiler").asString())));
     probe
         .row("SELECT setting FROM pg_config WHERE name = 'CONFIGURE'")
         .map(
@@ -47,5 +47,10 @@ final class BuildOptions implements TelemetrySource {
 
   Map<String, String> options() {
     return options;
+  }
+
+  /** GCC gives its program's name, then its packager and version in brackets, which is enough. */
+  private static String shortName(String compiler) {
+    return compiler.replaceFirst("^\\S+ \\((.*gcc.*)\\) [\\d.]+$", "$1");
   }
 }
