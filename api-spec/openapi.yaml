@@ -6,6 +6,9 @@ info:
   description: |
     Submit a plan to `POST /runs`, wait with `GET /runs/{id}?wait=30s`, then read `GET /runs/{id}/report`.
 
+    A `viewer` token may read; a `submitter` may also submit runs and cancel its own; an `agent` token may enrol agents;
+    an `admin` may do all that, and manage tokens and agents. After 429 or 503, wait for `Retry-After` and try again.
+
     Errors follow RFC 9457. Later versions add fields, so ignore those that you do not know.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers:
@@ -15,6 +18,7 @@ security:
 tags:
   - {name: runs, description: "Plans, their runs and the results."}
   - {name: agents, description: "The fleet, and the protocol by which agents pull work and push results."}
+  - {name: tokens, description: Who may call.}
   - {name: specification, description: This document and the plan's schema. They need no token.}
 
 paths:
@@ -31,6 +35,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "413": {$ref: "#/components/responses/TooLarge"}
 
   /runs:
@@ -41,7 +47,7 @@ paths:
       parameters:
         - name: Idempotency-Key
           in: header
-          description: A repeat of the same plan under the same key gives the first run and starts no other.
+          description: A repeat of the same plan, by the same submitter under the same key, gives the first run and starts no other.
           schema: {type: string, minLength: 1, maxLength: 200}
       requestBody: {$ref: "#/components/requestBodies/Plan"}
       responses:
@@ -53,12 +59,14 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "409":
           description: The idempotency key was used for another plan.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422":
-          description: No enrolled agent has the labels in the plan's `hosts`.
+          description: No enrolled agent has the labels, targets and datasets that the plan names.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     get:
       tags: [runs]
@@ -90,6 +98,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /runs/{id}:
     parameters:
@@ -107,6 +117,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
 
   /runs/{id}/cancel:
@@ -123,6 +135,8 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
 
   /runs/{id}/trials:
@@ -149,6 +163,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
 
   /runs/{id}/report:
@@ -174,6 +190,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
 
   /runs/{id}/comparisons:
@@ -205,6 +223,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409":
           description: A run has not ended.
@@ -238,6 +258,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
 
   /agents:
@@ -262,11 +284,13 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
     post:
       tags: [agents]
       operationId: enrolAgent
       summary: Enrol an agent
-      description: Needs the admin token. The agent uses the token in the answer from then on.
+      description: Needs a token of the role `agent` or `admin`. The agent uses the token in the answer from then on.
       requestBody: {$ref: "#/components/requestBodies/Host"}
       responses:
         "201":
@@ -282,6 +306,57 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /agents/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    delete:
+      tags: [agents]
+      operationId: removeAgent
+      summary: Revoke an agent's token
+      responses:
+        "204": {description: It is no longer enrolled. Its results stay.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /agents/{id}/drain:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post:
+      tags: [agents]
+      operationId: drainAgent
+      summary: Let an agent finish its assignment, and give it no new one
+      responses:
+        "200":
+          description: The agent as it is now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Agent"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /agents/{id}/resume:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post:
+      tags: [agents]
+      operationId: resumeAgent
+      summary: Give a drained agent work again
+      responses:
+        "200":
+          description: The agent as it is now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Agent"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
 
   /agents/{id}/host:
     parameters:
@@ -293,9 +368,14 @@ paths:
       requestBody: {$ref: "#/components/requestBodies/Host"}
       responses:
         "204": {description: Stored.}
+        "409":
+          description: The name is not the one that it enrolled with.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /agents/{id}/lease:
     parameters:
@@ -315,6 +395,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /assignments/{id}/attempts/{attempt}/heartbeat:
     parameters:
@@ -347,6 +429,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409":
           description: The lease is lost. End the attempt now.
@@ -370,6 +454,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409":
           description: An earlier batch is missing.
@@ -392,10 +478,89 @@ paths:
               schema: {type: object, required: [settled], properties: {settled: {type: boolean}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409":
           description: The round's batches are not all stored.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  /tokens:
+    get:
+      tags: [tokens]
+      operationId: listTokens
+      summary: List the tokens, without their secrets
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of tokens.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Token"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      tags: [tokens]
+      operationId: createToken
+      summary: Create a token
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, role]
+              properties:
+                name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.@-]{0,99}$"}
+                role: {$ref: "#/components/schemas/Role"}
+                expires_in: {type: [string, "null"], default: 90d, examples: [12h, 30d, never]}
+      responses:
+        "201":
+          description: The token, which cannot be read again.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, role, expires_at, token]
+                properties:
+                  name: {type: string}
+                  role: {$ref: "#/components/schemas/Role"}
+                  expires_at: {$ref: "#/components/schemas/OptionalInstant"}
+                  token: {type: string}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "409":
+          description: A token that is not revoked has the name.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  /tokens/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      tags: [tokens]
+      operationId: revokeToken
+      summary: Revoke a token
+      responses:
+        "204": {description: It no longer works.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
 
   /openapi.yaml:
     get:
@@ -471,13 +636,18 @@ components:
       description: The request is wrong. For a plan, `errors` lists everything wrong with it.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Unauthorized:
-      description: The token is missing or unknown.
+      description: The token is missing, unknown, expired or revoked.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Forbidden:
       description: The token may not do this.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     NotFound:
       description: There is no such thing.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unavailable:
+      description: The service is overloaded, or its warehouse does not answer.
+      headers:
+        Retry-After: {required: true, description: Seconds., schema: {type: integer}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     TooLarge:
       description: The body is too large.
@@ -526,10 +696,11 @@ components:
           type: array
           items:
             type: object
-            required: [name, postgres, settings]
+            required: [name, postgres, target, settings]
             properties:
               name: {type: string}
-              postgres: {type: string}
+              postgres: {type: [string, "null"]}
+              target: {type: [string, "null"]}
               settings: {$ref: "#/components/schemas/Texts"}
         baseline: {type: string}
         scenarios:
@@ -550,7 +721,7 @@ components:
 
     Run:
       type: object
-      required: [id, name, labels, status, outcome, reason, seed, progress, submitted_at, started_at, ended_at]
+      required: [id, name, labels, status, outcome, reason, seed, progress, submitted_by, submitted_at, started_at, ended_at]
       properties:
         id: {type: string, format: uuid}
         name: {type: string}
@@ -565,15 +736,16 @@ components:
           properties:
             trials_done: {type: integer}
             trials_total: {type: integer, description: A run that stops early does fewer.}
-            activity: {type: [string, "null"]}
+            activity: {type: [string, "null"], description: "What it is doing, or why it waits."}
             seconds_left: {type: [integer, "null"], description: An estimate from the trials so far.}
+        submitted_by: {type: string, description: The name of the token.}
         submitted_at: {$ref: "#/components/schemas/Instant"}
         started_at: {$ref: "#/components/schemas/OptionalInstant"}
         ended_at: {$ref: "#/components/schemas/OptionalInstant"}
 
     Report:
       type: object
-      required: [id, name, labels, status, outcome, reason, seed, margin, submitted_at, comparisons, results, gates, best_variants, notes, trials]
+      required: [id, name, labels, status, outcome, reason, seed, margin, submitted_by, submitted_at, comparisons, results, gates, best_variants, notes, trials]
       properties:
         id: {type: string, format: uuid}
         name: {type: string}
@@ -583,6 +755,7 @@ components:
         reason: {type: [string, "null"]}
         seed: {type: integer, format: int64}
         margin: {type: number, examples: [0.05]}
+        submitted_by: {type: string, description: The name of the token.}
         submitted_at: {$ref: "#/components/schemas/Instant"}
         started_at: {$ref: "#/components/schemas/OptionalInstant"}
         ended_at: {$ref: "#/components/schemas/OptionalInstant"}
@@ -735,10 +908,11 @@ components:
       required: [build, settings, caps, flags]
       properties:
         server_version: {type: [string, "null"]}
-        source: {type: [string, "null"], examples: [config, system, conda-forge, maven]}
+        source: {type: [string, "null"], examples: [config, system, conda-forge, maven, target staging]}
         build: {$ref: "#/components/schemas/Texts", description: "`compiler`, `configure` and `jit`."}
         io_method: {type: [string, "null"], description: As the server reported it; `sync` on versions without the setting.}
         settings: {$ref: "#/components/schemas/Texts", description: As the workload's role read them back.}
+        dataset: {type: [string, "null"], description: "The dump or data directory that the data came from, as `name@version`."}
         dataset_bytes: {type: [integer, "null"]}
         resident_fraction: {type: [number, "null"], minimum: 0, maximum: 1, description: The share of the dataset in the page cache as measuring began.}
         rows: {type: [integer, "null"], description: What a single query returned or changed.}
@@ -809,10 +983,25 @@ components:
               failures: {type: integer}
               mean_ms: {type: [number, "null"]}
 
+    Role: {type: string, enum: [viewer, submitter, agent, admin]}
+
+    Token:
+      type: object
+      required: [name, role, agent_id, created_at, expires_at, revoked_at]
+      properties:
+        name: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+        agent_id: {type: [string, "null"], format: uuid, description: The agent that got it by enrolling.}
+        created_at: {$ref: "#/components/schemas/Instant"}
+        expires_at: {$ref: "#/components/schemas/OptionalInstant"}
+        revoked_at: {$ref: "#/components/schemas/OptionalInstant"}
+
     Agent:
       type: object
-      required: [id, host, enrolled_at, last_seen_at]
+      required: [id, host, state, run_id, enrolled_at, last_seen_at]
       properties:
+        state: {type: string, enum: [idle, busy, draining, drained, halted, offline]}
+        run_id: {type: [string, "null"], format: uuid, description: The run that it is working on.}
         id: {type: string, format: uuid}
         host: {$ref: "#/components/schemas/Host"}
         enrolled_at: {$ref: "#/components/schemas/Instant"}
@@ -820,7 +1009,7 @@ components:
 
     Host:
       type: object
-      required: [name, labels, hardware, postgres]
+      required: [name, labels, hardware, postgres, targets, datasets, findings]
       properties:
         name: {type: string, minLength: 1, maxLength: 200, description: One host holds one assignment at a time.}
         labels: {$ref: "#/components/schemas/Texts"}
@@ -844,6 +1033,20 @@ components:
               version: {type: string}
               source: {type: string}
               io_methods: {type: [array, "null"], items: {type: string}, description: Those that it starts with on this host; null until tried.}
+        targets: {type: array, items: {type: string}, description: The existing servers that its config names.}
+        datasets: {type: array, items: {type: string}, description: The dumps and data directories that its config names.}
+        findings:
+          type: array
+          description: As `pgtrial doctor` prints them.
+          items:
+            type: object
+            required: [check, level, detail]
+            properties:
+              check: {type: string}
+              level: {type: string, enum: [ok, warning, problem]}
+              detail: {type: string}
+              remedy: {type: [string, "null"]}
+        halted: {type: [string, "null"], description: Why it takes no work.}
 
     Assignment:
       type: object

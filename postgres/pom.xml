@@ -41,7 +41,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/TestPostgres*</include>
+                <include>**/Test*</include>
               </includes>
             </configuration>
           </execution>

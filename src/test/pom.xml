@@ -35,6 +35,12 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>${archunit.version}</version>

@@ -8,10 +8,18 @@ spring:
   mvc.formcontent.filter.enabled: false
   servlet.multipart.enabled: false
 
-server:
-  shutdown: immediate # agents repeat what was cut off, and long polls would hold a graceful one up
+server.shutdown: graceful
+spring.lifecycle.timeout-per-shutdown-phase: 20s
 
-management.endpoints.web.exposure.include: health
+management:
+  endpoints.web.exposure.include: health, prometheus
+  endpoint.health:
+    probes.enabled: true
+    group.readiness.include: readinessState, db
+  health.diskspace.enabled: false # it keeps nothing in its working folder
+  observations.enable:
+    spring.security: false # a dozen timers for each request
+    tasks.scheduled: false
 
 logging.level:
   root: warn

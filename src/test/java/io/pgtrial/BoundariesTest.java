@@ -15,7 +15,10 @@ class BoundariesTest {
     JavaClasses source =
         new ClassFileImporter()
             .withImportOption(
-                location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+                location ->
+                    !location.contains("test-classes")
+                        && !location.contains("benchmarks")
+                        && !location.contains("-tests.jar"))
             .importPackages("io.pgtrial");
 
     CompositeArchRule.of(

@@ -1,5 +1,6 @@
 package io.pgtrial;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -179,6 +180,16 @@ final class Machine implements AutoCloseable {
       return new String(Files.readAllBytes(file), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** As ps shows it, with the title that a backend gives itself. */
+  static String commandLine(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"), ISO_8859_1)
+          .replace('\0', ' ');
+    } catch (IOException _) {
+      return "";
     }
   }
 }

@@ -153,6 +153,19 @@ class UpIT {
   }
 
   @Test
+  void embeddedWarehouseComesBackAfterItIsKilled() throws IOException {
+    ProcessHandle.of(
+            Long.parseLong(
+                Files.readAllLines(machine.home.resolve("warehouse/data/postmaster.pid"))
+                    .getFirst()))
+        .orElseThrow()
+        .destroyForcibly();
+
+    assertThat(run(SMALL.replace("rounds: 3", "rounds: 1"), 0).out())
+        .contains("2 of 2 trials valid");
+  }
+
+  @Test
   void secondUpSaysWhereTheFirstIs() throws IOException {
     assertThat(machine.start("up", "--port", "0").exits(4).err()).contains("already up at " + url);
   }

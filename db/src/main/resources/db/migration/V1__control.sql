@@ -6,19 +6,24 @@ CREATE TABLE control.agents (
     description  jsonb NOT NULL,
     host         text NOT NULL GENERATED ALWAYS AS (description ->> 'name') STORED
                  CHECK (length(host) BETWEEN 1 AND 200),
-    labels       jsonb NOT NULL GENERATED ALWAYS AS (description -> 'labels') STORED,
+    draining     boolean NOT NULL DEFAULT false,
     enrolled_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
     last_seen_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 
 CREATE TABLE control.tokens (
-    name       text PRIMARY KEY,
-    sha256     text NOT NULL UNIQUE,
-    role       text NOT NULL CHECK (role IN ('admin', 'agent')),
-    agent_id   uuid REFERENCES control.agents,
+    sha256     text PRIMARY KEY,
+    position   bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    name       text NOT NULL,
+    role       text NOT NULL CHECK (role IN ('viewer', 'submitter', 'agent', 'admin')),
+    -- An agent token without one enrols agents.
+    agent_id   uuid UNIQUE REFERENCES control.agents CHECK (agent_id IS NULL OR role = 'agent'),
     created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-    CHECK ((role = 'agent') = (agent_id IS NOT NULL))
+    expires_at timestamptz,
+    revoked_at timestamptz
 );
+
+CREATE UNIQUE INDEX one_token_for_each_name ON control.tokens (name) WHERE revoked_at IS NULL;
 
 CREATE TABLE control.runs (
     run_id          uuid PRIMARY KEY DEFAULT gen_random_uuid(),
@@ -28,8 +33,10 @@ CREATE TABLE control.runs (
     plan            text NOT NULL,
     seed            bigint NOT NULL,
     margin          double precision NOT NULL,
-    trials_total    integer NOT NULL,
-    idempotency_key text UNIQUE,
+    trials_total    integer NOT NULL DEFAULT 0,
+    notes           text[] NOT NULL DEFAULT '{}',
+    submitted_by    text NOT NULL,
+    idempotency_key text,
     submitted_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     deadline_at     timestamptz,
     stop_cause      text CHECK (stop_cause IN ('cancelled', 'timeout')),
@@ -37,6 +44,7 @@ CREATE TABLE control.runs (
     end_status      text CHECK (end_status IN ('completed', 'failed', 'cancelled')),
     outcome         text CHECK (outcome IN ('passed', 'failed', 'inconclusive', 'error')),
     reason          text,
+    UNIQUE (submitted_by, idempotency_key),
     CHECK (num_nulls(ended_at, end_status, outcome) IN (0, 3))
 );
 
@@ -46,11 +54,14 @@ CREATE TABLE control.assignments (
     assignment_id    uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     position         bigint GENERATED ALWAYS AS IDENTITY,
     run_id           uuid NOT NULL REFERENCES control.runs,
-    required_labels  jsonb NOT NULL,
+    submitted_by     text NOT NULL,
+    -- What an agent's description must contain.
+    requirement      jsonb NOT NULL,
     status           text NOT NULL DEFAULT 'queued'
                      CHECK (status IN ('queued', 'leased', 'completed', 'failed', 'stopped')),
-    -- Set by the first lease and never changed: results from two hosts cannot be paired.
+    -- Fixed once its agent has been heard from: results from two hosts cannot be paired.
     host             text,
+    heard_from       boolean NOT NULL DEFAULT false,
     attempt          integer NOT NULL DEFAULT 0,
     finished_round   integer NOT NULL DEFAULT 0,
     started_at       timestamptz,
@@ -61,7 +72,8 @@ CREATE TABLE control.assignments (
     reason           text
 );
 
-CREATE INDEX assignments_of_run ON control.assignments (run_id);
+CREATE UNIQUE INDEX one_assignment_of_a_run_for_each_host ON control.assignments (run_id, host);
+CREATE INDEX assignments_turns ON control.assignments (host, submitted_by, started_at);
 CREATE INDEX assignments_queue ON control.assignments (position) WHERE status = 'queued';
 CREATE UNIQUE INDEX one_lease_for_each_host ON control.assignments (host) WHERE status = 'leased';
 
@@ -86,3 +98,39 @@ FROM control.runs r
 CROSS JOIN LATERAL (
     SELECT min(started_at) AS started_at FROM control.assignments WHERE run_id = r.run_id
 ) a;
+
+-- The agents whose tokens still work.
+CREATE VIEW control.agent_states AS
+SELECT g.*,
+       a.run_id,
+       CASE WHEN a.run_id IS NOT NULL THEN CASE WHEN g.draining THEN 'draining' ELSE 'busy' END
+            WHEN g.draining THEN 'drained'
+            WHEN g.last_seen_at < statement_timestamp() - interval '1 min' THEN 'offline'
+            WHEN g.description ->> 'halted' IS NOT NULL THEN 'halted'
+            ELSE 'idle' END AS state
+FROM control.agents g
+JOIN control.tokens k ON k.agent_id = g.agent_id AND k.revoked_at IS NULL
+LEFT JOIN (control.assignments a JOIN control.attempts t USING (assignment_id, attempt))
+    ON a.host = g.host AND a.status = 'leased' AND t.agent_id = g.agent_id;
+
+-- What each assignment that has not ended is doing, or why it waits.
+CREATE VIEW control.open_assignments AS
+SELECT a.run_id,
+       a.position,
+       CASE WHEN a.status = 'leased' THEN a.seconds_left END AS seconds_left,
+       CASE WHEN a.stop_requested THEN 'stopping'
+            WHEN a.status = 'leased' THEN coalesce(a.activity, 'starting on ' || a.host)
+            WHEN a.host IS NOT NULL THEN 'waiting for the agent on ' || a.host || ' to come back'
+            ELSE (
+                SELECT coalesce('waiting for a free agent: ' || string_agg(hosts || ' ' || state, ', ' ORDER BY state),
+                                'waiting, but no enrolled agent matches any more')
+                FROM (SELECT state, CASE count(*) WHEN 1 THEN min(host) || ' is' ELSE count(*) || ' hosts are' END AS hosts
+                      FROM control.agent_states WHERE description @> a.requirement GROUP BY state) matching
+            ) || (
+                SELECT CASE count(DISTINCT run_id) WHEN 0 THEN '' ELSE '; runs queued earlier for such hosts: ' || count(DISTINCT run_id) END
+                FROM control.assignments
+                WHERE status = 'queued' AND position < a.position AND run_id <> a.run_id
+                  AND (requirement @> a.requirement OR requirement <@ a.requirement))
+       END AS activity
+FROM control.assignments a
+WHERE a.status IN ('queued', 'leased');

@@ -23,6 +23,7 @@ SELECT r.run_id,
        r.reason,
        r.seed,
        r.margin,
+       r.submitted_by,
        r.submitted_at,
        r.started_at,
        r.ended_at
@@ -37,6 +38,7 @@ COMMENT ON COLUMN reporting.runs.outcome IS 'passed, failed, inconclusive or err
 COMMENT ON COLUMN reporting.runs.reason IS 'Why the outcome is error.';
 COMMENT ON COLUMN reporting.runs.seed IS 'Fixed the order of trials and the scripts'' random values.';
 COMMENT ON COLUMN reporting.runs.margin IS 'A difference shown to be smaller than this share is equivalent.';
+COMMENT ON COLUMN reporting.runs.submitted_by IS 'The name of the token that submitted it.';
 COMMENT ON COLUMN reporting.runs.submitted_at IS 'When the service accepted the plan.';
 COMMENT ON COLUMN reporting.runs.started_at IS 'When an agent first took it.';
 COMMENT ON COLUMN reporting.runs.ended_at IS 'When it ended.';
@@ -58,6 +60,7 @@ SELECT t.trial_id,
        substring(t.evidence ->> 'server_version' FROM '^\d+')::integer AS pg_major,
        t.evidence ->> 'server_version' AS server_version,
        t.evidence ->> 'io_method' AS io_method,
+       t.evidence ->> 'dataset' AS dataset_version,
        (t.evidence ->> 'resident_fraction')::double precision AS resident_fraction,
        (t.metrics -> 'elapsed_ms')::double precision AS elapsed_ms,
        (t.metrics -> 'tps')::double precision AS tps,
@@ -112,6 +115,7 @@ COMMENT ON COLUMN reporting.trials.cache IS 'cold, warm or keep.';
 COMMENT ON COLUMN reporting.trials.pg_major IS 'The major version of PostgreSQL.';
 COMMENT ON COLUMN reporting.trials.server_version IS 'As the server reported it.';
 COMMENT ON COLUMN reporting.trials.io_method IS 'As the server reported it; sync on versions without the setting.';
+COMMENT ON COLUMN reporting.trials.dataset_version IS 'The dump or data directory that the data came from, as name@version.';
 COMMENT ON COLUMN reporting.trials.resident_fraction IS 'The share of the dataset in the page cache as measuring began, from 0 to 1.';
 COMMENT ON COLUMN reporting.trials.elapsed_ms IS 'The median execution of a single query, or the measured time of a timed trial.';
 COMMENT ON COLUMN reporting.trials.tps IS 'Successful transactions a second, for a timed trial.';
@@ -391,7 +395,8 @@ SELECT a.run_id,
        t.started_at
 FROM control.assignments a
 JOIN control.attempts t USING (assignment_id, attempt)
-CROSS JOIN LATERAL (SELECT t.description -> 'hardware') AS described (hardware);
+CROSS JOIN LATERAL (SELECT t.description -> 'hardware') AS described (hardware)
+WHERE a.host IS NOT NULL;
 
 COMMENT ON VIEW reporting.hosts IS 'One row for each run and host, as its agent described it when the last attempt began.';
 COMMENT ON COLUMN reporting.hosts.run_id IS 'The run.';

@@ -153,8 +153,8 @@ public final class Calibration implements Callable<Integer> {
   private SideBySide<Figures> compare(Workbench bench, Scenario scenario, String pgbenchOptions)
       throws Exception {
     try (Target target = bench.start(scenario.dataset(), SETTINGS);
-        WarmDriver warm = bench.driverFor(scenario.job())) {
-      Driver driver = warm.get(bench.postgres);
+        WarmDriver warm = new WarmDriver(List.of(scenario.job()))) {
+      Driver driver = warm.get(bench.empty());
       Pgbench pgbench = new Pgbench(bench.postgres, target);
       return SideBySide.measure(
           pairs,
@@ -175,8 +175,8 @@ public final class Calibration implements Callable<Integer> {
       System.out.printf(
           "%n| 1,000 clients in a 256 MB heap | transactions | the driver's peak resident memory, MB |%n| --- | --- | --- |%n");
       for (Scenario scenario : List.of(brief, lasting)) {
-        try (WarmDriver warm = bench.driverFor(scenario.job())) {
-          Driver driver = warm.get(bench.postgres);
+        try (WarmDriver warm = new WarmDriver(List.of(scenario.job()))) {
+          Driver driver = warm.get(bench.empty());
           long transactions = run(driver, scenario.job(), target).count(Metric.TRANSACTIONS);
           System.out.printf(
               Locale.ROOT,

@@ -36,7 +36,7 @@ record Pgbench(Installation postgres, Target target) {
                 "PGHOST",
                 "127.0.0.1",
                 "PGPORT",
-                String.valueOf(target.server().port()),
+                String.valueOf(target.workload().port()),
                 "PGUSER",
                 target.workload().user(),
                 "PGPASSWORD",

@@ -2,12 +2,12 @@ package io.pgtrial.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.target.Testbed;
 import io.pgtrial.agent.target.WorkingCopy;
-import io.pgtrial.agent.trial.WarmDriver;
 import io.pgtrial.api.plan.Dataset;
-import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.postgres.Account;
@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 
 /** PostgreSQL 18 and a scratch folder, apart from the home that holds a user's results. */
@@ -34,7 +33,8 @@ public final class Workbench implements AutoCloseable {
   private final Datasets forRehearsals;
 
   public Workbench() throws IOException {
-    postgres = new Installations(DOWNLOADS, Map.of(), true).resolve("18", System.err::println);
+    Installations installations = new Installations(DOWNLOADS, Map.of(), true);
+    postgres = installations.resolve("18", System.err::println);
     if (!Files.isExecutable(postgres.program("pgbench"))) {
       throw new IOException(
           postgres.prefix()
@@ -43,8 +43,9 @@ public final class Workbench implements AutoCloseable {
     }
     folder = Files.createTempDirectory(DOWNLOADS, "scratch");
     account = Account.forHome(folder);
-    datasets = new Datasets(folder, account);
-    forRehearsals = new Datasets(folder.resolve("rehearsals"), account);
+    datasets = new Datasets(folder, account, AgentConfig.DEFAULTS, installations);
+    forRehearsals =
+        new Datasets(folder.resolve("rehearsals"), account, AgentConfig.DEFAULTS, installations);
   }
 
   /** The only scenario of a workload that is given by its keys. */
@@ -62,8 +63,9 @@ public final class Workbench implements AutoCloseable {
     return copy.start(settings);
   }
 
-  WarmDriver driverFor(Job job) {
-    return new WarmDriver(List.of(job), forRehearsals);
+  /** An empty cluster, for a driver to warm itself on. */
+  Testbed empty() throws IOException, SQLException {
+    return forRehearsals.workingCopy(postgres, true, Dataset.EMPTY);
   }
 
   /** Runs a program to its end, and returns what it printed. */

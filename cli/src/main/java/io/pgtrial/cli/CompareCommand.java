@@ -1,10 +1,7 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.Recomparison;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ReportText;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,14 +43,13 @@ final class CompareCommand implements Callable<Integer> {
     if ((runs.size() == 1) == (baseline == null)) {
       throw Failure.usage("give one run with --baseline, or two runs without it");
     }
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      ServiceClient service = session.address().client();
-      Recomparison compared =
-          baseline == null
-              ? service.compareRuns(runs.getFirst(), runs.getLast())
-              : service.compareWithin(runs.getFirst(), baseline);
-      System.out.print(json ? Json.pretty(compared) + "\n" : ReportText.of(compared));
-    }
+    Recomparison compared =
+        server.call(
+            service ->
+                baseline == null
+                    ? service.compareRuns(runs.getFirst(), runs.getLast())
+                    : service.compareWithin(runs.getFirst(), baseline));
+    System.out.print(json ? Json.pretty(compared) + "\n" : ReportText.of(compared));
     return 0;
   }
 }

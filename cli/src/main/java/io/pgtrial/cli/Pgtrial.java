@@ -30,6 +30,9 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       CancelCommand.class,
       SqlCommand.class,
+      AgentsCommand.class,
+      TokenCommand.class,
+      DoctorCommand.class,
       UpCommand.class,
       ServerCommand.class,
       AgentCommand.class

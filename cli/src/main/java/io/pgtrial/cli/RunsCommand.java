@@ -1,19 +1,17 @@
 package io.pgtrial.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.Table;
+import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -24,8 +22,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "runs", description = "List runs, newest first.")
 final class RunsCommand implements Callable<Integer> {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
 
   @Mixin private ServerOption server = new ServerOption();
 
@@ -64,10 +60,8 @@ final class RunsCommand implements Callable<Integer> {
     if (since != null) {
       query.add(Map.entry("since", since));
     }
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      Page<Run> page = session.address().client().runs(query);
-      System.out.print(json ? Json.pretty(page) + "\n" : describe(page));
-    }
+    Page<Run> page = server.call(service -> service.runs(query));
+    System.out.print(json ? Json.pretty(page) + "\n" : describe(page));
     return 0;
   }
 
@@ -75,7 +69,8 @@ final class RunsCommand implements Callable<Integer> {
     if (page.items().isEmpty()) {
       return "No runs.\n";
     }
-    Table table = new Table("id", "name", "status", "outcome", "trials", "submitted", "labels");
+    Table table =
+        new Table("id", "name", "status", "outcome", "trials", "submitted", "by", "labels");
     for (Run run : page.items()) {
       table.add(
           run.id().toString(),
@@ -83,9 +78,17 @@ final class RunsCommand implements Callable<Integer> {
           run.status().toString(),
           Objects.toString(run.outcome(), ""),
           run.progress().trialsDone() + "/" + run.progress().trialsTotal(),
-          TIME.format(run.submittedAt()),
+          Table.time(run.submittedAt()),
+          run.submittedBy(),
           Table.pairs(run.labels()));
     }
-    return table + (page.nextCursor() == null ? "" : "There are older runs; raise --limit.\n");
+    String waiting =
+        page.items().stream()
+            .filter(run -> run.status() == RunStatus.QUEUED)
+            .map(run -> Terminal.printable(run.id() + " is " + run.progress().activity()) + "\n")
+            .collect(joining());
+    return table
+        + waiting
+        + (page.nextCursor() == null ? "" : "There are older runs; raise --limit.\n");
   }
 }

@@ -1,5 +1,6 @@
 package io.pgtrial.cli;
 
+import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.cli.local.Address;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Lifetime;
@@ -8,8 +9,10 @@ import io.pgtrial.cli.local.Session;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -46,6 +49,18 @@ final class ServerOption {
       throw Failure.usage(variable + " must be printable ASCII without spaces");
     }
     return token;
+  }
+
+  /** Whether the command line left it to the environment. */
+  boolean isDefault() {
+    return Objects.equals(server, System.getenv("PGTRIAL_SERVER"));
+  }
+
+  /** One call, for which a local service is started if need be. */
+  <T> T call(Function<ServiceClient, T> call) throws IOException, InterruptedException {
+    try (Session session = open(Lifetime.ONE_COMMAND)) {
+      return call.apply(session.address().client());
+    }
   }
 
   /** The remote service, or the local one, which is started if need be. */

@@ -16,7 +16,7 @@ final class UpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    return serve(new LocalSession.Layout(LocalSession.LOOPBACK, port.value(), true));
+    return serve(new LocalSession.Layout(LocalSession.LOOPBACK, port.value(), true, null));
   }
 
   static int serve(LocalSession.Layout layout) throws IOException {

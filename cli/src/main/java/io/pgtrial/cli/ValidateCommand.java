@@ -1,5 +1,6 @@
 package io.pgtrial.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
@@ -30,7 +31,10 @@ final class ValidateCommand implements Runnable {
     for (PlanSummary.VariantSummary variant : plan.variants()) {
       String name =
           variant.name().equals(plan.baseline()) ? variant.name() + " (baseline)" : variant.name();
-      variants.add(name, variant.postgres(), Table.pairs(variant.settings()));
+      variants.add(
+          name,
+          requireNonNullElse(variant.postgres(), "target " + variant.target()),
+          Table.pairs(variant.settings()));
     }
     Table scenarios = new Table("workload", "scenario", "metric", "variants");
     for (PlanSummary.ScenarioSummary scenario : plan.scenarios()) {

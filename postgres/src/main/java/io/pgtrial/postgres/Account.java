@@ -85,6 +85,24 @@ public final class Account {
     return account;
   }
 
+  /** As {@link #forHome(Path)}, for clusters in a folder that may be elsewhere. */
+  public static Account forHome(Path home, Path data) throws IOException {
+    Account account = forHome(home);
+    if (data.toRealPath().startsWith(home.toRealPath())) {
+      return account;
+    }
+    try {
+      Processes.run(account.command(List.of("test", "-x", data.toString())));
+      return account;
+    } catch (PostgresException e) {
+      throw new PostgresException(
+          "the account that runs PostgreSQL cannot enter "
+              + data
+              + ". Choose another data_dir, or open the folders above it with chmod o+x.",
+          e);
+    }
+  }
+
   /** A command that runs as this account, free of the caller's PG* variables and locale. */
   public ProcessBuilder command(List<String> command) {
     List<String> changeUser =
@@ -101,7 +119,7 @@ public final class Account {
   }
 
   /** Makes this account the owner of a file or folder that we created. */
-  void own(Path path) throws IOException {
+  public void own(Path path) throws IOException {
     if (otherUser != null) {
       Files.setAttribute(path, "unix:uid", otherUser.id());
       Files.setAttribute(path, "unix:gid", otherUser.groupId());

@@ -69,7 +69,8 @@ public record Cluster(Installation installation, Account account, Path dataDirec
     }
   }
 
-  private Server start(Map<String, String> settings, int port) throws IOException {
+  /** On the port that it had before, so that its clients find it again. */
+  public Server start(Map<String, String> settings, int port) throws IOException {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.put("listen_addresses", Server.ADDRESS);
     all.put("port", String.valueOf(port));
@@ -90,7 +91,34 @@ public record Cluster(Installation installation, Account account, Path dataDirec
             "-c",
             "config_file=" + config);
     Process postmaster = Processes.start(account.command(command).redirectOutput(log.toFile()));
-    return Server.awaitReady(postmaster, port, dataDirectory.resolve("postmaster.pid"), log);
+    return Server.awaitReady(postmaster, port, dataDirectory, log);
+  }
+
+  /** Runs statements of one line each as a superuser, with no server and so no password. */
+  public void runSingleUser(List<String> statements) throws IOException {
+    Path input =
+        Files.createTempFile(requireNonNull(dataDirectory.getParent()), "statements", null);
+    try {
+      Files.write(input, statements);
+      Processes.run(
+          account
+              .command(
+                  List.of(
+                      installation.program("postgres").toString(),
+                      "--single",
+                      "-D",
+                      dataDirectory.toString(),
+                      "-c",
+                      "exit_on_error=on",
+                      "-c",
+                      "log_min_error_statement=panic",
+                      "-c",
+                      "log_checkpoints=off",
+                      "template1"))
+              .redirectInput(input.toFile()));
+    } finally {
+      Files.delete(input);
+    }
   }
 
   private Path sibling(String suffix) {

@@ -1,5 +1,6 @@
 package io.pgtrial.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Creates and deletes the folders that hold installations and clusters. */
@@ -21,6 +23,21 @@ public final class Folders {
       Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     }
     return folder;
+  }
+
+  /** The bytes in a file or a tree. Links are not followed. */
+  public static long size(Path root) throws IOException {
+    try (Stream<Path> files =
+        Files.find(root, Integer.MAX_VALUE, (_, attributes) -> attributes.isRegularFile())) {
+      return files.mapToLong(file -> file.toFile().length()).sum();
+    }
+  }
+
+  /** A name for a file that stands for any text, and cannot be a path. */
+  public static String safeName(String text) {
+    return text.matches("\\w[\\w.-]{0,63}")
+        ? text
+        : UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
   }
 
   /** Deletes a file or a tree, if it exists. Links are removed, not followed. */

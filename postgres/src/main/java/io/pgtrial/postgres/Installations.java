@@ -59,6 +59,11 @@ public final class Installations {
     this.installers = installers;
   }
 
+  /** Whether a tool that can download PostgreSQL is on the PATH. */
+  public static boolean canDownload() {
+    return !Installer.available(System.getenv().getOrDefault("PATH", "")).isEmpty();
+  }
+
   /** Every working installation, without downloading any. */
   public List<Installation> atHand() throws IOException {
     List<Installation> found = new ArrayList<>(working(configured.values(), Source.CONFIG));

@@ -28,7 +28,7 @@ sealed interface Installer permits CondaInstaller, MavenInstaller {
   static void runTool(Path folder, String... command) {
     List<String> line = new ArrayList<>(List.of("/bin/sh", "-c", "umask 022 && exec \"$@\"", "sh"));
     line.addAll(List.of(command));
-    ProcessBuilder builder = new ProcessBuilder(Processes.tiedToThisProcess(List.of(), line));
+    ProcessBuilder builder = Processes.tied(line);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     Processes.run(builder.directory(folder.toFile()));
   }

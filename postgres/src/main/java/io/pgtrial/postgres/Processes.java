@@ -17,9 +17,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 
 /** Starts child processes that do not outlive this JVM, however it ends. */
-final class Processes {
+public final class Processes {
   /** Linux sends the parent-death signal when the spawning thread exits; this one never does. */
   private static final Executor SPAWNER =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("spawner").daemon().factory());
@@ -62,6 +63,21 @@ final class Processes {
     return tied;
   }
 
+  /** A command that runs as the current user, and ends with this JVM. */
+  public static ProcessBuilder tied(List<String> command) {
+    return new ProcessBuilder(tiedToThisProcess(List.of(), command));
+  }
+
+  /** A command from a config file, for the shell. It does not get pgtrial's tokens. */
+  public static ProcessBuilder shell(List<String> prefix, String command) {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Stream.concat(prefix.stream(), Stream.of("/bin/sh", "-c", command)).toList())
+            .directory(new File("/"));
+    builder.environment().keySet().removeIf(name -> name.startsWith("PGTRIAL_"));
+    return builder;
+  }
+
   static Process start(ProcessBuilder builder) {
     CompletableFuture<Process> started = new CompletableFuture<>();
     SPAWNER.execute(
@@ -80,7 +96,7 @@ final class Processes {
   }
 
   /** Runs a command to its end and returns what it printed. An interrupt ends the command. */
-  static String run(ProcessBuilder builder) {
+  public static String run(ProcessBuilder builder) {
     Process process = start(builder);
     FutureTask<byte[]> printed = new FutureTask<>(process.getInputStream()::readAllBytes);
     Thread.ofPlatform().daemon().start(printed);
@@ -102,7 +118,8 @@ final class Processes {
     }
   }
 
-  static PostgresException interrupted(InterruptedException cause) {
+  /** Keeps the interrupt, and gives the exception to throw. */
+  public static PostgresException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new PostgresException("interrupted", cause);
   }

@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
@@ -25,6 +26,9 @@ public final class Server implements AutoCloseable {
   private static final Duration READY_POLL = Duration.ofMillis(2);
   private static final int STATUS_LINE = 7;
 
+  /** An exit code above it means death by a signal. */
+  private static final int SIGNALLED = 128;
+
   /** The JDK can send only TERM, which waits for clients, and KILL, which orphans backends. */
   @SuppressWarnings("restricted")
   private static final MethodHandle KILL =
@@ -36,14 +40,27 @@ public final class Server implements AutoCloseable {
   private final Process postmaster;
   private final int port;
 
-  private Server(Process postmaster, int port) {
+  /** Complete once the postmaster has exited, and left nothing behind. */
+  private final CompletableFuture<Void> gone;
+
+  private Server(Process postmaster, int port, Path dataDirectory) {
     this.postmaster = postmaster;
     this.port = port;
+    this.gone =
+        postmaster
+            .onExit()
+            .thenAccept(
+                exited -> {
+                  if (exited.exitValue() > SIGNALLED) {
+                    killOrphans(dataDirectory);
+                  }
+                });
   }
 
-  static Server awaitReady(Process postmaster, int port, Path pidFile, Path log)
+  static Server awaitReady(Process postmaster, int port, Path dataDirectory, Path log)
       throws IOException {
-    Server server = new Server(postmaster, port);
+    Server server = new Server(postmaster, port, dataDirectory.toRealPath());
+    Path pidFile = dataDirectory.resolve("postmaster.pid");
     try {
       while (!server.isReady(pidFile)) {
         if (postmaster.waitFor(READY_POLL)) {
@@ -77,10 +94,35 @@ public final class Server implements AutoCloseable {
   public void close() {
     signal(FAST_SHUTDOWN);
     try {
-      postmaster.onExit().orTimeout(STOP_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
+      gone.copy().orTimeout(STOP_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
     } catch (CompletionException _) {
       signal(IMMEDIATE_SHUTDOWN);
-      postmaster.onExit().join();
+      gone.join();
+    }
+  }
+
+  /** Runs on a thread of its own once the server is gone, however it ended. */
+  public void onExit(Runnable action) {
+    var _ = gone.thenRun(() -> Thread.ofPlatform().daemon().start(action));
+  }
+
+  /**
+   * A busy backend does not notice that its postmaster was killed. Each works in the data
+   * directory.
+   */
+  private static void killOrphans(Path dataDirectory) {
+    ProcessHandle.allProcesses()
+        .filter(process -> isBackendIn(dataDirectory, process))
+        .forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private static boolean isBackendIn(Path dataDirectory, ProcessHandle process) {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
+              .equals(dataDirectory)
+          && process.info().command().orElse("").endsWith("/postgres");
+    } catch (IOException _) {
+      return false;
     }
   }
 

@@ -19,7 +19,7 @@ public final class StartFailure extends PostgresException {
     super(message);
   }
 
-  static StartFailure fromLog(String log) {
+  public static StartFailure fromLog(String log) {
     String words =
         LOG_LINE
             .matcher(log)

@@ -14,6 +14,7 @@ import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -62,14 +63,19 @@ public final class PgtrialService {
       databaseUrl = warehouse.ownerUrl();
       readerUrl = warehouse.readerUrl();
     }
-    ConfigurableApplicationContext context =
-        start(DatabaseUrl.parse(databaseUrl), orders.bind(), orders.port(), orders.adminToken());
+    ConfigurableApplicationContext context = start(DatabaseUrl.parse(databaseUrl), orders);
     return new ServiceOrders.Ready(port(context), readerUrl);
   }
 
-  static ConfigurableApplicationContext start(
-      DatabaseUrl warehouse, String bind, int port, String adminToken) {
-    Map<String, Object> properties = Map.of("server.address", bind, "server.port", port);
+  static ConfigurableApplicationContext start(DatabaseUrl warehouse, ServiceOrders orders) {
+    Map<String, Object> properties =
+        new HashMap<>(Map.of("server.address", orders.bind(), "server.port", orders.port()));
+    if (orders.tls() != null) {
+      properties.put(
+          "server.ssl.certificate", Path.of(orders.tls().certificate()).toUri().toString());
+      properties.put(
+          "server.ssl.certificate-private-key", Path.of(orders.tls().key()).toUri().toString());
+    }
     SpringApplication application = new SpringApplication(PgtrialService.class);
     // Not the caller's folder, which may hold another application's properties.
     application.setDefaultProperties(
@@ -82,7 +88,9 @@ public final class PgtrialService {
               .addFirst(new MapPropertySource("orders", properties));
           // Secrets are beans, not properties, in which Spring would expand a ${.
           context.getBeanFactory().registerSingleton("warehouseUrl", warehouse);
-          context.getBeanFactory().registerSingleton("firstToken", new FirstToken(adminToken));
+          context
+              .getBeanFactory()
+              .registerSingleton("firstToken", new FirstToken(orders.adminToken()));
         });
     return application.run();
   }

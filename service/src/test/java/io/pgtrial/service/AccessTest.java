@@ -3,13 +3,19 @@ package io.pgtrial.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.RunStatus;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -19,17 +25,80 @@ class AccessTest extends ServiceTestBase {
   void everyRouteButTheSpecificationNeedsAKnownToken() {
     Set<String> open = Set.of("GET /docs", "GET /openapi.yaml", "GET /plan.schema.json");
     for (String operation : new Contract().operations()) {
-      String[] parts =
-          operation
-              .replace("{id}", UUID.randomUUID().toString())
-              .replaceAll("\\{\\w+}", "1")
-              .split(" ", 2);
       for (String header : List.of("", "Bearer wrong", "Basic " + ADMIN_TOKEN)) {
-        assertThat(send(parts[0], parts[1], "", "Authorization", header).statusCode())
+        assertThat(call(operation, header))
             .as(operation)
             .isEqualTo(open.contains(operation) ? 200 : 401);
       }
     }
+  }
+
+  @Test
+  void eachRoleReachesItsOwnRoutesAndNoOthers() {
+    String agentsWork = ".* (/assignments/.*|/agents/\\{id}/(host|lease))";
+    String open = "GET /(docs|openapi.yaml|plan.schema.json)";
+    String reading = "GET /(?!tokens|assignments).*|POST /plans/validate";
+    Map<Role, String> allowed =
+        Map.of(
+            Role.VIEWER, reading,
+            Role.SUBMITTER, reading + "|POST /runs|POST /runs/\\{id}/cancel",
+            Role.AGENT, open + "|POST /agents",
+            Role.ADMIN, "(?!" + agentsWork + ").*");
+    allowed.forEach(
+        (role, routes) -> {
+          String token = admin.createToken(new Token.Request(role + pool, role, null)).token();
+          for (String operation : new Contract().operations()) {
+            assertThat(call(operation, "Bearer " + token) != 403)
+                .as(role + ": " + operation)
+                .isEqualTo(operation.matches(routes));
+          }
+        });
+  }
+
+  @Test
+  void runRecordsItsSubmitterWhoAloneMayCancelItBesidesAnAdmin() {
+    agent("a");
+    ServiceClient ann = withRole("ann", Role.SUBMITTER);
+    ServiceClient ben = withRole("ben", Role.SUBMITTER);
+
+    Run run = ann.submit(plan(""), "same key");
+
+    assertThat(run.submittedBy()).isEqualTo("ann-" + pool);
+    assertThat(ben.submit(plan(""), "same key").id()).isNotEqualTo(run.id());
+    assertRefused(403, "submitted by ann", () -> ben.cancel(run.id().toString()));
+    assertThat(ann.cancel(run.id().toString()).status()).isEqualTo(RunStatus.CANCELLED);
+  }
+
+  @Test
+  void tokenStopsWorkingWhenItExpiresOrIsRevoked() {
+    ServiceClient brief =
+        admin.withToken(
+            admin.createToken(new Token.Request("brief-" + pool, Role.VIEWER, "1ms")).token());
+    ServiceClient revoked = withRole("revoked", Role.VIEWER);
+    revoked.runs(List.of());
+    assertRefused(409, "revoke it first", () -> withRole("revoked", Role.ADMIN));
+
+    admin.revokeToken("revoked-" + pool);
+
+    assertRefused(401, "has expired", () -> brief.runs(List.of()));
+    withRole("revoked", Role.VIEWER).runs(List.of());
+    assertRefused(401, "was revoked", () -> revoked.runs(List.of()));
+    assertThat(admin.tokens())
+        .filteredOn(token -> token.name().equals("revoked-" + pool))
+        .hasSize(2)
+        .allSatisfy(
+            token ->
+                assertThat(token.expiresAt()).isAfter(Instant.now().plus(Duration.ofDays(89))));
+  }
+
+  @Test
+  void agentCannotTakeAnotherHostsName() {
+    FakeAgent agent = agent("a");
+
+    assertRefused(
+        409,
+        "another host name",
+        () -> agent.service.describe(agent.enrolment.id(), agent("b").host));
   }
 
   @Test
@@ -70,5 +139,15 @@ class AccessTest extends ServiceTestBase {
                 .single())
         .contains(agent.enrolment.id().toString())
         .doesNotContain(agent.enrolment.token(), ADMIN_TOKEN);
+  }
+
+  /** The status of a request for something that does not exist. */
+  private static int call(String operation, String authorization) {
+    String[] parts =
+        operation
+            .replace("{id}", UUID.randomUUID().toString())
+            .replaceAll("\\{\\w+}", "1")
+            .split(" ", 2);
+    return send(parts[0], parts[1], "", "Authorization", authorization).statusCode();
   }
 }

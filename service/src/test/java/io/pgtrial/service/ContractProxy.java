@@ -92,7 +92,7 @@ public final class ContractProxy implements AutoCloseable {
           .filter(_ -> response.statusCode() < 300)
           .ifPresent(succeeded::add);
 
-      for (String name : List.of("Content-Type", "Location", "WWW-Authenticate")) {
+      for (String name : List.of("Content-Type", "Location", "Retry-After", "WWW-Authenticate")) {
         response
             .headers()
             .firstValue(name)

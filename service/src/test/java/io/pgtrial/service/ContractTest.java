@@ -2,6 +2,8 @@ package io.pgtrial.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import java.net.URI;
@@ -55,6 +57,10 @@ class ContractTest extends ServiceTestBase {
     admin.cancel(run);
     agent.end(Ending.STOPPED);
     awaitReport(run);
+    admin.drain(agent.enrolment.id());
+    admin.resume(agent.enrolment.id());
+    admin.remove(agent("b").enrolment.id());
+    admin.revokeToken(admin.createToken(new Token.Request(pool, Role.VIEWER, "1h")).name());
     for (String path :
         List.of(
             "/runs",
@@ -62,6 +68,7 @@ class ContractTest extends ServiceTestBase {
             "/runs/" + run + "/events",
             "/runs/" + run + "/comparisons?baseline=pg18",
             "/agents",
+            "/tokens",
             "/openapi.yaml",
             "/plan.schema.json",
             "/docs")) {

@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Enrolment;
+import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.TrialEnd;
@@ -43,9 +44,27 @@ final class FakeAgent {
             name,
             labels,
             new Host.Hardware("Linux", "6.1", "a CPU", 2, 1L << 30, "/dev/a", "ext4"),
-            List.of(new Host.Postgres("18.0", "system", List.of("sync"))));
+            List.of(new Host.Postgres("18.0", "system", List.of("sync"))),
+            List.of(),
+            List.of(),
+            List.of(),
+            null);
     enrolment = admin.enrol(host);
     service = admin.withToken(enrolment.token());
+  }
+
+  void describe(List<String> targets, String halted) {
+    service.describe(
+        enrolment.id(),
+        new Host(
+            host.name(),
+            host.labels(),
+            host.hardware(),
+            host.postgres(),
+            targets,
+            List.of(),
+            List.of(Finding.ok("disk", "plenty")),
+            halted));
   }
 
   Optional<Assignment> tryLease() {
@@ -94,6 +113,7 @@ final class FakeAgent {
             Map.of(),
             old ? "sync" : "worker",
             settings,
+            null,
             8192L,
             0.0,
             1L,

@@ -107,7 +107,11 @@ class ReportingTest extends ServiceTestBase {
             agent.host.name(),
             Map.of(),
             new Host.Hardware("", "7.0", "", 8, 0, "", ""),
-            List.of()));
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            null));
     assertThat(
             asReader(
                 "SELECT (kernel, cores)::text FROM reporting.hosts WHERE run_id = '" + run + "'"))

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.launch.DatabaseUrl;
+import io.pgtrial.api.launch.ServiceOrders;
 import io.pgtrial.api.run.Report;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +44,9 @@ abstract class ServiceTestBase {
       TestWarehouse warehouse = TestWarehouse.start();
       SpringApplication.getShutdownHandlers().add(() -> close(warehouse));
       SERVICE =
-          PgtrialService.start(DatabaseUrl.parse(warehouse.url()), "127.0.0.1", 0, ADMIN_TOKEN);
+          PgtrialService.start(
+              DatabaseUrl.parse(warehouse.url()),
+              new ServiceOrders("", "127.0.0.1", 0, ADMIN_TOKEN, null, null));
       PROXY = new ContractProxy(URI.create("http://127.0.0.1:" + PgtrialService.port(SERVICE)));
       WAREHOUSE = SERVICE.getBean(JdbcClient.class);
     } catch (IOException e) {
@@ -79,6 +84,11 @@ abstract class ServiceTestBase {
 
   String submit(String plan) {
     return admin.submit(plan, UUID.randomUUID().toString()).id().toString();
+  }
+
+  ServiceClient withRole(String name, Role role) {
+    return admin.withToken(
+        admin.createToken(new Token.Request(name + "-" + pool, role, null)).token());
   }
 
   FakeAgent agent(String host) {

@@ -7,15 +7,12 @@ import io.pgtrial.agent.control.AgentLoop;
 import io.pgtrial.agent.control.HostReport;
 import io.pgtrial.agent.control.Registration;
 import io.pgtrial.agent.control.Spool;
-import io.pgtrial.agent.target.Datasets;
-import io.pgtrial.agent.trial.AssignmentRunner;
+import io.pgtrial.agent.existing.PutBack;
+import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.launch.AgentOrders;
 import io.pgtrial.api.launch.Lifeline;
 import io.pgtrial.api.launch.LockFile;
-import io.pgtrial.api.launch.Secrets;
-import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Folders;
-import io.pgtrial.postgres.Installations;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -38,10 +35,7 @@ public final class AgentMain {
     try {
       run(lifeline.awaitOrders(AgentOrders.class), lifeline);
     } catch (IOException | RuntimeException e) {
-      String cause =
-          e instanceof FileSystemException || e.getMessage() == null
-              ? e.toString()
-              : e.getMessage();
+      String cause = explain(e);
       LoggerFactory.getLogger(AgentMain.class).error("the agent stops: {}", cause);
       lifeline.failed(cause);
       System.exit(1);
@@ -51,14 +45,14 @@ public final class AgentMain {
   private static void run(AgentOrders orders, Lifeline lifeline)
       throws IOException, InterruptedException {
     Path home = Path.of(orders.home()).toRealPath();
-    AgentConfig config = AgentConfig.load(orders);
+    AgentConfig config = AgentConfig.load(home, orders.configFile()).overriddenBy(orders);
     String host = requireNonNullElse(config.host(), HostReport.machineName());
     // An identity and a spool belong to one service, so the local agent keeps its own.
     Path state =
         Folders.create(
             orders.local()
                 ? home.resolve("agent")
-                : home.resolve("agents").resolve(folderName(host)));
+                : home.resolve("agents").resolve(Folders.safeName(host)));
     Path data =
         config.dataDirectory() == null
             ? state
@@ -67,24 +61,22 @@ public final class AgentMain {
     try (var _ =
         LockFile.acquire(data.resolve("agent.lock"), HANDOVER)
             .orElseThrow(() -> new IOException("another agent is using " + data))) {
-      Installations installations =
-          new Installations(home, config.installations(), config.mayInstall());
-      Datasets datasets = new Datasets(data, Account.forHome(home));
-      HostReport report = new HostReport(host, config.labels(), data, installations, datasets);
+      Resources resources = Resources.open(host, config, home, data, state);
+      // Before all else: someone's server may be down, and the service may be too.
+      PutBack.all(resources.journal(), config.targets());
       Registration registration =
-          Registration.establish(orders, state.resolve("enrolment.json"), report);
-      AgentLoop loop =
-          new AgentLoop(
-              registration,
-              new Spool(state.resolve("spool")),
-              new AssignmentRunner(config, host, installations, datasets));
+          Registration.establish(
+              orders, state.resolve("enrolment.json"), new HostReport(resources, data));
+      AgentLoop loop = new AgentLoop(registration, new Spool(state.resolve("spool")), resources);
       Runtime.getRuntime().addShutdownHook(Thread.ofPlatform().unstarted(loop::shutDown));
       lifeline.ready(host);
       loop.run();
     }
   }
 
-  private static String folderName(String host) {
-    return host.matches("\\w[\\w.-]{0,63}") ? host : Secrets.sha256(host);
+  static String explain(Exception failure) {
+    return failure instanceof FileSystemException || failure.getMessage() == null
+        ? failure.toString()
+        : failure.getMessage();
   }
 }

@@ -9,9 +9,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name one host holds one assignment at a time
  * @param postgres the installations that it has without downloading
+ * @param targets like {@code datasets}, the names in its config
+ * @param halted why it takes no work
  */
 public record Host(
-    String name, Map<String, String> labels, Hardware hardware, List<Postgres> postgres) {
+    String name,
+    Map<String, String> labels,
+    Hardware hardware,
+    List<Postgres> postgres,
+    List<String> targets,
+    List<String> datasets,
+    List<Finding> findings,
+    @Nullable String halted) {
 
   /**
    * The machine.

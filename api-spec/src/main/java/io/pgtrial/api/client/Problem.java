@@ -9,4 +9,12 @@ import java.util.List;
  * @param errors for a bad plan, each thing wrong with it
  */
 public record Problem(
-    String type, String title, int status, String detail, List<InputError> errors) {}
+    String type, String title, int status, String detail, List<InputError> errors) {
+  public static final String UNKNOWN_TOKEN = "urn:pgtrial:unknown-token";
+
+  /** An agent gave a name other than the one that it enrolled with. */
+  public static final String OTHER_HOST = "urn:pgtrial:other-host";
+
+  /** The type of a problem that its status says all about. */
+  public static final String BLANK = "about:blank";
+}

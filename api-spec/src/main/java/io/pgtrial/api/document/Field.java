@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public final class Field {
   private static final int MAX_ERRORS = 200;
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d+(_\\d+)*(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,2})?");
+
+  private static final Pattern SIZE =
+      Pattern.compile("(\\d{1,15}(?:\\.\\d+)?)\\s*(?:b|([kmgt])(?:i?b)?)");
 
   private final String place;
   private final @Nullable Node node;
@@ -198,6 +202,22 @@ public final class Field {
       expected("a duration above zero");
     }
     return duration.filter(Duration::isPositive);
+  }
+
+  /** A size with its unit, in PostgreSQL's powers of 1024. */
+  public Optional<Long> bytes() {
+    return parse(
+        "a size with its unit, such as 500MB or 20GB",
+        text -> {
+          Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
+          return size.matches()
+              ? Optional.of(
+                  (long)
+                      Math.scalb(
+                          Double.parseDouble(size.group(1)),
+                          10 * (size.group(2) == null ? 0 : 1 + "kmgt".indexOf(size.group(2)))))
+              : Optional.empty();
+        });
   }
 
   public Optional<Boolean> flag() {

@@ -7,6 +7,7 @@ import java.net.URL;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,8 @@ import java.util.regex.Pattern;
 /**
  * A JDBC URL with the credentials taken out, so that it can be logged.
  *
- * @param credentials the connection properties {@code user} and {@code password}, where given
+ * @param credentials the connection properties {@code user}, {@code password} and {@code
+ *     sslpassword}, where given
  */
 public record DatabaseUrl(String jdbcUrl, Map<String, String> credentials) {
   private static final Pattern URL =
@@ -40,13 +42,19 @@ public record DatabaseUrl(String jdbcUrl, Map<String, String> credentials) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     for (String parameter : requireNonNullElse(parts.group(4), "").split("&", -1)) {
       String[] pair = parameter.split("=", 2);
-      if (pair.length == 2 && (pair[0].equals("user") || pair[0].equals("password"))) {
+      if (pair.length == 2 && Set.of("user", "password", "sslpassword").contains(pair[0])) {
         credentials.put(pair[0], URLDecoder.decode(pair[1], UTF_8));
       } else if (!parameter.isEmpty()) {
         query.add(parameter);
       }
     }
-    return new DatabaseUrl("jdbc:postgresql://" + parts.group(3) + query, credentials);
+    if (parts.group(3).contains("@") || query.toString().matches("[^=]*@.*")) {
+      throw new IllegalArgumentException(
+          "in a database URL's password, write / as %2F and ? as %3F");
+    }
+    return new DatabaseUrl(
+        "jdbc:postgresql://" + parts.group(3) + (parts.group(3).contains("/") ? "" : "/") + query,
+        credentials);
   }
 
   @Override

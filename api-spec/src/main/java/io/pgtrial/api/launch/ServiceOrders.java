@@ -9,7 +9,14 @@ import org.jspecify.annotations.Nullable;
  * @param databaseUrl the warehouse; absent for an embedded one under {@code home}
  */
 public record ServiceOrders(
-    String home, String bind, int port, String adminToken, @Nullable String databaseUrl) {
+    String home,
+    String bind,
+    int port,
+    String adminToken,
+    @Nullable String databaseUrl,
+    @Nullable Tls tls) {
+  /** The paths of two PEM files. */
+  public record Tls(String certificate, String key) {}
 
   /**
    * The service's answer.

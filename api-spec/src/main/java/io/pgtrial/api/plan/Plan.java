@@ -7,12 +7,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A valid plan, with its params applied and its matrices and swept keys expanded.
  *
  * @param hosts the labels that an agent must have
+ * @param each a label, or {@link #EACH_HOST}: the plan runs once for each of its values
  * @param seed absent if the service is to choose one
  * @param margin a difference shown to be smaller than this share is {@code equivalent}
  */
@@ -20,6 +22,7 @@ public record Plan(
     String name,
     Map<String, String> labels,
     Map<String, String> hosts,
+    @Nullable String each,
     Rounds rounds,
     @Nullable Long seed,
     double margin,
@@ -30,6 +33,8 @@ public record Plan(
     List<Scenario> scenarios,
     List<Gate> gates,
     OnInconclusive onInconclusive) {
+
+  public static final String EACH_HOST = "host";
 
   /** Reads YAML or JSON. Throws {@link InvalidDocument} with every error. */
   public static Plan parse(String text) {
@@ -43,9 +48,27 @@ public record Plan(
 
   public Variant variant(String variantName) {
     return variants.stream()
-        .filter(each -> each.name().equals(variantName))
+        .filter(variant -> variant.name().equals(variantName))
         .findFirst()
         .orElseThrow();
+  }
+
+  /** The existing servers that it names, sorted. */
+  public List<String> targets() {
+    return variants.stream()
+        .filter(Variant::isTarget)
+        .map(Variant::server)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** The dumps and data directories that it names. */
+  public List<String> datasets() {
+    return scenarios.stream()
+        .flatMap(scenario -> Stream.ofNullable(scenario.dataset().from()))
+        .distinct()
+        .toList();
   }
 
   public List<Variant> variantsOf(Scenario scenario) {
@@ -72,8 +95,12 @@ public record Plan(
         name,
         variants.stream()
             .map(
-                each ->
-                    new PlanSummary.VariantSummary(each.name(), each.postgres(), each.settings()))
+                variant ->
+                    new PlanSummary.VariantSummary(
+                        variant.name(),
+                        variant.isTarget() ? null : variant.server(),
+                        variant.isTarget() ? variant.server() : null,
+                        variant.settings()))
             .toList(),
         baseline.name(),
         scenarioSummaries,

@@ -18,6 +18,7 @@ final class PlanReader {
           "params",
           "labels",
           "hosts",
+          "each",
           "rounds",
           "seed",
           "margin",
@@ -46,6 +47,7 @@ final class PlanReader {
     String name = plan.get("name").required().name().orElse("");
     Map<String, String> labels = plan.get("labels").textEntries();
     Map<String, String> hosts = plan.get("hosts").textEntries();
+    String each = plan.get("each").name().orElse(null);
     Rounds rounds =
         rounds(plan.get("rounds"))
             .orElse(plan.get("gates").isPresent() ? DEFAULT_GATED_ROUNDS : DEFAULT_ROUNDS);
@@ -74,6 +76,7 @@ final class PlanReader {
             name,
             labels,
             hosts,
+            each,
             rounds,
             seed,
             margin,

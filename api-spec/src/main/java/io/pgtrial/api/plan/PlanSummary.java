@@ -3,6 +3,7 @@ package io.pgtrial.api.plan;
 import io.pgtrial.api.Metric;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a valid plan would do.
@@ -23,7 +24,11 @@ public record PlanSummary(
     int gates,
     long leastDurationSeconds) {
 
-  public record VariantSummary(String name, String postgres, Map<String, String> settings) {}
+  public record VariantSummary(
+      String name,
+      @Nullable String postgres,
+      @Nullable String target,
+      Map<String, String> settings) {}
 
   public record ScenarioSummary(
       String workload, String scenario, Metric metric, List<String> variants) {}

@@ -8,7 +8,8 @@ import java.util.Set;
 /**
  * A PostgreSQL version plus settings.
  *
- * @param postgres a version, such as 18 or 17.10, or the name of an installation on the agent
+ * @param server a version, such as 18 or 17.10, or the name of an installation on the agent; or, if
+ *     {@code isTarget}, of an existing server in the agent's config
  * @param settings the plan's, overridden by the variant's own; names are in lower case
  * @param match settings that are to have the values in effect on the baseline
  * @param workloads the ones that it takes part in
@@ -16,7 +17,8 @@ import java.util.Set;
  */
 public record Variant(
     String name,
-    String postgres,
+    String server,
+    boolean isTarget,
     Map<String, String> settings,
     Set<String> match,
     Set<String> workloads,
@@ -30,7 +32,7 @@ public record Variant(
   public Variant with(Map<String, String> more) {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(more);
-    return new Variant(name, postgres, all, match, workloads, setup);
+    return new Variant(name, server, isTarget, all, match, workloads, setup);
   }
 
   public boolean runs(String workload) {

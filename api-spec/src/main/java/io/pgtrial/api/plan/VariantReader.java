@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /** Reads a plan's variants and expands their matrices. */
 final class VariantReader {
   static final List<String> KEYS =
-      List.of("name", "postgres", "settings", "matrix", "match", "workloads", "setup");
+      List.of("name", "postgres", "target", "settings", "matrix", "match", "workloads", "setup");
 
   private static final int MAX_VARIANTS = 200;
   private static final Pattern SETTING_NAME =
@@ -42,9 +42,16 @@ final class VariantReader {
   }
 
   private void expand(Field variant) {
-    String postgres = variant.get("postgres").required().name().orElse("?");
+    boolean isTarget = variant.get("target").isPresent();
+    if (isTarget && variant.get("postgres").isPresent()) {
+      variant.get("target").reject("give postgres or target, not both");
+    }
+    String server = variant.get(isTarget ? "target" : "postgres").required().name().orElse("?");
     String stem =
-        variant.get("name").name().orElse(postgres.matches("[\\d.]+") ? "pg" + postgres : postgres);
+        variant
+            .get("name")
+            .name()
+            .orElse(!isTarget && server.matches("[\\d.]+") ? "pg" + server : server);
     Map<String, String> fixed = new LinkedHashMap<>(sharedSettings);
     fixed.putAll(settings(variant.get("settings")));
     Set<String> match = match(variant);
@@ -56,7 +63,8 @@ final class VariantReader {
       Map<String, String> settings = new LinkedHashMap<>(fixed);
       settings.putAll(combination);
       String name = stem + suffix(combination);
-      if (variants.putIfAbsent(name, new Variant(name, postgres, settings, match, workloads, setup))
+      if (variants.putIfAbsent(
+              name, new Variant(name, server, isTarget, settings, match, workloads, setup))
           != null) {
         variant
             .get("name")

@@ -25,6 +25,9 @@ final class WorkloadReader {
   /** The scan table's indexed column has this many values, equally often. */
   private static final int KEY_VALUES = 10_000;
 
+  private static final int SCAN_BYTES_PER_ROW = 170;
+  private static final long PGBENCH_BYTES_PER_SCALE = 15 << 20;
+
   private static final int MAX_SCALE = 1_000_000;
   private static final int MAX_CLIENTS = 10_000;
   private static final int MAX_EXECUTIONS = 1000;
@@ -105,12 +108,20 @@ final class WorkloadReader {
 
   private Dataset dataset() {
     List<String> setup = new ArrayList<>();
+    long bytes = 0;
+    String from = keys.get("dataset").name().orElse(null);
     if (type.tables == WorkloadType.Tables.SCAN) {
       setup.addAll(
           BuiltIns.statements("scan-table", Map.of("rows", rows(), "key_values", KEY_VALUES)));
+      bytes = rows() * SCAN_BYTES_PER_ROW;
+    } else if (from != null) {
+      if (type.tables == WorkloadType.Tables.PGBENCH && !keys.get("scale").isPresent()) {
+        keys.get("scale").reject("give the scale of the pgbench tables in the dataset");
+      }
     } else if (type.tables == WorkloadType.Tables.PGBENCH
         || (type == WorkloadType.SCRIPT && keys.get("scale").isPresent())) {
       setup.addAll(BuiltIns.pgbenchDataset(scale()));
+      bytes = scale() * PGBENCH_BYTES_PER_SCALE;
     }
     setup.addAll(SqlReader.statements(keys.get("setup")));
     List<String> afterPrepare =
@@ -119,7 +130,9 @@ final class WorkloadReader {
                 "dead-rows", Map.of("keys", keysFor("dead_fraction", DEFAULT_DEAD_FRACTION)))
             : List.of();
     Prepare prepare = keys.get("prepare").choice(List.of(Prepare.values())).orElse(Prepare.FREEZE);
-    return new Dataset(List.copyOf(setup), prepare, afterPrepare);
+    Dataset.Reset reset =
+        keys.get("reset").choice(List.of(Dataset.Reset.values())).orElse(Dataset.Reset.ALWAYS);
+    return new Dataset(from, List.copyOf(setup), prepare, afterPrepare, reset, bytes);
   }
 
   private Job scripted() {

@@ -52,7 +52,11 @@ public enum WorkloadType {
   public List<String> keys() {
     List<String> keys = new ArrayList<>(COMMON_KEYS);
     keys.addAll(List.of(ownKeys.split(" ", -1)));
+    if (tables != Tables.SCAN) {
+      keys.add("dataset");
+    }
     if (!usesUpDataset()) {
+      keys.add("reset");
       keys.addAll(CLIENT_KEYS);
     }
     return keys;

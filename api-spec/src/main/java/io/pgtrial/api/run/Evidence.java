@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What shows that a trial measured what it claims. A part is absent if the trial did not get to it.
  *
- * @param source where the binaries came from
+ * @param source where the binaries came from, or {@link #TARGET} and the name of an existing server
  * @param build the compiler, the options and whether there is a JIT
  * @param ioMethod as the server reported it; {@code sync} on versions without the setting
  * @param settings as the workload's role read them back: those that the plan or the agent set, and
  *     those that matter most to I/O
+ * @param dataset the name and version of the dump or data directory that the data came from
  * @param residentFraction the share of the dataset's pages in the page cache as measuring began;
  *     absent for a dataset without any
  * @param rows what the last statement of a single query returned or changed
@@ -24,6 +25,7 @@ public record Evidence(
     Map<String, String> build,
     @Nullable String ioMethod,
     Map<String, String> settings,
+    @Nullable String dataset,
     @Nullable Long datasetBytes,
     @Nullable Double residentFraction,
     @Nullable Long rows,
@@ -31,6 +33,9 @@ public record Evidence(
     List<String> caps,
     List<String> flags) {
 
+  public static final String TARGET = "target ";
+
+  public static final String NOT_RESET = "not_reset";
   public static final String RATE_NOT_REACHED = "rate_not_reached";
   public static final String EXTRA_ROUND_TRIPS = "extra_round_trips";
   public static final String DRIVER_SATURATED = "driver_saturated";
@@ -40,5 +45,5 @@ public record Evidence(
 
   public static final Evidence NONE =
       new Evidence(
-          null, null, Map.of(), null, Map.of(), null, null, null, null, List.of(), List.of());
+          null, null, Map.of(), null, Map.of(), null, null, null, null, null, List.of(), List.of());
 }

@@ -22,6 +22,7 @@ public record Report(
     @Nullable String reason,
     long seed,
     double margin,
+    String submittedBy,
     Instant submittedAt,
     @Nullable Instant startedAt,
     @Nullable Instant endedAt,

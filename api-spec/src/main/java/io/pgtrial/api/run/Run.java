@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One execution of a plan.
  *
  * @param reason why the outcome is {@code error}
+ * @param submittedBy the name of the token
  */
 public record Run(
     UUID id,
@@ -19,6 +20,7 @@ public record Run(
     @Nullable String reason,
     long seed,
     Progress progress,
+    String submittedBy,
     Instant submittedAt,
     @Nullable Instant startedAt,
     @Nullable Instant endedAt) {}

@@ -93,8 +93,8 @@ class PlanTest {
     String json =
         "{\n\t\"name\": \"a\", \"variants\": [{\"postgres\": 17.10}], \"workloads\": [{\"type\": \"tpcb\"}]}";
 
-    assertThat(plan.variants().getFirst().postgres()).isEqualTo("17.10");
-    assertThat(Plan.parse(json).baseline().postgres()).isEqualTo("17.10");
+    assertThat(plan.variants().getFirst().server()).isEqualTo("17.10");
+    assertThat(Plan.parse(json).baseline().server()).isEqualTo("17.10");
   }
 
   @Test

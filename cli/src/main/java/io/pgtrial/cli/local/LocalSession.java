@@ -32,7 +32,7 @@ public final class LocalSession implements Session {
   private static final long MAX_LOG_BYTES = 10 << 20;
 
   /** What to start. */
-  public record Layout(String bind, int port, boolean withAgent) {}
+  public record Layout(String bind, int port, boolean withAgent, ServiceOrders.@Nullable Tls tls) {}
 
   private final Home home;
   private final @Nullable LockFile lock;
@@ -52,7 +52,7 @@ public final class LocalSession implements Session {
    */
   public static Session open(Home home, Lifetime need, Optional<String> adminToken)
       throws IOException, InterruptedException {
-    return acquire(home, need, new Layout(LOOPBACK, 0, need == Lifetime.ONE_RUN), adminToken);
+    return acquire(home, need, new Layout(LOOPBACK, 0, need == Lifetime.ONE_RUN, null), adminToken);
   }
 
   /** Starts a service that lasts until this session is closed. */
@@ -157,11 +157,12 @@ public final class LocalSession implements Session {
               layout.bind(),
               layout.port(),
               token,
-              Home.variable("PGTRIAL_DB_URL").orElse(null));
+              Home.variable("PGTRIAL_DB_URL").orElse(null),
+              layout.tls());
       boolean serverOnly = lifetime == Lifetime.LASTING && !layout.withAgent();
       programs.addFirst(Program.service(orders, !serverOnly, log("service", lifetime)));
       ServiceOrders.Ready ready = programs.getFirst().awaitReady(ServiceOrders.Ready.class);
-      address = new Address(url(layout.bind(), ready.port()), token, ready.readerUrl(), lifetime);
+      address = new Address(url(layout, ready.port()), token, ready.readerUrl(), lifetime);
 
       if (lock != null) {
         cancelOrphanedRun(address.client());
@@ -208,8 +209,13 @@ public final class LocalSession implements Session {
         : ProcessBuilder.Redirect.appendTo(file);
   }
 
-  private static URI url(String bind, int port) {
+  private static URI url(Layout layout, int port) {
+    String bind = layout.bind();
     String host = bind.equals("0.0.0.0") || bind.equals("::") ? LOOPBACK : bind;
-    return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+    return URI.create(
+        (layout.tls() == null ? "http://" : "https://")
+            + (host.contains(":") ? "[" + host + "]" : host)
+            + ":"
+            + port);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.launch.AgentOrders;
+import io.pgtrial.api.launch.DoctorOrders;
 import io.pgtrial.api.launch.Lifeline;
 import io.pgtrial.api.launch.ServiceOrders;
 import java.io.BufferedReader;
@@ -48,6 +49,7 @@ public final class Program implements AutoCloseable {
       throws IOException {
     return start(
         "service",
+        "service",
         "io.pgtrial.service.PgtrialService",
         besideAnAgent ? List.of(QUIET) : List.of(),
         orders,
@@ -55,7 +57,17 @@ public final class Program implements AutoCloseable {
   }
 
   public static Program agent(AgentOrders orders, ProcessBuilder.Redirect log) throws IOException {
-    return start("agent", "io.pgtrial.agent.AgentMain", List.of(QUIET), orders, log);
+    return start("agent", "agent", "io.pgtrial.agent.AgentMain", List.of(QUIET), orders, log);
+  }
+
+  public static Program doctor(DoctorOrders orders) throws IOException {
+    return start(
+        "doctor",
+        "agent",
+        "io.pgtrial.agent.DoctorMain",
+        List.of(QUIET),
+        orders,
+        ProcessBuilder.Redirect.INHERIT);
   }
 
   /** Waits for as long as all of the programs run, and then says which one does not. */
@@ -100,6 +112,7 @@ public final class Program implements AutoCloseable {
 
   private static Program start(
       String name,
+      String module,
       String mainClass,
       List<String> options,
       Object orders,
@@ -119,7 +132,7 @@ public final class Program implements AutoCloseable {
             "-XX:+ExitOnOutOfMemoryError",
             "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);
-    command.addAll(List.of("-cp", programsFolder().resolve("pgtrial-" + name) + "/*", mainClass));
+    command.addAll(List.of("-cp", programsFolder().resolve("pgtrial-" + module) + "/*", mainClass));
     Process process = new ProcessBuilder(command).redirectError(log).start();
     process.getOutputStream().write((Json.write(orders) + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();

@@ -2,17 +2,24 @@ package io.pgtrial.cli.text;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Rows in aligned columns. */
 public final class Table {
   private static final String GAP = "  ";
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
 
   private final List<List<String>> rows = new ArrayList<>();
   private final Set<Integer> rightAligned = new HashSet<>();
@@ -26,6 +33,11 @@ public final class Table {
     Table table = new Table(rows.getFirst().toArray(String[]::new));
     rows.stream().skip(1).forEach(row -> table.add(row.toArray(String[]::new)));
     return table;
+  }
+
+  /** In the local time zone; an empty cell for none. */
+  public static String time(@Nullable Instant instant) {
+    return instant == null ? "" : TIME.format(instant);
   }
 
   /** A map as one cell. */

@@ -34,6 +34,7 @@ class ReportTextTest {
             null,
             42,
             0.05,
+            "ci",
             Instant.EPOCH,
             Instant.EPOCH,
             Instant.EPOCH.plusSeconds(125),

@@ -2,13 +2,15 @@ package io.pgtrial.service.access;
 
 import static io.pgtrial.service.web.Routes.PREFIX;
 
+import io.pgtrial.api.access.Role;
 import io.pgtrial.service.web.Refusal;
 import jakarta.servlet.DispatcherType;
-import jakarta.servlet.http.HttpServletRequest;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
@@ -29,7 +31,7 @@ class AccessRules {
                 routes
                     .dispatcherTypeMatchers(DispatcherType.ERROR)
                     .permitAll()
-                    .requestMatchers("/", "/webjars/**", "/actuator/health")
+                    .requestMatchers("/", "/webjars/**", "/actuator/health/**")
                     .permitAll()
                     .requestMatchers(
                         PREFIX + "/docs", PREFIX + "/openapi.yaml", PREFIX + "/plan.schema.json")
@@ -38,9 +40,19 @@ class AccessRules {
                         PREFIX + "/agents/*/host",
                         PREFIX + "/agents/*/lease",
                         PREFIX + "/assignments/**")
-                    .hasAuthority(Caller.AGENT)
+                    .hasAuthority(Caller.ENROLLED)
+                    .requestMatchers(HttpMethod.POST, PREFIX + "/agents")
+                    .hasAnyAuthority(adminOr(Role.AGENT))
+                    .requestMatchers(PREFIX + "/tokens/**")
+                    .hasAnyAuthority(adminOr())
+                    .requestMatchers(HttpMethod.POST, PREFIX + "/runs", PREFIX + "/runs/*/cancel")
+                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
+                    .requestMatchers(PREFIX + "/plans/validate")
+                    .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
+                    .requestMatchers(HttpMethod.GET)
+                    .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
                     .anyRequest()
-                    .hasAuthority(Caller.ADMIN))
+                    .hasAnyAuthority(adminOr()))
         .addFilterBefore(
             new BearerTokenFilter(tokens, problems), AnonymousAuthenticationFilter.class)
         .exceptionHandling(
@@ -49,7 +61,8 @@ class AccessRules {
                     .authenticationEntryPoint(
                         (request, response, _) -> {
                           response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                          problems.resolveException(request, response, null, unauthorized(request));
+                          problems.resolveException(
+                              request, response, null, BearerTokenFilter.whyAnonymous(request));
                         })
                     .accessDeniedHandler(
                         (request, response, _) ->
@@ -68,11 +81,9 @@ class AccessRules {
         .build();
   }
 
-  private static Refusal unauthorized(HttpServletRequest request) {
-    return new Refusal(
-        HttpStatus.UNAUTHORIZED,
-        request.getHeader(HttpHeaders.AUTHORIZATION) == null
-            ? "send a token in the header Authorization: Bearer TOKEN"
-            : "the service does not know this token");
+  private static String[] adminOr(Role... roles) {
+    return Stream.concat(Stream.of(Role.ADMIN), Stream.of(roles))
+        .map(Role::toString)
+        .toArray(String[]::new);
   }
 }

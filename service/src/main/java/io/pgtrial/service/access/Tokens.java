@@ -1,15 +1,37 @@
 package io.pgtrial.service.access;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
+import io.pgtrial.api.client.Problem;
+import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.launch.Secrets;
-import java.util.Optional;
+import io.pgtrial.service.warehouse.JsonRows;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Refusal;
+import java.time.Duration;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /** Tokens are long and random, so an unsalted SHA-256 is all that needs storing. */
 @Repository
 public class Tokens implements InitializingBean {
+  private static final String FIRST = "admin";
+  private static final String OF_AGENT = "agent-";
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.@-]{0,99}");
+  private static final Duration DEFAULT_LIFE = Duration.ofDays(90);
+
+  private record Found(
+      String name, Role role, @Nullable UUID agentId, boolean expired, boolean revoked) {}
+
   private final JdbcClient jdbc;
   private final FirstToken firstToken;
 
@@ -18,34 +40,119 @@ public class Tokens implements InitializingBean {
     this.firstToken = firstToken;
   }
 
+  /** A first token that was revoked stays so, whatever the environment still says. */
   @Override
   public void afterPropertiesSet() {
-    store("first", firstToken.secret(), new Caller(Caller.ADMIN, null));
+    jdbc.sql(
+            """
+            INSERT INTO control.tokens (name, sha256, role)
+            SELECT :name, :sha256, 'admin' WHERE NOT EXISTS (SELECT FROM control.tokens WHERE sha256 = :sha256)
+            ON CONFLICT (name) WHERE revoked_at IS NULL DO UPDATE SET sha256 = excluded.sha256
+            """)
+        .param("name", FIRST)
+        .param("sha256", Secrets.sha256(firstToken.secret()))
+        .update();
   }
 
   public String issueFor(UUID agent) {
+    return issue(OF_AGENT + agent, Role.AGENT, agent, null).token();
+  }
+
+  public void revokeFor(UUID agent) {
+    revoke(OF_AGENT + agent);
+  }
+
+  Token.Issued issue(Token.Request request) {
+    if (!NAME.matcher(request.name()).matches() || request.name().equals(FIRST)) {
+      throw Refusal.badRequest(
+          "a token's name is up to 100 letters, digits and . _ @ -, and not \"" + FIRST + "\"");
+    }
+    try {
+      return issue(request.name(), request.role(), null, life(request.expiresIn()));
+    } catch (DuplicateKeyException _) {
+      throw new Refusal(
+          HttpStatus.CONFLICT,
+          "there is a token named " + request.name() + "; revoke it first, or choose another name");
+    }
+  }
+
+  void revoke(String name) {
+    if (jdbc.sql(
+                "UPDATE control.tokens SET revoked_at = coalesce(revoked_at, clock_timestamp()) WHERE name = ?")
+            .param(name)
+            .update()
+        == 0) {
+      throw Refusal.notFound("token named", name);
+    }
+  }
+
+  Page<Token> list(Paging paging) {
+    return paging.page(
+        jdbc.sql(
+                "SELECT position, to_jsonb(t) - 'sha256' FROM control.tokens t WHERE position > ? ORDER BY position LIMIT ?")
+            .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
+            .query(JsonRows.positioned(Token.class))
+            .list());
+  }
+
+  /** Asks the warehouse each time, so that a revocation holds on every replica at once. */
+  Caller owner(String token) {
+    Found found =
+        jdbc.sql(
+                """
+                SELECT name, upper(role) AS role, agent_id, revoked_at IS NOT NULL AS revoked, (expires_at <= clock_timestamp()) IS TRUE AS expired
+                FROM control.tokens WHERE sha256 = ?
+                """)
+            .param(Secrets.sha256(token))
+            .query(Found.class)
+            .optional()
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        HttpStatus.UNAUTHORIZED,
+                        Problem.UNKNOWN_TOKEN,
+                        "the service does not know this token"));
+    if (found.revoked() || found.expired()) {
+      throw new Refusal(
+          HttpStatus.UNAUTHORIZED,
+          "the token " + found.name() + (found.revoked() ? " was revoked" : " has expired"));
+    }
+    return new Caller(found.name(), found.role(), found.agentId());
+  }
+
+  private Token.Issued issue(
+      String name, Role role, @Nullable UUID agent, @Nullable Duration life) {
     String token = Secrets.generate();
-    store("agent " + agent, token, new Caller(Caller.AGENT, agent));
-    return token;
+    Token stored =
+        jdbc.sql(
+                """
+                INSERT INTO control.tokens AS t (name, sha256, role, agent_id, expires_at)
+                VALUES (?, ?, ?, ?, clock_timestamp() + ?::bigint * interval '1 ms')
+                RETURNING to_jsonb(t)
+                """)
+            .param(name)
+            .param(Secrets.sha256(token))
+            .param(role.toString())
+            .param(agent)
+            .param(life == null ? null : life.toMillis())
+            .query(JsonRows.as(Token.class))
+            .single();
+    return new Token.Issued(name, role, stored.expiresAt(), token);
   }
 
-  Optional<Caller> owner(String token) {
-    return jdbc.sql("SELECT role, agent_id FROM control.tokens WHERE sha256 = ?")
-        .param(Secrets.sha256(token))
-        .query(Caller.class)
-        .optional();
-  }
-
-  private void store(String name, String token, Caller owner) {
-    jdbc.sql(
-            """
-            INSERT INTO control.tokens (name, sha256, role, agent_id) VALUES (?, ?, ?, ?)
-            ON CONFLICT (name) DO UPDATE SET sha256 = excluded.sha256
-            """)
-        .param(name)
-        .param(Secrets.sha256(token))
-        .param(owner.role())
-        .param(owner.agentId())
-        .update();
+  private static @Nullable Duration life(@Nullable String text) {
+    if (text == null) {
+      return DEFAULT_LIFE;
+    }
+    return text.equalsIgnoreCase("never")
+        ? null
+        : Durations.parse(text)
+            .filter(Duration::isPositive)
+            .orElseThrow(
+                () ->
+                    Refusal.badRequest(
+                        "a token expires in a duration of up to 365d, such as 12h or 30d, or never; found \""
+                            + text
+                            + "\""));
   }
 }

@@ -27,10 +27,10 @@ final class Tuning {
     List<Variant> variants =
         measured.stream().map(series -> plan.variant(series.variant())).toList();
     if (variants.stream()
-            .map(each -> List.of(each.postgres(), each.settings(), each.match()))
+            .map(each -> List.of(each.server(), each.settings(), each.match()))
             .distinct()
             .count()
-        == variants.stream().map(Variant::postgres).distinct().count()) {
+        == variants.stream().map(Variant::server).distinct().count()) {
       return Optional.empty();
     }
     Metric metric = scenario.getFirst().metric();

@@ -7,18 +7,30 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.client.Problem;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.service.access.Tokens;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.web.Paging;
-import java.util.Map;
+import io.pgtrial.service.web.Refusal;
+import java.util.List;
 import java.util.UUID;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
 
-/** The enrolled agents. */
+/** The enrolled agents. One whose token is revoked is no longer among them. */
 @Repository
 public class Agents {
+  private static final String SELECT =
+      """
+      SELECT position, jsonb_build_object(
+          'id', agent_id, 'host', description, 'state', state, 'run_id', run_id,
+          'enrolled_at', enrolled_at, 'last_seen_at', last_seen_at)
+      FROM control.agent_states
+      """;
+
   private final JdbcClient jdbc;
   private final Tokens tokens;
 
@@ -27,11 +39,13 @@ public class Agents {
     this.tokens = tokens;
   }
 
-  public boolean anyHas(Map<String, String> labels) {
-    return jdbc.sql("SELECT EXISTS (SELECT FROM control.agents WHERE labels @> ?::jsonb)")
-        .param(Json.write(labels))
-        .query(Boolean.class)
-        .single();
+  public List<Agent> all() {
+    return jdbc.sql(SELECT + "ORDER BY host, position").query(JsonRows.as(Agent.class)).list();
+  }
+
+  /** Refuses a plan that no agent could take. */
+  public Placement place(Plan plan) {
+    return Placement.of(plan, all());
   }
 
   @Transactional
@@ -44,11 +58,16 @@ public class Agents {
     return new Enrolment(id, tokens.issueFor(id));
   }
 
+  /** The name stays, or an agent could take over the work that another host has begun. */
   void describe(UUID agent, Host host) {
-    jdbc.sql(
-            "UPDATE control.agents SET description = ?::jsonb, last_seen_at = clock_timestamp() WHERE agent_id = ?")
-        .params(Json.write(host), agent)
-        .update();
+    if (jdbc.sql(
+                "UPDATE control.agents SET description = ?::jsonb, last_seen_at = clock_timestamp() WHERE agent_id = ? AND host = ?")
+            .params(Json.write(host), agent, host.name())
+            .update()
+        == 0) {
+      throw new Refusal(
+          HttpStatus.CONFLICT, Problem.OTHER_HOST, "this agent enrolled under another host name");
+    }
   }
 
   void seen(UUID agent) {
@@ -57,19 +76,30 @@ public class Agents {
         .update();
   }
 
+  Agent setDraining(UUID agent, boolean draining) {
+    jdbc.sql("UPDATE control.agents SET draining = ? WHERE agent_id = ?")
+        .params(draining, agent)
+        .update();
+    return get(agent);
+  }
+
+  void remove(UUID agent) {
+    tokens.revokeFor(get(agent).id());
+  }
+
   Page<Agent> list(Paging paging) {
     return paging.page(
-        jdbc.sql(
-                """
-                SELECT position, jsonb_build_object(
-                    'id', agent_id, 'host', description, 'enrolled_at', enrolled_at, 'last_seen_at', last_seen_at)
-                FROM control.agents
-                WHERE position > ?
-                ORDER BY position
-                LIMIT ?
-                """)
+        jdbc.sql(SELECT + "WHERE position > ? ORDER BY position LIMIT ?")
             .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
             .query(JsonRows.positioned(Agent.class))
             .list());
+  }
+
+  private Agent get(UUID agent) {
+    return jdbc.sql(SELECT + "WHERE agent_id = ?")
+        .param(agent)
+        .query(JsonRows.as(Agent.class))
+        .optional()
+        .orElseThrow(() -> Refusal.notFound("agent", agent));
   }
 }

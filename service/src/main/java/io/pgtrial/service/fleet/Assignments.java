@@ -4,8 +4,8 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.agent.Ending;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -19,10 +19,23 @@ public class Assignments {
     this.jdbc = jdbc;
   }
 
-  public void enqueue(UUID run, Map<String, String> requiredLabels) {
-    jdbc.sql("INSERT INTO control.assignments (run_id, required_labels) VALUES (?, ?::jsonb)")
-        .params(run, Json.write(requiredLabels))
+  public void enqueue(UUID run, String submitter, Placement placement) {
+    jdbc.sql(
+            "INSERT INTO control.assignments (run_id, submitted_by, requirement) SELECT ?, ?, jsonb_array_elements(?::jsonb)")
+        .params(run, submitter, Json.write(placement.requirements()))
         .update();
+  }
+
+  /**
+   * Those that a run's work is on. Late results from a host that lost an assignment are not its
+   * own.
+   */
+  public Set<String> hosts(UUID run) {
+    return Set.copyOf(
+        jdbc.sql("SELECT host FROM control.assignments WHERE run_id = ? AND host IS NOT NULL")
+            .param(run)
+            .query((row, _) -> row.getString(1))
+            .list());
   }
 
   public int count(UUID run) {

@@ -1,5 +1,7 @@
 package io.pgtrial.service.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Heartbeat;
@@ -16,23 +18,27 @@ import org.springframework.transaction.annotation.Transactional;
 @Repository
 public class Attempts {
   private final JdbcClient jdbc;
-  private final Agents agents;
+
   private final Leases leases;
   private final TrialWriter trials;
 
-  Attempts(JdbcClient jdbc, Agents agents, Leases leases, TrialWriter trials) {
+  Attempts(JdbcClient jdbc, Leases leases, TrialWriter trials) {
     this.jdbc = jdbc;
-    this.agents = agents;
+
     this.leases = leases;
     this.trials = trials;
   }
 
-  @Transactional
   Heartbeat.Reply heartbeat(
       Caller caller, UUID assignment, int attemptNumber, Heartbeat heartbeat) {
-    Attempt attempt = lock(caller, assignment, attemptNumber);
-    agents.seen(attempt.agentId());
-    return leases.renew(attempt, heartbeat);
+    return leases
+        .renew(requireNonNull(caller.agentId()), assignment, attemptNumber, heartbeat)
+        .orElseThrow(
+            () -> {
+              // It refuses an attempt that is unknown or another agent's.
+              lock(caller, assignment, attemptNumber);
+              return new Refusal(HttpStatus.CONFLICT, "this attempt no longer holds the lease");
+            });
   }
 
   /** Stores a batch and its number in one transaction, so a repeat finds nothing to do. */
@@ -73,10 +79,11 @@ public class Attempts {
   }
 
   private void advance(UUID assignment, Batch batch) {
-    if (batch.finishedRound() != null) {
+    if (batch.finishedRound() != null || !batch.trials().isEmpty()) {
       jdbc.sql(
-              "UPDATE control.assignments SET finished_round = greatest(finished_round, ?) WHERE assignment_id = ?")
-          .params(batch.finishedRound(), assignment)
+              "UPDATE control.assignments SET finished_round = greatest(finished_round, ?), heard_from = true WHERE assignment_id = ?")
+          .param(batch.finishedRound())
+          .param(assignment)
           .update();
     }
     Ending ending = batch.ending();
@@ -98,8 +105,8 @@ public class Attempts {
     Attempt attempt =
         jdbc.sql(
                 """
-                SELECT assignment_id, t.attempt, run_id, host, agent_id, last_batch, finished_round,
-                       t.attempt = a.attempt AND status IN ('leased', 'queued') AS current
+                SELECT assignment_id, t.attempt, run_id, t.description ->> 'name' AS host, agent_id, last_batch, finished_round,
+                       t.attempt = a.attempt AND host IS NOT NULL AND status IN ('leased', 'queued') AS current
                 FROM control.assignments a JOIN control.attempts t USING (assignment_id)
                 WHERE assignment_id = ? AND t.attempt = ?
                 FOR NO KEY UPDATE

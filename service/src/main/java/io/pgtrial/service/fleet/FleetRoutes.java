@@ -8,15 +8,16 @@ import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.access.Caller;
-import io.pgtrial.service.web.LongPoll;
+import io.pgtrial.service.web.LongPolls;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Routes;
-import java.util.Optional;
+import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -34,7 +35,12 @@ class FleetRoutes {
   private final Leases leases;
   private final Attempts attempts;
 
-  FleetRoutes(Agents agents, Leases leases, Attempts attempts) {
+  private final LongPolls polls;
+  private final QueueWatch queue;
+
+  FleetRoutes(Agents agents, Leases leases, Attempts attempts, LongPolls polls, QueueWatch queue) {
+    this.polls = polls;
+    this.queue = queue;
     this.agents = agents;
     this.leases = leases;
     this.attempts = attempts;
@@ -49,6 +55,22 @@ class FleetRoutes {
   @ResponseStatus(HttpStatus.CREATED)
   Enrolment enrol(@RequestBody Host host) {
     return agents.enrol(host);
+  }
+
+  @PostMapping("/agents/{id}/drain")
+  Agent drain(@PathVariable UUID id) {
+    return agents.setDraining(id, true);
+  }
+
+  @PostMapping("/agents/{id}/resume")
+  Agent resume(@PathVariable UUID id) {
+    return agents.setDraining(id, false);
+  }
+
+  @DeleteMapping("/agents/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void remove(@PathVariable UUID id) {
+    agents.remove(id);
   }
 
   @PutMapping("/agents/{id}/host")
@@ -66,10 +88,11 @@ class FleetRoutes {
       @RequestParam(defaultValue = "0s") String wait)
       throws InterruptedException {
     caller.requireToBe(id);
-    LongPoll poll = LongPoll.of(wait);
+    Duration limit = LongPolls.parse(wait);
     agents.seen(id);
     leases.releaseHeldBy(id);
-    return poll.until(() -> leases.claim(id), Optional::isPresent)
+    return queue
+        .await(polls, limit, () -> leases.claim(id))
         .map(ResponseEntity::ok)
         .orElseGet(() -> ResponseEntity.noContent().build());
   }

@@ -3,7 +3,6 @@ package io.pgtrial.service.fleet;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.service.results.TrialWriter;
-import io.pgtrial.service.web.Refusal;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -11,7 +10,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.dao.DuplicateKeyException;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Repository;
@@ -25,11 +23,14 @@ class Leases {
   /** A plan that takes its agent down every time must not be retried for ever. */
   private static final int MAX_ATTEMPTS_AT_ONE_ROUND = 5;
 
-  /** Gives up the leases that a further condition selects. */
+  /**
+   * Gives up the leases that a further condition selects. An agent that died while it waited for
+   * work never knew of its assignment, so any host may have that one.
+   */
   private static final String RELEASE =
       """
       UPDATE control.assignments a
-      SET (status, reason) = (
+      SET host = CASE WHEN a.heard_from THEN a.host END, (status, reason) = (
           SELECT CASE WHEN a.stop_requested THEN 'stopped' WHEN count(*) >= :attempts THEN 'failed' ELSE 'queued' END,
                  format('the agent on %s broke off %s times in round %s; see its log', a.host, count(*), a.finished_round + 1)
           FROM control.attempts
@@ -53,7 +54,10 @@ class Leases {
     this.leaseSeconds = Math.toIntExact(lease.toSeconds());
   }
 
-  /** The oldest assignment that the agent's host may take, those that it has begun first. */
+  /**
+   * The next assignment that the agent's host may take: one that it has begun, or else the oldest
+   * of the submitter who has waited longest for a turn on this host.
+   */
   Optional<Assignment> claim(UUID agent) {
     try {
       return transaction.execute(_ -> claimInTransaction(agent));
@@ -67,7 +71,7 @@ class Leases {
     Optional<Assignment> claimed =
         jdbc.sql(
                 """
-                WITH me AS (SELECT * FROM control.agents WHERE agent_id = :agent),
+                WITH me AS (SELECT * FROM control.agents WHERE agent_id = :agent AND description ->> 'halted' IS NULL),
                 claimed AS (
                     UPDATE control.assignments
                     SET status = 'leased', host = (SELECT host FROM me), attempt = attempt + 1,
@@ -77,10 +81,15 @@ class Leases {
                     WHERE assignment_id = (
                         SELECT a.assignment_id
                         FROM control.assignments a, me
-                        WHERE a.status = 'queued'
-                          AND (a.host = me.host OR (a.host IS NULL AND me.labels @> a.required_labels))
+                        WHERE a.status = 'queued' AND me.description @> a.requirement
+                          AND (a.host = me.host OR (
+                              a.host IS NULL AND NOT me.draining
+                              AND NOT EXISTS (SELECT FROM control.assignments WHERE run_id = a.run_id AND host = me.host)))
                           AND NOT EXISTS (SELECT FROM control.assignments WHERE host = me.host AND status = 'leased')
-                        ORDER BY a.host IS NULL, a.position
+                        ORDER BY a.host IS NULL,
+                            (SELECT max(started_at) FROM control.assignments
+                             WHERE host = me.host AND submitted_by = a.submitted_by) NULLS FIRST,
+                            a.position
                         LIMIT 1
                         FOR UPDATE OF a SKIP LOCKED)
                     RETURNING assignment_id, run_id, attempt, finished_round + 1 AS first_round),
@@ -98,25 +107,33 @@ class Leases {
     return claimed;
   }
 
-  Heartbeat.Reply renew(Attempt attempt, Heartbeat heartbeat) {
+  /**
+   * One statement, since every busy agent calls it each second. Nothing if the lease is not this
+   * agent's.
+   */
+  Optional<Heartbeat.Reply> renew(UUID agent, UUID assignment, int attempt, Heartbeat heartbeat) {
     return jdbc.sql(
             """
-            UPDATE control.assignments
-            SET lease_expires_at = clock_timestamp() + make_interval(secs => :seconds),
-                activity = :activity, seconds_left = :secondsLeft
-            WHERE assignment_id = :assignment AND attempt = :attempt
-              AND status = 'leased' AND lease_expires_at > clock_timestamp()
-            RETURNING stop_requested AS stop
-            """)
+        WITH seen AS (
+            UPDATE control.agents SET last_seen_at = clock_timestamp()
+            WHERE agent_id = :agent AND last_seen_at < clock_timestamp() - interval '10 s')
+        UPDATE control.assignments a
+        SET lease_expires_at = clock_timestamp() + make_interval(secs => :seconds),
+            activity = :activity, seconds_left = :secondsLeft, heard_from = true
+        FROM control.attempts t
+        WHERE (a.assignment_id, a.attempt) = (:assignment, :attempt)
+          AND (t.assignment_id, t.attempt, t.agent_id) = (:assignment, :attempt, :agent)
+          AND status = 'leased' AND lease_expires_at > clock_timestamp()
+        RETURNING stop_requested AS stop
+        """)
+        .param("agent", agent)
         .param("seconds", leaseSeconds)
         .param("activity", heartbeat.activity())
         .param("secondsLeft", heartbeat.secondsLeft())
-        .param("assignment", attempt.assignmentId())
-        .param("attempt", attempt.attempt())
+        .param("assignment", assignment)
+        .param("attempt", attempt)
         .query(Heartbeat.Reply.class)
-        .optional()
-        .orElseThrow(
-            () -> new Refusal(HttpStatus.CONFLICT, "this attempt no longer holds the lease"));
+        .optional();
   }
 
   void release(UUID assignment) {
@@ -126,17 +143,18 @@ class Leases {
   /** An agent that asks for work has none: it restarted, or never saw the last answer. */
   void releaseHeldBy(UUID agent) {
     releaseWhere(
-            "(assignment_id, attempt) IN (SELECT assignment_id, attempt FROM control.attempts WHERE agent_id = :agent)")
+            "host = (SELECT host FROM control.agents WHERE agent_id = :agent)"
+                + " AND :agent = (SELECT agent_id FROM control.attempts WHERE assignment_id = a.assignment_id AND attempt = a.attempt)")
         .param("agent", agent)
         .update();
   }
 
   @Scheduled(fixedDelayString = "1s")
   void releaseExpired() {
-    releaseWhere("lease_expires_at <= clock_timestamp() RETURNING host")
-        .query(String.class)
+    releaseWhere("lease_expires_at <= clock_timestamp() RETURNING run_id")
+        .query(UUID.class)
         .list()
-        .forEach(host -> log.warn("the agent on {} lost its lease", host));
+        .forEach(run -> log.warn("run {}: an agent lost its lease", run));
   }
 
   private JdbcClient.StatementSpec releaseWhere(String condition) {

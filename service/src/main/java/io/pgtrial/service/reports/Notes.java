@@ -35,6 +35,8 @@ final class Notes {
           "waited for the server at each \\syncpipeline, where pgbench would not",
           Evidence.DRIVER_SATURATED,
           "were limited by the driver's own CPU or garbage collection, which hides differences between servers",
+          Evidence.NOT_RESET,
+          "ran with reset: never, each on the data as the one before had left it",
           Evidence.HOST_BUSY,
           "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU",
           Evidence.DEVICE_BYPASSED,
@@ -140,6 +142,14 @@ final class Notes {
                 trial -> trial.evidence().source() != null,
                 trial -> requireNonNull(trial.evidence().source()))
             .keySet();
+    sources.stream()
+        .filter(source -> source.startsWith(Evidence.TARGET))
+        .forEach(
+            source ->
+                notes.add(
+                    "The "
+                        + source
+                        + " is an existing server: whatever else it did slowed the trials, and is in its counters."));
     if (sources.size() > 1) {
       notes.add(
           "The binaries came from different sources (%s), so they may differ in compiler and build options too."

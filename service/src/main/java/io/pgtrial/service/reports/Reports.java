@@ -11,6 +11,7 @@ import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.runs.Runs;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
@@ -45,6 +46,7 @@ public class Reports {
         run.reason(),
         run.seed(),
         runs.margin(id),
+        run.submittedBy(),
         run.submittedAt(),
         run.startedAt(),
         run.endedAt(),
@@ -52,7 +54,8 @@ public class Reports {
         results.of(id),
         gates,
         verdicts.bestVariants(id),
-        Notes.on(run, all, comparisons, gates),
+        Stream.concat(runs.notes(id).stream(), Notes.on(run, all, comparisons, gates).stream())
+            .toList(),
         all);
   }
 }

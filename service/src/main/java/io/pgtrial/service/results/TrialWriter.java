@@ -1,5 +1,9 @@
 package io.pgtrial.service.results;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.agent.Batch;
@@ -14,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -31,8 +37,13 @@ public class TrialWriter {
 
   private final JdbcClient jdbc;
 
-  TrialWriter(JdbcClient jdbc) {
+  private final JdbcTemplate connections;
+  private final Counter samplesStored;
+
+  TrialWriter(JdbcClient jdbc, JdbcTemplate connections, MeterRegistry meters) {
     this.jdbc = jdbc;
+    this.connections = connections;
+    this.samplesStored = meters.counter("pgtrial.samples.stored");
   }
 
   public void store(Origin origin, Batch batch) {
@@ -146,23 +157,20 @@ public class TrialWriter {
   }
 
   private void insert(Origin origin, List<Sample> samples) {
-    int stored =
-        jdbc.sql(
-                """
-                INSERT INTO warehouse.samples (
-                    trial_id, second, sampled_at, duration_ms, transactions, failed_transactions,
-                    latency_mean_ms, latency_p50_ms, latency_p99_ms, latency_max_ms)
-                SELECT t.trial_id, s.second, s.sampled_at, s.duration_ms, s.transactions, s.failed_transactions,
-                       s.latency_mean_ms, s.latency_p50_ms, s.latency_p99_ms, s.latency_max_ms
-                FROM jsonb_array_elements(?::jsonb) sample
-                CROSS JOIN jsonb_populate_record(NULL::warehouse.samples, sample) s
-                JOIN warehouse.trials t
-                    ON t.assignment_id = ? AND t.attempt = ? AND t.number = (sample -> 'trial')::integer
-                """)
-            .params(Json.write(samples), origin.assignment(), origin.attempt())
-            .update();
-    if (stored < samples.size()) {
-      throw Refusal.badRequest("a sample names a trial that this attempt has not started");
-    }
+    Map<Integer, Long> trials =
+        jdbc
+            .sql(
+                "SELECT number, trial_id FROM warehouse.trials WHERE assignment_id = ? AND attempt = ? AND number = ANY (?)")
+            .params(
+                origin.assignment(),
+                origin.attempt(),
+                samples.stream().mapToInt(Sample::trial).distinct().toArray())
+            .query((row, _) -> Map.entry(row.getInt(1), row.getLong(2)))
+            .list()
+            .stream()
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    connections.execute(
+        (ConnectionCallback<Long>) connection -> SampleCopy.write(connection, samples, trials));
+    samplesStored.increment(samples.size());
   }
 }

@@ -9,6 +9,7 @@ import io.pgtrial.api.run.TrialSample;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
+import io.pgtrial.service.web.LongPolls;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -52,10 +53,11 @@ final class RunEvents {
     this.out = out;
   }
 
-  void streamUntilTheEnd() throws IOException, InterruptedException {
+  /** Or until the service stops. */
+  void streamUntilTheEnd(LongPolls polls) throws IOException, InterruptedException {
     Run sent = null;
     Instant sentAt = Instant.now();
-    while (true) {
+    do {
       // The run is read first: once it has ended, no trial can be missed.
       Run run = runs.get(id);
       sendTrials();
@@ -69,8 +71,7 @@ final class RunEvents {
         sentAt = Instant.now();
       }
       out.flush();
-      Thread.sleep(INTERVAL);
-    }
+    } while (polls.pause(INTERVAL));
   }
 
   private void sendTrials() throws IOException {

@@ -3,14 +3,15 @@ package io.pgtrial.service.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Page;
-import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
-import io.pgtrial.service.web.LongPoll;
+import io.pgtrial.service.web.Bodies;
+import io.pgtrial.service.web.LongPolls;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
@@ -23,9 +24,9 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -37,15 +38,17 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping(Routes.PREFIX)
 class RunRoutes {
-  private static final int MAX_PLAN_BYTES = 8 << 20;
+
   private static final int MAX_KEY_LENGTH = 200;
 
   private final Runs runs;
   private final RunCloser closer;
   private final Trials trials;
   private final Samples samples;
+  private final LongPolls polls;
 
-  RunRoutes(Runs runs, RunCloser closer, Trials trials, Samples samples) {
+  RunRoutes(Runs runs, RunCloser closer, Trials trials, Samples samples, LongPolls polls) {
+    this.polls = polls;
     this.runs = runs;
     this.closer = closer;
     this.trials = trials;
@@ -54,16 +57,19 @@ class RunRoutes {
 
   @PostMapping("/plans/validate")
   PlanSummary validate(InputStream body) throws IOException {
-    return Plan.parse(planText(body)).summary();
+    return Plan.parse(Bodies.text(body)).summary();
   }
 
   @PostMapping("/runs")
   ResponseEntity<Run> submit(
-      InputStream body, @RequestHeader("Idempotency-Key") @Nullable String key) throws IOException {
+      @AuthenticationPrincipal Caller caller,
+      InputStream body,
+      @RequestHeader("Idempotency-Key") @Nullable String key)
+      throws IOException {
     if (key != null && (key.isEmpty() || key.length() > MAX_KEY_LENGTH)) {
       throw Refusal.badRequest("an Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters");
     }
-    Run run = runs.submit(planText(body), key);
+    Run run = runs.submit(Bodies.text(body), key, caller);
     return ResponseEntity.created(URI.create(Routes.PREFIX + "/runs/" + run.id())).body(run);
   }
 
@@ -82,11 +88,12 @@ class RunRoutes {
   @GetMapping("/runs/{id}")
   Run get(@PathVariable UUID id, @RequestParam(defaultValue = "0s") String wait)
       throws InterruptedException {
-    return LongPoll.of(wait).until(() -> runs.get(id), run -> run.status().ended());
+    return polls.until(LongPolls.parse(wait), () -> runs.get(id), run -> run.status().ended());
   }
 
   @PostMapping("/runs/{id}/cancel")
-  Run cancel(@PathVariable UUID id) {
+  Run cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
+    caller.requireToOwn(runs.get(id));
     closer.stop(id, StopCause.CANCELLED);
     return runs.get(id);
   }
@@ -109,20 +116,10 @@ class RunRoutes {
     response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
     try {
       new RunEvents(runs, trials, samples, known, lastEventId, response.getOutputStream())
-          .streamUntilTheEnd();
+          .streamUntilTheEnd(polls);
     } catch (IOException | DataAccessException _) {
       // The caller left, or the warehouse did. A stream without its end event is to be opened
       // again.
     }
-  }
-
-  /** The raw stream, since curl labels a plan as a form unless it is told otherwise. */
-  private static String planText(InputStream body) throws IOException {
-    byte[] bytes = body.readNBytes(MAX_PLAN_BYTES + 1);
-    if (bytes.length > MAX_PLAN_BYTES) {
-      throw new Refusal(
-          HttpStatus.CONTENT_TOO_LARGE, "a plan has at most " + (MAX_PLAN_BYTES >> 20) + " MiB");
-    }
-    return Documents.decode(bytes);
   }
 }

@@ -7,11 +7,14 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.fleet.Agents;
 import io.pgtrial.service.fleet.Assignments;
+import io.pgtrial.service.fleet.Placement;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Refusal;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -33,6 +36,7 @@ public class Runs {
       SELECT r.position, jsonb_build_object(
           'id', r.run_id, 'name', r.name, 'labels', r.labels, 'status', r.status, 'outcome', r.outcome,
           'reason', r.reason, 'seed', r.seed,
+          'submitted_by', r.submitted_by,
           'submitted_at', r.submitted_at, 'started_at', r.started_at, 'ended_at', r.ended_at,
           'progress', jsonb_build_object(
               'trials_done', (
@@ -41,15 +45,9 @@ public class Runs {
               'trials_total', r.trials_total, 'activity', a.activity, 'seconds_left', a.seconds_left))
       FROM control.run_states r
       LEFT JOIN LATERAL (
-          SELECT CASE WHEN stop_requested THEN 'stopping'
-                      WHEN status = 'leased' THEN coalesce(activity, 'starting on ' || host)
-                      WHEN host IS NULL THEN 'waiting for a free agent'
-                      ELSE 'waiting for the agent on ' || host || ' to come back' END AS activity,
-                 CASE WHEN status = 'leased' THEN seconds_left END AS seconds_left
-          FROM control.assignments
-          WHERE run_id = r.run_id AND status IN ('queued', 'leased')
-          ORDER BY seconds_left DESC
-          LIMIT 1
+          SELECT activity, seconds_left FROM control.open_assignments
+          WHERE run_id = r.run_id AND r.ended_at IS NULL
+          ORDER BY seconds_left DESC, position LIMIT 1
       ) a ON true
       """;
 
@@ -64,16 +62,16 @@ public class Runs {
   }
 
   @Transactional
-  Run submit(String planText, @Nullable String idempotencyKey) {
+  public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
     Plan plan = Plan.parse(planText);
     Optional<UUID> created =
         jdbc.sql(
                 """
-                INSERT INTO control.runs (name, labels, plan, seed, margin, trials_total, idempotency_key, deadline_at)
-                VALUES (?, ?::jsonb, ?, ?, ?, ?, ?, clock_timestamp() + ?::bigint * interval '1 ms')
-                ON CONFLICT (idempotency_key) DO NOTHING
-                RETURNING run_id
-                """)
+            INSERT INTO control.runs (name, labels, plan, seed, margin, submitted_by, idempotency_key, deadline_at)
+            VALUES (?, ?::jsonb, ?, ?, ?, ?, ?, clock_timestamp() + ?::bigint * interval '1 ms')
+            ON CONFLICT (submitted_by, idempotency_key) DO NOTHING
+            RETURNING run_id
+            """)
             .param(plan.name())
             .param(Json.write(plan.labels()))
             .param(planText)
@@ -81,23 +79,23 @@ public class Runs {
                 requireNonNullElse(
                     plan.seed(), ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE)))
             .param(plan.margin())
-            .param(plan.trialCount())
+            .param(caller.name())
             .param(idempotencyKey)
             .param(plan.timeout() == null ? null : plan.timeout().toMillis())
             .query(UUID.class)
             .optional();
     if (created.isEmpty()) {
-      return get(submittedBefore(planText, requireNonNull(idempotencyKey)));
+      return get(submittedBefore(planText, requireNonNull(idempotencyKey), caller));
     }
-    if (!agents.anyHas(plan.hosts())) {
-      throw new Refusal(
-          HttpStatus.UNPROCESSABLE_CONTENT,
-          plan.hosts().isEmpty()
-              ? "no agent is enrolled; start one with pgtrial agent"
-              : "no enrolled agent has the labels in hosts: " + plan.hosts());
-    }
-    assignments.enqueue(created.get(), plan.hosts());
-    log.info("run {} ({}) is queued", created.get(), plan.name());
+    Placement placement = agents.place(plan);
+    jdbc.sql("UPDATE control.runs SET trials_total = ?, notes = ? WHERE run_id = ?")
+        .params(
+            plan.trialCount() * placement.requirements().size(),
+            placement.notes().toArray(String[]::new),
+            created.get())
+        .update();
+    assignments.enqueue(created.get(), caller.name(), placement);
+    log.info("run {} ({}) is queued for {}", created.get(), plan.name(), caller.name());
     return get(created.get());
   }
 
@@ -145,9 +143,18 @@ public class Runs {
         .single();
   }
 
-  private UUID submittedBefore(String planText, String idempotencyKey) {
-    return jdbc.sql("SELECT run_id FROM control.runs WHERE idempotency_key = ? AND plan = ?")
-        .params(idempotencyKey, planText)
+  /** What was noted when it was submitted. */
+  public List<String> notes(UUID id) {
+    return jdbc.sql("SELECT unnest(notes) FROM control.runs WHERE run_id = ?")
+        .param(id)
+        .query((row, _) -> row.getString(1))
+        .list();
+  }
+
+  private UUID submittedBefore(String planText, String idempotencyKey, Caller caller) {
+    return jdbc.sql(
+            "SELECT run_id FROM control.runs WHERE submitted_by = ? AND idempotency_key = ? AND plan = ?")
+        .params(caller.name(), idempotencyKey, planText)
         .query(UUID.class)
         .optional()
         .orElseThrow(

@@ -13,6 +13,7 @@ import io.pgtrial.service.results.TrialWriter;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.Refusal;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -59,7 +60,9 @@ class Settlement {
   Conclusion conclude(UUID run, List<Ending> endings, @Nullable StopCause cause) {
     trialWriter.abandonRunning(run);
     Plan plan = runs.plan(run);
-    List<Trial> all = trials.of(run);
+    Set<String> hosts = assignments.hosts(run);
+    List<Trial> all =
+        trials.of(run).stream().filter(trial -> hosts.contains(trial.host())).toList();
     Analysis analysis = new Analysis(plan, endings.size(), all);
     List<GateResult> gates = analysis.gates();
     results.store(run, analysis.series());

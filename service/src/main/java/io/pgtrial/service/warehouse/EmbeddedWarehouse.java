@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,12 +41,15 @@ public final class EmbeddedWarehouse implements AutoCloseable {
   private static final Duration HANDOVER = Duration.ofSeconds(30);
 
   private final LockFile lock;
-  private final Server server;
+  private final Cluster cluster;
+  private volatile Server server;
+  private boolean closed;
   private final String ownerPassword = Secrets.generate();
   private final String readerPassword = Secrets.generate();
 
-  private EmbeddedWarehouse(LockFile lock, Server server) {
+  private EmbeddedWarehouse(LockFile lock, Cluster cluster, Server server) {
     this.lock = lock;
+    this.cluster = cluster;
     this.server = server;
   }
 
@@ -72,9 +76,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
       Files.move(draft, data);
     }
 
+    Cluster cluster = new Cluster(installation, account, data);
     EmbeddedWarehouse warehouse =
-        new EmbeddedWarehouse(lock, startAfterHandover(new Cluster(installation, account, data)));
+        new EmbeddedWarehouse(lock, cluster, startAfterHandover(cluster, OptionalInt.empty()));
     warehouse.admit(password);
+    warehouse.server.onExit(warehouse::restart);
     return warehouse;
   }
 
@@ -87,7 +93,8 @@ public final class EmbeddedWarehouse implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     try (lock) {
       server.close();
     } catch (IOException e) {
@@ -95,14 +102,30 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     }
   }
 
-  private static Server startAfterHandover(Cluster cluster)
+  /** On the same port, where the pool and any reader find it again. */
+  private synchronized void restart() {
+    if (closed) {
+      return;
+    }
+    log.warn("the warehouse has stopped; starting it again");
+    try {
+      server = startAfterHandover(cluster, OptionalInt.of(server.port()));
+      server.onExit(this::restart);
+    } catch (IOException | InterruptedException | PostgresException e) {
+      log.error("the warehouse stays down: {}", e.getMessage());
+    }
+  }
+
+  private static Server startAfterHandover(Cluster cluster, OptionalInt port)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     while (true) {
       try {
-        return cluster.start(Map.of());
+        return port.isPresent()
+            ? cluster.start(Map.of(), port.getAsInt())
+            : cluster.start(Map.of());
       } catch (StartFailure e) {
-        if (!e.words().contains("postmaster.pid")
+        if (!e.words().matches("(?s).*(postmaster\\.pid|shared memory block).*")
             || System.nanoTime() - start > HANDOVER.toNanos()) {
           throw new PostgresException(
               "the warehouse in " + cluster.dataDirectory() + " does not start: " + e.words(), e);

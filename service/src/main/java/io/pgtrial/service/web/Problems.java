@@ -6,18 +6,21 @@ import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.RecoverableDataAccessException;
+import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
-import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.transaction.TransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -34,7 +37,7 @@ class Problems {
 
   private volatile boolean stopping;
 
-  /** Long polls outlast the connection pool, and that is no news. */
+  /** A request that outlasts the connection pool is no news. */
   @EventListener(ContextClosedEvent.class)
   void serviceIsStopping() {
     stopping = true;
@@ -42,14 +45,20 @@ class Problems {
 
   @ExceptionHandler
   ResponseEntity<Problem> refused(Refusal refusal) {
-    return problem(refusal.status, requireNonNull(refusal.getMessage()));
+    return problem(
+        refusal.status,
+        refusal.type,
+        requireNonNull(refusal.getMessage()),
+        List.of(),
+        HttpHeaders.EMPTY);
   }
 
   @ExceptionHandler
   ResponseEntity<Problem> invalidPlan(InvalidDocument invalid) {
     return problem(
         HttpStatus.BAD_REQUEST,
-        "the plan is not valid:\n" + invalid.getMessage(),
+        Problem.BLANK,
+        "the document is not valid:\n" + invalid.getMessage(),
         invalid.errors(),
         HttpHeaders.EMPTY);
   }
@@ -93,7 +102,9 @@ class Problems {
 
   @ExceptionHandler({
     DataAccessResourceFailureException.class,
-    CannotCreateTransactionException.class
+    TransientDataAccessException.class,
+    RecoverableDataAccessException.class,
+    TransactionException.class
   })
   ResponseEntity<Problem> warehouseDown(Exception failure) {
     if (!stopping) {
@@ -112,6 +123,7 @@ class Problems {
     if (failure instanceof ErrorResponse response) {
       return problem(
           HttpStatus.valueOf(response.getStatusCode().value()),
+          Problem.BLANK,
           String.valueOf(response.getBody().getDetail()),
           List.of(),
           response.getHeaders());
@@ -121,14 +133,19 @@ class Problems {
   }
 
   private static ResponseEntity<Problem> problem(HttpStatus status, String detail) {
-    return problem(status, detail, List.of(), HttpHeaders.EMPTY);
+    return problem(status, Problem.BLANK, detail, List.of(), HttpHeaders.EMPTY);
   }
 
   private static ResponseEntity<Problem> problem(
-      HttpStatus status, String detail, List<InputError> errors, HttpHeaders headers) {
-    return ResponseEntity.status(status)
-        .headers(headers)
+      HttpStatus status, String type, String detail, List<InputError> errors, HttpHeaders headers) {
+    ResponseEntity.BodyBuilder response = ResponseEntity.status(status).headers(headers);
+    if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
+      // At random, so that those turned away together do not come back together.
+      response.header(
+          HttpHeaders.RETRY_AFTER, String.valueOf(ThreadLocalRandom.current().nextInt(1, 4)));
+    }
+    return response
         .contentType(MediaType.APPLICATION_PROBLEM_JSON)
-        .body(new Problem("about:blank", status.getReasonPhrase(), status.value(), detail, errors));
+        .body(new Problem(type, status.getReasonPhrase(), status.value(), detail, errors));
   }
 }

@@ -1,13 +1,21 @@
 package io.pgtrial.service.web;
 
+import io.pgtrial.api.client.Problem;
 import org.springframework.http.HttpStatus;
 
 /** A request cannot be served, for a reason that its sender should read. */
 public final class Refusal extends RuntimeException {
   final HttpStatus status;
+  final String type;
 
   public Refusal(HttpStatus status, String detail) {
+    this(status, Problem.BLANK, detail);
+  }
+
+  /** With one of the types in {@link Problem}, for a client that must tell it from others. */
+  public Refusal(HttpStatus status, String type, String detail) {
     super(detail);
+    this.type = type;
     this.status = status;
   }
 

@@ -174,6 +174,7 @@ class WhyTest {
             Map.of("configure", old ? "--with-icu" : "--with-icu --with-liburing"),
             ioMethod,
             Map.of(),
+            null,
             1_000_000_000L,
             resident,
             null,

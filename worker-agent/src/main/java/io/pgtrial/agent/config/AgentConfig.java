@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param host absent for the machine's own name
  * @param dataDirectory where datasets and trials live, and so the storage that is measured
  * @param installations prefixes of PostgreSQL builds, by the name that plans use
+ * @param dropCachesCommand what to run for {@code evict: system}, instead of writing to /proc
  * @param allowedSettings those that plans may set although they reach beyond the database
+ * @param cacheLimitBytes absent for a quarter of the file system
+ * @param minFreeBytes what builds and copies must leave free
  */
 public record AgentConfig(
     @Nullable String host,
@@ -35,11 +37,13 @@ public record AgentConfig(
     Map<String, Path> installations,
     boolean mayInstall,
     boolean mayDropCaches,
-    Set<String> allowedSettings) {
-
-  public static final AgentConfig DEFAULTS =
-      new AgentConfig(null, Map.of(), null, Map.of(), true, false, Set.of());
-
+    @Nullable String dropCachesCommand,
+    Set<String> allowedSettings,
+    Map<String, TargetConfig> targets,
+    Map<String, DatasetConfig> datasets,
+    @Nullable Long cacheLimitBytes,
+    long minFreeBytes) {
+  private static final long DEFAULT_MIN_FREE_BYTES = 512 << 20;
   private static final List<String> KEYS =
       List.of(
           "host",
@@ -48,20 +52,26 @@ public record AgentConfig(
           "installations",
           "install",
           "allow_drop_caches",
-          "allow_settings");
+          "drop_caches_command",
+          "allow_settings",
+          "targets",
+          "datasets",
+          "cache_limit",
+          "min_free");
 
-  /**
-   * Reads the file that the orders name, or else {@code agent.yaml} in the home folder if it
-   * exists.
-   */
-  public static AgentConfig load(AgentOrders orders) throws IOException {
-    String named = orders.configFile();
-    Path file =
-        named == null ? Path.of(orders.home(), "agent.yaml") : Path.of(named).toAbsolutePath();
+  public static final AgentConfig DEFAULTS = parse("", Path.of(""), true);
+
+  private interface Reader<T> {
+    Optional<T> read(String name, Field field, Path folder);
+  }
+
+  /** Reads the file that is named, or else {@code agent.yaml} in the home folder if it exists. */
+  public static AgentConfig load(Path home, @Nullable String named) throws IOException {
+    Path file = named == null ? home.resolve("agent.yaml") : Path.of(named).toAbsolutePath();
     try {
       String text =
           named == null && !Files.exists(file) ? "" : Documents.decode(Files.readAllBytes(file));
-      return read(Field.root(Documents.parse(text)), requireNonNull(file.getParent()), orders);
+      return parse(text, requireNonNull(file.getParent()), named == null);
     } catch (NoSuchFileException e) {
       throw new IOException("there is no file " + file, e);
     } catch (InvalidDocument e) {
@@ -69,30 +79,63 @@ public record AgentConfig(
     }
   }
 
-  private static AgentConfig read(Field file, Path folder, AgentOrders orders) {
+  /** Paths are relative to the folder. */
+  public static AgentConfig parse(String text, Path folder, boolean installsByDefault) {
+    Field file = Field.root(Documents.parse(text));
     if (file.isPresent()) {
       file.expectKeys(KEYS);
     }
-    Map<String, String> labels = new TreeMap<>(file.get("labels").textEntries());
-    labels.putAll(orders.labels());
-    Map<String, Path> installations = new LinkedHashMap<>();
-    file.get("installations")
-        .textEntries()
-        .forEach((name, prefix) -> installations.put(name, folder.resolve(prefix)));
-    Optional<String> host = file.get("host").name();
+    Optional<String> dropCachesCommand = file.get("drop_caches_command").text();
     AgentConfig config =
         new AgentConfig(
-            orders.host() != null ? orders.host() : host.orElse(null),
-            labels,
+            file.get("host").name().orElse(null),
+            file.get("labels").textEntries(),
             file.get("data_dir").text().map(folder::resolve).orElse(null),
-            installations,
-            file.get("install").flag().orElse(orders.configFile() == null),
-            file.get("allow_drop_caches").flag().orElse(false),
+            byName(
+                file.get("installations"),
+                folder,
+                (_, prefix, _) -> prefix.required().text().map(folder::resolve)),
+            file.get("install").flag().orElse(installsByDefault),
+            file.get("allow_drop_caches").flag().orElse(dropCachesCommand.isPresent()),
+            dropCachesCommand.orElse(null),
             file.get("allow_settings").oneOrMany().stream()
                 .flatMap(setting -> setting.name().stream())
                 .map(name -> name.toLowerCase(Locale.ROOT))
-                .collect(toSet()));
+                .collect(toSet()),
+            byName(file.get("targets"), folder, TargetConfig::read),
+            byName(file.get("datasets"), folder, DatasetConfig::read),
+            file.get("cache_limit").bytes().orElse(null),
+            file.get("min_free").bytes().orElse(DEFAULT_MIN_FREE_BYTES));
     file.throwErrors();
     return config;
+  }
+
+  /** With what the command line gives. */
+  public AgentConfig overriddenBy(AgentOrders orders) {
+    Map<String, String> allLabels = new TreeMap<>(labels);
+    allLabels.putAll(orders.labels());
+    return new AgentConfig(
+        orders.host() == null ? host : orders.host(),
+        allLabels,
+        dataDirectory,
+        installations,
+        mayInstall,
+        mayDropCaches,
+        dropCachesCommand,
+        allowedSettings,
+        targets,
+        datasets,
+        cacheLimitBytes,
+        minFreeBytes);
+  }
+
+  private static <T> Map<String, T> byName(Field mapping, Path folder, Reader<T> reader) {
+    Map<String, T> values = new TreeMap<>();
+    mapping
+        .entries()
+        .forEach(
+            (name, field) ->
+                reader.read(name, field, folder).ifPresent(value -> values.put(name, value)));
+    return values;
   }
 }

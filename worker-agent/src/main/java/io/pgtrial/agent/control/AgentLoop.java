@@ -1,12 +1,15 @@
 package io.pgtrial.agent.control;
 
+import io.pgtrial.agent.existing.PutBack;
 import io.pgtrial.agent.trial.AssignmentRunner;
+import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -16,35 +19,44 @@ import org.slf4j.LoggerFactory;
 /** Pulls assignments, one at a time, until it is shut down. */
 public final class AgentLoop {
   private static final Logger log = LoggerFactory.getLogger(AgentLoop.class);
-
   private static final Duration LONG_POLL = Duration.ofSeconds(10);
+  private static final Duration PUT_BACK_INTERVAL = Duration.ofSeconds(10);
   private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(20);
 
   private final Registration registration;
   private final Spool spool;
-  private final AssignmentRunner runner;
+  private final Resources resources;
   private final Thread thread = Thread.currentThread();
   private final CountDownLatch ended = new CountDownLatch(1);
 
   /** A loop for the calling thread to run. */
-  public AgentLoop(Registration registration, Spool spool, AssignmentRunner runner) {
+  public AgentLoop(Registration registration, Spool spool, Resources resources) {
     this.registration = registration;
     this.spool = spool;
-    this.runner = runner;
+    this.resources = resources;
   }
 
   public void run() throws IOException {
     ServiceClient service = registration.service;
     try {
       log.info("waiting for work");
-      while (true) {
+      for (boolean worked = false; ; ) {
         // Asking for work gives up the last lease, so its results go first.
         Registration.PATIENCE.untilAnswered(() -> spool.send(service));
+        List<PutBack.Unfinished> unfinished =
+            PutBack.all(resources.journal(), resources.config().targets());
+        registration.refresh(unfinished, worked);
+        worked = false;
+        if (unfinished.stream().anyMatch(PutBack.Unfinished::halts)) {
+          Thread.sleep(PUT_BACK_INTERVAL);
+          continue;
+        }
         Optional<Assignment> assignment =
             Registration.PATIENCE.untilAnswered(
                 () -> service.lease(registration.agentId, LONG_POLL));
         if (assignment.isPresent()) {
           work(assignment.get());
+          worked = true;
         }
       }
     } catch (InterruptedException _) {
@@ -66,13 +78,14 @@ public final class AgentLoop {
     }
   }
 
-  private void work(Assignment assignment) throws IOException, InterruptedException {
+  private void work(Assignment assignment) throws InterruptedException {
     log.info(
         "run {}: attempt {} starts at round {}",
         assignment.runId(),
         assignment.attempt(),
         assignment.firstRound());
-    Ending ending = new Attempt(assignment, registration.service, spool, runner).run();
+    Ending ending =
+        new Attempt(assignment, registration.service, spool, new AssignmentRunner(resources)).run();
     log.info(
         "run {}: {}{}",
         assignment.runId(),
@@ -81,8 +94,6 @@ public final class AgentLoop {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    Registration.PATIENCE.untilAnswered(() -> spool.send(registration.service));
-    registration.refresh();
   }
 
   private void sendLastResults() throws IOException {

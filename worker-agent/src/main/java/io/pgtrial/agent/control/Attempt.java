@@ -7,6 +7,7 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -37,6 +38,8 @@ final class Attempt {
   /** When the last heartbeat that was answered set out. The lease lasts at least from then. */
   private long renewedNanos = System.nanoTime();
 
+  private Instant notBefore = Instant.MIN;
+
   Attempt(Assignment assignment, ServiceClient service, Spool spool, AssignmentRunner runner) {
     this.assignment = assignment;
     this.service = service;
@@ -55,7 +58,7 @@ final class Attempt {
    * Returns when the work has ended and its last batch is in the spool. An interrupt stops the
    * work.
    */
-  Ending run() throws IOException {
+  Ending run() {
     boolean interrupted = false;
     // A thread for each task, so that a slow service holds up neither the spool nor the lease.
     ScheduledExecutorService background =
@@ -63,7 +66,7 @@ final class Attempt {
     try {
       worker.start();
       every(background, HEARTBEAT_INTERVAL, this::renew);
-      every(background, BATCH_INTERVAL, this::seal);
+      every(background, BATCH_INTERVAL, () -> outbox.seal(null));
       every(background, HEARTBEAT_INTERVAL, this::send);
       worker.join();
     } catch (InterruptedException _) {
@@ -101,21 +104,17 @@ final class Attempt {
     }
   }
 
-  private void seal() {
-    try {
-      outbox.seal(null);
-    } catch (IOException e) {
-      stop("the spool cannot be written: " + e);
-    }
-  }
-
+  /** An overloaded service says how long to stay away. Meanwhile the batches wait in the spool. */
   private void send() {
     try {
-      if (!spool.send(service)) {
+      if (Instant.now().isAfter(notBefore) && !spool.send(service)) {
         stop("the service refuses its results");
       }
-    } catch (IOException | ServiceException e) {
+    } catch (ServiceException e) {
+      notBefore = Instant.now().plus(e.retryAfter());
       log.debug("the batches stay in the spool for now", e);
+    } catch (IOException e) {
+      log.warn("cannot read the spool: {}", e.toString());
     }
   }
 

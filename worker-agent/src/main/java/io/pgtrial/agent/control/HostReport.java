@@ -1,10 +1,13 @@
 package io.pgtrial.agent.control;
 
-import io.pgtrial.agent.target.Datasets;
+import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.doctor.HostChecks;
+import io.pgtrial.agent.target.RunFailure;
 import io.pgtrial.agent.target.VariantCheck;
+import io.pgtrial.agent.trial.Resources;
+import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.postgres.Installation;
-import io.pgtrial.postgres.Installations;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
 import java.nio.file.FileStore;
@@ -14,6 +17,8 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import oshi.SystemInfo;
@@ -23,25 +28,18 @@ import oshi.hardware.HardwareAbstractionLayer;
 public final class HostReport {
   private static final Logger log = LoggerFactory.getLogger(HostReport.class);
 
-  private final String name;
-  private final Map<String, String> labels;
+  private final Resources resources;
   private final Host.Hardware hardware;
-  private final Installations installations;
-  private final Datasets datasets;
+  private final HostChecks checks;
   private final Map<Installation, Host.Postgres> tried = new HashMap<>();
 
-  public HostReport(
-      String name,
-      Map<String, String> labels,
-      Path data,
-      Installations installations,
-      Datasets datasets)
-      throws IOException {
+  /** The folder is the one whose storage is measured. */
+  public HostReport(Resources resources, Path data) throws IOException {
     SystemInfo system = new SystemInfo();
     HardwareAbstractionLayer machine = system.getHardware();
     FileStore store = Files.getFileStore(data);
-    this.name = name;
-    this.labels = labels;
+    this.resources = resources;
+    this.checks = new HostChecks(resources.config(), data);
     this.hardware =
         new Host.Hardware(
             system.getOperatingSystem().getFamily()
@@ -53,8 +51,6 @@ public final class HostReport {
             machine.getMemory().getTotal(),
             store.name(),
             store.type());
-    this.installations = installations;
-    this.datasets = datasets;
   }
 
   public static String machineName() throws IOException {
@@ -62,20 +58,29 @@ public final class HostReport {
   }
 
   /** Starts each installation that is new to it, so call it only between assignments. */
-  Host current() throws IOException {
+  public Host current(List<Finding> moreFindings, @Nullable String halted) throws IOException {
     List<Host.Postgres> postgres =
-        installations.atHand().stream()
+        resources.installations().atHand().stream()
             .map(each -> tried.computeIfAbsent(each, this::describe))
             .toList();
-    datasets.discardCopies();
-    return new Host(name, labels, hardware, postgres);
+    resources.datasets().release();
+    AgentConfig config = resources.config();
+    return new Host(
+        resources.name(),
+        config.labels(),
+        hardware,
+        postgres,
+        List.copyOf(config.targets().keySet()),
+        List.copyOf(config.datasets().keySet()),
+        Stream.concat(checks.all(postgres).stream(), moreFindings.stream()).toList(),
+        halted);
   }
 
   private Host.Postgres describe(Installation installation) {
     List<String> ioMethods = null;
     try {
-      ioMethods = VariantCheck.workingIoMethods(datasets, installation);
-    } catch (IOException | SQLException | PostgresException e) {
+      ioMethods = VariantCheck.workingIoMethods(resources.datasets(), installation);
+    } catch (IOException | SQLException | PostgresException | RunFailure e) {
       log.warn("cannot try {} in {}: {}", installation, installation.prefix(), e.getMessage());
     }
     return new Host.Postgres(

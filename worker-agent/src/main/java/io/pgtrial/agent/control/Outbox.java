@@ -7,16 +7,17 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialUpdate;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers an attempt's progress and results in memory, so that a trial never waits for I/O. */
 final class Outbox implements Listener {
+  /** Keeps a batch well under the service's limit, however fast trials end. */
+  private static final int MAX_TRIALS_IN_A_BATCH = 50;
+
   private final Assignment assignment;
   private final Spool spool;
 
@@ -65,27 +66,30 @@ final class Outbox implements Listener {
             : Math.max(0, Duration.between(Instant.now(), expectedEnd).toSeconds()));
   }
 
-  /** Writes what has gathered to the spool as the next batch. If that fails, it stays gathered. */
-  void seal(@Nullable Ending ending) throws IOException {
+  /** Hands what has gathered to the spool, as the next batches. */
+  void seal(@Nullable Ending ending) {
     synchronized (sealing) {
-      Batch batch = gathered(ending);
-      if (!batch.equals(new Batch(List.of(), List.of(), null, null))) {
-        spool.add(assignment, batches + 1, batch);
-        batches++;
-        forget(batch);
+      for (boolean last = false; !last; ) {
+        Batch batch = take(ending);
+        last = batch.trials().size() < MAX_TRIALS_IN_A_BATCH;
+        if (!batch.equals(new Batch(List.of(), List.of(), null, null))) {
+          spool.add(assignment, ++batches, batch);
+        }
       }
     }
   }
 
-  private synchronized Batch gathered(@Nullable Ending ending) {
-    return new Batch(List.copyOf(trials), List.copyOf(samples), finishedRound, ending);
-  }
-
-  private synchronized void forget(Batch sealed) {
-    trials.subList(0, sealed.trials().size()).clear();
-    samples.subList(0, sealed.samples().size()).clear();
-    if (Objects.equals(finishedRound, sealed.finishedRound())) {
-      finishedRound = null;
+  /** Samples, a round's end and the attempt's must not come before the trials that they follow. */
+  private synchronized Batch take(@Nullable Ending ending) {
+    List<TrialUpdate> first = trials.subList(0, Math.min(trials.size(), MAX_TRIALS_IN_A_BATCH));
+    List<TrialUpdate> taken = List.copyOf(first);
+    first.clear();
+    if (taken.size() == MAX_TRIALS_IN_A_BATCH) {
+      return new Batch(taken, List.of(), null, null);
     }
+    Batch batch = new Batch(taken, List.copyOf(samples), finishedRound, ending);
+    samples.clear();
+    finishedRound = null;
+    return batch;
   }
 }

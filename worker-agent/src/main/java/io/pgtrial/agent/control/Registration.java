@@ -2,10 +2,13 @@ package io.pgtrial.agent.control;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.agent.existing.PutBack;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Enrolment;
+import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.client.Patience;
+import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.launch.AgentOrders;
@@ -14,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,14 +36,12 @@ public final class Registration {
   final ServiceClient service;
 
   private final HostReport report;
-  private Host described;
+  private List<PutBack.Unfinished> described = List.of();
 
-  private Registration(
-      Enrolment enrolment, ServiceClient service, HostReport report, Host described) {
+  private Registration(Enrolment enrolment, ServiceClient service, HostReport report) {
     this.agentId = enrolment.id();
     this.service = service.withToken(enrolment.token());
     this.report = report;
-    this.described = described;
   }
 
   /** Uses the enrolment in the file, or enrols if there is none that the service knows. */
@@ -47,47 +49,62 @@ public final class Registration {
       throws IOException, InterruptedException {
     ServiceClient service =
         new ServiceClient(orders.server(), requireNonNullElse(orders.enrolmentToken(), ""));
-    Host host = report.current();
+    Host host = report.current(List.of(), null);
     if (Files.exists(file)) {
       Registration known =
-          new Registration(
-              Json.read(Files.readString(file), Enrolment.class), service, report, host);
+          new Registration(Json.read(Files.readString(file), Enrolment.class), service, report);
       try {
         known.describe(host);
         return known;
       } catch (ServiceException e) {
-        if (e.status() != ServiceException.UNAUTHORIZED) {
-          throw e;
+        // A revoked agent must not let itself in again.
+        if (!e.is(Problem.UNKNOWN_TOKEN) && !e.is(Problem.OTHER_HOST)) {
+          throw new IOException(e.getMessage() + ". To enrol again, delete " + file, e);
         }
-        log.warn("the service does not know the token in {}", file);
+        log.warn("the enrolment in {} is of no use: {}", file, e.getMessage());
       }
     }
     if (orders.enrolmentToken() == null) {
       throw new IOException(
           "this agent is not enrolled with "
               + orders.server()
-              + "; set PGTRIAL_TOKEN to the admin token once");
+              + "; set PGTRIAL_TOKEN to a token of the role agent, once");
     }
     Enrolment enrolment = PATIENCE.untilAnswered(() -> service.enrol(host));
     Secrets.write(file, Json.write(enrolment));
     log.info("enrolled host {} as {}", host.name(), enrolment);
-    return new Registration(enrolment, service, report, host);
+    return new Registration(enrolment, service, report);
   }
 
-  /** Tells the service of any installation that the last assignment downloaded. */
-  void refresh() throws IOException, InterruptedException {
-    Host host = report.current();
-    if (!host.equals(described)) {
-      describe(host);
+  /** Tells the service what an assignment may have changed, and what is still to be put back. */
+  void refresh(List<PutBack.Unfinished> unfinished, boolean worked)
+      throws IOException, InterruptedException {
+    // A halted agent asks for no work, so this is also its sign of life.
+    if (worked || !unfinished.isEmpty() || !described.isEmpty()) {
+      describe(
+          report.current(
+              unfinished.stream()
+                  .map(
+                      each ->
+                          Finding.problem(
+                              "target " + each.target(),
+                              each.reason(),
+                              "Mend the server or its commands. The agent keeps trying."))
+                  .toList(),
+              unfinished.stream()
+                  .filter(PutBack.Unfinished::halts)
+                  .map(PutBack.Unfinished::reason)
+                  .findFirst()
+                  .orElse(null)));
+      described = unfinished;
     }
   }
 
   private void describe(Host host) throws IOException, InterruptedException {
-    described =
-        PATIENCE.untilAnswered(
-            () -> {
-              service.describe(agentId, host);
-              return host;
-            });
+    PATIENCE.untilAnswered(
+        () -> {
+          service.describe(agentId, host);
+          return host;
+        });
   }
 }

@@ -1,6 +1,7 @@
 package io.pgtrial.agent.control;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Assignment;
@@ -9,13 +10,13 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.launch.Secrets;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -27,22 +28,48 @@ import org.slf4j.LoggerFactory;
  */
 public final class Spool {
   private static final Logger log = LoggerFactory.getLogger(Spool.class);
-
   private static final Pattern NAME =
       Pattern.compile("([0-9a-f-]{36})\\.(\\d{1,9})\\.(\\d{1,9})\\.json");
 
-  private record Entry(Path file, UUID assignment, int attempt, int number) {}
+  private record Entry(UUID assignment, int attempt, int number) {
+    String fileName() {
+      return assignment + "." + attempt + "." + number + ".json";
+    }
+  }
 
   private final Path folder;
+
+  /**
+   * Those that the disk would not take. They are few: without the service, the lease soon runs out.
+   */
+  private final Map<Entry, String> inMemory = new ConcurrentHashMap<>();
+
+  /** Held to add or to list, or a listing could miss one batch and yet show the next. */
+  private final Object listing = new Object();
+
+  private boolean failing;
 
   public Spool(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
   }
 
-  void add(Assignment assignment, int number, Batch batch) throws IOException {
-    Secrets.write(
-        folder.resolve(assignment.id() + "." + assignment.attempt() + "." + number + ".json"),
-        Json.write(batch));
+  void add(Assignment assignment, int number, Batch batch) {
+    Entry entry = new Entry(assignment.id(), assignment.attempt(), number);
+    String json = Json.write(batch);
+    synchronized (listing) {
+      try {
+        Secrets.write(folder.resolve(entry.fileName()), json);
+        failing = false;
+      } catch (IOException e) {
+        inMemory.put(entry, json);
+        if (!failing) {
+          log.warn(
+              "the spool cannot be written, so results wait in memory until they are sent: {}",
+              e.toString());
+        }
+        failing = true;
+      }
+    }
   }
 
   /**
@@ -52,37 +79,41 @@ public final class Spool {
   synchronized boolean send(ServiceClient service) throws IOException {
     boolean allTaken = true;
     for (Entry entry : entries()) {
+      Path file = folder.resolve(entry.fileName());
+      String json = inMemory.containsKey(entry) ? inMemory.get(entry) : Files.readString(file);
       try {
-        service.storeBatch(
-            entry.assignment(), entry.attempt(), entry.number(), Files.readString(entry.file()));
-        Files.delete(entry.file());
+        service.storeBatch(entry.assignment(), entry.attempt(), entry.number(), json);
       } catch (ServiceException e) {
         if (e.isTransient() || e.status() == ServiceException.UNAUTHORIZED) {
           throw e;
         }
-        Path kept =
-            Files.createDirectories(folder.resolve("refused")).resolve(entry.file().getFileName());
-        Files.move(entry.file(), kept, StandardCopyOption.REPLACE_EXISTING);
+        Path kept = Files.createDirectories(folder.resolve("refused")).resolve(entry.fileName());
+        Secrets.write(kept, json);
         log.error("the service refused a batch, which is kept as {}: {}", kept, e.getMessage());
         allTaken = false;
+      }
+      if (inMemory.remove(entry) == null) {
+        Files.delete(file);
       }
     }
     return allTaken;
   }
 
-  private List<Entry> entries() throws IOException {
-    List<Entry> entries = new ArrayList<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-      for (Path file : files) {
-        Matcher name = NAME.matcher(file.getFileName().toString());
-        if (name.matches()) {
-          entries.add(
-              new Entry(
-                  file,
-                  UUID.fromString(name.group(1)),
-                  Integer.parseInt(name.group(2)),
-                  Integer.parseInt(name.group(3))));
-        }
+  private List<Entry> entries() {
+    List<Entry> entries;
+    String[] files;
+    synchronized (listing) {
+      entries = new ArrayList<>(inMemory.keySet());
+      files = requireNonNullElse(folder.toFile().list(), new String[0]);
+    }
+    for (String file : files) {
+      Matcher name = NAME.matcher(file);
+      if (name.matches()) {
+        entries.add(
+            new Entry(
+                UUID.fromString(name.group(1)),
+                Integer.parseInt(name.group(2)),
+                Integer.parseInt(name.group(3))));
       }
     }
     entries.sort(

@@ -1,6 +1,5 @@
 package io.pgtrial.agent.jdbc;
 
-import static java.util.Objects.requireNonNull;
 import static org.postgresql.core.QueryExecutor.QUERY_FORCE_DESCRIBE_PORTAL;
 import static org.postgresql.core.QueryExecutor.QUERY_NO_BINARY_TRANSFER;
 import static org.postgresql.core.QueryExecutor.QUERY_ONESHOT;
@@ -8,12 +7,10 @@ import static org.postgresql.core.QueryExecutor.QUERY_SUPPRESS_BEGIN;
 
 import io.pgtrial.api.script.Command;
 import io.pgtrial.api.script.Protocol;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.core.BaseConnection;
@@ -42,10 +39,10 @@ public final class Wire implements AutoCloseable {
   private final Replies replies = new Replies();
   private long rows;
 
-  private Wire(BaseConnection connection, RowFilter filter, Protocol protocol) {
+  private Wire(BaseConnection connection, Protocol protocol) {
     this.connection = connection;
     this.executor = connection.getQueryExecutor();
-    this.filter = filter;
+    this.filter = StreamFilter.install(executor);
     this.parameterizedFlags = protocol == Protocol.PREPARED ? FLAGS : FLAGS | QUERY_ONESHOT;
     executor.setFlushCacheOnDdl(false);
     executor.setFlushCacheOnDeallocate(false);
@@ -53,17 +50,12 @@ public final class Wire implements AutoCloseable {
 
   public static Wire open(Endpoint endpoint, Protocol protocol) throws SQLException {
     Properties properties = new Properties();
-    properties.setProperty("socketFactory", FilteringSocketFactory.class.getName());
+
     // This mode leaves the choice between simple and extended to each call's flags.
     properties.setProperty("preferQueryMode", "extendedForPrepared");
     // After one timed operation the JDK keeps a socket non-blocking, and a read takes three calls.
     properties.setProperty("connectTimeout", "0");
-    AtomicReference<RowFilter> filter = new AtomicReference<>();
-    Connection connection =
-        ScopedValue.where(FilteringSocketFactory.OPENER, filter::set)
-            .call(() -> endpoint.connect(properties));
-    return new Wire(
-        connection.unwrap(BaseConnection.class), requireNonNull(filter.get()), protocol);
+    return new Wire(endpoint.connect(properties).unwrap(BaseConnection.class), protocol);
   }
 
   /** Sends a simple query and discards its rows. */

@@ -11,6 +11,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -21,6 +22,9 @@ import java.util.function.IntUnaryOperator;
 public final class Libc {
   private static final int READ_ONLY = 0;
   private static final int DONT_NEED = 4;
+  private static final long IO_URING_SETUP = 425;
+  private static final int NOT_PERMITTED = 1;
+  private static final int NO_SUCH_CALL = 38;
 
   private static final MethodHandle OPEN = function("open", ADDRESS, JAVA_INT);
   private static final MethodHandle CLOSE = function("close", JAVA_INT);
@@ -35,6 +39,12 @@ public final class Libc {
 
   /** Pages of a file, and how many of them the page cache holds. */
   public record Pages(long all, long resident) {}
+
+  public enum IoUring {
+    AVAILABLE,
+    FORBIDDEN,
+    MISSING
+  }
 
   private Libc() {}
 
@@ -80,6 +90,29 @@ public final class Libc {
               1e3 * (double) time.getAtIndex(JAVA_LONG, 0)
                   + (double) time.getAtIndex(JAVA_LONG, 1) / 1e6)
           : Optional.empty();
+    }
+  }
+
+  /** Asks for a ring of no entries. A kernel that has io_uring refuses that as a bad argument. */
+  @SuppressWarnings("restricted")
+  public static IoUring ioUring() {
+    Linker linker = Linker.nativeLinker();
+    MethodHandle syscall =
+        linker.downcallHandle(
+            linker.defaultLookup().findOrThrow("syscall"),
+            FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+            Linker.Option.captureCallState("errno"),
+            Linker.Option.firstVariadicArg(1));
+    try (Arena arena = Arena.ofConfined()) {
+      StructLayout layout = Linker.Option.captureStateLayout();
+      MemorySegment state = arena.allocate(layout);
+      call(syscall, state, IO_URING_SETUP, 0L, 0L);
+      return switch (state.get(
+          JAVA_INT, layout.byteOffset(MemoryLayout.PathElement.groupElement("errno")))) {
+        case NOT_PERMITTED -> IoUring.FORBIDDEN;
+        case NO_SUCH_CALL -> IoUring.MISSING;
+        default -> IoUring.AVAILABLE;
+      };
     }
   }
 

@@ -1,6 +1,6 @@
 package io.pgtrial.agent.target;
 
-import io.pgtrial.agent.jdbc.Rows;
+import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Wire;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.script.Protocol;
@@ -9,18 +9,17 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.postgresql.PGConnection;
 
 /** Fills a new cluster with a dataset. */
-final class DatasetBuilder {
+public final class DatasetBuilder {
   /**
    * The same for every variant, so that variants can share a dataset. A build that is cut short is
    * thrown away, so nothing needs to be durable; and with no old WAL kept, there is less to copy.
    */
-  private static final Map<String, String> SETTINGS =
+  static final Map<String, String> SETTINGS =
       Map.of(
           "fsync", "off",
           "full_page_writes", "off",
@@ -35,15 +34,16 @@ final class DatasetBuilder {
 
   private DatasetBuilder() {}
 
-  /** Creates the cluster, the workload's role and its empty database. */
-  static void create(Cluster cluster, boolean dataChecksums, Logins logins)
-      throws IOException, SQLException {
-    cluster.create(logins.adminPassword(), dataChecksums);
+  /** Creates the workload's role, and makes it the owner of the trial database, old or new. */
+  static void admitWorkload(Cluster cluster, Logins logins) throws IOException, SQLException {
     try (Target target = logins.start(cluster, SETTINGS);
         Connection admin = target.admin().connect();
         Statement statement = admin.createStatement()) {
       statement.execute("CREATE ROLE trial LOGIN");
-      statement.execute("CREATE DATABASE trial OWNER trial");
+      boolean exists =
+          statement.executeQuery("SELECT FROM pg_database WHERE datname = 'trial'").next();
+      statement.execute(
+          exists ? "ALTER DATABASE trial OWNER TO trial" : "CREATE DATABASE trial OWNER trial");
       statement.execute("REVOKE CONNECT ON DATABASE postgres, template1 FROM PUBLIC");
       // Stretching protects weak passwords. These are 256 random bits, and it slows every
       // connection.
@@ -59,10 +59,8 @@ final class DatasetBuilder {
   }
 
   /** Runs the dataset's statements, and returns the paths of the relations that they made. */
-  static List<String> fill(Cluster cluster, Dataset dataset, Logins logins)
-      throws IOException, SQLException {
-    try (Target target = logins.start(cluster, SETTINGS);
-        Wire wire = Wire.open(target.workload(), Protocol.SIMPLE)) {
+  public static List<String> fill(Endpoint workload, Dataset dataset) throws SQLException {
+    try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
       run(wire, dataset.setup());
       if (wire.inTransaction()) {
         throw new SQLException("it ends inside a transaction; add COMMIT");
@@ -71,14 +69,7 @@ final class DatasetBuilder {
       run(wire, dataset.prepare().statement().stream().toList());
       run(wire, dataset.afterPrepare());
 
-      List<Rows> results = new ArrayList<>();
-      wire.execute(
-          """
-          SELECT path FROM pg_catalog.pg_class, pg_catalog.pg_relation_filepath(oid) AS path
-          WHERE oid >= 16384 AND path IS NOT NULL
-          """,
-          results);
-      return results.getFirst().values().stream().map(List::getFirst).toList();
+      return DataFiles.relationPaths(wire);
     }
   }
 

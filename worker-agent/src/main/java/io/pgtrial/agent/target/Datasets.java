@@ -1,6 +1,7 @@
 package io.pgtrial.agent.target;
 
-import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.plan.Dataset;
@@ -8,6 +9,7 @@ import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Installations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +17,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /**
  * The agent's datasets. Each is a whole data directory, built once and kept under a hash of all
@@ -25,29 +27,37 @@ public final class Datasets {
   /** Raise it when a change to the builder makes the datasets that are already cached unfit. */
   private static final int FORMAT = 1;
 
-  /** Lists the dataset's relations. It is written last, so a dataset without it is unfinished. */
-  private static final String MANIFEST = "relations.txt";
+  private static final long EMPTY_CLUSTER_BYTES = 48 << 20;
 
-  private final Path cache;
+  private final DatasetCache cache;
   private final Path work;
   private final Account account;
+  private final ExistingData existing;
+  private final DiskSpace space;
   private final Logins logins;
   private final Map<String, WorkingCopy> copies = new HashMap<>();
 
-  public Datasets(Path folder, Account account) throws IOException {
-    this.cache = Folders.create(folder.resolve("datasets"));
+  public Datasets(Path folder, Account account, AgentConfig config, Installations installations)
+      throws IOException {
+    this.cache = new DatasetCache(folder.resolve("datasets"), config.cacheLimitBytes());
     this.work = folder.resolve("work");
     this.account = account;
+    this.existing = new ExistingData(config.datasets(), installations);
+    this.space = new DiskSpace(folder, config.minFreeBytes());
     this.logins =
         new Logins(
             Secrets.readOrCreate(folder.resolve("admin-password")),
             Secrets.readOrCreate(folder.resolve("workload-password")));
-    discardCopies();
+    release();
   }
 
   /** Where the data is, and so which file system is measured. */
   public Path folder() {
-    return cache;
+    return cache.folder;
+  }
+
+  public ExistingData existing() {
+    return existing;
   }
 
   /**
@@ -59,47 +69,88 @@ public final class Datasets {
     String key = key(installation, dataChecksums, dataset);
     WorkingCopy copy = copies.get(key);
     if (copy == null) {
-      Path folder = built(installation, dataChecksums, dataset);
-      copy =
-          new WorkingCopy(
-              new Snapshot(folder.resolve("data")),
-              Set.copyOf(Files.readAllLines(folder.resolve(MANIFEST))),
-              new Cluster(installation, account, Folders.create(work).resolve(key)),
-              logins);
+      Path folder = cache.use(key);
+      List<String> relations = built(folder, installation, dataChecksums, dataset);
+      Cluster cluster = new Cluster(installation, account, Folders.create(work).resolve(key));
+      if (dataset.reset() == Dataset.Reset.NEVER) {
+        Files.move(folder.resolve("data"), cluster.dataDirectory());
+        cache.remove(folder);
+        copy = new WorkingCopy(null, relations, cluster, logins);
+      } else {
+        requireRoom(Folders.size(folder), "the copy that trials run on (reset: never needs none)");
+        copy = new WorkingCopy(new Snapshot(folder.resolve("data")), relations, cluster, logins);
+      }
+      // The first copy is the slow one, and should not count against a trial's timeout.
+      copy.restore();
       copies.put(key, copy);
     }
     return copy;
   }
 
-  /** Frees the space of all working copies. None may be running. */
-  public void discardCopies() throws IOException {
+  /** Frees the space of all working copies, and trims the cache. None may be running. */
+  public void release() throws IOException {
     copies.clear();
     Folders.delete(work);
+    cache.release();
   }
 
-  private Path built(Installation installation, boolean dataChecksums, Dataset dataset)
+  /** Returns the paths of its relations. */
+  private List<String> built(
+      Path folder, Installation installation, boolean dataChecksums, Dataset dataset)
       throws IOException, SQLException {
-    Path folder = cache.resolve(key(installation, dataChecksums, dataset));
-    if (Files.exists(folder.resolve(MANIFEST))) {
-      return folder;
+    Optional<List<String>> cached = cache.relations(folder);
+    if (cached.isPresent()) {
+      return cached.get();
     }
-    Folders.delete(folder);
+    Optional<DatasetConfig> from = existing.startOf(dataset);
+    requireRoom(EMPTY_CLUSTER_BYTES + existing.leastBytes(dataset), "building the dataset");
+    cache.remove(folder);
     Cluster cluster = new Cluster(installation, account, Folders.create(folder).resolve("data"));
     try {
       if (dataset.equals(Dataset.EMPTY)) {
-        DatasetBuilder.create(cluster, dataChecksums, logins);
+        cluster.create(logins.adminPassword(), dataChecksums);
+        DatasetBuilder.admitWorkload(cluster, logins);
+      } else if (from.isPresent() && !from.get().isDump()) {
+        DirectoryImport.into(cluster, from.get(), logins);
       } else {
-        new Snapshot(built(installation, dataChecksums, Dataset.EMPTY).resolve("data"))
-            .restore(cluster.dataDirectory());
+        Path empty = cache.use(key(installation, dataChecksums, Dataset.EMPTY));
+        built(empty, installation, dataChecksums, Dataset.EMPTY);
+        new Snapshot(empty.resolve("data")).restore(cluster.dataDirectory());
       }
-      List<String> relations = DatasetBuilder.fill(cluster, dataset, logins);
-      Libc.syncFileSystem(folder);
-      Secrets.write(folder.resolve(MANIFEST), String.join("\n", relations));
-      return folder;
+      List<String> relations = fill(cluster, dataset, from.filter(DatasetConfig::isDump));
+      // One that is never reset is about to be written to, so it must never pass for a cached one.
+      if (dataset.reset() == Dataset.Reset.ALWAYS) {
+        cache.finish(folder, relations);
+      }
+      return relations;
     } catch (IOException | SQLException | RuntimeException e) {
-      Folders.delete(folder);
+      cache.remove(folder);
       throw e;
     }
+  }
+
+  private List<String> fill(Cluster cluster, Dataset dataset, Optional<DatasetConfig> dump)
+      throws IOException, SQLException {
+    try (Target target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
+      return space.watching(
+          target.release(),
+          () -> {
+            if (dump.isPresent()) {
+              // The config vouches for the dump, which may create extensions. No plan's SQL has run
+              // yet.
+              target.admin().execute("ALTER ROLE trial SUPERUSER");
+              existing.restore(
+                  dump.get(), target.workload(), cluster.installation().version().major());
+              target.admin().execute("ALTER ROLE trial NOSUPERUSER");
+            }
+            return DatasetBuilder.fill(target.workload(), dataset);
+          });
+    }
+  }
+
+  private void requireRoom(long bytes, String what) throws IOException {
+    cache.makeRoom(space, bytes);
+    space.require(bytes, what);
   }
 
   private String key(Installation installation, boolean dataChecksums, Dataset dataset)
@@ -112,6 +163,7 @@ public final class Datasets {
             Files.getLastModifiedTime(binary).toMillis(),
             dataChecksums,
             dataset,
+            existing.fingerprint(dataset),
             logins);
     return installation.version().major()
         + "-"

@@ -5,6 +5,8 @@ import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The passwords that all of an agent's clusters share. */
 record Logins(String adminPassword, String workloadPassword) {
@@ -13,11 +15,13 @@ record Logins(String adminPassword, String workloadPassword) {
 
   Target start(Cluster cluster, Map<String, String> settings) throws IOException {
     Server server = cluster.start(settings);
+    UnaryOperator<String> url = database -> server.jdbcUrl(database) + "?sslmode=disable";
     return new Target(
-        server,
-        cluster.dataDirectory(),
-        new Endpoint(server.jdbcUrl("postgres"), Cluster.SUPERUSER, adminPassword),
-        new Endpoint(server.jdbcUrl(WORKLOAD), WORKLOAD, workloadPassword));
+        new Endpoint(url.apply("postgres"), Cluster.SUPERUSER, adminPassword),
+        new Endpoint(url.apply(WORKLOAD), WORKLOAD, workloadPassword),
+        WORKLOAD,
+        Optional.of(new Target.OnHost(server.process(), cluster.dataDirectory())),
+        server::close);
   }
 
   @Override

@@ -1,7 +1,10 @@
 package io.pgtrial.agent.target;
 
+import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.api.plan.Eviction;
+import io.pgtrial.postgres.PostgresException;
+import io.pgtrial.postgres.Processes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -9,71 +12,67 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Empties, fills and measures the operating system's cache of a stopped cluster's files. */
-public final class PageCache {
+public record PageCache(Eviction eviction, AgentConfig config) {
   private static final Path DROP_CACHES = Path.of("/proc/sys/vm/drop_caches");
 
   /** File systems whose cache is the storage itself, or is not the page cache. */
   private static final Set<String> BEYOND_EVICTION = Set.of("tmpfs", "ramfs", "zfs");
 
-  private final Eviction eviction;
-  private final boolean mayDropCaches;
-  private final String fileSystem;
-
-  /**
-   * How much of a dataset is cached.
-   *
-   * @param fraction absent for a dataset without any pages
-   */
-  public record Residency(long bytes, @Nullable Double fraction) {}
-
-  /** The cache of the files under a folder. */
-  public PageCache(Path folder, Eviction eviction, boolean mayDropCaches) throws IOException {
-    this.eviction = eviction;
-    this.mayDropCaches = mayDropCaches;
-    this.fileSystem = Files.getFileStore(folder).type();
+  /** How much of a dataset is cached. The fraction is absent for a dataset without any pages. */
+  public record Residency(@Nullable Long bytes, @Nullable Double fraction) {
+    public static final Residency UNKNOWN = new Residency(null, null);
   }
 
-  /** Why no trial can be cold here, if that is so. */
-  public Optional<String> whyNotCold() {
+  /** Why no trial on the data under a folder can be cold, if that is so. */
+  public Optional<String> whyNotCold(Path folder) throws IOException {
+    String fileSystem = Files.getFileStore(folder).type();
     if (BEYOND_EVICTION.contains(fileSystem)) {
       return Optional.of(
           "the data is on "
               + fileSystem
               + ", which eviction cannot reach; set data_dir or PGTRIAL_HOME to a folder on another file system");
     }
-    if (eviction == Eviction.SYSTEM && !mayDropCaches) {
+    if (eviction == Eviction.SYSTEM && !config.mayDropCaches()) {
       return Optional.of(
           "evict: system needs allow_drop_caches: true in the agent's config; evict: files needs nothing");
     }
-    if (eviction == Eviction.SYSTEM && !Files.isWritable(DROP_CACHES)) {
+    if (eviction == Eviction.SYSTEM
+        && config.dropCachesCommand() == null
+        && !Files.isWritable(DROP_CACHES)) {
       return Optional.of(
           "evict: system needs the right to write "
               + DROP_CACHES
-              + ", which root has; evict: files needs nothing");
+              + ", which root has, or a drop_caches_command; evict: files needs nothing");
     }
     return Optional.empty();
   }
 
-  /** Only clean pages can be dropped, and {@link WorkingCopy#restore} leaves no others. */
-  public void evict(WorkingCopy copy) throws IOException {
-    switch (eviction) {
-      case FILES -> {
-        for (Path file : copy.allFiles()) {
-          Libc.evict(file);
-        }
+  /** Only clean pages can be dropped, and {@link Testbed#restore} leaves no others. */
+  public void evict(DataFiles files) throws IOException {
+    if (eviction == Eviction.FILES) {
+      for (Path file : files.all()) {
+        Libc.evict(file);
       }
-      case SYSTEM -> Files.writeString(DROP_CACHES, "3", StandardOpenOption.WRITE);
+    } else if (config.dropCachesCommand() == null) {
+      Files.writeString(DROP_CACHES, "3", StandardOpenOption.WRITE);
+    } else {
+      try {
+        Processes.run(Processes.shell(List.of(), config.dropCachesCommand()));
+      } catch (PostgresException e) {
+        throw new PostgresException("the agent's drop_caches_command failed: " + e.getMessage(), e);
+      }
     }
   }
 
-  public void readIn(WorkingCopy copy) throws IOException {
+  public void readIn(DataFiles files) throws IOException {
     ByteBuffer buffer = ByteBuffer.allocate(1 << 20);
-    for (Path file : copy.datasetFiles()) {
+    for (Path file : files.ofDataset()) {
       try (FileChannel channel = FileChannel.open(file)) {
         while (channel.read(buffer.clear()) >= 0) {
           // Reading is all that is wanted.
@@ -83,11 +82,11 @@ public final class PageCache {
   }
 
   /** Over the dataset's files only: starting and connecting bring the catalogs back. */
-  public Residency residency(WorkingCopy copy) throws IOException {
+  public Residency residency(DataFiles files) throws IOException {
     long bytes = 0;
     long pages = 0;
     long resident = 0;
-    for (Path file : copy.datasetFiles()) {
+    for (Path file : files.ofDataset()) {
       try {
         Libc.Pages counted = Libc.pages(file);
         bytes += Files.size(file);
@@ -98,7 +97,7 @@ public final class PageCache {
       }
     }
     // ZFS caches outside the page cache, so a count of 0 there would say nothing.
-    return new Residency(
-        bytes, pages == 0 || fileSystem.equals("zfs") ? null : (double) resident / (double) pages);
+    boolean unknown = pages == 0 || Files.getFileStore(files.root()).type().equals("zfs");
+    return new Residency(bytes, unknown ? null : (double) resident / (double) pages);
   }
 }

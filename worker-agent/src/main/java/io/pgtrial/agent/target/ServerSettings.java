@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
 
 /** A running server's settings, as the workload's role has them. Names are in lower case. */
 public final class ServerSettings {
@@ -41,6 +42,10 @@ public final class ServerSettings {
           "max_wal_size",
           "checkpoint_timeout");
 
+  /** On an existing server these can hold its owner's secrets, so they are never recorded. */
+  private static final Pattern MAY_BE_SECRET =
+      Pattern.compile(".*_(command|conninfo)|.*\\..*(password|secret|token|key).*");
+
   private final Map<String, Setting> settings;
 
   private ServerSettings(Map<String, Setting> settings) {
@@ -55,7 +60,8 @@ public final class ServerSettings {
     List<Rows> results = new ArrayList<>();
     try (Wire wire = Wire.open(endpoint, Protocol.SIMPLE)) {
       wire.execute(
-          "SELECT name, pg_catalog.current_setting(name), vartype, coalesce(unit, ''), source, context FROM pg_catalog.pg_settings",
+          "SELECT name, pg_catalog.current_setting(name), vartype, coalesce(unit, ''), source, context, coalesce(sourcefile, ''),"
+              + " coalesce(pg_catalog.array_to_string(enumvals, ','), '') FROM pg_catalog.pg_settings",
           results);
       wire.flushStatistics();
     }
@@ -63,7 +69,14 @@ public final class ServerSettings {
     for (List<String> row : results.getFirst().values()) {
       settings.put(
           row.get(0).toLowerCase(Locale.ROOT),
-          new Setting(row.get(1), row.get(2), row.get(3), row.get(4), row.get(5)));
+          new Setting(
+              row.get(1),
+              row.get(2),
+              row.get(3),
+              row.get(4),
+              row.get(5),
+              row.get(6),
+              List.of(row.get(7).split(",", -1))));
     }
     return new ServerSettings(settings);
   }
@@ -72,7 +85,7 @@ public final class ServerSettings {
     return setting(name).map(Setting::value);
   }
 
-  Optional<Setting> setting(String name) {
+  public Optional<Setting> setting(String name) {
     return Optional.ofNullable(settings.get(name));
   }
 
@@ -107,6 +120,11 @@ public final class ServerSettings {
   public Optional<String> whyNotInEffect(Map<String, String> asked) {
     for (Map.Entry<String, String> wanted : asked.entrySet()) {
       Setting found = settings.get(wanted.getKey());
+      if (found != null && found.context().equals("internal") && !found.is(wanted.getValue())) {
+        return Optional.of(
+            "%s is %s, not %s: it was fixed when the dataset was made"
+                .formatted(wanted.getKey(), found.value(), wanted.getValue()));
+      }
       if (found != null && found.outranksTheFile() && !found.is(wanted.getValue())) {
         return Optional.of(
             "%s is %s, not %s: a %s setting, such as ALTER ROLE or ALTER DATABASE makes, overrides the variant"
@@ -120,7 +138,7 @@ public final class ServerSettings {
     Map<String, String> values = new TreeMap<>();
     settings.forEach(
         (name, setting) -> {
-          if (wanted.test(name, setting)) {
+          if (wanted.test(name, setting) && !MAY_BE_SECRET.matcher(name).matches()) {
             values.put(name, setting.value());
           }
         });

@@ -1,5 +1,6 @@
 package io.pgtrial.agent.target;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -11,8 +12,17 @@ import java.util.regex.Pattern;
  *
  * @param value as SHOW prints it
  * @param unit that of a bare number, such as {@code 8kB}; empty if there is none
+ * @param sourceFile empty unless it came from a file, and the reader may know which
+ * @param choices the values of an enum
  */
-record Setting(String value, String type, String unit, String source, String context) {
+public record Setting(
+    String value,
+    String type,
+    String unit,
+    String source,
+    String context,
+    String sourceFile,
+    List<String> choices) {
   /** Sources that outrank the server's file, such as ALTER ROLE ... SET in a setup. */
   private static final Set<String> OVERRIDES =
       Set.of("global", "database", "user", "database user", "client", "session");
@@ -40,6 +50,22 @@ record Setting(String value, String type, String unit, String source, String con
     return OVERRIDES.contains(source);
   }
 
+  /** Whether a session can have a value of its own. */
+  public boolean isForSessions() {
+    return context.equals("user") || context.equals("superuser");
+  }
+
+  /**
+   * Whether the text asked for something else. The server tidies strings, and -1 or 0 lets it
+   * choose.
+   */
+  public boolean contradicts(String text) {
+    return !is(text)
+        && (isNumeric()
+            ? number(text) > 0
+            : !type.equals("string") || source.equals("configuration file"));
+  }
+
   boolean isNumeric() {
     return type.equals("integer") || type.equals("real");
   }
@@ -50,7 +76,7 @@ record Setting(String value, String type, String unit, String source, String con
   }
 
   /** Whether the text is this value, however it is spelt: 1GB and 1024MB, or on and true. */
-  boolean is(String text) {
+  public boolean is(String text) {
     if (isNumeric()) {
       return Math.abs(number(text) - number()) <= TOLERANCE * Math.abs(number());
     }

@@ -28,13 +28,7 @@ public final class SilentCaps {
         (name, value) ->
             settings
                 .setting(name)
-                // The server normalises text, and takes -1 or 0 as leave to choose for itself.
-                .filter(
-                    found ->
-                        !found.outranksTheFile()
-                            && !found.type().equals("string")
-                            && !found.is(value))
-                .filter(found -> !found.isNumeric() || found.number(value) > 0)
+                .filter(found -> !found.outranksTheFile() && found.contradicts(value))
                 .ifPresent(
                     found ->
                         caps.add(

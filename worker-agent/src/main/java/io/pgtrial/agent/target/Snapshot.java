@@ -3,7 +3,6 @@ package io.pgtrial.agent.target;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -41,7 +39,7 @@ final class Snapshot {
     this.entries = list(root);
   }
 
-  /** Makes the copy equal to the snapshot, creating it if need be, and writes it to disk. */
+  /** Makes the copy equal to the snapshot, creating it if need be. */
   void restore(Path copy) throws IOException {
     Map<Path, Entry> found = Files.exists(copy) ? list(copy) : Map.of();
     for (Path path : found.keySet()) {
@@ -61,15 +59,6 @@ final class Snapshot {
             COPY_ATTRIBUTES);
       }
     }
-    Libc.syncFileSystem(copy);
-  }
-
-  /** The files of a restored copy. */
-  List<Path> filesOf(Path copy) {
-    return entries.entrySet().stream()
-        .filter(entry -> !entry.getValue().folder())
-        .map(entry -> copy.resolve(entry.getKey()))
-        .toList();
   }
 
   /** Each folder comes before what it holds. */

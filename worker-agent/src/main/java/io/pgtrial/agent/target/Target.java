@@ -1,29 +1,25 @@
 package io.pgtrial.agent.target;
 
 import io.pgtrial.agent.jdbc.Endpoint;
-import io.pgtrial.postgres.Server;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * A running server under test.
  *
- * @param admin the superuser, in a database that no plan can change
+ * @param admin the superuser or the nearest to it, in a database that no plan can change
  * @param workload the role that owns the trial database and nothing more
+ * @param onHost absent if the server's processes and files cannot be watched
+ * @param release ends the trial's use of it
  */
-public record Target(Server server, Path dataDirectory, Endpoint admin, Endpoint workload)
+public record Target(
+    Endpoint admin, Endpoint workload, String database, Optional<OnHost> onHost, Runnable release)
     implements AutoCloseable {
-  /** The trial database. */
-  public String database() {
-    return Logins.WORKLOAD;
-  }
+  public record OnHost(ProcessHandle postmaster, Path dataDirectory) {}
 
-  public ProcessHandle postmaster() {
-    return server.process();
-  }
-
-  /** Stops the cluster cleanly. */
+  /** Stops the agent's own cluster cleanly, or the trial's sessions on an existing server. */
   @Override
   public void close() {
-    server.close();
+    release.run();
   }
 }

@@ -25,14 +25,6 @@ public final class VariantCheck {
   private static final Pattern UNKNOWN_SETTING =
       Pattern.compile("unrecognized configuration parameter \"([^\"]+)\"");
 
-  /** What came of starting a variant. */
-  public sealed interface Finding {
-    record Starts(ServerSettings settings) implements Finding {}
-
-    /** This host or build cannot run its {@code io_method}. */
-    record Unsupported(String reason) implements Finding {}
-  }
-
   private final Datasets datasets;
   private final Collection<Installation> installationsOfRun;
 
@@ -59,7 +51,7 @@ public final class VariantCheck {
   }
 
   /** Any objection of the server's that is not to io_uring is a {@link RunFailure}. */
-  public Finding check(Variant variant, Installation installation)
+  Provider.Check check(Variant variant, Installation installation)
       throws IOException, SQLException {
     WorkingCopy empty = datasets.workingCopy(installation, variant.dataChecksums(), Dataset.EMPTY);
     empty.restore();
@@ -72,7 +64,7 @@ public final class VariantCheck {
           throw unknownSetting(variant, installation, name, "no loaded library defines it");
         }
       }
-      return new Finding.Starts(known);
+      return new Provider.Check.Starts(known);
     } catch (SQLException e) {
       throw new RunFailure(
           "variant %s: %s starts but takes no connection: %s"
@@ -84,7 +76,7 @@ public final class VariantCheck {
         settings.put(Variant.IO_METHOD, "sync");
         Optional<String> otherFault = whyNoStart(empty, settings);
         if (otherFault.isEmpty()) {
-          return new Finding.Unsupported(
+          return new Provider.Check.Unsupported(
               "%s from %s cannot use io_uring on this host: %s"
                   .formatted(installation, installation.source(), words));
         }

@@ -51,7 +51,7 @@ final class CpuUse implements TelemetrySource {
         Metrics.NONE
             .with(Metric.SERVER_CPU_MS, gains.of(Clock.SERVER))
             .with(Metric.IO_WORKER_CPU_MS, gains.of(Clock.IO_WORKERS));
-    if (millis(Clock.WALL) < SHORTEST_MILLIS) {
+    if (gains.of(Clock.WALL).orElse(0.0) < SHORTEST_MILLIS) {
       return metrics;
     }
     return metrics
@@ -75,6 +75,9 @@ final class CpuUse implements TelemetrySource {
 
   private Map<Clock, Double> read(Probe probe) throws SQLException {
     Map<Clock, Double> reading = new EnumMap<>(Clock.class);
+    if (probe.target.onHost().isEmpty()) {
+      return reading;
+    }
     for (JsonNode worker :
         probe
             .rows("SELECT pid FROM pg_stat_get_activity(NULL) WHERE backend_type = 'io worker'")

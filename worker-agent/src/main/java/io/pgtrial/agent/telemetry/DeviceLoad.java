@@ -50,7 +50,8 @@ final class DeviceLoad implements TelemetrySource {
   }
 
   private static Map<Counter, Double> read(Probe probe) {
-    return Procfs.blockDevice(probe.target.dataDirectory())
+    return probe
+        .device()
         .flatMap(Procfs::deviceCounters)
         // A device whose statistics are turned off has counted nothing since boot.
         .filter(device -> device.operations() > 0)

@@ -1,7 +1,9 @@
 package io.pgtrial.agent.telemetry;
 
+import io.pgtrial.agent.linux.Procfs;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.api.Json;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -58,6 +60,11 @@ final class Probe implements AutoCloseable {
 
   Optional<JsonNode> row(String query, String... parameters) throws SQLException {
     return rows(query, parameters).flatMap(rows -> rows.stream().findFirst());
+  }
+
+  /** The device under the server's data, if that is on this host. */
+  Optional<Path> device() {
+    return target.onHost().flatMap(host -> Procfs.blockDevice(host.dataDirectory()));
   }
 
   /** The backend that serves this probe, whose work is not the trial's. */

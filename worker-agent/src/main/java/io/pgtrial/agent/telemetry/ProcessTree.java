@@ -18,7 +18,7 @@ final class ProcessTree {
   static Optional<Double> sum(
       Probe probe, LongFunction<Optional<Double>> postmasters, LongFunction<Optional<Double>> child)
       throws SQLException {
-    ProcessHandle postmaster = probe.target.postmaster();
+    ProcessHandle postmaster = probe.target.onHost().orElseThrow().postmaster();
     long own = probe.ownBackend();
     for (int attempt = 0; attempt < TRIES; attempt++) {
       List<Long> children =

@@ -41,7 +41,7 @@ final class ServerStorage implements TelemetrySource {
   private static Map<Metric, Double> read(Probe probe) throws SQLException {
     Map<Metric, Double> reading = new EnumMap<>(Metric.class);
     // The kernel counts only what goes to a block device, so on NFS every figure would be 0.
-    if (Procfs.blockDevice(probe.target.dataDirectory()).isPresent()) {
+    if (probe.device().isPresent()) {
       for (Map.Entry<Metric, Function<Procfs.StorageBytes, Long>> counter : COUNTERS.entrySet()) {
         LongFunction<Optional<Double>> bytes =
             pid -> Procfs.storageBytes(pid).map(counter.getValue()).map(Long::doubleValue);

@@ -1,27 +1,24 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.driver.LoadFailure;
-import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.agent.target.RunFailure;
+import io.pgtrial.agent.target.SettingsPolicy;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.launch.LockFile;
-import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
-import io.pgtrial.postgres.Installations;
 import io.pgtrial.postgres.PostgresException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,41 +26,37 @@ import org.slf4j.LoggerFactory;
 public final class AssignmentRunner {
   private static final Logger log = LoggerFactory.getLogger(AssignmentRunner.class);
 
-  private final AgentConfig config;
-  private final Path hostLock;
-  private final Installations installations;
-  private final Datasets datasets;
+  private final Resources host;
 
-  public AssignmentRunner(
-      AgentConfig config, String host, Installations installations, Datasets datasets) {
-    this.config = config;
-    // Outside the home folder: two services, or two users, must not measure on one host at once.
-    this.hostLock =
-        Path.of("/tmp", "pgtrial-host-" + Secrets.sha256(host).substring(0, 16) + ".lock");
-    this.installations = installations;
-    this.datasets = datasets;
+  public AssignmentRunner(Resources host) {
+    this.host = host;
   }
 
   public Ending run(Assignment assignment, Listener listener, Looks looks) {
     try (var _ = lockHost(listener);
-        Closeable _ = datasets::discardCopies) {
+        Closeable _ = host.datasets()::release;
+        Providers providers = new Providers()) {
       Plan plan = Plan.parse(assignment.plan());
-      PageCache pageCache = new PageCache(datasets.folder(), plan.evict(), config.mayDropCaches());
-      Preparation preparation =
-          Preparation.of(
-              plan,
-              config,
-              installations,
-              datasets,
-              pageCache,
-              activity -> listener.activity(activity, null));
+      plan.variants()
+          .forEach(variant -> SettingsPolicy.check(variant, host.config().allowedSettings()));
+      Consumer<String> activity = what -> listener.activity(what, null);
+      PageCache pageCache = new PageCache(plan.evict(), host.config());
+      providers.open(plan, host, pageCache, activity);
+      Preparation preparation = Preparation.of(plan, providers, activity);
       List<Schedule.Entry> entries =
           Schedule.of(plan, assignment.seed()).stream()
               .filter(entry -> entry.round() >= assignment.firstRound())
               .toList();
       try (WarmDriver driver =
-          new WarmDriver(plan.scenarios().stream().map(Scenario::job).toList(), datasets)) {
-        new RoundRunner(plan.rounds(), preparation, pageCache, driver, listener, looks)
+          new WarmDriver(plan.scenarios().stream().map(Scenario::job).toList())) {
+        new RoundRunner(
+                plan.rounds(),
+                preparation,
+                pageCache,
+                driver,
+                host.datasets().existing(),
+                listener,
+                looks)
             .run(entries);
       }
       return Ending.COMPLETED;
@@ -91,10 +84,10 @@ public final class AssignmentRunner {
   }
 
   private LockFile lockHost(Listener listener) throws IOException, InterruptedException {
-    Optional<LockFile> lock = LockFile.tryAcquire(hostLock);
+    Optional<LockFile> lock = LockFile.tryAcquire(host.hostLock());
     while (lock.isEmpty()) {
       listener.activity("waiting for another pgtrial run on this host", null);
-      lock = LockFile.acquire(hostLock, Duration.ofMinutes(1));
+      lock = LockFile.acquire(host.hostLock(), Duration.ofMinutes(1));
     }
     return lock.get();
   }

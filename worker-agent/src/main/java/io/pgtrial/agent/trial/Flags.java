@@ -3,6 +3,8 @@ package io.pgtrial.agent.trial;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Evidence;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +24,11 @@ final class Flags {
 
   private Flags() {}
 
-  static List<String> of(Metrics metrics, Cache cache, long datasetBytes) {
+  static List<String> of(Metrics metrics, Scenario scenario, long datasetBytes) {
     List<String> flags = new ArrayList<>();
+    if (scenario.dataset().reset() == Dataset.Reset.NEVER) {
+      flags.add(Evidence.NOT_RESET);
+    }
     double foreign =
         metrics.get(Metric.OTHER_CPU_FRACTION).orElse(0.0)
             + metrics.get(Metric.STEAL_FRACTION).orElse(0.0);
@@ -31,7 +36,7 @@ final class Flags {
         > LEAST_FOREIGN_MILLIS) {
       flags.add(Evidence.HOST_BUSY);
     }
-    if (cache == Cache.COLD && bypassedDevice(metrics, datasetBytes)) {
+    if (scenario.cache() == Cache.COLD && bypassedDevice(metrics, datasetBytes)) {
       flags.add(Evidence.DEVICE_BYPASSED);
     }
     if (metrics.count(Metric.PARALLEL_WORKERS_LAUNCHED)

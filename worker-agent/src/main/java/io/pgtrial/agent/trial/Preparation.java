@@ -2,21 +2,15 @@ package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pgtrial.agent.config.AgentConfig;
-import io.pgtrial.agent.target.Datasets;
-import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.target.Provider;
 import io.pgtrial.agent.target.RunFailure;
 import io.pgtrial.agent.target.ServerSettings;
-import io.pgtrial.agent.target.SettingsPolicy;
-import io.pgtrial.agent.target.VariantCheck;
-import io.pgtrial.agent.target.WorkingCopy;
-import io.pgtrial.api.plan.Cache;
+import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Variant;
-import io.pgtrial.postgres.Installation;
-import io.pgtrial.postgres.Installations;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -26,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What is settled before the first trial: the binaries, what they can run, and the datasets. */
+/** What is settled before the first trial: what each variant can run, and the datasets. */
 final class Preparation {
   private record Slot(String workload, String scenario, String variant) {
     Slot(Scenario scenario, Variant variant) {
@@ -34,45 +28,28 @@ final class Preparation {
     }
   }
 
+  private final Plan plan;
+  private final Providers providers;
+  private final Consumer<String> activity;
+  private final Map<String, String> unsupportedVariants = new HashMap<>();
   private final Map<Slot, String> unsupported = new HashMap<>();
-  private final Map<Slot, WorkingCopy> copies = new HashMap<>();
-
+  private final Map<Slot, Testbed> testbeds = new HashMap<>();
   private final Map<String, Variant> matched = new HashMap<>();
 
-  private Preparation() {}
+  private Preparation(Plan plan, Providers providers, Consumer<String> activity) {
+    this.plan = plan;
+    this.providers = providers;
+    this.activity = activity;
+  }
 
   /** Cheap checks come first, so that a mistake ends the run before anything slow is built. */
-  static Preparation of(
-      Plan plan,
-      AgentConfig config,
-      Installations finder,
-      Datasets datasets,
-      PageCache pageCache,
-      Consumer<String> activity)
+  static Preparation of(Plan plan, Providers providers, Consumer<String> activity)
       throws IOException, SQLException {
-    plan.variants().forEach(variant -> SettingsPolicy.check(variant, config.allowedSettings()));
-    Map<String, Installation> installations =
-        finder.resolve(plan.variants().stream().map(Variant::postgres).toList(), activity);
-
-    Preparation preparation = new Preparation();
-    Map<String, String> unsupportedVariants =
-        preparation.check(
-            plan, new VariantCheck(datasets, installations.values()), installations, activity);
-
+    Preparation preparation = new Preparation(plan, providers, activity);
+    preparation.checkVariants();
     for (Scenario scenario : plan.scenarios()) {
-      for (Variant declared : plan.variantsOf(scenario)) {
-        Variant variant = preparation.inEffect(declared);
-        Optional<String> whyUnsupported =
-            Optional.ofNullable(unsupportedVariants.get(variant.name()))
-                .or(() -> pageCache.whyNotCold().filter(_ -> scenario.cache() == Cache.COLD));
-        if (whyUnsupported.isPresent()) {
-          preparation.unsupported.put(new Slot(scenario, variant), whyUnsupported.get());
-        } else {
-          activity.accept("building the dataset of " + scenario.title() + " for " + variant.name());
-          Installation installation = requireNonNull(installations.get(variant.postgres()));
-          preparation.copies.put(
-              new Slot(scenario, variant), build(datasets, installation, scenario, variant));
-        }
+      for (Variant variant : plan.variantsOf(scenario)) {
+        preparation.prepare(scenario, preparation.inEffect(variant));
       }
     }
     return preparation;
@@ -87,69 +64,71 @@ final class Preparation {
     return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
   }
 
-  WorkingCopy copyFor(Schedule.Entry entry) {
-    return requireNonNull(copies.get(new Slot(entry.scenario(), entry.variant())));
+  Testbed testbedFor(Schedule.Entry entry) {
+    return requireNonNull(testbeds.get(new Slot(entry.scenario(), entry.variant())));
   }
 
-  /** Starts each variant, the baseline first. Returns why each unsupported one is so. */
-  private Map<String, String> check(
-      Plan plan,
-      VariantCheck check,
-      Map<String, Installation> installations,
-      Consumer<String> activity)
-      throws IOException, SQLException {
-    Map<String, String> reasons = new HashMap<>();
+  /** The entry's server without its dataset. */
+  Testbed emptyTestbedFor(Schedule.Entry entry) throws IOException, SQLException {
+    return providers.of(entry.variant()).testbed(inEffect(entry.variant()), Dataset.EMPTY);
+  }
+
+  /** Starts each variant, the baseline first. */
+  private void checkVariants() throws IOException, SQLException {
     ServerSettings baseline = null;
     for (Variant declared :
         Stream.concat(Stream.of(plan.baseline()), plan.variants().stream()).distinct().toList()) {
       activity.accept("checking the settings of " + declared.name());
       if (!declared.match().isEmpty()) {
         if (baseline == null) {
-          reasons.put(declared.name(), "it is to match the baseline, which is unsupported");
+          unsupportedVariants.put(
+              declared.name(), "it is to match the baseline, which is unsupported");
           continue;
         }
-        matched.put(declared.name(), match(declared, plan.baseline(), baseline));
+        matched.put(declared.name(), match(declared, baseline));
       }
-      switch (check.check(
-          inEffect(declared), requireNonNull(installations.get(declared.postgres())))) {
-        case VariantCheck.Finding.Starts(ServerSettings settings) ->
+      switch (providers.of(declared).check(inEffect(declared))) {
+        case Provider.Check.Starts(ServerSettings settings) ->
             baseline = declared.equals(plan.baseline()) ? settings : baseline;
-        case VariantCheck.Finding.Unsupported(String reason) ->
-            reasons.put(declared.name(), reason);
+        case Provider.Check.Unsupported(String reason) ->
+            unsupportedVariants.put(declared.name(), reason);
       }
     }
-    return reasons;
   }
 
-  private static Variant match(Variant variant, Variant baseline, ServerSettings inEffect) {
+  private Variant match(Variant variant, ServerSettings baseline) {
     Map<String, String> values = new LinkedHashMap<>();
     for (String name : variant.match()) {
       // Unless the plan gives it, autovacuum is each trial's to choose, and alike for all variants.
-      if (!name.equals(TrialProcedure.AUTOVACUUM) || baseline.settings().containsKey(name)) {
+      if (!name.equals(TrialProcedure.AUTOVACUUM) || plan.baseline().settings().containsKey(name)) {
         values.put(
             name,
-            inEffect
+            baseline
                 .effective(name)
                 .orElseThrow(
                     () ->
                         new RunFailure(
                             "variant %s: cannot match \"%s\", since the baseline, %s, has no such setting"
-                                .formatted(variant.name(), name, baseline.name()))));
+                                .formatted(variant.name(), name, plan.baseline().name()))));
       }
     }
     return variant.with(values);
   }
 
-  private static WorkingCopy build(
-      Datasets datasets, Installation installation, Scenario scenario, Variant variant)
-      throws IOException {
+  private void prepare(Scenario scenario, Variant variant) throws IOException {
+    Provider provider = providers.of(variant);
+    Optional<String> whyUnsupported =
+        unsupportedVariants.containsKey(variant.name())
+            ? Optional.of(unsupportedVariants.get(variant.name()))
+            : provider.whyUnsupported(scenario);
+    if (whyUnsupported.isPresent()) {
+      unsupported.put(new Slot(scenario, variant), whyUnsupported.get());
+      return;
+    }
+    activity.accept("building the dataset of " + scenario.title() + " for " + variant.name());
     try {
-      WorkingCopy copy =
-          datasets.workingCopy(
-              installation, variant.dataChecksums(), scenario.dataset().on(variant));
-      // The first copy is the slow one, and should not count against a trial's timeout.
-      copy.restore();
-      return copy;
+      testbeds.put(
+          new Slot(scenario, variant), provider.testbed(variant, scenario.dataset().on(variant)));
     } catch (SQLException e) {
       throw new RunFailure(
           "workload %s, variant %s: the setup failed: %s"

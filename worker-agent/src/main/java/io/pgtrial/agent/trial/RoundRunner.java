@@ -2,8 +2,9 @@ package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.target.ExistingData;
 import io.pgtrial.agent.target.PageCache;
-import io.pgtrial.agent.target.WorkingCopy;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.document.Durations;
@@ -26,6 +27,7 @@ record RoundRunner(
     Preparation preparation,
     PageCache pageCache,
     WarmDriver driver,
+    ExistingData existingData,
     Listener listener,
     Looks looks) {
 
@@ -68,14 +70,17 @@ record RoundRunner(
   /** Returns how long it took. */
   private Duration runTrial(int number, Schedule.Entry entry)
       throws IOException, SQLException, InterruptedException {
-    WorkingCopy copy = preparation.copyFor(entry);
     TrialProcedure procedure =
         new TrialProcedure(
             entry,
             preparation.inEffect(entry.variant()),
-            copy,
+            preparation.testbedFor(entry),
             pageCache,
-            driver.get(copy.installation()));
+            driver.get(preparation.emptyTestbedFor(entry)),
+            existingData
+                .startOf(entry.scenario().dataset())
+                .map(DatasetConfig::versionedName)
+                .orElse(null));
     TrialUpdate started = TrialUpdate.started(number, entry, Instant.now());
     listener.trial(started);
 

@@ -1,13 +1,16 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.Measurement;
+import io.pgtrial.agent.target.DataFiles;
 import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.agent.target.ServerSettings;
 import io.pgtrial.agent.target.SettingsPolicy;
 import io.pgtrial.agent.target.SilentCaps;
 import io.pgtrial.agent.target.Target;
-import io.pgtrial.agent.target.WorkingCopy;
+import io.pgtrial.agent.target.Testbed;
 import io.pgtrial.agent.telemetry.Telemetry;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One trial, from a stopped cluster to a stopped cluster. */
 final class TrialProcedure {
@@ -34,18 +38,25 @@ final class TrialProcedure {
   private final Schedule.Entry entry;
   private final Variant variant;
   private final Scenario scenario;
-  private final WorkingCopy copy;
+  private final Testbed testbed;
+  private final @Nullable String datasetVersion;
   private final PageCache pageCache;
   private final Driver driver;
   private final Telemetry telemetry = new Telemetry();
 
   /** The variant is the entry's, with all of the settings that it is to have. */
   TrialProcedure(
-      Schedule.Entry entry, Variant variant, WorkingCopy copy, PageCache pageCache, Driver driver) {
+      Schedule.Entry entry,
+      Variant variant,
+      Testbed testbed,
+      PageCache pageCache,
+      Driver driver,
+      @Nullable String datasetVersion) {
+    this.datasetVersion = datasetVersion;
     this.entry = entry;
     this.variant = variant;
     this.scenario = entry.scenario();
-    this.copy = copy;
+    this.testbed = testbed;
     this.pageCache = pageCache;
     this.driver = driver;
   }
@@ -66,17 +77,20 @@ final class TrialProcedure {
   private Observation observe(int executions, Consumer<Sample> samples)
       throws IOException, SQLException, InterruptedException {
     // 1. Every trial starts from the same bytes, all of them on disk.
-    copy.restore();
+    testbed.restore();
+    Optional<DataFiles> files = testbed.files();
 
     // 2. Put the page cache in the state that the scenario names.
-    switch (scenario.cache()) {
-      case COLD -> pageCache.evict(copy);
-      case WARM -> pageCache.readIn(copy);
-      case KEEP -> {}
+    if (files.isPresent()) {
+      switch (scenario.cache()) {
+        case COLD -> pageCache.evict(files.get());
+        case WARM -> pageCache.readIn(files.get());
+        case KEEP -> {}
+      }
     }
 
     // 3. Start with the variant's settings, and read them back as the workload's role.
-    try (Target target = copy.start(settings())) {
+    try (Target target = testbed.start(settings())) {
       ServerSettings settings = ServerSettings.read(target.workload());
 
       // 4. Connect and warm up; only then is it known what the page cache holds.
@@ -84,7 +98,8 @@ final class TrialProcedure {
       if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
         driver.warmUp(warmUp());
       }
-      PageCache.Residency residency = pageCache.residency(copy);
+      PageCache.Residency residency =
+          files.isPresent() ? pageCache.residency(files.get()) : PageCache.Residency.UNKNOWN;
 
       // 5. Measure.
       Measurement measurement =
@@ -101,7 +116,7 @@ final class TrialProcedure {
    */
   private Map<String, String> settings() {
     Map<String, String> settings = SettingsPolicy.forFile(variant);
-    if (scenario.cache() == Cache.COLD || !scenario.job().stop().timed()) {
+    if (testbed.restarts() && (scenario.cache() == Cache.COLD || !scenario.job().stop().timed())) {
       settings.putIfAbsent(AUTOVACUUM, "off");
     }
     return settings;
@@ -121,10 +136,11 @@ final class TrialProcedure {
     Evidence evidence =
         new Evidence(
             settings.get("server_version").orElse(null),
-            copy.installation().source().toString(),
+            testbed.source(),
             telemetry.build(),
             settings.ioMethod(),
             settings.forEvidence(variant.settings().keySet()),
+            datasetVersion,
             observation.residency().bytes(),
             observation.residency().fraction(),
             measurement.rows(),
@@ -132,7 +148,9 @@ final class TrialProcedure {
             SilentCaps.in(settings, variant.settings(), telemetry.build()),
             Stream.concat(
                     measurement.flags().stream(),
-                    Flags.of(metrics, scenario.cache(), observation.residency().bytes()).stream())
+                    Flags.of(
+                        metrics, scenario, requireNonNullElse(observation.residency().bytes(), 0L))
+                        .stream())
                 .toList());
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,

@@ -2,12 +2,9 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.Rehearsal;
-import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.agent.target.Target;
-import io.pgtrial.agent.target.WorkingCopy;
-import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.agent.target.Testbed;
 import io.pgtrial.api.plan.Job;
-import io.pgtrial.postgres.Installation;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,23 +14,19 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one driver across trials, and warms each new one on something other than the dataset. */
 public final class WarmDriver implements AutoCloseable {
   private final List<Job> jobs;
-  private final Datasets datasets;
+
   private @Nullable Driver driver;
 
   /** A driver for these jobs. It is started when it is first needed. */
-  public WarmDriver(List<Job> jobs, Datasets datasets) {
+  public WarmDriver(List<Job> jobs) {
     this.jobs = jobs;
-    this.datasets = datasets;
   }
 
-  /**
-   * The driver; a new one, warmed on an empty cluster of that installation, if the last has gone.
-   */
-  public Driver get(Installation installation)
-      throws IOException, SQLException, InterruptedException {
+  /** The driver; a new one, warmed on that empty testbed, if the last has gone. */
+  public Driver get(Testbed empty) throws IOException, SQLException, InterruptedException {
     if (driver == null || !driver.isAlive()) {
       driver = Driver.start(jobs.stream().mapToInt(Job::clients).max().orElse(1));
-      WorkingCopy empty = datasets.workingCopy(installation, true, Dataset.EMPTY);
+
       empty.restore();
       try (Target target = empty.start(Map.of())) {
         Rehearsal.run(driver, jobs, target.workload());

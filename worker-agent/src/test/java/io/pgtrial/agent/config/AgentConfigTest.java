@@ -37,6 +37,22 @@ class AgentConfigTest {
   }
 
   @Test
+  void faultyTargetIsNamedWithoutItsPassword() {
+    assertThatThrownBy(
+            () ->
+                AgentConfig.parse(
+                    "targets: {a: {url: 'postgresql://u:50%zz@h/d', stop: x}, b: {url: 'postgresql://u:hun/ter@h/d'}}\nmin_free: 5",
+                    home, false))
+        .hasMessageContainingAll(
+            "targets.a.url",
+            "targets.a.start",
+            "targets.a.include_file",
+            "targets.b.url",
+            "such as 500MB")
+        .hasMessageNotContainingAny("zz", "hun");
+  }
+
+  @Test
   void mistakesAreAllNamed() throws IOException {
     Files.writeString(home.resolve("agent.yaml"), "lables: {}\ninstall: maybe\n");
 
@@ -45,14 +61,15 @@ class AgentConfigTest {
   }
 
   private AgentConfig load(Path file, Map<String, String> labels) throws IOException {
-    return AgentConfig.load(
-        new AgentOrders(
-            home.toString(),
-            URI.create("http://127.0.0.1"),
-            false,
-            null,
-            Objects.toString(file, null),
-            null,
-            labels));
+    return AgentConfig.load(home, Objects.toString(file, null))
+        .overriddenBy(
+            new AgentOrders(
+                home.toString(),
+                URI.create("http://127.0.0.1"),
+                false,
+                null,
+                Objects.toString(file, null),
+                null,
+                labels));
   }
 }

@@ -9,19 +9,23 @@ import com.sun.net.httpserver.HttpServer;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.plan.Cache;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,18 +94,37 @@ class SpoolTest {
   }
 
   @Test
-  void resultsStayInMemoryWhileTheSpoolCannotBeWritten() throws IOException {
+  void batchThatTheDiskWillNotTakeIsSentFromMemoryInItsTurn() throws IOException {
     Spool spool = new Spool(folder.resolve("spool"));
     Outbox outbox = new Outbox(assignment, spool);
-    outbox.roundFinished(1);
-
     Files.delete(folder.resolve("spool"));
-    assertThatThrownBy(() -> outbox.seal(null)).isInstanceOf(IOException.class);
-    Files.createDirectory(folder.resolve("spool"));
+    outbox.roundFinished(1);
     outbox.seal(null);
+    Files.createDirectory(folder.resolve("spool"));
+    outbox.roundFinished(2);
+    outbox.seal(null);
+
     spool.send(service);
 
-    assertThat(received).containsExactly("1:1");
+    assertThat(received).containsExactly("1:1", "2:2");
+  }
+
+  @Test
+  void floodOfTrialsIsSplitAndItsRoundEndsWithTheLastBatch() throws IOException {
+    Spool spool = new Spool(folder);
+    Outbox outbox = new Outbox(assignment, spool);
+    IntStream.rangeClosed(1, 100)
+        .forEach(
+            number ->
+                outbox.trial(
+                    new TrialUpdate(
+                        number, "w", "s", "v", 1, 1, null, Cache.COLD, Instant.EPOCH, null, null)));
+    outbox.roundFinished(1);
+    outbox.seal(null);
+
+    spool.send(service);
+
+    assertThat(received).containsExactly("1:null", "2:null", "3:1");
   }
 
   private Spool spoolWithRounds(int rounds) throws IOException {

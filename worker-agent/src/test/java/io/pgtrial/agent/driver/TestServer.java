@@ -3,6 +3,7 @@ package io.pgtrial.agent.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Rows;
 import io.pgtrial.agent.jdbc.Wire;
@@ -19,6 +20,7 @@ import io.pgtrial.api.script.Protocol;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Installations;
 import io.pgtrial.postgres.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +45,12 @@ final class TestServer implements AutoCloseable {
 
   TestServer() throws IOException, SQLException {
     WorkingCopy copy =
-        new Datasets(folder, Account.forHome(folder)).workingCopy(postgres, true, Dataset.EMPTY);
+        new Datasets(
+                folder,
+                Account.forHome(folder),
+                AgentConfig.DEFAULTS,
+                new Installations(folder, Map.of(), false))
+            .workingCopy(postgres, true, Dataset.EMPTY);
     copy.restore();
     target =
         copy.start(
@@ -79,7 +86,7 @@ final class TestServer implements AutoCloseable {
   }
 
   int port() {
-    return target.server().port();
+    return target.workload().port();
   }
 
   Measurement measure(Job job) throws InterruptedException {

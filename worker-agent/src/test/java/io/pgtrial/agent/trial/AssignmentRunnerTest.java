@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
-import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.TrialEnd;
@@ -16,8 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -40,8 +37,6 @@ class AssignmentRunnerTest {
       """;
 
   @AutoClose private final TestHost host = new TestHost();
-
-  AssignmentRunnerTest() throws IOException {}
 
   @AfterEach
   void noProcessAndNoWorkingCopyIsLeft() {
@@ -83,8 +78,7 @@ class AssignmentRunnerTest {
   @Test
   void configCanAllowASettingThatLoadsALibrary() {
     host.run(
-        new AgentConfig(
-            null, Map.of(), null, Map.of(), false, false, Set.of("shared_preload_libraries")),
+        "allow_settings: shared_preload_libraries",
         TestHost.assignment(
             "variants: [{postgres: 18, settings: {shared_preload_libraries: auto_explain, auto_explain.log_min_duration: 7}}]\n"
                 + TRIVIAL,
@@ -142,7 +136,7 @@ class AssignmentRunnerTest {
                 + TRIVIAL,
             2);
 
-    host.run(AgentConfig.DEFAULTS, assignment);
+    host.run("", assignment);
 
     assertThat(host.finishedRounds).containsExactly(2, 3);
     assertThat(host.ended())
@@ -159,8 +153,7 @@ class AssignmentRunnerTest {
     String plan = "rounds: {min: 1, max: 8}\nvariants: [{postgres: 18}]\n" + TRIVIAL;
     host.settledFrom = 4;
 
-    assertThat(host.run(AgentConfig.DEFAULTS, TestHost.assignment(plan, 3)))
-        .isEqualTo(Ending.COMPLETED);
+    assertThat(host.run("", TestHost.assignment(plan, 3))).isEqualTo(Ending.COMPLETED);
 
     assertThat(host.looks).containsExactly(2, 4);
     assertThat(host.finishedRounds).containsExactly(3, 4);

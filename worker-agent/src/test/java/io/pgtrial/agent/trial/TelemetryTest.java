@@ -8,6 +8,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.TrialStatus;
@@ -26,8 +27,6 @@ class TelemetryTest {
   private static final List<String> VERSIONS = List.of("pg17", "pg18");
 
   @AutoClose private final TestHost host = new TestHost();
-
-  TelemetryTest() throws IOException {}
 
   @Test
   void coldScanReadsTheSameBytesOnBothVersionsAndTheyComeFromTheDevice() {
@@ -178,7 +177,16 @@ class TelemetryTest {
             .with(Metric.DEVICE_READ_BYTES, deviceBytes)
             .with(Metric.DEVICE_AWAIT_MS, awaitMs);
 
-    assertThat(Flags.of(metrics, cache, 100_000_000))
+    assertThat(
+            Flags.of(
+                metrics,
+                Plan.parse(
+                        "{name: a, variants: [{postgres: 18}], workloads: [{type: seq-scan, cache: "
+                            + cache
+                            + "}]}")
+                    .scenarios()
+                    .getFirst(),
+                100_000_000))
         .isEqualTo(flagged ? List.of(Evidence.DEVICE_BYPASSED) : List.of());
   }
 }

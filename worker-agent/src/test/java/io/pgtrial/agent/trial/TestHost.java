@@ -3,22 +3,20 @@ package io.pgtrial.agent.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.agent.config.AgentConfig;
-import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.run.TrialStatus;
-import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Folders;
-import io.pgtrial.postgres.Installations;
 import io.pgtrial.postgres.TestPostgres;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -34,21 +32,9 @@ final class TestHost implements Listener, AutoCloseable {
   final List<String> activities = new CopyOnWriteArrayList<>();
 
   final List<Integer> looks = new CopyOnWriteArrayList<>();
+  String config = "";
   int settledFrom = Integer.MAX_VALUE;
-  private final Datasets datasets;
-  private final Installations installations =
-      new Installations(
-          folder,
-          Map.of(
-              "17",
-              TestPostgres.installation("17").prefix(),
-              "18",
-              TestPostgres.installation("18").prefix()),
-          false);
-
-  TestHost() throws IOException {
-    datasets = new Datasets(folder, Account.forHome(folder));
-  }
+  private final Path folderOfState = folder.resolve("state");
 
   /** One round, unless the keys say otherwise. */
   static Assignment assignment(String keys, int firstRound) {
@@ -56,14 +42,32 @@ final class TestHost implements Listener, AutoCloseable {
     return new Assignment(UUID.randomUUID(), UUID.randomUUID(), 1, plan, 42, firstRound, 30);
   }
 
-  Ending run(AgentConfig config, Assignment assignment) {
+  /** With these further keys in the agent's config. */
+  Ending run(String configKeys, Assignment assignment) {
     List.of(updates, samples, finishedRounds, activities, looks).forEach(List::clear);
-    return new AssignmentRunner(config, "pgtrial-tests", installations, datasets)
+    return new AssignmentRunner(resources(configKeys))
         .run(assignment, this, round -> looks.add(round) && round >= settledFrom);
   }
 
   Ending run(String keys) {
-    return run(AgentConfig.DEFAULTS, assignment(keys, 1));
+    return run(config, assignment(keys, 1));
+  }
+
+  Resources resources(String configKeys) {
+    String installations =
+        "installations: {17: '%s', 18: '%s'}\n"
+            .formatted(
+                TestPostgres.installation("17").prefix(), TestPostgres.installation("18").prefix());
+    try {
+      return Resources.open(
+          folder.getFileName().toString(),
+          AgentConfig.parse(installations + configKeys, folder, false),
+          folder,
+          folder,
+          folderOfState);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Runs a plan to its end, and returns what came of its trials. */
@@ -109,6 +113,7 @@ final class TestHost implements Listener, AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    Files.deleteIfExists(resources("").hostLock());
     Folders.delete(folder);
   }
 }

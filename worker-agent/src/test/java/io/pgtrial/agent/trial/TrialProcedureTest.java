@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.Assignment;
@@ -20,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -28,8 +28,6 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class TrialProcedureTest {
   @AutoClose private final TestHost host = new TestHost();
-
-  TrialProcedureTest() throws IOException {}
 
   @Test
   void coldTrialMissesBothCachesAndWarmTrialHitsThem() {
@@ -82,11 +80,11 @@ class TrialProcedureTest {
             "evict: system\nvariants: [{postgres: 18}]\nworkloads: [{type: seq-scan, rows: 100000}]",
             1);
 
-    host.run(AgentConfig.DEFAULTS, assignment);
+    host.run("", assignment);
     assertThat(host.trial("seq-scan", "pg18").status()).isEqualTo(TrialStatus.UNSUPPORTED);
     assertThat(host.trial("seq-scan", "pg18").reason()).contains("allow_drop_caches");
 
-    host.run(new AgentConfig(null, Map.of(), null, Map.of(), false, true, Set.of()), assignment);
+    host.run("allow_drop_caches: true", assignment);
     TrialEnd trial = host.trial("seq-scan", "pg18");
     if (Files.isWritable(Path.of("/proc/sys/vm/drop_caches"))) {
       assertThat(trial.status()).isEqualTo(TrialStatus.VALID);
@@ -98,7 +96,7 @@ class TrialProcedureTest {
 
   @Test
   void memoryFileSystemCannotBeCold() throws IOException {
-    assertThat(new PageCache(Path.of("/dev/shm"), Eviction.FILES, false).whyNotCold())
+    assertThat(new PageCache(Eviction.FILES, AgentConfig.DEFAULTS).whyNotCold(Path.of("/dev/shm")))
         .get()
         .asString()
         .contains("tmpfs");
@@ -216,6 +214,35 @@ class TrialProcedureTest {
     assertThat(host.trial("raw", "pg18").evidence().residentFraction()).isGreaterThan(0.01);
     assertThat(host.trial("raw", "pg18").evidence().rows()).isZero();
     assertThat(host.trial("analyzed", "pg18").evidence().rows()).isOne();
+  }
+
+  @Test
+  void valuesAndNamesStayText() {
+    String value = "a'\nlisten_addresses = '*'\n#\\";
+    String name = "../../escaped";
+
+    host.trials(
+        "variants: [{name: %1$s, postgres: 18, settings: {search_path: a, log_line_prefix: %2$s}}]\nworkloads: [{name: %1$s, type: sql, query: SELECT 1}]"
+            .formatted(name, Json.write(value)));
+
+    assertThat(host.trial(name, name).settings())
+        .contains(entry("log_line_prefix", value), entry("listen_addresses", "127.0.0.1"));
+    assertThat(host.folder.getParent().resolve("escaped")).doesNotExist();
+    assertThat(
+            host.run(
+                    "variants: [{postgres: /usr/lib/postgresql/15}]\nworkloads: [{type: sql, query: SELECT 1}]")
+                .reason())
+        .contains("no installation named");
+    assertThat(
+            host.run(
+                    "variants: [{postgres: 18}]\nworkloads: [{type: sql, dataset: /etc, query: SELECT 1}]")
+                .reason())
+        .contains("no dataset named");
+    assertThat(
+            host.run(
+                    "variants: [{postgres: 17}, {postgres: 18, match: ssl_key_file}]\nworkloads: [{type: sql, query: SELECT 1}]")
+                .reason())
+        .contains("is refused");
   }
 
   @Test

@@ -1,0 +1,46 @@
+package io.pgtrial.api.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** Which certificates a service may present. */
+final class Trust {
+  static final String VARIABLE = "PGTRIAL_CA_FILE";
+
+  private Trust() {}
+
+  /** Only those of the PEM file that the variable names; the JDK's own if it names none. */
+  static Optional<SSLContext> fromEnvironment() {
+    return Optional.ofNullable(System.getenv(VARIABLE))
+        .filter(file -> !file.isEmpty())
+        .map(Trust::of);
+  }
+
+  private static SSLContext of(String file) {
+    try (InputStream pem = Files.newInputStream(Path.of(file))) {
+      KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+      store.load(null, null);
+      for (Certificate certificate :
+          CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+        store.setCertificateEntry("authority " + store.size(), certificate);
+      }
+      TrustManagerFactory managers =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      managers.init(store);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, managers.getTrustManagers(), null);
+      return context;
+    } catch (IOException | GeneralSecurityException e) {
+      throw ServiceException.untrusted(VARIABLE + " must name a file of PEM certificates: " + e);
+    }
+  }
+}

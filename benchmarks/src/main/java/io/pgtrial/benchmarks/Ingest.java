@@ -1,0 +1,143 @@
+package io.pgtrial.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.api.agent.Sample;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+
+/** The most samples a second that one service stores, beside plain COPY into the same table. */
+final class Ingest {
+  private static final int SENDERS = 4;
+
+  private final Replicas replicas;
+  private final List<SimulatedAgent> agents = new ArrayList<>();
+  private final List<Assignment> assignments = new ArrayList<>();
+
+  private interface Sender {
+    /** Makes its input, which is not timed, and returns the work. */
+    Callable<?> prepare(int sender) throws IOException, InterruptedException, SQLException;
+  }
+
+  Ingest(Replicas replicas) throws IOException, InterruptedException {
+    this.replicas = replicas;
+    for (int sender = 0; sender < SENDERS; sender++) {
+      SimulatedAgent agent =
+          new SimulatedAgent(replicas.services, 0, "sender-" + sender, new LongAdder());
+      replicas.services.getFirst().submit(SimulatedAgent.PLAN, "sender " + sender);
+      agents.add(agent);
+      assignments.add(agent.lease(Duration.ofSeconds(10)).orElseThrow());
+      agent.send(assignments.getLast(), agent.nextBatch(List.of(), false));
+    }
+  }
+
+  /** Both sides send batches of one size from four connections, and commit each. */
+  SideBySide.Ratio measure(int pairs, int batchSize, int batches) throws Exception {
+    Callable<Double> service =
+        () ->
+            samplesPerSecond(
+                sender -> throughService(sender, batchSize, batches), batchSize * batches);
+    // The service's JVM needs more than one discarded pair to compile its path.
+    for (int warmUp = 0; warmUp < 8; warmUp++) {
+      service.call();
+    }
+    return SideBySide.measure(
+            pairs,
+            service,
+            () ->
+                samplesPerSecond(
+                    sender -> throughCopy(sender, batchSize, batches), batchSize * batches))
+        .ratio(rate -> rate);
+  }
+
+  private double samplesPerSecond(Sender sender, int samplesEach) throws Exception {
+    List<Callable<Object>> work = new ArrayList<>();
+    for (int index = 0; index < SENDERS; index++) {
+      agents.get(index).heartbeat(assignments.get(index));
+      work.add(sender.prepare(index)::call);
+    }
+    try (ExecutorService threads = Executors.newFixedThreadPool(SENDERS)) {
+      long start = System.nanoTime();
+      for (Future<Object> done : threads.invokeAll(work)) {
+        done.get();
+      }
+      return SENDERS * (double) samplesEach * 1e9 / (double) (System.nanoTime() - start);
+    }
+  }
+
+  private Callable<?> throughService(int sender, int batchSize, int batches) {
+    SimulatedAgent agent = agents.get(sender);
+    List<String> bodies =
+        Stream.generate(() -> agent.nextBatch(agent.samples(batchSize), false))
+            .limit(batches)
+            .toList();
+    return () -> {
+      for (String body : bodies) {
+        agent.send(assignments.get(sender), body);
+      }
+      return batches;
+    };
+  }
+
+  private Callable<?> throughCopy(int sender, int batchSize, int batches) throws SQLException {
+    String trial =
+        replicas
+            .warehouse
+            .value(
+                "SELECT trial_id FROM warehouse.trials WHERE assignment_id = ?::uuid",
+                assignments.get(sender).id().toString())
+            .orElseThrow();
+    List<byte[]> bodies =
+        Stream.generate(
+                () ->
+                    agents.get(sender).samples(batchSize).stream()
+                        .map(sample -> line(trial, sample))
+                        .collect(joining())
+                        .getBytes(UTF_8))
+            .limit(batches)
+            .toList();
+    Connection connection = replicas.warehouse.connect();
+    return () -> {
+      try (connection) {
+        for (byte[] body : bodies) {
+          connection
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn(
+                  "COPY warehouse.samples (trial_id, second, sampled_at, duration_ms, transactions, failed_transactions, latency_mean_ms, latency_p50_ms, latency_p99_ms, latency_max_ms) FROM STDIN CSV",
+                  new ByteArrayInputStream(body));
+        }
+      }
+      return batches;
+    };
+  }
+
+  private static String line(String trial, Sample sample) {
+    return "%s,%s,%s,%s,%s,%s,%s,%s,%s,%s\n"
+        .formatted(
+            trial,
+            sample.second(),
+            sample.sampledAt(),
+            sample.durationMs(),
+            sample.transactions(),
+            sample.failedTransactions(),
+            sample.latencyMeanMs(),
+            sample.latencyP50Ms(),
+            sample.latencyP99Ms(),
+            sample.latencyMaxMs());
+  }
+}

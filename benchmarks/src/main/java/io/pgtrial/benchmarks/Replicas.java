@@ -1,0 +1,88 @@
+package io.pgtrial.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.postgres.Account;
+import io.pgtrial.postgres.Cluster;
+import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Server;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A warehouse, and services on it that run as {@code pgtrial server} does, in its 512 MB heap. */
+public final class Replicas implements AutoCloseable {
+  private static final Pattern UP = Pattern.compile("is up at (\\S+)");
+
+  final Endpoint warehouse;
+
+  /** With the admin's token. */
+  final List<ServiceClient> services = new ArrayList<>();
+
+  private final Server server;
+  private final List<Process> processes = new ArrayList<>();
+
+  public Replicas(ProcessBuilder pgtrial, Installation postgres, Path folder, int count)
+      throws IOException {
+    String secret = Secrets.generate();
+    Cluster cluster = new Cluster(postgres, Account.forHome(folder), folder.resolve("warehouse"));
+    cluster.create(secret, true);
+    server = cluster.start(Map.of("shared_buffers", "512MB", "max_wal_size", "4GB"));
+    warehouse = new Endpoint(server.jdbcUrl("postgres"), Cluster.SUPERUSER, secret);
+    pgtrial.command().addAll(List.of("server", "--port", "0"));
+    pgtrial
+        .environment()
+        .putAll(
+            Map.of(
+                "PGTRIAL_HOME",
+                folder.toString(),
+                "PGTRIAL_ADMIN_TOKEN",
+                secret,
+                "PGTRIAL_DB_URL",
+                warehouse.url() + "?user=postgres&password=" + secret));
+    Path log = folder.resolve("services.log");
+    pgtrial.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    while (processes.size() < count) {
+      processes.add(pgtrial.start());
+    }
+    for (Process process : processes) {
+      Matcher url = UP.matcher(String.valueOf(process.inputReader(UTF_8).readLine()));
+      if (!url.find()) {
+        close();
+        throw new IOException("a service did not start: " + Files.readString(log));
+      }
+      services.add(new ServiceClient(URI.create(url.group(1)), secret));
+    }
+  }
+
+  /** As {@code kill -9} does. */
+  void kill(int replica) {
+    processes.get(replica).children().forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** A service exits if it runs out of heap. */
+  boolean isAlive(int replica) {
+    return processes.get(replica).isAlive();
+  }
+
+  long count(String query) throws SQLException {
+    return Long.parseLong(warehouse.value(query).orElseThrow());
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(Process::destroy);
+    processes.forEach(process -> process.onExit().join());
+    server.close();
+  }
+}

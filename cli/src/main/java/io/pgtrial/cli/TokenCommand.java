@@ -1,0 +1,76 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.Table;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "token", description = "Create, list and revoke tokens. Needs an admin's token.")
+final class TokenCommand {
+  @Command(name = "create", description = "Print a new token. It cannot be read again.")
+  void create(
+      @Parameters(paramLabel = "NAME", description = "Recorded with the runs that it submits.")
+          String name,
+      @Option(
+              names = "--role",
+              required = true,
+              paramLabel = "ROLE",
+              description = "One of ${COMPLETION-CANDIDATES}. An agent token enrols agents.")
+          Role role,
+      @Option(
+              names = "--expires",
+              paramLabel = "DURATION",
+              description = "Such as 12h or 30d, or never. Default: 90d.")
+          @Nullable String expires,
+      @Option(names = "--json", description = "Print JSON.") boolean json,
+      @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    Token.Issued issued =
+        server.call(service -> service.createToken(new Token.Request(name, role, expires)));
+    System.out.println(json ? Json.pretty(issued) : issued.token());
+    System.err.printf(
+        "The %s token %s %s.%n",
+        role,
+        name,
+        issued.expiresAt() == null
+            ? "never expires"
+            : "expires on " + Table.time(issued.expiresAt()));
+  }
+
+  @Command(name = "list", description = "List the tokens, without their secrets.")
+  void list(
+      @Option(names = "--json", description = "Print JSON.") boolean json,
+      @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    List<Token> tokens = server.call(ServiceClient::tokens);
+    Table table = new Table("name", "role", "created", "expires", "revoked");
+    tokens.forEach(
+        token ->
+            table.add(
+                token.name(),
+                token.role().toString(),
+                Table.time(token.createdAt()),
+                Table.time(token.expiresAt()),
+                Table.time(token.revokedAt())));
+    System.out.print(json ? Json.pretty(tokens) + "\n" : table);
+  }
+
+  @Command(name = "revoke", description = "Stop a token from working, at once.")
+  void revoke(@Parameters(paramLabel = "NAME") String name, @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      session.address().client().revokeToken(name);
+    }
+    System.out.println("The token " + name + " is revoked.");
+  }
+}

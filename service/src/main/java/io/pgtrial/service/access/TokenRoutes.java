@@ -1,0 +1,44 @@
+package io.pgtrial.service.access;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.access.Token;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Routes;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Routes.PREFIX)
+class TokenRoutes {
+  private final Tokens tokens;
+
+  TokenRoutes(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  @PostMapping("/tokens")
+  @ResponseStatus(HttpStatus.CREATED)
+  Token.Issued create(@RequestBody Token.Request request) {
+    return tokens.issue(request);
+  }
+
+  @GetMapping("/tokens")
+  Page<Token> list(@RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {
+    return tokens.list(Paging.of(cursor, limit));
+  }
+
+  @DeleteMapping("/tokens/{name}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void revoke(@PathVariable String name) {
+    tokens.revoke(name);
+  }
+}

@@ -1,0 +1,82 @@
+package io.pgtrial.service.web;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.filter.OncePerRequestFilter;
+import org.springframework.web.servlet.HandlerExceptionResolver;
+
+/**
+ * Bounds the bodies that are being worked on, and so the heap and the queue for the warehouse. Past
+ * that, a request is turned away before it is read. Heartbeats always get in, so that overload
+ * costs no lease.
+ */
+@Component
+class Admission extends OncePerRequestFilter {
+  private static final int UNIT_BYTES = 1 << 20;
+  private static final int UNITS = 24;
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+  private final Semaphore units = new Semaphore(UNITS, true);
+  private final HandlerExceptionResolver problems;
+  private final Counter turnedAway;
+
+  Admission(
+      @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems,
+      MeterRegistry meters) {
+    this.problems = problems;
+    this.turnedAway = meters.counter("pgtrial.requests.turned.away");
+  }
+
+  @Override
+  protected boolean shouldNotFilter(HttpServletRequest request) {
+    boolean hasBody =
+        request.getContentLengthLong() > 0
+            || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
+    return !hasBody || request.getRequestURI().matches(".*/(heartbeat|lease)");
+  }
+
+  @Override
+  protected void doFilterInternal(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws ServletException, IOException {
+    long length = request.getContentLengthLong();
+    int cost =
+        Math.ceilDiv(
+            length < 0 ? Bodies.MAX_BYTES : Math.clamp(length, 1, Bodies.MAX_BYTES), UNIT_BYTES);
+    if (!admit(cost)) {
+      turnedAway.increment();
+      problems.resolveException(
+          request,
+          response,
+          null,
+          new Refusal(HttpStatus.TOO_MANY_REQUESTS, "the service is overloaded; try again"));
+      return;
+    }
+    try {
+      chain.doFilter(request, response);
+    } finally {
+      units.release(cost);
+    }
+  }
+
+  private boolean admit(int cost) {
+    try {
+      return units.tryAcquire(cost, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package io.pgtrial.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
+import io.pgtrial.api.agent.Agent;
+import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Progress;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FleetTest extends ServiceTestBase {
+  @Test
+  void eachRunsThePlanOnceForEveryValueOfALabelAndPairsWithinHosts() {
+    FakeAgent nvme = labelled("a", "nvme");
+    FakeAgent secondNvme = labelled("b", "nvme");
+    FakeAgent network = labelled("c", "network");
+    FakeAgent unlabelled = agent("d");
+    String run = submit(plan("each: storage"));
+
+    nvme.lease();
+    assertThat(secondNvme.tryLease()).isEmpty();
+    assertThat(unlabelled.tryLease()).isEmpty();
+    network.lease();
+    for (int round = 1; round <= 3; round++) {
+      nvme.sendRound(round, 20, 10);
+      network.sendRound(round, 300, 100);
+    }
+    nvme.end(Ending.COMPLETED);
+    assertThat(admin.run(run, Duration.ofSeconds(1)).progress())
+        .extracting(Progress::trialsDone, Progress::trialsTotal)
+        .containsExactly(12, 12);
+    network.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).comparisons())
+        .extracting(Comparison::host, each -> Math.round(each.speedup()))
+        .containsExactly(tuple(pool + "a", 2L), tuple(pool + "c", 3L));
+  }
+
+  @Test
+  void eachHostLeavesOutADrainedOneAndSaysSo() {
+    FakeAgent first = agent("a");
+    FakeAgent second = agent("b");
+    admin.drain(agent("c").enrolment.id());
+    String run = submit(plan("each: host"));
+
+    first.lease();
+    first.end(Ending.COMPLETED);
+    assertThat(first.tryLease()).isEmpty();
+    second.lease();
+    second.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).notes())
+        .anySatisfy(note -> assertThat(note).startsWith("host=" + pool + "c is left out"));
+  }
+
+  @Test
+  void planGoesOnlyToAnAgentThatHasWhatItNames() {
+    FakeAgent plain = agent("a");
+    String onTarget = plan("").replace("{postgres: 18}", "{target: staging}");
+    assertRefused(422, "targets [staging]", () -> submit(onTarget));
+    assertRefused(422, "the label \"rack\"", () -> submit(plan("each: rack")));
+    FakeAgent equipped = agent("b");
+    equipped.describe(List.of("staging"), null);
+
+    submit(onTarget);
+
+    assertThat(plain.tryLease()).isEmpty();
+    assertThat(equipped.tryLease()).isPresent();
+  }
+
+  @Test
+  void submittersTakeTurnsHoweverMuchOneHasQueued() {
+    FakeAgent agent = agent("a");
+    ServiceClient busy = withRole("busy", Role.SUBMITTER);
+    ServiceClient modest = withRole("modest", Role.SUBMITTER);
+    List<UUID> runs =
+        Stream.of(busy, busy, busy, modest, modest)
+            .map(who -> who.submit(plan(""), UUID.randomUUID().toString()).id())
+            .toList();
+
+    List<Integer> order = new ArrayList<>();
+    while (order.size() < runs.size()) {
+      order.add(runs.indexOf(agent.lease().runId()));
+      agent.end(Ending.COMPLETED);
+    }
+
+    assertThat(order).containsExactly(0, 3, 1, 4, 2);
+  }
+
+  @Test
+  void waitingRunSaysWhyAndADrainedAgentFinishesItsWorkButTakesNoMore() {
+    FakeAgent agent = agent("a");
+    String host = agent.host.name();
+    submit();
+    agent.lease();
+    submit();
+    String waiting = submit();
+    Supplier<String> why = () -> admin.run(waiting, Duration.ZERO).progress().activity();
+
+    assertThat(why.get())
+        .startsWith("waiting for a free agent: " + host + " is busy; runs queued earlier");
+    assertThat(admin.drain(agent.enrolment.id()).state()).isEqualTo(Agent.State.DRAINING);
+    assertThat(agent.heartbeat()).isFalse();
+    agent.end(Ending.COMPLETED);
+    assertThat(agent.tryLease()).isEmpty();
+    assertThat(why.get()).contains(host + " is drained");
+
+    assertThat(admin.resume(agent.enrolment.id()).state()).isEqualTo(Agent.State.IDLE);
+    agent.describe(List.of(), "a server is down");
+    assertThat(agent.tryLease()).isEmpty();
+    assertThat(why.get()).contains(host + " is halted");
+    agent.describe(List.of(), null);
+    assertThat(agent.tryLease()).isPresent();
+
+    admin.remove(agent.enrolment.id());
+    assertThat(why.get()).contains("no enrolled agent matches any more");
+    assertRefused(401, "was revoked", agent::heartbeat);
+  }
+
+  @Test
+  void assignmentThatItsAgentNeverHeardOfGoesToAnotherHost() {
+    FakeAgent dead = agent("a");
+    FakeAgent alive = agent("b");
+    String run = submit();
+    dead.lease();
+    WAREHOUSE
+        .sql(
+            "UPDATE control.assignments SET lease_expires_at = clock_timestamp() WHERE run_id = ?::uuid")
+        .param(run)
+        .update();
+
+    assertThat(
+            alive
+                .service
+                .lease(alive.enrolment.id(), Duration.ofSeconds(30))
+                .orElseThrow()
+                .attempt())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void overloadTurnsBatchesAwayWithRetryAfterAndLetsHeartbeatsIn() throws IOException {
+    FakeAgent agent = agent("a");
+    submit();
+    agent.lease();
+    Batch batch = new Batch(List.of(), List.of(), 1, null);
+    List<Socket> stalled = new ArrayList<>();
+    try {
+      for (int upload = 0; upload < 3; upload++) {
+        stalled.add(new Socket(InetAddress.getLoopbackAddress(), PgtrialService.port(SERVICE)));
+        stalled
+            .getLast()
+            .getOutputStream()
+            .write(
+                ("POST /api/v1/runs HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer "
+                        + ADMIN_TOKEN
+                        + "\r\nContent-Length: 8000000\r\n\r\n")
+                    .getBytes(UTF_8));
+      }
+
+      ServiceException refusal =
+          await()
+              .until(
+                  () -> catchThrowableOfType(ServiceException.class, () -> agent.send(1, batch)),
+                  Objects::nonNull);
+      assertThat(refusal.status()).isEqualTo(429);
+      assertThat(refusal.retryAfter()).isPositive();
+      assertThat(agent.heartbeat()).isFalse();
+    } finally {
+      for (Socket socket : stalled) {
+        socket.close();
+      }
+    }
+    agent.send(1, batch);
+  }
+
+  @Test
+  void probesAreOpenAndMetricsNeedAViewer() {
+    String viewer = admin.createToken(new Token.Request(pool, Role.VIEWER, null)).token();
+
+    assertThat(
+            Stream.of("health/liveness", "health/readiness", "prometheus")
+                .map(path -> actuator(path, "none").statusCode()))
+        .containsExactly(200, 200, 401);
+    assertThat(actuator("prometheus", viewer).body())
+        .contains(
+            "pgtrial_agents{state=\"idle\"}",
+            "pgtrial_assignments{status=\"queued\"}",
+            "pgtrial_samples_stored_total");
+  }
+
+  private static HttpResponse<String> actuator(String path, String token) {
+    try (HttpClient http = HttpClient.newHttpClient()) {
+      URI url =
+          URI.create("http://127.0.0.1:" + PgtrialService.port(SERVICE) + "/actuator/" + path);
+      return http.sendAsync(
+              HttpRequest.newBuilder(url).header("Authorization", "Bearer " + token).build(),
+              HttpResponse.BodyHandlers.ofString())
+          .join();
+    }
+  }
+
+  private FakeAgent labelled(String host, String storage) {
+    return new FakeAgent(admin, pool + host, Map.of("pool", pool, "storage", storage));
+  }
+}

@@ -1,0 +1,275 @@
+package io.pgtrial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.postgres.Cluster;
+import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.Server;
+import io.pgtrial.postgres.TestPostgres;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+
+/**
+ * A warehouse, a service and an agent as real processes, with a way to break each in the middle of
+ * a run.
+ */
+final class Deployment implements AutoCloseable {
+  static final int ROUNDS = 2;
+  private static final String TOKEN = "deployment-token";
+  private static final Duration LEASE = Duration.ofSeconds(6);
+
+  enum Fault {
+    KILL_AGENT,
+    KILL_DRIVER,
+    KILL_TARGET,
+    KILL_SERVICE,
+    RESTART_WAREHOUSE,
+    CUT_OFF_AGENT,
+    LOSE_REPLY,
+    FILL_SPOOL,
+    CANCEL_BLOCKED_QUERY
+  }
+
+  /**
+   * Acknowledged trials and samples: how many there were, and how many are missing or stored twice.
+   */
+  record Audit(int acknowledged, long lost, long doubled) {}
+
+  private final Machine central = new Machine();
+  private final Machine lab = Machine.withPostgres();
+  private final Path warehouseFolder = TestPostgres.scratchFolder();
+  private final Cluster warehouse = TestPostgres.newCluster(warehouseFolder, "18", "secret");
+  private final URI url;
+  private final Relay relay;
+  private final ServiceClient client;
+  private Server warehouseServer = warehouse.start(Map.of());
+  private Machine.Command service;
+  private Machine.Command agent;
+  private Callable<?> afterTheRun = () -> null;
+
+  Deployment() throws IOException {
+    central.environment.putAll(
+        Map.of(
+            "PGTRIAL_DB_URL",
+            warehouseUrl(),
+            "PGTRIAL_ADMIN_TOKEN",
+            TOKEN,
+            "PGTRIAL_LEASE",
+            LEASE.toSeconds() + "s"));
+    url = startService(0);
+    relay = new Relay(url);
+    client = new ServiceClient(url, TOKEN);
+    lab.environment.putAll(Map.of("PGTRIAL_SERVER", relay.url(), "PGTRIAL_TOKEN", TOKEN));
+    startAgent();
+  }
+
+  /**
+   * Runs a plan, and injects the fault that long after one of its queries has begun, in a later
+   * round.
+   */
+  Report runWith(Fault fault, Duration delay) throws Exception {
+    // Busy on the CPU, so that a backend would not notice that its postmaster or its client had
+    // gone.
+    String query =
+        fault == Fault.CANCEL_BLOCKED_QUERY || fault == Fault.KILL_TARGET
+            ? "DO $$ BEGIN LOOP END LOOP; END $$"
+            : "SELECT pg_sleep(1.2)";
+    boolean endless = query.startsWith("DO");
+    String id =
+        submit(
+            endless ? 1 : ROUNDS,
+            endless ? "[{postgres: 18}]" : "[{name: a, postgres: 18}, {name: b, postgres: 18}]",
+            query);
+    await()
+        .atMost(Machine.PATIENCE)
+        .until(
+            () ->
+                client
+                    .run(id, Duration.ZERO)
+                    .progress()
+                    .activity()
+                    .startsWith(endless ? "round 1" : "round 2"));
+    ProcessHandle backend =
+        await()
+            .atMost(Machine.PATIENCE)
+            .pollInterval(Duration.ofMillis(20))
+            .until(() -> process("postgres: trial .* (SELECT|DO)\\W*"), Optional::isPresent)
+            .orElseThrow();
+    Thread.sleep(delay);
+    inject(fault, id, backend);
+    Report report = awaitReport(id);
+    afterTheRun.call();
+    afterTheRun = () -> null;
+    return report;
+  }
+
+  Report runUndisturbed() {
+    return awaitReport(submit(1, "[{postgres: 18}]", "SELECT 1"));
+  }
+
+  /** Only the agent and the command that started it may be left. */
+  void assertNoOrphan() {
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(
+            () -> assertThat(lab.processes()).extracting(ProcessHandle::info).hasSize(2));
+  }
+
+  Audit audit() throws SQLException {
+    Set<String> acknowledged = Set.copyOf(relay.acknowledged);
+    List<String> stored =
+        query(
+            """
+            SELECT concat_ws('/', assignment_id, attempt, number) FROM warehouse.trials WHERE ended_at IS NOT NULL
+            UNION ALL SELECT concat_ws('/', assignment_id, attempt, number, second) FROM warehouse.trials JOIN warehouse.samples USING (trial_id)
+            """);
+    Set<String> distinct = Set.copyOf(stored);
+    long measuredTwice =
+        query(
+                "SELECT 1 FROM reporting.trials WHERE status = 'valid' GROUP BY run_id, variant, round HAVING count(*) > 1")
+            .size();
+    return new Audit(
+        acknowledged.size(),
+        acknowledged.stream().filter(result -> !distinct.contains(result)).count(),
+        stored.size() - distinct.size() + measuredTwice);
+  }
+
+  String agentLog() {
+    return agent.err();
+  }
+
+  @Override
+  public void close() throws IOException {
+    lab.close();
+    relay.close();
+    central.close();
+    warehouseServer.close();
+    Folders.delete(warehouseFolder);
+  }
+
+  private void inject(Fault fault, String run, ProcessHandle backend) throws Exception {
+    switch (fault) {
+      case KILL_AGENT -> {
+        kill(agent);
+        lab.awaitNoProcess();
+        startAgent();
+      }
+      case KILL_DRIVER -> process(".*DriverMain.*").orElseThrow().destroyForcibly();
+      case KILL_TARGET -> backend.parent().orElseThrow().destroyForcibly();
+      case KILL_SERVICE -> {
+        kill(service);
+        startService(url.getPort());
+      }
+      case RESTART_WAREHOUSE -> {
+        warehouseServer.close();
+        Thread.sleep(Duration.ofSeconds(1));
+        warehouseServer = warehouse.start(Map.of(), warehouseServer.port());
+      }
+      case CUT_OFF_AGENT -> {
+        relay.cut = true;
+        await()
+            .atMost(Machine.PATIENCE)
+            .until(
+                () ->
+                    client.run(run, Duration.ZERO).progress().activity().contains("to come back"));
+        relay.cut = false;
+      }
+      case LOSE_REPLY -> {
+        relay.losesNextReply.set(true);
+        await().atMost(Machine.PATIENCE).untilFalse(relay.losesNextReply);
+      }
+      case FILL_SPOOL -> fillSpool();
+      case CANCEL_BLOCKED_QUERY -> client.cancel(run);
+    }
+  }
+
+  /**
+   * Root gets a full file system. Without the right to mount, the folder goes away, which fails
+   * writes too.
+   */
+  private void fillSpool() throws Exception {
+    Path spool = lab.home.resolve("agents").resolve(lab.folder.getFileName()).resolve("spool");
+    await().pollInterval(Duration.ofMillis(5)).until(() -> spool.toFile().list().length == 0);
+    if (new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=4k", "tmpfs", spool.toString())
+            .start()
+            .waitFor()
+        == 0) {
+      Files.write(spool.resolve("filler"), new byte[4096]);
+      afterTheRun =
+          () -> new ProcessBuilder("umount", "--lazy", spool.toString()).start().waitFor();
+    } else {
+      Path aside = Files.move(spool, spool.resolveSibling("aside"));
+      afterTheRun = () -> Files.move(aside, spool);
+    }
+  }
+
+  private String submit(int rounds, String variants, String query) {
+    String plan =
+        "{name: faults, rounds: %s, variants: %s, workloads: [{type: sql, query: '%s'}]}"
+            .formatted(rounds, variants, query);
+    return client.submit(plan, UUID.randomUUID().toString()).id().toString();
+  }
+
+  private Report awaitReport(String id) {
+    await()
+        .atMost(Machine.PATIENCE)
+        .ignoreException(ServiceException.class)
+        .until(() -> client.run(id, Duration.ofSeconds(1)).status().ended());
+    return Json.MAPPER.treeToValue(client.report(id), Report.class);
+  }
+
+  private URI startService(int port) throws IOException {
+    service = central.start("server", "--port", String.valueOf(port));
+    return URI.create(service.awaitOutput("is up at (\\S+)"));
+  }
+
+  private void startAgent() throws IOException {
+    agent = lab.start("agent");
+    agent.awaitOutput("agent on (\\S+) is up");
+  }
+
+  private static void kill(Machine.Command command) {
+    command.process().children().forEach(ProcessHandle::destroyForcibly);
+    command.exits(4);
+  }
+
+  private Optional<ProcessHandle> process(String commandLine) {
+    return lab.processes().stream()
+        .filter(each -> Machine.commandLine(each).matches("(?s)" + commandLine))
+        .findFirst();
+  }
+
+  private String warehouseUrl() {
+    return warehouseServer.jdbcUrl("postgres") + "?user=postgres&password=secret";
+  }
+
+  private List<String> query(String sql) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection(warehouseUrl());
+        ResultSet rows = connection.createStatement().executeQuery(sql)) {
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,73 @@
+package io.pgtrial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * One deployment meets each fault in turn, so each run also shows that the host took the next one.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class FaultsIT {
+  @AutoClose private final Deployment deployment = new Deployment();
+
+  FaultsIT() throws IOException {}
+
+  @ParameterizedTest
+  @EnumSource
+  void runEndsAsItShouldAndNothingIsLostDoubledOrOrphaned(Deployment.Fault fault) throws Exception {
+    Report report = deployment.runWith(fault, Duration.ZERO);
+
+    switch (fault) {
+      case KILL_DRIVER ->
+          assertThat(report.reason())
+              .contains("1 of 4 trials failed", "the driver exited with code 137");
+      case KILL_TARGET ->
+          assertThat(report.reason()).contains("1 of 1 trials failed", "query, line 1");
+      case CANCEL_BLOCKED_QUERY -> assertThat(report.status()).isEqualTo(RunStatus.CANCELLED);
+      case KILL_AGENT -> assertThat(assertComplete(report)).extracting(Trial::attempt).contains(2);
+      case FILL_SPOOL -> {
+        assertComplete(report);
+        assertThat(deployment.agentLog()).contains("the spool cannot be written");
+      }
+      case KILL_SERVICE, RESTART_WAREHOUSE, CUT_OFF_AGENT, LOSE_REPLY -> assertComplete(report);
+    }
+    deployment.assertNoOrphan();
+    assertThat(deployment.audit())
+        .extracting(Deployment.Audit::lost, Deployment.Audit::doubled)
+        .containsExactly(0L, 0L);
+  }
+
+  @AfterAll
+  void hostTakesTheNextRun() throws SQLException {
+    assertThat(deployment.runUndisturbed().outcome()).isEqualTo(Outcome.PASSED);
+    assertThat(deployment.audit().acknowledged()).isPositive();
+  }
+
+  /**
+   * Every round has one valid pair, both of its trials from one attempt. Returns the valid trials.
+   */
+  static List<Trial> assertComplete(Report report) {
+    List<Trial> valid =
+        report.trials().stream().filter(trial -> trial.status() == TrialStatus.VALID).toList();
+    assertThat(report.outcome()).as(report.reason()).isEqualTo(Outcome.PASSED);
+    assertThat(report.comparisons().getFirst().pairs()).isEqualTo(Deployment.ROUNDS);
+    assertThat(valid).hasSize(2 * Deployment.ROUNDS);
+    assertThat(valid.stream().map(trial -> List.of(trial.round(), trial.attempt())).distinct())
+        .hasSize(Deployment.ROUNDS);
+    return valid;
+  }
+}

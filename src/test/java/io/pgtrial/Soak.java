@@ -1,0 +1,51 @@
+package io.pgtrial;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.Words;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import org.junit.jupiter.api.Test;
+
+/** What {@code scripts/soak} runs. Its name keeps it out of the usual tests. */
+class Soak {
+  @Test
+  void seededFaultsLoseAndDoubleNothing() throws Exception {
+    int faults = Integer.getInteger("soak.faults", 100);
+    long seed = Long.getLong("soak.seed", 1);
+    List<Deployment.Fault> kinds = List.of(Deployment.Fault.values());
+    RandomGenerator random = new SplittableRandom(seed);
+    try (Deployment deployment = new Deployment()) {
+      for (int number = 1; number <= faults; number++) {
+        Deployment.Fault fault = kinds.get(random.nextInt(kinds.size()));
+        Report report = deployment.runWith(fault, Duration.ofMillis(random.nextInt(1000)));
+        System.out.printf(
+            "fault %s, %s: %s, %s%n",
+            number,
+            Words.of(fault),
+            report.status(),
+            requireNonNullElse(report.reason(), report.outcome()));
+        if (report.outcome() == Outcome.PASSED) {
+          FaultsIT.assertComplete(report);
+        } else {
+          assertThat(fault)
+              .isIn(
+                  Deployment.Fault.KILL_DRIVER,
+                  Deployment.Fault.KILL_TARGET,
+                  Deployment.Fault.CANCEL_BLOCKED_QUERY);
+        }
+        deployment.assertNoOrphan();
+      }
+      Deployment.Audit audit = deployment.audit();
+      System.out.printf(
+          "%s faults with seed %s: %s results acknowledged, %s lost, %s doubled%n",
+          faults, seed, audit.acknowledged(), audit.lost(), audit.doubled());
+      assertThat(audit.lost() + audit.doubled()).isZero();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.pgtrial.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.control.HostReport;
+import io.pgtrial.agent.doctor.ConfigChecks;
+import io.pgtrial.agent.trial.Resources;
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.launch.DoctorOrders;
+import io.pgtrial.api.launch.Lifeline;
+import io.pgtrial.postgres.Folders;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * Checks this host as an agent with the same config would see it, and answers with its description.
+ */
+public final class DoctorMain {
+  private DoctorMain() {}
+
+  public static void main(String[] args) throws IOException {
+    Lifeline lifeline = new Lifeline();
+    try {
+      lifeline.ready(examine(lifeline.awaitOrders(DoctorOrders.class)));
+    } catch (IOException | RuntimeException e) {
+      lifeline.failed(AgentMain.explain(e));
+    }
+  }
+
+  private static Host examine(DoctorOrders orders) throws IOException {
+    Path home = Path.of(orders.home()).toRealPath();
+    AgentConfig config = AgentConfig.load(home, orders.configFile());
+    Path data =
+        config.dataDirectory() == null ? home : Folders.create(config.dataDirectory()).toRealPath();
+    // A folder of its own, since an agent may be at work beside it.
+    Path scratch = Folders.create(data.resolve("doctor-" + ProcessHandle.current().pid()));
+    try {
+      Resources resources =
+          Resources.open(
+              requireNonNullElse(config.host(), HostReport.machineName()),
+              config,
+              home,
+              scratch,
+              scratch);
+      return new HostReport(resources, data).current(ConfigChecks.all(config), null);
+    } finally {
+      Folders.delete(scratch);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.pgtrial.agent.config;
+
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.launch.DatabaseUrl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An existing server that plans may name.
+ *
+ * @param url with the credentials of a role that may create roles and databases
+ * @param control absent for a server that can only be connected to
+ */
+public record TargetConfig(String name, DatabaseUrl url, @Nullable Control control) {
+  private static final List<String> KEYS =
+      List.of("url", "user", "password_file", "stop", "start", "include_file", "timeout");
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+
+  /**
+   * How to restart the server with other settings. The commands are the shell's.
+   *
+   * @param includeFile one that the server's configuration includes, and the agent may write
+   * @param timeout for a command to end, and for the server to come up or go down after it
+   */
+  public record Control(String stop, String start, String includeFile, Duration timeout) {}
+
+  static Optional<TargetConfig> read(String name, Field target, Path folder) {
+    if (!target.expectKeys(KEYS)) {
+      return Optional.empty();
+    }
+    Control control = null;
+    if (Stream.of("stop", "start", "include_file").anyMatch(key -> target.get(key).isPresent())) {
+      control =
+          new Control(
+              target.get("stop").required().text().orElse(""),
+              target.get("start").required().text().orElse(""),
+              folder.resolve(target.get("include_file").required().text().orElse("")).toString(),
+              target.get("timeout").positiveDuration().orElse(DEFAULT_TIMEOUT));
+    }
+    try {
+      DatabaseUrl url = DatabaseUrl.parse(target.get("url").required().text().orElse(""));
+      return Optional.of(
+          new TargetConfig(
+              name, new DatabaseUrl(url.jdbcUrl(), credentials(url, target, folder)), control));
+    } catch (IllegalArgumentException _) {
+      // Neither the value nor the parser's words are quoted, since they may hold a password.
+      target
+          .get("url")
+          .reject(
+              "expected postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any % in it written %25");
+      return Optional.empty();
+    }
+  }
+
+  private static Map<String, String> credentials(DatabaseUrl url, Field target, Path folder) {
+    Map<String, String> credentials = new HashMap<>(url.credentials());
+    target.get("user").name().ifPresent(user -> credentials.put("user", user));
+    if (!credentials.containsKey("user")) {
+      target.get("user").reject("give the user here, or in the url");
+    }
+    Optional<Path> file = target.get("password_file").text().map(folder::resolve);
+    try {
+      if (file.isPresent()) {
+        credentials.put(
+            "password",
+            Documents.decode(Files.readAllBytes(file.get())).lines().findFirst().orElse(""));
+      }
+    } catch (IOException e) {
+      target.get("password_file").reject("cannot read it: " + e);
+    }
+    return credentials;
+  }
+}

@@ -1,0 +1,236 @@
+package io.pgtrial.agent.doctor;
+
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.api.agent.Finding;
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.plan.Eviction;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.postgres.Installations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import oshi.SystemInfo;
+
+/** What this machine lets trials do. None of these checks starts a server or leaves the host. */
+public record HostChecks(AgentConfig config, Path data) {
+  private static final long GIGABYTE = 1L << 30;
+  private static final String SYSTEMD =
+      "Raise it with ulimit, or with %s in the agent's systemd unit.";
+
+  /** The installations are those at hand, already tried. */
+  public List<Finding> all(List<Host.Postgres> installations) throws IOException {
+    Finding kernel = ioUringInKernel();
+    List<Finding> findings = new ArrayList<>(List.of(versions(installations), kernel));
+    installations.forEach(each -> findings.add(build(each, kernel.level() == Finding.Level.OK)));
+    findings.addAll(
+        List.of(
+            limit(
+                "open files",
+                "Max open files",
+                4096,
+                "io_uring needs about max_connections + 50, and each client one",
+                "LimitNOFILE"),
+            limit(
+                "locked memory",
+                "Max locked memory",
+                8 << 20,
+                "recent kernels count io_uring's rings against it",
+                "LimitMEMLOCK"),
+            limit(
+                "processes",
+                "Max processes",
+                2048,
+                "each client is a process of the server and a thread of the driver",
+                "LimitNPROC"),
+            eviction(),
+            disk(),
+            memory(),
+            device()));
+    return findings;
+  }
+
+  private Finding versions(List<Host.Postgres> installations) {
+    List<String> missing =
+        Stream.of("17", "18")
+            .filter(
+                major ->
+                    installations.stream()
+                        .noneMatch(each -> each.version().startsWith(major + ".")))
+            .toList();
+    if (missing.isEmpty()) {
+      return Finding.ok("versions", "17 and 18 are at hand");
+    }
+    String detail = "PostgreSQL " + String.join(" and ", missing) + " not at hand";
+    if (config.mayInstall() && Installations.canDownload()) {
+      return Finding.ok("versions", detail + ", and downloaded when a plan asks");
+    }
+    return new Finding(
+        "versions",
+        installations.isEmpty() && config.targets().isEmpty()
+            ? Finding.Level.PROBLEM
+            : Finding.Level.WARNING,
+        detail,
+        "Install the system's packages, or name builds under installations, or set install: true with micromamba or mvn on the PATH.");
+  }
+
+  private static Finding ioUringInKernel() {
+    String check = "io_uring";
+    // At 1 root may still use it, but PostgreSQL never runs as root.
+    String disabled = Procfs.read("/proc/sys/kernel/io_uring_disabled").orElse("0").strip();
+    if (!disabled.equals("0")) {
+      return Finding.warning(
+          check,
+          "kernel.io_uring_disabled is " + disabled,
+          "Run: sysctl kernel.io_uring_disabled=0");
+    }
+    return switch (Libc.ioUring()) {
+      case AVAILABLE -> Finding.ok(check, "the kernel allows it");
+      case FORBIDDEN ->
+          Finding.warning(
+              check,
+              "seccomp forbids it",
+              "Run the container with a seccomp profile that allows the io_uring_* calls, or take SystemCallFilter out of the unit.");
+      case MISSING ->
+          Finding.warning(
+              check,
+              "this kernel or sandbox does not have it",
+              "Use Linux 5.1 or later, built with CONFIG_IO_URING.");
+    };
+  }
+
+  private static Finding build(Host.Postgres postgres, boolean kernelHasIoUring) {
+    String check = "PostgreSQL " + postgres.version();
+    List<String> methods = postgres.ioMethods();
+    if (methods == null || methods.isEmpty()) {
+      return Finding.warning(
+          check,
+          "from " + postgres.source() + "; it could not be started",
+          "See the agent's log. Its folder and data_dir must be open to the account that runs PostgreSQL.");
+    }
+    String detail = "from " + postgres.source() + "; io_method " + String.join(", ", methods);
+    return kernelHasIoUring && methods.contains("worker") && !methods.contains("io_uring")
+        ? Finding.warning(
+            check,
+            detail + ", but not io_uring",
+            "Use a build with liburing, such as Debian's or conda-forge's, and see to any limit below.")
+        : Finding.ok(check, detail);
+  }
+
+  private static Finding limit(
+      String check, String line, long enough, String why, String directive) {
+    String value =
+        Procfs.read("/proc/self/limits")
+            .orElse("")
+            .lines()
+            .filter(each -> each.startsWith(line))
+            .map(each -> each.substring(line.length()).strip().replaceFirst("\\s.*", ""))
+            .findFirst()
+            .orElse("unknown");
+    return value.equals("unlimited")
+            || (value.matches("\\d+") && Double.parseDouble(value) >= (double) enough)
+        ? Finding.ok(check, "the limit is " + value)
+        : Finding.warning(
+            check,
+            "the limit is " + value + "; " + why,
+            SYSTEMD.formatted(directive + "=" + enough + " or more"));
+  }
+
+  /** Tries it on a file, since a file system can accept the call and keep the pages. */
+  private Finding eviction() throws IOException {
+    String check = "eviction";
+    String remedy = "Set data_dir to a folder on ext4 or XFS.";
+    Optional<String> impossible = new PageCache(Eviction.FILES, config).whyNotCold(data);
+    if (impossible.isPresent()) {
+      return Finding.warning(
+          check, "cold trials are unsupported on " + Files.getFileStore(data).type(), remedy);
+    }
+    Path file = Files.createTempFile(data, "eviction", null);
+    try {
+      Files.write(file, new byte[1 << 20], WRITE, SYNC);
+      Libc.evict(file);
+      if (Libc.pages(file).resident() > 0) {
+        return Finding.warning(
+            check, "a file stayed in the page cache, so cold trials will be invalid", remedy);
+      }
+    } catch (IOException e) {
+      return Finding.warning(
+          check, "it could not be tried: " + e.getMessage(), "Free some space under " + data + ".");
+    } finally {
+      Files.delete(file);
+    }
+    Optional<String> notSystem = new PageCache(Eviction.SYSTEM, config).whyNotCold(data);
+    return notSystem.isPresent() && config.mayDropCaches()
+        ? Finding.warning(
+            check,
+            "evict: files works, but the agent cannot drop all caches",
+            "Give it a drop_caches_command; deploy/systemd has one.")
+        : Finding.ok(
+            check,
+            "evict: files works; evict: system is "
+                + (notSystem.isEmpty() ? "allowed" : "not allowed by the config"));
+  }
+
+  private Finding disk() {
+    long free = data.toFile().getUsableSpace();
+    String detail = Figures.bytes((double) free) + " free under " + data;
+    String remedy =
+        "A run needs twice its datasets' size, and min_free besides. Free some space, or move data_dir.";
+    if (free <= config.minFreeBytes()) {
+      return Finding.problem("disk", detail + ", which is less than min_free", remedy);
+    }
+    return free < 5 * GIGABYTE
+        ? Finding.warning("disk", detail, remedy)
+        : Finding.ok("disk", detail);
+  }
+
+  private static Finding memory() {
+    long available = new SystemInfo().getHardware().getMemory().getAvailable();
+    String detail = Figures.bytes((double) available) + " available";
+    return available < GIGABYTE
+        ? Finding.warning(
+            "memory",
+            detail,
+            "A warm trial needs its whole dataset cached, beside the server and the driver. Stop other programs, or use cache: keep.")
+        : Finding.ok("memory", detail);
+  }
+
+  private Finding device() throws IOException {
+    String fileSystem = Files.getFileStore(data).type();
+    Optional<Path> device = Procfs.blockDevice(data);
+    if (device.isEmpty()) {
+      return Finding.warning(
+          "device",
+          fileSystem + " with no block device under it, so trials get no device figures",
+          "Set data_dir to a folder on the storage that you mean to measure.");
+    }
+    // A partition has no queue of its own.
+    Path queue =
+        Files.exists(device.get().resolve("queue"))
+            ? device.get().resolve("queue")
+            : device.get().resolveSibling("queue");
+    UnaryOperator<String> property =
+        name ->
+            Procfs.read(queue + "/" + name)
+                .map(text -> text.strip().replaceFirst(".*\\[(.*)].*", "$1"))
+                .orElse("unknown");
+    return Finding.ok(
+        "device",
+        "%s on %s; scheduler %s, read-ahead %s kB"
+            .formatted(
+                fileSystem,
+                device.get().getFileName(),
+                property.apply("scheduler"),
+                property.apply("read_ahead_kb")));
+  }
+}

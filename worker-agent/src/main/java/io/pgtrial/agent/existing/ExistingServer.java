@@ -1,0 +1,232 @@
+package io.pgtrial.agent.existing;
+
+import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.agent.target.DiskSpace;
+import io.pgtrial.agent.target.ExistingData;
+import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.target.Provider;
+import io.pgtrial.agent.target.RunFailure;
+import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.postgresql.PGConnection;
+
+/**
+ * One assignment's use of a server that the agent's config names. Closing it puts the server back.
+ */
+public final class ExistingServer implements Provider, AutoCloseable {
+  /** "pgtrial" in ASCII. */
+  private static final long ADVISORY_LOCK = 0x70_6774_7269_616cL;
+
+  final Endpoint admin;
+  final Optional<ServerControl> control;
+  private final Journal.Entry entry;
+  private final Journal journal;
+  private final ExistingData existingData;
+  private final PageCache pageCache;
+  private final Guard guard;
+  private final Map<Dataset, ScratchDatabase> databases = new HashMap<>();
+
+  /** Absent unless the agent controls the server and may watch its files. */
+  private final Optional<Path> dataDirectory;
+
+  /** Holds the advisory lock on a server that is never restarted. */
+  private final Connection lock;
+
+  private ExistingServer(
+      Journal.Entry entry,
+      Journal journal,
+      ExistingData existingData,
+      PageCache pageCache,
+      Connection lock)
+      throws IOException, SQLException {
+    this.entry = entry;
+    this.journal = journal;
+    this.existingData = existingData;
+    this.pageCache = pageCache;
+    this.lock = lock;
+    this.admin = Endpoint.of(entry.target().url());
+    this.control =
+        Optional.ofNullable(entry.target().control()).map(_ -> new ServerControl(entry, journal));
+    this.dataDirectory = control.isPresent() ? watchableDataDirectory(admin) : Optional.empty();
+    this.guard = new Guard(journal);
+  }
+
+  /** Waits for any other agent that is using the server. It changes nothing yet. */
+  public static ExistingServer open(
+      TargetConfig target,
+      Journal journal,
+      ExistingData existingData,
+      PageCache pageCache,
+      Consumer<String> activity)
+      throws IOException, InterruptedException {
+    requireDone(
+        PutBack.some(
+            journal,
+            Map.of(target.name(), target),
+            each -> each.target().name().equals(target.name())));
+    try {
+      Connection lock = Endpoint.of(target.url()).connect();
+      try {
+        awaitTurn(
+            lock,
+            () ->
+                activity.accept(
+                    "waiting for another agent to finish with target " + target.name()));
+        Journal.Entry entry =
+            new Journal.Entry(
+                target,
+                "pgtrial_" + Secrets.generate().substring(0, 12),
+                target.control() == null ? null : ServerControl.snapshot(target.control()));
+        journal.write(entry);
+        return new ExistingServer(entry, journal, existingData, pageCache, lock);
+      } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
+        lock.close();
+        throw e;
+      }
+    } catch (SQLException | IOException e) {
+      throw new RunFailure("target %s cannot be used: %s".formatted(target.name(), e.getMessage()));
+    }
+  }
+
+  @Override
+  public Check check(Variant variant) throws IOException, SQLException {
+    return new TargetCheck(this, variant).run();
+  }
+
+  @Override
+  public Optional<String> whyUnsupported(Scenario scenario) throws IOException {
+    if (existingData.startOf(scenario.dataset()).filter(data -> !data.isDump()).isPresent()) {
+      return Optional.of(
+          "a data directory cannot be loaded into the target " + name() + "; a dump can");
+    }
+    if (scenario.cache() != Cache.COLD) {
+      return Optional.empty();
+    }
+    if (dataDirectory.isPresent()) {
+      return pageCache.whyNotCold(dataDirectory.get());
+    }
+    return Optional.of(
+        "cache: cold needs "
+            + (control.isEmpty()
+                ? "stop and start commands for the target " + name()
+                : "the agent to run as root, or as the owner of the data directory of " + name())
+            + "; use cache: warm or keep");
+  }
+
+  @Override
+  public Testbed testbed(Variant variant, Dataset dataset) throws IOException, SQLException {
+    ScratchDatabase database = databases.get(dataset);
+    if (database == null) {
+      requireRoom(existingData.leastBytes(dataset), "building the dataset");
+      database = new ScratchDatabase(this, entry.prefix() + "_" + databases.size(), dataset);
+      databases.put(dataset, database);
+      database.build(existingData);
+    }
+    return database;
+  }
+
+  /** Throws {@link RunFailure} if the server may be left down or misconfigured. */
+  @Override
+  public void close() throws SQLException {
+    try (lock;
+        guard) {
+      requireDone(
+          PutBack.some(journal, Map.of(), entry::equals).stream()
+              .filter(PutBack.Unfinished::halts)
+              .toList());
+    }
+  }
+
+  String name() {
+    return entry.target().name();
+  }
+
+  Optional<Path> dataDirectory() {
+    return dataDirectory;
+  }
+
+  /** The disk of a server elsewhere cannot be seen. */
+  Optional<DiskSpace> space() {
+    return dataDirectory.map(folder -> new DiskSpace(folder, pageCache.config().minFreeBytes()));
+  }
+
+  void requireRoom(long bytes, String what) {
+    space().ifPresent(space -> space.require(bytes, what));
+  }
+
+  /** Brings a controlled server up on its own configuration if it is down. */
+  void ensureUp() throws IOException, SQLException {
+    if (control.isPresent() && !control.get().isUp()) {
+      control.get().putBack();
+    }
+  }
+
+  Optional<Target.OnHost> onHost() {
+    return dataDirectory.flatMap(
+        folder -> postmasterOf(folder).map(postmaster -> new Target.OnHost(postmaster, folder)));
+  }
+
+  private static void awaitTurn(Connection connection, Runnable waiting)
+      throws SQLException, InterruptedException {
+    try (Statement statement = connection.createStatement()) {
+      while (!statement
+          .executeQuery("SELECT WHERE pg_try_advisory_lock(" + ADVISORY_LOCK + ")")
+          .next()) {
+        waiting.run();
+        Thread.sleep(Duration.ofSeconds(1));
+      }
+    }
+  }
+
+  /**
+   * The kernel says that every page is resident to anyone who may not write a file. And a server in
+   * a container names a folder and processes that mean something else here.
+   */
+  private static Optional<Path> watchableDataDirectory(Endpoint admin) throws SQLException {
+    try (Connection connection = admin.connect()) {
+      Optional<ProcessHandle> parent =
+          ProcessHandle.of(connection.unwrap(PGConnection.class).getBackendPID())
+              .flatMap(ProcessHandle::parent);
+      return admin
+          .value("SELECT setting FROM pg_settings WHERE name = 'data_directory'")
+          .map(Path::of)
+          .filter(
+              folder ->
+                  Files.isWritable(folder.resolve("PG_VERSION"))
+                      && parent.isPresent()
+                      && parent.equals(postmasterOf(folder)));
+    }
+  }
+
+  private static Optional<ProcessHandle> postmasterOf(Path dataDirectory) {
+    return Procfs.read(dataDirectory + "/postmaster.pid")
+        .flatMap(text -> text.lines().findFirst())
+        .filter(pid -> pid.matches("\\d+"))
+        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)));
+  }
+
+  private static void requireDone(List<PutBack.Unfinished> unfinished) {
+    if (!unfinished.isEmpty()) {
+      throw new RunFailure(unfinished.getFirst().reason());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.pgtrial.agent.existing;
+
+import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.api.launch.LockFile;
+import io.pgtrial.postgres.PostgresException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Undoes what the journal lists. It can be cut short at any point and run again. */
+public final class PutBack {
+  private static final Logger log = LoggerFactory.getLogger(PutBack.class);
+  private static final Duration LOCK_WAIT = Duration.ofMinutes(30);
+
+  /**
+   * An entry that is still in the journal.
+   *
+   * @param halts the server may be down or misconfigured, and not merely have a scratch database
+   *     left
+   */
+  public record Unfinished(String target, String reason, boolean halts) {}
+
+  private PutBack() {}
+
+  /** What {@link Guard} runs when the agent has died. The argument is the journal's folder. */
+  public static void main(String[] args) throws IOException {
+    System.exit(all(new Journal(Path.of(args[0])), Map.of()).isEmpty() ? 0 : 1);
+  }
+
+  /**
+   * An interrupt does not stop it. A target's current config is preferred, as its password may be
+   * newer.
+   */
+  public static List<Unfinished> all(Journal journal, Map<String, TargetConfig> configured) {
+    return some(journal, configured, _ -> true);
+  }
+
+  static List<Unfinished> some(
+      Journal journal, Map<String, TargetConfig> configured, Predicate<Journal.Entry> wanted) {
+    return Uninterrupted.call(
+        () -> {
+          List<Unfinished> unfinished = new ArrayList<>();
+          try (var _ =
+              LockFile.acquire(journal.folder.resolve("lock"), LOCK_WAIT)
+                  .orElseThrow(() -> new IOException("another process holds the journal"))) {
+            for (Journal.Entry entry : journal.entries().stream().filter(wanted).toList()) {
+              undo(updated(entry, configured.get(entry.target().name())), journal)
+                  .ifPresent(unfinished::add);
+            }
+          }
+          return unfinished;
+        });
+  }
+
+  /** The journal's bytes belong to the include file that it names, so that one stays. */
+  private static Journal.Entry updated(Journal.Entry entry, @Nullable TargetConfig now) {
+    Function<TargetConfig, List<Object>> identity =
+        target ->
+            List.of(
+                target.url().jdbcUrl(),
+                Optional.ofNullable(target.control()).map(TargetConfig.Control::includeFile));
+    return now != null && identity.apply(now).equals(identity.apply(entry.target()))
+        ? new Journal.Entry(now, entry.prefix(), entry.includeFile())
+        : entry;
+  }
+
+  private static Optional<Unfinished> undo(Journal.Entry entry, Journal journal) {
+    String name = entry.target().name();
+    boolean halts = true;
+    try {
+      if (entry.target().control() != null) {
+        new ServerControl(entry, journal).putBack();
+      }
+      halts = false;
+      ScratchDatabase.dropAll(Endpoint.of(entry.target().url()), entry.prefix());
+      journal.strike(entry);
+      log.info("target {} is back as it was", name);
+      return Optional.empty();
+    } catch (IOException | SQLException | PostgresException e) {
+      String reason =
+          (halts
+                  ? "cannot put target %s back: %s"
+                  : "cannot drop the scratch databases on target %s: %s")
+              .formatted(name, e instanceof IOException ? e : e.getMessage());
+      log.error("{}", reason);
+      return Optional.of(new Unfinished(name, reason, halts));
+    }
+  }
+}

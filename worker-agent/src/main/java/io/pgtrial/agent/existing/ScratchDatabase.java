@@ -1,0 +1,262 @@
+package io.pgtrial.agent.existing;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.agent.target.DataFiles;
+import io.pgtrial.agent.target.DatasetBuilder;
+import io.pgtrial.agent.target.DiskSpace;
+import io.pgtrial.agent.target.ExistingData;
+import io.pgtrial.agent.target.ServerSettings;
+import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Prepare;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.script.Protocol;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.postgresql.PGConnection;
+
+/**
+ * A dataset on an existing server: a role, the database that the setup fills, and the copy of it
+ * that trials run on. The names are the agent's own, and need no quoting.
+ */
+final class ScratchDatabase implements Testbed {
+  private static final String WAL_POSITION = "SELECT pg_current_wal_insert_lsn()";
+  private static final int FIRST_VERSION_WITH_STRATEGIES = 15;
+
+  private final ExistingServer server;
+  private final Dataset dataset;
+  private final String role;
+  private final String password = Secrets.generate();
+  private final String original;
+  private final String copy;
+  private int major;
+  private boolean written = true;
+  private Optional<DataFiles> files = Optional.empty();
+
+  ScratchDatabase(ExistingServer server, String name, Dataset dataset) {
+    this.server = server;
+    this.dataset = dataset;
+    this.role = name;
+    this.original = name;
+    this.copy = dataset.reset() == Dataset.Reset.NEVER ? name : name + "_copy";
+  }
+
+  /** Drops every database and role whose name has the prefix. */
+  static void dropAll(Endpoint admin, String prefix) throws SQLException {
+    for (String database :
+        admin.column(
+            "SELECT quote_ident(datname) FROM pg_database WHERE starts_with(datname, ?)", prefix)) {
+      // Its owner can make it a template, which cannot be dropped.
+      admin.execute(
+          "ALTER DATABASE " + database + " IS_TEMPLATE false",
+          "DROP DATABASE " + database + " WITH (FORCE)");
+    }
+    for (String role :
+        admin.column(
+            "SELECT quote_ident(rolname) FROM pg_roles WHERE starts_with(rolname, ?)", prefix)) {
+      admin.execute("DROP ROLE " + role);
+    }
+  }
+
+  void build(ExistingData existingData) throws IOException, SQLException {
+    server.ensureUp();
+    try (Connection admin = server.admin.connect();
+        Statement statement = admin.createStatement()) {
+      major = admin.getMetaData().getDatabaseMajorVersion();
+      statement.execute("CREATE ROLE " + role + " LOGIN ROLE CURRENT_USER");
+      // Hashed here, so that the server's log never has it.
+      admin.unwrap(PGConnection.class).alterUserPassword(role, password.toCharArray(), null);
+    }
+    create(
+        original,
+        "template0 ENCODING 'UTF8' LOCALE 'C'"
+            + (major >= FIRST_VERSION_WITH_STRATEGIES ? " LOCALE_PROVIDER libc" : ""));
+    DiskSpace.Work<List<String>> fill =
+        () -> {
+          Optional<DatasetConfig> dump = existingData.startOf(dataset);
+          if (dump.isPresent()) {
+            existingData.restore(dump.get(), endpoint(original), major);
+          }
+          return DatasetBuilder.fill(endpoint(original), dataset);
+        };
+    Optional<DiskSpace> space = server.space();
+    var _ = space.isPresent() ? space.get().watching(this::endSessions, fill) : fill.run();
+    keepDatabaseSettings();
+    if (!copy.equals(original)) {
+      server.requireRoom(
+          Long.parseLong(
+              server.admin.value("SELECT pg_database_size(?::name)", original).orElseThrow()),
+          "the copy that trials run on (reset: never needs none)");
+    }
+    refreshCopy();
+  }
+
+  @Override
+  public String source() {
+    return Evidence.TARGET + server.name();
+  }
+
+  @Override
+  public boolean restarts() {
+    return server.control.isPresent();
+  }
+
+  @Override
+  public void restore() throws IOException, SQLException {
+    server.ensureUp();
+    if (written) {
+      refreshCopy();
+    }
+    if (server.control.isPresent()) {
+      server.control.get().stop();
+    }
+    if (files.isPresent()) {
+      Libc.syncFileSystem(files.get().root());
+    }
+  }
+
+  @Override
+  public Optional<DataFiles> files() {
+    return files;
+  }
+
+  @Override
+  public Target start(Map<String, String> settings) throws IOException, SQLException {
+    if (server.control.isPresent()) {
+      server.control.get().start(settings);
+    } else {
+      setForSessions(settings);
+    }
+    Optional<String> position = server.admin.value(WAL_POSITION);
+    written = true;
+    return new Target(server.admin, endpoint(copy), copy, server.onHost(), () -> finish(position));
+  }
+
+  /** Without a vacuum, the first reader sets hint bits, which the WAL may not show. */
+  private void finish(Optional<String> positionAtStart) {
+    endSessions();
+    try {
+      written =
+          dataset.prepare() == Prepare.NONE
+              || dataset.prepare() == Prepare.ANALYZE
+              || !server.admin.value(WAL_POSITION).equals(positionAtStart);
+    } catch (SQLException _) {
+      // The server is down, or the trial was cut short. The copy counts as written.
+    }
+  }
+
+  /** A query goes on running on the server after its client has gone. */
+  private void endSessions() {
+    Uninterrupted.call(
+        () -> {
+          try {
+            return server.admin.column(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = ? AND backend_type = 'client backend'",
+                role);
+          } catch (SQLException _) {
+            // Then the server is down, and they with it.
+            return List.of();
+          }
+        });
+  }
+
+  private void refreshCopy() throws SQLException {
+    if (!copy.equals(original)) {
+      server.admin.execute("DROP DATABASE IF EXISTS " + copy + " WITH (FORCE)");
+      // The other strategy would put all of the data through the WAL and shared buffers.
+      create(
+          copy, original + (major >= FIRST_VERSION_WITH_STRATEGIES ? " STRATEGY file_copy" : ""));
+    }
+    Optional<Path> directory = server.dataDirectory();
+    if (directory.isPresent()) {
+      try (Wire wire = Wire.open(endpoint(copy), Protocol.SIMPLE)) {
+        Path catalog =
+            directory
+                .get()
+                .resolve(
+                    endpoint(copy)
+                        .value("SELECT pg_catalog.pg_relation_filepath('pg_catalog.pg_class')")
+                        .orElseThrow());
+        files =
+            Optional.of(
+                new DataFiles(
+                    requireNonNull(catalog.getParent()),
+                    DataFiles.relationPaths(wire).stream()
+                        .map(directory.get()::resolve)
+                        .collect(toSet())));
+      }
+    }
+    written = false;
+  }
+
+  private void create(String database, String template) throws SQLException {
+    server.admin.execute(
+        "CREATE DATABASE " + database + " OWNER " + role + " TEMPLATE " + template,
+        "REVOKE ALL ON DATABASE " + database + " FROM PUBLIC");
+  }
+
+  /**
+   * A copy of a database loses what ALTER DATABASE set. The role serves only this dataset, so it
+   * can hold that.
+   */
+  private void keepDatabaseSettings() throws SQLException {
+    Endpoint inOriginal = endpoint(original);
+    for (String name :
+        inOriginal.column(
+            """
+            SELECT pg_catalog.quote_ident(pg_catalog.split_part(setting, '=', 1))
+            FROM pg_catalog.pg_db_role_setting JOIN pg_catalog.pg_database ON oid = setdatabase, pg_catalog.unnest(setconfig) AS setting
+            WHERE datname = ?
+            """,
+            original)) {
+      inOriginal.execute("ALTER ROLE CURRENT_USER SET " + name + " FROM CURRENT");
+    }
+  }
+
+  /** FROM CURRENT leaves all quoting to the server, that of lists such as search_path too. */
+  private void setForSessions(Map<String, String> settings) throws SQLException {
+    String alter = "ALTER ROLE " + role + " IN DATABASE " + copy;
+    server.admin.execute(alter + " RESET ALL");
+    ServerSettings without = ServerSettings.read(endpoint(copy));
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      if (without
+          .setting(setting.getKey())
+          .filter(found -> found.is(setting.getValue()))
+          .isEmpty()) {
+        try (Connection admin = server.admin.connect();
+            PreparedStatement set = admin.prepareStatement("SELECT set_config(?, ?, true)");
+            Statement statement = admin.createStatement()) {
+          admin.setAutoCommit(false);
+          set.setString(1, setting.getKey());
+          set.setString(2, setting.getValue());
+          set.execute();
+          statement.execute(
+              alter
+                  + " SET "
+                  + admin.unwrap(PGConnection.class).escapeIdentifier(setting.getKey())
+                  + " FROM CURRENT");
+          admin.commit();
+        }
+      }
+    }
+  }
+
+  private Endpoint endpoint(String database) {
+    return new Endpoint(server.admin.in(database).url(), role, password);
+  }
+}

@@ -1,0 +1,66 @@
+package io.pgtrial.agent.target;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.pgtrial.agent.jdbc.Rows;
+import io.pgtrial.agent.jdbc.Wire;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The files of a dataset on a server.
+ *
+ * @param root holds all that a cold trial evicts
+ * @param relations the first file of each table and index that the setup made
+ */
+public record DataFiles(Path root, Set<Path> relations) {
+  private static final Pattern SEGMENT_OR_FORK = Pattern.compile("[._].*");
+
+  /**
+   * Asks the database that the wire is connected to. The paths are relative to its data directory.
+   */
+  public static List<String> relationPaths(Wire wire) throws SQLException {
+    List<Rows> results = new ArrayList<>();
+    wire.execute(
+        """
+        SELECT path FROM pg_catalog.pg_class, pg_catalog.pg_relation_filepath(oid) AS path
+        WHERE oid >= 16384 AND path IS NOT NULL
+        """,
+        results);
+    return results.getFirst().values().stream().map(List::getFirst).toList();
+  }
+
+  /** While the server is stopped. */
+  List<Path> all() throws IOException {
+    try (Stream<Path> tree =
+        Files.find(root, Integer.MAX_VALUE, (_, attributes) -> attributes.isRegularFile())) {
+      return Stream.concat(tree, ofDataset().stream()).distinct().toList();
+    }
+  }
+
+  /** With all of their segments and forks. */
+  List<Path> ofDataset() throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (Path folder : relations.stream().map(Path::getParent).collect(toSet())) {
+      try (Stream<Path> listed = Files.list(folder)) {
+        listed
+            .filter(
+                file ->
+                    relations.contains(
+                        file.resolveSibling(
+                            SEGMENT_OR_FORK
+                                .matcher(file.getFileName().toString())
+                                .replaceFirst(""))))
+            .forEach(files::add);
+      }
+    }
+    return files;
+  }
+}

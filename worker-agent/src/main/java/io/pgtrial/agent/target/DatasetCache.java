@@ -1,0 +1,96 @@
+package io.pgtrial.agent.target;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.postgres.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The folder of built datasets. Those that have gone unused for longest are removed first. */
+final class DatasetCache {
+  /** Lists a dataset's relations. It is written last, and touched at each use. */
+  private static final String MANIFEST = "relations.txt";
+
+  final Path folder;
+  private final long limitBytes;
+  private final Set<Path> inUse = new HashSet<>();
+
+  DatasetCache(Path folder, @Nullable Long limitBytes) throws IOException {
+    this.folder = Folders.create(folder);
+    this.limitBytes =
+        requireNonNullElse(limitBytes, Files.getFileStore(folder).getTotalSpace() / 4);
+  }
+
+  /** The dataset's folder, which is kept until {@link #release}. It need not exist. */
+  Path use(String key) {
+    Path dataset = folder.resolve(key);
+    inUse.add(dataset);
+    return dataset;
+  }
+
+  /** The paths of a dataset's relations; nothing unless its build was finished. */
+  Optional<List<String>> relations(Path dataset) throws IOException {
+    try {
+      return Optional.of(
+          Files.readAllLines(
+              Files.setLastModifiedTime(dataset.resolve(MANIFEST), FileTime.from(Instant.now()))));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
+  }
+
+  void finish(Path dataset, List<String> relations) throws IOException {
+    Libc.syncFileSystem(dataset);
+    Secrets.write(dataset.resolve(MANIFEST), String.join("\n", relations));
+  }
+
+  /** Removes datasets that are not in use until there is room, or none is left. */
+  void makeRoom(DiskSpace space, long bytes) throws IOException {
+    for (Path dataset : oldestFirst()) {
+      if (!space.hasRoomFor(bytes) && !inUse.contains(dataset)) {
+        remove(dataset);
+      }
+    }
+  }
+
+  /** Ends the use of every dataset, and brings the cache within its limit. */
+  void release() throws IOException {
+    inUse.clear();
+    long kept = 0;
+    for (Path dataset : oldestFirst().reversed()) {
+      long bytes = Folders.size(dataset);
+      if (kept + bytes > limitBytes || !Files.exists(dataset.resolve(MANIFEST))) {
+        remove(dataset);
+      } else {
+        kept += bytes;
+      }
+    }
+  }
+
+  /** The manifest goes first, so that a crash cannot leave half a dataset that looks whole. */
+  void remove(Path dataset) throws IOException {
+    Files.deleteIfExists(dataset.resolve(MANIFEST));
+    Folders.delete(dataset);
+  }
+
+  private List<Path> oldestFirst() throws IOException {
+    try (Stream<Path> datasets = Files.list(folder)) {
+      return datasets
+          .sorted(comparing(dataset -> dataset.resolve(MANIFEST).toFile().lastModified()))
+          .toList();
+    }
+  }
+}

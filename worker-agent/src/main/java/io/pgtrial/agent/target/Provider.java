@@ -1,0 +1,30 @@
+package io.pgtrial.agent.target;
+
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * What a variant runs on: clusters that the agent makes from an installation, or an existing
+ * server.
+ */
+public interface Provider {
+  /** What came of trying a variant's settings. */
+  sealed interface Check {
+    record Starts(ServerSettings settings) implements Check {}
+
+    /** This host, build or server cannot have them, through no mistake in the plan. */
+    record Unsupported(String reason) implements Check {}
+  }
+
+  /** Any other objection of the server's is a {@link RunFailure}. */
+  Check check(Variant variant) throws IOException, SQLException;
+
+  Optional<String> whyUnsupported(Scenario scenario) throws IOException;
+
+  /** Builds the dataset if need be. A statement that fails gives an exception that quotes it. */
+  Testbed testbed(Variant variant, Dataset dataset) throws IOException, SQLException;
+}

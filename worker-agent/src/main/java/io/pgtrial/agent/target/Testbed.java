@@ -1,0 +1,25 @@
+package io.pgtrial.agent.target;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** A dataset on a server: what trials run on. */
+public interface Testbed {
+  /** Where the server came from, for the evidence. */
+  String source();
+
+  /** Whether it can be restarted, and so be given any setting. */
+  boolean restarts();
+
+  /**
+   * Undoes what the last trial wrote, unless the plan says not to, and leaves it stopped if it can.
+   */
+  void restore() throws IOException, SQLException;
+
+  /** Its files since the last restore, if they are on this host and open to the agent. */
+  Optional<DataFiles> files();
+
+  Target start(Map<String, String> settings) throws IOException, SQLException;
+}

@@ -1,0 +1,84 @@
+package io.pgtrial.agent.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.agent.existing.ExistingServer;
+import io.pgtrial.agent.target.OwnClusters;
+import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.target.Provider;
+import io.pgtrial.agent.target.RunFailure;
+import io.pgtrial.agent.target.VariantCheck;
+import io.pgtrial.api.document.Spelling;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.postgres.Installation;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What each of a plan's variants runs on. Closing it puts every existing server back. */
+final class Providers implements AutoCloseable {
+  private final Map<String, Provider> byVariant = new HashMap<>();
+  private final Map<String, ExistingServer> servers = new LinkedHashMap<>();
+
+  /** Finds or installs the binaries, and connects to the targets. */
+  void open(Plan plan, Resources host, PageCache pageCache, Consumer<String> activity)
+      throws IOException, InterruptedException {
+    Map<String, Installation> installations =
+        host.installations()
+            .resolve(
+                plan.variants().stream()
+                    .filter(variant -> !variant.isTarget())
+                    .map(Variant::server)
+                    .toList(),
+                activity);
+    VariantCheck check = new VariantCheck(host.datasets(), installations.values());
+    // In one order on every host, so that two agents cannot each wait for the other's target.
+    for (String name : plan.targets()) {
+      TargetConfig target = host.config().targets().get(name);
+      if (target == null) {
+        throw new RunFailure(
+            "the agent's config has no target named \"%s\". %s"
+                .formatted(name, Spelling.suggest(name, host.config().targets().keySet())));
+      }
+      servers.put(
+          name,
+          ExistingServer.open(
+              target, host.journal(), host.datasets().existing(), pageCache, activity));
+    }
+    for (Variant variant : plan.variants()) {
+      byVariant.put(
+          variant.name(),
+          variant.isTarget()
+              ? requireNonNull(servers.get(variant.server()))
+              : new OwnClusters(
+                  requireNonNull(installations.get(variant.server())),
+                  host.datasets(),
+                  check,
+                  pageCache));
+    }
+  }
+
+  Provider of(Variant variant) {
+    return requireNonNull(byVariant.get(variant.name()));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    close(servers.values().iterator());
+  }
+
+  /** Each is closed even if another fails. */
+  private static void close(Iterator<ExistingServer> servers) throws SQLException {
+    if (servers.hasNext()) {
+      try (var _ = servers.next()) {
+        close(servers);
+      }
+    }
+  }
+}
