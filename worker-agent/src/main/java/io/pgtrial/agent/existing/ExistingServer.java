@@ -67,7 +67,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
     this.control =
         Optional.ofNullable(entry.target().control()).map(_ -> new ServerControl(entry, journal));
     this.dataDirectory = control.isPresent() ? watchableDataDirectory(admin) : Optional.empty();
-    this.guard = new Guard(journal);
+    this.guard = new Guard(journal, entry);
   }
 
   /** Waits for any other agent that is using the server. It changes nothing yet. */

@@ -9,7 +9,7 @@ final class Guard implements AutoCloseable {
 
   private final Process shell;
 
-  Guard(Journal journal) throws IOException {
+  Guard(Journal journal, Journal.Entry entry) throws IOException {
     shell =
         new ProcessBuilder(
                 "setsid",
@@ -24,7 +24,7 @@ final class Guard implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"),
                 PutBack.class.getName(),
-                journal.folder.toString())
+                journal.folder.toString(), entry.prefix())
             .redirectErrorStream(true)
             .redirectOutput(
                 ProcessBuilder.Redirect.appendTo(journal.folder.resolve("guard.log").toFile()))
