@@ -17,6 +17,7 @@ security:
   - token: []
 tags:
   - {name: runs, description: "Plans, their runs and the results."}
+  - {name: warehouse, description: "History, imported results and capacity."}
   - {name: agents, description: "The fleet, and the protocol by which agents pull work and push results."}
   - {name: tokens, description: Who may call.}
   - {name: specification, description: This document and the plan's schema. They need no token.}
@@ -230,7 +231,7 @@ paths:
           description: A run has not ended.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
         "422":
-          description: The runs have nothing in common.
+          description: The runs have nothing in common, or the run was imported and cannot be paired.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
   /runs/{id}/events:
@@ -261,6 +262,154 @@ paths:
         "429": {$ref: "#/components/responses/Unavailable"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
+
+  /runs/{id}/annotation:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post:
+      tags: [runs]
+      operationId: annotateRun
+      summary: Annotate a run, or exclude it without deleting it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: A part that is absent or null stays as it is.
+              properties:
+                text: {type: [string, "null"], maxLength: 2000, description: Empty to remove it.}
+                excluded: {type: [boolean, "null"]}
+      responses:
+        "200":
+          description: The run as it is now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /history:
+    get:
+      tags: [warehouse]
+      operationId: listHistory
+      summary: Series of results over time, with their change points
+      parameters:
+        - {name: plan, in: query, schema: {type: string}}
+        - {name: workload, in: query, schema: {type: string}}
+        - {name: scenario, in: query, schema: {type: string}}
+        - {name: variant, in: query, schema: {type: string}}
+        - {name: host, in: query, schema: {type: string}}
+        - name: label
+          in: query
+          description: "`key:value`. Only the points of runs with it, with change points found among those alone."
+          schema: {type: array, items: {type: string, pattern: "^[^:]+:"}}
+        - {name: points, in: query, description: "How many of each series' latest. A page has at most 10,000 in all.", schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of series.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/History"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /imports:
+    post:
+      tags: [warehouse]
+      operationId: importRuns
+      summary: Keep the text output of pgbench as one run
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text]
+              properties:
+                text: {type: string}
+                name: {type: [string, "null"], default: pgbench, description: Stands for the plan's name.}
+                labels: {type: [object, "null"], additionalProperties: {type: string}}
+                workload: {type: [string, "null"], description: "Default: the script's name."}
+                variant: {type: [string, "null"], description: "Default: pg and the server's major version, if the text has it."}
+                host: {type: [string, "null"], default: unknown}
+                measured_at: {$ref: "#/components/schemas/OptionalInstant"}
+      responses:
+        "200":
+          description: Those of its runs that were new are stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run_id, added, known, warnings]
+                properties:
+                  run_id: {type: [string, "null"], format: uuid, description: "Null if nothing was new."}
+                  added: {type: integer}
+                  known: {type: integer}
+                  warnings: {type: array, items: {type: string}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /capacity:
+    get:
+      tags: [warehouse]
+      operationId: getCapacity
+      summary: The organisation's headroom and cost
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [json, markdown, csv], default: json}}
+      responses:
+        "200":
+          description: The planner's file, set against the latest measurements.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/CapacityReport"}}
+            text/markdown: {}
+            text/csv: {}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      tags: [warehouse]
+      operationId: replaceDemand
+      summary: Replace the planner's file
+      requestBody:
+        required: true
+        description: YAML, JSON or CSV, whatever the content type says. CSV has only services, and keeps the rest of the last file. See docs/capacity.md.
+        content:
+          application/yaml:
+            example: |
+              prices: {large: 620}
+              services:
+                - {service: payments, plan: payments-mix, workload: mix, variant: pg17, instance_class: large, instances: 2, peak_tps: 1800}
+          application/json: {}
+          text/csv: {}
+      responses:
+        "200":
+          description: The report that follows from it.
+          content: {application/json: {schema: {$ref: "#/components/schemas/CapacityReport"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /agents:
     get:
@@ -721,7 +870,7 @@ components:
 
     Run:
       type: object
-      required: [id, name, labels, status, outcome, reason, seed, progress, submitted_by, submitted_at, started_at, ended_at]
+      required: [id, name, labels, status, outcome, reason, seed, progress, imported, excluded, annotation, submitted_by, submitted_at, started_at, ended_at]
       properties:
         id: {type: string, format: uuid}
         name: {type: string}
@@ -738,6 +887,9 @@ components:
             trials_total: {type: integer, description: A run that stops early does fewer.}
             activity: {type: [string, "null"], description: "What it is doing, or why it waits."}
             seconds_left: {type: [integer, "null"], description: An estimate from the trials so far.}
+        imported: {type: boolean, description: From the output of pgbench.}
+        excluded: {type: boolean, description: "Kept out of change points and capacity."}
+        annotation: {type: [string, "null"]}
         submitted_by: {type: string, description: The name of the token.}
         submitted_at: {$ref: "#/components/schemas/Instant"}
         started_at: {$ref: "#/components/schemas/OptionalInstant"}
@@ -745,7 +897,7 @@ components:
 
     Report:
       type: object
-      required: [id, name, labels, status, outcome, reason, seed, margin, submitted_by, submitted_at, comparisons, results, gates, best_variants, notes, trials]
+      required: [id, name, labels, status, outcome, reason, seed, margin, imported, excluded, annotation, submitted_by, submitted_at, comparisons, results, gates, best_variants, capacities, scalability, notes, trials]
       properties:
         id: {type: string, format: uuid}
         name: {type: string}
@@ -755,6 +907,9 @@ components:
         reason: {type: [string, "null"]}
         seed: {type: integer, format: int64}
         margin: {type: number, examples: [0.05]}
+        imported: {type: boolean, description: From the output of pgbench.}
+        excluded: {type: boolean, description: "Kept out of change points and capacity."}
+        annotation: {type: [string, "null"]}
         submitted_by: {type: string, description: The name of the token.}
         submitted_at: {$ref: "#/components/schemas/Instant"}
         started_at: {$ref: "#/components/schemas/OptionalInstant"}
@@ -763,6 +918,8 @@ components:
         results: {type: array, items: {$ref: "#/components/schemas/Result"}}
         gates: {type: array, items: {$ref: "#/components/schemas/Gate"}}
         best_variants: {type: array, items: {$ref: "#/components/schemas/BestVariant"}}
+        capacities: {type: array, items: {$ref: "#/components/schemas/Capacity"}}
+        scalability: {type: array, items: {$ref: "#/components/schemas/Scalability"}}
         notes: {type: array, items: {type: string}}
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
 
@@ -854,6 +1011,172 @@ components:
         tied: {type: array, items: {type: string}, description: The variants that cannot be told from it.}
         postgresql_conf: {type: array, items: {type: string}, description: Its settings as lines of that file.}
 
+    Capacity:
+      type: object
+      description: "The highest rate that one variant both achieved and served within the `slo`, on one host."
+      required: [workload, scenario, host, variant, instance_class, dataset_version, slo, capacity_tps, at_least, low_tps, high_tps, rounds, searched, rates]
+      properties:
+        workload: {type: string}
+        scenario: {type: string, description: "The swept values other than the rate."}
+        host: {type: string}
+        variant: {type: string}
+        instance_class: {type: string}
+        dataset_version: {type: [string, "null"]}
+        slo: {$ref: "#/components/schemas/Metrics"}
+        capacity_tps: {type: [number, "null"], description: "Null if no rate qualified."}
+        at_least: {type: boolean, description: "The highest rate that was tried qualified."}
+        low_tps: {type: number, description: "The least that a single round gave; 0 for none."}
+        high_tps: {type: number}
+        rounds: {type: integer}
+        searched: {type: boolean, description: "The rates came from `rate: auto`."}
+        rates: {type: array, items: {$ref: "#/components/schemas/Rate"}}
+
+    Rate:
+      type: object
+      description: "One rate, over all of its valid trials."
+      required: [rate, scenario, trials, metrics, qualified]
+      properties:
+        rate: {type: number}
+        scenario: {type: string}
+        trials: {type: integer}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        qualified: {type: boolean}
+
+    Scalability:
+      type: object
+      description: "The Universal Scalability Law: tps = one_client_tps * n / (1 + contention * (n - 1) + coherency * n * (n - 1))."
+      required: [workload, scenario, host, variant, one_client_tps, contention, coherency, r_squared, worst_error, peak_clients, peak_tps, peak_extrapolated, points]
+      properties:
+        workload: {type: string}
+        scenario: {type: string, description: "The swept values other than the clients."}
+        host: {type: string}
+        variant: {type: string}
+        one_client_tps: {type: number}
+        contention: {type: number}
+        coherency: {type: number}
+        r_squared: {type: number}
+        worst_error: {type: number, description: "The largest share by which the curve misses a measured count."}
+        peak_clients: {type: [integer, "null"], description: "Null if the curve rises for ever."}
+        peak_tps: {type: [number, "null"]}
+        peak_extrapolated: {type: boolean}
+        points: {type: array, items: {$ref: "#/components/schemas/ScalabilityPoint"}}
+
+    ScalabilityPoint:
+      type: object
+      required: [clients, measured_tps, fitted_tps, extrapolated]
+      properties:
+        clients: {type: integer}
+        measured_tps: {type: [number, "null"]}
+        fitted_tps: {type: number}
+        extrapolated: {type: boolean}
+
+    History:
+      type: object
+      description: "One series."
+      required: [id, plan, workload, scenario, host, variant, dataset_version, metric, points]
+      properties:
+        id: {type: integer}
+        plan: {type: string}
+        workload: {type: string}
+        scenario: {type: string, description: "The swept values."}
+        host: {type: string}
+        variant: {type: string}
+        dataset_version: {type: [string, "null"]}
+        metric: {$ref: "#/components/schemas/MetricName"}
+        points: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "The latest, oldest first."}
+
+    Point:
+      type: object
+      required: [run_id, measured_at, value, trials, labels, imported, excluded, annotation, change]
+      properties:
+        run_id: {type: string, format: uuid}
+        measured_at: {$ref: "#/components/schemas/Instant"}
+        value: {type: number}
+        trials: {type: integer}
+        labels: {$ref: "#/components/schemas/Texts"}
+        imported: {type: boolean}
+        excluded: {type: boolean}
+        annotation: {type: [string, "null"]}
+        change: {anyOf: [{$ref: "#/components/schemas/Change"}, {type: "null"}], description: "At the first point of a new level."}
+
+    Change:
+      type: object
+      description: "A step between two levels, each the median of its points."
+      required: [before, after, cause, detail]
+      properties:
+        before: {type: number}
+        after: {type: number}
+        cause: {type: string, enum: [hardware, kernel, postgres, plan, unexplained], description: "What changed along with it."}
+        detail: {type: [string, "null"]}
+
+    CapacityReport:
+      type: object
+      description: "Demand set against measured capacity. Costs are for a month."
+      required: [date, max_utilization, horizon_months, currency, organisation, teams, services, notes]
+      properties:
+        date: {type: string}
+        max_utilization: {type: number}
+        horizon_months: {type: integer}
+        currency: {type: string}
+        organisation: {$ref: "#/components/schemas/Totals"}
+        teams: {type: array, items: {$ref: "#/components/schemas/Totals"}}
+        services: {type: array, items: {$ref: "#/components/schemas/Service"}, description: "Those with the least headroom first."}
+        notes: {type: array, items: {type: string}}
+
+    Service:
+      type: object
+      required: [service, team, current, options, best]
+      properties:
+        service: {type: string}
+        team: {type: string}
+        current: {$ref: "#/components/schemas/Option"}
+        options: {type: array, items: {$ref: "#/components/schemas/Option"}, description: "Each sized to last the horizon."}
+        best: {anyOf: [{$ref: "#/components/schemas/Option"}, {type: "null"}], description: "The cheapest way to last the horizon, if that saves anything."}
+
+    Option:
+      type: object
+      description: "A service on one variant and instance class, as in the view `reporting.capacity`."
+      required: [variant, instance_class, status, capacity_tps, at_least, low_tps, high_tps, within_noise, demand_tps, growth_per_month, instances, utilization, months_left, runs_out_month, instances_needed, monthly_cost, horizon_monthly_cost, monthly_saving, run_id, measured_at, age_days]
+      properties:
+        variant: {type: string}
+        instance_class: {type: string}
+        status: {type: string, enum: [measured, unmeasured, slo_not_met]}
+        capacity_tps: {type: [number, "null"]}
+        at_least: {type: boolean}
+        low_tps: {type: [number, "null"]}
+        high_tps: {type: [number, "null"]}
+        within_noise: {type: boolean}
+        demand_tps: {type: number}
+        growth_per_month: {type: number}
+        instances: {type: integer}
+        utilization: {type: [number, "null"]}
+        months_left: {type: [number, "null"]}
+        runs_out_month: {type: [string, "null"]}
+        instances_needed: {type: [integer, "null"]}
+        monthly_cost: {type: [number, "null"]}
+        horizon_monthly_cost: {type: [number, "null"]}
+        monthly_saving: {type: [number, "null"]}
+        run_id: {type: [string, "null"], format: uuid}
+        measured_at: {$ref: "#/components/schemas/OptionalInstant"}
+        age_days: {type: [integer, "null"]}
+
+    Totals:
+      type: object
+      description: "A team, or the organisation. A service without a capacity counts as it is today."
+      required: [name, services, unmeasured, unpriced, utilization, runs_out_month, instances, instances_needed, monthly_cost, horizon_monthly_cost, monthly_saving]
+      properties:
+        name: {type: string}
+        services: {type: integer}
+        unmeasured: {type: integer}
+        unpriced: {type: integer}
+        utilization: {type: [number, "null"]}
+        runs_out_month: {type: [string, "null"]}
+        instances: {type: integer}
+        instances_needed: {type: integer}
+        monthly_cost: {type: number}
+        horizon_monthly_cost: {type: number}
+        monthly_saving: {type: number}
+
     Result:
       type: object
       description: The valid trials of one variant in one scenario on one host.
@@ -870,7 +1193,7 @@ components:
 
     Trial:
       type: object
-      required: [id, workload, scenario, variant, host, round, attempt, status, reason, metrics, evidence, scripts, io, waits, started_at]
+      required: [id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason, metrics, evidence, scripts, io, waits, started_at]
       properties:
         id: {type: integer, format: int64}
         workload: {type: string}
@@ -879,6 +1202,9 @@ components:
         host: {type: string}
         round: {type: integer, minimum: 1}
         attempt: {type: integer, minimum: 1}
+        clients: {type: integer}
+        rate: {type: [number, "null"]}
+        searched: {type: boolean, description: A step of a search for a rate.}
         status: {$ref: "#/components/schemas/TrialStatus"}
         reason: {type: [string, "null"], description: Why it is not valid.}
         metrics: {$ref: "#/components/schemas/Metrics"}
@@ -1080,7 +1406,7 @@ components:
 
     TrialUpdate:
       type: object
-      required: [number, workload, scenario, variant, round, clients, cache, started_at]
+      required: [number, workload, scenario, variant, round, clients, searched, cache, started_at]
       properties:
         number: {type: integer, minimum: 1, description: Counted within the attempt.}
         workload: {type: string}
@@ -1089,6 +1415,7 @@ components:
         round: {type: integer, minimum: 1}
         clients: {type: integer}
         rate: {type: [number, "null"]}
+        searched: {type: boolean, description: "A step of a search for a rate, and so not one of the planned trials."}
         cache: {type: string, enum: [cold, warm, keep]}
         started_at: {$ref: "#/components/schemas/Instant"}
         ended_at: {$ref: "#/components/schemas/OptionalInstant"}

@@ -112,7 +112,9 @@ final class Deployment implements AutoCloseable {
         await()
             .atMost(Machine.PATIENCE)
             .pollInterval(Duration.ofMillis(20))
-            .until(() -> process("postgres: trial .* (SELECT|DO)\\W*"), Optional::isPresent)
+            .until(
+                () -> process("postgres: trial .* " + (endless ? "DO" : "SELECT") + "\\W*"),
+                Optional::isPresent)
             .orElseThrow();
     Thread.sleep(delay);
     inject(fault, id, backend);

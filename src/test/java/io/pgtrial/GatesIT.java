@@ -2,9 +2,13 @@ package io.pgtrial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.Json;
+import io.pgtrial.api.run.Capacity;
+import io.pgtrial.api.run.Report;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -115,6 +119,55 @@ class GatesIT {
             "returned other rows",
             "after returned 0 rows where before returned 1",
             "Outcome: inconclusive");
+  }
+
+  /** Two clients that sleep 20 ms can serve under 100 a second, on any host. */
+  @Test
+  void searchFindsARateNearWhatASeparateSweepAllowsAndTheExampleReportsOnIt() throws IOException {
+    String plan =
+        """
+      labels: {instance_class: this-machine}
+      rounds: 1
+      variants: [{postgres: 17}]
+      workloads: [{name: checkout, type: sql, cache: keep, query: SELECT pg_sleep(0.02), clients: 2, duration: 1500ms, rate: %s, slo: {latency_p90_ms: 150}}]
+      """;
+    Path search =
+        Files.writeString(
+            job.folder.resolve("search.yaml"),
+            "name: capacity-example\nseed: 1\n" + plan.formatted("auto"));
+
+    Capacity found =
+        Json.read(job.start("run", search.toString(), "--json").exits(0).out(), Report.class)
+            .capacities()
+            .getFirst();
+    Capacity swept =
+        Json.read(
+                job.start(
+                        "run",
+                        job.plan(
+                            "seed: 1\n"
+                                + plan.formatted(
+                                    List.of(Math.round(0.8 * found.capacityTps()), 200))),
+                        "--json")
+                    .exits(0)
+                    .out(),
+                Report.class)
+            .capacities()
+            .getFirst();
+
+    assertThat(found.capacityTps()).isBetween(30.0, 130.0);
+    assertThat(swept.rates()).extracting(Capacity.Rate::qualified).containsExactly(true, false);
+    assertThat(
+            job.start(
+                    "capacity",
+                    Machine.CHECKOUT.resolve("examples/capacity/capacity.yaml").toString())
+                .exits(0)
+                .out())
+        .containsPattern(
+            "payments +core +pg17 on this-machine +[\\d.]+ tps .* now +2, needs \\d+ .* today")
+        .contains("not measured", "organisation", "divides evenly");
+    assertThat(job.start("history", "capacity-example").exits(0).out())
+        .contains("checkout rate=unlimited, pg17", "1 point");
   }
 
   @Test

@@ -99,7 +99,9 @@ class QuickstartIT {
   void everyExampleIsValid() throws IOException {
     try (Machine machine = new Machine();
         Stream<Path> files = Files.walk(Machine.CHECKOUT.resolve("examples"))) {
-      assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
+      assertThat(
+              files.filter(
+                  file -> file.toString().endsWith(".yaml") && !file.endsWith("capacity.yaml")))
           .isNotEmpty()
           .allSatisfy(
               file ->

@@ -2,14 +2,19 @@ package io.pgtrial;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.pgtrial.api.launch.DatabaseUrl;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -111,6 +116,33 @@ class UpIT {
         .containsExactly("pgtrial_reader,'=1+1,-1.5,\"a,\"\"b\",,t");
     assertThat(machine.start("sql", "table control.tokens").exits(2).err())
         .contains("permission denied");
+  }
+
+  @Test
+  void urlLetsAnotherToolInAsTheReaderWhoCannotWrite() throws Exception {
+    DatabaseUrl url = DatabaseUrl.parse(machine.start("sql", "--url").exits(0).out());
+
+    try (Connection connection =
+            DriverManager.getConnection(
+                url.jdbcUrl(), url.credentials().get("user"), url.credentials().get("password"));
+        Statement statement = connection.createStatement()) {
+      assertThat(
+              statement
+                  .executeQuery(
+                      "SELECT FROM (SELECT count(*) FROM runs) counted WHERE current_setting('statement_timeout') = '1min'")
+                  .next())
+          .isTrue();
+      statement.execute("SET default_transaction_read_only = off");
+      for (String write :
+          List.of(
+              "CREATE TABLE public.t ()",
+              "CREATE TEMPORARY TABLE t ()",
+              "SELECT lo_creat(0)",
+              "SET ROLE pgtrial")) {
+        assertThatThrownBy(() -> statement.execute(write))
+            .hasMessageContaining("permission denied");
+      }
+    }
   }
 
   @Test

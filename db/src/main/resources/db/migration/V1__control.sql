@@ -30,7 +30,8 @@ CREATE TABLE control.runs (
     position        bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
     name            text NOT NULL,
     labels          jsonb NOT NULL,
-    plan            text NOT NULL,
+    -- NULL for a run that was imported.
+    plan            text,
     seed            bigint NOT NULL,
     margin          double precision NOT NULL,
     trials_total    integer NOT NULL DEFAULT 0,
@@ -44,6 +45,8 @@ CREATE TABLE control.runs (
     end_status      text CHECK (end_status IN ('completed', 'failed', 'cancelled')),
     outcome         text CHECK (outcome IN ('passed', 'failed', 'inconclusive', 'error')),
     reason          text,
+    annotation      text,
+    excluded        boolean NOT NULL DEFAULT false,
     UNIQUE (submitted_by, idempotency_key),
     CHECK (num_nulls(ended_at, end_status, outcome) IN (0, 3))
 );

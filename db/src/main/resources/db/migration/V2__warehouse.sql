@@ -9,7 +9,9 @@ CREATE TABLE warehouse.setting_sets (
 CREATE TABLE warehouse.trials (
     trial_id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     run_id        uuid NOT NULL REFERENCES control.runs,
-    assignment_id uuid NOT NULL,
+    assignment_id uuid,
+    -- An imported trial has this instead, by which it is known again.
+    fingerprint   text CHECK (num_nulls(assignment_id, fingerprint) = 1),
     attempt       integer NOT NULL,
     number        integer NOT NULL CHECK (number > 0),
     host          text NOT NULL,
@@ -19,7 +21,8 @@ CREATE TABLE warehouse.trials (
     round         integer NOT NULL CHECK (round > 0),
     clients       integer NOT NULL,
     rate          double precision,
-    cache         text NOT NULL,
+    searched      boolean NOT NULL DEFAULT false,
+    cache         text,
     status        text NOT NULL DEFAULT 'running'
                   CHECK (status IN ('running', 'valid', 'invalid', 'failed', 'unsupported')),
     reason        text,
@@ -41,6 +44,7 @@ CREATE TABLE warehouse.trials (
 );
 
 CREATE INDEX trials_of_run ON warehouse.trials (run_id, trial_id);
+CREATE UNIQUE INDEX trials_imported ON warehouse.trials (fingerprint) WHERE fingerprint IS NOT NULL;
 
 CREATE TABLE warehouse.samples (
     trial_id            bigint NOT NULL REFERENCES warehouse.trials,
@@ -53,8 +57,50 @@ CREATE TABLE warehouse.samples (
     latency_p99_ms      double precision,
     latency_max_ms      double precision,
     second              integer NOT NULL CHECK (second > 0),
-    PRIMARY KEY (trial_id, second)
-);
+    PRIMARY KEY (trial_id, second, sampled_at)
+) PARTITION BY RANGE (sampled_at);
+
+-- Takes the samples of a month that has no partition yet, such as those of an agent whose clock is wrong.
+CREATE TABLE warehouse.samples_elsewhere PARTITION OF warehouse.samples DEFAULT;
+
+-- Gives the month of that time, in UTC, a partition. The short wait keeps it from holding up the writers
+-- that would queue behind it.
+CREATE FUNCTION warehouse.add_sample_month(during timestamptz) RETURNS void
+LANGUAGE plpgsql SET timezone = 'UTC' SET lock_timeout = '2s' AS $$
+DECLARE
+    first   timestamptz = date_trunc('month', during);
+    next    timestamptz = first + interval '1 month';
+    created text = 'warehouse.samples_' || to_char(first, 'YYYY_MM');
+BEGIN
+    PERFORM pg_advisory_xact_lock(hashtext('sample months'), 0);
+    IF to_regclass(created) IS NULL THEN
+        EXECUTE format('CREATE TABLE %s (LIKE warehouse.samples INCLUDING CONSTRAINTS)', created);
+        LOCK warehouse.samples_elsewhere;
+        EXECUTE format('WITH moved AS (DELETE FROM warehouse.samples_elsewhere WHERE sampled_at >= $1 AND sampled_at < $2 RETURNING *)
+                        INSERT INTO %s TABLE moved', created) USING first, next;
+        EXECUTE format('ALTER TABLE warehouse.samples ATTACH PARTITION %s FOR VALUES FROM (%L) TO (%L)', created, first, next);
+    END IF;
+END
+$$;
+
+-- Drops the months that ended by that time, and returns their names.
+CREATE FUNCTION warehouse.drop_samples_before(cutoff timestamptz) RETURNS SETOF text
+LANGUAGE plpgsql SET timezone = 'UTC' SET lock_timeout = '2s' AS $$
+DECLARE
+    old text;
+BEGIN
+    PERFORM pg_advisory_xact_lock(hashtext('sample months'), 0);
+    FOR old IN
+        SELECT relname FROM pg_inherits JOIN pg_class ON oid = inhrelid
+        WHERE inhparent = 'warehouse.samples'::regclass AND relname ~ '^samples_\d{4}_\d\d$'
+          AND relname < 'samples_' || to_char(cutoff, 'YYYY_MM') COLLATE "C"
+    LOOP
+        EXECUTE format('DROP TABLE warehouse.%I', old);
+        RETURN NEXT old;
+    END LOOP;
+    DELETE FROM warehouse.samples_elsewhere WHERE sampled_at < date_trunc('month', cutoff);
+END
+$$;
 
 -- The rest are written when a run ends. They need merged histograms and t quantiles, which SQL
 -- does not have.

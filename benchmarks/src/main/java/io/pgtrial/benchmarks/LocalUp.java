@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.launch.Secrets;
-import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -24,8 +23,7 @@ final class LocalUp implements AutoCloseable {
 
   LocalUp(String pgtrial, Workbench bench) throws IOException {
     String token = Secrets.generate();
-    home = Folders.create(bench.folder.resolve("home"));
-    Files.createSymbolicLink(home.resolve("postgres"), bench.folder.resolveSibling("postgres"));
+    home = bench.newHome();
     ProcessBuilder up =
         new ProcessBuilder(pgtrial, "up", "--port", "0")
             .redirectError(bench.folder.resolve("up.log").toFile());

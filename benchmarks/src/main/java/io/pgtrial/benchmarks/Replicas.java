@@ -30,11 +30,12 @@ public final class Replicas implements AutoCloseable {
   final List<ServiceClient> services = new ArrayList<>();
 
   private final Server server;
+  private final String secret = Secrets.generate();
+  private final List<String> urls = new ArrayList<>();
   private final List<Process> processes = new ArrayList<>();
 
   public Replicas(ProcessBuilder pgtrial, Installation postgres, Path folder, int count)
       throws IOException {
-    String secret = Secrets.generate();
     Cluster cluster = new Cluster(postgres, Account.forHome(folder), folder.resolve("warehouse"));
     cluster.create(secret, true);
     server = cluster.start(Map.of("shared_buffers", "512MB", "max_wal_size", "4GB"));
@@ -61,8 +62,26 @@ public final class Replicas implements AutoCloseable {
         close();
         throw new IOException("a service did not start: " + Files.readString(log));
       }
+      urls.add(url.group(1));
       services.add(new ServiceClient(URI.create(url.group(1)), secret));
     }
+  }
+
+  /** A real agent, of the instance class {@code benchmark}. */
+  Process startAgent(ProcessBuilder pgtrial, Workbench bench) throws IOException {
+    pgtrial
+        .command()
+        .addAll(
+            List.of("agent", "--server", urls.getFirst(), "--label", "instance_class=benchmark"));
+    pgtrial
+        .environment()
+        .putAll(Map.of("PGTRIAL_HOME", bench.newHome().toString(), "PGTRIAL_TOKEN", secret));
+    Process agent = pgtrial.redirectError(bench.folder.resolve("agent.log").toFile()).start();
+    if (agent.inputReader(UTF_8).readLine() == null) {
+      throw new IOException(
+          "the agent did not start: " + Files.readString(bench.folder.resolve("agent.log")));
+    }
+    return agent;
   }
 
   /** As {@code kill -9} does. */

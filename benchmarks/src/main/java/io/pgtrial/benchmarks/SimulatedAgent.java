@@ -104,7 +104,18 @@ final class SimulatedAgent {
   String nextBatch(List<Sample> samples, boolean last) {
     TrialUpdate started =
         new TrialUpdate(
-            1, "tpcb", Scenario.UNSWEPT, "pg18", 1, 1, null, Cache.WARM, Instant.now(), null, null);
+            1,
+            "tpcb",
+            Scenario.UNSWEPT,
+            "pg18",
+            1,
+            1,
+            null,
+            false,
+            Cache.WARM,
+            Instant.now(),
+            null,
+            null);
     TrialEnd end =
         new TrialEnd(
             TrialStatus.VALID,

@@ -63,6 +63,13 @@ public final class Workbench implements AutoCloseable {
     return copy.start(settings);
   }
 
+  /** A home folder that shares this one's downloads. */
+  Path newHome() throws IOException {
+    Path home = Files.createTempDirectory(folder, "home");
+    Files.createSymbolicLink(home.resolve("postgres"), DOWNLOADS.resolve("postgres"));
+    return home;
+  }
+
   /** An empty cluster, for a driver to warm itself on. */
   Testbed empty() throws IOException, SQLException {
     return forRehearsals.workingCopy(postgres, true, Dataset.EMPTY);

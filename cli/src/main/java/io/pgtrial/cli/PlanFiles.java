@@ -12,10 +12,8 @@ import io.pgtrial.api.script.ScriptError;
 import io.pgtrial.api.script.SqlScanner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -51,14 +49,6 @@ final class PlanFiles {
             "variants",
             list -> each(list, variant -> replace(variant, "setup", files::setup)));
     return replace(withVariants, "workloads", list -> each(list, files::workload));
-  }
-
-  static String whyUnreadable(Path file, IOException failure) {
-    return switch (failure) {
-      case NoSuchFileException _ -> "there is no file " + file;
-      case AccessDeniedException _ -> "cannot read " + file + ": permission denied";
-      default -> "cannot read " + file + ": " + failure.getMessage();
-    };
   }
 
   private Field workload(Field workload) {
@@ -127,7 +117,7 @@ final class PlanFiles {
     try {
       text = Documents.decode(Files.readAllBytes(path));
     } catch (IOException e) {
-      file.reject(whyUnreadable(path, e));
+      file.reject(UserFiles.whyUnreadable(path, e));
     } catch (InvalidDocument e) {
       file.reject(path + ": " + e.getMessage());
     }

@@ -1,17 +1,13 @@
 package io.pgtrial.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.document.Node;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Params;
 import io.pgtrial.api.plan.Plan;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,23 +33,16 @@ final class PlanOptions {
   private Map<String, String> labels = new LinkedHashMap<>();
 
   Loaded load() {
-    try {
-      byte[] bytes =
-          file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file);
-      Field root = Field.root(Documents.parse(Documents.decode(bytes)));
-      Path folder = requireNonNull(file.toAbsolutePath().getParent());
-      Field document = PlanFiles.inline(root.holding(overridden(root)), folder);
-      return new Loaded(Plan.read(document), Documents.toJson(document.node()));
-    } catch (IOException e) {
-      throw Failure.usage(PlanFiles.whyUnreadable(file, e));
-    } catch (InvalidDocument e) {
-      int count = e.errors().size();
-      throw Failure.usage(
-          e.errors().stream()
-              .map(error -> "\n  " + error)
-              .collect(
-                  joining("", file + " has " + count + (count == 1 ? " error:" : " errors:"), "")));
-    }
+    return UserFiles.parse(
+        file,
+        text -> {
+          Field root = Field.root(Documents.parse(text));
+          Field document =
+              PlanFiles.inline(
+                  root.holding(overridden(root)),
+                  requireNonNull(file.toAbsolutePath().getParent()));
+          return new Loaded(Plan.read(document), Documents.toJson(document.node()));
+        });
   }
 
   private Node overridden(Field root) {

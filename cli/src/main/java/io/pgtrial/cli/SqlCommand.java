@@ -1,5 +1,7 @@
 package io.pgtrial.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgtrial.api.launch.DatabaseUrl;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Lifetime;
@@ -7,6 +9,7 @@ import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ResultText;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -24,9 +27,11 @@ import picocli.CommandLine.Parameters;
     footer =
         "%nFor a warehouse elsewhere, set PGTRIAL_READER_URL to a URL that logs in as that role.")
 final class SqlCommand implements Callable<Integer> {
+  private static final String READER = "pgtrial_reader";
   private static final int FETCH_SIZE = 1000;
 
   @Parameters(
+      arity = "0..1",
       paramLabel = "QUERY",
       description = "For example: select * from reporting.version_comparison")
   private String query = "";
@@ -34,12 +39,20 @@ final class SqlCommand implements Callable<Integer> {
   @Option(names = "--csv", description = "Print CSV.")
   private boolean csv;
 
+  @Option(
+      names = "--url",
+      description = "Print how to connect psql or a BI tool, instead of running a query.")
+  private boolean printUrl;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (printUrl != query.isBlank()) {
+      throw Failure.usage("give either a query or --url");
+    }
     Optional<String> given =
         Home.variable("PGTRIAL_READER_URL").or(() -> Home.variable("PGTRIAL_DB_URL"));
     if (given.isPresent()) {
-      return query(given.get());
+      return printUrl ? printUrl(given.get(), false) : query(given.get());
     }
     if (Home.variable("PGTRIAL_SERVER").isPresent()
         && LocalSession.lasting(Home.locate()).isEmpty()) {
@@ -51,7 +64,47 @@ final class SqlCommand implements Callable<Integer> {
       if (readerUrl == null) {
         throw Failure.usage("the local service has an external warehouse; set PGTRIAL_READER_URL");
       }
-      return query(readerUrl);
+      return printUrl
+          ? printUrl(readerUrl, session.address().lifetime() != Lifetime.LASTING)
+          : query(readerUrl);
+    }
+  }
+
+  /**
+   * The URL alone goes to standard output, for psql "$(pgtrial sql --url)". No other role's
+   * password is shown.
+   */
+  private static int printUrl(String url, boolean stopsWithThisCommand) {
+    DatabaseUrl database = parse(url);
+    String password =
+        READER.equals(database.credentials().get("user"))
+            ? database.credentials().get("password")
+            : null;
+    String login =
+        READER
+            + (password == null
+                ? ""
+                : ":" + URLEncoder.encode(password, UTF_8).replace("+", "%20"));
+    System.out.println(
+        database.jdbcUrl().replace("jdbc:postgresql://", "postgresql://" + login + "@"));
+    System.err.printf(
+        "Give that to psql. For a BI tool: %s, user %s, schema reporting.%n",
+        database.jdbcUrl(), READER);
+    if (password == null) {
+      System.err.printf(
+          "The role has no password until you give it one, with psql's \\password %s.%n", READER);
+    }
+    if (stopsWithThisCommand) {
+      System.err.println("This warehouse answers only while pgtrial up is running.");
+    }
+    return 0;
+  }
+
+  private static DatabaseUrl parse(String url) {
+    try {
+      return DatabaseUrl.parse(url);
+    } catch (IllegalArgumentException e) {
+      throw Failure.usage(String.valueOf(e.getMessage()));
     }
   }
 
@@ -77,15 +130,23 @@ final class SqlCommand implements Callable<Integer> {
 
   private static Connection connect(String url) {
     try {
-      DatabaseUrl database = DatabaseUrl.parse(url);
+      DatabaseUrl database = parse(url);
       Properties properties = new Properties();
       properties.putAll(database.credentials());
-      properties.setProperty("options", "-c role=pgtrial_reader -c search_path=reporting");
+      // Switching to a role does not bring its settings along.
+      properties.setProperty(
+          "options",
+          "-c role="
+              + READER
+              + " -c search_path=reporting"
+              + (READER.equals(database.credentials().get("user"))
+                  ? ""
+                  : " -c statement_timeout=60s"));
       properties.setProperty("readOnly", "true");
       Connection connection = DriverManager.getConnection(database.jdbcUrl(), properties);
       connection.setAutoCommit(false);
       return connection;
-    } catch (SQLException | IllegalArgumentException e) {
+    } catch (SQLException e) {
       throw Failure.notDone("cannot connect to the warehouse: " + e.getMessage());
     }
   }

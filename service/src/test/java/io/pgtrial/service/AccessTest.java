@@ -41,7 +41,9 @@ class AccessTest extends ServiceTestBase {
     Map<Role, String> allowed =
         Map.of(
             Role.VIEWER, reading,
-            Role.SUBMITTER, reading + "|POST /runs|POST /runs/\\{id}/cancel",
+            Role.SUBMITTER,
+                reading
+                    + "|POST /runs|POST /runs/\\{id}/(cancel|annotation)|POST /imports|PUT /capacity",
             Role.AGENT, open + "|POST /agents",
             Role.ADMIN, "(?!" + agentsWork + ").*");
     allowed.forEach(

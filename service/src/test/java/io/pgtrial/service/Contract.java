@@ -106,7 +106,7 @@ public final class Contract {
               body.startsWith("{\"")
                   ? Json.MAPPER.readTree(body)
                   : new YAMLMapper().readTree(body)));
-    } else if (!exchange.requestBody().isEmpty()) {
+    } else if (!exchange.requestBody().isEmpty() && !operation.has("requestBody")) {
       violations.add("undocumented request body");
     }
     return violations;

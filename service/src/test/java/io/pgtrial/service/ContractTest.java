@@ -6,6 +6,8 @@ import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.history.Import;
+import io.pgtrial.api.run.Annotation;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -57,6 +59,10 @@ class ContractTest extends ServiceTestBase {
     admin.cancel(run);
     agent.end(Ending.STOPPED);
     awaitReport(run);
+    admin.annotate(run, new Annotation("a", true));
+    admin.importRuns(new Import(ImportTest.output("9.6.txt"), pool, null, null, null, pool, null));
+    admin.replaceDemand(
+        "services: [{service: a, plan: a, workload: a, variant: a, instance_class: a, peak_tps: 1}]");
     admin.drain(agent.enrolment.id());
     admin.resume(agent.enrolment.id());
     admin.remove(agent("b").enrolment.id());
@@ -69,6 +75,8 @@ class ContractTest extends ServiceTestBase {
             "/runs/" + run + "/comparisons?baseline=pg18",
             "/agents",
             "/tokens",
+            "/history",
+            "/capacity",
             "/openapi.yaml",
             "/plan.schema.json",
             "/docs")) {

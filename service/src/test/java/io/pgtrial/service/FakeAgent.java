@@ -34,6 +34,11 @@ final class FakeAgent {
   final ServiceClient service;
 
   Metrics moreMetrics = Metrics.NONE;
+  String version18 = "18.6";
+  List<String> flags = List.of();
+  String scenario = "default";
+  Double rate;
+  int clients = 1;
   private Assignment assignment;
   private int trials;
   private int batches;
@@ -88,11 +93,12 @@ final class FakeAgent {
     return new TrialUpdate(
         ++trials,
         "scan",
-        "default",
+        scenario,
         variant,
         round,
-        1,
-        null,
+        clients,
+        rate,
+        false,
         Cache.COLD,
         Instant.now(),
         null,
@@ -108,7 +114,7 @@ final class FakeAgent {
         Map.of("effective_io_concurrency", old ? "1" : "16", "work_mem", "4MB");
     Evidence evidence =
         new Evidence(
-            old ? "17.10" : "18.6",
+            old ? "17.10" : version18,
             "system",
             Map.of(),
             old ? "sync" : "worker",
@@ -119,11 +125,12 @@ final class FakeAgent {
             1L,
             "Seq Scan",
             List.of(),
-            List.of());
+            flags);
     Metrics metrics =
         Latencies.summarize(histogram)
             .with(Metric.ELAPSED_MS, latencies[0])
             .with(Metric.TRANSACTIONS, latencies.length)
+            .with(Metric.FAILED_TRANSACTIONS, 0)
             .with(moreMetrics);
     return started(round, variant)
         .ended(

@@ -197,7 +197,7 @@ class GatesTest extends ServiceTestBase {
     TrialUpdate first = agent.valid(1, "pg17", 10);
     TrialUpdate started =
         new TrialUpdate(
-            1, "scan", "default", "pg17", 1, 1, null, Cache.COLD, Instant.now(), null, null);
+            1, "scan", "default", "pg17", 1, 1, null, false, Cache.COLD, Instant.now(), null, null);
     agent.send(
         new Batch(
             List.of(started),

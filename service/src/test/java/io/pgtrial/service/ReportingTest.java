@@ -7,19 +7,27 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
-import java.util.ArrayList;
+import io.pgtrial.service.warehouse.SampleMonths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DataAccessException;
-import org.springframework.transaction.support.TransactionTemplate;
 
 class ReportingTest extends ServiceTestBase {
   private final FakeAgent agent = agent("a");
@@ -119,36 +127,94 @@ class ReportingTest extends ServiceTestBase {
   }
 
   @Test
-  void everyViewAndColumnHasAComment() {
-    Map<String, List<String>> comments = new TreeMap<>();
+  void referencePageHasTheCommentOfEveryViewAndColumn() throws IOException {
+    StringBuilder page =
+        new StringBuilder(
+            "# The reporting views\n\nGenerated from the views' comments: `ReportingTest` writes it to `service/target/views.md`.\n");
     WAREHOUSE
         .sql(
             """
-            SELECT relname, obj_description(c.oid), col_description(c.oid, attnum)
-            FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
-            WHERE relnamespace = 'reporting'::regnamespace
-            """)
+        SELECT attnum, relname, obj_description(c.oid), attname, format_type(atttypid, NULL), col_description(c.oid, attnum)
+        FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+        WHERE relnamespace = 'reporting'::regnamespace ORDER BY relname, attnum
+        """)
         .query(
             row -> {
-              comments
-                  .computeIfAbsent(row.getString(1), _ -> new ArrayList<>())
-                  .addAll(Arrays.asList(row.getString(2), row.getString(3)));
+              assertThat(Arrays.asList(row.getString(3), row.getString(6)))
+                  .as(row.getString(2) + "." + row.getString(4))
+                  .doesNotContainNull();
+              if (row.getInt(1) == 1) {
+                page.append(
+                    "\n## %s\n\n%s\n\n| column | type | |\n| --- | --- | --- |\n"
+                        .formatted(row.getString(2), row.getString(3)));
+              }
+              page.append(
+                  "| `%s` | %s | %s |\n"
+                      .formatted(row.getString(4), row.getString(5), row.getString(6)));
             });
 
-    assertThat(comments)
-        .containsOnlyKeys(
-            "runs",
-            "trials",
-            "samples",
-            "results",
-            "comparisons",
-            "version_comparison",
-            "gates",
-            "trial_settings",
-            "trial_io",
-            "trial_waits",
-            "hosts");
-    comments.forEach((view, texts) -> assertThat(texts).as(view).doesNotContainNull());
+    Files.writeString(Path.of("target/views.md"), page);
+    assertThat(Path.of("../docs/views.md")).hasContent(page.toString());
+  }
+
+  @Test
+  void readerHasAStatementTimeout() {
+    assertThat(
+            WAREHOUSE
+                .sql(
+                    "SELECT unnest(setconfig) FROM pg_db_role_setting WHERE setrole = 'pgtrial_reader'::regrole")
+                .query(String.class)
+                .list())
+        .contains("statement_timeout=60s", "default_transaction_read_only=on");
+  }
+
+  @Test
+  void retentionDropsOldMonthsOfSamplesAndKeepsTheirTrials() {
+    String run = submit();
+    agent.lease();
+    List<Instant> times =
+        List.of(
+            Instant.parse("2001-01-31T23:59:59Z"),
+            Instant.parse("2001-02-01T00:00:00Z"),
+            Instant.parse("2000-06-01T00:00:00Z"),
+            Instant.now());
+    agent.send(
+        new Batch(
+            List.of(agent.valid(1, "pg17", 10)),
+            IntStream.range(0, 4)
+                .mapToObj(
+                    index ->
+                        new Sample(
+                            1, index + 1, times.get(index), 1000, 1, 0, null, null, null, null))
+                .toList(),
+            null,
+            null));
+    WAREHOUSE
+        .sql(
+            "SELECT warehouse.add_sample_month('2001-01-15'), warehouse.add_sample_month('2001-02-15')")
+        .query()
+        .singleRow();
+    Supplier<List<String>> stored =
+        () ->
+            WAREHOUSE
+                .sql(
+                    "SELECT s.tableoid::regclass::text FROM warehouse.samples s JOIN warehouse.trials USING (trial_id) WHERE run_id = ?::uuid AND histogram IS NOT NULL ORDER BY second")
+                .param(run)
+                .query(String.class)
+                .list();
+    String thisMonth =
+        "warehouse.samples_"
+            + YearMonth.from(times.getLast().atZone(ZoneOffset.UTC)).toString().replace('-', '_');
+    assertThat(stored.get())
+        .containsExactly(
+            "warehouse.samples_2001_01",
+            "warehouse.samples_2001_02",
+            "warehouse.samples_elsewhere",
+            thisMonth);
+
+    SERVICE.getBean(SampleMonths.class).dropBefore(Instant.parse("2001-02-20T00:00:00Z"));
+
+    assertThat(stored.get()).containsExactly("warehouse.samples_2001_02", thisMonth);
   }
 
   @Test
@@ -161,21 +227,13 @@ class ReportingTest extends ServiceTestBase {
         List.of(
             "SELECT name FROM control.tokens",
             "SELECT host FROM warehouse.trials",
+            "CREATE TEMPORARY TABLE t AS SELECT 1",
+            "SELECT warehouse.drop_samples_before(now())",
             "DELETE FROM reporting.trials RETURNING host")) {
       assertThatThrownBy(() -> asReader(sql))
           .isInstanceOf(DataAccessException.class)
           .rootCause()
           .hasMessageContaining("permission denied");
     }
-  }
-
-  private static List<String> asReader(String sql) {
-    return SERVICE
-        .getBean(TransactionTemplate.class)
-        .execute(
-            _ -> {
-              WAREHOUSE.sql("SET LOCAL ROLE pgtrial_reader").update();
-              return WAREHOUSE.sql(sql).query(String.class).list();
-            });
   }
 }

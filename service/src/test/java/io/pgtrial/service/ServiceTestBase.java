@@ -18,12 +18,14 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -113,6 +115,17 @@ abstract class ServiceTestBase {
       request.setHeader(headers[index], headers[index + 1]);
     }
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  /** The first column of a query's rows. */
+  static List<String> asReader(String sql) {
+    return SERVICE
+        .getBean(TransactionTemplate.class)
+        .execute(
+            _ -> {
+              WAREHOUSE.sql("SET LOCAL ROLE pgtrial_reader").update();
+              return WAREHOUSE.sql(sql).query((row, _) -> row.getString(1)).list();
+            });
   }
 
   static JsonNode get(String path) {

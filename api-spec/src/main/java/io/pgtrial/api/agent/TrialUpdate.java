@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A trial that has started or, with an {@code end}, ended.
  *
  * @param number counted from 1 within the attempt
+ * @param searched it is a step of a search for a rate, and so not one of the planned trials
  */
 public record TrialUpdate(
     int number,
@@ -19,6 +20,7 @@ public record TrialUpdate(
     int round,
     int clients,
     @Nullable Double rate,
+    boolean searched,
     Cache cache,
     Instant startedAt,
     @Nullable Instant endedAt,
@@ -34,6 +36,7 @@ public record TrialUpdate(
         entry.round(),
         scenario.job().clients(),
         scenario.job().rate(),
+        scenario.searchesRate() && scenario.job().rate() != null,
         scenario.cache(),
         now,
         null,
@@ -42,6 +45,7 @@ public record TrialUpdate(
 
   public TrialUpdate ended(TrialEnd end, Instant now) {
     return new TrialUpdate(
-        number, workload, scenario, variant, round, clients, rate, cache, startedAt, now, end);
+        number, workload, scenario, variant, round, clients, rate, searched, cache, startedAt, now,
+        end);
   }
 }

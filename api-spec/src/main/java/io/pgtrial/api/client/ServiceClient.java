@@ -13,6 +13,10 @@ import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.history.History;
+import io.pgtrial.api.history.Import;
+import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.api.run.Run;
@@ -82,6 +86,30 @@ public final class ServiceClient {
   public Recomparison compareRuns(String baselineId, String id) {
     return api.read(
         api.get(run(id) + "/comparisons?baseline_run=" + encode(baselineId)), Recomparison.class);
+  }
+
+  public Run annotate(String id, Annotation annotation) {
+    return api.read(
+        api.request("POST", run(id) + "/annotation", Json.write(annotation)), Run.class);
+  }
+
+  /** The parameters are those of {@code GET /history}. */
+  public List<History> history(List<Map.Entry<String, String>> parameters) {
+    return api.all("/history", parameters, History.class);
+  }
+
+  /** Repeating the call adds nothing. */
+  public Import.Result importRuns(Import request) {
+    return api.read(api.request("POST", "/imports", Json.write(request)), Import.Result.class);
+  }
+
+  /** Sends the planner's file. */
+  public CapacityReport replaceDemand(String text) {
+    return api.read(api.request("PUT", "/capacity", text), CapacityReport.class);
+  }
+
+  public String capacity(CapacityReport.Format format) {
+    return api.send(api.get("/capacity?format=" + format));
   }
 
   public Token.Issued createToken(Token.Request request) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,8 +26,6 @@ public final class Field {
   private static final int MAX_QUOTED_LENGTH = 60;
   private static final int MAX_NAME_LENGTH = 200;
   private static final int MAX_ERRORS = 200;
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d+(_\\d+)*(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,2})?");
 
   private static final Pattern SIZE =
       Pattern.compile("(\\d{1,15}(?:\\.\\d+)?)\\s*(?:b|([kmgt])(?:i?b)?)");
@@ -174,21 +173,24 @@ public final class Field {
 
   /** A share from 0 to 1, written {@code 5%} or {@code 0.05}. */
   public Optional<Double> fraction() {
-    return share(100);
+    return share(0, 100);
   }
 
   /** Above 1 a share needs its percent sign, since a bare 5 more likely means 5% than 500%. */
-  public Optional<Double> share(int maxPercent) {
+  public Optional<Double> share(int minPercent, int maxPercent) {
     return parse(
-        "a share from 0% to " + maxPercent + "%, such as 5% or 0.05",
+        "a share from " + minPercent + "% to " + maxPercent + "%, such as 5% or 0.05",
         text ->
             (text.endsWith("%")
                     ? decimal(
                             text.substring(0, text.length() - 1),
-                            BigDecimal.ZERO,
+                            BigDecimal.valueOf(minPercent),
                             BigDecimal.valueOf(maxPercent))
                         .map(percent -> percent.movePointLeft(2))
-                    : decimal(text, BigDecimal.ZERO, BigDecimal.ONE))
+                    : decimal(
+                        text,
+                        BigDecimal.valueOf(minPercent, 2),
+                        BigDecimal.valueOf(Math.min(100, maxPercent), 2)))
                 .map(BigDecimal::doubleValue));
   }
 
@@ -218,6 +220,10 @@ public final class Field {
                           10 * (size.group(2) == null ? 0 : 1 + "kmgt".indexOf(size.group(2)))))
               : Optional.empty();
         });
+  }
+
+  public Optional<LocalDate> date() {
+    return parse("a date whose day and month cannot be mistaken, such as 2026-12-01", Dates::parse);
   }
 
   public Optional<Boolean> flag() {
@@ -294,14 +300,15 @@ public final class Field {
     };
   }
 
-  private static Optional<BigDecimal> decimal(String text, BigDecimal min, BigDecimal max) {
-    return Optional.of(text.strip())
-        .filter(number -> number.length() <= MAX_QUOTED_LENGTH && NUMBER.matcher(number).matches())
-        .map(number -> new BigDecimal(number.replace("_", "")))
+  private Optional<BigDecimal> decimal(String text, BigDecimal min, BigDecimal max) {
+    if (Decimals.isAmbiguous(text)) {
+      reject(Decimals.ambiguity(text));
+    }
+    return Decimals.parse(text)
         .filter(value -> value.compareTo(min) >= 0 && value.compareTo(max) <= 0);
   }
 
-  private static boolean isName(String text) {
+  public static boolean isName(String text) {
     return !text.isBlank()
         && text.length() <= MAX_NAME_LENGTH
         && text.chars().noneMatch(Character::isISOControl);

@@ -66,7 +66,7 @@ final class GateReader {
     for (Gate.Kind kind : Gate.Kind.values()) {
       Field limit = gate.get(kind.toString());
       (kind == Gate.Kind.MAX_REGRESSION
-              ? limit.share(MAX_REGRESSION_PERCENT)
+              ? limit.share(0, MAX_REGRESSION_PERCENT)
               : limit.number(0, Long.MAX_VALUE))
           .ifPresent(value -> limits.put(kind, value));
     }
@@ -131,7 +131,7 @@ final class GateReader {
     List<String> values =
         gate.get("scenario")
             .text()
-            .map(text -> List.of(Sweep.normalize(text).split(",", -1)))
+            .map(text -> List.of(Scenario.normalize(text).split(",", -1)))
             .orElse(List.of());
     List<Scenario> ofWorkload =
         scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();

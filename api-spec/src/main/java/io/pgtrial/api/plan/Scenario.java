@@ -1,8 +1,13 @@
 package io.pgtrial.api.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import io.pgtrial.api.Metric;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param executions how often an untimed job is measured; {@code elapsed_ms} is their median
  * @param timeout the limit for each trial
  * @param maxFailures the share of failed transactions above which a trial is invalid
+ * @param searchesRate it runs with no limit on the rate, and the trials of a search follow it
  */
 public record Scenario(
     String workload,
@@ -25,9 +31,57 @@ public record Scenario(
     int executions,
     Metric metric,
     @Nullable Duration timeout,
-    double maxFailures) {
+    double maxFailures,
+    @Nullable Slo slo,
+    boolean searchesRate) {
 
   public static final String UNSWEPT = "default";
+
+  /** The rate in the name of a scenario that searches for one. */
+  static final String UNLIMITED = "unlimited";
+
+  /** Text as it stands in a scenario's name. */
+  public static String normalize(String text) {
+    return text.replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);
+  }
+
+  /** A scenario's name without one of its swept keys. */
+  public static String without(String scenario, String key) {
+    String rest =
+        Stream.of(scenario.split(",", -1))
+            .filter(value -> !value.startsWith(key + "="))
+            .collect(joining(","));
+    return rest.isEmpty() ? UNSWEPT : rest;
+  }
+
+  /** A step of this scenario's search. */
+  public Scenario atRate(double rate) {
+    Job.Scripted closed = (Job.Scripted) job;
+    Job open =
+        new Job.Scripted(
+            closed.scripts(),
+            closed.variables(),
+            closed.protocol(),
+            closed.clients(),
+            closed.stop(),
+            rate,
+            closed.maxTries(),
+            closed.latencyLimit());
+    return new Scenario(
+        workload,
+        name.replace(UNLIMITED, BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString()),
+        type,
+        dataset,
+        open,
+        cache,
+        warmup,
+        executions,
+        Metric.LATENCY_P99_MS,
+        timeout,
+        maxFailures,
+        slo,
+        true);
+  }
 
   /** The workload's name, then the swept values if there are any. */
   public static String title(String workload, String scenario) {

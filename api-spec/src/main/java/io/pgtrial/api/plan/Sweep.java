@@ -7,7 +7,6 @@ import io.pgtrial.api.document.Node;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +27,13 @@ record Sweep(Field workload, Map<String, Field> chosen) {
             .filter(value -> !seen.add(written(value.required())))
             .forEach(value -> value.reject("this value is in the list twice"));
         axes.put(key, values);
+      } else if (key.equals("rate") && searchesRate(workload)) {
+        axes.put(
+            key,
+            List.of(
+                workload
+                    .get(key)
+                    .holding(new Node.Scalar(Scenario.UNLIMITED, true, Node.NO_LINE))));
       }
     }
     Optional<List<Map<String, Field>>> all = Combinations.of(axes, limit);
@@ -41,6 +47,10 @@ record Sweep(Field workload, Map<String, Field> chosen) {
     return chosen.getOrDefault(key, workload.get(key));
   }
 
+  boolean searchesRate() {
+    return searchesRate(workload);
+  }
+
   String scenarioName() {
     return chosen.isEmpty()
         ? Scenario.UNSWEPT
@@ -49,12 +59,13 @@ record Sweep(Field workload, Map<String, Field> chosen) {
             .collect(joining(","));
   }
 
+  /** A decimal comma would read as the end of the value. */
   private static String written(Field value) {
-    return normalize(value.text().orElse(""));
+    return Scenario.normalize(value.text().orElse("")).replace(',', '.');
   }
 
-  /** Text as it stands in a scenario's name. */
-  static String normalize(String text) {
-    return text.replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);
+  private static boolean searchesRate(Field workload) {
+    return workload.get("rate").node() instanceof Node.Scalar rate
+        && rate.text().strip().equalsIgnoreCase("auto");
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one scenario of a workload. Errors that scenarios share are reported once. */
 final class WorkloadReader {
@@ -101,9 +102,22 @@ final class WorkloadReader {
             integer("executions", 1, MAX_EXECUTIONS, 1),
             metric(job),
             keys.get("timeout").positiveDuration().orElse(null),
-            keys.get("max_failures").fraction().orElse(DEFAULT_MAX_FAILURES));
+            keys.get("max_failures").fraction().orElse(DEFAULT_MAX_FAILURES),
+            slo(),
+            keys.searchesRate());
     scenario.whyNotMeasured(scenario.metric()).ifPresent(keys.get("metric")::reject);
     return scenario;
+  }
+
+  private @Nullable Slo slo() {
+    Field slo = keys.get("slo");
+    if (slo.isPresent() && !keys.get("rate").isPresent()) {
+      slo.reject("an slo needs a rate: one, a list to sweep, or auto");
+    }
+    if (keys.searchesRate() && !slo.isPresent()) {
+      slo.reject("rate: auto needs an slo to search for, such as {latency_p99_ms: 20}");
+    }
+    return Slo.read(slo).orElse(null);
   }
 
   private Dataset dataset() {
@@ -154,7 +168,7 @@ final class WorkloadReader {
         protocol,
         integer("clients", 1, MAX_CLIENTS, 1),
         stop,
-        keys.get("rate").number(0.001, MAX_RATE).orElse(null),
+        keys.searchesRate() ? null : keys.get("rate").number(0.001, MAX_RATE).orElse(null),
         maxTries,
         latencyLimit);
   }

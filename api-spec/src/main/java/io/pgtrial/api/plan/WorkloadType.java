@@ -36,6 +36,7 @@ public enum WorkloadType {
           "warmup",
           "protocol",
           "rate",
+          "slo",
           "latency_limit",
           "max_tries",
           "max_failures");

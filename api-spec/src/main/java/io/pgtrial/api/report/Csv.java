@@ -1,6 +1,5 @@
 package io.pgtrial.api.report;
 
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -31,7 +30,7 @@ public final class Csv {
   private static String text(@Nullable Object cell) {
     String text =
         cell instanceof Double number && Double.isFinite(number)
-            ? BigDecimal.valueOf(number).stripTrailingZeros().toPlainString()
+            ? Figures.plain(number)
             : Objects.toString(cell, "");
     return FORMULA.matcher(text).matches() ? "'" + text : text;
   }

@@ -29,6 +29,11 @@ public final class Figures {
     return String.format(Locale.ROOT, "%,." + decimals + "f", value);
   }
 
+  /** With all of its digits, and no exponent. */
+  public static String plain(double value) {
+    return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+  }
+
   /** In PostgreSQL's units, which are powers of 1024. */
   public static String bytes(double bytes) {
     List<String> units = List.of("B", "kB", "MB", "GB", "TB");

@@ -2,17 +2,21 @@ package io.pgtrial.api.report;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.BestVariant;
+import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,23 @@ public record Section(
       List.of("variant", "value", "speedup", "95% interval", "pairs", "verdict");
 
   private record Key(String host, String workload, String scenario, Metric metric) {}
+
+  /** The steps of a search are left to the table of capacities. */
+  public static List<Section> of(Report report) {
+    Set<List<String>> steps =
+        report.capacities().stream()
+            .filter(Capacity::searched)
+            .flatMap(
+                capacity ->
+                    capacity.rates().stream()
+                        .map(rate -> List.of(capacity.workload(), rate.scenario())))
+            .collect(toSet());
+    return of(
+        report.comparisons(),
+        report.results().stream()
+            .filter(row -> !steps.contains(List.of(row.workload(), row.scenario())))
+            .toList());
+  }
 
   /** In the order of the report. Titles name the host if there are several. */
   public static List<Section> of(List<Comparison> comparisons, List<Result> results) {

@@ -35,6 +35,7 @@ public record Evidence(
 
   public static final String TARGET = "target ";
 
+  public static final String TOO_MANY_FAILURES = "too_many_failures";
   public static final String NOT_RESET = "not_reset";
   public static final String RATE_NOT_REACHED = "rate_not_reached";
   public static final String EXTRA_ROUND_TRIPS = "extra_round_trips";

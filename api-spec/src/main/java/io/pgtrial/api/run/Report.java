@@ -22,6 +22,9 @@ public record Report(
     @Nullable String reason,
     long seed,
     double margin,
+    boolean imported,
+    boolean excluded,
+    @Nullable String annotation,
     String submittedBy,
     Instant submittedAt,
     @Nullable Instant startedAt,
@@ -30,5 +33,7 @@ public record Report(
     List<Result> results,
     List<GateResult> gates,
     List<BestVariant> bestVariants,
+    List<Capacity> capacities,
+    List<Scalability> scalability,
     List<String> notes,
     List<Trial> trials) {}

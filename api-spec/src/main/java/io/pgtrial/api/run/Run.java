@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One execution of a plan.
  *
  * @param reason why the outcome is {@code error}
+ * @param imported from the output of pgbench
  * @param submittedBy the name of the token
  */
 public record Run(
@@ -20,6 +21,9 @@ public record Run(
     @Nullable String reason,
     long seed,
     Progress progress,
+    boolean imported,
+    boolean excluded,
+    @Nullable String annotation,
     String submittedBy,
     Instant submittedAt,
     @Nullable Instant startedAt,

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One scenario measured once on one variant.
  *
+ * @param searched it is a step of a search for a rate
  * @param reason why it is not valid
  */
 public record Trial(
@@ -18,6 +19,9 @@ public record Trial(
     String host,
     int round,
     int attempt,
+    int clients,
+    @Nullable Double rate,
+    boolean searched,
     TrialStatus status,
     @Nullable String reason,
     Metrics metrics,

@@ -191,7 +191,7 @@ class PlanTest {
           """
           type: seq-scan, scale: 3                                | scale         | has no key "scale"
           type: seq-scan, rows: "${row}"                          | rows          | unknown param "row"
-          type: seq-scan, rows: "1,000"                           | rows          | expected a whole number
+          type: seq-scan, rows: "1,000"                           | rows          | is ambiguous
           type: seq-scan, warmup: 5s                              | warmup        | only to cache: warm
           type: seq-scan, rate: 5                                 | rate          | needs a duration
           type: seq-scan, cache: [cold, Cold]                     | cache[1]      | twice

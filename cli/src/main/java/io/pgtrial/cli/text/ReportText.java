@@ -1,5 +1,6 @@
 package io.pgtrial.cli.text;
 
+import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.report.Wording;
@@ -23,14 +24,17 @@ public final class ReportText {
 
   public static String of(Report report) {
     ReportText page = new ReportText();
-    List<Section> sections = Section.of(report.comparisons(), report.results());
+    List<Section> sections = Section.of(report);
     page.line(report.name() + ": " + Wording.headline(report));
     page.verdicts(sections, report.margin());
     page.best(sections, report.bestVariants());
+    page.table("Capacity:", CapacityWording.measured(report.capacities()));
+    page.table(
+        "Scalability, by the Universal Scalability Law:",
+        CapacityWording.scalability(report.scalability()));
     page.notes(report.notes());
     if (!report.gates().isEmpty()) {
-      page.line("\nGates:");
-      page.text.append(Table.of(Wording.gateTable(report.gates())).toString().indent(2));
+      page.table("Gates:", Wording.gateTable(report.gates()));
       page.line("\nOutcome: " + report.outcome());
     }
     if (report.reason() != null) {
@@ -104,6 +108,14 @@ public final class ReportText {
     if (!notes.isEmpty()) {
       line("\nNotes:");
       notes.forEach(note -> line("- " + note));
+    }
+  }
+
+  /** Nothing if it has only its headings. */
+  private void table(String title, List<List<String>> rows) {
+    if (rows.size() > 1) {
+      line("\n" + title);
+      text.append(Table.of(rows).toString().indent(2));
     }
   }
 

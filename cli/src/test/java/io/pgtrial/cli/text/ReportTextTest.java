@@ -34,6 +34,9 @@ class ReportTextTest {
             null,
             42,
             0.05,
+            false,
+            false,
+            null,
             "ci",
             Instant.EPOCH,
             Instant.EPOCH,
@@ -110,6 +113,8 @@ class ReportTextTest {
                     1250,
                     List.of(),
                     List.of("jit = 'off'"))),
+            List.of(),
+            List.of(),
             List.of("ring is unsupported"),
             List.of());
 

@@ -45,7 +45,14 @@ class AccessRules {
                     .hasAnyAuthority(adminOr(Role.AGENT))
                     .requestMatchers(PREFIX + "/tokens/**")
                     .hasAnyAuthority(adminOr())
-                    .requestMatchers(HttpMethod.POST, PREFIX + "/runs", PREFIX + "/runs/*/cancel")
+                    .requestMatchers(
+                        HttpMethod.POST,
+                        PREFIX + "/runs",
+                        PREFIX + "/runs/*/cancel",
+                        PREFIX + "/runs/*/annotation",
+                        PREFIX + "/imports")
+                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
+                    .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(PREFIX + "/plans/validate")
                     .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))

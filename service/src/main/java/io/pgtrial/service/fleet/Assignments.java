@@ -1,11 +1,15 @@
 package io.pgtrial.service.fleet;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.service.warehouse.JsonRows;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -30,12 +34,15 @@ public class Assignments {
    * Those that a run's work is on. Late results from a host that lost an assignment are not its
    * own.
    */
-  public Set<String> hosts(UUID run) {
-    return Set.copyOf(
-        jdbc.sql("SELECT host FROM control.assignments WHERE run_id = ? AND host IS NOT NULL")
-            .param(run)
-            .query((row, _) -> row.getString(1))
-            .list());
+  public Map<String, Host> hosts(UUID run) {
+    return jdbc
+        .sql(
+            "SELECT description FROM control.assignments JOIN control.attempts USING (assignment_id, attempt) WHERE run_id = ? AND host IS NOT NULL")
+        .param(run)
+        .query(JsonRows.as(Host.class))
+        .list()
+        .stream()
+        .collect(toMap(Host::name, host -> host));
   }
 
   public int count(UUID run) {

@@ -2,6 +2,7 @@ package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Markdown;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.WhyWording;
@@ -31,11 +32,17 @@ final class MarkdownReport {
     if (!report.gates().isEmpty()) {
       blocks.add(Markdown.table(Wording.gateTable(report.gates())));
     }
+    if (!report.capacities().isEmpty()) {
+      blocks.add(Markdown.table(CapacityWording.measured(report.capacities())));
+    }
+    if (!report.scalability().isEmpty()) {
+      blocks.add(Markdown.table(CapacityWording.scalability(report.scalability())));
+    }
     if (!report.notes().isEmpty()) {
       blocks.add("### Notes\n");
       blocks.add(Markdown.list(report.notes()));
     }
-    for (Section section : Section.of(report.comparisons(), report.results())) {
+    for (Section section : Section.of(report)) {
       blocks.add("### " + Markdown.text(section.caption()) + "\n");
       blocks.add(Markdown.table(section.table()));
       section.comparisons().forEach(row -> addWhy(blocks, row));

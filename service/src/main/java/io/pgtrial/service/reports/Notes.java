@@ -49,6 +49,12 @@ final class Notes {
   static List<String> on(
       Run run, List<Trial> trials, List<Comparison> comparisons, List<GateResult> gates) {
     List<String> notes = new ArrayList<>(onRows(comparisons));
+    if (run.excluded()) {
+      notes.add("This run is excluded from change points and capacity.");
+    }
+    if (run.annotation() != null) {
+      notes.add("Annotation: " + run.annotation());
+    }
     Progress progress = run.progress();
     if (run.status().ended()
         && progress.trialsDone() < progress.trialsTotal()
@@ -65,7 +71,15 @@ final class Notes {
           "A gate is inconclusive. The run passed only because the plan has on_inconclusive: pass.");
     }
     notes.addAll(onLeftOut(trials));
-    notes.addAll(onEvidence(trials));
+    // A search tries rates that are too high on purpose.
+    notes.addAll(
+        onEvidence(
+            trials.stream()
+                .filter(
+                    trial ->
+                        !trial.searched()
+                            || !trial.evidence().flags().contains(Evidence.RATE_NOT_REACHED))
+                .toList()));
     return notes;
   }
 

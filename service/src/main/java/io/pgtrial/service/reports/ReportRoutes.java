@@ -4,12 +4,12 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.service.web.Bodies;
 import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -33,16 +33,15 @@ class ReportRoutes {
       @PathVariable UUID id, @RequestParam(defaultValue = "json") String format) {
     ReportFormat chosen = Parameters.word("format", ReportFormat.class, format);
     Report report = reports.of(id);
-    return ResponseEntity.ok()
-        .contentType(MediaType.parseMediaType(chosen.contentType()))
-        .body(
-            switch (chosen) {
-              case JSON -> Json.write(report);
-              case MARKDOWN -> MarkdownReport.of(report);
-              case JUNIT -> JunitReport.of(report);
-              case CSV -> CsvReport.verdicts(report);
-              case TRIALS_CSV -> CsvReport.trials(report);
-            });
+    return Bodies.answer(
+        chosen,
+        switch (chosen) {
+          case JSON -> Json.write(report);
+          case MARKDOWN -> MarkdownReport.of(report);
+          case JUNIT -> JunitReport.of(report);
+          case CSV -> CsvReport.verdicts(report);
+          case TRIALS_CSV -> CsvReport.trials(report);
+        });
   }
 
   @GetMapping("/runs/{id}/comparisons")

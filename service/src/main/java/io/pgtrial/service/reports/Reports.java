@@ -5,6 +5,7 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Verdicts;
 import io.pgtrial.service.results.Results;
 import io.pgtrial.service.results.Trials;
@@ -23,8 +24,10 @@ public class Reports {
   private final Trials trials;
   private final Results results;
   private final Verdicts verdicts;
+  private final Capacities capacities;
 
-  Reports(Runs runs, Trials trials, Results results, Verdicts verdicts) {
+  Reports(Runs runs, Trials trials, Results results, Verdicts verdicts, Capacities capacities) {
+    this.capacities = capacities;
     this.runs = runs;
     this.trials = trials;
     this.results = results;
@@ -46,6 +49,9 @@ public class Reports {
         run.reason(),
         run.seed(),
         runs.margin(id),
+        run.imported(),
+        run.excluded(),
+        run.annotation(),
         run.submittedBy(),
         run.submittedAt(),
         run.startedAt(),
@@ -54,6 +60,8 @@ public class Reports {
         results.of(id),
         gates,
         verdicts.bestVariants(id),
+        capacities.of(id),
+        capacities.scalabilityOf(id),
         Stream.concat(runs.notes(id).stream(), Notes.on(run, all, comparisons, gates).stream())
             .toList(),
         all);

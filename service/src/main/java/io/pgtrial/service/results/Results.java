@@ -7,6 +7,7 @@ import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.warehouse.JsonRows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.HdrHistogram.Histogram;
@@ -23,11 +24,13 @@ public class Results {
     this.jdbc = jdbc;
   }
 
-  public void store(UUID run, List<Series> allSeries) {
-    int position = 0;
+  /** Returns what it stored. */
+  public List<Result> store(UUID run, List<Series> allSeries) {
+    List<Result> stored = new ArrayList<>();
     for (Series series : allSeries) {
       List<Trial> valid = series.valid();
       if (!valid.isEmpty()) {
+        stored.add(total(series, valid));
         jdbc.sql(
                 """
                 INSERT INTO warehouse.results
@@ -35,10 +38,11 @@ public class Results {
                     NULL::warehouse.results,
                     ?::jsonb || jsonb_build_object('run_id', ?, 'position', ?, 'first_trial_id', ?))
                 """)
-            .params(Json.write(total(series, valid)), run, ++position, valid.getFirst().id())
+            .params(Json.write(stored.getLast()), run, stored.size(), valid.getFirst().id())
             .update();
       }
     }
+    return stored;
   }
 
   public List<Result> of(UUID run) {
@@ -52,9 +56,11 @@ public class Results {
   private Result total(Series series, List<Trial> valid) {
     Metrics metrics = Latencies.summarize(mergedHistogram(valid));
     for (Metric counted : List.of(Metric.TRANSACTIONS, Metric.FAILED_TRANSACTIONS)) {
-      metrics =
-          metrics.with(
-              counted, valid.stream().mapToLong(trial -> trial.metrics().count(counted)).sum());
+      if (valid.stream().allMatch(trial -> trial.metrics().get(counted).isPresent())) {
+        metrics =
+            metrics.with(
+                counted, valid.stream().mapToLong(trial -> trial.metrics().count(counted)).sum());
+      }
     }
     for (Metric averaged : List.of(Metric.ELAPSED_MS, Metric.TPS)) {
       double[] values =
@@ -80,8 +86,8 @@ public class Results {
   private Histogram mergedHistogram(List<Trial> trials) {
     Histogram merged = Latencies.empty();
     jdbc.sql(
-            "SELECT encode(histogram, 'base64') FROM warehouse.trials WHERE trial_id IN (:ids) AND histogram IS NOT NULL")
-        .param("ids", trials.stream().map(Trial::id).toList())
+            "SELECT encode(histogram, 'base64') FROM warehouse.trials WHERE trial_id = ANY (:ids) AND histogram IS NOT NULL")
+        .param("ids", trials.stream().mapToLong(Trial::id).toArray())
         .query(
             row -> {
               merged.add(Latencies.decode(row.getString(1)));

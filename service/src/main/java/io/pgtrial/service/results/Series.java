@@ -1,6 +1,7 @@
 package io.pgtrial.service.results;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Plan;
@@ -9,8 +10,10 @@ import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.hipparchus.stat.StatUtils;
 
 /**
@@ -55,6 +58,14 @@ public record Series(
                     groups,
                     List.of(each.host(), each.workload(), each.scenario(), each.variant()),
                     each.metric()))
+        .toList();
+  }
+
+  /** Whatever series the trials make up, in the order of their first. */
+  public static List<Series> among(List<Trial> trials, Function<Trial, Metric> metric) {
+    Map<List<String>, List<Trial>> groups = group(trials);
+    return groups.entrySet().stream()
+        .map(group -> of(groups, group.getKey(), metric.apply(group.getValue().getFirst())))
         .toList();
   }
 
@@ -103,7 +114,9 @@ public record Series(
     return trials.stream()
         .collect(
             groupingBy(
-                each -> List.of(each.host(), each.workload(), each.scenario(), each.variant())));
+                each -> List.of(each.host(), each.workload(), each.scenario(), each.variant()),
+                LinkedHashMap::new,
+                toList()));
   }
 
   private static Series of(Map<List<String>, List<Trial>> groups, List<String> key, Metric metric) {

@@ -87,10 +87,10 @@ public class TrialWriter {
             """
             INSERT INTO warehouse.trials (
                 run_id, assignment_id, attempt, host, abandoned, status, reason,
-                number, workload, scenario, variant, round, clients, rate, cache, started_at)
+                number, workload, scenario, variant, round, clients, rate, searched, cache, started_at)
             SELECT :run, :assignment, :attempt, :host, :late,
                    CASE WHEN :late THEN 'invalid' ELSE 'running' END, CASE WHEN :late THEN :broken END,
-                   number, workload, scenario, variant, round, clients, rate, cache, started_at
+                   number, workload, scenario, variant, round, clients, rate, searched, cache, started_at
             FROM jsonb_populate_record(NULL::warehouse.trials, :trial::jsonb)
             WHERE NOT EXISTS (
                 SELECT FROM warehouse.trials

@@ -20,7 +20,7 @@ public class Trials {
   private static final String SELECT =
       """
       SELECT id, to_jsonb(trial) FROM (
-          SELECT trial_id AS id, workload, scenario, variant, host, round, attempt, status, reason,
+          SELECT trial_id AS id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason,
                  metrics, evidence, scripts, io, waits, started_at, ended_at
           FROM warehouse.trials WHERE %s
       ) trial ORDER BY id LIMIT :rows

@@ -7,27 +7,18 @@ import io.pgtrial.service.web.Refusal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which runs to list. */
-record RunFilter(
-    List<Map<String, String>> labels, @Nullable RunStatus status, @Nullable Instant since) {
-
-  static RunFilter parse(List<String> labels, @Nullable String status, @Nullable String since) {
+public record RunFilter(
+    Map<String, String> labels, @Nullable RunStatus status, @Nullable Instant since) {
+  public static RunFilter parse(
+      Map<String, String> labels, @Nullable String status, @Nullable String since) {
     return new RunFilter(
-        labels.stream().map(RunFilter::label).toList(),
+        labels,
         status == null ? null : Parameters.word("status", RunStatus.class, status),
         since == null ? null : since(since));
-  }
-
-  private static Map<String, String> label(String text) {
-    int colon = text.indexOf(':');
-    if (colon < 1) {
-      throw Refusal.badRequest("label must be key:value, found \"" + text + "\"");
-    }
-    return Map.of(text.substring(0, colon), text.substring(colon + 1));
   }
 
   private static Instant since(String text) {

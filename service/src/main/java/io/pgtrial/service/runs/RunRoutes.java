@@ -1,10 +1,9 @@
 package io.pgtrial.service.runs;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.api.Page;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
+import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.access.Caller;
@@ -13,6 +12,7 @@ import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.Bodies;
 import io.pgtrial.service.web.LongPolls;
 import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
 import jakarta.servlet.http.HttpServletRequest;
@@ -20,7 +20,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
@@ -30,6 +29,7 @@ import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -80,9 +80,8 @@ class RunRoutes {
       @RequestParam @Nullable String since,
       @RequestParam @Nullable String cursor,
       @RequestParam @Nullable Integer limit) {
-    // Not a @RequestParam: Spring would split a lone label at its commas.
-    String[] labels = requireNonNullElse(request.getParameterValues("label"), new String[0]);
-    return runs.list(RunFilter.parse(List.of(labels), status, since), Paging.of(cursor, limit));
+    return runs.list(
+        RunFilter.parse(Parameters.labels(request), status, since), Paging.of(cursor, limit));
   }
 
   @GetMapping("/runs/{id}")
@@ -96,6 +95,14 @@ class RunRoutes {
     caller.requireToOwn(runs.get(id));
     closer.stop(id, StopCause.CANCELLED);
     return runs.get(id);
+  }
+
+  @PostMapping("/runs/{id}/annotation")
+  Run annotate(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @RequestBody Annotation annotation) {
+    return runs.annotate(id, annotation, caller);
   }
 
   @GetMapping("/runs/{id}/trials")

@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.fleet.Agents;
 import io.pgtrial.service.fleet.Assignments;
 import io.pgtrial.service.fleet.Placement;
+import io.pgtrial.service.history.HistoryWriter;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Refusal;
@@ -31,17 +33,20 @@ import org.springframework.transaction.annotation.Transactional;
 public class Runs {
   private static final Logger log = LoggerFactory.getLogger(Runs.class);
 
+  private static final int MAX_ANNOTATION_LENGTH = 2000;
+
   private static final String SELECT =
       """
       SELECT r.position, jsonb_build_object(
           'id', r.run_id, 'name', r.name, 'labels', r.labels, 'status', r.status, 'outcome', r.outcome,
           'reason', r.reason, 'seed', r.seed,
           'submitted_by', r.submitted_by,
+          'imported', r.plan IS NULL, 'excluded', r.excluded, 'annotation', r.annotation,
           'submitted_at', r.submitted_at, 'started_at', r.started_at, 'ended_at', r.ended_at,
           'progress', jsonb_build_object(
               'trials_done', (
                   SELECT count(*) FROM warehouse.trials
-                  WHERE run_id = r.run_id AND status <> 'running' AND NOT abandoned),
+                  WHERE run_id = r.run_id AND status <> 'running' AND NOT abandoned AND NOT searched),
               'trials_total', r.trials_total, 'activity', a.activity, 'seconds_left', a.seconds_left))
       FROM control.run_states r
       LEFT JOIN LATERAL (
@@ -54,8 +59,10 @@ public class Runs {
   private final JdbcClient jdbc;
   private final Agents agents;
   private final Assignments assignments;
+  private final HistoryWriter history;
 
-  Runs(JdbcClient jdbc, Agents agents, Assignments assignments) {
+  Runs(JdbcClient jdbc, Agents agents, Assignments assignments, HistoryWriter history) {
+    this.history = history;
     this.jdbc = jdbc;
     this.agents = agents;
     this.assignments = assignments;
@@ -107,13 +114,13 @@ public class Runs {
         .orElseThrow(() -> Refusal.notFound("run", id));
   }
 
-  Page<Run> list(RunFilter filter, Paging paging) {
+  public Page<Run> list(RunFilter filter, Paging paging) {
     return paging.page(
         jdbc.sql(
                 SELECT
                     + """
                     WHERE r.position < :before
-                      AND r.labels @> ALL (SELECT jsonb_array_elements(:labels::jsonb))
+                      AND r.labels @> :labels::jsonb
                       AND (:status::text IS NULL OR r.status = :status)
                       AND (:since::timestamptz IS NULL OR r.submitted_at >= :since::timestamptz)
                     ORDER BY r.position DESC
@@ -128,12 +135,41 @@ public class Runs {
             .list());
   }
 
+  @Transactional
+  public Run annotate(UUID id, Annotation annotation, Caller caller) {
+    Run run = get(id);
+    caller.requireToOwn(run);
+    if (annotation.text() != null && annotation.text().length() > MAX_ANNOTATION_LENGTH) {
+      throw Refusal.badRequest(
+          "an annotation has at most " + MAX_ANNOTATION_LENGTH + " characters");
+    }
+    jdbc.sql(
+            "UPDATE control.runs SET annotation = nullif(coalesce(?, annotation), ''), excluded = coalesce(?, excluded) WHERE run_id = ?")
+        .param(annotation.text())
+        .param(annotation.excluded())
+        .param(id)
+        .update();
+    history.reconsider(id, run.name());
+    return get(id);
+  }
+
+  /** The text as it was submitted. */
+  public String planText(UUID id) {
+    return jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ? AND plan IS NOT NULL")
+        .param(id)
+        .query(String.class)
+        .optional()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    HttpStatus.UNPROCESSABLE_CONTENT,
+                    "run "
+                        + id
+                        + " was imported: it has no plan, and its trials are never paired"));
+  }
+
   public Plan plan(UUID id) {
-    return Plan.parse(
-        jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ?")
-            .param(id)
-            .query(String.class)
-            .single());
+    return Plan.parse(planText(id));
   }
 
   public double margin(UUID id) {

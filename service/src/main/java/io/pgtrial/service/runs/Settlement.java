@@ -1,20 +1,34 @@
 package io.pgtrial.service.runs;
 
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Analysis;
 import io.pgtrial.service.comparisons.Verdicts;
 import io.pgtrial.service.fleet.Assignments;
+import io.pgtrial.service.history.HistoryWriter;
 import io.pgtrial.service.results.Results;
+import io.pgtrial.service.results.Series;
 import io.pgtrial.service.results.TrialWriter;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.Refusal;
+import java.time.Instant;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -29,6 +43,8 @@ class Settlement {
   private final TrialWriter trialWriter;
   private final Results results;
   private final Verdicts verdicts;
+  private final Capacities capacities;
+  private final HistoryWriter history;
 
   Settlement(
       Runs runs,
@@ -36,7 +52,11 @@ class Settlement {
       Trials trials,
       TrialWriter trialWriter,
       Results results,
-      Verdicts verdicts) {
+      Verdicts verdicts,
+      Capacities capacities,
+      HistoryWriter history) {
+    this.capacities = capacities;
+    this.history = history;
     this.runs = runs;
     this.assignments = assignments;
     this.trials = trials;
@@ -60,17 +80,48 @@ class Settlement {
   Conclusion conclude(UUID run, List<Ending> endings, @Nullable StopCause cause) {
     trialWriter.abandonRunning(run);
     Plan plan = runs.plan(run);
-    Set<String> hosts = assignments.hosts(run);
+    Map<String, Host> hosts = assignments.hosts(run);
     List<Trial> all =
-        trials.of(run).stream().filter(trial -> hosts.contains(trial.host())).toList();
+        trials.of(run).stream().filter(trial -> hosts.containsKey(trial.host())).toList();
     Analysis analysis = new Analysis(plan, endings.size(), all);
     List<GateResult> gates = analysis.gates();
-    results.store(run, analysis.series());
+    List<Series> withSearches =
+        Stream.concat(
+                analysis.series().stream(),
+                Series.among(
+                    all.stream().filter(Trial::searched).toList(), _ -> Metric.LATENCY_P99_MS)
+                    .stream())
+            .toList();
+    List<Result> stored = results.store(run, withSearches);
     verdicts.store(
         run,
         analysis.comparisons(plan.baseline().name(), trials::settings),
         gates,
         analysis.bestVariants());
-    return Conclusion.of(endings, cause, all).judgedBy(gates, plan.onInconclusive());
+    Conclusion conclusion =
+        Conclusion.of(endings, cause, all).judgedBy(gates, plan.onInconclusive());
+    if (conclusion.status() == RunStatus.COMPLETED) {
+      capacities.store(run, plan, withSearches, stored, hosts);
+      history.add(
+          run,
+          plan.name(),
+          Instant.now(),
+          analysis.series(),
+          hosts,
+          series -> Optional.of(definition(plan, series)));
+    }
+    return conclusion;
+  }
+
+  /** All in the plan that shapes a series' values. */
+  private static Object definition(Plan plan, Series series) {
+    Scenario scenario = plan.scenarios().stream().filter(series::isOf).findFirst().orElseThrow();
+    Variant variant = plan.variant(series.variant());
+    return List.of(
+        scenario.job(),
+        scenario.dataset().on(variant),
+        scenario.cache(),
+        new TreeMap<>(variant.settings()),
+        new TreeSet<>(variant.match()));
   }
 }

@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A PostgreSQL cluster under the home folder, on a loopback port. Only the superuser's password is
- * stored; the other two are new at each start.
+ * A PostgreSQL cluster under the home folder, on a loopback port. The port and the reader's
+ * password stay from start to start, so that a BI tool can keep them.
  */
 public final class EmbeddedWarehouse implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedWarehouse.class);
@@ -45,9 +45,10 @@ public final class EmbeddedWarehouse implements AutoCloseable {
   private volatile Server server;
   private boolean closed;
   private final String ownerPassword = Secrets.generate();
-  private final String readerPassword = Secrets.generate();
+  private final String readerPassword;
 
-  private EmbeddedWarehouse(LockFile lock, Cluster cluster, Server server) {
+  private EmbeddedWarehouse(LockFile lock, Cluster cluster, Server server, String readerPassword) {
+    this.readerPassword = readerPassword;
     this.lock = lock;
     this.cluster = cluster;
     this.server = server;
@@ -78,7 +79,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
 
     Cluster cluster = new Cluster(installation, account, data);
     EmbeddedWarehouse warehouse =
-        new EmbeddedWarehouse(lock, cluster, startAfterHandover(cluster, OptionalInt.empty()));
+        new EmbeddedWarehouse(
+            lock,
+            cluster,
+            startOnLastPort(cluster, folder.resolve("port")),
+            Secrets.readOrCreate(folder.resolve("reader-password")));
     warehouse.admit(password);
     warehouse.server.onExit(warehouse::restart);
     return warehouse;
@@ -116,6 +121,21 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     }
   }
 
+  private static Server startOnLastPort(Cluster cluster, Path portFile)
+      throws IOException, InterruptedException {
+    if (Files.exists(portFile)) {
+      try {
+        return startAfterHandover(
+            cluster, OptionalInt.of(Integer.parseInt(Files.readString(portFile).strip())));
+      } catch (PostgresException | NumberFormatException e) {
+        log.warn("trying another port: {}", e.getMessage());
+      }
+    }
+    Server server = startAfterHandover(cluster, OptionalInt.empty());
+    Secrets.write(portFile, String.valueOf(server.port()));
+    return server;
+  }
+
   private static Server startAfterHandover(Cluster cluster, OptionalInt port)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
@@ -141,7 +161,9 @@ public final class EmbeddedWarehouse implements AutoCloseable {
                 server.jdbcUrl("postgres"), Cluster.SUPERUSER, superuserPassword);
         Statement statement = connection.createStatement()) {
       if (!statement.executeQuery("SELECT FROM pg_roles WHERE rolname = 'pgtrial'").next()) {
-        statement.execute("CREATE ROLE pgtrial LOGIN; CREATE ROLE pgtrial_reader LOGIN");
+        statement.execute(
+            "CREATE ROLE pgtrial LOGIN CREATEROLE; CREATE ROLE pgtrial_reader LOGIN ADMIN pgtrial;"
+                + " REVOKE CONNECT ON DATABASE postgres, template1 FROM PUBLIC");
       }
       if (!statement.executeQuery("SELECT FROM pg_database WHERE datname = 'pgtrial'").next()) {
         statement.execute("CREATE DATABASE pgtrial OWNER pgtrial");
@@ -149,6 +171,14 @@ public final class EmbeddedWarehouse implements AutoCloseable {
       PGConnection postgres = connection.unwrap(PGConnection.class);
       postgres.alterUserPassword(OWNER, ownerPassword.toCharArray(), null);
       postgres.alterUserPassword(READER, readerPassword.toCharArray(), null);
+    }
+    // Any role may make large objects, unless a superuser says otherwise.
+    try (Connection connection =
+            DriverManager.getConnection(
+                server.jdbcUrl(DATABASE), Cluster.SUPERUSER, superuserPassword);
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "REVOKE EXECUTE ON FUNCTION lo_creat, lo_create, lo_from_bytea FROM PUBLIC");
     }
   }
 

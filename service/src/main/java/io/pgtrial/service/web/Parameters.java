@@ -1,8 +1,13 @@
 package io.pgtrial.service.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.api.Words;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Reads query parameters. */
 public final class Parameters {
@@ -15,5 +20,28 @@ public final class Parameters {
                 Refusal.badRequest(
                     "%s must be one of %s, found \"%s\""
                         .formatted(name, List.of(type.getEnumConstants()), text)));
+  }
+
+  /**
+   * Each {@code label=key:value}. As a request parameter, Spring would split a lone one at its
+   * commas.
+   */
+  public static Map<String, String> labels(HttpServletRequest request) {
+    return labels(List.of(requireNonNullElse(request.getParameterValues("label"), new String[0])));
+  }
+
+  public static Map<String, String> labels(List<String> given) {
+    Map<String, String> labels = new TreeMap<>();
+    for (String text : given) {
+      int colon = text.indexOf(':');
+      if (colon < 1) {
+        throw Refusal.badRequest("label must be key:value, found \"" + text + "\"");
+      }
+      String value = text.substring(colon + 1);
+      if (!labels.computeIfAbsent(text.substring(0, colon), _ -> value).equals(value)) {
+        throw Refusal.badRequest("no run can have two values of the label in \"" + text + "\"");
+      }
+    }
+    return labels;
   }
 }

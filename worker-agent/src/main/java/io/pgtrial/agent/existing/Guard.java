@@ -24,7 +24,8 @@ final class Guard implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"),
                 PutBack.class.getName(),
-                journal.folder.toString(), entry.prefix())
+                journal.folder.toString(),
+                entry.prefix())
             .redirectErrorStream(true)
             .redirectOutput(
                 ProcessBuilder.Redirect.appendTo(journal.folder.resolve("guard.log").toFile()))

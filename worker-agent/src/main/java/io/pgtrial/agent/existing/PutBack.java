@@ -33,9 +33,16 @@ public final class PutBack {
 
   private PutBack() {}
 
-  /** What {@link Guard} runs when the agent has died. The arguments are the journal's folder and one entry's prefix, since a new agent may have made others by now. */
+  /**
+   * What {@link Guard} runs when the agent has died. The arguments are the journal's folder and one
+   * entry's prefix, since a new agent may have made others by now.
+   */
   public static void main(String[] args) throws IOException {
-    System.exit(some(new Journal(Path.of(args[0])), Map.of(), entry -> entry.prefix().equals(args[1])).isEmpty() ? 0 : 1);
+    System.exit(
+        some(new Journal(Path.of(args[0])), Map.of(), entry -> entry.prefix().equals(args[1]))
+                .isEmpty()
+            ? 0
+            : 1);
   }
 
   /**

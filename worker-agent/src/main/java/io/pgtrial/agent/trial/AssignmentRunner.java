@@ -42,22 +42,15 @@ public final class AssignmentRunner {
       Consumer<String> activity = what -> listener.activity(what, null);
       PageCache pageCache = new PageCache(plan.evict(), host.config());
       providers.open(plan, host, pageCache, activity);
-      Preparation preparation = Preparation.of(plan, providers, activity);
+      Preparation preparation =
+          Preparation.of(plan, providers, pageCache, host.datasets().existing(), activity);
       List<Schedule.Entry> entries =
           Schedule.of(plan, assignment.seed()).stream()
               .filter(entry -> entry.round() >= assignment.firstRound())
               .toList();
       try (WarmDriver driver =
           new WarmDriver(plan.scenarios().stream().map(Scenario::job).toList())) {
-        new RoundRunner(
-                plan.rounds(),
-                preparation,
-                pageCache,
-                driver,
-                host.datasets().existing(),
-                listener,
-                looks)
-            .run(entries);
+        new RoundRunner(plan.rounds(), preparation, driver, listener).run(entries, looks);
       }
       return Ending.COMPLETED;
     } catch (InterruptedException _) {

@@ -12,6 +12,8 @@ final class Forecast {
   /** A guess at a restart, until one has been timed. */
   private static final Duration OVERHEAD = Duration.ofMillis(700);
 
+  private static final int USUAL_SEARCH_TRIALS = 7;
+
   private static final class Share {
     private final Duration guess;
     private int left;
@@ -19,7 +21,11 @@ final class Forecast {
     private Duration spent = Duration.ZERO;
 
     Share(Scenario scenario) {
-      guess = scenario.leastDuration().plus(OVERHEAD);
+      guess =
+          scenario
+              .leastDuration()
+              .plus(OVERHEAD)
+              .multipliedBy(scenario.searchesRate() ? USUAL_SEARCH_TRIALS : 1);
     }
   }
 

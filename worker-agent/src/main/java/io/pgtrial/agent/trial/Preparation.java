@@ -2,6 +2,9 @@ package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.target.ExistingData;
+import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.agent.target.Provider;
 import io.pgtrial.agent.target.RunFailure;
 import io.pgtrial.agent.target.ServerSettings;
@@ -30,22 +33,36 @@ final class Preparation {
 
   private final Plan plan;
   private final Providers providers;
+  private final PageCache pageCache;
+  private final ExistingData existingData;
   private final Consumer<String> activity;
   private final Map<String, String> unsupportedVariants = new HashMap<>();
   private final Map<Slot, String> unsupported = new HashMap<>();
   private final Map<Slot, Testbed> testbeds = new HashMap<>();
   private final Map<String, Variant> matched = new HashMap<>();
 
-  private Preparation(Plan plan, Providers providers, Consumer<String> activity) {
+  private Preparation(
+      Plan plan,
+      Providers providers,
+      PageCache pageCache,
+      ExistingData existingData,
+      Consumer<String> activity) {
     this.plan = plan;
     this.providers = providers;
+    this.pageCache = pageCache;
+    this.existingData = existingData;
     this.activity = activity;
   }
 
   /** Cheap checks come first, so that a mistake ends the run before anything slow is built. */
-  static Preparation of(Plan plan, Providers providers, Consumer<String> activity)
+  static Preparation of(
+      Plan plan,
+      Providers providers,
+      PageCache pageCache,
+      ExistingData existingData,
+      Consumer<String> activity)
       throws IOException, SQLException {
-    Preparation preparation = new Preparation(plan, providers, activity);
+    Preparation preparation = new Preparation(plan, providers, pageCache, existingData, activity);
     preparation.checkVariants();
     for (Scenario scenario : plan.scenarios()) {
       for (Variant variant : plan.variantsOf(scenario)) {
@@ -56,7 +73,7 @@ final class Preparation {
   }
 
   /** The variant with the values that its {@code match} takes from the baseline. */
-  Variant inEffect(Variant declared) {
+  private Variant inEffect(Variant declared) {
     return matched.getOrDefault(declared.name(), declared);
   }
 
@@ -64,13 +81,19 @@ final class Preparation {
     return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
   }
 
-  Testbed testbedFor(Schedule.Entry entry) {
-    return requireNonNull(testbeds.get(new Slot(entry.scenario(), entry.variant())));
-  }
-
-  /** The entry's server without its dataset. */
-  Testbed emptyTestbedFor(Schedule.Entry entry) throws IOException, SQLException {
-    return providers.of(entry.variant()).testbed(inEffect(entry.variant()), Dataset.EMPTY);
+  /**
+   * For the entry's own scenario, or a step of its search. A new driver warms itself on the entry's
+   * server.
+   */
+  TrialProcedure procedure(Schedule.Entry planned, Scenario scenario, WarmDriver driver)
+      throws IOException, SQLException, InterruptedException {
+    Variant variant = inEffect(planned.variant());
+    return new TrialProcedure(
+        new Schedule.Entry(planned.round(), scenario, variant, planned.seed()),
+        requireNonNull(testbeds.get(new Slot(planned.scenario(), variant))),
+        pageCache,
+        driver.get(providers.of(variant).testbed(variant, Dataset.EMPTY)),
+        existingData.startOf(scenario.dataset()).map(DatasetConfig::versionedName).orElse(null));
   }
 
   /** Starts each variant, the baseline first. */

@@ -1,15 +1,19 @@
 package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
-import io.pgtrial.agent.config.DatasetConfig;
-import io.pgtrial.agent.target.ExistingData;
-import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.Rounds;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.api.plan.Slo;
+import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -17,75 +21,111 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs a schedule's trials in order. One that fails does not keep the next from running. */
-record RoundRunner(
-    Rounds rounds,
-    Preparation preparation,
-    PageCache pageCache,
-    WarmDriver driver,
-    ExistingData existingData,
-    Listener listener,
-    Looks looks) {
+final class RoundRunner {
+  /** A search tries no rate at which a trial would see fewer transactions. */
+  private static final int LEAST_ARRIVALS = 10;
 
-  void run(List<Schedule.Entry> entries) throws IOException, SQLException, InterruptedException {
+  private final Rounds rounds;
+  private final Preparation preparation;
+  private final WarmDriver driver;
+  private final Listener listener;
+  private int trials;
+
+  RoundRunner(Rounds rounds, Preparation preparation, WarmDriver driver, Listener listener) {
+    this.rounds = rounds;
+    this.preparation = preparation;
+    this.driver = driver;
+    this.listener = listener;
+  }
+
+  void run(List<Schedule.Entry> entries, Looks looks)
+      throws IOException, SQLException, InterruptedException {
     Forecast forecast =
         new Forecast(
             entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList());
-    for (int index = 0; index < entries.size(); index++) {
-      Schedule.Entry entry = entries.get(index);
+    for (List<Schedule.Entry> round :
+        entries.stream()
+            .collect(groupingBy(Schedule.Entry::round, TreeMap::new, toList()))
+            .values()) {
+      int number = round.getFirst().round();
       // Asked before the next round, not after the last, so that a resumed attempt asks too.
-      if ((index == 0 || entries.get(index - 1).round() != entry.round())
-          && rounds.mayStopEarlyAfter(entry.round() - 1)
-          && looks.settledAfter(entry.round() - 1)) {
+      if (rounds.mayStopEarlyAfter(number - 1) && looks.settledAfter(number - 1)) {
         return;
       }
-      Optional<String> whyUnsupported = preparation.whyUnsupported(entry);
-      if (whyUnsupported.isPresent()) {
-        Instant now = Instant.now();
-        listener.trial(
-            TrialUpdate.started(index + 1, entry, now)
-                .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, whyUnsupported.get()), now));
-      } else {
-        listener.activity(
-            "round %s of %s%s: %s on %s"
-                .formatted(
-                    entry.round(),
-                    rounds.min() < rounds.max() ? "at most " : "",
-                    rounds.max(),
-                    entry.scenario().title(),
-                    entry.variant().name()),
-            forecast.timeLeft());
-        forecast.took(entry, runTrial(index + 1, entry));
+      for (Schedule.Entry entry : round) {
+        run(entry, forecast);
       }
-      if (index + 1 == entries.size() || entries.get(index + 1).round() != entry.round()) {
-        listener.roundFinished(entry.round());
-      }
+      listener.roundFinished(number);
     }
   }
 
-  /** Returns how long it took. */
-  private Duration runTrial(int number, Schedule.Entry entry)
+  private void run(Schedule.Entry entry, Forecast forecast)
       throws IOException, SQLException, InterruptedException {
-    TrialProcedure procedure =
-        new TrialProcedure(
-            entry,
-            preparation.inEffect(entry.variant()),
-            preparation.testbedFor(entry),
-            pageCache,
-            driver.get(preparation.emptyTestbedFor(entry)),
-            existingData
-                .startOf(entry.scenario().dataset())
-                .map(DatasetConfig::versionedName)
-                .orElse(null));
-    TrialUpdate started = TrialUpdate.started(number, entry, Instant.now());
-    listener.trial(started);
+    Optional<String> whyUnsupported = preparation.whyUnsupported(entry);
+    if (whyUnsupported.isPresent()) {
+      Instant now = Instant.now();
+      listener.trial(
+          TrialUpdate.started(++trials, entry, now)
+              .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, whyUnsupported.get()), now));
+      return;
+    }
+    Instant expectedEnd = Instant.now().plus(forecast.timeLeft());
+    TrialUpdate first = runTrial(entry, entry.scenario(), expectedEnd);
+    if (entry.scenario().searchesRate()) {
+      search(entry, requireNonNull(first.end()).metrics(), expectedEnd);
+    }
+    forecast.took(entry, Duration.between(first.startedAt(), Instant.now()));
+  }
 
+  private void search(Schedule.Entry entry, Metrics unlimited, Instant expectedEnd)
+      throws IOException, SQLException, InterruptedException {
+    double tps = unlimited.get(Metric.TPS).orElse(0.0);
+    if (tps == 0) {
+      return;
+    }
+    Slo slo = requireNonNull(entry.scenario().slo());
+    RateSearch search =
+        new RateSearch(tps, LEAST_ARRIVALS * 1000 / unlimited.get(Metric.ELAPSED_MS).orElseThrow());
+    for (OptionalDouble rate = search.nextRate(); rate.isPresent(); rate = search.nextRate()) {
+      TrialEnd end =
+          requireNonNull(
+              runTrial(entry, entry.scenario().atRate(rate.getAsDouble()), expectedEnd).end());
+      if (end.status() == TrialStatus.FAILED) {
+        return;
+      }
+      search.record(Capacity.achieved(end.status(), end.evidence()) && slo.isMetBy(end.metrics()));
+    }
+  }
+
+  /** The scenario is the entry's own, or a step of its search. */
+  private TrialUpdate runTrial(Schedule.Entry planned, Scenario scenario, Instant expectedEnd)
+      throws IOException, SQLException, InterruptedException {
+    listener.activity(
+        "round %s of %s%s: %s on %s"
+            .formatted(
+                planned.round(),
+                rounds.min() < rounds.max() ? "at most " : "",
+                rounds.max(),
+                scenario.title(),
+                planned.variant().name()),
+        Duration.between(Instant.now(), expectedEnd));
+    TrialProcedure procedure = preparation.procedure(planned, scenario, driver);
+    int number = ++trials;
+    TrialUpdate started =
+        TrialUpdate.started(
+            number,
+            new Schedule.Entry(planned.round(), scenario, planned.variant(), planned.seed()),
+            Instant.now());
+    listener.trial(started);
     AtomicInteger seconds = new AtomicInteger();
-    Duration timeout = entry.scenario().timeout();
+    Duration timeout = scenario.timeout();
     TrialEnd end;
     try {
       end =
@@ -105,8 +145,8 @@ record RoundRunner(
           TrialEnd.unmeasured(
               TrialStatus.FAILED, AssignmentRunner.explain(requireNonNull(e.getCause())));
     }
-    Instant endedAt = Instant.now();
-    listener.trial(started.ended(end, endedAt));
-    return Duration.between(started.startedAt(), endedAt);
+    TrialUpdate ended = started.ended(end, Instant.now());
+    listener.trial(ended);
+    return ended;
   }
 }

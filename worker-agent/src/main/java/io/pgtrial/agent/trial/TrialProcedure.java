@@ -44,17 +44,16 @@ final class TrialProcedure {
   private final Driver driver;
   private final Telemetry telemetry = new Telemetry();
 
-  /** The variant is the entry's, with all of the settings that it is to have. */
+  /** The entry's variant has all of the settings that it is to have, matched ones too. */
   TrialProcedure(
       Schedule.Entry entry,
-      Variant variant,
       Testbed testbed,
       PageCache pageCache,
       Driver driver,
       @Nullable String datasetVersion) {
     this.datasetVersion = datasetVersion;
     this.entry = entry;
-    this.variant = variant;
+    this.variant = entry.variant();
     this.scenario = entry.scenario();
     this.testbed = testbed;
     this.pageCache = pageCache;

@@ -118,7 +118,18 @@ class SpoolTest {
             number ->
                 outbox.trial(
                     new TrialUpdate(
-                        number, "w", "s", "v", 1, 1, null, Cache.COLD, Instant.EPOCH, null, null)));
+                        number,
+                        "w",
+                        "s",
+                        "v",
+                        1,
+                        1,
+                        null,
+                        false,
+                        Cache.COLD,
+                        Instant.EPOCH,
+                        null,
+                        null)));
     outbox.roundFinished(1);
     outbox.seal(null);
 

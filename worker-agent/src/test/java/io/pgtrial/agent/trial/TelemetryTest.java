@@ -173,6 +173,7 @@ class TelemetryTest {
       Cache cache, long deviceBytes, double awaitMs, boolean flagged) {
     Metrics metrics =
         Metrics.NONE
+            .with(Metric.TRANSACTIONS, 1)
             .with(Metric.READ_BYTES, 100_000_000)
             .with(Metric.DEVICE_READ_BYTES, deviceBytes)
             .with(Metric.DEVICE_AWAIT_MS, awaitMs);

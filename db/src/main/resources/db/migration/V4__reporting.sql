@@ -12,6 +12,24 @@ EXCEPTION WHEN insufficient_privilege THEN
 END
 $$;
 
+DO $$
+DECLARE
+    setting text;
+BEGIN
+    FOREACH setting IN ARRAY ARRAY['statement_timeout = ''60s''', 'default_transaction_read_only = on', 'search_path = reporting'] LOOP
+        EXECUTE format('ALTER ROLE pgtrial_reader IN DATABASE %I SET %s', current_database(), setting);
+    END LOOP;
+EXCEPTION WHEN insufficient_privilege THEN
+    RAISE WARNING 'pgtrial_reader has no statement timeout. As an administrator, run: ALTER ROLE pgtrial_reader SET statement_timeout = ''60s''';
+END
+$$;
+
+DO $$
+BEGIN
+    EXECUTE format('REVOKE TEMPORARY ON DATABASE %I FROM PUBLIC', current_database());
+END
+$$;
+
 GRANT USAGE ON SCHEMA reporting TO pgtrial_reader;
 
 CREATE VIEW reporting.runs AS
@@ -24,6 +42,9 @@ SELECT r.run_id,
        r.seed,
        r.margin,
        r.submitted_by,
+       r.plan IS NULL AS imported,
+       r.excluded,
+       r.annotation,
        r.submitted_at,
        r.started_at,
        r.ended_at
@@ -39,6 +60,9 @@ COMMENT ON COLUMN reporting.runs.reason IS 'Why the outcome is error.';
 COMMENT ON COLUMN reporting.runs.seed IS 'Fixed the order of trials and the scripts'' random values.';
 COMMENT ON COLUMN reporting.runs.margin IS 'A difference shown to be smaller than this share is equivalent.';
 COMMENT ON COLUMN reporting.runs.submitted_by IS 'The name of the token that submitted it.';
+COMMENT ON COLUMN reporting.runs.imported IS 'It came from the output of pgbench.';
+COMMENT ON COLUMN reporting.runs.excluded IS 'It is kept out of change points, capacity and version_comparison. Leave it out of your own figures too.';
+COMMENT ON COLUMN reporting.runs.annotation IS 'What someone said about it.';
 COMMENT ON COLUMN reporting.runs.submitted_at IS 'When the service accepted the plan.';
 COMMENT ON COLUMN reporting.runs.started_at IS 'When an agent first took it.';
 COMMENT ON COLUMN reporting.runs.ended_at IS 'When it ended.';
@@ -54,6 +78,8 @@ SELECT t.trial_id,
        t.attempt,
        t.status,
        t.reason,
+       t.fingerprint IS NOT NULL AS imported,
+       t.searched,
        t.clients,
        t.rate,
        t.cache,
@@ -109,9 +135,11 @@ COMMENT ON COLUMN reporting.trials.round IS 'Counted from 1. Trials of one round
 COMMENT ON COLUMN reporting.trials.attempt IS 'Counted from 1; rises when a lease is lost.';
 COMMENT ON COLUMN reporting.trials.status IS 'running, then valid, invalid, failed or unsupported.';
 COMMENT ON COLUMN reporting.trials.reason IS 'Why the trial is not valid.';
+COMMENT ON COLUMN reporting.trials.imported IS 'It came from the output of pgbench, and is never paired.';
+COMMENT ON COLUMN reporting.trials.searched IS 'It is a step of a search for a rate.';
 COMMENT ON COLUMN reporting.trials.clients IS 'Connections.';
 COMMENT ON COLUMN reporting.trials.rate IS 'The transactions a second asked for; NULL in a closed loop.';
-COMMENT ON COLUMN reporting.trials.cache IS 'cold, warm or keep.';
+COMMENT ON COLUMN reporting.trials.cache IS 'cold, warm or keep; NULL if imported.';
 COMMENT ON COLUMN reporting.trials.pg_major IS 'The major version of PostgreSQL.';
 COMMENT ON COLUMN reporting.trials.server_version IS 'As the server reported it.';
 COMMENT ON COLUMN reporting.trials.io_method IS 'As the server reported it; sync on versions without the setting.';
@@ -219,7 +247,7 @@ COMMENT ON COLUMN reporting.results.server_version IS 'As the server reported it
 COMMENT ON COLUMN reporting.results.io_method IS 'As the server reported it; sync on versions without the setting.';
 COMMENT ON COLUMN reporting.results.clients IS 'Connections.';
 COMMENT ON COLUMN reporting.results.rate IS 'The transactions a second asked for; NULL in a closed loop.';
-COMMENT ON COLUMN reporting.results.cache IS 'cold, warm or keep.';
+COMMENT ON COLUMN reporting.results.cache IS 'cold, warm or keep; NULL if imported.';
 COMMENT ON COLUMN reporting.results.trials IS 'The number of valid trials.';
 COMMENT ON COLUMN reporting.results.metric IS 'The primary metric, such as elapsed_ms or tps.';
 COMMENT ON COLUMN reporting.results.value IS 'The geometric mean of the primary metric.';
@@ -458,9 +486,9 @@ CROSS JOIN LATERAL (
     JOIN jsonb_each_text(v.settings) ours USING (key)
     WHERE theirs.value <> ours.value
 ) differing
-WHERE b.pg_major <> v.pg_major;
+WHERE b.pg_major <> v.pg_major AND NOT r.excluded;
 
-COMMENT ON VIEW reporting.version_comparison IS 'One row for each comparison between different major versions that both have valid trials.';
+COMMENT ON VIEW reporting.version_comparison IS 'One row for each comparison between different major versions that both have valid trials, in a run that is not excluded.';
 COMMENT ON COLUMN reporting.version_comparison.run_id IS 'The run.';
 COMMENT ON COLUMN reporting.version_comparison.run_name IS 'The plan''s name.';
 COMMENT ON COLUMN reporting.version_comparison.workload IS 'The workload, by its name in the plan.';
@@ -485,5 +513,181 @@ COMMENT ON COLUMN reporting.version_comparison.host IS 'The host that it was mea
 COMMENT ON COLUMN reporting.version_comparison.host_labels IS 'The host''s labels at the time, as a JSON object.';
 COMMENT ON COLUMN reporting.version_comparison.differing_settings IS 'The settings that both versions have and that differed, defaults included, as {name: {baseline, variant}}.';
 COMMENT ON COLUMN reporting.version_comparison.ended_at IS 'When the run ended.';
+
+CREATE VIEW reporting.history AS
+SELECT s.series_id,
+       s.plan,
+       s.workload,
+       s.scenario,
+       s.variant,
+       s.host,
+       s.dataset_version,
+       s.metric,
+       p.run_id,
+       p.measured_at,
+       p.value,
+       p.trials,
+       r.labels,
+       r.plan IS NULL AS imported,
+       r.excluded,
+       r.annotation,
+       p.circumstances ->> 'postgres' AS server_version,
+       p.circumstances ->> 'kernel' AS kernel,
+       p.circumstances ->> 'hardware' AS hardware,
+       p.change IS NOT NULL AS is_change_point,
+       (p.change -> 'before')::double precision AS level_before,
+       (p.change -> 'after')::double precision AS level_after,
+       p.change ->> 'cause' AS change_cause,
+       p.change ->> 'detail' AS change_detail
+FROM warehouse.points p
+JOIN warehouse.series s USING (series_id)
+JOIN control.runs r USING (run_id);
+
+COMMENT ON VIEW reporting.history IS 'One row for each point in a series: a completed run''s result. A series is a plan''s name, workload, scenario, variant, host, dataset version and metric.';
+COMMENT ON COLUMN reporting.history.series_id IS 'The series.';
+COMMENT ON COLUMN reporting.history.plan IS 'The plan''s name.';
+COMMENT ON COLUMN reporting.history.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.history.scenario IS 'The swept values, such as cache=cold,clients=10; default when nothing is swept.';
+COMMENT ON COLUMN reporting.history.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.history.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.history.dataset_version IS 'The dump or data directory that the data came from, as name@version; NULL for data that the plan builds.';
+COMMENT ON COLUMN reporting.history.metric IS 'The primary metric, such as elapsed_ms or tps.';
+COMMENT ON COLUMN reporting.history.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.history.measured_at IS 'When the run ended. Order a series by it.';
+COMMENT ON COLUMN reporting.history.value IS 'The geometric mean of the metric over the valid trials.';
+COMMENT ON COLUMN reporting.history.trials IS 'The number of valid trials.';
+COMMENT ON COLUMN reporting.history.labels IS 'The run''s labels, such as commit and branch, as a JSON object.';
+COMMENT ON COLUMN reporting.history.imported IS 'It came from the output of pgbench.';
+COMMENT ON COLUMN reporting.history.excluded IS 'The run is excluded, and this point has no part in any change point.';
+COMMENT ON COLUMN reporting.history.annotation IS 'What someone said about the run.';
+COMMENT ON COLUMN reporting.history.server_version IS 'As the server reported it.';
+COMMENT ON COLUMN reporting.history.kernel IS 'The kernel''s release.';
+COMMENT ON COLUMN reporting.history.hardware IS 'The cores, memory and device, in words.';
+COMMENT ON COLUMN reporting.history.is_change_point IS 'It is the first point of a new level.';
+COMMENT ON COLUMN reporting.history.level_before IS 'At a change point, the median of the old level, in the metric''s unit.';
+COMMENT ON COLUMN reporting.history.level_after IS 'At a change point, the median of the new level.';
+COMMENT ON COLUMN reporting.history.change_cause IS 'What changed along with it: hardware, kernel, postgres, plan, or unexplained.';
+COMMENT ON COLUMN reporting.history.change_detail IS 'That in words.';
+
+CREATE VIEW reporting.measured_capacity AS
+SELECT c.run_id,
+       c.host,
+       c.workload,
+       c.scenario,
+       c.variant,
+       c.instance_class,
+       c.slo,
+       c.capacity_tps,
+       c.at_least,
+       c.low_tps,
+       c.high_tps,
+       c.rounds,
+       c.searched
+FROM warehouse.capacities c;
+
+COMMENT ON VIEW reporting.measured_capacity IS 'One row for each completed run, host, variant and workload with an slo: the highest rate that was both achieved and served within it.';
+COMMENT ON COLUMN reporting.measured_capacity.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.measured_capacity.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.measured_capacity.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.measured_capacity.scenario IS 'The swept values other than the rate; default if there are none.';
+COMMENT ON COLUMN reporting.measured_capacity.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.measured_capacity.instance_class IS 'The label of that name on the host or else on the run; without one, the host''s name.';
+COMMENT ON COLUMN reporting.measured_capacity.slo IS 'The limits in milliseconds, as a JSON object.';
+COMMENT ON COLUMN reporting.measured_capacity.capacity_tps IS 'That rate; NULL if none qualified.';
+COMMENT ON COLUMN reporting.measured_capacity.at_least IS 'The highest rate that was tried qualified, so the true capacity may be higher.';
+COMMENT ON COLUMN reporting.measured_capacity.low_tps IS 'The least that a single round gave; 0 if no rate held in it.';
+COMMENT ON COLUMN reporting.measured_capacity.high_tps IS 'The most that a single round gave.';
+COMMENT ON COLUMN reporting.measured_capacity.rounds IS 'The rounds behind those two.';
+COMMENT ON COLUMN reporting.measured_capacity.searched IS 'The rates came from rate: auto.';
+
+CREATE VIEW reporting.scalability AS
+SELECT s.run_id,
+       s.host,
+       s.workload,
+       s.scenario,
+       s.variant,
+       s.one_client_tps,
+       s.contention,
+       s.coherency,
+       s.r_squared,
+       s.worst_error,
+       s.peak_clients,
+       s.peak_tps,
+       s.peak_extrapolated
+FROM warehouse.scalability s;
+
+COMMENT ON VIEW reporting.scalability IS 'One row for each completed run, host, variant and sweep of at least three counts of clients: the Universal Scalability Law as fitted to it.';
+COMMENT ON COLUMN reporting.scalability.run_id IS 'The run.';
+COMMENT ON COLUMN reporting.scalability.host IS 'The host that it was measured on.';
+COMMENT ON COLUMN reporting.scalability.workload IS 'The workload, by its name in the plan.';
+COMMENT ON COLUMN reporting.scalability.scenario IS 'The swept values other than the clients; default if there are none.';
+COMMENT ON COLUMN reporting.scalability.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.scalability.one_client_tps IS 'The fitted tps of one client.';
+COMMENT ON COLUMN reporting.scalability.contention IS 'The share of the work that is serial.';
+COMMENT ON COLUMN reporting.scalability.coherency IS 'The cost of each pair of clients, which makes tps fall.';
+COMMENT ON COLUMN reporting.scalability.r_squared IS 'The share of the variance among the trials that the curve explains.';
+COMMENT ON COLUMN reporting.scalability.worst_error IS 'The largest share by which the curve misses a measured count''s tps.';
+COMMENT ON COLUMN reporting.scalability.peak_clients IS 'Where the curve is highest; NULL if it rises for ever.';
+COMMENT ON COLUMN reporting.scalability.peak_tps IS 'Its height there.';
+COMMENT ON COLUMN reporting.scalability.peak_extrapolated IS 'The peak is outside the measured range.';
+
+CREATE VIEW reporting.capacity AS
+SELECT o.service,
+       o.team,
+       o.plan,
+       o.workload,
+       o.instance_class,
+       o.variant,
+       o.is_current,
+       CASE WHEN o.run_id IS NULL THEN 'unmeasured' WHEN o.capacity_tps IS NULL THEN 'slo_not_met' ELSE 'measured' END AS status,
+       o.capacity_tps,
+       o.at_least IS TRUE AS at_least,
+       o.low_tps,
+       o.high_tps,
+       o.within_noise,
+       o.demand_tps,
+       o.growth_per_month,
+       o.instances,
+       o.utilization,
+       o.months_left,
+       CASE WHEN o.months_left < 12000 THEN to_char(o.today + (o.months_left * 30.4375)::integer, 'YYYY-MM') END AS runs_out_month,
+       o.instances_needed,
+       o.currency,
+       o.monthly_cost,
+       o.horizon_monthly_cost,
+       first_value(o.horizon_monthly_cost) OVER (PARTITION BY o.service ORDER BY o.is_current DESC) - o.horizon_monthly_cost AS monthly_saving,
+       o.run_id,
+       o.ended_at AS measured_at,
+       extract(day FROM now() - o.ended_at)::integer AS age_days
+FROM warehouse.service_options o;
+
+COMMENT ON VIEW reporting.capacity IS 'One row for each service in the planner''s file and each instance class and variant measured for it. The current row has the instances of today; each other is sized to last the horizon. It assumes that load divides evenly among instances.';
+COMMENT ON COLUMN reporting.capacity.service IS 'The service.';
+COMMENT ON COLUMN reporting.capacity.team IS 'Its team.';
+COMMENT ON COLUMN reporting.capacity.plan IS 'The plan that stands for its load.';
+COMMENT ON COLUMN reporting.capacity.workload IS 'The workload in that plan.';
+COMMENT ON COLUMN reporting.capacity.instance_class IS 'The machine.';
+COMMENT ON COLUMN reporting.capacity.variant IS 'The variant, by its name in the plan.';
+COMMENT ON COLUMN reporting.capacity.is_current IS 'The service runs on this today.';
+COMMENT ON COLUMN reporting.capacity.status IS 'measured, unmeasured, or slo_not_met if no rate qualified.';
+COMMENT ON COLUMN reporting.capacity.capacity_tps IS 'Of one instance, from the latest run that is not excluded.';
+COMMENT ON COLUMN reporting.capacity.at_least IS 'The highest rate that was tried qualified, so the true capacity may be higher.';
+COMMENT ON COLUMN reporting.capacity.low_tps IS 'The least that a single round gave.';
+COMMENT ON COLUMN reporting.capacity.high_tps IS 'The most that a single round gave.';
+COMMENT ON COLUMN reporting.capacity.within_noise IS 'That spread overlaps the current row''s, so this may be no faster or slower.';
+COMMENT ON COLUMN reporting.capacity.demand_tps IS 'The service''s peak, grown from its date to today.';
+COMMENT ON COLUMN reporting.capacity.growth_per_month IS 'As a share, compounded.';
+COMMENT ON COLUMN reporting.capacity.instances IS 'As the planner has them for the current row; otherwise instances_needed.';
+COMMENT ON COLUMN reporting.capacity.utilization IS 'Today''s demand as a share of what those instances can serve.';
+COMMENT ON COLUMN reporting.capacity.months_left IS 'Until utilisation reaches the planner''s limit; 0 if it has, and NULL if it never will or there is no capacity.';
+COMMENT ON COLUMN reporting.capacity.runs_out_month IS 'The month in which it does.';
+COMMENT ON COLUMN reporting.capacity.instances_needed IS 'To stay within that limit until the horizon.';
+COMMENT ON COLUMN reporting.capacity.currency IS 'Of the three columns that follow.';
+COMMENT ON COLUMN reporting.capacity.monthly_cost IS 'Of the row''s instances; NULL without a price.';
+COMMENT ON COLUMN reporting.capacity.horizon_monthly_cost IS 'With as many more instances as the horizon needs.';
+COMMENT ON COLUMN reporting.capacity.monthly_saving IS 'The current row''s horizon_monthly_cost less this row''s; below 0 if this costs more.';
+COMMENT ON COLUMN reporting.capacity.run_id IS 'The run that measured the capacity.';
+COMMENT ON COLUMN reporting.capacity.measured_at IS 'When it ended.';
+COMMENT ON COLUMN reporting.capacity.age_days IS 'Whole days since then.';
 
 GRANT SELECT ON ALL TABLES IN SCHEMA reporting TO pgtrial_reader;

@@ -1,0 +1,107 @@
+package io.pgtrial.api.capacity;
+
+import io.pgtrial.api.Words;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Demand set against measured capacity. Costs are for a month.
+ *
+ * @param services those with the least headroom first
+ */
+public record CapacityReport(
+    LocalDate date,
+    double maxUtilization,
+    int horizonMonths,
+    String currency,
+    Totals organisation,
+    List<Totals> teams,
+    List<Service> services,
+    List<String> notes) {
+
+  /**
+   * One service.
+   *
+   * @param options every other measured variant and instance class, each sized to last the horizon
+   * @param best the cheapest way to last the horizon, if that saves anything; fewer instances count
+   */
+  public record Service(
+      String service, String team, Option current, List<Option> options, @Nullable Option best) {}
+
+  /**
+   * A service on one variant and instance class. Figures are absent without a capacity or a price.
+   *
+   * @param withinNoise its spread over rounds overlaps the current one's, so it may be no faster
+   * @param monthsLeft until utilisation reaches the limit; absent if it never does
+   * @param horizonMonthlyCost with as many more instances as the horizon needs
+   * @param monthlySaving against the current one's {@code horizonMonthlyCost}
+   */
+  public record Option(
+      String variant,
+      String instanceClass,
+      Status status,
+      @Nullable Double capacityTps,
+      boolean atLeast,
+      @Nullable Double lowTps,
+      @Nullable Double highTps,
+      boolean withinNoise,
+      double demandTps,
+      double growthPerMonth,
+      long instances,
+      @Nullable Double utilization,
+      @Nullable Double monthsLeft,
+      @Nullable String runsOutMonth,
+      @Nullable Long instancesNeeded,
+      @Nullable Double monthlyCost,
+      @Nullable Double horizonMonthlyCost,
+      @Nullable Double monthlySaving,
+      @Nullable UUID runId,
+      @Nullable Instant measuredAt,
+      @Nullable Integer ageDays) {}
+
+  /**
+   * A team, or the organisation. A service without a capacity counts as it is today.
+   *
+   * @param utilization the mean over the instances of the services that have one
+   * @param runsOutMonth the first of its services'
+   */
+  public record Totals(
+      String name,
+      int services,
+      int unmeasured,
+      int unpriced,
+      @Nullable Double utilization,
+      @Nullable String runsOutMonth,
+      long instances,
+      long instancesNeeded,
+      double monthlyCost,
+      double horizonMonthlyCost,
+      double monthlySaving) {}
+
+  public enum Status {
+    MEASURED,
+    UNMEASURED,
+    /** It was measured, and no rate met the {@code slo}. */
+    SLO_NOT_MET;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+
+  /** The forms that it comes in. */
+  public enum Format {
+    JSON,
+    MARKDOWN,
+    CSV;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The planner's file, and the organisation's report that follows from it. */
+@NullMarked
+package io.pgtrial.api.capacity;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package io.pgtrial.api.history;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Words;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One series: the results of one variant in one scenario of one plan, on one host and dataset
+ * version.
+ *
+ * @param points the latest, oldest first
+ */
+public record History(
+    long id,
+    String plan,
+    String workload,
+    String scenario,
+    String variant,
+    String host,
+    @Nullable String datasetVersion,
+    Metric metric,
+    List<Point> points) {
+  /**
+   * One run's result.
+   *
+   * @param value the geometric mean of the metric over the run's valid trials
+   * @param change present at the first point of a new level
+   */
+  public record Point(
+      UUID runId,
+      Instant measuredAt,
+      double value,
+      int trials,
+      Map<String, String> labels,
+      boolean imported,
+      boolean excluded,
+      @Nullable String annotation,
+      @Nullable Change change) {}
+
+  /**
+   * A step between two levels, each the median of its points.
+   *
+   * @param detail what else changed at that time
+   */
+  public record Change(double before, double after, Cause cause, @Nullable String detail) {}
+
+  /** What changed along with a step. That does not prove that it caused it. */
+  public enum Cause {
+    HARDWARE,
+    KERNEL,
+    /** Its version, minor or major. */
+    POSTGRES,
+    /** The workload, or the variant's settings or setup. */
+    PLAN,
+    UNEXPLAINED;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.pgtrial.api.history;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The output of pgbench, with what that text lacks.
+ *
+ * @param name stands for the plan's name in history
+ * @param workload absent for the script's name
+ * @param variant absent for pg and the server's major version, if the text has that
+ * @param measuredAt absent for now
+ */
+public record Import(
+    String text,
+    @Nullable String name,
+    @Nullable Map<String, String> labels,
+    @Nullable String workload,
+    @Nullable String variant,
+    @Nullable String host,
+    @Nullable Instant measuredAt) {
+  /**
+   * What came of it.
+   *
+   * @param runId holds the trials that were added; absent if there were none
+   * @param known pgbench's runs that had been imported before
+   * @param warnings what could not be read, or was kept as invalid
+   */
+  public record Result(@Nullable UUID runId, int added, int known, List<String> warnings) {}
+}

@@ -1,0 +1,242 @@
+package io.pgtrial.api.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Slo;
+import io.pgtrial.api.run.Capacity;
+import io.pgtrial.api.run.Scalability;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Capacity in words: a run's measurements, and the organisation's report. Each table starts with
+ * its headings.
+ */
+public final class CapacityWording {
+  private CapacityWording() {}
+
+  public static List<List<String>> measured(List<Capacity> capacities) {
+    boolean manyHosts = capacities.stream().map(Capacity::host).distinct().count() > 1;
+    return table(
+        List.of("workload", "variant", "capacity", "over the rounds", "slo"),
+        capacities,
+        each ->
+            List.of(
+                Scenario.title(each.workload(), each.scenario())
+                    + (manyHosts ? " on " + each.host() : ""),
+                each.variant(),
+                each.capacityTps() == null
+                    ? "no rate met the slo"
+                    : tps(each.capacityTps(), each.atLeast()),
+                each.rounds() == 1
+                    ? "one round only"
+                    : Figures.number(each.lowTps()) + " to " + Figures.number(each.highTps()),
+                slo(each.slo())));
+  }
+
+  public static String slo(Slo slo) {
+    return slo.limits().entrySet().stream()
+        .map(limit -> limit.getKey() + " <= " + Figures.number(limit.getValue()))
+        .collect(joining(", "));
+  }
+
+  public static List<List<String>> scalability(List<Scalability> fits) {
+    boolean manyHosts = fits.stream().map(Scalability::host).distinct().count() > 1;
+    return table(
+        List.of("workload", "variant", "contention", "coherency", "peak", "fit"),
+        fits,
+        each ->
+            List.of(
+                Scenario.title(each.workload(), each.scenario())
+                    + (manyHosts ? " on " + each.host() : ""),
+                each.variant(),
+                Figures.number(each.contention()),
+                Figures.number(each.coherency()),
+                each.peakTps() == null
+                    ? "none in sight"
+                    : tps(each.peakTps(), false)
+                        + " at "
+                        + Figures.count(requireNonNullElse(each.peakClients(), 0), "client")
+                        + (each.peakExtrapolated() ? " (extrapolated)" : ""),
+                quality(each)));
+  }
+
+  /** The function gives the text of a row's run. */
+  public static List<List<String>> services(CapacityReport report, Function<UUID, String> run) {
+    return table(
+        List.of(
+            "service",
+            "team",
+            "runs on",
+            "capacity of one",
+            "demand",
+            "used",
+            "runs out",
+            "instances",
+            report.currency() + " a month",
+            "measured"),
+        report.services(),
+        service -> {
+          CapacityReport.Option now = service.current();
+          return List.of(
+              service.service(),
+              service.team(),
+              now.variant() + " on " + now.instanceClass(),
+              capacity(now),
+              tps(now.demandTps(), false),
+              share(now.utilization()),
+              now.utilization() == null ? "-" : runsOut(now.runsOutMonth(), report),
+              now.instances()
+                  + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
+              cost(now.monthlyCost(), now.horizonMonthlyCost()),
+              age(now, run));
+        });
+  }
+
+  public static List<List<String>> options(CapacityReport report, Function<UUID, String> run) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "service",
+            "option",
+            "capacity of one",
+            "instances",
+            report.currency() + " a month",
+            "saves",
+            "",
+            "measured"));
+    for (CapacityReport.Service service : report.services()) {
+      for (CapacityReport.Option option :
+          Stream.concat(Stream.ofNullable(service.best()), service.options().stream())
+              .distinct()
+              .toList()) {
+        rows.add(
+            List.of(
+                service.service(),
+                option.variant() + " on " + option.instanceClass(),
+                capacity(option),
+                option.instancesNeeded() == null ? "-" : String.valueOf(option.instances()),
+                money(option.monthlyCost()),
+                money(option.monthlySaving()),
+                remarks(service, option),
+                age(option, run)));
+      }
+    }
+    return rows;
+  }
+
+  public static List<List<String>> totals(CapacityReport report) {
+    return table(
+        List.of(
+            "team",
+            "services",
+            "used",
+            "first runs out",
+            "instances",
+            report.currency() + " a month",
+            "could save"),
+        Stream.concat(report.teams().stream(), Stream.of(report.organisation())).toList(),
+        each ->
+            List.of(
+                each.name(),
+                each.services()
+                    + (each.unmeasured() == 0
+                        ? ""
+                        : ", " + each.unmeasured() + " without a capacity")
+                    + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
+                share(each.utilization()),
+                each.utilization() == null ? "-" : runsOut(each.runsOutMonth(), report),
+                each.instances() + ", needs " + each.instancesNeeded(),
+                cost(each.monthlyCost(), each.horizonMonthlyCost()),
+                money(each.monthlySaving())));
+  }
+
+  public static String headline(CapacityReport report) {
+    return "Capacity on %s, for the next %s at no more than %s utilisation"
+        .formatted(
+            report.date(),
+            Figures.count(report.horizonMonths(), "month"),
+            Figures.percent(report.maxUtilization()));
+  }
+
+  public static String money(@Nullable Double amount) {
+    return amount == null
+        ? "-"
+        : String.format(Locale.ROOT, amount == Math.rint(amount) ? "%,.0f" : "%,.2f", amount);
+  }
+
+  private static String quality(Scalability fit) {
+    if (fit.points().stream().filter(point -> point.measuredTps() != null).count() <= 3) {
+      return "unknown: it needs a fourth count of clients";
+    }
+    return String.format(
+        Locale.ROOT,
+        "%sR2 %.2f, off by up to %s",
+        fit.rSquared() < 0.9 || fit.worstError() > 0.1 ? "poor: " : "",
+        fit.rSquared(),
+        Figures.share(fit.worstError()));
+  }
+
+  private static String remarks(CapacityReport.Service service, CapacityReport.Option option) {
+    List<String> remarks = new ArrayList<>();
+    if (option.equals(service.best())) {
+      remarks.add(service.options().contains(option) ? "best" : "best: fewer instances");
+    }
+    if (option.withinNoise()) {
+      remarks.add("not shown to differ");
+    }
+    return String.join("; ", remarks);
+  }
+
+  private static String capacity(CapacityReport.Option option) {
+    return switch (option.status()) {
+      case MEASURED -> tps(requireNonNull(option.capacityTps()), option.atLeast());
+      case UNMEASURED -> "not measured";
+      case SLO_NOT_MET -> "no rate met the slo";
+    };
+  }
+
+  private static String runsOut(@Nullable String month, CapacityReport report) {
+    return month == null
+        ? "never"
+        : month.equals(YearMonth.from(report.date()).toString()) ? "now" : month;
+  }
+
+  private static String cost(@Nullable Double now, @Nullable Double atHorizon) {
+    return money(now)
+        + (atHorizon == null || atHorizon.equals(now) ? "" : ", then " + money(atHorizon));
+  }
+
+  private static String age(CapacityReport.Option option, Function<UUID, String> run) {
+    Integer days = option.ageDays();
+    return option.runId() == null || days == null
+        ? "-"
+        : (days == 0 ? "today" : Figures.count(days, "day") + " ago")
+            + ", "
+            + run.apply(option.runId());
+  }
+
+  private static String share(@Nullable Double fraction) {
+    return fraction == null ? "-" : Figures.share(fraction);
+  }
+
+  private static String tps(double tps, boolean atLeast) {
+    return (atLeast ? "at least " : "") + Figures.value(Metric.TPS, tps);
+  }
+
+  private static <T> List<List<String>> table(
+      List<String> headings, List<T> items, Function<T, List<String>> row) {
+    return Stream.concat(Stream.of(headings), items.stream().map(row)).toList();
+  }
+}

@@ -1,0 +1,45 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.plan.Slo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The highest rate that one variant both achieved and served within the {@code slo}, on one host.
+ *
+ * @param scenario the swept values other than the rate
+ * @param instanceClass what the planner's prices call the machine
+ * @param capacityTps absent if no rate qualified
+ * @param atLeast the highest rate that was tried qualified
+ * @param lowTps with {@code highTps}, the least and the most that a single round gave; 0 for none
+ * @param searched the rates came from {@code rate: auto}
+ */
+public record Capacity(
+    String workload,
+    String scenario,
+    String host,
+    String variant,
+    String instanceClass,
+    @Nullable String datasetVersion,
+    Slo slo,
+    @Nullable Double capacityTps,
+    boolean atLeast,
+    double lowTps,
+    double highTps,
+    int rounds,
+    boolean searched,
+    List<Rate> rates) {
+  /**
+   * One rate, over all of its valid trials.
+   *
+   * @param metrics the tps achieved, and latencies from the merged histograms
+   */
+  public record Rate(
+      double rate, String scenario, int trials, Metrics metrics, boolean qualified) {}
+
+  /** Whether a trial achieved its rate, with few enough failures. */
+  public static boolean achieved(TrialStatus status, Evidence evidence) {
+    return status == TrialStatus.VALID && !evidence.flags().contains(Evidence.RATE_NOT_REACHED);
+  }
+}

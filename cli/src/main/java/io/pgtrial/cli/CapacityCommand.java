@@ -1,0 +1,127 @@
+package io.pgtrial.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.Node;
+import io.pgtrial.api.report.CapacityWording;
+import io.pgtrial.cli.text.Table;
+import io.pgtrial.cli.text.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "capacity",
+    description =
+        "Report each service's headroom and cost, from the planner's file and the latest measurements.")
+final class CapacityCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description =
+          "YAML, or the services as CSV. It replaces the organisation's. Default: the last one sent.")
+  private @Nullable Path file;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Option(names = "--csv", description = "Print CSV.")
+  private boolean csv;
+
+  @Option(names = "--markdown", description = "Print Markdown.")
+  private boolean markdown;
+
+  @Mixin private ServerOption server = new ServerOption();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (Stream.of(json, csv, markdown).filter(chosen -> chosen).count() > 1) {
+      throw Failure.usage("give only one of --json, --csv and --markdown");
+    }
+    Optional<String> demand = Optional.ofNullable(file).map(CapacityCommand::load);
+    CapacityReport.Format format =
+        csv
+            ? CapacityReport.Format.CSV
+            : markdown ? CapacityReport.Format.MARKDOWN : CapacityReport.Format.JSON;
+    String report =
+        server.call(
+            service -> {
+              demand.ifPresent(service::replaceDemand);
+              return service.capacity(format);
+            });
+    System.out.print(
+        csv || markdown
+            ? report
+            : json
+                ? Json.pretty(Json.MAPPER.readTree(report)) + "\n"
+                : describe(Json.read(report, CapacityReport.class)));
+    return 0;
+  }
+
+  /** The file's text, with the services that it names in another file put in. */
+  private static String load(Path file) {
+    return UserFiles.parse(
+        file,
+        text -> {
+          String whole =
+              servicesFile(text, file).map(services -> withServices(text, services)).orElse(text);
+          Demand.parse(whole, Demand.NONE);
+          return whole;
+        });
+  }
+
+  /** The rows are checked on their own first, so that an error names their file and its line. */
+  private static String withServices(String text, Path services) {
+    Node rows =
+        UserFiles.parse(
+            services,
+            csv -> {
+              Node read = Demand.services(csv);
+              Demand.parse(csv, Demand.NONE);
+              return read;
+            });
+    return Documents.toJson(((Node.Mapping) Documents.parse(text)).with("services", rows));
+  }
+
+  private static Optional<Path> servicesFile(String text, Path file) {
+    return Demand.isCsv(text)
+        ? Optional.empty()
+        : Field.root(Documents.parse(text))
+            .get("services")
+            .get("file")
+            .text()
+            .map(file::resolveSibling);
+  }
+
+  private static String describe(CapacityReport report) {
+    StringBuilder text = new StringBuilder(CapacityWording.headline(report)).append('\n');
+    if (!report.services().isEmpty()) {
+      text.append('\n').append(Table.of(CapacityWording.services(report, UUID::toString)));
+      List<List<String>> options = CapacityWording.options(report, UUID::toString);
+      if (options.size() > 1) {
+        text.append("\nOptions, each sized to last:\n")
+            .append(Table.of(options).alignRight(3, 4, 5));
+      }
+      text.append('\n').append(Table.of(CapacityWording.totals(report)));
+    }
+    return Terminal.printable(
+        text
+            + report.notes().stream()
+                .map(note -> "- " + note + "\n")
+                .collect(joining("", "\n", "")));
+  }
+}

@@ -1,0 +1,147 @@
+package io.pgtrial.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.history.Import;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.Terminal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "import",
+    description = "Keep the text output of pgbench as history. Importing it again adds nothing.")
+final class ImportCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "Each becomes one run; - is standard input.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "Stands for the plan's name in history. Default: pgbench.")
+  private @Nullable String name;
+
+  @Option(names = "--workload", paramLabel = "NAME", description = "Default: the script's name.")
+  private @Nullable String workload;
+
+  @Option(
+      names = "--variant",
+      paramLabel = "NAME",
+      description = "Default: pg and the server's major version, if the text has it.")
+  private @Nullable String variant;
+
+  @Option(names = "--host", paramLabel = "NAME", description = "Default: unknown.")
+  private @Nullable String host;
+
+  @Option(
+      names = "--date",
+      paramLabel = "DATE",
+      description = "When it was measured. Default: when the file was last changed.")
+  private @Nullable LocalDate date;
+
+  @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Add a label to each run.")
+  private Map<String, String> labels = new LinkedHashMap<>();
+
+  @Option(names = "--json", description = "Print JSON, by file.")
+  private boolean json;
+
+  @Mixin private ServerOption server = new ServerOption();
+
+  /** A file that cannot be used does not keep the others from being imported. */
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Map<String, Import.Result> results = new LinkedHashMap<>();
+    int exitCode = 0;
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      ServiceClient service = session.address().client();
+      for (Path file : files) {
+        try {
+          Import.Result result =
+              service.importRuns(
+                  new Import(read(file), name, labels, workload, variant, host, measuredAt(file)));
+          results.put(file.toString(), result);
+          report(file, result);
+        } catch (IOException e) {
+          exitCode = complain(UserFiles.whyUnreadable(file, e));
+        } catch (ServiceException e) {
+          if (e.status() != 400 && e.status() != 413) {
+            throw e;
+          }
+          exitCode = complain(file + ": " + e.getMessage());
+        }
+      }
+    }
+    if (json) {
+      System.out.println(Json.pretty(results));
+    }
+    return exitCode;
+  }
+
+  private void report(Path file, Import.Result result) {
+    result
+        .warnings()
+        .forEach(warning -> System.err.println(Terminal.printable(file + ": " + warning)));
+    if (!json) {
+      System.out.println(
+          Terminal.printable(
+              "%s: %s added%s%s"
+                  .formatted(
+                      file,
+                      Figures.count(result.added(), "trial"),
+                      result.runId() == null ? "" : " as run " + result.runId(),
+                      result.known() == 0 ? "" : "; " + result.known() + " already there")));
+    }
+  }
+
+  private static int complain(String message) {
+    System.err.println("pgtrial: " + Terminal.printable(message));
+    return Failure.USAGE;
+  }
+
+  /**
+   * pgbench prints ASCII, so bytes that are not UTF-8 can only be in the lines between. Progress
+   * lines are bulk.
+   */
+  private static String read(Path file) throws IOException {
+    byte[] bytes = UserFiles.bytesOf(file);
+    String text;
+    try {
+      text = Documents.decode(bytes);
+    } catch (InvalidDocument _) {
+      text = new String(bytes, ISO_8859_1);
+    }
+    return text.replace("\0", "").replaceAll("progress: [\\d.]+ s, .*", "");
+  }
+
+  private @Nullable Instant measuredAt(Path file) throws IOException {
+    if (date != null) {
+      return date.atTime(LocalTime.NOON).atZone(ZoneId.systemDefault()).toInstant();
+    }
+    return file.toString().equals("-") ? null : Files.getLastModifiedTime(file).toInstant();
+  }
+}

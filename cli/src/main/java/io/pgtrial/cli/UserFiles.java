@@ -1,0 +1,46 @@
+package io.pgtrial.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.report.Figures;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/** Reads the files that a command is given. A name of {@code -} means standard input. */
+final class UserFiles {
+  private UserFiles() {}
+
+  /** Whatever is wrong with the file is a usage error that names it. */
+  static <T> T parse(Path file, Function<String, T> parser) {
+    try {
+      return parser.apply(Documents.decode(bytesOf(file)));
+    } catch (IOException e) {
+      throw Failure.usage(whyUnreadable(file, e));
+    } catch (InvalidDocument e) {
+      throw Failure.usage(
+          e.errors().stream()
+              .map(error -> "\n  " + error)
+              .collect(
+                  joining(
+                      "", file + " has " + Figures.count(e.errors().size(), "error") + ":", "")));
+    }
+  }
+
+  static byte[] bytesOf(Path file) throws IOException {
+    return file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file);
+  }
+
+  static String whyUnreadable(Path file, IOException failure) {
+    return switch (failure) {
+      case NoSuchFileException _ -> "there is no file " + file;
+      case AccessDeniedException _ -> "cannot read " + file + ": permission denied";
+      default -> "cannot read " + file + ": " + failure.getMessage();
+    };
+  }
+}

@@ -1,0 +1,136 @@
+package io.pgtrial.service.capacity;
+
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.report.CapacityWording;
+import io.pgtrial.api.report.Csv;
+import io.pgtrial.api.report.Markdown;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The organisation's report as Markdown and as CSV. */
+final class CapacityFiles {
+  private static final Pattern RUN_CELL =
+      Pattern.compile("run ([0-9a-f]{8})[0-9a-f-]{28}(?= \\|\n)");
+
+  private CapacityFiles() {}
+
+  /** Each measurement links to its run's page on the service. */
+  static String markdown(CapacityReport report, String service) {
+    UnaryOperator<String> linked =
+        table ->
+            RUN_CELL
+                .matcher(table)
+                .replaceAll(
+                    run ->
+                        Matcher.quoteReplacement(
+                            "[run %s](%s/runs/%s)"
+                                .formatted(
+                                    run.group(1),
+                                    service,
+                                    run.group().substring("run ".length()))));
+    return String.join(
+        "\n",
+        "## " + CapacityWording.headline(report) + "\n",
+        Markdown.table(CapacityWording.totals(report)),
+        "### Services\n",
+        linked.apply(Markdown.table(CapacityWording.services(report, run -> "run " + run))),
+        "### Options, each sized to last\n",
+        linked.apply(Markdown.table(CapacityWording.options(report, run -> "run " + run))),
+        Markdown.list(report.notes()));
+  }
+
+  /** A row for each service and each of its options, then for each team and the organisation. */
+  static String csv(CapacityReport report) {
+    StringBuilder csv =
+        new StringBuilder(
+            Csv.line(
+                "kind",
+                "team",
+                "service",
+                "utilization",
+                "runs_out_month",
+                "instances",
+                "instances_needed",
+                "monthly_cost",
+                "horizon_monthly_cost",
+                "monthly_saving",
+                "currency",
+                "variant",
+                "instance_class",
+                "status",
+                "capacity_tps",
+                "at_least",
+                "within_noise",
+                "demand_tps",
+                "months_left",
+                "run_id",
+                "measured_at",
+                "age_days"));
+    for (CapacityReport.Service service : report.services()) {
+      csv.append(line("service", service, service.current(), report));
+      Stream.ofNullable(service.best())
+          .forEach(best -> csv.append(line("best", service, best, report)));
+      service.options().forEach(option -> csv.append(line("option", service, option, report)));
+    }
+    report.teams().forEach(team -> csv.append(line("team", team, report)));
+    return csv.append(line("organisation", report.organisation(), report)).toString();
+  }
+
+  private static String line(
+      String kind,
+      CapacityReport.Service service,
+      CapacityReport.Option each,
+      CapacityReport report) {
+    return Csv.line(
+        kind,
+        service.team(),
+        service.service(),
+        each.utilization(),
+        each.runsOutMonth(),
+        each.instances(),
+        each.instancesNeeded(),
+        each.monthlyCost(),
+        each.horizonMonthlyCost(),
+        each.monthlySaving(),
+        report.currency(),
+        each.variant(),
+        each.instanceClass(),
+        each.status(),
+        each.capacityTps(),
+        each.atLeast(),
+        each.withinNoise(),
+        each.demandTps(),
+        each.monthsLeft(),
+        each.runId(),
+        each.measuredAt(),
+        each.ageDays());
+  }
+
+  private static String line(String kind, CapacityReport.Totals each, CapacityReport report) {
+    return Csv.line(
+        kind,
+        each.name(),
+        "",
+        each.utilization(),
+        each.runsOutMonth(),
+        each.instances(),
+        each.instancesNeeded(),
+        each.monthlyCost(),
+        each.horizonMonthlyCost(),
+        each.monthlySaving(),
+        report.currency(),
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "");
+  }
+}

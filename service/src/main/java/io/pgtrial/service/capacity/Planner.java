@@ -1,0 +1,76 @@
+package io.pgtrial.service.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.warehouse.JsonRows;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Transactional;
+
+/**
+ * Keeps the planner's file, and reports on it. The arithmetic for each service is in {@code
+ * reporting.capacity}.
+ */
+@Repository
+public class Planner {
+  private record Row(String service, String team, boolean isCurrent) {}
+
+  private final JdbcClient jdbc;
+
+  Planner(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  /** Earlier files are kept, with who sent them. */
+  @Transactional
+  public CapacityReport replace(String text, Caller caller) {
+    jdbc.sql("INSERT INTO control.demands (demand, submitted_by) VALUES (?::jsonb, ?)")
+        .params(Json.write(Demand.parse(text, demand())), caller.name())
+        .update();
+    return report();
+  }
+
+  @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
+  public CapacityReport report() {
+    Map<String, String> teams = new LinkedHashMap<>();
+    Map<String, List<CapacityReport.Option>> options = new HashMap<>();
+    jdbc.sql(
+            "SELECT to_jsonb(c) FROM reporting.capacity c ORDER BY is_current DESC, monthly_cost, capacity_tps DESC NULLS LAST, variant, instance_class")
+        .query(
+            found -> {
+              Row row = Json.read(found.getString(1), Row.class);
+              teams.put(row.service(), row.team());
+              options
+                  .computeIfAbsent(row.service(), _ -> new ArrayList<>())
+                  .add(Json.read(found.getString(1), CapacityReport.Option.class));
+            });
+    return Outlook.of(
+        demand(),
+        LocalDate.now(ZoneOffset.UTC),
+        teams.entrySet().stream()
+            .map(
+                each ->
+                    Outlook.service(
+                        each.getKey(), each.getValue(), requireNonNull(options.get(each.getKey()))))
+            .toList());
+  }
+
+  private Demand demand() {
+    return jdbc.sql("SELECT demand FROM control.demands ORDER BY position DESC LIMIT 1")
+        .query(JsonRows.as(Demand.class))
+        .optional()
+        .orElse(Demand.NONE);
+  }
+}

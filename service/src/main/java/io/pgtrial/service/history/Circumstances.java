@@ -1,0 +1,76 @@
+package io.pgtrial.service.history;
+
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.history.History;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Evidence;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a point was measured on. A part is absent where it is unknown, as for imported results.
+ *
+ * @param plan a hash of the workload and of the variant's settings and setup
+ */
+public record Circumstances(
+    @Nullable String hardware,
+    @Nullable String kernel,
+    @Nullable String postgres,
+    @Nullable String plan) {
+  /** How many points a step may be found away from its true place. */
+  private static final int REACH = 2;
+
+  /** A host's memory varies a little from boot to boot, so it counts in whole gigabytes. */
+  static Circumstances of(@Nullable Host host, Evidence evidence, @Nullable String plan) {
+    Optional<Host.Hardware> machine = Optional.ofNullable(host).map(Host::hardware);
+    return new Circumstances(
+        machine
+            .map(
+                each ->
+                    "%s of %s, %s GB, %s on %s"
+                        .formatted(
+                            Figures.count(each.cores(), "core"),
+                            each.cpu(),
+                            Math.round((double) each.memoryBytes() / (1 << 30)),
+                            each.fileSystem(),
+                            each.device()))
+            .orElse(null),
+        machine.map(Host.Hardware::kernel).orElse(null),
+        evidence.serverVersion(),
+        plan);
+  }
+
+  /** Names all that changed around a step. The first of them is its cause. */
+  static History.Change explain(Steps.Step step, List<Circumstances> points) {
+    Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
+    for (int index = Math.max(1, step.index() - REACH);
+        index <= Math.min(points.size() - 1, step.index() + REACH);
+        index++) {
+      Circumstances old = points.get(index - 1);
+      Circumstances current = points.get(index);
+      note(changes, History.Cause.HARDWARE, old.hardware, current.hardware);
+      note(changes, History.Cause.KERNEL, old.kernel, current.kernel);
+      note(changes, History.Cause.POSTGRES, old.postgres, current.postgres);
+      note(changes, History.Cause.PLAN, old.plan, current.plan);
+    }
+    changes.replace(History.Cause.PLAN, "a change to the workload or the variant");
+    return new History.Change(
+        step.before(),
+        step.after(),
+        changes.keySet().stream().findFirst().orElse(History.Cause.UNEXPLAINED),
+        changes.isEmpty() ? null : String.join("; ", changes.values()));
+  }
+
+  private static void note(
+      Map<History.Cause, String> changes,
+      History.Cause cause,
+      @Nullable String old,
+      @Nullable String current) {
+    if (old != null && current != null && !old.equals(current)) {
+      changes.putIfAbsent(cause, cause + " " + old + " -> " + current);
+    }
+  }
+}

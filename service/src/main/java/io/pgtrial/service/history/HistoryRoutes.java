@@ -1,0 +1,48 @@
+package io.pgtrial.service.history;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.history.History;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Parameters;
+import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Routes;
+import jakarta.servlet.http.HttpServletRequest;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Routes.PREFIX)
+class HistoryRoutes {
+  /** In one answer, over all of its series. */
+  private static final int MAX_POINTS = 10_000;
+
+  private final Histories histories;
+
+  HistoryRoutes(Histories histories) {
+    this.histories = histories;
+  }
+
+  @GetMapping("/history")
+  Page<History> list(
+      HttpServletRequest request,
+      @RequestParam @Nullable String plan,
+      @RequestParam @Nullable String workload,
+      @RequestParam @Nullable String scenario,
+      @RequestParam @Nullable String variant,
+      @RequestParam @Nullable String host,
+      @RequestParam(defaultValue = "100") int points,
+      @RequestParam @Nullable String cursor,
+      @RequestParam @Nullable Integer limit) {
+    if (points < 1 || points > MAX_POINTS) {
+      throw Refusal.badRequest("points must be from 1 to " + MAX_POINTS + ", found " + points);
+    }
+    Paging asked = Paging.of(cursor, limit);
+    return histories.list(
+        new Histories.Filter(
+            plan, workload, scenario, variant, host, Parameters.labels(request), points),
+        new Paging(asked.after(), Math.min(asked.limit(), MAX_POINTS / points)));
+  }
+}

@@ -1,0 +1,140 @@
+package io.pgtrial.service.history;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.history.History;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.service.results.Series;
+import io.pgtrial.service.warehouse.JsonRows;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/**
+ * Adds runs to their series, and keeps the stored change points in step. The caller holds a
+ * transaction.
+ */
+@Repository
+public class HistoryWriter {
+  record Measured(UUID runId, double value, Circumstances circumstances) {}
+
+  private final JdbcClient jdbc;
+
+  HistoryWriter(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  /** The function gives what defines a series' workload and variant, where that is known. */
+  public void add(
+      UUID run,
+      String plan,
+      Instant measuredAt,
+      List<Series> all,
+      Map<String, Host> hosts,
+      Function<Series, Optional<Object>> definition) {
+    lock(plan);
+    for (Series series : all) {
+      List<Trial> valid = series.valid();
+      if (!valid.isEmpty()) {
+        Evidence evidence = valid.getFirst().evidence();
+        Circumstances circumstances =
+            Circumstances.of(
+                hosts.get(series.host()),
+                evidence,
+                definition
+                    .apply(series)
+                    .map(Json::write)
+                    .map(json -> Secrets.sha256(json).substring(0, 16))
+                    .orElse(null));
+        long id = seriesId(plan, series, requireNonNullElse(evidence.dataset(), ""));
+        jdbc.sql(
+                "INSERT INTO warehouse.points (series_id, run_id, measured_at, value, trials, circumstances) VALUES (?, ?, ?, ?, ?, ?::jsonb)")
+            .params(
+                id,
+                run,
+                measuredAt.atOffset(ZoneOffset.UTC),
+                series.geometricMean(valid),
+                valid.size(),
+                Json.write(circumstances))
+            .update();
+        findChanges(id);
+      }
+    }
+  }
+
+  /** After a run has been excluded, or included again. */
+  public void reconsider(UUID run, String plan) {
+    lock(plan);
+    jdbc.sql("SELECT series_id FROM warehouse.points WHERE run_id = ?")
+        .param(run)
+        .query((row, _) -> row.getLong(1))
+        .list()
+        .forEach(this::findChanges);
+  }
+
+  /** The first point of each new level, by its run. */
+  static Map<UUID, History.Change> changes(List<Measured> points) {
+    List<Circumstances> circumstances = points.stream().map(Measured::circumstances).toList();
+    return Steps.in(points.stream().mapToDouble(Measured::value).toArray()).stream()
+        .collect(
+            toMap(
+                step -> points.get(step.index()).runId(),
+                step -> Circumstances.explain(step, circumstances)));
+  }
+
+  /** Runs of one plan that end together take turns, or each would miss the other's point. */
+  private void lock(String plan) {
+    jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('history'), hashtext(?))")
+        .param(plan)
+        .query(_ -> {});
+  }
+
+  private long seriesId(String plan, Series series, String datasetVersion) {
+    List<String> key =
+        List.of(
+            plan,
+            series.workload(),
+            series.scenario(),
+            series.variant(),
+            series.host(),
+            datasetVersion,
+            series.metric().toString());
+    // The names together can be too long for an index, so their hash is the key.
+    return jdbc.sql(
+            """
+            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric)
+            VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?)
+            ON CONFLICT (sha256) DO UPDATE SET plan = excluded.plan
+            RETURNING series_id
+            """)
+        .param(Secrets.sha256(Json.write(key)))
+        .params(key)
+        .query(Long.class)
+        .single();
+  }
+
+  private void findChanges(long series) {
+    List<Measured> points =
+        jdbc.sql(
+                "SELECT to_jsonb(p) FROM warehouse.points p JOIN control.runs r USING (run_id) WHERE series_id = ? AND NOT r.excluded ORDER BY measured_at, p.position")
+            .param(series)
+            .query(JsonRows.as(Measured.class))
+            .list();
+    jdbc.sql(
+            "UPDATE warehouse.points SET change = :changes::jsonb -> run_id::text WHERE series_id = :series AND change IS DISTINCT FROM :changes::jsonb -> run_id::text")
+        .param("changes", Json.write(changes(points)))
+        .param("series", series)
+        .update();
+  }
+}

@@ -1,0 +1,133 @@
+package io.pgtrial.service.history;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
+import org.hipparchus.stat.inference.TTest;
+
+/** Finds where a series moved to a new level and stayed there. */
+final class Steps {
+  /** Fewer points could be a passing disturbance. */
+  private static final int LEAST_POINTS = 3;
+
+  private static final double LEAST_STEP = Math.log(1.03);
+  private static final double ERROR = 0.05;
+  private static final double SPIKE_DEVIATIONS = 4;
+  private static final double LEAST_DEVIATION = 0.001;
+
+  /** The median of |a - b|, for two independent normal values with a deviation of 1. */
+  private static final double MEDIAN_DIFFERENCE = 0.9539;
+
+  /** The levels are medians. */
+  record Step(int index, double before, double after) {}
+
+  private Steps() {}
+
+  /** The values are above 0. Each step is at the first point of its new level. */
+  static List<Step> in(double[] values) {
+    if (values.length < 2 * LEAST_POINTS) {
+      return List.of();
+    }
+    double[] raw = Arrays.stream(values).map(Math::log).toArray();
+    // Neighbours differ by noise alone, except at the few steps, which a median ignores.
+    double deviation =
+        Math.max(
+            LEAST_DEVIATION,
+            median(
+                    IntStream.range(1, raw.length)
+                        .mapToDouble(index -> Math.abs(raw[index] - raw[index - 1]))
+                        .toArray())
+                / MEDIAN_DIFFERENCE);
+    double[] logs = withoutSpikes(raw, SPIKE_DEVIATIONS * deviation);
+    List<Integer> bounds = bestPartition(logs, 2 * deviation * deviation * Math.log(logs.length));
+    while (dropWeakest(logs, bounds)) {
+      // Each removal joins two levels, which changes the case for their neighbours.
+    }
+    return IntStream.range(1, bounds.size() - 1)
+        .mapToObj(
+            at ->
+                new Step(
+                    bounds.get(at),
+                    median(level(values, bounds, at - 1)),
+                    median(level(values, bounds, at))))
+        .toList();
+  }
+
+  /** A lone point far from both of its neighbours becomes the nearer of them. */
+  private static double[] withoutSpikes(double[] logs, double far) {
+    double[] calm = logs.clone();
+    for (int index = 1; index < logs.length - 1; index++) {
+      double middle = median(Arrays.copyOfRange(logs, index - 1, index + 2));
+      calm[index] = Math.abs(logs[index] - middle) > far ? middle : logs[index];
+    }
+    return calm;
+  }
+
+  /**
+   * The bounds of the levels, 0 and the length included, that minimise squared error plus a penalty
+   * for each.
+   */
+  private static List<Integer> bestPartition(double[] logs, double penalty) {
+    double[] sums = new double[logs.length + 1];
+    IntStream.range(0, logs.length)
+        .forEach(index -> sums[index + 1] = sums[index] + logs[index] - logs[0]);
+    double[] cost = new double[logs.length + 1];
+    int[] lastStart = new int[logs.length + 1];
+    for (int end = 1; end <= logs.length; end++) {
+      cost[end] = Double.POSITIVE_INFINITY;
+      for (int start = 0; start <= end - LEAST_POINTS; start++) {
+        // The sum of squares is the same for every partition, and is left out.
+        double sum = sums[end] - sums[start];
+        double withThisLevel = cost[start] - sum * sum / (end - start) + penalty;
+        if (withThisLevel < cost[end]) {
+          cost[end] = withThisLevel;
+          lastStart[end] = start;
+        }
+      }
+    }
+    List<Integer> bounds = new ArrayList<>(List.of(logs.length));
+    while (bounds.getFirst() > 0) {
+      bounds.addFirst(lastStart[bounds.getFirst()]);
+    }
+    return bounds;
+  }
+
+  /**
+   * Removes the least convincing bound, unless all are significant among all the places that they
+   * could have been.
+   */
+  private static boolean dropWeakest(double[] logs, List<Integer> bounds) {
+    int weakest = 0;
+    double highest = ERROR / logs.length;
+    for (int at = 1; at < bounds.size() - 1; at++) {
+      double[] before = level(logs, bounds, at - 1);
+      double[] after = level(logs, bounds, at);
+      double chance =
+          Math.abs(median(after) - median(before)) < LEAST_STEP ? 1 : chanceOfNoStep(before, after);
+      if (chance > highest) {
+        highest = chance;
+        weakest = at;
+      }
+    }
+    if (weakest > 0) {
+      bounds.remove(weakest);
+    }
+    return weakest > 0;
+  }
+
+  private static double chanceOfNoStep(double[] before, double[] after) {
+    return StatUtils.variance(before) + StatUtils.variance(after) == 0
+        ? 0
+        : new TTest().homoscedasticTTest(before, after);
+  }
+
+  private static double[] level(double[] values, List<Integer> bounds, int number) {
+    return Arrays.copyOfRange(values, bounds.get(number), bounds.get(number + 1));
+  }
+
+  private static double median(double[] values) {
+    return StatUtils.percentile(values, 50);
+  }
+}

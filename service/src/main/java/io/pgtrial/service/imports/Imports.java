@@ -1,0 +1,186 @@
+package io.pgtrial.service.imports;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.history.Import;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.history.HistoryWriter;
+import io.pgtrial.service.results.Results;
+import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.Trials;
+import io.pgtrial.service.web.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Stores a file's pgbench runs as the trials of one run, which has no plan. */
+@Service
+class Imports {
+  private static final int MAX_TRIALS = 10_000;
+
+  private record Found(PgbenchRun run, String workload, String variant, String fingerprint) {}
+
+  private final JdbcClient jdbc;
+  private final Trials trials;
+  private final Results results;
+  private final HistoryWriter history;
+
+  Imports(JdbcClient jdbc, Trials trials, Results results, HistoryWriter history) {
+    this.jdbc = jdbc;
+    this.trials = trials;
+    this.results = results;
+    this.history = history;
+  }
+
+  @Transactional
+  Import.Result store(Import request, Caller caller) {
+    PgbenchOutput output = new PgbenchOutput(request.text());
+    if (output.runs.isEmpty()) {
+      throw Refusal.badRequest(
+          output.warnings.isEmpty()
+              ? "there is no output of pgbench in it: no line has \"transaction type:\""
+              : String.join("\n", output.warnings));
+    }
+    if (output.runs.size() > MAX_TRIALS) {
+      throw Refusal.badRequest("it has more than " + MAX_TRIALS + " runs; split it");
+    }
+    String host = name("host", request.host(), "unknown");
+    List<Found> fresh =
+        unknown(output.runs.stream().map(run -> identify(run, request, host)).toList());
+    List<String> warnings = new ArrayList<>(output.warnings);
+    fresh.stream()
+        .map(Found::run)
+        .filter(run -> run.whyInvalid() != null)
+        .forEach(
+            run ->
+                warnings.add(
+                    "line %s: kept as invalid: %s".formatted(run.line(), run.whyInvalid())));
+    return new Import.Result(
+        fresh.isEmpty() ? null : addRun(request, host, fresh, caller),
+        fresh.size(),
+        output.runs.size() - fresh.size(),
+        warnings);
+  }
+
+  private static Found identify(PgbenchRun run, Import request, String host) {
+    String major =
+        run.serverVersion() == null
+            ? "pgbench"
+            : "pg" + run.serverVersion().replaceFirst("^(9\\.\\d|\\d+).*", "$1");
+    String variant = name("variant", request.variant(), major);
+    return new Found(
+        run,
+        name("workload", request.workload(), run.workload()),
+        variant,
+        Secrets.sha256(Json.write(List.of(run.figures(), host, variant))));
+  }
+
+  /** The lock keeps two imports of one file from both finding it new. */
+  private List<Found> unknown(List<Found> found) {
+    jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('imports'), 0)").query(_ -> {});
+    Set<String> seen =
+        new HashSet<>(
+            jdbc.sql("SELECT fingerprint FROM warehouse.trials WHERE fingerprint = ANY (?)")
+                .param(found.stream().map(Found::fingerprint).toArray(String[]::new))
+                .query((row, _) -> row.getString(1))
+                .list());
+    return found.stream().filter(each -> seen.add(each.fingerprint())).toList();
+  }
+
+  private UUID addRun(Import request, String host, List<Found> fresh, Caller caller) {
+    String name = name("name", request.name(), "pgbench");
+    Instant measuredAt = requireNonNullElse(request.measuredAt(), Instant.now());
+    if (measuredAt.isBefore(Instant.EPOCH)
+        || measuredAt.isAfter(Instant.now().plus(Duration.ofDays(1)))) {
+      throw Refusal.badRequest("it cannot have been measured on " + measuredAt);
+    }
+    OffsetDateTime time = measuredAt.atOffset(ZoneOffset.UTC);
+    UUID run =
+        jdbc.sql(
+                """
+                INSERT INTO control.runs (name, labels, seed, margin, trials_total, submitted_by, ended_at, end_status, outcome, notes)
+                VALUES (?, ?::jsonb, 0, 0.05, ?, ?, ?, 'completed', 'passed',
+                        ARRAY['Imported from the output of pgbench. Its trials have no evidence, and are never paired.'])
+                RETURNING run_id
+                """)
+            .params(
+                name,
+                Json.write(requireNonNullElse(request.labels(), Map.of())),
+                fresh.size(),
+                caller.name(),
+                time)
+            .query(UUID.class)
+            .single();
+    Map<List<String>, Metric> metrics = new HashMap<>();
+    Map<List<String>, Integer> rounds = new HashMap<>();
+    for (Found each : fresh) {
+      List<String> key = List.of(each.workload(), each.run().scenario(), each.variant());
+      metrics.put(key, each.run().metric());
+      addTrial(run, host, each, rounds.merge(key, 1, Integer::sum), time);
+    }
+    List<Series> series =
+        Series.among(
+            trials.of(run),
+            trial ->
+                requireNonNull(
+                    metrics.get(List.of(trial.workload(), trial.scenario(), trial.variant()))));
+    results.store(run, series);
+    history.add(run, name, measuredAt, series, Map.of(), _ -> Optional.empty());
+    return run;
+  }
+
+  private void addTrial(UUID run, String host, Found found, int round, OffsetDateTime time) {
+    PgbenchRun measured = found.run();
+    jdbc.sql(
+            """
+            INSERT INTO warehouse.trials (
+                run_id, fingerprint, attempt, number, host, workload, scenario, variant, round, clients, rate,
+                status, reason, metrics, evidence, started_at, ended_at)
+            VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb || jsonb_build_object('server_version', ?::text), ?, ?)
+            """)
+        .params(
+            run,
+            found.fingerprint(),
+            measured.line(),
+            host,
+            found.workload(),
+            measured.scenario(),
+            found.variant(),
+            round,
+            measured.clients())
+        .param(measured.rate())
+        .param((measured.whyInvalid() == null ? TrialStatus.VALID : TrialStatus.INVALID).toString())
+        .param(measured.whyInvalid())
+        .params(Json.write(measured.metrics()), Json.write(Evidence.NONE))
+        .param(measured.serverVersion())
+        .params(time, time)
+        .update();
+  }
+
+  private static String name(String what, @Nullable String given, String otherwise) {
+    if (given != null && !Field.isName(given)) {
+      throw Refusal.badRequest("the " + what + " must be one line of 1 to 200 characters");
+    }
+    return requireNonNullElse(given, otherwise);
+  }
+}

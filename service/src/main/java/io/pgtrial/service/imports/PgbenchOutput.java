@@ -1,0 +1,87 @@
+package io.pgtrial.service.imports;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the runs in the text output of pgbench 9.6 to 18. Whatever else a terminal or a log put
+ * between or before its lines is ignored.
+ */
+final class PgbenchOutput {
+  private static final int LONGEST_LINE = 2000;
+  private static final Pattern ESCAPE = Pattern.compile("\\e\\[[\\d;?]*[A-Za-z]");
+  private static final Pattern BANNER =
+      Pattern.compile(
+          "pgbench \\((\\d{1,2}(?:\\.\\d+){0,2}[a-z\\d]*)(?:.*, server (\\d{1,2}(?:\\.\\d+){0,2}[a-z\\d]*))?");
+  private static final Pattern RATE_OPTION =
+      Pattern.compile("pgbench\\b.*\\s(?:-R\\s*|--rate[= ])(\\d{1,9}(?:\\.\\d{1,9})?)(?:\\s|$)");
+  private static final Pattern START = Pattern.compile("transaction type: (.*)");
+  private static final Pattern SCRIPT = Pattern.compile("SQL script \\d+: (.*)");
+  private static final Pattern CLIENT_ABORTED =
+      Pattern.compile("(?i)client \\d+ (script \\d+ )?aborted");
+  private static final Pattern RUN_ABORTED = Pattern.compile("Run was aborted");
+
+  final List<PgbenchRun> runs = new ArrayList<>();
+  final List<String> warnings = new ArrayList<>();
+
+  private @Nullable PgbenchSummary summary;
+
+  /** What came before the summary that is being read, or is to come. */
+  private PgbenchSummary.Preamble preamble = new PgbenchSummary.Preamble();
+
+  PgbenchOutput(String text) {
+    int number = 0;
+    for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
+      String line = lines.next();
+      number++;
+      if (line.length() <= LONGEST_LINE) {
+        read(ESCAPE.matcher(line).replaceAll("").replaceAll("\\h+", " "), number);
+      }
+    }
+    finishSummary();
+  }
+
+  private void read(String line, int number) {
+    Matcher start = START.matcher(line);
+    Matcher banner = BANNER.matcher(line);
+    Matcher rate = RATE_OPTION.matcher(line);
+    Matcher script = SCRIPT.matcher(line);
+    if (start.find()) {
+      finishSummary();
+      summary = new PgbenchSummary(number, start.group(1).strip(), preamble);
+      preamble = new PgbenchSummary.Preamble();
+    } else if (banner.find()) {
+      preamble.aborted = false;
+      preamble.serverVersion = requireNonNullElse(banner.group(2), banner.group(1));
+    } else if (rate.find()) {
+      preamble = new PgbenchSummary.Preamble();
+      preamble.rate = Double.valueOf(rate.group(1));
+    } else if (CLIENT_ABORTED.matcher(line).find()) {
+      preamble.aborted = true;
+    } else if (summary != null && RUN_ABORTED.matcher(line).find()) {
+      summary.markAborted();
+    } else if (summary != null && script.find()) {
+      summary.addScript(script.group(1).strip());
+    } else if (summary != null) {
+      summary.read(line);
+    }
+  }
+
+  private void finishSummary() {
+    if (summary != null) {
+      Optional<String> damage = summary.damage();
+      if (damage.isPresent()) {
+        warnings.add("line %s: a run is left out, since %s".formatted(summary.line, damage.get()));
+      } else {
+        runs.add(summary.toRun());
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Results that were measured with pgbench. */
+@NullMarked
+package io.pgtrial.service.imports;
+
+import org.jspecify.annotations.NullMarked;

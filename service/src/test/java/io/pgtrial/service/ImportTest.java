@@ -1,0 +1,117 @@
+package io.pgtrial.service;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.history.Import;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.Trial;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ImportTest extends ServiceTestBase {
+  @ParameterizedTest
+  @CsvSource({
+    "9.6, 899.928006, pgbench",
+    "10, 1750.047061, pgbench",
+    "13, 864.140112, pgbench",
+    "15, 831.960598, pg13",
+    "18, 2279.046447, pg13"
+  })
+  void eachVersionsRunsAreFoundBetweenPromptsAndProgress(
+      String version, double tps, String variant) {
+    Report report = awaitReport(importing(output(version + ".txt")).runId().toString());
+
+    Trial first = report.trials().getFirst();
+    assertThat(List.of(first.workload(), first.scenario(), first.variant()))
+        .containsExactly("tpcb", "clients=2,scale=1", variant);
+    assertThat(first.metrics().get(Metric.TPS)).contains(tps);
+    assertThat(first.metrics().count(Metric.TRANSACTIONS)).isEqualTo(100);
+    assertThat(report.results())
+        .extracting(Result::workload)
+        .contains("select-only+read.sql")
+        .doesNotContain("broken.sql");
+    assertThat(report.imported()).isTrue();
+    assertThat(report.comparisons()).isEmpty();
+  }
+
+  @Test
+  void throttledFailingReconnectingAndCutShortRunsAreEachTakenForWhatTheyAre() {
+    Import.Result result = importing(output("18.txt"));
+
+    Report report = awaitReport(result.runId().toString());
+    assertThat(report.results())
+        .extracting(Result::scenario, Result::metric)
+        .contains(
+            tuple("clients=1,protocol=prepared,rate=200,scale=1", Metric.LATENCY_MEAN_MS),
+            tuple("clients=1,connect=each,scale=1", Metric.TPS));
+    assertThat(result.warnings())
+        .hasSize(2)
+        .anySatisfy(each -> assertThat(each).contains("no final tps"))
+        .anySatisfy(each -> assertThat(each).contains("64 of 200 transactions failed"));
+    assertThat(
+            asReader(
+                "SELECT DISTINCT imported FROM reporting.trials WHERE run_id = '"
+                    + result.runId()
+                    + "'"))
+        .containsExactly("t");
+    assertRefused(
+        422, "never paired", () -> admin.compareWithin(result.runId().toString(), "pg13"));
+  }
+
+  @Test
+  void importingAgainAddsOnlyWhatIsNewHoweverTheFileWasSavedOrQuoted() {
+    int added = importing(output("13.txt")).added();
+
+    Import.Result again =
+        importing(
+            output("13.txt")
+                .replaceAll("(?m)^", "2026-01-02T03:04:05Z \033[0m> ")
+                .replace("\n", "\r\n"));
+    Import.Result longer = importing(output("13.txt") + output("10.txt"));
+
+    assertThat(again)
+        .extracting(Import.Result::runId, Import.Result::added, Import.Result::known)
+        .containsExactly(null, 0, added);
+    assertThat(longer)
+        .extracting(Import.Result::added, Import.Result::known)
+        .containsExactly(4, added);
+  }
+
+  @Test
+  void textWithoutARunIsRefused() {
+    assertRefused(400, "no output of pgbench", () -> importing("hello"));
+    assertRefused(
+        400,
+        "mixed with another's",
+        () ->
+            importing(
+                output("13.txt")
+                    .lines()
+                    .limit(14)
+                    .collect(joining("\n"))
+                    .replace("query mode", "number of clients: 9\nquery mode")));
+  }
+
+  static String output(String file) {
+    try {
+      return Files.readString(Path.of("src/test/resources/pgbench", file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Import.Result importing(String text) {
+    return admin.importRuns(new Import(text, pool, Map.of("team", "a"), null, null, pool, null));
+  }
+}

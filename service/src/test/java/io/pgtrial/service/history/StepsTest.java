@@ -1,0 +1,113 @@
+package io.pgtrial.service.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.history.History;
+import io.pgtrial.api.report.Figures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StepsTest {
+  private static final int SERIES = 1000;
+  private static final double NOISE = 0.03;
+
+  private final RandomGenerator random = new SplittableRandom(1);
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, 10, 30, 100})
+  void atMostOneFlatSeriesInTwentyIsFlagged(int length) {
+    assertThat(
+            IntStream.range(0, SERIES)
+                .filter(_ -> !Steps.in(series(length, _ -> 1)).isEmpty())
+                .count())
+        .isLessThanOrEqualTo(SERIES / 20);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20, 10, 1.15", "40, 36, 1.15", "40, 5, 0.85", "100, 70, 1.15"})
+  void stepOfFifteenPercentIsFoundWithinTwoPoints(int length, int at, double factor) {
+    long found =
+        IntStream.range(0, SERIES)
+            .filter(
+                _ ->
+                    Steps.in(series(length, index -> index < at ? 1 : factor)).stream()
+                        .anyMatch(step -> Math.abs(step.index() - at) <= 2))
+            .count();
+
+    assertThat(found).isGreaterThanOrEqualTo(SERIES * 99 / 100);
+  }
+
+  @Test
+  void spikeIsNoStepAndAPassingLevelIsTwo() {
+    assertThat(Steps.in(series(40, index -> index == 20 || index == 39 ? 3 : 1))).isEmpty();
+    assertThat(Steps.in(series(60, index -> index >= 20 && index < 30 ? 1.3 : 1)))
+        .extracting(Steps.Step::index)
+        .containsExactly(20, 30);
+    assertThat(Steps.in(new double[] {5, 5, 5, 6, 6, 6})).containsExactly(new Steps.Step(3, 5, 6));
+  }
+
+  @Test
+  void changeOfHardwareOrKernelNearAStepIsNamedAndOneFarFromItIsNot() {
+    List<Circumstances> points =
+        IntStream.range(0, 20)
+            .mapToObj(
+                index ->
+                    new Circumstances(
+                        index < 11 ? "2 cores" : "4 cores",
+                        index < 9 ? "6.1" : "6.8",
+                        index < 3 ? "18.1" : "18.2",
+                        null))
+            .toList();
+
+    assertThat(Circumstances.explain(new Steps.Step(10, 1, 2), points))
+        .isEqualTo(
+            new History.Change(
+                1, 2, History.Cause.HARDWARE, "hardware 2 cores -> 4 cores; kernel 6.1 -> 6.8"));
+    assertThat(Circumstances.explain(new Steps.Step(7, 1, 2), points).cause())
+        .isEqualTo(History.Cause.KERNEL);
+    assertThat(Circumstances.explain(new Steps.Step(16, 1, 2), points).cause())
+        .isEqualTo(History.Cause.UNEXPLAINED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"scan, cold-scan-ms.txt", "tps, select-only-tps.txt"})
+  void manualSaysWhatIsFoundInRecordedDrift(String name, String file) throws IOException {
+    double[] recorded =
+        Files.readAllLines(Path.of("src/test/resources/noise", file)).stream()
+            .mapToDouble(Double::parseDouble)
+            .toArray();
+    List<Steps.Step> steps = Steps.in(recorded);
+    DoubleSummaryStatistics sizes =
+        steps.stream()
+            .mapToDouble(step -> Math.abs(step.after() / step.before() - 1))
+            .summaryStatistics();
+
+    assertThat(Files.readString(Path.of("../docs/history.md")))
+        .contains(
+            "| %s | %s | %s | %s to %s |"
+                .formatted(
+                    name,
+                    recorded.length,
+                    steps.size(),
+                    Figures.share(sizes.getMin()),
+                    Figures.share(sizes.getMax())));
+  }
+
+  private double[] series(int length, IntToDoubleFunction level) {
+    return IntStream.range(0, length)
+        .mapToDouble(
+            index -> 100 * level.applyAsDouble(index) * (1 + NOISE * random.nextGaussian()))
+        .toArray();
+  }
+}

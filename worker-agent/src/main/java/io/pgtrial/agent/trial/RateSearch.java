@@ -1,0 +1,88 @@
+package io.pgtrial.agent.trial;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HashSet;
+import java.util.NavigableMap;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Finds the highest rate that holds. Rates come from one ladder, with rungs about 9% apart, so that
+ * every round and variant tries the same ones and their trials can be merged.
+ */
+final class RateSearch {
+  private static final int RUNGS_TO_DOUBLE = 8;
+  private static final int MAX_TRIALS = 16;
+
+  /** Below a thousandth of the unlimited rate, the latency is no longer the load's doing. */
+  private static final int LONGEST_DESCENT = 10 * RUNGS_TO_DOUBLE;
+
+  /** Which rungs were tried, and whether every trial there held. */
+  private final NavigableMap<Integer, Boolean> tried = new TreeMap<>();
+
+  private final Set<Integer> triedTwice = new HashSet<>();
+  private final int lowest;
+  private int trials;
+  private OptionalInt next;
+
+  /**
+   * It starts a little below what the clients reached with no limit, and stays above {@code
+   * leastRate}.
+   */
+  RateSearch(double unlimitedTps, double leastRate) {
+    int first = rung(unlimitedTps) - 2;
+    lowest = Math.min(first, Math.max(first - LONGEST_DESCENT, rung(leastRate)));
+    next = OptionalInt.of(first);
+  }
+
+  /** Nothing once the search is over. */
+  OptionalDouble nextRate() {
+    return next.stream()
+        .mapToDouble(
+            rung ->
+                new BigDecimal(Math.pow(2, (double) rung / RUNGS_TO_DOUBLE), new MathContext(3))
+                    .doubleValue())
+        .findFirst();
+  }
+
+  void record(boolean held) {
+    int rung = next.orElseThrow();
+    if (tried.put(rung, held) != null) {
+      triedTwice.add(rung);
+    }
+    next = ++trials == MAX_TRIALS ? OptionalInt.empty() : choose();
+  }
+
+  /**
+   * Strides that double until the answer is bracketed, then halving. One pass may be luck, so it
+   * must hold twice.
+   */
+  private OptionalInt choose() {
+    int stride = 1 << Math.min(trials, 6);
+    Integer holds =
+        tried.descendingKeySet().stream()
+            .filter(rung -> tried.getOrDefault(rung, false))
+            .findFirst()
+            .orElse(null);
+    if (holds == null) {
+      return tried.firstKey() == lowest
+          ? OptionalInt.empty()
+          : OptionalInt.of(Math.max(lowest, tried.firstKey() - stride));
+    }
+    Integer fails = tried.higherKey(holds);
+    if (fails == null) {
+      return OptionalInt.of(holds + stride);
+    }
+    if (fails - holds > 1) {
+      return OptionalInt.of(Math.floorDiv(holds + fails, 2));
+    }
+    return triedTwice.contains(holds) ? OptionalInt.empty() : OptionalInt.of(holds);
+  }
+
+  private static int rung(double rate) {
+    return (int) Math.floor(RUNGS_TO_DOUBLE * Math.log(rate) / Math.log(2));
+  }
+}
