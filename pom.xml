@@ -48,6 +48,7 @@
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <hipparchus.version>4.1</hipparchus.version>
     <jmh.version>1.37</jmh.version>
+    <jte.version>3.2.5</jte.version>
     <json-schema-validator.version>3.0.9</json-schema-validator.version>
     <nullaway.version>0.14.4</nullaway.version>
     <oshi.version>7.5.0</oshi.version>
@@ -55,6 +56,7 @@
     <snakeyaml-engine.version>3.0.1</snakeyaml-engine.version>
     <spotless.version>3.11.0</spotless.version>
     <swagger-ui.version>5.35.1</swagger-ui.version>
+    <uplot.version>1.6.30</uplot.version>
     <xz.version>1.12</xz.version>
 
     <!-- Each program is a folder of jars here, named after its artifact. -->

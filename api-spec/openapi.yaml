@@ -179,12 +179,13 @@ paths:
         - name: format
           in: query
           description: "`csv` has a row for each variant in each scenario, `trials-csv` one for each trial."
-          schema: {type: string, enum: [json, markdown, junit, csv, trials-csv], default: json}
+          schema: {type: string, enum: [json, html, markdown, junit, csv, trials-csv], default: json}
       responses:
         "200":
           description: The report. `comparisons`, `results` and `gates` are empty until the run has ended.
           content:
             application/json: {schema: {$ref: "#/components/schemas/Report"}}
+            text/html: {}
             text/markdown: {}
             application/xml: {}
             text/csv: {}
@@ -372,12 +373,13 @@ paths:
       operationId: getCapacity
       summary: The organisation's headroom and cost
       parameters:
-        - {name: format, in: query, schema: {type: string, enum: [json, markdown, csv], default: json}}
+        - {name: format, in: query, schema: {type: string, enum: [json, html, markdown, csv], default: json}}
       responses:
         "200":
           description: The planner's file, set against the latest measurements.
           content:
             application/json: {schema: {$ref: "#/components/schemas/CapacityReport"}}
+            text/html: {}
             text/markdown: {}
             text/csv: {}
         "400": {$ref: "#/components/responses/BadRequest"}
@@ -633,6 +635,27 @@ paths:
         "409":
           description: The round's batches are not all stored.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  /sign-in-links:
+    post:
+      tags: [tokens]
+      operationId: createSignInLink
+      summary: Make a link that signs a browser in to the pages, as this token
+      responses:
+        "201":
+          description: It works for an hour.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [path, expires_at]
+                properties:
+                  path: {type: string, description: On this service.}
+                  expires_at: {$ref: "#/components/schemas/Instant"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /tokens:
     get:

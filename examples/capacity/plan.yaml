@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../api-spec/plan.schema.json
 #
 # How many transactions a second can this machine serve within each latency limit, on 17 and on 18?
-# About 4 minutes. Then: ./pgtrial capacity examples/capacity/capacity.yaml
+# About 3 minutes. Then: ./pgtrial capacity examples/capacity/capacity.yaml
 # For a real plan, use trials of a minute or more, so that checkpoints and vacuum fall inside them.
 name: capacity-example
 params: {rounds: 3, duration: 2s}

@@ -137,3 +137,11 @@ SELECT a.run_id,
        END AS activity
 FROM control.assignments a
 WHERE a.status IN ('queued', 'leased');
+
+-- Browsers that have signed in, and links that sign in.
+CREATE TABLE control.sessions (
+    sha256     text PRIMARY KEY,
+    token      text NOT NULL,
+    is_link    boolean NOT NULL,
+    expires_at timestamptz NOT NULL
+);

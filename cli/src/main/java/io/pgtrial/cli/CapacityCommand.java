@@ -5,13 +5,17 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
 import io.pgtrial.api.report.CapacityWording;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.Table;
 import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +49,12 @@ final class CapacityCommand implements Callable<Integer> {
   @Option(names = "--markdown", description = "Print Markdown.")
   private boolean markdown;
 
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write the report as one HTML file, with its charts.")
+  private @Nullable Path html;
+
   @Mixin private ServerOption server = new ServerOption();
 
   @Override
@@ -57,18 +67,21 @@ final class CapacityCommand implements Callable<Integer> {
         csv
             ? CapacityReport.Format.CSV
             : markdown ? CapacityReport.Format.MARKDOWN : CapacityReport.Format.JSON;
-    String report =
-        server.call(
-            service -> {
-              demand.ifPresent(service::replaceDemand);
-              return service.capacity(format);
-            });
-    System.out.print(
-        csv || markdown
-            ? report
-            : json
-                ? Json.pretty(Json.MAPPER.readTree(report)) + "\n"
-                : describe(Json.read(report, CapacityReport.class)));
+    Optional.ofNullable(html).ifPresent(ReportFiles::prepare);
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      ServiceClient service = session.address().client();
+      demand.ifPresent(service::replaceDemand);
+      if (html != null) {
+        Files.writeString(html, service.capacity(CapacityReport.Format.HTML));
+      }
+      String report = service.capacity(format);
+      System.out.print(
+          csv || markdown
+              ? report
+              : json
+                  ? Json.pretty(Json.MAPPER.readTree(report)) + "\n"
+                  : describe(Json.read(report, CapacityReport.class)));
+    }
     return 0;
   }
 

@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       AgentsCommand.class,
       TokenCommand.class,
+      SignInCommand.class,
       DoctorCommand.class,
       UpCommand.class,
       ServerCommand.class,

@@ -14,6 +14,12 @@ import picocli.CommandLine.Option;
 
 /** The files that a report is written to, besides standard output. */
 final class ReportFiles {
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Write the report as one HTML file, with its charts.")
+  private @Nullable Path html;
+
   @Option(names = "--junit", paramLabel = "FILE", description = "Write the report as JUnit XML.")
   private @Nullable Path junit;
 
@@ -38,19 +44,21 @@ final class ReportFiles {
 
   /** Makes their folders, so that a mistake shows before the run and not after it. */
   void prepare() {
-    for (Path file : wanted().values()) {
-      try {
-        Path folder =
-            Files.createDirectories(requireNonNullElse(file.toAbsolutePath().getParent(), file));
-        if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : folder)) {
-          throw Failure.usage(
-              "cannot write "
-                  + file
-                  + (Files.isDirectory(file) ? ": it is a folder" : ": permission denied"));
-        }
-      } catch (IOException e) {
-        throw Failure.usage("cannot write " + file + ": " + e);
+    wanted().values().forEach(ReportFiles::prepare);
+  }
+
+  static void prepare(Path file) {
+    try {
+      Path folder =
+          Files.createDirectories(requireNonNullElse(file.toAbsolutePath().getParent(), file));
+      if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : folder)) {
+        throw Failure.usage(
+            "cannot write "
+                + file
+                + (Files.isDirectory(file) ? ": it is a folder" : ": permission denied"));
       }
+    } catch (IOException e) {
+      throw Failure.usage("cannot write " + file + ": " + e);
     }
   }
 
@@ -62,6 +70,7 @@ final class ReportFiles {
 
   private Map<ReportFormat, Path> wanted() {
     Map<ReportFormat, Path> files = new EnumMap<>(ReportFormat.class);
+    files.compute(ReportFormat.HTML, (_, _) -> html);
     files.compute(ReportFormat.JUNIT, (_, _) -> junit);
     files.compute(ReportFormat.MARKDOWN, (_, _) -> markdown);
     files.compute(ReportFormat.CSV, (_, _) -> csv);

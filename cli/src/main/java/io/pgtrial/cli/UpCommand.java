@@ -26,12 +26,17 @@ final class UpCommand implements Callable<Integer> {
       System.out.printf(
           """
           pgtrial is up at %1$s
+            Pages:  %3$s
             API:    %1$s/api/v1/docs
             Token:  %2$s
           Press Ctrl-C to stop.
           """,
           session.address().url(),
-          token.isPresent() ? "PGTRIAL_ADMIN_TOKEN" : "in " + home.adminToken());
+          token.isPresent() ? "PGTRIAL_ADMIN_TOKEN" : "in " + home.adminToken(),
+          // A server's output goes to a log, which is no place for a link that signs in.
+          layout.withAgent()
+              ? session.address().client().signInLink()
+              : session.address().url() + "/runs");
       session.awaitFailure();
     } catch (InterruptedException _) {
       // The way to stop it.

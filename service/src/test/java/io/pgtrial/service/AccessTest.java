@@ -37,7 +37,7 @@ class AccessTest extends ServiceTestBase {
   void eachRoleReachesItsOwnRoutesAndNoOthers() {
     String agentsWork = ".* (/assignments/.*|/agents/\\{id}/(host|lease))";
     String open = "GET /(docs|openapi.yaml|plan.schema.json)";
-    String reading = "GET /(?!tokens|assignments).*|POST /plans/validate";
+    String reading = "GET /(?!tokens|assignments).*|POST /plans/validate|POST /sign-in-links";
     Map<Role, String> allowed =
         Map.of(
             Role.VIEWER, reading,

@@ -32,7 +32,10 @@ class ContractTest extends ServiceTestBase {
         .forEach(
             (mapping, handler) -> {
               if (handler.getBeanType().getPackageName().startsWith("io.pgtrial")) {
-                for (String path : mapping.getPatternValues()) {
+                for (String path :
+                    mapping.getPatternValues().stream()
+                        .filter(each -> each.startsWith(Contract.PREFIX))
+                        .toList()) {
                   assertThat(mapping.getMethodsCondition().getMethods()).isNotEmpty();
                   mapping
                       .getMethodsCondition()
@@ -63,6 +66,7 @@ class ContractTest extends ServiceTestBase {
     admin.importRuns(new Import(ImportTest.output("9.6.txt"), pool, null, null, null, pool, null));
     admin.replaceDemand(
         "services: [{service: a, plan: a, workload: a, variant: a, instance_class: a, peak_tps: 1}]");
+    admin.signInLink();
     admin.drain(agent.enrolment.id());
     admin.resume(agent.enrolment.id());
     admin.remove(agent("b").enrolment.id());

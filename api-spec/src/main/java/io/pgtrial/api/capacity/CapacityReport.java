@@ -96,6 +96,7 @@ public record CapacityReport(
   /** The forms that it comes in. */
   public enum Format {
     JSON,
+    HTML,
     MARKDOWN,
     CSV;
 

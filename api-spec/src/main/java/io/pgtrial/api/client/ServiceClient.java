@@ -5,6 +5,7 @@ import static io.pgtrial.api.client.Transport.encode;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
+import io.pgtrial.api.access.SignInLink;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Assignment;
@@ -114,6 +115,12 @@ public final class ServiceClient {
 
   public Token.Issued createToken(Token.Request request) {
     return api.read(api.request("POST", "/tokens", Json.write(request)), Token.Issued.class);
+  }
+
+  /** A link that signs a browser in as this client's token. */
+  public String signInLink() {
+    return api.server().toString().replaceFirst("/+$", "")
+        + api.read(api.request("POST", "/sign-in-links", ""), SignInLink.class).path();
   }
 
   public List<Token> tokens() {

@@ -170,6 +170,31 @@ public final class CapacityWording {
             Figures.percent(report.maxUtilization()));
   }
 
+  /** The report in two sentences. */
+  public static String answer(CapacityReport report) {
+    CapacityReport.Totals all = report.organisation();
+    long atRisk =
+        report.services().stream()
+            .map(CapacityReport.Service::current)
+            .filter(
+                now ->
+                    now.status() == CapacityReport.Status.SLO_NOT_MET
+                        || requireNonNullElse(now.instancesNeeded(), 0L) > now.instances())
+            .count();
+    return "%s of %s will run out of headroom within %s%s. In all they cost %s %s a month today and %s by then%s."
+        .formatted(
+            atRisk,
+            Figures.count(all.services(), "service"),
+            Figures.count(report.horizonMonths(), "month"),
+            all.unmeasured() == 0 ? "" : ", with no capacity known for " + all.unmeasured(),
+            money(all.monthlyCost()),
+            report.currency(),
+            money(all.horizonMonthlyCost()),
+            all.monthlySaving() > 0
+                ? ", of which " + money(all.monthlySaving()) + " could be saved"
+                : "");
+  }
+
   public static String money(@Nullable Double amount) {
     return amount == null
         ? "-"
@@ -213,7 +238,7 @@ public final class CapacityWording {
         : month.equals(YearMonth.from(report.date()).toString()) ? "now" : month;
   }
 
-  private static String cost(@Nullable Double now, @Nullable Double atHorizon) {
+  public static String cost(@Nullable Double now, @Nullable Double atHorizon) {
     return money(now)
         + (atHorizon == null || atHorizon.equals(now) ? "" : ", then " + money(atHorizon));
   }

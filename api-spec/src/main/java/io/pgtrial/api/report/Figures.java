@@ -22,6 +22,15 @@ public final class Figures {
     return number(value) + (metric == Metric.TPS ? " tps" : name.endsWith("_ms") ? " ms" : "");
   }
 
+  /** A primary metric's unit in words, for an axis. */
+  public static String unit(Metric metric) {
+    String statistic =
+        metric.toString().replaceFirst("latency_(.*)_ms", "$1").replace("999", "99.9");
+    return metric == Metric.TPS
+        ? "transactions a second"
+        : metric == Metric.ELAPSED_MS ? "milliseconds" : "milliseconds, " + statistic + " latency";
+  }
+
   public static String number(double value) {
     double size = Math.abs(value);
     int decimals =

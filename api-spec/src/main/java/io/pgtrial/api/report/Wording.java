@@ -149,7 +149,7 @@ public final class Wording {
             : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
   }
 
-  private static String figure(GateResult gate, @Nullable Double value) {
+  static String figure(GateResult gate, @Nullable Double value) {
     if (value == null) {
       return "-";
     }

@@ -5,6 +5,8 @@ import io.pgtrial.api.Words;
 /** The forms that a report comes in. */
 public enum ReportFormat {
   JSON("application/json"),
+  /** One file, which opens offline. */
+  HTML("text/html;charset=UTF-8"),
   MARKDOWN("text/markdown;charset=UTF-8"),
   JUNIT("application/xml;charset=UTF-8"),
   /** A row for each variant in each scenario. */

@@ -3,8 +3,12 @@ package io.pgtrial.service.access;
 import static io.pgtrial.service.web.Routes.PREFIX;
 
 import io.pgtrial.api.access.Role;
+import io.pgtrial.service.html.Frame;
 import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Routes;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
@@ -17,6 +21,9 @@ import org.springframework.security.config.annotation.web.configurers.AbstractHt
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.authentication.session.NullAuthenticatedSessionStrategy;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
 @Configuration(proxyBeanMethods = false)
@@ -25,13 +32,20 @@ class AccessRules {
   SecurityFilterChain apiSecurity(
       HttpSecurity http,
       Tokens tokens,
+      Sessions sessions,
       @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
     return http.authorizeHttpRequests(
             routes ->
                 routes
                     .dispatcherTypeMatchers(DispatcherType.ERROR)
                     .permitAll()
-                    .requestMatchers("/", "/webjars/**", "/actuator/health/**")
+                    .requestMatchers(
+                        "/",
+                        "/assets/**",
+                        "/webjars/**",
+                        SignInPages.PATH,
+                        "/sign-out",
+                        "/actuator/health/**")
                     .permitAll()
                     .requestMatchers(
                         PREFIX + "/docs", PREFIX + "/openapi.yaml", PREFIX + "/plan.schema.json")
@@ -54,36 +68,41 @@ class AccessRules {
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(PREFIX + "/plans/validate")
+                    .requestMatchers(HttpMethod.POST, "/runs", "/runs/*/again", "/runs/*/cancel")
+                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
+                    .requestMatchers(PREFIX + "/plans/validate", PREFIX + "/sign-in-links")
                     .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
                     .requestMatchers(HttpMethod.GET)
                     .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
                     .anyRequest()
                     .hasAnyAuthority(adminOr()))
         .addFilterBefore(
-            new BearerTokenFilter(tokens, problems), AnonymousAuthenticationFilter.class)
+            new CallerFilter(tokens, sessions, problems), AnonymousAuthenticationFilter.class)
         .exceptionHandling(
             refusals ->
                 refusals
                     .authenticationEntryPoint(
-                        (request, response, _) -> {
-                          response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                          problems.resolveException(
-                              request, response, null, BearerTokenFilter.whyAnonymous(request));
-                        })
+                        (request, response, _) -> askToSignIn(request, response, problems))
                     .accessDeniedHandler(
-                        (request, response, _) ->
+                        (request, response, denial) ->
                             problems.resolveException(
                                 request,
                                 response,
                                 null,
                                 new Refusal(
                                     HttpStatus.FORBIDDEN,
-                                    "this token's role may not use this route"))))
-        // No cookie authenticates a request, so there is none to forge.
+                                    denial instanceof CsrfException
+                                        ? "the form has expired, or came from another site; load its page again"
+                                        : "this token's role may not use this route"))))
+        // Sessions are in the warehouse and the CSRF token is in a cookie, so any replica can serve
+        // any request.
         .sessionManagement(
-            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-        .csrf(AbstractHttpConfigurer::disable)
+            servlet -> servlet.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+        .csrf(
+            csrf ->
+                csrf.csrfTokenRepository(new CookieCsrfTokenRepository())
+                    .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy())
+                    .ignoringRequestMatchers(request -> !Routes.isForAPage(request)))
         .logout(AbstractHttpConfigurer::disable)
         .build();
   }
@@ -92,5 +111,21 @@ class AccessRules {
     return Stream.concat(Stream.of(Role.ADMIN), Stream.of(roles))
         .map(Role::toString)
         .toArray(String[]::new);
+  }
+
+  private static void askToSignIn(
+      HttpServletRequest request, HttpServletResponse response, HandlerExceptionResolver problems) {
+    if (Routes.isForAPage(request)) {
+      String wanted =
+          request.getRequestURI()
+              + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
+      response.setStatus(HttpStatus.SEE_OTHER.value());
+      response.setHeader(
+          HttpHeaders.LOCATION,
+          Frame.link(SignInPages.PATH, "next", request.getMethod().equals("GET") ? wanted : ""));
+    } else {
+      response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+      problems.resolveException(request, response, null, CallerFilter.whyAnonymous(request));
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.pgtrial.service.access;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.service.web.Refusal;
+import java.security.Principal;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -12,9 +13,15 @@ import org.springframework.http.HttpStatus;
  *
  * @param name the token's
  */
-public record Caller(String name, Role role, @Nullable UUID agentId) {
+public record Caller(String name, Role role, @Nullable UUID agentId, String tokenSha256)
+    implements Principal {
   /** The authority of an enrolled agent, as against that of a token that enrols agents. */
   static final String ENROLLED = "enrolled";
+
+  @Override
+  public String getName() {
+    return name;
+  }
 
   public void requireToBe(UUID agent) {
     if (!agent.equals(agentId)) {

@@ -96,14 +96,14 @@ public class Tokens implements InitializingBean {
   }
 
   /** Asks the warehouse each time, so that a revocation holds on every replica at once. */
-  Caller owner(String token) {
+  Caller owner(String sha256) {
     Found found =
         jdbc.sql(
                 """
                 SELECT name, upper(role) AS role, agent_id, revoked_at IS NOT NULL AS revoked, (expires_at <= clock_timestamp()) IS TRUE AS expired
                 FROM control.tokens WHERE sha256 = ?
                 """)
-            .param(Secrets.sha256(token))
+            .param(sha256)
             .query(Found.class)
             .optional()
             .orElseThrow(
@@ -117,7 +117,7 @@ public class Tokens implements InitializingBean {
           HttpStatus.UNAUTHORIZED,
           "the token " + found.name() + (found.revoked() ? " was revoked" : " has expired"));
     }
-    return new Caller(found.name(), found.role(), found.agentId());
+    return new Caller(found.name(), found.role(), found.agentId(), sha256);
   }
 
   private Token.Issued issue(

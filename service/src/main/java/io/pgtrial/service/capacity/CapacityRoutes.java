@@ -1,44 +1,59 @@
 package io.pgtrial.service.capacity;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.html.Html;
 import io.pgtrial.service.web.Bodies;
 import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Routes;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PutMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 @RestController
-@RequestMapping(Routes.PREFIX)
 class CapacityRoutes {
   private final Planner planner;
+  private final Capacities capacities;
 
-  CapacityRoutes(Planner planner) {
+  CapacityRoutes(Planner planner, Capacities capacities) {
+    this.capacities = capacities;
     this.planner = planner;
   }
 
-  @PutMapping("/capacity")
+  @PutMapping(Routes.PREFIX + "/capacity")
   CapacityReport replace(@AuthenticationPrincipal Caller caller, InputStream body)
       throws IOException {
     return planner.replace(Bodies.text(body), caller);
   }
 
   @GetMapping("/capacity")
+  ResponseEntity<String> page() {
+    return Html.page("capacity", "Capacity", charts(planner.report()));
+  }
+
+  @GetMapping(Routes.PREFIX + "/capacity")
   ResponseEntity<String> report(@RequestParam(defaultValue = "json") String format) {
     CapacityReport.Format chosen = Parameters.word("format", CapacityReport.Format.class, format);
     CapacityReport report = planner.report();
     return switch (chosen) {
       case JSON -> Bodies.answer(ReportFormat.JSON, Json.write(report));
+      case HTML ->
+          Bodies.answer(ReportFormat.HTML, Html.file("capacity", "Capacity", charts(report)));
       case MARKDOWN ->
           Bodies.answer(
               ReportFormat.MARKDOWN,
@@ -46,5 +61,31 @@ class CapacityRoutes {
                   report, ServletUriComponentsBuilder.fromCurrentContextPath().toUriString()));
       case CSV -> Bodies.answer(ReportFormat.CSV, CapacityFiles.csv(report));
     };
+  }
+
+  /**
+   * With the measurements behind the services most at risk. Where runs overlap, the latest one's.
+   */
+  private CapacityCharts charts(CapacityReport report) {
+    Map<List<String>, Capacity> latest = new LinkedHashMap<>();
+    report.services().stream()
+        .limit(CapacityCharts.MOST_SERVICES)
+        .map(CapacityReport.Service::current)
+        .filter(now -> now.runId() != null)
+        .sorted(comparing(now -> requireNonNull(now.measuredAt())))
+        .map(now -> requireNonNull(now.runId()))
+        .distinct()
+        .flatMap(run -> capacities.of(run).stream())
+        .forEach(
+            each ->
+                latest.put(
+                    List.of(
+                        each.host(),
+                        each.workload(),
+                        each.scenario(),
+                        each.variant(),
+                        each.slo().toString()),
+                    each));
+    return new CapacityCharts(report, List.copyOf(latest.values()));
   }
 }

@@ -2,6 +2,7 @@ package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Markdown;
 import io.pgtrial.api.report.Section;
@@ -25,6 +26,7 @@ final class MarkdownReport {
             .formatted(
                 Markdown.text(report.name()),
                 requireNonNullElse(report.outcome(), report.status())));
+    blocks.add(Markdown.text(Answer.of(report)) + "\n");
     blocks.add("Run %s: %s.\n".formatted(report.id(), Wording.headline(report)));
     if (report.reason() != null) {
       blocks.add(Markdown.code(report.reason()));

@@ -30,7 +30,14 @@ public final class Parameters {
     return labels(List.of(requireNonNullElse(request.getParameterValues("label"), new String[0])));
   }
 
-  public static Map<String, String> labels(List<String> given) {
+  /**
+   * A label from a form, where people write key=value as on the command line. None if it is empty.
+   */
+  public static Map<String, String> typedLabel(String text) {
+    return labels(text.isBlank() ? List.of() : List.of(text.strip().replaceFirst("[=:]", ":")));
+  }
+
+  private static Map<String, String> labels(List<String> given) {
     Map<String, String> labels = new TreeMap<>();
     for (String text : given) {
       int colon = text.indexOf(':');

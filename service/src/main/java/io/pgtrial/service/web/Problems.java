@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.service.html.Html;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
@@ -30,7 +31,7 @@ import org.springframework.web.method.annotation.MethodArgumentTypeMismatchExcep
 import org.springframework.web.servlet.resource.NoResourceFoundException;
 import tools.jackson.core.JacksonException;
 
-/** Turns every failure of a route into an RFC 9457 problem. */
+/** Turns every failure of a route into an RFC 9457 problem, or a page that says the same. */
 @RestControllerAdvice
 class Problems {
   private static final Logger log = LoggerFactory.getLogger(Problems.class);
@@ -44,7 +45,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> refused(Refusal refusal) {
+  ResponseEntity<?> refused(Refusal refusal) {
     return problem(
         refusal.status,
         refusal.type,
@@ -54,7 +55,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> invalidPlan(InvalidDocument invalid) {
+  ResponseEntity<?> invalidPlan(InvalidDocument invalid) {
     return problem(
         HttpStatus.BAD_REQUEST,
         Problem.BLANK,
@@ -64,7 +65,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> wrongType(MethodArgumentTypeMismatchException mismatch) {
+  ResponseEntity<?> wrongType(MethodArgumentTypeMismatchException mismatch) {
     return problem(
         mismatch.getParameter().hasParameterAnnotation(PathVariable.class)
             ? HttpStatus.NOT_FOUND
@@ -73,7 +74,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> unreadableBody(HttpMessageNotReadableException unreadable) {
+  ResponseEntity<?> unreadableBody(HttpMessageNotReadableException unreadable) {
     String cause =
         unreadable.getCause() instanceof JacksonException json
             ? json.getOriginalMessage()
@@ -82,7 +83,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> unstorableValue(DataIntegrityViolationException violation) {
+  ResponseEntity<?> unstorableValue(DataIntegrityViolationException violation) {
     String cause =
         String.valueOf(violation.getMostSpecificCause().getMessage())
             .lines()
@@ -93,7 +94,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> unknownRoute(NoResourceFoundException missing) {
+  ResponseEntity<?> unknownRoute(NoResourceFoundException missing) {
     return problem(
         HttpStatus.NOT_FOUND,
         "there is no route /%s; %s/docs lists them"
@@ -106,7 +107,7 @@ class Problems {
     RecoverableDataAccessException.class,
     TransactionException.class
   })
-  ResponseEntity<Problem> warehouseDown(Exception failure) {
+  ResponseEntity<?> warehouseDown(Exception failure) {
     if (!stopping) {
       log.warn("the warehouse does not answer: {}", failure.getMessage());
     }
@@ -119,7 +120,7 @@ class Problems {
   }
 
   @ExceptionHandler
-  ResponseEntity<Problem> other(Exception failure) {
+  ResponseEntity<?> other(Exception failure) {
     if (failure instanceof ErrorResponse response) {
       return problem(
           HttpStatus.valueOf(response.getStatusCode().value()),
@@ -132,12 +133,15 @@ class Problems {
     return problem(HttpStatus.INTERNAL_SERVER_ERROR, "the service failed; its log has the cause");
   }
 
-  private static ResponseEntity<Problem> problem(HttpStatus status, String detail) {
+  private static ResponseEntity<?> problem(HttpStatus status, String detail) {
     return problem(status, Problem.BLANK, detail, List.of(), HttpHeaders.EMPTY);
   }
 
-  private static ResponseEntity<Problem> problem(
+  private static ResponseEntity<?> problem(
       HttpStatus status, String type, String detail, List<InputError> errors, HttpHeaders headers) {
+    if (Routes.isForAPage(Html.request())) {
+      return Html.page(status, "problem", status.getReasonPhrase(), detail);
+    }
     ResponseEntity.BodyBuilder response = ResponseEntity.status(status).headers(headers);
     if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
       // At random, so that those turned away together do not come back together.

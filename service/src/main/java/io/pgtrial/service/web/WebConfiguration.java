@@ -24,6 +24,6 @@ class WebConfiguration implements WebMvcConfigurer {
 
   @Override
   public void addViewControllers(ViewControllerRegistry registry) {
-    registry.addRedirectViewController("/", Routes.PREFIX + "/docs");
+    registry.addRedirectViewController("/", "/runs");
   }
 }

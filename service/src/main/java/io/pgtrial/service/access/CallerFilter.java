@@ -2,12 +2,15 @@ package io.pgtrial.service.access;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Routes;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.dao.DataAccessException;
@@ -18,17 +21,23 @@ import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.servlet.HandlerExceptionResolver;
+import org.springframework.web.util.WebUtils;
 
-/** Makes the owner of a request's token its principal. Without a good token, it has none. */
-final class BearerTokenFilter extends OncePerRequestFilter {
+/**
+ * Makes the owner of a request's token, or of its session, its principal. Without a good one, it
+ * has none.
+ */
+final class CallerFilter extends OncePerRequestFilter {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S.*)");
-  private static final String REFUSAL = BearerTokenFilter.class.getName();
+  private static final String REFUSAL = CallerFilter.class.getName();
 
   private final Tokens tokens;
+  private final Sessions sessions;
   private final HandlerExceptionResolver problems;
 
-  BearerTokenFilter(Tokens tokens, HandlerExceptionResolver problems) {
+  CallerFilter(Tokens tokens, Sessions sessions, HandlerExceptionResolver problems) {
     this.tokens = tokens;
+    this.sessions = sessions;
     this.problems = problems;
   }
 
@@ -44,11 +53,10 @@ final class BearerTokenFilter extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
-    Matcher bearer =
-        BEARER.matcher(requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), ""));
     try {
-      if (bearer.matches()) {
-        Caller caller = tokens.owner(bearer.group(1));
+      Optional<String> token = tokenSha256(request);
+      if (token.isPresent()) {
+        Caller caller = tokens.owner(token.get());
         SecurityContextHolder.getContext()
             .setAuthentication(
                 UsernamePasswordAuthenticationToken.authenticated(
@@ -61,5 +69,17 @@ final class BearerTokenFilter extends OncePerRequestFilter {
       return;
     }
     chain.doFilter(request, response);
+  }
+
+  /** The API has no CSRF protection, so there a cookie may only read. */
+  private Optional<String> tokenSha256(HttpServletRequest request) {
+    Matcher bearer =
+        BEARER.matcher(requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), ""));
+    if (bearer.matches()) {
+      return Optional.of(Secrets.sha256(bearer.group(1)));
+    }
+    return Optional.ofNullable(WebUtils.getCookie(request, Sessions.COOKIE))
+        .filter(_ -> Routes.isForAPage(request) || request.getMethod().equals("GET"))
+        .flatMap(cookie -> sessions.token(cookie.getValue(), false));
   }
 }

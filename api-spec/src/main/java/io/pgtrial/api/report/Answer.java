@@ -1,0 +1,129 @@
+package io.pgtrial.api.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.Capacity;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Verdict;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+
+/** What a run shows, in a sentence or two. */
+public final class Answer {
+  private Answer() {}
+
+  public static String of(Report report) {
+    if (!report.status().ended()) {
+      return "The run is "
+          + report.status()
+          + ". Its verdicts come when it ends, since looking early names false winners.";
+    }
+    if (report.reason() != null) {
+      return "The run gave no answer: " + report.reason().lines().findFirst().orElse("");
+    }
+    if (!report.gates().isEmpty()) {
+      return ofGates(report.gates());
+    }
+    if (!report.capacities().isEmpty()) {
+      Capacity most =
+          Collections.max(
+              report.capacities(), comparing(each -> requireNonNullElse(each.capacityTps(), 0.0)));
+      return most.capacityTps() == null
+          ? "No rate met the slo."
+          : "%s%s served %s%s of %s within the slo."
+              .formatted(
+                  report.capacities().size() == 1 ? "" : "At best, ",
+                  most.variant(),
+                  most.atLeast() ? "at least " : "",
+                  Figures.value(Metric.TPS, most.capacityTps()),
+                  most.workload());
+    }
+    return report.comparisons().isEmpty()
+        ? "It has "
+            + Figures.count(report.results().size(), "result")
+            + ", and no pairs to compare."
+        : ofComparisons(report);
+  }
+
+  private static String ofGates(List<GateResult> gates) {
+    for (Outcome outcome : List.of(Outcome.FAILED, Outcome.INCONCLUSIVE)) {
+      List<GateResult> such = gates.stream().filter(gate -> gate.outcome() == outcome).toList();
+      if (!such.isEmpty()) {
+        GateResult first = such.getFirst();
+        return "%s %s. %s is %s, and may be %s."
+            .formatted(
+                gates.size() == 1 ? "The gate" : such.size() + " of " + gates.size() + " gates",
+                outcome == Outcome.FAILED ? "failed" : "could not be settled",
+                Wording.subject(first, false),
+                Wording.figure(first, first.estimate()),
+                Wording.limit(first));
+      }
+    }
+    return gates.size() == 1 ? "The gate passed." : "All " + gates.size() + " gates passed.";
+  }
+
+  private static String ofComparisons(Report report) {
+    List<Comparison> all = report.comparisons();
+    if (all.size() == 1) {
+      Comparison only = all.getFirst();
+      return switch (only.verdict()) {
+        case BETTER, WORSE ->
+            "%s is %s than %s: %s as good, with an interval of %s."
+                .formatted(
+                    only.variant(),
+                    only.verdict(),
+                    only.baseline(),
+                    Wording.speedup(only),
+                    Wording.interval(only));
+        case EQUIVALENT ->
+            "%s is within %s of %s."
+                .formatted(only.variant(), Figures.percent(report.margin()), only.baseline());
+        case INCONCLUSIVE ->
+            "These rounds cannot tell %s from %s.".formatted(only.variant(), only.baseline());
+      };
+    }
+    String counts =
+        all.stream()
+            .collect(groupingBy(Comparison::verdict, TreeMap::new, counting()))
+            .entrySet()
+            .stream()
+            .map(count -> count.getValue() + " " + count.getKey())
+            .collect(joining(", "));
+    Comparator<Comparison> bySpeedup = comparing(row -> requireNonNullElse(row.speedup(), 1.0));
+    return "Against "
+        + all.getFirst().baseline()
+        + ": "
+        + counts
+        + "."
+        + all.stream()
+            .filter(row -> row.verdict() == Verdict.BETTER)
+            .max(bySpeedup)
+            .map(row -> extreme("gain", row))
+            .orElse("")
+        + all.stream()
+            .filter(row -> row.verdict() == Verdict.WORSE)
+            .min(bySpeedup)
+            .map(row -> extreme("loss", row))
+            .orElse("");
+  }
+
+  private static String extreme(String what, Comparison row) {
+    return " The largest %s is %s, by %s on %s."
+        .formatted(
+            what,
+            Wording.speedup(row),
+            row.variant(),
+            Scenario.title(row.workload(), row.scenario()));
+  }
+}

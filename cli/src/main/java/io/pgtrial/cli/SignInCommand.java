@@ -1,0 +1,27 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.cli.local.Home;
+import io.pgtrial.cli.local.LocalSession;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "sign-in",
+    description =
+        "Print a link that signs a browser in to the service's pages, as this token, for an hour.")
+final class SignInCommand implements Callable<Integer> {
+  @Mixin private ServerOption server = new ServerOption();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (server.remote().isEmpty() && LocalSession.lasting(Home.locate()).isEmpty()) {
+      throw Failure.usage(
+          "the pages need a service that stays: start pgtrial up, or give --server");
+    }
+    System.out.println(server.call(ServiceClient::signInLink));
+    return 0;
+  }
+}

@@ -1,0 +1,179 @@
+package io.pgtrial.service.capacity;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Words;
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.report.CapacityWording;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Capacity;
+import io.pgtrial.service.charts.Axis;
+import io.pgtrial.service.charts.Key;
+import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.charts.RowChart;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** The charts of the organisation's report, and of a run's rates. */
+public record CapacityCharts(CapacityReport report, List<Capacity> measurements) {
+  /** One for each colour. */
+  static final int MOST_SERVICES = 8;
+
+  private static final int MOST_COSTS = 30;
+
+  /** A chart for each workload and host, with a line for each variant and the limit drawn in. */
+  public static List<LineChart> latencyByRate(
+      List<Capacity> capacities, Function<String, Key> key) {
+    List<LineChart> charts = new ArrayList<>();
+    for (List<Capacity> same :
+        capacities.stream()
+            .collect(
+                groupingBy(
+                    each -> List.of(each.host(), each.workload(), each.scenario(), each.slo()),
+                    LinkedHashMap::new,
+                    toList()))
+            .values()) {
+      Capacity first = same.getFirst();
+      first
+          .slo()
+          .limits()
+          .forEach(
+              (name, limit) -> {
+                Metric metric = Words.parse(Metric.class, name).orElseThrow();
+                List<LineChart.Line> lines =
+                    same.stream()
+                        .map(
+                            each ->
+                                new LineChart.Line(
+                                    key.apply(each.variant()),
+                                    LineChart.Style.MEASURED,
+                                    points(each, metric)))
+                        .toList();
+                charts.add(
+                    new LineChart(
+                        "Latency by rate: "
+                            + Scenario.title(first.workload(), first.scenario())
+                            + " on "
+                            + first.instanceClass(),
+                        Axis.fromZero(
+                            "transactions a second asked for; hollow: did not qualify",
+                            LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),
+                        Axis.logarithmic(
+                            Figures.unit(metric),
+                            DoubleStream.concat(
+                                DoubleStream.of(limit),
+                                LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y))),
+                        lines,
+                        List.of(
+                            new LineChart.Rule(
+                                true, limit, "slo: " + Figures.value(metric, limit)))));
+              });
+    }
+    return charts;
+  }
+
+  public List<LineChart> latencyByRate() {
+    List<String> variants = measurements.stream().map(Capacity::variant).distinct().toList();
+    return latencyByRate(measurements, variant -> Key.numbered(variant, variants.indexOf(variant)));
+  }
+
+  /** For the services most at risk, on the instances that they have today. */
+  public Optional<LineChart> headroom() {
+    List<LineChart.Line> lines = new ArrayList<>();
+    for (CapacityReport.Service service : report.services()) {
+      CapacityReport.Option now = service.current();
+      Double used = now.utilization();
+      if (used != null && lines.size() < MOST_SERVICES) {
+        lines.add(
+            new LineChart.Line(
+                Key.numbered(service.service(), lines.size()),
+                LineChart.Style.COMPUTED,
+                IntStream.rangeClosed(0, Math.max(1, report.horizonMonths()))
+                    .mapToObj(
+                        month ->
+                            LineChart.Point.at(
+                                month, 100 * used * Math.pow(1 + now.growthPerMonth(), month), ""))
+                    .toList()));
+      }
+    }
+    return lines.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new LineChart(
+                "Headroom over time, on today's instances",
+                Axis.fromZero(
+                    "months from now", DoubleStream.of(Math.max(1, report.horizonMonths()))),
+                Axis.fromZero(
+                    "percent of capacity used",
+                    DoubleStream.concat(
+                        DoubleStream.of(100),
+                        LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y))),
+                lines,
+                List.of(
+                    new LineChart.Rule(
+                        true,
+                        100 * report.maxUtilization(),
+                        "limit: " + Figures.percent(report.maxUtilization())))));
+  }
+
+  public Optional<RowChart> cost() {
+    Key today = new Key("today", "w0");
+    Key growth = new Key("more by the horizon", "w1");
+    List<RowChart.Row> rows = new ArrayList<>();
+    for (CapacityReport.Service service : report.services()) {
+      Double now = service.current().monthlyCost();
+      if (now != null && rows.size() < MOST_COSTS) {
+        double later = requireNonNullElse(service.current().horizonMonthlyCost(), now);
+        Double best = service.best() == null ? null : service.best().monthlyCost();
+        rows.add(
+            new RowChart.Row(
+                Key.plain(service.service()),
+                List.of(
+                    new RowChart.Span(0, now, today.colour(), false, CapacityWording.money(now)),
+                    new RowChart.Span(
+                        now, later, growth.colour(), false, CapacityWording.money(later))),
+                best == null
+                    ? List.of()
+                    : List.of(new RowChart.Dot(best, false, "the best option")),
+                CapacityWording.cost(now, later)
+                    + (best == null ? "" : "\nat best " + CapacityWording.money(best))));
+      }
+    }
+    Axis axis =
+        Axis.fromZero(
+            report.currency() + " a month; dot: the best option",
+            rows.stream().mapToDouble(row -> row.spans().getLast().to()));
+    return rows.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new RowChart("Cost", axis, null, rows, List.of(today, growth)));
+  }
+
+  private static List<LineChart.Point> points(Capacity capacity, Metric metric) {
+    return capacity.rates().stream()
+        .flatMap(
+            rate ->
+                rate.metrics().get(metric).stream()
+                    .map(
+                        millis ->
+                            new LineChart.Point(
+                                rate.rate(),
+                                millis,
+                                !rate.qualified(),
+                                "%s at %s: %s"
+                                    .formatted(
+                                        capacity.variant(),
+                                        Figures.value(Metric.TPS, rate.rate()),
+                                        Figures.value(metric, millis)),
+                                null)))
+        .toList();
+  }
+}

@@ -1,0 +1,47 @@
+package io.pgtrial.service.charts;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lines and points on two axes. */
+public record LineChart(String title, Axis x, Axis y, List<Line> lines, List<Rule> rules) {
+  public enum Style {
+    MEASURED,
+    /** A fit or a forecast: a line with no points. */
+    COMPUTED,
+    /** Dotted, since it leaves the measured range. */
+    EXTRAPOLATED,
+    /** Points with no line. */
+    POINTS
+  }
+
+  /** A hollow point is one that does not count. A point may link to a page. */
+  public record Point(double x, double y, boolean hollow, String title, @Nullable String link) {
+    public static Point at(double x, double y, String title) {
+      return new Point(x, y, false, title, null);
+    }
+  }
+
+  public record Line(Key key, Style style, List<Point> points) {}
+
+  /** A labelled line across the chart, at a value of the y axis or else of the x axis. */
+  public record Rule(boolean horizontal, double value, String label) {}
+
+  public static Stream<Point> pointsOf(List<Line> lines) {
+    return lines.stream().flatMap(line -> line.points().stream());
+  }
+
+  /** In a box of 100 by 100. */
+  public String polyline(Line line) {
+    return line.points().stream()
+        .map(point -> x.position(point.x()) + "," + (float) (100 - y.position(point.y())))
+        .collect(joining(" "));
+  }
+
+  public List<Key> legend() {
+    return lines.stream().map(Line::key).distinct().toList();
+  }
+}

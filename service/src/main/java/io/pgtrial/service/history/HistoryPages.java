@@ -1,0 +1,103 @@
+package io.pgtrial.service.history;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.history.History;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.report.HistoryWording;
+import io.pgtrial.service.charts.Axis;
+import io.pgtrial.service.charts.Key;
+import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.html.Frame;
+import io.pgtrial.service.html.Html;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Parameters;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+public class HistoryPages {
+  private static final int SERIES_ON_A_PAGE = 20;
+  private static final int POINTS = 200;
+  private static final int DATES_ON_THE_AXIS = 3;
+
+  /** The filter's fields are as they were typed. */
+  public record Listing(List<String> plans, String plan, String label, Page<History> series) {
+    /** Points are evenly spaced, since runs come in bursts. */
+    public LineChart chart(History history) {
+      List<History.Point> points = history.points();
+      List<LineChart.Point> drawn = new ArrayList<>();
+      List<LineChart.Rule> changes = new ArrayList<>();
+      for (History.Point point : points) {
+        if (point.change() != null) {
+          changes.add(
+              new LineChart.Rule(false, drawn.size() - 0.5, point.change().cause().toString()));
+        }
+        String title =
+            Frame.time(point.measuredAt())
+                + ": "
+                + Figures.value(history.metric(), point.value())
+                + " "
+                + HistoryWording.remarks(history.metric(), point);
+        drawn.add(
+            new LineChart.Point(
+                drawn.size(), point.value(), point.excluded(), title, "/runs/" + point.runId()));
+      }
+      List<String> variants = series.items().stream().map(History::variant).distinct().toList();
+      Key key = Key.numbered(history.variant(), variants.indexOf(history.variant()));
+      return new LineChart(
+          HistoryWording.title(history),
+          Axis.ofLabels(
+              "runs, in order",
+              points.stream()
+                  .map(point -> LocalDate.ofInstant(point.measuredAt(), ZoneOffset.UTC).toString())
+                  .toList(),
+              DATES_ON_THE_AXIS),
+          Axis.fromZero(
+              Figures.unit(history.metric()), drawn.stream().mapToDouble(LineChart.Point::y)),
+          List.of(
+              new LineChart.Line(
+                  key,
+                  LineChart.Style.COMPUTED,
+                  drawn.stream().filter(point -> !point.hollow()).toList()),
+              new LineChart.Line(key, LineChart.Style.POINTS, drawn)),
+          changes);
+    }
+  }
+
+  private final Histories histories;
+
+  HistoryPages(Histories histories) {
+    this.histories = histories;
+  }
+
+  @GetMapping("/history")
+  ResponseEntity<String> list(
+      @RequestParam(defaultValue = "") String plan,
+      @RequestParam(defaultValue = "") String label,
+      @RequestParam @Nullable String cursor) {
+    Histories.Filter filter =
+        new Histories.Filter(
+            plan.isEmpty() ? null : plan,
+            null,
+            null,
+            null,
+            null,
+            Parameters.typedLabel(label),
+            POINTS);
+    return Html.page(
+        "history",
+        "History",
+        new Listing(
+            histories.plans(),
+            plan,
+            label,
+            histories.list(filter, Paging.of(cursor, SERIES_ON_A_PAGE))));
+  }
+}

@@ -1,0 +1,60 @@
+package io.pgtrial.service.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What surrounds a page's content.
+ *
+ * @param visitor absent before signing in, and in a file
+ * @param standalone a file: it holds its styles and scripts, and has no links into the service
+ */
+public record Frame(
+    String title, String path, @Nullable Visitor visitor, String csrfToken, boolean standalone) {
+  public record Visitor(String name, boolean maySubmit, boolean isAdmin) {}
+
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** The pages and their names, as the navigation has them. */
+  public static final List<Map.Entry<String, String>> SECTIONS =
+      List.of(
+          Map.entry("/runs", "Runs"),
+          Map.entry("/versions", "17 against 18"),
+          Map.entry("/history", "History"),
+          Map.entry("/capacity", "Capacity"),
+          Map.entry("/agents", "Agents"));
+
+  public static String time(@Nullable Instant instant) {
+    return instant == null ? "" : TIME.format(instant);
+  }
+
+  /** A link to a page with these parameters, less the empty ones. */
+  public static String link(String path, String... namesAndValues) {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (int index = 0; index < namesAndValues.length; index += 2) {
+      if (!namesAndValues[index + 1].isEmpty()) {
+        query.add(
+            namesAndValues[index] + "=" + URLEncoder.encode(namesAndValues[index + 1], UTF_8));
+      }
+    }
+    return path + query;
+  }
+
+  public boolean maySubmit() {
+    return visitor != null && visitor.maySubmit();
+  }
+
+  public boolean isAdmin() {
+    return visitor != null && visitor.isAdmin();
+  }
+}

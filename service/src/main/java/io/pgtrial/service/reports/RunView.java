@@ -1,0 +1,152 @@
+package io.pgtrial.service.reports;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Progress;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Scalability;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.service.capacity.CapacityCharts;
+import io.pgtrial.service.charts.Axis;
+import io.pgtrial.service.charts.Key;
+import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.results.Series;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hipparchus.stat.StatUtils;
+
+/** A run, as its page and its HTML report show it. Each variant has one colour throughout. */
+public record RunView(
+    Report report, Progress progress, Map<String, Key> keys, List<ScenarioView> scenarios) {
+  public List<LineChart> latencyByRate() {
+    return CapacityCharts.latencyByRate(
+        report.capacities(), variant -> keys.getOrDefault(variant, Key.plain(variant)));
+  }
+
+  /** One for each workload whose clients were swept. */
+  public List<LineChart> throughputByClients() {
+    Map<List<String>, Map<String, List<Trial>>> sweeps =
+        report.trials().stream()
+            .filter(
+                trial ->
+                    trial.status() == TrialStatus.VALID
+                        && trial.rate() == null
+                        && Series.value(trial, Metric.TPS) > 0)
+            .collect(
+                groupingBy(
+                    trial ->
+                        List.of(
+                            trial.host(),
+                            trial.workload(),
+                            Scenario.without(trial.scenario(), "clients")),
+                    LinkedHashMap::new,
+                    groupingBy(Trial::variant, LinkedHashMap::new, toList())));
+    List<LineChart> charts = new ArrayList<>();
+    sweeps.forEach(
+        (sweep, byVariant) -> {
+          List<LineChart.Line> lines =
+              keys.values().stream()
+                  .filter(key -> byVariant.containsKey(key.name()))
+                  .flatMap(key -> lines(sweep, key, requireNonNull(byVariant.get(key.name()))))
+                  .toList();
+          if (lines.stream().anyMatch(line -> line.points().size() > 1)) {
+            charts.add(
+                new LineChart(
+                    "Throughput by clients: "
+                        + Scenario.title(sweep.get(1), sweep.get(2))
+                        + " on "
+                        + sweep.getFirst(),
+                    Axis.fromZero(
+                        "clients", LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),
+                    Axis.fromZero(
+                        "transactions a second",
+                        LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y)),
+                    lines,
+                    List.of()));
+          }
+        });
+    return charts;
+  }
+
+  /** The headings, then a row for each reason that kept trials out of the statistics. */
+  public List<List<String>> leftOut() {
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("workload", "variant", "status", "reason", "trials")));
+    report.trials().stream()
+        .filter(trial -> trial.status() != TrialStatus.VALID)
+        .collect(
+            groupingBy(
+                trial ->
+                    List.of(
+                        Scenario.title(trial.workload(), trial.scenario()),
+                        trial.variant(),
+                        trial.status().toString(),
+                        String.valueOf(trial.reason())),
+                LinkedHashMap::new,
+                counting()))
+        .forEach(
+            (cells, count) ->
+                rows.add(Stream.concat(cells.stream(), Stream.of(String.valueOf(count))).toList()));
+    return rows;
+  }
+
+  /** The measured points, and the scalability law through them and beyond, if it was fitted. */
+  private Stream<LineChart.Line> lines(List<String> sweep, Key key, List<Trial> trials) {
+    List<LineChart.Point> measured = new ArrayList<>();
+    trials.stream()
+        .collect(groupingBy(Trial::clients, TreeMap::new, toList()))
+        .forEach(
+            (clients, same) -> {
+              double tps =
+                  StatUtils.geometricMean(
+                      same.stream()
+                          .mapToDouble(trial -> Series.value(trial, Metric.TPS))
+                          .toArray());
+              measured.add(
+                  LineChart.Point.at(
+                      clients,
+                      tps,
+                      key.name()
+                          + ", "
+                          + Figures.count(clients, "client")
+                          + ": "
+                          + Figures.value(Metric.TPS, tps)));
+            });
+    double most = measured.getLast().x();
+    return report.scalability().stream()
+        .filter(
+            fit ->
+                List.of(fit.host(), fit.workload(), fit.scenario()).equals(sweep)
+                    && fit.variant().equals(key.name()))
+        .findFirst()
+        .map(
+            fit ->
+                Stream.of(
+                    new LineChart.Line(key, LineChart.Style.POINTS, measured),
+                    new LineChart.Line(
+                        key, LineChart.Style.COMPUTED, curve(fit, measured.getFirst().x(), most)),
+                    new LineChart.Line(
+                        key, LineChart.Style.EXTRAPOLATED, curve(fit, most, 1.5 * most))))
+        .orElseGet(() -> Stream.of(new LineChart.Line(key, LineChart.Style.MEASURED, measured)));
+  }
+
+  private static List<LineChart.Point> curve(Scalability fit, double from, double to) {
+    int steps = 40;
+    return IntStream.rangeClosed(0, steps)
+        .mapToDouble(step -> from + (to - from) * step / steps)
+        .mapToObj(clients -> LineChart.Point.at(clients, fit.tpsAt(clients), ""))
+        .toList();
+  }
+}

@@ -1,0 +1,70 @@
+package io.pgtrial.service.reports;
+
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.report.Section;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Result;
+import io.pgtrial.service.charts.Key;
+import io.pgtrial.service.results.Samples;
+import io.pgtrial.service.results.Series;
+import io.pgtrial.service.runs.Runs;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Service;
+
+/** Gathers what a run's page and its HTML report show. */
+@Service
+class RunViews {
+  /** Past this many, a page has the verdicts of the remaining scenarios but not their detail. */
+  private static final int MOST_DETAILED = 40;
+
+  private final Runs runs;
+
+  private final Samples samples;
+
+  RunViews(Runs runs, Samples samples) {
+    this.runs = runs;
+
+    this.samples = samples;
+  }
+
+  RunView of(Report report) {
+    UUID id = report.id();
+    List<Variant> variants = report.imported() ? List.of() : runs.plan(id).variants();
+    List<String> names =
+        Stream.concat(
+                variants.stream().map(Variant::name),
+                report.results().stream().map(Result::variant))
+            .distinct()
+            .toList();
+    Map<String, Key> keys = new LinkedHashMap<>();
+    names.forEach(name -> keys.put(name, Key.numbered(name, keys.size())));
+    List<Series> series = Series.behind(report.results(), report.trials());
+    List<ScenarioView> scenarios = new ArrayList<>();
+    for (Section section : Section.of(report)) {
+      List<Series> own =
+          scenarios.size() >= MOST_DETAILED
+              ? List.of()
+              : series.stream()
+                  .filter(
+                      each ->
+                          List.of(each.host(), each.workload(), each.scenario())
+                              .equals(
+                                  List.of(section.host(), section.workload(), section.scenario())))
+                  .toList();
+      scenarios.add(
+          new ScenarioView(
+              section,
+              own,
+              keys,
+              report.margin(),
+              HeatMap.of(section, variants).orElse(null),
+              Curves.of(own, keys, trial -> samples.of(trial, 0))));
+    }
+    return new RunView(report, runs.get(id).progress(), keys, scenarios);
+  }
+}

@@ -1,0 +1,40 @@
+@import io.pgtrial.api.report.HistoryWording
+@import io.pgtrial.service.html.Frame
+@param Frame frame
+@param io.pgtrial.service.history.HistoryPages.Listing model
+@template.layout(frame = frame, content = @`
+  <h1>History</h1>
+  <form class="filter" action="/history">
+    <label>Plan
+      <select name="plan">
+        <option value="">all</option>
+        @for(var plan : model.plans())<option value="${plan}" selected="${plan.equals(model.plan())}">${plan}</option>@endfor
+      </select>
+    </label>
+    <label>Label <input name="label" value="${model.label()}" placeholder="branch=main" pattern="[^=:]+[=:].*" title="key=value"></label>
+    <button>Filter</button>
+  </form>
+  @if(model.series().items().isEmpty())
+    <p class="card empty">No series. Each completed run adds a point to its plan's, and <code>pgtrial import</code> adds pgbench's past.</p>
+  @endif
+  <div class="columns">
+    @for(var series : model.series().items())
+      <section class="card">
+        @template.part.lines(chart = model.chart(series))
+        <ul>
+          @for(var point : series.points())
+            @if(point.change() != null || point.annotation() != null || point.excluded())
+              <li>
+                <a href="/runs/${point.runId().toString()}">${Frame.time(point.measuredAt())}</a>
+                ${HistoryWording.remarks(series.metric(), point).replace(" -> ", " → ")} @template.part.labels(labels = point.labels())
+              </li>
+            @endif
+          @endfor
+        </ul>
+      </section>
+    @endfor
+  </div>
+  @if(model.series().nextCursor() != null)
+    <a class="button" href="${Frame.link("/history", "plan", model.plan(), "label", model.label(), "cursor", model.series().nextCursor())}">More series</a>
+  @endif
+`)

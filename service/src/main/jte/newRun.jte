@@ -1,0 +1,30 @@
+@import io.pgtrial.service.html.Frame
+@import io.pgtrial.service.runs.RunPages
+@param Frame frame
+@param RunPages.Draft model
+@template.layout(frame = frame, content = @`
+  <h1>New run</h1>
+  <p class="muted">
+    Start from an example: @for(var example : RunPages.EXAMPLES)<a class="label" href="${Frame.link("/runs/new", "example", example)}">${example}</a> @endfor
+    The service reads no files, so give any SQL as text.
+  </p>
+  @if(!model.errors().isEmpty())
+    !{var lines = model.plan().lines().toList();}
+    <section class="card errors" role="alert">
+      <h2>The plan was not accepted</h2>
+      @for(var error : model.errors())
+        @if(error.line() != null && error.line() <= lines.size())
+          <pre><a href="#plan" data-line="${error.line()}">line ${error.line()}</a>  ${lines.get(error.line() - 1)}</pre>
+        @endif
+        <p>@if(!error.place().isEmpty())<code>${error.place()}</code>: @endif${error.message()}</p>
+      @endfor
+    </section>
+  @endif
+  <form method="post" action="/runs">
+    <input type="hidden" name="_csrf" value="${frame.csrfToken()}">
+    <label for="plan">The plan, as YAML or JSON</label>
+    <%-- A browser drops one newline at the start of a textarea, which would move every line up. --%>
+    <textarea id="plan" name="plan" rows="22" wrap="off" spellcheck="false" required>${"\n" + model.plan()}</textarea>
+    <button class="primary">Run it</button>
+  </form>
+`)

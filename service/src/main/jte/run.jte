@@ -1,0 +1,68 @@
+@import io.pgtrial.api.Json
+@import io.pgtrial.api.report.*
+@import io.pgtrial.service.html.Frame
+@param Frame frame
+@param io.pgtrial.service.reports.RunView model
+!{var report = model.report();}
+@template.layout(frame = frame, content = @`
+  <div class="heading">
+    <h1>${report.name()} @template.part.badge(word = report.outcome() == null ? report.status() : report.outcome())</h1>
+    @if(!frame.standalone())
+      <div class="actions">
+        @if(report.status().ended())
+          <a class="button" download="pgtrial-${report.id().toString()}.html" href="/api/v1/runs/${report.id().toString()}/report?format=html">Download the report</a>
+          <a class="button" download="pgtrial-${report.id().toString()}.csv" href="/api/v1/runs/${report.id().toString()}/report?format=trials-csv">Trials as CSV</a>
+          @if(frame.maySubmit() && !report.imported())
+            <a class="button" href="/runs/new?from=${report.id().toString()}">Edit the plan</a>
+            @template.part.action(frame = frame, path = "/runs/" + report.id() + "/again", label = "Run again")
+          @endif
+        @elseif(frame.isAdmin() || (frame.maySubmit() && frame.visitor().name().equals(report.submittedBy())))
+          @template.part.action(frame = frame, path = "/runs/" + report.id() + "/cancel", label = "Cancel the run")
+        @endif
+      </div>
+    @endif
+  </div>
+  <p class="answer">${Answer.of(report)}</p>
+  <p class="muted">
+    Run ${report.id().toString()}, submitted by ${report.submittedBy()} at ${Frame.time(report.submittedAt())}: ${Wording.headline(report)}.
+    @template.part.labels(labels = report.labels())
+  </p>
+  @if(report.reason() != null && report.reason().contains("\n"))<pre>${report.reason()}</pre>@endif
+
+  @if(!report.status().ended() && !frame.standalone())
+    <section class="card" id="live" data-events="/api/v1/runs/${report.id().toString()}/events" data-keys="${Json.write(model.keys())}">
+      <h2>Progress</h2>
+      <progress max="${model.progress().trialsTotal()}" value="${model.progress().trialsDone()}" aria-labelledby="activity"></progress>
+      <p id="activity" role="status">${model.progress().activity()}</p>
+      <div class="columns" id="live-curves"></div>
+    </section>
+  @endif
+
+  @if(!report.gates().isEmpty())
+    <section class="card"><h2>Gates</h2>@template.part.table(rows = Wording.gateTable(report.gates()), title = "Gates")</section>
+  @endif
+  @if(!report.notes().isEmpty())
+    <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : report.notes())<li>${note}</li>@endfor</ul></section>
+  @endif
+  @if(!report.capacities().isEmpty())
+    <section class="card">
+      <h2>Capacity</h2>
+      @template.part.table(rows = CapacityWording.measured(report.capacities()), title = "Capacity")
+      <div class="columns">@for(var chart : model.latencyByRate())@template.part.lines(chart = chart)@endfor</div>
+    </section>
+  @endif
+  !{var sweeps = report.status().ended() ? model.throughputByClients() : java.util.List.<io.pgtrial.service.charts.LineChart>of();}
+  @if(!sweeps.isEmpty())
+    <section class="card">
+      <h2>Scalability</h2>
+      <div class="columns">@for(var chart : sweeps)@template.part.lines(chart = chart)@endfor</div>
+      @template.part.table(rows = CapacityWording.scalability(report.scalability()), title = "The Universal Scalability Law")
+    </section>
+  @endif
+  @for(var scenario : model.scenarios())
+    @template.part.scenario(view = scenario, report = report, unfolded = frame.standalone() || model.scenarios().size() == 1)
+  @endfor
+  @if(model.leftOut().size() > 1)
+    <section class="card"><h2>Trials left out</h2>@template.part.table(rows = model.leftOut(), title = "Trials left out")</section>
+  @endif
+`)

@@ -1,0 +1,53 @@
+@import io.pgtrial.api.run.RunStatus
+@import io.pgtrial.service.html.Frame
+@param Frame frame
+@param io.pgtrial.service.runs.RunPages.Listing model
+@template.layout(frame = frame, content = @`
+  <div class="heading">
+    <h1>Runs</h1>
+    @if(frame.maySubmit())<a class="button primary" href="/runs/new">New run</a>@endif
+  </div>
+  <form class="filter" action="/runs">
+    <label>Label <input name="label" value="${model.label()}" placeholder="branch=main" pattern="[^=:]+[=:].*" title="key=value"></label>
+    <label>Status
+      <select name="status">
+        <option value="">any</option>
+        @for(var status : RunStatus.values())<option selected="${status.toString().equals(model.status())}">${status.toString()}</option>@endfor
+      </select>
+    </label>
+    <label>Since <input type="date" name="since" value="${model.since()}"></label>
+    <button>Filter</button>
+  </form>
+  @if(model.runs().items().isEmpty())
+    <p class="card empty">
+      @if(model.isFiltered())No run matches. <a href="/runs">Show them all.</a>
+      @elseif(frame.maySubmit())No runs yet. <a href="/runs/new">Start from an example</a>, or use <code>pgtrial run PLAN</code>.
+      @else No runs yet. Someone with a submitter's token can start one.@endif
+    </p>
+  @else
+    <div class="card scroll" role="region" aria-label="Runs" tabindex="0">
+      <table>
+        <thead><tr><th scope="col">plan</th><th scope="col">outcome</th><th scope="col">trials</th><th scope="col">submitted</th><th scope="col">by</th><th scope="col">labels</th></tr></thead>
+        <tbody>
+          @for(var run : model.runs().items())
+            <tr>
+              <td><a href="/runs/${run.id().toString()}">${run.name()}</a></td>
+              <td>
+                @template.part.badge(word = run.imported() ? "imported" : run.status() == RunStatus.COMPLETED ? run.outcome() : run.status())
+                @if(run.excluded())@template.part.badge(word = "excluded")@endif
+                <small>${run.progress().activity()}</small>
+              </td>
+              <td>${run.progress().trialsDone()} of ${run.progress().trialsTotal()}</td>
+              <td class="whole">${Frame.time(run.submittedAt())}</td>
+              <td>${run.submittedBy()}</td>
+              <td>@template.part.labels(labels = run.labels())</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+    @if(model.runs().nextCursor() != null)
+      <a class="button" href="${Frame.link("/runs", "label", model.label(), "status", model.status(), "since", model.since(), "cursor", model.runs().nextCursor())}">Older runs</a>
+    @endif
+  @endif
+`)

@@ -1,0 +1,136 @@
+package io.pgtrial.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
+import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.api.run.TrialStatus;
+import java.net.CookieManager;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** What a browser's session may do, and what the pages make of users' text. */
+class PagesTest extends ServiceTestBase {
+  private static final URI URL = URI.create("http://127.0.0.1:" + PgtrialService.port(SERVICE));
+
+  @AutoClose
+  private final HttpClient browser =
+      HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
+
+  @Test
+  void pageAsksForASignInAndThenGoesOnOnlyWithinTheService() {
+    assertThat(location(open("/agents"))).contains("/sign-in?next=");
+    assertThat(post("/sign-in", "token=wrong").statusCode()).isEqualTo(401);
+    assertThat(post("/sign-in", "token=" + token(Role.AGENT)).body()).contains("cannot sign in");
+
+    String form = "token=" + token(Role.VIEWER) + "&next=";
+    HttpResponse<String> signedIn = post("/sign-in", form + "/agents");
+
+    assertThat(location(signedIn)).isEqualTo("/agents");
+    assertThat(signedIn.headers().allValues("Set-Cookie"))
+        .anySatisfy(cookie -> assertThat(cookie).contains("HttpOnly", "SameSite=Lax", "Max-Age"));
+    assertThat(open("/agents").statusCode()).isEqualTo(200);
+    assertThat(location(post("/sign-in", form + "//example.invalid"))).isEqualTo("/runs");
+  }
+
+  @Test
+  void sessionChangesNothingWithoutTheCsrfTokenOrTheRole() {
+    agent("a");
+    String run = submit();
+    String cancel = "/runs/" + run + "/cancel";
+
+    post("/sign-in", "token=" + token(Role.VIEWER));
+    assertThat(post(cancel, "").statusCode()).isEqualTo(403);
+    assertThat(post("/runs", "plan=" + URLEncoder.encode(plan(""), UTF_8)).statusCode())
+        .isEqualTo(403);
+
+    post("/sign-in", "token=" + token(Role.ADMIN));
+    assertThat(postAsIs(cancel, "").statusCode()).isEqualTo(403);
+    assertThat(postAsIs(Contract.PREFIX + cancel, "").statusCode()).isIn(401, 403);
+    assertThat(admin.run(run, Duration.ZERO).status()).isEqualTo(RunStatus.QUEUED);
+
+    assertThat(post(cancel, "").statusCode()).isEqualTo(303);
+    assertThat(admin.run(run, Duration.ZERO).status()).isEqualTo(RunStatus.CANCELLED);
+  }
+
+  @Test
+  void sessionEndsWithItsToken() {
+    post("/sign-in", "token=" + token(Role.VIEWER));
+    assertThat(open("/runs").statusCode()).isEqualTo(200);
+
+    admin.revokeToken(Role.VIEWER + pool);
+
+    assertThat(location(open("/runs"))).contains("/sign-in");
+  }
+
+  @Test
+  void usersTextStaysTextOnEveryPageAndInTheFile() {
+    String markup = "</script><b>名前";
+    FakeAgent agent = agent("a");
+    String run = submit(plan("").replace("a,b:c", markup));
+    agent.lease();
+    agent.sendRound(1, 200, 100);
+    agent.sendRound(2, 210, 101);
+    agent.send(
+        agent.valid(3, "pg17", 205), agent.unmeasured(3, "pg18", TrialStatus.FAILED, markup));
+    admin.cancel(run);
+    post("/sign-in", "token=" + token(Role.VIEWER));
+
+    for (String path :
+        List.of(
+            "/runs?label=pool%3D" + pool,
+            "/runs/" + run,
+            Contract.PREFIX + "/runs/" + run + "/report?format=html")) {
+      assertThat(open(path).body())
+          .as(path)
+          .contains("&lt;/script&gt;&lt;b&gt;名前")
+          .doesNotContain(markup);
+    }
+  }
+
+  private String token(Role role) {
+    return admin.createToken(new Token.Request(role + pool, role, null)).token();
+  }
+
+  private HttpResponse<String> open(String path) {
+    return exchange(HttpRequest.newBuilder(URL.resolve(path)));
+  }
+
+  /** Sends a form with the CSRF token that a page holds. */
+  private HttpResponse<String> post(String path, String form) {
+    String csrf =
+        Pattern.compile("name=\"_csrf\" value=\"([^\"]+)")
+            .matcher(open("/sign-in").body())
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+    return postAsIs(path, "_csrf=" + csrf + "&" + form);
+  }
+
+  private HttpResponse<String> postAsIs(String path, String form) {
+    return exchange(
+        HttpRequest.newBuilder(URL.resolve(path))
+            .header("Content-Type", "application/x-www-form-urlencoded")
+            .POST(HttpRequest.BodyPublishers.ofString(form)));
+  }
+
+  private HttpResponse<String> exchange(HttpRequest.Builder request) {
+    return browser.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  private static String location(HttpResponse<String> response) {
+    return response.headers().firstValue("Location").orElseThrow();
+  }
+}
