@@ -6,7 +6,7 @@
   <h1>New run</h1>
   <p class="muted">
     Start from an example: @for(var example : RunPages.EXAMPLES)<a class="label" href="${Frame.link("/runs/new", "example", example)}">${example}</a> @endfor
-    The service reads no files, so give any SQL as text.
+    <br>The service reads no files, so give any SQL as text.
   </p>
   @if(!model.errors().isEmpty())
     !{var lines = model.plan().lines().toList();}

@@ -37,7 +37,7 @@
                 @if(run.excluded())@template.part.badge(word = "excluded")@endif
                 <small>${run.progress().activity()}</small>
               </td>
-              <td>${run.progress().trialsDone()} of ${run.progress().trialsTotal()}</td>
+              <td class="whole">${run.progress().trialsDone()} of ${run.progress().trialsTotal()}</td>
               <td class="whole">${Frame.time(run.submittedAt())}</td>
               <td>${run.submittedBy()}</td>
               <td>@template.part.labels(labels = run.labels())</td>

@@ -63,6 +63,28 @@ class CapacityTest extends ServiceTestBase {
             tuple("pg18", 4000.0, true, 4000.0, 4000.0));
   }
 
+  @Test
+  void capacityThatOneRoundFellFarShortOfIsCalledUnsure() {
+    FakeAgent agent = agent("a");
+    String run = submit(sweep("rate: auto, slo: {latency_p99_ms: 20}"));
+    agent.lease();
+    for (int round = 1; round <= 3; round++) {
+      for (String variant : List.of("pg17", "pg18")) {
+        int rate = round == 2 && variant.equals("pg18") ? 1000 : 2000;
+        agent.scenario = "rate=" + rate;
+        agent.rate = (double) rate;
+        agent.send(agent.valid(round, variant, 5));
+      }
+    }
+    agent.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).notes())
+        .filteredOn(note -> note.contains("may not confirm"))
+        .singleElement()
+        .asString()
+        .contains("on pg18: one round held only 1,000 tps");
+  }
+
   /** From SciPy: least_squares on (a + b (n - 1) + c n (n - 1)) tps / n - 1. */
   @Test
   void sweepOfClientsGetsTheScalabilityLawAndItsQuality() {

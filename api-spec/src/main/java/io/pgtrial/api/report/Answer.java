@@ -1,10 +1,12 @@
 package io.pgtrial.api.report;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summarizingDouble;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Scenario;
@@ -14,8 +16,8 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Verdict;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -36,24 +38,46 @@ public final class Answer {
       return ofGates(report.gates());
     }
     if (!report.capacities().isEmpty()) {
-      Capacity most =
-          Collections.max(
-              report.capacities(), comparing(each -> requireNonNullElse(each.capacityTps(), 0.0)));
-      return most.capacityTps() == null
-          ? "No rate met the slo."
-          : "%s%s served %s%s of %s within the slo."
-              .formatted(
-                  report.capacities().size() == 1 ? "" : "At best, ",
-                  most.variant(),
-                  most.atLeast() ? "at least " : "",
-                  Figures.value(Metric.TPS, most.capacityTps()),
-                  most.workload());
+      return ofCapacities(report.capacities());
     }
+
     return report.comparisons().isEmpty()
         ? "It has "
             + Figures.count(report.results().size(), "result")
             + ", and no pairs to compare."
         : ofComparisons(report);
+  }
+
+  private static String ofCapacities(List<Capacity> capacities) {
+    String served =
+        capacities.stream()
+            .filter(each -> each.capacityTps() != null)
+            .collect(
+                groupingBy(
+                    Capacity::workload,
+                    TreeMap::new,
+                    summarizingDouble(each -> requireNonNull(each.capacityTps()))))
+            .entrySet()
+            .stream()
+            .map(workload -> range(workload.getValue()) + " of " + workload.getKey())
+            .collect(joining(" and "));
+    if (served.isEmpty()) {
+      return "No rate met the slo.";
+    }
+    return "Within the slo, a host served "
+        + served
+        + "."
+        + (capacities.stream().anyMatch(Capacity::atLeast)
+            ? " Higher rates than those tried may pass too."
+            : "")
+        + (capacities.stream().anyMatch(each -> each.capacityTps() == null)
+            ? " In some cases no rate met it."
+            : "");
+  }
+
+  private static String range(DoubleSummaryStatistics tps) {
+    return (tps.getMin() == tps.getMax() ? "" : Figures.number(tps.getMin()) + " to ")
+        + Figures.value(Metric.TPS, tps.getMax());
   }
 
   private static String ofGates(List<GateResult> gates) {
@@ -93,6 +117,9 @@ public final class Answer {
             "These rounds cannot tell %s from %s.".formatted(only.variant(), only.baseline());
       };
     }
+    if (all.stream().allMatch(row -> row.verdict() == Verdict.INCONCLUSIVE)) {
+      return "These rounds cannot tell any variant from " + all.getFirst().baseline() + ".";
+    }
     String counts =
         all.stream()
             .collect(groupingBy(Comparison::verdict, TreeMap::new, counting()))
@@ -101,7 +128,9 @@ public final class Answer {
             .map(count -> count.getValue() + " " + count.getKey())
             .collect(joining(", "));
     Comparator<Comparison> bySpeedup = comparing(row -> requireNonNullElse(row.speedup(), 1.0));
-    return "Against "
+    return "Of "
+        + all.size()
+        + " comparisons with "
         + all.getFirst().baseline()
         + ": "
         + counts

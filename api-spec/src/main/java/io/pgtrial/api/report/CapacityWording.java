@@ -181,7 +181,7 @@ public final class CapacityWording {
                     now.status() == CapacityReport.Status.SLO_NOT_MET
                         || requireNonNullElse(now.instancesNeeded(), 0L) > now.instances())
             .count();
-    return "%s of %s will run out of headroom within %s%s. In all they cost %s %s a month today and %s by then%s."
+    return "%s of %s will run out of headroom within %s%s. All the services cost %s %s a month today and %s by then%s."
         .formatted(
             atRisk,
             Figures.count(all.services(), "service"),

@@ -56,7 +56,9 @@ public final class Wording {
   public static String interval(Comparison row) {
     return row.speedupLow() == null || row.speedupHigh() == null
         ? "-"
-        : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh());
+        : row.speedupHigh() > 1000 * row.speedupLow()
+            ? "too wide to use"
+            : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh());
   }
 
   /** The verdict, with all that should make a reader careful of it. */
@@ -139,7 +141,14 @@ public final class Wording {
             Figures.value(best.metric(), best.value()),
             best.tied().isEmpty()
                 ? "Every other variant is shown to be worse."
-                : "It cannot be told from " + String.join(", ", best.tied()) + ".");
+                : "It cannot be told from " + someOf(best.tied()) + ".");
+  }
+
+  private static String someOf(List<String> names) {
+    int most = 6;
+    return names.size() <= most + 1
+        ? String.join(", ", names)
+        : String.join(", ", names.subList(0, most)) + " and " + (names.size() - most) + " more";
   }
 
   private static String outcome(GateResult gate) {

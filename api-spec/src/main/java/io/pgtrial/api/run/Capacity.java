@@ -38,6 +38,11 @@ public record Capacity(
   public record Rate(
       double rate, String scenario, int trials, Metrics metrics, boolean qualified) {}
 
+  /** Whether some round fell so far short that another run may well not confirm the capacity. */
+  public static boolean isUnsteady(@Nullable Double capacityTps, @Nullable Double lowTps) {
+    return capacityTps != null && lowTps != null && lowTps < 0.75 * capacityTps;
+  }
+
   /** Whether a trial achieved its rate, with few enough failures. */
   public static boolean achieved(TrialStatus status, Evidence evidence) {
     return status == TrialStatus.VALID && !evidence.flags().contains(Evidence.RATE_NOT_REACHED);

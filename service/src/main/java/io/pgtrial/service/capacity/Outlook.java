@@ -10,6 +10,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.api.run.Capacity;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -172,6 +173,11 @@ final class Outlook {
         services,
         CapacityReport.Option::atLeast,
         "the highest rate tried passed, so the true capacity may be higher, and any saving smaller");
+    note(
+        notes,
+        services,
+        now -> Capacity.isUnsteady(now.capacityTps(), now.lowTps()),
+        "a round gave under three quarters of the capacity, so measure again with longer trials before relying on it");
     note(
         notes,
         services,

@@ -30,7 +30,7 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
     double step =
         DoubleStream.of(1, 2, 5, 10)
             .map(factor -> factor * decade)
-            .filter(each -> span / each <= MOST_TICKS - 1)
+            .filter(each -> span / each <= MOST_TICKS)
             .findFirst()
             .orElseThrow();
     long first = (long) Math.floor(low / step);

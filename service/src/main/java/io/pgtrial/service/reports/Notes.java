@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.GateResult;
@@ -47,8 +49,22 @@ final class Notes {
   private Notes() {}
 
   static List<String> on(
-      Run run, List<Trial> trials, List<Comparison> comparisons, List<GateResult> gates) {
+      Run run,
+      List<Trial> trials,
+      List<Comparison> comparisons,
+      List<GateResult> gates,
+      List<Capacity> capacities) {
     List<String> notes = new ArrayList<>(onRows(comparisons));
+    for (Capacity each : capacities) {
+      if (Capacity.isUnsteady(each.capacityTps(), each.lowTps())) {
+        notes.add(
+            "%s on %s: one round held only %s, so another run may not confirm the capacity. Use longer trials or a quieter host."
+                .formatted(
+                    Scenario.title(each.workload(), each.scenario()),
+                    each.variant(),
+                    Figures.value(Metric.TPS, each.lowTps())));
+      }
+    }
     if (run.excluded()) {
       notes.add("This run is excluded from change points and capacity.");
     }

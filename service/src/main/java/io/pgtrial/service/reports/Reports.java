@@ -1,5 +1,6 @@
 package io.pgtrial.service.reports;
 
+import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Report;
@@ -40,6 +41,7 @@ public class Reports {
     List<Trial> all = trials.of(id);
     List<Comparison> comparisons = verdicts.comparisons(id);
     List<GateResult> gates = verdicts.gates(id);
+    List<Capacity> measured = capacities.of(id);
     return new Report(
         id,
         run.name(),
@@ -60,9 +62,10 @@ public class Reports {
         results.of(id),
         gates,
         verdicts.bestVariants(id),
-        capacities.of(id),
+        measured,
         capacities.scalabilityOf(id),
-        Stream.concat(runs.notes(id).stream(), Notes.on(run, all, comparisons, gates).stream())
+        Stream.concat(
+                runs.notes(id).stream(), Notes.on(run, all, comparisons, gates, measured).stream())
             .toList(),
         all);
   }

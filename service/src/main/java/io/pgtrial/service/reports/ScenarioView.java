@@ -85,10 +85,10 @@ public record ScenarioView(
               key(row.variant()),
               interval,
               estimate,
-              Wording.verdict(row)
-                  + (row.speedup() == null
+              (row.speedup() == null
                       ? ""
-                      : "\n" + Wording.speedup(row) + ", " + Wording.interval(row))));
+                      : Wording.speedup(row) + ", " + Wording.interval(row) + "\n")
+                  + Wording.verdict(row)));
     }
     String baseline = section.comparisons().getFirst().baseline();
     return Optional.of(
