@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
     name = "pgtrial",
     description = "Controlled experiments on PostgreSQL.",
     subcommands = {
+      InitCommand.class,
       RunCommand.class,
       ValidateCommand.class,
       RunsCommand.class,
@@ -40,7 +41,8 @@ import picocli.CommandLine.ScopeType;
       DoctorCommand.class,
       UpCommand.class,
       ServerCommand.class,
-      AgentCommand.class
+      AgentCommand.class,
+      CompletionCommand.class
     },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
@@ -59,6 +61,12 @@ public final class Pgtrial {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Print the version.")
+  boolean version;
 
   private Pgtrial() {}
 
@@ -83,16 +91,24 @@ public final class Pgtrial {
                               .join());
                 }));
     try {
-      exitCode.complete(
-          new CommandLine(new Pgtrial())
-              .setExpandAtFiles(false)
-              .setCaseInsensitiveEnumValuesAllowed(true)
-              .setExecutionExceptionHandler((failure, _, _) -> report(failure))
-              .execute(args));
+      exitCode.complete(commandLine().execute(args));
+
     } finally {
       exitCode.complete(Failure.NOT_DONE);
     }
     System.exit(exitCode.join());
+  }
+
+  static CommandLine commandLine() {
+    CommandLine commands =
+        new CommandLine(new Pgtrial())
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler((failure, _, _) -> report(failure));
+    commands
+        .getCommandSpec()
+        .version("pgtrial " + Pgtrial.class.getPackage().getImplementationVersion());
+    return commands;
   }
 
   private static int report(Exception failure) {

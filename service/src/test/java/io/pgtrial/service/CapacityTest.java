@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -66,16 +67,19 @@ class CapacityTest extends ServiceTestBase {
   @Test
   void capacityThatOneRoundFellFarShortOfIsCalledUnsure() {
     FakeAgent agent = agent("a");
-    String run = submit(sweep("rate: auto, slo: {latency_p99_ms: 20}"));
+    String run = submit(sweep("rate: [1000, 2000], slo: {latency_p99_ms: 20}"));
     agent.lease();
+    long[] quick = LongStream.generate(() -> 5).limit(100).toArray();
     for (int round = 1; round <= 3; round++) {
-      for (String variant : List.of("pg17", "pg18")) {
-        int rate = round == 2 && variant.equals("pg18") ? 1000 : 2000;
+      for (int rate : List.of(1000, 2000)) {
         agent.scenario = "rate=" + rate;
         agent.rate = (double) rate;
-        agent.send(agent.valid(round, variant, 5));
+        agent.send(
+            agent.valid(round, "pg17", quick),
+            agent.valid(round, "pg18", round == 2 && rate == 2000 ? new long[] {90} : quick));
       }
     }
+
     agent.end(Ending.COMPLETED);
 
     assertThat(awaitReport(run).notes())

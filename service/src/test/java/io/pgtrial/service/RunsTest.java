@@ -100,6 +100,7 @@ class RunsTest extends ServiceTestBase {
     "/runs?limit=0, 400, limit",
     "/runs?limit=x, 400, limit",
     "/runs?cursor=x, 400, cursor",
+    "/runs?=x, 400, cannot read the parameters",
     "/runs?status=done, 400, status",
     "/runs?label=team, 400, key:value",
     "/runs?label=a:%00, 400, cannot take",

@@ -60,7 +60,8 @@ public record Demand(
   public static boolean isCsv(String text) {
     return !text.matches(
             "(?s)(\\s|#[^\\n]*+|---)*+(\\{|(" + String.join("|", DemandReader.KEYS) + "):).*")
-        && Spreadsheet.hasHeadings(text, DemandReader.HEADINGS);
+        && DemandReader.HEADINGS.stream()
+            .anyMatch(heading -> Spreadsheet.hasHeadings(text, List.of(heading)));
   }
 
   /** The rows of a CSV file, as the value of {@code services}. */

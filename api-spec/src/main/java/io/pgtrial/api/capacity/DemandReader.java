@@ -2,11 +2,14 @@ package io.pgtrial.api.capacity;
 
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.plan.Scenario;
+import java.text.Normalizer;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -88,11 +91,20 @@ final class DemandReader {
     }
     Map<String, Demand.Service> services = new LinkedHashMap<>();
     Map<String, Double> ownPrices = new TreeMap<>();
+    Map<String, String> teams = new HashMap<>();
     for (Field row :
         rows.stream().limit(MAX_SERVICES).filter(each -> each.expectKeys(COLUMNS)).toList()) {
       Demand.Service service = service(row);
       if (services.putIfAbsent(service.service(), service) != null) {
         row.get("service").reject("another service is named \"" + service.service() + "\"");
+      }
+      String team = teams.computeIfAbsent(lettersOf(service.team()), _ -> service.team());
+      if (!team.equals(service.team())) {
+        row.get("team")
+            .reject(
+                "an earlier service spells this team \""
+                    + team
+                    + "\"; two spellings would split its totals");
       }
       row.get("price")
           .number(0, MAX_AMOUNT)
@@ -116,6 +128,12 @@ final class DemandReader {
         terms.currency(),
         prices,
         List.copyOf(services.values()));
+  }
+
+  private static String lettersOf(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFKC)
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[\\s._-]", "");
   }
 
   private static Demand.Service service(Field row) {

@@ -85,7 +85,7 @@ public final class Answer {
       List<GateResult> such = gates.stream().filter(gate -> gate.outcome() == outcome).toList();
       if (!such.isEmpty()) {
         GateResult first = such.getFirst();
-        return "%s %s. %s is %s, and may be %s."
+        return "%s %s. For %s, the estimate is %s and the limit is %s."
             .formatted(
                 gates.size() == 1 ? "The gate" : such.size() + " of " + gates.size() + " gates",
                 outcome == Outcome.FAILED ? "failed" : "could not be settled",

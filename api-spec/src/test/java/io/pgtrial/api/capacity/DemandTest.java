@@ -36,6 +36,21 @@ class DemandTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"CAFÉ", "cafe\u0301", "café.", "ｃafé"})
+  void teamSpeltInTwoWaysIsRefusedInsteadOfSplit(String team) {
+    String csv = HEADINGS + "\na,café,p,w,v,c,1,9\nb," + team + ",p,w,v,c,1,9";
+
+    assertThatThrownBy(() -> Demand.parse(csv, Demand.NONE))
+        .hasMessageContaining("team (line 3): an earlier service spells this team \"café\"");
+  }
+
+  @Test
+  void spreadsheetWithoutItsFirstColumnIsStillTakenForOne() {
+    assertThatThrownBy(() -> Demand.parse("team,plan,peak_tps\ncore,mix,9", Demand.NONE))
+        .hasMessageContaining("no row has the headings service and plan");
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',

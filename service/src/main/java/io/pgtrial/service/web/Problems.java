@@ -8,6 +8,7 @@ import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.service.html.Html;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.event.ContextClosedEvent;
@@ -71,6 +72,13 @@ class Problems {
             ? HttpStatus.NOT_FOUND
             : HttpStatus.BAD_REQUEST,
         "\"%s\" is not a valid %s".formatted(mismatch.getValue(), mismatch.getName()));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<?> unreadableParameters(InvalidParameterException invalid) {
+    return problem(
+        HttpStatus.valueOf(invalid.getErrorCode()),
+        "cannot read the parameters: " + invalid.getMessage());
   }
 
   @ExceptionHandler
