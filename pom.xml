@@ -39,6 +39,7 @@
   <properties>
     <java.version>25</java.version>
     <archunit.version>1.5.1</archunit.version>
+    <bucket4j.version>8.21.0</bucket4j.version>
     <checker-qual.version>3.55.1</checker-qual.version>
     <commons-compress.version>1.28.0</commons-compress.version>
     <commons-csv.version>1.14.1</commons-csv.version>

@@ -1,12 +1,13 @@
 @import io.pgtrial.api.Json
 @import io.pgtrial.api.report.*
+@import io.pgtrial.api.run.RunStatus
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param io.pgtrial.service.reports.RunView model
 !{var report = model.report();}
 @template.layout(frame = frame, content = @`
   <div class="heading">
-    <h1>${report.name()} @template.part.badge(word = report.outcome() == null ? report.status() : report.outcome())</h1>
+    <h1>${report.name()} @template.part.badge(word = report.status() == RunStatus.COMPLETED ? report.outcome() : report.status())</h1>
     @if(!frame.standalone())
       <div class="actions">
         @if(report.status().ended())

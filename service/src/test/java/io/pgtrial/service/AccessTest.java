@@ -12,6 +12,8 @@ import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.access.RequestRate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -69,6 +71,19 @@ class AccessTest extends ServiceTestBase {
     assertThat(ben.submit(plan(""), "same key").id()).isNotEqualTo(run.id());
     assertRefused(403, "submitted by ann", () -> ben.cancel(run.id().toString()));
     assertThat(ann.cancel(run.id().toString()).status()).isEqualTo(RunStatus.CANCELLED);
+  }
+
+  @Test
+  void tokenPastItsRateIsToldToWaitAndOthersAreNot() {
+    ServiceClient runaway = withRole("runaway", Role.VIEWER);
+    Caller same = new Caller("runaway-" + pool, Role.VIEWER, null, "");
+    for (int request = 1; request < RequestRate.PER_MINUTE; request++) {
+      SERVICE.getBean(RequestRate.class).count(same);
+    }
+    runaway.runs(List.of());
+
+    assertRefused(429, "12000 requests within a minute", () -> runaway.runs(List.of()));
+    assertThat(send("GET", "/runs?limit=1", "").statusCode()).isEqualTo(200);
   }
 
   @Test

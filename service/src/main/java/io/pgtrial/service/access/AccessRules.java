@@ -33,6 +33,7 @@ class AccessRules {
       HttpSecurity http,
       Tokens tokens,
       Sessions sessions,
+      RequestRate rate,
       @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
     return http.authorizeHttpRequests(
             routes ->
@@ -77,7 +78,7 @@ class AccessRules {
                     .anyRequest()
                     .hasAnyAuthority(adminOr()))
         .addFilterBefore(
-            new CallerFilter(tokens, sessions, problems), AnonymousAuthenticationFilter.class)
+            new CallerFilter(tokens, sessions, rate, problems), AnonymousAuthenticationFilter.class)
         .exceptionHandling(
             refusals ->
                 refusals

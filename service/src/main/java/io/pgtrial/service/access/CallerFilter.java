@@ -33,9 +33,12 @@ final class CallerFilter extends OncePerRequestFilter {
 
   private final Tokens tokens;
   private final Sessions sessions;
+  private final RequestRate rate;
   private final HandlerExceptionResolver problems;
 
-  CallerFilter(Tokens tokens, Sessions sessions, HandlerExceptionResolver problems) {
+  CallerFilter(
+      Tokens tokens, Sessions sessions, RequestRate rate, HandlerExceptionResolver problems) {
+    this.rate = rate;
     this.tokens = tokens;
     this.sessions = sessions;
     this.problems = problems;
@@ -57,12 +60,17 @@ final class CallerFilter extends OncePerRequestFilter {
       Optional<String> token = tokenSha256(request);
       if (token.isPresent()) {
         Caller caller = tokens.owner(token.get());
+        rate.count(caller);
         SecurityContextHolder.getContext()
             .setAuthentication(
                 UsernamePasswordAuthenticationToken.authenticated(
                     caller, null, AuthorityUtils.createAuthorityList(caller.authority())));
       }
     } catch (Refusal refusal) {
+      if (refusal.status == HttpStatus.TOO_MANY_REQUESTS) {
+        problems.resolveException(request, response, null, refusal);
+        return;
+      }
       request.setAttribute(REFUSAL, refusal);
     } catch (DataAccessException e) {
       problems.resolveException(request, response, null, e);

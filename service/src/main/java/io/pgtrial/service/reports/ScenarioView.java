@@ -87,7 +87,9 @@ public record ScenarioView(
               estimate,
               (row.speedup() == null
                       ? ""
-                      : Wording.speedup(row) + ", " + Wording.interval(row) + "\n")
+                      : Wording.speedup(row)
+                          + (row.speedupLow() == null ? "" : ", " + Wording.interval(row))
+                          + "\n")
                   + Wording.verdict(row)));
     }
     String baseline = section.comparisons().getFirst().baseline();

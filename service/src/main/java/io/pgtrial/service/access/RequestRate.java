@@ -1,0 +1,35 @@
+package io.pgtrial.service.access;
+
+import io.github.bucket4j.Bucket;
+import io.pgtrial.service.web.Refusal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+
+/**
+ * Keeps one runaway script from starving the rest. Agents are left out, so that it costs no lease.
+ */
+@Component
+public class RequestRate {
+  public static final int PER_MINUTE = 12_000;
+
+  private final Map<String, Bucket> byName = new ConcurrentHashMap<>();
+
+  public void count(Caller caller) {
+    if (caller.agentId() == null
+        && !byName.computeIfAbsent(caller.name(), _ -> bucket()).tryConsume(1)) {
+      throw new Refusal(
+          HttpStatus.TOO_MANY_REQUESTS,
+          "this token has made " + PER_MINUTE + " requests within a minute; try again in the next");
+    }
+  }
+
+  private static Bucket bucket() {
+    return Bucket.builder()
+        .addLimit(
+            limit -> limit.capacity(PER_MINUTE).refillIntervally(PER_MINUTE, Duration.ofMinutes(1)))
+        .build();
+  }
+}
