@@ -82,7 +82,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
