@@ -56,9 +56,7 @@ public final class Wording {
   public static String interval(Comparison row) {
     return row.speedupLow() == null || row.speedupHigh() == null
         ? "-"
-        : row.speedupHigh() > 1000 * row.speedupLow()
-            ? "too wide to use"
-            : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh());
+        : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh());
   }
 
   /** The verdict, with all that should make a reader careful of it. */

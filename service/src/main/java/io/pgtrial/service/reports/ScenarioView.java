@@ -60,6 +60,15 @@ public record ScenarioView(
   private static final List<Metric> LOADS =
       List.of(Metric.BUFFER_HIT_RATIO, Metric.DEVICE_UTILIZATION, Metric.HOST_CPU_UTILIZATION);
 
+  private static String intervalInBrief(Comparison row) {
+    if (row.speedupLow() == null || row.speedupHigh() == null) {
+      return "";
+    }
+    return row.speedupHigh() > 1000 * row.speedupLow()
+        ? ", with a very wide interval"
+        : ", " + Wording.interval(row);
+  }
+
   public Optional<RowChart> forest() {
     if (section.comparisons().isEmpty()) {
       return Optional.empty();
@@ -85,11 +94,7 @@ public record ScenarioView(
               key(row.variant()),
               interval,
               estimate,
-              (row.speedup() == null
-                      ? ""
-                      : Wording.speedup(row)
-                          + (row.speedupLow() == null ? "" : ", " + Wording.interval(row))
-                          + "\n")
+              (row.speedup() == null ? "" : Wording.speedup(row) + intervalInBrief(row) + "\n")
                   + Wording.verdict(row)));
     }
     String baseline = section.comparisons().getFirst().baseline();
