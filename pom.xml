@@ -13,7 +13,7 @@
 
   <groupId>io.pgtrial</groupId>
   <artifactId>pgtrial</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>pgtrial</name>
   <description>Declarative load testing for PostgreSQL</description>
@@ -185,7 +185,7 @@
                   </artifactItem>
                 </artifactItems>
                 <outputDirectory>${programs.directory}/${project.artifactId}</outputDirectory>
-                <overWriteSnapshots>true</overWriteSnapshots>
+                <overWriteReleases>true</overWriteReleases>
                 <silent>true</silent>
               </configuration>
             </execution>

@@ -332,9 +332,18 @@ paths:
       tags: [warehouse]
       operationId: importRuns
       summary: Keep the text output of pgbench as one run
+      description: Send JSON, or send the text as it is and the rest in the query. JSON takes nothing from the query.
+      parameters:
+        - {name: name, in: query, schema: {type: string}}
+        - {name: workload, in: query, schema: {type: string}}
+        - {name: variant, in: query, schema: {type: string}}
+        - {name: host, in: query, schema: {type: string}}
+        - {name: label, in: query, description: "`key:value`; may be repeated.", schema: {type: array, items: {type: string}}}
+        - {name: measured_at, in: query, description: A date or an instant., schema: {type: string}}
       requestBody:
         required: true
         content:
+          text/plain: {}
           application/json:
             schema:
               type: object

@@ -7,7 +7,7 @@
 !{var report = model.report();}
 @template.layout(frame = frame, content = @`
   <div class="heading">
-    <h1>${report.name()} @template.part.badge(word = report.status() == RunStatus.COMPLETED ? report.outcome() : report.status())</h1>
+    <h1>${report.name()} @template.part.runBadge(imported = report.imported(), status = report.status(), outcome = report.outcome())</h1>
     @if(!frame.standalone())
       <div class="actions">
         @if(report.status().ended())

@@ -33,7 +33,7 @@
             <tr>
               <td><a href="/runs/${run.id().toString()}">${run.name()}</a></td>
               <td>
-                @template.part.badge(word = run.imported() ? "imported" : run.status() == RunStatus.COMPLETED ? run.outcome() : run.status())
+                @template.part.runBadge(imported = run.imported(), status = run.status(), outcome = run.outcome())
                 @if(run.excluded())@template.part.badge(word = "excluded")@endif
                 <small>${run.progress().activity()}</small>
               </td>

@@ -9,6 +9,7 @@ spring:
   servlet.multipart.enabled: false
 
 server.shutdown: graceful
+server.tomcat.max-swallow-size: 256MB # or a client that sends too much gets a reset, and not its 413
 spring.lifecycle.timeout-per-shutdown-phase: 20s
 
 management:

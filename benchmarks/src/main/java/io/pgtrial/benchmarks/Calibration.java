@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import org.hipparchus.stat.StatUtils;
@@ -29,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "calibrate",
     description = "Run the engine and pgbench 18 in random pairs, and print their ratios.")
-public final class Calibration implements Callable<Integer> {
+public final class Calibration extends Benchmark {
   private static final int SCALE = 10;
   private static final int LOAD_SCALE = 50;
   private static final int MANY_CLIENTS = 1000;
@@ -58,9 +57,6 @@ public final class Calibration implements Callable<Integer> {
   @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
   private List<Part> parts = List.of(Part.values());
 
-  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
-  private int pairs = 10;
-
   @Option(names = "--seconds", description = "Of each run. Default: ${DEFAULT-VALUE}.")
   private int seconds = 2;
 
@@ -73,10 +69,9 @@ public final class Calibration implements Callable<Integer> {
   @Option(names = "--protocols", split = ",", description = "Default: ${DEFAULT-VALUE}.")
   private List<String> protocols = List.of("simple", "prepared");
 
-  @Option(names = "--help", usageHelp = true)
-  boolean help;
-
-  private Calibration() {}
+  private Calibration() {
+    super(10);
+  }
 
   public static void main(String[] args) {
     System.exit(

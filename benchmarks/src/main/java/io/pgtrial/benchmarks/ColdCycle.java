@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -20,25 +18,18 @@ import picocli.CommandLine.Option;
 @Command(
     name = "cold-cycle",
     description = "Time a cold trial beside a loop of pg_ctl stop, evict, pg_ctl start and psql.")
-public final class ColdCycle implements Callable<Integer> {
+public final class ColdCycle extends Benchmark {
   private static final int CYCLES = 5;
-
-  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
-  private int pairs = 10;
 
   @Option(names = "--rows", description = "In the table. Default: ${DEFAULT-VALUE}.")
   private int rows = 500_000;
 
-  @Option(names = "--pgtrial", required = true, hidden = true)
-  private String pgtrial = "";
-
-  @Option(names = "--help", usageHelp = true)
-  boolean help;
-
-  private ColdCycle() {}
+  private ColdCycle() {
+    super(10);
+  }
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new ColdCycle()).execute(args));
+    new ColdCycle().runAndExit(args);
   }
 
   @Override

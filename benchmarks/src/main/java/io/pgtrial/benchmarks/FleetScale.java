@@ -1,7 +1,5 @@
 package io.pgtrial.benchmarks;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -10,26 +8,19 @@ import picocli.CommandLine.Option;
     name = "fleet",
     description =
         "Serve simulated agents from two replicas, kill one, and then measure ingest beside COPY.")
-public final class FleetScale implements Callable<Integer> {
+public final class FleetScale extends Benchmark {
   @Option(names = "--hosts", description = "0 to measure ingest only. Default: ${DEFAULT-VALUE}.")
   private int hosts = 500;
 
   @Option(names = "--seconds", description = "Of each run. Default: ${DEFAULT-VALUE}.")
   private int seconds = 60;
 
-  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
-  private int pairs = 10;
-
-  @Option(names = "--pgtrial", required = true, hidden = true)
-  private String pgtrial = "";
-
-  @Option(names = "--help", usageHelp = true)
-  boolean help;
-
-  private FleetScale() {}
+  private FleetScale() {
+    super(10);
+  }
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new FleetScale()).execute(args));
+    new FleetScale().runAndExit(args);
   }
 
   @Override

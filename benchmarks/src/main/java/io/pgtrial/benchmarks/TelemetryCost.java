@@ -14,12 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.stream.DoubleStream;
 import org.hipparchus.stat.StatUtils;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /**
  * What telemetry and streaming take from a trial's tps. During one long trial the agent and the
@@ -29,27 +26,20 @@ import picocli.CommandLine.Option;
 @Command(
     name = "telemetry-cost",
     description = "Compare a trial's tps with the agent and the service running, and frozen.")
-public final class TelemetryCost implements Callable<Integer> {
+public final class TelemetryCost extends Benchmark {
   private static final int SPELL_SECONDS = 2;
 
   /** Time for the JVMs to compile what they run, and for the polls to reach their steady pace. */
   private static final int SETTLING_SECONDS = 30;
 
-  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
-  private int pairs = 100;
-
-  @Option(names = "--pgtrial", required = true, hidden = true)
-  private String pgtrial = "";
-
-  @Option(names = "--help", usageHelp = true)
-  boolean help;
-
   private int nextSecond = SETTLING_SECONDS + 1;
 
-  private TelemetryCost() {}
+  private TelemetryCost() {
+    super(100);
+  }
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new TelemetryCost()).execute(args));
+    new TelemetryCost().runAndExit(args);
   }
 
   @Override

@@ -21,7 +21,6 @@ import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -30,7 +29,7 @@ import picocli.CommandLine.Option;
     name = "warehouse",
     description =
         "Time the service's answers on a large warehouse, beside one of a tenth of its size.")
-public final class YearsOfData implements Callable<Integer> {
+public final class YearsOfData extends Benchmark {
   private static final int TRIALS_IN_A_RUN = 20;
   private static final int CALLS = 20;
   private static final String PLAN =
@@ -44,19 +43,12 @@ public final class YearsOfData implements Callable<Integer> {
       description = "In the large one, each with 100 samples. Default: ${DEFAULT-VALUE}.")
   private int trials = 100_000;
 
-  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
-  private int pairs = 10;
-
-  @Option(names = "--pgtrial", required = true, hidden = true)
-  private String pgtrial = "";
-
-  @Option(names = "--help", usageHelp = true)
-  boolean help;
-
-  private YearsOfData() {}
+  private YearsOfData() {
+    super(10);
+  }
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new YearsOfData()).execute(args));
+    new YearsOfData().runAndExit(args);
   }
 
   @Override

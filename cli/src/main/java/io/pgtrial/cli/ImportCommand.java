@@ -1,18 +1,15 @@
 package io.pgtrial.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.history.Import;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -34,6 +31,8 @@ import picocli.CommandLine.Parameters;
     name = "import",
     description = "Keep the text output of pgbench as history. Importing it again adds nothing.")
 final class ImportCommand implements Callable<Integer> {
+  private static final int MAX_FILE_BYTES = 32 << 20;
+
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
@@ -123,19 +122,18 @@ final class ImportCommand implements Callable<Integer> {
     return Failure.USAGE;
   }
 
-  /**
-   * pgbench prints ASCII, so bytes that are not UTF-8 can only be in the lines between. Progress
-   * lines are bulk.
-   */
+  /** A file may be larger than a request, since its progress lines are not sent. */
   private static String read(Path file) throws IOException {
-    byte[] bytes = UserFiles.bytesOf(file);
-    String text;
-    try {
-      text = Documents.decode(bytes);
-    } catch (InvalidDocument _) {
-      text = new String(bytes, ISO_8859_1);
+    try (InputStream content = UserFiles.open(file)) {
+      byte[] bytes = content.readNBytes(MAX_FILE_BYTES + 1);
+      if (bytes.length > MAX_FILE_BYTES) {
+        throw new IOException(
+            "it has more than "
+                + (MAX_FILE_BYTES >> 20)
+                + " MiB; split it, or leave its progress lines out");
+      }
+      return Import.textOf(bytes);
     }
-    return text.replace("\0", "").replaceAll("progress: [\\d.]+ s, .*", "");
   }
 
   private @Nullable Instant measuredAt(Path file) throws IOException {

@@ -3,6 +3,7 @@ package io.pgtrial.cli;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.api.document.Bounds;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InvalidDocument;
@@ -34,6 +35,7 @@ final class PlanFiles {
 
   private final Path folder;
   private final Params params;
+  private final Bounds bounds = new Bounds();
 
   private PlanFiles(Path folder, Params params) {
     this.folder = folder;
@@ -112,15 +114,16 @@ final class PlanFiles {
   }
 
   /** What cannot be read gives a harmless statement, so that its error is the only one. */
-  private static Node.Scalar read(Path path, Field file) {
+  private Node.Scalar read(Path path, Field file) {
     String text = "SELECT";
     try {
-      text = Documents.decode(Files.readAllBytes(path));
+      text = Documents.read(path);
     } catch (IOException e) {
       file.reject(UserFiles.whyUnreadable(path, e));
     } catch (InvalidDocument e) {
       file.reject(path + ": " + e.getMessage());
     }
+    bounds.countText(text, file.node().line());
     return new Node.Scalar(text, true, file.node().line());
   }
 

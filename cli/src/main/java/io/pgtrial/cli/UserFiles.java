@@ -6,6 +6,7 @@ import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.report.Figures;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -18,8 +19,8 @@ final class UserFiles {
 
   /** Whatever is wrong with the file is a usage error that names it. */
   static <T> T parse(Path file, Function<String, T> parser) {
-    try {
-      return parser.apply(Documents.decode(bytesOf(file)));
+    try (InputStream content = open(file)) {
+      return parser.apply(Documents.read(content));
     } catch (IOException e) {
       throw Failure.usage(whyUnreadable(file, e));
     } catch (InvalidDocument e) {
@@ -32,8 +33,8 @@ final class UserFiles {
     }
   }
 
-  static byte[] bytesOf(Path file) throws IOException {
-    return file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file);
+  static InputStream open(Path file) throws IOException {
+    return file.toString().equals("-") ? System.in : Files.newInputStream(file);
   }
 
   static String whyUnreadable(Path file, IOException failure) {

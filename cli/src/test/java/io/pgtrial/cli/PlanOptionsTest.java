@@ -8,6 +8,7 @@ import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Script;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -25,7 +26,7 @@ class PlanOptionsTest {
     write("sql/V2__second.sql", "SELECT 2; SELECT ${rows};");
     write("sql/notes.txt", "not SQL");
     write("query.sql", "\uFEFFSELECT 'é'");
-    write("read.sql", "\\set n 1\nSELECT :n;");
+    write("read.sql", "\\set n 1\r\nSELECT :n;");
 
     PlanOptions.Loaded loaded =
         load(
@@ -61,6 +62,19 @@ class PlanOptionsTest {
         .extracting(Scenario::name)
         .containsExactly("clients=2", "clients=4");
     assertThat(plan.labels()).isEqualTo(Map.of("team", "a", "branch", "{a: b} #1=2"));
+  }
+
+  @Test
+  void fileBeyondTheLimitIsNamedWithoutBeingRead() throws IOException {
+    try (RandomAccessFile dump = new RandomAccessFile(folder.resolve("dump.sql").toFile(), "rw")) {
+      dump.setLength(8L << 30);
+    }
+
+    assertThatThrownBy(
+            () ->
+                load(
+                    "variants: [{postgres: 18}]\nworkloads: [{type: tpcb, setup: {file: dump.sql}}]"))
+        .hasMessageContaining("dump.sql: the file has more than 8 MiB");
   }
 
   @Test

@@ -4,8 +4,6 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,17 +18,9 @@ import java.util.function.Consumer;
 
 /** Turns the {@code postgres} values of a plan into installations, downloading where allowed. */
 public final class Installations {
-  /** Debian, RPM and Homebrew: a folder, and the pattern of the prefixes in it. */
-  private static final Map<Path, String> SYSTEM_FOLDERS =
-      Map.of(
-          Path.of("/usr/lib/postgresql"), "*",
-          Path.of("/usr"), "pgsql-*",
-          Path.of("/opt/homebrew/opt"), "postgresql@*",
-          Path.of("/usr/local/opt"), "postgresql@*",
-          Path.of("/home/linuxbrew/.linuxbrew/opt"), "postgresql@*");
 
   private final Map<String, Path> configured;
-  private final Map<Path, String> systemFolders;
+  private final SystemPrefixes systemPrefixes;
   private final InstallationCache cache;
   private final List<Installer> installers;
 
@@ -44,24 +34,24 @@ public final class Installations {
     this(
         home,
         configured,
-        SYSTEM_FOLDERS,
-        mayInstall ? Installer.available(System.getenv().getOrDefault("PATH", "")) : List.of());
+        SystemPrefixes.USUAL,
+        mayInstall ? Installer.available(Processes.searchPath()) : List.of());
   }
 
   Installations(
       Path home,
       Map<String, Path> configured,
-      Map<Path, String> systemFolders,
+      SystemPrefixes systemPrefixes,
       List<Installer> installers) {
     this.configured = configured;
-    this.systemFolders = systemFolders;
+    this.systemPrefixes = systemPrefixes;
     this.cache = new InstallationCache(home.resolve("postgres"));
     this.installers = installers;
   }
 
   /** Whether a tool that can download PostgreSQL is on the PATH. */
   public static boolean canDownload() {
-    return !Installer.available(System.getenv().getOrDefault("PATH", "")).isEmpty();
+    return !Installer.available(Processes.searchPath()).isEmpty();
   }
 
   /** Every working installation, without downloading any. */
@@ -147,16 +137,8 @@ public final class Installations {
 
   /** Configured builds may be patched, so they answer only to the name that the config gives. */
   private List<Installation> unnamed() throws IOException {
-    List<Path> systemPrefixes = new ArrayList<>();
-    for (Map.Entry<Path, String> folder : systemFolders.entrySet()) {
-      if (Files.isDirectory(folder.getKey())) {
-        try (DirectoryStream<Path> prefixes =
-            Files.newDirectoryStream(folder.getKey(), folder.getValue())) {
-          prefixes.forEach(systemPrefixes::add);
-        }
-      }
-    }
-    List<Installation> found = new ArrayList<>(working(systemPrefixes, Source.SYSTEM));
+
+    List<Installation> found = new ArrayList<>(working(systemPrefixes.find(), Source.SYSTEM));
     found.addAll(working(cache.prefixes(Source.CONDA_FORGE), Source.CONDA_FORGE));
     found.addAll(working(cache.prefixes(Source.MAVEN), Source.MAVEN));
     return found;
@@ -192,9 +174,13 @@ public final class Installations {
   private static PostgresException missing(String version, List<String> failures) {
     String advice =
         failures.isEmpty()
-            ? " Install the system's package, or name a build under installations in the agent's"
-                + " config. pgtrial downloads it when the config allows (install: true) and"
-                + " micromamba, mamba, conda or mvn is on the PATH."
+            ? """
+     Do one of these:
+    - install the package postgresql-%1$s (Debian, Ubuntu) or postgresql%1$s-server (RHEL, Fedora): see https://www.postgresql.org/download/
+    - put the bin folder of a build of %2$s on the PATH
+    - put micromamba, mamba, conda or mvn on the PATH, and pgtrial downloads it (an agent with --config also needs install: true)\
+    """
+                .formatted(version.replaceFirst("\\..*", ""), version)
             : " Downloading failed.\n" + String.join("\n", failures);
     return new PostgresException("PostgreSQL " + version + " is not installed." + advice);
   }

@@ -31,16 +31,23 @@ public final class Processes {
 
   /** The first executable of that name in the folders of a PATH value. */
   static Optional<Path> find(String program, String searchPath) {
+    return findAll(program, searchPath).findFirst();
+  }
+
+  static Stream<Path> findAll(String program, String searchPath) {
     return Arrays.stream(searchPath.split(File.pathSeparator, -1))
         .filter(folder -> !folder.isEmpty())
         .map(folder -> Path.of(folder, program).toAbsolutePath())
-        .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
-        .findFirst();
+        .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path));
+  }
+
+  static String searchPath() {
+    return System.getenv().getOrDefault("PATH", "");
   }
 
   /** A util-linux program, whatever the caller's PATH is. */
   static Optional<Path> systemProgram(String program) {
-    return find(program, "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", ""));
+    return find(program, "/usr/bin:/bin:" + searchPath());
   }
 
   /**

@@ -43,7 +43,11 @@ class InstallationsTest {
     Files.createSymbolicLink(
         tools.resolve("mvn"), Processes.find("mvn", System.getenv("PATH")).orElseThrow());
     Installations installations =
-        new Installations(home, Map.of(), Map.of(), Installer.available(tools.toString()));
+        new Installations(
+            home,
+            Map.of(),
+            new SystemPrefixes(Map.of(), ""),
+            Installer.available(tools.toString()));
 
     Installation installation = installations.resolve("18", progress::add);
     Cluster cluster = new Cluster(installation, Account.forHome(home), home.resolve("data"));
@@ -80,6 +84,18 @@ class InstallationsTest {
   }
 
   @Test
+  void buildOnThePathIsFoundAndWithoutOneTheMessageNamesThePackage() throws IOException {
+    assertThatThrownBy(() -> offline(Map.of()).resolve("17.10", progress::add))
+        .hasMessageContainingAll("postgresql-17 ", "postgresql17-server", "PATH");
+    Installation real = TestPostgres.installation("17");
+    Files.createSymbolicLink(
+        Files.createDirectory(home.resolve("path")).resolve("postgres"), real.program("postgres"));
+
+    assertThat(offline(Map.of()).resolve("17", progress::add))
+        .isEqualTo(new Installation(real.prefix().toRealPath(), real.version(), Source.SYSTEM));
+  }
+
+  @Test
   void configuredBuildAnswersOnlyToItsName() throws IOException {
     Path prefix = TestPostgres.installation("18").prefix();
     Installations installations = offline(Map.of("patched", prefix, "17", prefix));
@@ -101,7 +117,11 @@ class InstallationsTest {
   }
 
   private Installations offline(Map<String, Path> configured) {
-    return new Installations(home, configured, Map.of(home.resolve("system"), "*"), List.of());
+    return new Installations(
+        home,
+        configured,
+        new SystemPrefixes(Map.of(home.resolve("system"), "*"), home.resolve("path").toString()),
+        List.of());
   }
 
   private void cached(String version) throws IOException {

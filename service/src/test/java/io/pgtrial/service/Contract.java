@@ -98,7 +98,10 @@ public final class Contract {
     }
     JsonNode schema =
         resolve(operation.path("requestBody")).at("/content/application~1json/schema");
-    if (!schema.isMissingNode()) {
+    boolean bareText =
+        operation.at("/requestBody/content").has("text/plain")
+            && !exchange.requestBody().startsWith("{");
+    if (!schema.isMissingNode() && !bareText) {
       String body = exchange.requestBody();
       violations.addAll(
           validate(

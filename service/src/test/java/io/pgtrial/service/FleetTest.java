@@ -61,6 +61,16 @@ class FleetTest extends ServiceTestBase {
   }
 
   @Test
+  void limitOnTrialsCountsEveryHost() {
+    List.of("a", "b", "c").forEach(this::agent);
+
+    assertRefused(
+        422,
+        "60000 trials on its 3 hosts",
+        () -> submit(plan("each: host").replace("rounds: 3", "rounds: 10000")));
+  }
+
+  @Test
   void eachHostLeavesOutADrainedOneAndSaysSo() {
     FakeAgent first = agent("a");
     FakeAgent second = agent("b");

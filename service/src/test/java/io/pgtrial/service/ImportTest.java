@@ -4,15 +4,20 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.history.Import;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -20,6 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ImportTest extends ServiceTestBase {
+  private static final String CURL_DEFAULT = "application/x-www-form-urlencoded";
+
   @ParameterizedTest
   @CsvSource({
     "9.6, 899.928006, pgbench",
@@ -113,5 +120,32 @@ class ImportTest extends ServiceTestBase {
 
   private Import.Result importing(String text) {
     return admin.importRuns(new Import(text, pool, Map.of("team", "a"), null, null, pool, null));
+  }
+
+  @Test
+  void bareOutputSentByCurlIsTheSameAsItsJson() {
+    String text = output("18.txt");
+    HttpResponse<String> bare =
+        send(
+            "POST",
+            "/imports?measured_at=2025-03-01&label=team:core&name=" + pool + "&host=" + pool,
+            "\uFEFF" + text.replace("\n", "\r\n"),
+            "Content-Type",
+            CURL_DEFAULT);
+    HttpResponse<String> json =
+        send(
+            "POST",
+            "/imports",
+            Json.write(new Import(text, pool, null, null, null, pool, null)),
+            "Content-Type",
+            CURL_DEFAULT);
+
+    Import.Result first = Json.read(bare.body(), Import.Result.class);
+    assertThat(admin.run(first.runId().toString(), Duration.ZERO))
+        .extracting(Run::name, Run::labels, Run::endedAt)
+        .containsExactly(pool, Map.of("team", "core"), Instant.parse("2025-03-01T00:00:00Z"));
+    assertThat(Json.read(json.body(), Import.Result.class))
+        .extracting(Import.Result::added, Import.Result::known)
+        .containsExactly(0, first.added());
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.document.InputError;
@@ -17,11 +18,14 @@ import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.service.results.Trials;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -202,5 +206,33 @@ class RunsTest extends ServiceTestBase {
 
   private static List<String> ids(Page<Run> page) {
     return page.items().stream().map(run -> run.id().toString()).toList();
+  }
+
+  @Test
+  void runOfMoreTrialsThanAreFetchedAtOnceIsReportedAndStreamedWhole() {
+    FakeAgent agent = agent("large");
+    int rounds = Trials.CHUNK / 2 + 1;
+    String run = submit(plan("").replace("rounds: 3", "rounds: " + rounds));
+    agent.lease();
+    agent.send(
+        IntStream.rangeClosed(1, rounds)
+            .boxed()
+            .flatMap(
+                round -> Stream.of(agent.valid(round, "pg17", 20), agent.valid(round, "pg18", 10)))
+            .toArray(TrialUpdate[]::new));
+    agent.end(Ending.COMPLETED);
+
+    Report report = awaitReport(run);
+    assertThat(report.comparisons().getFirst().pairs()).isEqualTo(rounds);
+    assertThat(report.trials())
+        .hasSize(2 * rounds)
+        .doesNotHaveDuplicates()
+        .allMatch(trial -> trial.io().size() == 1);
+    assertThat(
+            send("GET", "/runs/" + run + "/events", "")
+                .body()
+                .lines()
+                .filter("event: trial"::equals))
+        .hasSize(2 * rounds);
   }
 }

@@ -57,15 +57,8 @@ final class DemandReader {
     if (utilization.fraction().filter(share -> share < 0.01).isPresent()) {
       utilization.expected("at least 1%");
     }
-    Map<String, Double> prices = new TreeMap<>();
-    file.get("prices")
-        .entries()
-        .forEach(
-            (name, price) ->
-                price
-                    .required()
-                    .number(0, MAX_AMOUNT)
-                    .ifPresent(amount -> prices.put(name, amount)));
+    Map<String, Double> prices =
+        file.get("prices").namedEntries(price -> price.number(0, MAX_AMOUNT));
     if (file.get("services").get("file").isPresent()) {
       file.get("services")
           .reject(

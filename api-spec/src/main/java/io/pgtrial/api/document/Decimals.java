@@ -46,4 +46,11 @@ final class Decimals {
     return "\"%s\" is ambiguous: its mark may group thousands or begin decimals. Write %s if you mean thousands."
         .formatted(text, text.replaceAll("[.,]", ""));
   }
+
+  /** Only if the text is a whole number. */
+  static String withoutUnderscores(String text) {
+    return text.length() <= MAX_LENGTH && text.matches("-?[1-9]\\d{0,2}(_\\d{3})+")
+        ? text.replace("_", "")
+        : text;
+  }
 }

@@ -3,31 +3,46 @@ package io.pgtrial.api.document;
 import io.pgtrial.api.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.exc.StreamReadException;
 
 /** Converts between text and {@link Node}s. */
 public final class Documents {
-  static final int MAX_DEPTH = 32;
 
   private static final Pattern JSON_LITERAL = Pattern.compile("true|false|0|-?[1-9]\\d{0,17}");
 
   private Documents() {}
 
-  /** Decodes UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. */
+  /** A file's text, as {@link #decode} gives it. Of one that is too large, the rest is not read. */
+  public static String read(InputStream file) throws IOException {
+    byte[] bytes = file.readNBytes(Bounds.MAX_BYTES + 1);
+    if (bytes.length > Bounds.MAX_BYTES) {
+      throw new InvalidDocument(
+          Node.NO_LINE, "the file has more than " + (Bounds.MAX_BYTES >> 20) + " MiB");
+    }
+    return decode(bytes);
+  }
+
+  public static String read(Path file) throws IOException {
+    try (InputStream content = Files.newInputStream(file)) {
+      return read(content);
+    }
+  }
+
+  /** Decodes UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. CRLF becomes LF. */
   public static String decode(byte[] bytes) {
     try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-      return reader.readAllAsString();
+      return reader.readAllAsString().replace("\r\n", "\n");
     } catch (IOException _) {
       throw new InvalidDocument(Node.NO_LINE, "the text is not valid UTF-8; save it as UTF-8");
     }
@@ -35,24 +50,10 @@ public final class Documents {
 
   /** Parses JSON or YAML. JSON has its own parser because YAML forbids indenting with tabs. */
   public static Node parse(String text) {
-    if (!text.stripLeading().startsWith("{")) {
-      return YamlReader.read(text);
-    }
-    try (JsonParser parser = Json.MAPPER.createParser(text)) {
-      parser.nextToken();
-      Node root = readJson(parser, 1, 0);
-      if (parser.nextToken() != null) {
-        throw new InvalidDocument(lineOf(parser), "there is more text after the closing brace");
-      }
-      return root;
-    } catch (JacksonException notJson) {
-      if (notJson instanceof StreamReadException && text.matches("(?s)\\s*\\{\\s*\".*")) {
-        // Jackson goes on to name a feature of its own to enable, which no user can.
-        String cause = notJson.getOriginalMessage().replaceFirst(": enable `.*", "");
-        throw new InvalidDocument(notJson.getLocation().getLineNr(), "not valid JSON: " + cause);
-      }
-      return YamlReader.read(text);
-    }
+    return Optional.of(text)
+        .filter(each -> each.stripLeading().startsWith("{"))
+        .flatMap(JsonReader::read)
+        .orElseGet(() -> YamlReader.read(text));
   }
 
   /** JSON that {@link #parse} reads back as the same values. */
@@ -65,43 +66,9 @@ public final class Documents {
     if (earlier != null) {
       throw new InvalidDocument(
           value.line(),
-          "the key \"%s\" is repeated; it is also on line %s".formatted(key, earlier.line()));
+          "the key \"%s\" is repeated; it is also on line %s"
+              .formatted(Field.shorten(key), earlier.line()));
     }
-  }
-
-  static void checkDepth(int depth, int line) {
-    if (depth > MAX_DEPTH) {
-      throw new InvalidDocument(line, "values are nested more than " + MAX_DEPTH + " deep");
-    }
-  }
-
-  private static Node readJson(JsonParser parser, int line, int depth) {
-    checkDepth(depth, line);
-    JsonToken token = parser.currentToken();
-    if (token == JsonToken.START_OBJECT) {
-      Map<String, Node> entries = new LinkedHashMap<>();
-      while (parser.nextToken() != JsonToken.END_OBJECT) {
-        String key = parser.currentName();
-        int keyLine = lineOf(parser);
-        parser.nextToken();
-        putOnce(entries, key, readJson(parser, keyLine, depth + 1));
-      }
-      return new Node.Mapping(entries, line);
-    }
-    if (token == JsonToken.START_ARRAY) {
-      List<Node> items = new ArrayList<>();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        items.add(readJson(parser, lineOf(parser), depth + 1));
-      }
-      return new Node.Sequence(items, line);
-    }
-    return token == JsonToken.VALUE_NULL
-        ? new Node.Null(line)
-        : new Node.Scalar(parser.getString(), token == JsonToken.VALUE_STRING, line);
-  }
-
-  private static int lineOf(JsonParser parser) {
-    return parser.currentTokenLocation().getLineNr();
   }
 
   private static @Nullable Object toPlainValue(Node node) {

@@ -1,7 +1,9 @@
 package io.pgtrial.api.document;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -9,8 +11,22 @@ import java.util.regex.Pattern;
 
 /** Durations as people write and read them. */
 public final class Durations {
-  private static final Pattern PART =
-      Pattern.compile("\\G\\s*(\\d{1,9}(?:\\.\\d{1,9})?)\\s*(us|ms|sec|s|min|m|h|d)(?![a-z])");
+  private static final Pattern PART = Pattern.compile("\\G\\h*(\\d[\\d_.,]{0,20})\\h*([a-z]++)");
+  private static final Map<String, TimeUnit> UNITS =
+      Map.of(
+          "us|microseconds?",
+          TimeUnit.MICROSECONDS,
+          "ms|milliseconds?",
+          TimeUnit.MILLISECONDS,
+          "s|secs?|seconds?",
+          TimeUnit.SECONDS,
+          "m|mins?|minutes?",
+          TimeUnit.MINUTES,
+          "h|hrs?|hours?",
+          TimeUnit.HOURS,
+          "d|days?",
+          TimeUnit.DAYS);
+  private static final int MAX_LENGTH = 100;
   private static final Duration LONGEST = Duration.ofDays(365);
 
   private Durations() {}
@@ -21,8 +37,13 @@ public final class Durations {
     Matcher part = PART.matcher(normal);
     double nanos = 0;
     int end = 0;
-    while (part.find()) {
-      nanos += Double.parseDouble(part.group(1)) * unit(part.group(2)).toNanos(1);
+    while (end < MAX_LENGTH && part.find()) {
+      Optional<BigDecimal> amount = Decimals.parse(part.group(1));
+      Optional<TimeUnit> unit = unit(part.group(2));
+      if (amount.isEmpty() || unit.isEmpty()) {
+        return Optional.empty();
+      }
+      nanos += amount.get().doubleValue() * (double) unit.get().toNanos(1);
       end = part.end();
     }
     return end == 0 || end < normal.length() || nanos > (double) LONGEST.toNanos()
@@ -44,14 +65,7 @@ public final class Durations {
         : duration.toMillis() + "ms";
   }
 
-  private static TimeUnit unit(String name) {
-    return switch (name) {
-      case "us" -> TimeUnit.MICROSECONDS;
-      case "ms" -> TimeUnit.MILLISECONDS;
-      case "s", "sec" -> TimeUnit.SECONDS;
-      case "m", "min" -> TimeUnit.MINUTES;
-      case "h" -> TimeUnit.HOURS;
-      default -> TimeUnit.DAYS;
-    };
+  private static Optional<TimeUnit> unit(String name) {
+    return UNITS.keySet().stream().filter(name::matches).findFirst().map(UNITS::get);
   }
 }

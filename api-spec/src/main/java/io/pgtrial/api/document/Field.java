@@ -1,8 +1,5 @@
 package io.pgtrial.api.document;
 
-import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNullElse;
-
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -13,8 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +21,15 @@ import org.jspecify.annotations.Nullable;
 public final class Field {
   private static final int MAX_QUOTED_LENGTH = 60;
   private static final int MAX_NAME_LENGTH = 200;
-  private static final int MAX_ERRORS = 200;
 
-  private static final Pattern SIZE =
-      Pattern.compile("(\\d{1,15}(?:\\.\\d+)?)\\s*(?:b|([kmgt])(?:i?b)?)");
+  /** Worked out only for an error, since most fields have none. */
+  private final Supplier<String> place;
 
-  private final String place;
   private final @Nullable Node node;
   private final int line;
+  private final Errors errors;
 
-  /** Shared by all fields of a document. The first error at a place is the one worth reading. */
-  private final Map<String, InputError> errors;
-
-  private Field(String place, @Nullable Node node, int parentLine, Map<String, InputError> errors) {
+  private Field(Supplier<String> place, @Nullable Node node, int parentLine, Errors errors) {
     this.place = place;
     this.node = node;
     this.line = node == null ? parentLine : node.line();
@@ -45,7 +37,7 @@ public final class Field {
   }
 
   public static Field root(Node document) {
-    return new Field("", document, Node.NO_LINE, new LinkedHashMap<>());
+    return new Field(() -> "", document, Node.NO_LINE, new Errors());
   }
 
   /** The same place and errors, with another value. */
@@ -64,7 +56,7 @@ public final class Field {
 
   public Field get(String key) {
     Node value = node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
-    return new Field(place.isEmpty() ? key : place + "." + key, value, line, errors);
+    return new Field(() -> within(place.get(), key), value, line, errors);
   }
 
   public Field required() {
@@ -101,23 +93,30 @@ public final class Field {
 
   /** A mapping of names to text, such as labels. */
   public Map<String, String> textEntries() {
-    Map<String, String> texts = new LinkedHashMap<>();
+    return namedEntries(Field::text);
+  }
+
+  /** A mapping of names to values that are all required, and all read in one way. */
+  public <T> Map<String, T> namedEntries(Function<Field, Optional<T>> reader) {
+    Map<String, T> values = new LinkedHashMap<>();
     entries()
         .forEach(
             (key, value) -> {
               if (!isName(key)) {
                 value.reject("a key must be one line of 1 to " + MAX_NAME_LENGTH + " characters");
               }
-              value.required().text().ifPresent(text -> texts.put(key, text));
+              reader.apply(value.required()).ifPresent(read -> values.put(key, read));
             });
-    return texts;
+    return values;
   }
 
   /** The items of a list that must not be empty. */
   public List<Field> items() {
     if (node instanceof Node.Sequence(List<Node> items, _) && !items.isEmpty()) {
       return IntStream.range(0, items.size())
-          .mapToObj(index -> new Field(place + "[" + index + "]", items.get(index), line, errors))
+          .mapToObj(
+              index ->
+                  new Field(() -> place.get() + "[" + index + "]", items.get(index), line, errors))
           .toList();
     }
     if (isPresent()) {
@@ -135,6 +134,16 @@ public final class Field {
     return parse(
         node instanceof Node.Scalar ? "text without NUL characters" : "text",
         text -> Optional.of(text).filter(value -> value.indexOf('\0') < 0));
+  }
+
+  /** Text for PostgreSQL to read, which does not know YAML's {@code 1_000_000}. */
+  public Optional<String> literal() {
+    return text()
+        .map(
+            text ->
+                node instanceof Node.Scalar scalar && !scalar.quoted()
+                    ? Decimals.withoutUnderscores(text)
+                    : text);
   }
 
   public Optional<String> name() {
@@ -208,18 +217,7 @@ public final class Field {
 
   /** A size with its unit, in PostgreSQL's powers of 1024. */
   public Optional<Long> bytes() {
-    return parse(
-        "a size with its unit, such as 500MB or 20GB",
-        text -> {
-          Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
-          return size.matches()
-              ? Optional.of(
-                  (long)
-                      Math.scalb(
-                          Double.parseDouble(size.group(1)),
-                          10 * (size.group(2) == null ? 0 : 1 + "kmgt".indexOf(size.group(2)))))
-              : Optional.empty();
-        });
+    return parse("a size with its unit, such as 500MB or 20GB", Sizes::parse);
   }
 
   public Optional<LocalDate> date() {
@@ -261,25 +259,17 @@ public final class Field {
     record(node instanceof Node.Scalar scalar ? shorten(scalar.text()) : null, message);
   }
 
-  public boolean documentHasErrors() {
-    return !errors.isEmpty();
-  }
-
   /** Throws every error that any field of the document has recorded, in the order of the text. */
   public void throwErrors() {
-    if (documentHasErrors()) {
-      throw new InvalidDocument(
-          errors.values().stream()
-              .sorted(comparing(error -> requireNonNullElse(error.line(), Node.NO_LINE)))
-              .toList());
-    }
+    errors.throwAny();
   }
 
   private void record(@Nullable String found, String message) {
-    if (errors.size() < MAX_ERRORS) {
-      errors.putIfAbsent(
-          place, new InputError(place, line == Node.NO_LINE ? null : line, found, message));
-    }
+    errors.add(new InputError(place.get(), line == Node.NO_LINE ? null : line, found, message));
+  }
+
+  private static String within(String parent, String key) {
+    return parent.isEmpty() ? shorten(key) : parent + "." + shorten(key);
   }
 
   private <T> Optional<T> parse(String expectation, Function<String, Optional<T>> parser) {
@@ -314,7 +304,7 @@ public final class Field {
         && text.chars().noneMatch(Character::isISOControl);
   }
 
-  private static String shorten(String text) {
+  static String shorten(String text) {
     String start =
         text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
     return start.replaceAll("\\p{Cc}", " ");

@@ -1,6 +1,7 @@
 package io.pgtrial.api.document;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -10,6 +11,9 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the word that a misspelt one was meant to be. */
 public final class Spelling {
+  private static final int MOST_SEARCHED = 1000;
+  private static final int MOST_OFFERED = 100;
+
   private Spelling() {}
 
   /** The closest candidate, if a third of the word's letters (or two) are enough to reach it. */
@@ -17,6 +21,7 @@ public final class Spelling {
     LevenshteinDistance distance = new LevenshteinDistance(Math.clamp(word.length() / 3, 2, 6));
     String lowerCase = word.toLowerCase(Locale.ROOT);
     return candidates.stream()
+        .limit(MOST_SEARCHED)
         .filter(candidate -> distance.apply(lowerCase, candidate) >= 0)
         .min(
             comparing((String candidate) -> distance.apply(lowerCase, candidate))
@@ -31,6 +36,13 @@ public final class Spelling {
             () ->
                 candidates.isEmpty()
                     ? "There are none."
-                    : "Choose from: " + String.join(", ", candidates) + ".");
+                    : candidates.stream()
+                        .limit(MOST_OFFERED)
+                        .map(Field::shorten)
+                        .collect(
+                            joining(
+                                ", ",
+                                "Choose from: ",
+                                candidates.size() > MOST_OFFERED ? ", ..." : ".")));
   }
 }

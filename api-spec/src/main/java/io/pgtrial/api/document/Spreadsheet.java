@@ -1,7 +1,6 @@
 package io.pgtrial.api.document;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.StringReader;
@@ -26,6 +25,7 @@ import org.apache.commons.csv.CSVRecord;
 public final class Spreadsheet {
   private static final List<Character> DELIMITERS = List.of(',', ';', '\t');
   private static final int MAX_TITLE_ROWS = 20;
+  private static final int MAX_LINE_LENGTH = 10_000;
 
   /** Where semicolons separate the cells, a point may group thousands. */
   private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
@@ -50,7 +50,12 @@ public final class Spreadsheet {
                 () ->
                     new InvalidDocument(
                         Node.NO_LINE, "no row has the headings " + String.join(" and ", required)));
-    String table = text.lines().skip(found.line()).collect(joining("\n"));
+    if (text.lines().anyMatch(line -> line.length() > MAX_LINE_LENGTH)) {
+      throw new InvalidDocument(
+          Node.NO_LINE, "a row has more than " + MAX_LINE_LENGTH + " characters");
+    }
+    String table = text.split("\\r\\n?|\\n", found.line() + 1)[found.line()];
+    Bounds bounds = new Bounds();
     List<Node> rows = new ArrayList<>();
     try (CSVParser parser = format(found.delimiter()).parse(new StringReader(table))) {
       Iterator<CSVRecord> records = parser.iterator();
@@ -64,6 +69,7 @@ public final class Spreadsheet {
                 found.delimiter(),
                 found.line() + (int) parser.getCurrentLineNumber());
         if (!row.entries().isEmpty()) {
+          bounds.countAll(row, 1, row.line());
           rows.add(row);
         }
       }
@@ -78,7 +84,8 @@ public final class Spreadsheet {
     List<String> lines = text.lines().limit(MAX_TITLE_ROWS + 1).toList();
     for (int line = 0; line < lines.size(); line++) {
       for (char delimiter : DELIMITERS) {
-        if (!lines.get(line).stripLeading().startsWith("#")
+        if (lines.get(line).length() <= MAX_LINE_LENGTH
+            && !lines.get(line).stripLeading().startsWith("#")
             && Stream.of(lines.get(line).split(String.valueOf(delimiter), -1))
                 .map(Spreadsheet::key)
                 .toList()

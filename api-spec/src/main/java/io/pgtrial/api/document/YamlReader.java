@@ -19,33 +19,38 @@ import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/** Builds nodes from YAML's events, with anchors and merge keys, and with bounds on both. */
+/** Builds nodes from YAML's events, with anchors and merge keys. */
 final class YamlReader {
-  private static final int MAX_VALUES = 200_000;
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
   private static final String MERGE_KEY = "<<";
 
-  /** A value with the number of values that it stands for, so that aliases cannot hide a bomb. */
-  private record Anchored(Node node, int size) {}
+  /** The parser copies a long value again each time it refills its buffer. */
+  private static final int MOST_REFILLS = 16;
 
   private final Iterator<Event> events;
-  private final Map<String, Anchored> anchors = new HashMap<>();
-  private int values;
+  private final Map<String, Node> anchors = new HashMap<>();
+  private final Bounds bounds = new Bounds();
 
   private YamlReader(Iterator<Event> events) {
     this.events = events;
   }
 
   static Node read(String text) {
-    LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setCodePointLimit(Integer.MAX_VALUE)
+            .setBufferSize(1024 + text.length() / MOST_REFILLS)
+            .build();
     try {
       return new YamlReader(new Parse(settings).parseString(text).iterator()).onlyDocument();
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(Node.NO_LINE);
-      String hint =
-          text.matches("(?s).*[\\[{][^\\n\"']*\\$\\{.*")
-              ? ". Inside [...] or {...}, quote a param: \"${name}\""
-              : "";
+      boolean atParam =
+          text.lines()
+              .skip(Math.max(0, line - 1))
+              .limit(1)
+              .anyMatch(faulty -> faulty.matches(".*[\\[:,] *\\$\\{.*"));
+      String hint = atParam ? ". Inside [...] or {...}, quote a param: \"${name}\"" : "";
       throw new InvalidDocument(line, "not valid YAML: " + e.getProblem() + hint);
     } catch (YamlEngineException e) {
       throw new InvalidDocument(Node.NO_LINE, "not valid YAML: " + e.getMessage());
@@ -70,18 +75,19 @@ final class YamlReader {
   }
 
   private Node value(Event event, int line, int depth) {
-    Documents.checkDepth(depth, line);
     if (event instanceof AliasEvent alias) {
-      Anchored anchored = anchors.get(alias.getAlias().getValue());
+      Node anchored = anchors.get(alias.getAlias().getValue());
       if (anchored == null) {
         throw new InvalidDocument(
             line, "the alias *" + alias.getAlias() + " has no anchor before it");
       }
-      count(anchored.size(), line);
-      return anchored.node();
+      bounds.countAll(anchored, depth, line);
+      return anchored;
     }
-    int before = values;
-    count(1, line);
+    bounds.countValue(depth, line);
+    if (event instanceof ScalarEvent scalar) {
+      bounds.countText(scalar.getValue(), line);
+    }
     Node node =
         switch (event) {
           case ScalarEvent scalar when scalar.isPlain() && NULLS.contains(scalar.getValue()) ->
@@ -90,27 +96,31 @@ final class YamlReader {
           case MappingStartEvent _ -> mapping(line, depth);
           default -> sequence(line, depth);
         };
-    ((NodeEvent) event)
-        .getAnchor()
-        .ifPresent(anchor -> anchors.put(anchor.getValue(), new Anchored(node, values - before)));
+    ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), node));
     return node;
   }
 
   private Node sequence(int line, int depth) {
     List<Node> items = new ArrayList<>();
+    SplitNumbers numbers = new SplitNumbers();
     for (Event item = events.next(); !(item instanceof CollectionEndEvent); item = events.next()) {
+      numbers.item(item);
       items.add(value(item, lineOf(item), depth + 1));
     }
+    numbers.endOfList();
     return new Node.Sequence(items, line);
   }
 
   private Node mapping(int line, int depth) {
     Map<String, Node> entries = new LinkedHashMap<>();
+    SplitNumbers numbers = new SplitNumbers();
     for (Event key = events.next(); !(key instanceof CollectionEndEvent); key = events.next()) {
       if (!(key instanceof ScalarEvent name)) {
         throw new InvalidDocument(lineOf(key), "a key must be plain text");
       }
-      Documents.putOnce(entries, name.getValue(), value(events.next(), lineOf(key), depth + 1));
+      Event value = events.next();
+      numbers.entry(name, value);
+      Documents.putOnce(entries, name.getValue(), value(value, lineOf(key), depth + 1));
     }
     Node merged = entries.remove(MERGE_KEY);
     if (merged != null) {
@@ -124,14 +134,7 @@ final class YamlReader {
     return new Node.Mapping(entries, line);
   }
 
-  private void count(int more, int line) {
-    values += more;
-    if (values > MAX_VALUES) {
-      throw new InvalidDocument(line, "the document has more than " + MAX_VALUES + " values");
-    }
-  }
-
-  private static int lineOf(Event event) {
+  static int lineOf(Event event) {
     return event.getStartMark().map(mark -> mark.getLine() + 1).orElse(Node.NO_LINE);
   }
 }

@@ -1,5 +1,9 @@
 package io.pgtrial.api.history;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.InvalidDocument;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,20 @@ public record Import(
     @Nullable String variant,
     @Nullable String host,
     @Nullable Instant measuredAt) {
+  /**
+   * A file's text, less its progress lines. pgbench prints ASCII, so other encodings can only be in
+   * the lines between.
+   */
+  public static String textOf(byte[] file) {
+    String text;
+    try {
+      text = Documents.decode(file);
+    } catch (InvalidDocument _) {
+      text = new String(file, ISO_8859_1);
+    }
+    return text.replace("\0", "").replaceAll("progress: [\\d.]+ s, .*", "");
+  }
+
   /**
    * What came of it.
    *

@@ -6,11 +6,10 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Reads a plan's gates, and expands each to the scenarios and variants that it covers. */
 final class GateReader {
@@ -22,7 +21,19 @@ final class GateReader {
   private final List<Scenario> scenarios;
   private final List<Variant> variants;
   private final Variant baseline;
-  private final Set<Gate> gates = new LinkedHashSet<>();
+
+  /** Two gates of the text may cover the same thing. */
+  private final Map<Identity, Gate> gates = new LinkedHashMap<>();
+
+  private int covered;
+
+  private record Identity(
+      String workload,
+      String scenario,
+      String variant,
+      Metric metric,
+      Gate.Kind kind,
+      double limit) {}
 
   GateReader(List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
     this.scenarios = scenarios;
@@ -31,16 +42,8 @@ final class GateReader {
   }
 
   List<Gate> read(Field list) {
-    for (Field gate : list.items()) {
-      if (gate.expectKeys(KEYS)) {
-        expand(gate);
-      }
-      if (gates.size() > MAX_GATES) {
-        list.reject("the gates cover more than " + MAX_GATES + " variants and scenarios in all");
-        break;
-      }
-    }
-    return List.copyOf(gates);
+    list.items().stream().filter(gate -> gate.expectKeys(KEYS)).forEach(this::expand);
+    return List.copyOf(gates.values());
   }
 
   private void expand(Field gate) {
@@ -56,9 +59,25 @@ final class GateReader {
               checkRegression(gate.get(kind.toString()), metric, limit);
             }
             covered(gate, chosen, scenario, kind)
-                .forEach(variant -> gates.add(new Gate(scenario, variant, metric, kind, limit)));
+                .forEach(variant -> add(new Gate(scenario, variant, metric, kind, limit), gate));
           });
     }
+  }
+
+  private void add(Gate gate, Field source) {
+    if (++covered > MAX_GATES) {
+      source.reject("the gates cover more than " + MAX_GATES + " variants and scenarios in all");
+      source.throwErrors();
+    }
+    gates.putIfAbsent(
+        new Identity(
+            gate.scenario().workload(),
+            gate.scenario().name(),
+            gate.variant().name(),
+            gate.metric(),
+            gate.kind(),
+            gate.limit()),
+        gate);
   }
 
   private static Map<Gate.Kind, Double> limits(Field gate) {
@@ -98,7 +117,9 @@ final class GateReader {
         chosen.stream().filter(variant -> variant.runs(scenario.workload())).toList();
     List<Variant> covered =
         running.stream()
-            .filter(variant -> kind != Gate.Kind.MAX_REGRESSION || !variant.equals(baseline))
+            .filter(
+                variant ->
+                    kind != Gate.Kind.MAX_REGRESSION || !variant.name().equals(baseline.name()))
             .toList();
     if (covered.isEmpty() && !chosen.isEmpty()) {
       gate.get("variant")
@@ -130,15 +151,13 @@ final class GateReader {
             .reference("workload", scenarios.stream().map(Scenario::workload).distinct().toList());
     List<String> values =
         gate.get("scenario")
-            .text()
+            .name()
             .map(text -> List.of(Scenario.normalize(text).split(",", -1)))
             .orElse(List.of());
     List<Scenario> ofWorkload =
         scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();
     List<Scenario> found =
-        ofWorkload.stream()
-            .filter(each -> List.of(each.name().split(",", -1)).containsAll(values))
-            .toList();
+        ofWorkload.stream().filter(each -> values.stream().allMatch(each::sweeps)).toList();
     if (found.isEmpty() && !ofWorkload.isEmpty()) {
       gate.get("scenario")
           .expected(

@@ -1,5 +1,6 @@
 package io.pgtrial.api.plan;
 
+import io.pgtrial.api.document.Bounds;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
 import io.pgtrial.api.document.Spelling;
@@ -16,11 +17,8 @@ public final class Params {
   /** Not after a dollar sign, so that SQL such as <code>$${a}$$</code> is left alone. */
   private static final Pattern USE = Pattern.compile("(?<!\\$)\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
 
-  /** Bounds what a short plan can grow to by using a long param many times. */
-  private static final int MAX_INSERTED_CHARACTERS = 16 << 20;
-
   private final Map<String, Field> values;
-  private long inserted;
+  private final Bounds bounds = new Bounds();
 
   private Params(Map<String, Field> values) {
     this.values = values;
@@ -55,9 +53,13 @@ public final class Params {
   private Node fill(Field field, Node.Scalar scalar) {
     Matcher use = USE.matcher(scalar.text());
     Field whole = use.matches() ? values.get(use.group(1)) : null;
-    if (whole != null && whole.isPresent() && !(whole.node() instanceof Node.Scalar)) {
-      return whole.node();
+    if (whole != null && whole.isPresent()) {
+      bounds.countAll(whole.node(), 0, scalar.line());
+      return whole.node() instanceof Node.Scalar(String text, boolean quoted, _)
+          ? new Node.Scalar(text, quoted, scalar.line())
+          : whole.node();
     }
+    bounds.countText(scalar.text(), scalar.line());
     String text = use.replaceAll(match -> Matcher.quoteReplacement(valueOf(match, field)));
     return new Node.Scalar(text, scalar.quoted(), scalar.line());
   }
@@ -73,11 +75,8 @@ public final class Params {
     } else if (!(value.node() instanceof Node.Scalar(String text, _, _))) {
       user.reject("the param \"" + name + "\" is not text, so it cannot be part of a longer value");
     } else {
-      inserted += text.length();
-      if (inserted <= MAX_INSERTED_CHARACTERS) {
-        return text;
-      }
-      user.reject("params add more than " + MAX_INSERTED_CHARACTERS + " characters to the plan");
+      bounds.countText(text, user.node().line());
+      return text;
     }
     return use.group();
   }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,9 @@ public record Plan(
     OnInconclusive onInconclusive) {
 
   public static final String EACH_HOST = "host";
+
+  /** On all of a run's hosts together. The service holds them in its heap to judge the run. */
+  public static final int MAX_TRIALS = 50_000;
 
   /** Reads YAML or JSON. Throws {@link InvalidDocument} with every error. */
   public static Plan parse(String text) {
@@ -79,6 +83,25 @@ public record Plan(
   public int trialCount() {
     return rounds.max()
         * scenarios.stream().mapToInt(scenario -> variantsOf(scenario).size()).sum();
+  }
+
+  /** A search for a rate counts as the most trials that it can take. */
+  public Optional<String> whyTooManyTrials(int hostCount) {
+    long trials =
+        (long) hostCount
+            * rounds.max()
+            * scenarios.stream()
+                .mapToLong(
+                    scenario ->
+                        variantsOf(scenario).size()
+                            * (scenario.searchesRate() ? 1L + Scenario.MAX_SEARCH_TRIALS : 1))
+                .sum();
+    return trials <= MAX_TRIALS
+        ? Optional.empty()
+        : Optional.of(
+            "the run could have %s trials%s, and the limit is %s; split the plan, or lower its rounds"
+                .formatted(
+                    trials, hostCount == 1 ? "" : " on its " + hostCount + " hosts", MAX_TRIALS));
   }
 
   public PlanSummary summary() {

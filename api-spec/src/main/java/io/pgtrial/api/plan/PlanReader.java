@@ -35,8 +35,7 @@ final class PlanReader {
   private static final Rounds DEFAULT_GATED_ROUNDS = new Rounds(6, 30);
   private static final double DEFAULT_MARGIN = 0.05;
   private static final int MAX_ROUNDS = 10_000;
-  private static final int MAX_SCENARIOS = 1000;
-  private static final int MAX_TRIALS = 100_000;
+  static final int MAX_SCENARIOS = 1000;
 
   private PlanReader() {}
 
@@ -47,7 +46,11 @@ final class PlanReader {
     String name = plan.get("name").required().name().orElse("");
     Map<String, String> labels = plan.get("labels").textEntries();
     Map<String, String> hosts = plan.get("hosts").textEntries();
-    String each = plan.get("each").name().orElse(null);
+    String each =
+        plan.get("each")
+            .name()
+            .map(label -> label.equalsIgnoreCase(Plan.EACH_HOST) ? Plan.EACH_HOST : label)
+            .orElse(null);
     Rounds rounds =
         rounds(plan.get("rounds"))
             .orElse(plan.get("gates").isPresent() ? DEFAULT_GATED_ROUNDS : DEFAULT_ROUNDS);
@@ -57,9 +60,11 @@ final class PlanReader {
     Eviction evict = plan.get("evict").choice(List.of(Eviction.values())).orElse(Eviction.FILES);
 
     Set<String> workloads = new LinkedHashSet<>();
-    List<Scenario> scenarios = scenarios(plan.get("workloads").required(), workloads);
+    Expansion expansion = new Expansion();
+    List<Scenario> scenarios = scenarios(plan.get("workloads").required(), workloads, expansion);
     List<Variant> variants =
-        new VariantReader(plan.get("settings"), workloads).read(plan.get("variants").required());
+        new VariantReader(plan.get("settings"), workloads, expansion)
+            .read(plan.get("variants").required());
     Optional<Variant> baseline = baseline(plan.get("baseline"), variants, workloads);
     List<Gate> gates =
         baseline
@@ -87,12 +92,8 @@ final class PlanReader {
             scenarios,
             gates,
             onInconclusive);
-    if (valid.trialCount() > MAX_TRIALS) {
-      plan.get("rounds")
-          .reject(
-              "the plan has %s trials; the limit is %s".formatted(valid.trialCount(), MAX_TRIALS));
-      plan.throwErrors();
-    }
+    valid.whyTooManyTrials(1).ifPresent(plan.get("rounds")::reject);
+    plan.throwErrors();
     return valid;
   }
 
@@ -109,14 +110,14 @@ final class PlanReader {
         .map(max -> new Rounds((int) min, max.intValue()));
   }
 
-  private static List<Scenario> scenarios(Field workloads, Set<String> names) {
+  private static List<Scenario> scenarios(Field workloads, Set<String> names, Expansion expansion) {
     List<Scenario> scenarios = new ArrayList<>();
     for (Field workload : workloads.items()) {
       WorkloadReader.name(workload)
           .filter(name -> !names.add(name))
           .ifPresent(
               name -> workload.get("name").reject("another workload is named \"" + name + "\""));
-      scenarios.addAll(WorkloadReader.read(workload, MAX_SCENARIOS - scenarios.size()));
+      scenarios.addAll(WorkloadReader.read(workload, MAX_SCENARIOS - scenarios.size(), expansion));
     }
     return scenarios;
   }

@@ -36,6 +36,7 @@ public record Scenario(
     boolean searchesRate) {
 
   public static final String UNSWEPT = "default";
+  public static final int MAX_SEARCH_TRIALS = 16;
 
   /** The rate in the name of a scenario that searches for one. */
   static final String UNLIMITED = "unlimited";
@@ -52,6 +53,11 @@ public record Scenario(
             .filter(value -> !value.startsWith(key + "="))
             .collect(joining(","));
     return rest.isEmpty() ? UNSWEPT : rest;
+  }
+
+  /** Whether its name has a part such as {@code clients=10}. */
+  boolean sweeps(String value) {
+    return ("," + name + ",").contains("," + value + ",");
   }
 
   /** A step of this scenario's search. */

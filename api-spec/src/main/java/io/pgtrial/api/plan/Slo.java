@@ -27,16 +27,10 @@ public record Slo(@JsonValue Map<String, Double> limits) {
     if (field.entries().isEmpty()) {
       field.reject("give a limit, such as latency_p99_ms: 20");
     }
-    Map<String, Double> limits = new TreeMap<>();
-    field
-        .entries()
-        .forEach(
-            (name, limit) ->
-                limit
-                    .required()
-                    .number(0.001, Integer.MAX_VALUE)
-                    .ifPresent(millis -> limits.put(name, millis)));
-    return Optional.of(new Slo(limits));
+
+    return Optional.of(
+        new Slo(
+            new TreeMap<>(field.namedEntries(limit -> limit.number(0.001, Integer.MAX_VALUE)))));
   }
 
   public boolean isMetBy(Metrics metrics) {

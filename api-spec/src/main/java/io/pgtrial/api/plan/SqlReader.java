@@ -19,6 +19,7 @@ final class SqlReader {
 
   private static final int MAX_WEIGHT = 1_000_000;
   private static final int MAX_SCRIPTS = 128;
+  private static final int MAX_SCRIPT_CHARACTERS = 256 << 10;
   private static final Pattern CLIENT_COPY =
       Pattern.compile("(?is)\\s*copy\\b.*\\b(from\\s+stdin|to\\s+stdout)\\b.*");
 
@@ -26,7 +27,15 @@ final class SqlReader {
 
   /** The statements of a {@code setup}. */
   static List<String> statements(Field setup) {
-    return setup.oneOrMany().stream().flatMap(part -> split(part).stream()).toList();
+    List<String> statements = new ArrayList<>();
+    for (Field part : setup.oneOrMany()) {
+      statements.addAll(split(part));
+      if (statements.size() > SqlScanner.MAX_STATEMENTS) {
+        setup.reject("a setup has at most " + SqlScanner.MAX_STATEMENTS + " statements");
+        return List.of();
+      }
+    }
+    return List.copyOf(statements);
   }
 
   static Script query(Field query) {
@@ -40,6 +49,13 @@ final class SqlReader {
     List<Field> items = list.required().items();
     if (items.size() > MAX_SCRIPTS) {
       list.reject("a workload has at most " + MAX_SCRIPTS + " scripts");
+      return List.of();
+    }
+    if (items.stream().mapToInt(item -> item.get("text").text().orElse("").length()).sum()
+        > MAX_SCRIPT_CHARACTERS) {
+      list.reject(
+          "a workload's scripts have at most " + (MAX_SCRIPT_CHARACTERS >> 10) + " KiB among them");
+      return List.of();
     }
     List<Script> scripts = new ArrayList<>();
     Map<Field, List<Command>> parsed = new LinkedHashMap<>();

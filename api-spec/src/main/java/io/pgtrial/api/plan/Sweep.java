@@ -38,7 +38,8 @@ record Sweep(Field workload, Map<String, Field> chosen) {
     }
     Optional<List<Map<String, Field>>> all = Combinations.of(axes, limit);
     if (all.isEmpty()) {
-      workload.reject("the plan has too many scenarios; sweep fewer values");
+      workload.reject(
+          "a plan has at most " + PlanReader.MAX_SCENARIOS + " scenarios; sweep fewer values");
     }
     return all.orElse(List.of()).stream().map(chosen -> new Sweep(workload, chosen)).toList();
   }
@@ -61,7 +62,7 @@ record Sweep(Field workload, Map<String, Field> chosen) {
 
   /** A decimal comma would read as the end of the value. */
   private static String written(Field value) {
-    return Scenario.normalize(value.text().orElse("")).replace(',', '.');
+    return Scenario.normalize(value.name().orElse("")).replace(',', '.');
   }
 
   private static boolean searchesRate(Field workload) {

@@ -20,8 +20,9 @@ final class VariantReader {
       List.of("name", "postgres", "target", "settings", "matrix", "match", "workloads", "setup");
 
   private static final int MAX_VARIANTS = 200;
+  private static final int MAX_MATRIX_SETTINGS = 16;
   private static final Pattern SETTING_NAME =
-      Pattern.compile("[a-z_][a-z0-9_]*+(\\.[a-z_][a-z0-9_]*+){0,3}");
+      Pattern.compile("[a-z_][a-z0-9_]{0,62}(\\.[a-z_][a-z0-9_]{0,62}){0,3}");
 
   /** Settings with no effect unless {@code io_method} is {@code worker}. */
   private static final Pattern WORKER_SETTING =
@@ -29,9 +30,11 @@ final class VariantReader {
 
   private final Map<String, String> sharedSettings;
   private final Set<String> allWorkloads;
+  private final Expansion expansion;
   private final Map<String, Variant> variants = new LinkedHashMap<>();
 
-  VariantReader(Field sharedSettings, Set<String> allWorkloads) {
+  VariantReader(Field sharedSettings, Set<String> allWorkloads, Expansion expansion) {
+    this.expansion = expansion;
     this.sharedSettings = settings(sharedSettings);
     this.allWorkloads = allWorkloads;
   }
@@ -59,7 +62,9 @@ final class VariantReader {
     Set<String> workloads = workloads(variant.get("workloads"));
     List<String> setup = SqlReader.statements(variant.get("setup"));
 
-    for (Map<String, String> combination : combinations(variant.get("matrix"), fixed)) {
+    Set<Map<String, String>> combinations = combinations(variant.get("matrix"), fixed);
+    expansion.add(Math.max(1, combinations.size()) * fixed.size() + setup.size(), variant);
+    for (Map<String, String> combination : combinations) {
       Map<String, String> settings = new LinkedHashMap<>(fixed);
       settings.putAll(combination);
       String name = stem + suffix(combination);
@@ -83,6 +88,17 @@ final class VariantReader {
                     values.required().oneOrMany().stream()
                         .map(value -> value(name, value))
                         .toList()));
+    // Each value becomes part of a name.
+    if (axes.size() > MAX_MATRIX_SETTINGS
+        || !axes.values().stream()
+            .flatMap(List::stream)
+            .allMatch(value -> value.isEmpty() || Field.isName(value))) {
+      matrix.reject(
+          "a matrix has at most "
+              + MAX_MATRIX_SETTINGS
+              + " settings, each with short values of one line; put the rest under settings");
+      return Set.of();
+    }
     Optional<List<Map<String, String>>> all = Combinations.of(axes, MAX_VARIANTS - variants.size());
     if (all.isEmpty()) {
       matrix.reject("a plan has at most " + MAX_VARIANTS + " variants");
@@ -160,7 +176,7 @@ final class VariantReader {
     if (field.node() instanceof Node.Sequence) {
       field.reject("expected one value, found a list. To try several, use a variant's matrix");
     }
-    String text = field.required().text().orElse("");
+    String text = field.required().literal().orElse("");
     return switch (setting) {
       case Variant.DATA_CHECKSUMS -> field.flag().orElse(true) ? "on" : "off";
       case Variant.IO_METHOD -> text.toLowerCase(Locale.ROOT);

@@ -2,8 +2,6 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.script.Protocol;
-import io.pgtrial.api.script.ScriptParser;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one scenario of a workload. Errors that scenarios share are reported once. */
@@ -35,10 +32,12 @@ final class WorkloadReader {
   private static final long MAX_RATE = 1_000_000_000;
 
   private final WorkloadType type;
+  private final WorkloadSql sql;
   private final Sweep keys;
 
-  private WorkloadReader(WorkloadType type, Sweep keys) {
+  private WorkloadReader(WorkloadType type, WorkloadSql sql, Sweep keys) {
     this.type = type;
+    this.sql = sql;
     this.keys = keys;
   }
 
@@ -51,7 +50,7 @@ final class WorkloadReader {
     return workload.get("type").choice(List.of(WorkloadType.values()));
   }
 
-  static List<Scenario> read(Field workload, int limit) {
+  static List<Scenario> read(Field workload, int limit, Expansion expansion) {
     List<String> anyTypesKeys =
         Arrays.stream(WorkloadType.values())
             .flatMap(type -> type.keys().stream())
@@ -73,9 +72,12 @@ final class WorkloadReader {
     if (type.isEmpty()) {
       return List.of();
     }
+    WorkloadSql sql = WorkloadSql.read(workload, type.get());
+    List<Sweep> sweeps = Sweep.expand(workload, limit);
+    expansion.add(sweeps.size() * (sql.setup().size() + sql.variables().size()), workload);
     List<Scenario> scenarios =
-        Sweep.expand(workload, limit).stream()
-            .map(sweep -> new WorkloadReader(type.get(), sweep).scenario())
+        sweeps.stream()
+            .map(sweep -> new WorkloadReader(type.get(), sql, sweep).scenario())
             .toList();
     if (workload.get("warmup").duration().filter(Duration::isPositive).isPresent()
         && scenarios.stream().noneMatch(scenario -> scenario.cache() == Cache.WARM)) {
@@ -137,7 +139,7 @@ final class WorkloadReader {
       setup.addAll(BuiltIns.pgbenchDataset(scale()));
       bytes = scale() * PGBENCH_BYTES_PER_SCALE;
     }
-    setup.addAll(SqlReader.statements(keys.get("setup")));
+    setup.addAll(sql.setup());
     List<String> afterPrepare =
         type == WorkloadType.VACUUM
             ? BuiltIns.statements(
@@ -150,9 +152,7 @@ final class WorkloadReader {
   }
 
   private Job scripted() {
-    Protocol protocol =
-        keys.get("protocol").choice(List.of(Protocol.values())).orElse(Protocol.SIMPLE);
-    Map<String, String> variables = variables();
+
     StopCondition stop = stopCondition();
     Duration latencyLimit = keys.get("latency_limit").positiveDuration().orElse(null);
     int maxTries = integer("max_tries", 0, Integer.MAX_VALUE, 1);
@@ -163,9 +163,9 @@ final class WorkloadReader {
       keys.get("rate").reject("a rate needs a duration or transactions");
     }
     return new Job.Scripted(
-        scripts(protocol, variables.keySet()),
-        variables,
-        protocol,
+        type.tables == WorkloadType.Tables.NONE ? sql.scripts() : builtInScripts(),
+        variables(),
+        sql.protocol(),
         integer("clients", 1, MAX_CLIENTS, 1),
         stop,
         keys.searchesRate() ? null : keys.get("rate").number(0.001, MAX_RATE).orElse(null),
@@ -173,13 +173,7 @@ final class WorkloadReader {
         latencyLimit);
   }
 
-  private List<Script> scripts(Protocol protocol, Set<String> variables) {
-    if (type == WorkloadType.SCRIPT) {
-      return SqlReader.scripts(keys.get("scripts"), protocol, variables);
-    }
-    if (type == WorkloadType.SQL) {
-      return List.of(SqlReader.query(keys.get("query")));
-    }
+  private List<Script> builtInScripts() {
     long selectedKeys = keysFor("selectivity", DEFAULT_SELECTIVITY);
     Map<String, Long> values =
         Map.of(
@@ -197,14 +191,7 @@ final class WorkloadReader {
     if (type.tables == WorkloadType.Tables.PGBENCH || keys.get("scale").isPresent()) {
       variables.put("scale", String.valueOf(scale()));
     }
-    variables.putAll(keys.get("variables").textEntries());
-    variables.keySet().stream()
-        .filter(name -> !name.matches(ScriptParser.NAME))
-        .forEach(
-            name ->
-                keys.get("variables")
-                    .get(name)
-                    .reject("a variable's name is letters, digits and _"));
+    variables.putAll(sql.variables());
     return variables;
   }
 

@@ -9,7 +9,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.summarizingDouble;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
@@ -32,7 +31,8 @@ public final class Answer {
           + ". Its verdicts come when it ends, since looking early names false winners.";
     }
     if (report.reason() != null) {
-      return "The run gave no answer: " + report.reason().lines().findFirst().orElse("");
+      return "The run gave no answer: "
+          + report.reason().lines().findFirst().orElse("").replaceFirst("[.:]?$", ".");
     }
     if (!report.gates().isEmpty()) {
       return ofGates(report.gates());
@@ -149,10 +149,6 @@ public final class Answer {
 
   private static String extreme(String what, Comparison row) {
     return " The largest %s is %s, by %s on %s."
-        .formatted(
-            what,
-            Wording.speedup(row),
-            row.variant(),
-            Scenario.title(row.workload(), row.scenario()));
+        .formatted(what, Wording.speedup(row), row.variant(), row.scenarioKey().title());
   }
 }

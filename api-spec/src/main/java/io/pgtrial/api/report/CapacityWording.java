@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Slo;
 import io.pgtrial.api.run.Capacity;
+import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Scalability;
 import java.time.YearMonth;
 import java.util.ArrayList;
@@ -27,14 +27,13 @@ public final class CapacityWording {
   private CapacityWording() {}
 
   public static List<List<String>> measured(List<Capacity> capacities) {
-    boolean manyHosts = capacities.stream().map(Capacity::host).distinct().count() > 1;
+    boolean manyHosts = OfVariant.spanHosts(capacities);
     return table(
         List.of("workload", "variant", "capacity", "over the rounds", "slo"),
         capacities,
         each ->
             List.of(
-                Scenario.title(each.workload(), each.scenario())
-                    + (manyHosts ? " on " + each.host() : ""),
+                each.scenarioKey().title(manyHosts),
                 each.variant(),
                 each.capacityTps() == null
                     ? "no rate met the slo"
@@ -52,14 +51,13 @@ public final class CapacityWording {
   }
 
   public static List<List<String>> scalability(List<Scalability> fits) {
-    boolean manyHosts = fits.stream().map(Scalability::host).distinct().count() > 1;
+    boolean manyHosts = OfVariant.spanHosts(fits);
     return table(
         List.of("workload", "variant", "contention", "coherency", "peak", "fit"),
         fits,
         each ->
             List.of(
-                Scenario.title(each.workload(), each.scenario())
-                    + (manyHosts ? " on " + each.host() : ""),
+                each.scenarioKey().title(manyHosts),
                 each.variant(),
                 Figures.number(each.contention()),
                 Figures.number(each.coherency()),

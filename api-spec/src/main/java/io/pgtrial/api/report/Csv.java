@@ -14,7 +14,10 @@ public final class Csv {
 
   /** A spreadsheet would evaluate it, unless it is just a number. */
   private static final Pattern FORMULA =
-      Pattern.compile("(?s)(?![-+]?[\\d.]+([eE][-+]?\\d+)?$)\\s*[-=+@\\t\\r].*");
+      Pattern.compile("(?s)(?![-+]?[\\d.]+([eE][-+]?\\d+)?$)\\s*[-=+@＝＋－＠\\t\\r].*");
+
+  /** Where semicolons separate the cells, a spreadsheet starts a new one here. */
+  private static final Pattern AFTER_SEMICOLON = Pattern.compile("(?<=;)(?=[\\s\"]*+[-=+@＝＋－＠])");
 
   private Csv() {}
 
@@ -32,6 +35,7 @@ public final class Csv {
         cell instanceof Double number && Double.isFinite(number)
             ? Figures.plain(number)
             : Objects.toString(cell, "");
-    return FORMULA.matcher(text).matches() ? "'" + text : text;
+    return (FORMULA.matcher(text).matches() ? "'" : "")
+        + AFTER_SEMICOLON.matcher(text).replaceAll("'");
   }
 }

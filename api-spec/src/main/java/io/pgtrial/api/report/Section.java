@@ -1,88 +1,72 @@
 package io.pgtrial.api.report;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.ScenarioKey;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One scenario on one host: the rows of one verdict table. */
 public record Section(
     String title,
-    String host,
-    String workload,
-    String scenario,
+    ScenarioKey key,
     Metric metric,
     List<Comparison> comparisons,
     List<Result> results) {
   public static final List<String> HEADINGS =
       List.of("variant", "value", "speedup", "95% interval", "pairs", "verdict");
 
-  private record Key(String host, String workload, String scenario, Metric metric) {}
-
   /** The steps of a search are left to the table of capacities. */
   public static List<Section> of(Report report) {
-    Set<List<String>> steps =
+    Set<ScenarioKey> steps =
         report.capacities().stream()
             .filter(Capacity::searched)
             .flatMap(
                 capacity ->
                     capacity.rates().stream()
-                        .map(rate -> List.of(capacity.workload(), rate.scenario())))
+                        .map(
+                            rate ->
+                                new ScenarioKey(
+                                    capacity.host(), capacity.workload(), rate.scenario())))
             .collect(toSet());
     return of(
         report.comparisons(),
-        report.results().stream()
-            .filter(row -> !steps.contains(List.of(row.workload(), row.scenario())))
-            .toList());
+        report.results().stream().filter(row -> !steps.contains(row.scenarioKey())).toList());
   }
 
   /** In the order of the report. Titles name the host if there are several. */
   public static List<Section> of(List<Comparison> comparisons, List<Result> results) {
-    Map<Key, List<Comparison>> compared =
-        comparisons.stream()
-            .collect(
-                groupingBy(
-                    row -> new Key(row.host(), row.workload(), row.scenario(), row.metric()),
-                    LinkedHashMap::new,
-                    toList()));
-    Map<Key, List<Result>> measured =
-        results.stream()
-            .collect(
-                groupingBy(
-                    row -> new Key(row.host(), row.workload(), row.scenario(), row.metric()),
-                    LinkedHashMap::new,
-                    toList()));
-    List<Key> keys =
-        Stream.concat(compared.keySet().stream(), measured.keySet().stream()).distinct().toList();
-    boolean manyHosts = keys.stream().map(Key::host).distinct().count() > 1;
-    return keys.stream()
-        .map(
-            key ->
+    Map<ScenarioKey, List<Comparison>> compared =
+        comparisons.stream().collect(Groups.by(Comparison::scenarioKey));
+    Map<ScenarioKey, List<Result>> measured =
+        results.stream().collect(Groups.by(Result::scenarioKey));
+    Map<ScenarioKey, Metric> metrics = new LinkedHashMap<>();
+    comparisons.forEach(row -> metrics.put(row.scenarioKey(), row.metric()));
+    results.forEach(row -> metrics.put(row.scenarioKey(), row.metric()));
+    boolean manyHosts = metrics.keySet().stream().map(ScenarioKey::host).distinct().count() > 1;
+    List<Section> sections = new ArrayList<>();
+    metrics.forEach(
+        (key, metric) ->
+            sections.add(
                 new Section(
-                    Scenario.title(key.workload(), key.scenario())
-                        + (manyHosts ? " on " + key.host() : ""),
-                    key.host(),
-                    key.workload(),
-                    key.scenario(),
-                    key.metric(),
+                    key.title(manyHosts),
+                    key,
+                    metric,
                     compared.getOrDefault(key, List.of()),
-                    measured.getOrDefault(key, List.of())))
-        .toList();
+                    measured.getOrDefault(key, List.of()))));
+    return sections;
   }
 
   public String caption() {
@@ -128,12 +112,7 @@ public record Section(
   }
 
   public Optional<BestVariant> among(List<BestVariant> best) {
-    return best.stream()
-        .filter(
-            each ->
-                List.of(each.host(), each.workload(), each.scenario())
-                    .equals(List.of(host, workload, scenario)))
-        .findFirst();
+    return best.stream().filter(each -> each.scenarioKey().equals(key)).findFirst();
   }
 
   public Optional<Result> result(String variant) {

@@ -2,10 +2,10 @@ package io.pgtrial.api.report;
 
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.Gate;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.TrialStatus;
@@ -93,7 +93,7 @@ public final class Wording {
 
   /** The headings, then a row for each gate. */
   public static List<List<String>> gateTable(List<GateResult> gates) {
-    boolean manyHosts = gates.stream().map(GateResult::host).distinct().count() > 1;
+    boolean manyHosts = OfVariant.spanHosts(gates);
     List<List<String>> rows = new ArrayList<>(List.of(GATE_HEADINGS));
     for (GateResult gate : gates) {
       rows.add(
@@ -111,7 +111,7 @@ public final class Wording {
   public static String subject(GateResult gate, boolean withHost) {
     return "%s: %s of %s%s"
         .formatted(
-            Scenario.title(gate.workload(), gate.scenario()),
+            gate.scenarioKey().title(),
             gate.metric(),
             gate.variant(),
             withHost ? " on " + gate.host() : "");

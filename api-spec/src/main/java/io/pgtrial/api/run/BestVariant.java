@@ -17,4 +17,5 @@ public record BestVariant(
     Metric metric,
     double value,
     List<String> tied,
-    List<String> postgresqlConf) {}
+    List<String> postgresqlConf)
+    implements OfVariant {}

@@ -29,7 +29,8 @@ public record Capacity(
     double highTps,
     int rounds,
     boolean searched,
-    List<Rate> rates) {
+    List<Rate> rates)
+    implements OfVariant {
   /**
    * One rate, over all of its valid trials.
    *

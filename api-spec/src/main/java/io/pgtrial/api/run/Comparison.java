@@ -33,7 +33,8 @@ public record Comparison(
     @Nullable Integer roundsNeeded,
     Excluded excluded,
     long failedTransactions,
-    Why why) {
+    Why why)
+    implements OfVariant {
 
   public record Excluded(int invalid, int failed, int unsupported) {}
 }

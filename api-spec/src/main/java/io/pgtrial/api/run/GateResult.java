@@ -28,4 +28,5 @@ public record GateResult(
     @Nullable Double estimate,
     @Nullable Double bound,
     Outcome outcome,
-    @Nullable Integer roundsNeeded) {}
+    @Nullable Integer roundsNeeded)
+    implements OfVariant {}

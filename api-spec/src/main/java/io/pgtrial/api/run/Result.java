@@ -17,4 +17,5 @@ public record Result(
     Metric metric,
     int trials,
     double value,
-    Metrics metrics) {}
+    Metrics metrics)
+    implements OfVariant {}

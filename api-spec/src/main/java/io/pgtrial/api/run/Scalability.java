@@ -28,7 +28,8 @@ public record Scalability(
     @Nullable Integer peakClients,
     @Nullable Double peakTps,
     boolean peakExtrapolated,
-    List<Point> points) {
+    List<Point> points)
+    implements OfVariant {
   /** The measured counts, then twice the highest. */
   public record Point(
       int clients, @Nullable Double measuredTps, double fittedTps, boolean extrapolated) {}

@@ -30,4 +30,5 @@ public record Trial(
     List<IoCount> io,
     List<Wait> waits,
     Instant startedAt,
-    @Nullable Instant endedAt) {}
+    @Nullable Instant endedAt)
+    implements OfVariant {}

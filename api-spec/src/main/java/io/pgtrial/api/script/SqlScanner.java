@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
  * parentheses and {@code BEGIN ATOMIC} bodies, or at a backslash command.
  */
 public final class SqlScanner {
+  public static final int MAX_STATEMENTS = 100_000;
+
   private static final Pattern SPACE_OR_COMMENT = Pattern.compile("\\s++|--[^\\r\\n]*+");
   private static final Pattern WORD =
       Pattern.compile("[A-Za-z_\\P{ASCII}][A-Za-z0-9_$\\P{ASCII}]*+");
@@ -22,6 +24,7 @@ public final class SqlScanner {
   private final Cursor cursor;
   private final StringBuilder firstWords = new StringBuilder();
   private int words;
+  private boolean inRoutine;
   private int parentheses;
   private int blocks;
 
@@ -36,6 +39,12 @@ public final class SqlScanner {
     for (skipSpace(cursor); !cursor.atEnd(); skipSpace(cursor)) {
       if (cursor.peek() == '\\') {
         throw cursor.error("backslash commands are not SQL; remove this one");
+      }
+      if (statements.size() == MAX_STATEMENTS) {
+        throw cursor.error(
+            "there are more than "
+                + MAX_STATEMENTS
+                + " statements; make rows with generate_series, or name a dump as the dataset");
       }
       int line = cursor.line();
       SqlScanner scanner = new SqlScanner(cursor);
@@ -132,9 +141,9 @@ public final class SqlScanner {
   private void noteWord(String word) {
     String lowerCase = word.toLowerCase(Locale.ROOT);
     if (++words <= WORDS_THAT_NAME_A_ROUTINE) {
-      firstWords.append(lowerCase).append(' ');
+      inRoutine = ROUTINE_START.matcher(firstWords.append(lowerCase).append(' ')).matches();
     }
-    if (parentheses == 0 && ROUTINE_START.matcher(firstWords).matches()) {
+    if (parentheses == 0 && inRoutine) {
       if (lowerCase.equals("begin") || (lowerCase.equals("case") && blocks > 0)) {
         blocks++;
       } else if (lowerCase.equals("end") && blocks > 0) {

@@ -48,11 +48,21 @@ class DocumentsTest {
           a: {b: ${c}}         | quote a param
           a: 1~---~a: 2        | a second document
           a: &x [*x]           | has no anchor before it
+          a: {b: 1,000}        | "1,000" is ambiguous
+          a: {b: 2,5%, c: 1}   | "2,5%" is ambiguous
+          a: [1,000]           | "1,000" is ambiguous
+          a: [500, 1,500]      | "1,500" is ambiguous
           """)
   void brokenDocumentNamesItsLine(String lines, String message) {
     assertThatThrownBy(() -> Documents.parse(lines.replace('~', '\n')))
         .isInstanceOf(InvalidDocument.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void listWithoutSpacesIsStillAList() {
+    assertThat(json("[8,100,1000]")).isEqualTo(json("[8, 100, 1000]"));
+    assertThat(json("{a: 1,17: 2}")).isEqualTo(json("{a: 1, 17: 2}"));
   }
 
   @Test
@@ -76,6 +86,10 @@ class DocumentsTest {
     "1.5H, PT1H30M",
     "30,",
     "5 weeks,",
+    "2 Minutes, PT2M",
+    "'1,5 s', PT1.5S",
+    "1_500ms, PT1.5S",
+    "'1,500ms',",
     "-1s,",
     "1sx,"
   })

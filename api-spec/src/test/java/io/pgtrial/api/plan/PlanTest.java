@@ -151,6 +151,15 @@ class PlanTest {
   }
 
   @Test
+  void planIsTheSameHoweverItsNumbersAndWordsAreWritten() {
+    String plan =
+        "{name: a, params: {n: %s}, each: %s, variants: [{postgres: 18, settings: {work_mem: '${n}'}}], workloads: [{type: tpcb, duration: %s}, {type: script, variables: {v: %s}, scripts: [{text: 'SELECT :v'}]}]}";
+
+    assertThat(Plan.parse(plan.formatted("1_000_000", "Host", "2 Minutes", "64_000")))
+        .isEqualTo(Plan.parse(plan.formatted("1000000", "host", "120s", "64000")));
+  }
+
+  @Test
   void everyErrorIsReportedAtOnceWithItsPlaceLineAndValue() {
     List<InputError> errors =
         errors(

@@ -3,6 +3,7 @@ package io.pgtrial.cli.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.document.Sizes;
 import io.pgtrial.api.launch.AgentOrders;
 import io.pgtrial.api.launch.DoctorOrders;
 import io.pgtrial.api.launch.Lifeline;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The service or the agent as a child process, on the other end of a {@link Lifeline}. */
 public final class Program implements AutoCloseable {
+  private static final String HEAP = "-Xmx512m";
+  private static final long LEAST_HEAP_BYTES = 256 << 20;
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(45);
 
   /** Without the optimising compiler, whose work would disturb trials on the same machine. */
@@ -51,13 +54,13 @@ public final class Program implements AutoCloseable {
         "service",
         "service",
         "io.pgtrial.service.PgtrialService",
-        besideAnAgent ? List.of(QUIET) : List.of(),
+        besideAnAgent ? List.of(serviceHeap(), QUIET) : List.of(serviceHeap()),
         orders,
         log);
   }
 
   public static Program agent(AgentOrders orders, ProcessBuilder.Redirect log) throws IOException {
-    return start("agent", "agent", "io.pgtrial.agent.AgentMain", List.of(QUIET), orders, log);
+    return start("agent", "agent", "io.pgtrial.agent.AgentMain", List.of(HEAP, QUIET), orders, log);
   }
 
   public static Program doctor(DoctorOrders orders) throws IOException {
@@ -65,7 +68,7 @@ public final class Program implements AutoCloseable {
         "doctor",
         "agent",
         "io.pgtrial.agent.DoctorMain",
-        List.of(QUIET),
+        List.of(HEAP, QUIET),
         orders,
         ProcessBuilder.Redirect.INHERIT);
   }
@@ -128,7 +131,6 @@ public final class Program implements AutoCloseable {
     command.addAll(
         List.of(
             "-XX:+UseSerialGC",
-            "-Xmx512m",
             "-XX:+ExitOnOutOfMemoryError",
             "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);
@@ -137,6 +139,22 @@ public final class Program implements AutoCloseable {
     process.getOutputStream().write((Json.write(orders) + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();
     return new Program(name, process, log.file());
+  }
+
+  private static String serviceHeap() {
+    return Home.variable("PGTRIAL_HEAP")
+        .map(
+            size ->
+                "-Xmx"
+                    + Sizes.parse(size)
+                        .filter(bytes -> bytes >= LEAST_HEAP_BYTES)
+                        .orElseThrow(
+                            () ->
+                                new LaunchFailure(
+                                    "PGTRIAL_HEAP must be a size of 256MB or more, found \""
+                                        + size
+                                        + "\"")))
+        .orElse(HEAP);
   }
 
   /** Each program is a folder of jars, beside the CLI's own. */

@@ -38,9 +38,9 @@ final class CallerFilter extends OncePerRequestFilter {
 
   CallerFilter(
       Tokens tokens, Sessions sessions, RequestRate rate, HandlerExceptionResolver problems) {
-    this.rate = rate;
     this.tokens = tokens;
     this.sessions = sessions;
+    this.rate = rate;
     this.problems = problems;
   }
 
@@ -57,26 +57,29 @@ final class CallerFilter extends OncePerRequestFilter {
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     try {
-      Optional<String> token = tokenSha256(request);
-      if (token.isPresent()) {
-        Caller caller = tokens.owner(token.get());
-        rate.count(caller);
-        SecurityContextHolder.getContext()
-            .setAuthentication(
-                UsernamePasswordAuthenticationToken.authenticated(
-                    caller, null, AuthorityUtils.createAuthorityList(caller.authority())));
-      }
-    } catch (Refusal refusal) {
-      if (refusal.status == HttpStatus.TOO_MANY_REQUESTS) {
-        problems.resolveException(request, response, null, refusal);
-        return;
-      }
-      request.setAttribute(REFUSAL, refusal);
-    } catch (DataAccessException e) {
+      identify(request).ifPresent(this::admit);
+    } catch (Refusal | DataAccessException e) {
       problems.resolveException(request, response, null, e);
       return;
     }
     chain.doFilter(request, response);
+  }
+
+  private Optional<Caller> identify(HttpServletRequest request) {
+    try {
+      return tokenSha256(request).map(tokens::owner);
+    } catch (Refusal refusal) {
+      request.setAttribute(REFUSAL, refusal);
+      return Optional.empty();
+    }
+  }
+
+  private void admit(Caller caller) {
+    rate.count(caller);
+    SecurityContextHolder.getContext()
+        .setAuthentication(
+            UsernamePasswordAuthenticationToken.authenticated(
+                caller, null, AuthorityUtils.createAuthorityList(caller.authority())));
   }
 
   /** The API has no CSRF protection, so there a cookie may only read. */

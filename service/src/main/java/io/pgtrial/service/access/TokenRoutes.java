@@ -2,15 +2,17 @@ package io.pgtrial.service.access;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.access.Token;
+import io.pgtrial.service.web.Bodies;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Routes;
+import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -27,8 +29,8 @@ class TokenRoutes {
 
   @PostMapping("/tokens")
   @ResponseStatus(HttpStatus.CREATED)
-  Token.Issued create(@RequestBody Token.Request request) {
-    return tokens.issue(request);
+  Token.Issued create(InputStream body) throws IOException {
+    return tokens.issue(Bodies.json(body, Token.Request.class));
   }
 
   @GetMapping("/tokens")

@@ -2,10 +2,9 @@ package io.pgtrial.service.capacity;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.plan.Plan;
@@ -14,10 +13,10 @@ import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Scalability;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.warehouse.RunRows;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,9 +29,6 @@ import org.springframework.stereotype.Repository;
 public class Capacities {
   private static final String CLASS_LABEL = "instance_class";
 
-  /** A variant on a host, in the scenarios that differ in one swept key only. */
-  private record Family(String host, String workload, String scenario, String variant) {}
-
   private final RunRows<Capacity> capacities;
   private final RunRows<Scalability> fits;
 
@@ -43,57 +39,35 @@ public class Capacities {
 
   /** For a run that has tried every trial: one that was cut short may lack its higher rates. */
   public void store(
-      UUID run, Plan plan, List<Series> series, List<Result> results, Map<String, Host> hosts) {
+      UUID run, Plan plan, List<TrialSet> sets, List<Result> results, Map<String, Host> hosts) {
+    Map<VariantKey, Result> merged =
+        results.stream().collect(toMap(Result::variantKey, each -> each));
     List<Capacity> found = new ArrayList<>();
-    families(
-            series,
-            "rate",
-            each -> !each.trials().isEmpty() && each.trials().getFirst().rate() != null)
+    sweeps(sets, "rate", Capacities::hasRate)
         .forEach(
-            (family, rates) -> {
+            (sweep, rates) -> {
               Scenario scenario =
                   plan.scenarios().stream()
-                      .filter(each -> each.workload().equals(family.workload()))
+                      .filter(each -> each.workload().equals(sweep.scenario().workload()))
                       .findFirst()
                       .orElseThrow();
+              Host host = requireNonNull(hosts.get(sweep.scenario().host()));
               if (scenario.slo() != null
                   && rates.stream().flatMap(RateCurve::judged).findAny().isPresent()) {
-                Map<String, Result> merged =
-                    results.stream()
-                        .filter(
-                            each ->
-                                List.of(each.host(), each.workload(), each.variant())
-                                    .equals(
-                                        List.of(
-                                            family.host(), family.workload(), family.variant())))
-                        .collect(toMap(Result::scenario, each -> each));
                 found.add(
                     new RateCurve(scenario.slo(), scenario.searchesRate(), rates, merged)
                         .capacity(
-                            family.scenario(),
-                            evidence ->
-                                instanceClass(
-                                    plan, requireNonNull(hosts.get(family.host())), evidence)));
+                            sweep.scenario().scenario(),
+                            evidence -> instanceClass(plan, host, evidence)));
               }
             });
     capacities.store(run, found);
 
     List<Scalability> fitted = new ArrayList<>();
-    families(
-            series,
-            "clients",
-            each ->
-                !each.valid().isEmpty()
-                    && each.valid().stream()
-                        .allMatch(
-                            trial -> trial.rate() == null && Series.value(trial, Metric.TPS) > 0))
+    sweeps(sets, "clients", Capacities::isClosedLoop)
         .forEach(
-            (family, sweep) -> {
-              if (sweep.stream().map(each -> each.trials().getFirst().clients()).distinct().count()
-                  >= ScalabilityLaw.LEAST_COUNTS) {
-                ScalabilityLaw.fit(family.scenario(), sweep).ifPresent(fitted::add);
-              }
-            });
+            (sweep, counts) ->
+                ScalabilityLaw.fit(sweep.scenario().scenario(), counts).ifPresent(fitted::add));
     fits.store(run, fitted);
   }
 
@@ -105,20 +79,24 @@ public class Capacities {
     return fits.of(run);
   }
 
-  private static Map<Family, List<Series>> families(
-      List<Series> series, String sweptKey, Predicate<Series> wanted) {
-    return series.stream()
+  private static boolean hasRate(TrialSet sets) {
+    return !sets.trials().isEmpty() && sets.trials().getFirst().rate() != null;
+  }
+
+  private static boolean isClosedLoop(TrialSet sets) {
+    return !sets.valid().isEmpty()
+        && sets.valid().stream()
+            .allMatch(trial -> trial.rate() == null && TrialSet.value(trial, Metric.TPS) > 0);
+  }
+
+  /** For each variant on each host, the scenarios that differ in this swept key only. */
+  private static Map<VariantKey, List<TrialSet>> sweeps(
+      List<TrialSet> sets, String sweptKey, Predicate<TrialSet> wanted) {
+    return sets.stream()
         .filter(wanted)
         .collect(
-            groupingBy(
-                each ->
-                    new Family(
-                        each.host(),
-                        each.workload(),
-                        Scenario.without(each.scenario(), sweptKey),
-                        each.variant()),
-                LinkedHashMap::new,
-                toList()));
+            Groups.by(
+                each -> new VariantKey(each.scenarioKey().without(sweptKey), each.variant())));
   }
 
   /** The host's label says nothing of a server that the agent only connects to. */

@@ -1,13 +1,11 @@
 package io.pgtrial.service.capacity;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Capacity;
@@ -16,8 +14,8 @@ import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
 import io.pgtrial.service.charts.RowChart;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
@@ -36,11 +34,7 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
     List<LineChart> charts = new ArrayList<>();
     for (List<Capacity> same :
         capacities.stream()
-            .collect(
-                groupingBy(
-                    each -> List.of(each.host(), each.workload(), each.scenario(), each.slo()),
-                    LinkedHashMap::new,
-                    toList()))
+            .collect(Groups.by(each -> Map.entry(each.scenarioKey(), each.slo())))
             .values()) {
       Capacity first = same.getFirst();
       first
@@ -61,7 +55,7 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
                 charts.add(
                     new LineChart(
                         "Latency by rate: "
-                            + Scenario.title(first.workload(), first.scenario())
+                            + first.scenarioKey().title()
                             + " on "
                             + first.instanceClass(),
                         Axis.fromZero(

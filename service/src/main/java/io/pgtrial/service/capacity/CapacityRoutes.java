@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.plan.Slo;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.web.Bodies;
@@ -31,8 +33,8 @@ class CapacityRoutes {
   private final Capacities capacities;
 
   CapacityRoutes(Planner planner, Capacities capacities) {
-    this.capacities = capacities;
     this.planner = planner;
+    this.capacities = capacities;
   }
 
   @PutMapping(Routes.PREFIX + "/capacity")
@@ -67,7 +69,7 @@ class CapacityRoutes {
    * With the measurements behind the services most at risk. Where runs overlap, the latest one's.
    */
   private CapacityCharts charts(CapacityReport report) {
-    Map<List<String>, Capacity> latest = new LinkedHashMap<>();
+    Map<Map.Entry<VariantKey, Slo>, Capacity> latest = new LinkedHashMap<>();
     report.services().stream()
         .limit(CapacityCharts.MOST_SERVICES)
         .map(CapacityReport.Service::current)
@@ -76,16 +78,7 @@ class CapacityRoutes {
         .map(now -> requireNonNull(now.runId()))
         .distinct()
         .flatMap(run -> capacities.of(run).stream())
-        .forEach(
-            each ->
-                latest.put(
-                    List.of(
-                        each.host(),
-                        each.workload(),
-                        each.scenario(),
-                        each.variant(),
-                        each.slo().toString()),
-                    each));
+        .forEach(each -> latest.put(Map.entry(each.variantKey(), each.slo()), each));
     return new CapacityCharts(report, List.copyOf(latest.values()));
   }
 }

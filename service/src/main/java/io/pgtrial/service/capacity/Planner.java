@@ -7,6 +7,7 @@ import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.Demand;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.warehouse.JsonRows;
+import io.pgtrial.service.web.Turns;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -36,8 +37,10 @@ public class Planner {
   /** Earlier files are kept, with who sent them. */
   @Transactional
   public CapacityReport replace(String text, Caller caller) {
+    Demand earlier = demand();
     jdbc.sql("INSERT INTO control.demands (demand, submitted_by) VALUES (?::jsonb, ?)")
-        .params(Json.write(Demand.parse(text, demand())), caller.name())
+        .params(
+            Json.write(Turns.DOCUMENTS.during(() -> Demand.parse(text, earlier))), caller.name())
         .update();
     return report();
   }

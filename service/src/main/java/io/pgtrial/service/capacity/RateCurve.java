@@ -11,7 +11,8 @@ import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.service.results.TrialSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,22 +23,22 @@ import java.util.stream.Stream;
 /**
  * One variant on one host, at each rate that it was tried at.
  *
- * @param series one for each rate
+ * @param sets one for each rate
  * @param results the merged figures of those that have a valid trial
  */
-record RateCurve(Slo slo, boolean searched, List<Series> series, Map<String, Result> results) {
+record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey, Result> results) {
   /** The class is the one that the run or its host is labelled with, if any. */
   Capacity capacity(String scenario, Function<Evidence, String> instanceClass) {
     List<Double> byRound = byRound();
     // The highest rate that more than half of the rounds reached.
     double reachedByMost = byRound.get((byRound.size() - 1) / 2);
     List<Capacity.Rate> rates =
-        series.stream()
+        sets.stream()
             .sorted(comparing(RateCurve::rate))
             .map(
                 each -> {
                   Metrics merged =
-                      Optional.ofNullable(results.get(each.scenario()))
+                      Optional.ofNullable(results.get(each.variantKey()))
                           .map(Result::metrics)
                           .orElse(Metrics.NONE);
                   boolean qualified =
@@ -50,9 +51,9 @@ record RateCurve(Slo slo, boolean searched, List<Series> series, Map<String, Res
                       rate(each), each.scenario(), each.valid().size(), merged, qualified);
                 })
             .toList();
-    Series first = series.getFirst();
+    TrialSet first = sets.getFirst();
     Evidence evidence =
-        series.stream().flatMap(RateCurve::judged).findFirst().orElseThrow().evidence();
+        sets.stream().flatMap(RateCurve::judged).findFirst().orElseThrow().evidence();
     return new Capacity(
         first.workload(),
         scenario,
@@ -77,8 +78,8 @@ record RateCurve(Slo slo, boolean searched, List<Series> series, Map<String, Res
   /**
    * The trials that say something about their rate: valid ones, and those in which too much failed.
    */
-  static Stream<Trial> judged(Series series) {
-    return series.trials().stream()
+  static Stream<Trial> judged(TrialSet sets) {
+    return sets.trials().stream()
         .filter(
             trial ->
                 trial.status() == TrialStatus.VALID
@@ -89,7 +90,7 @@ record RateCurve(Slo slo, boolean searched, List<Series> series, Map<String, Res
   /** Each round's highest rate at which all of its trials held, or 0; the least first. */
   private List<Double> byRound() {
     Map<Integer, Double> highest = new HashMap<>();
-    for (Series each : series) {
+    for (TrialSet each : sets) {
       judged(each)
           .collect(groupingBy(Trial::round))
           .forEach(
@@ -106,7 +107,7 @@ record RateCurve(Slo slo, boolean searched, List<Series> series, Map<String, Res
     return highest.values().stream().sorted().toList();
   }
 
-  private static double rate(Series series) {
-    return requireNonNull(series.trials().getFirst().rate());
+  private static double rate(TrialSet sets) {
+    return requireNonNull(sets.trials().getFirst().rate());
   }
 }

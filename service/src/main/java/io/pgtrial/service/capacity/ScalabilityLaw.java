@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.toList;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ import org.hipparchus.stat.StatUtils;
 
 /** Fits the Universal Scalability Law to trials with different numbers of clients. */
 final class ScalabilityLaw {
-  static final int LEAST_COUNTS = 3;
+  private static final int LEAST_COUNTS = 3;
 
   /** Past this many clients, a peak is an artefact of a coherency that is all but 0. */
   private static final int FURTHEST_PEAK = 100_000;
@@ -35,9 +35,12 @@ final class ScalabilityLaw {
 
   private ScalabilityLaw() {}
 
-  /** Each series has a valid trial, and a number of clients of its own. */
-  static Optional<Scalability> fit(String scenario, List<Series> sweep) {
-    List<Trial> trials = sweep.stream().flatMap(series -> series.valid().stream()).toList();
+  /** Each set has a valid trial, and a number of clients of its own. */
+  static Optional<Scalability> fit(String scenario, List<TrialSet> sweep) {
+    List<Trial> trials = sweep.stream().flatMap(set -> set.valid().stream()).toList();
+    if (trials.stream().map(Trial::clients).distinct().count() < LEAST_COUNTS) {
+      return Optional.empty();
+    }
     // Neither coefficient may be negative, so the best fit has one of them, both or none.
     return Stream.of(List.of(0), List.of(0, 1), List.of(0, 2), List.of(0, 1, 2))
         .map(terms -> solve(trials, terms))
@@ -66,7 +69,7 @@ final class ScalabilityLaw {
   }
 
   private static Scalability describe(
-      String scenario, List<Series> sweep, List<Trial> trials, double[] weights) {
+      String scenario, List<TrialSet> sweep, List<Trial> trials, double[] weights) {
     DoubleUnaryOperator curve =
         clients ->
             clients
@@ -105,7 +108,7 @@ final class ScalabilityLaw {
     double coherency = weights[2] / weights[0];
     double exactPeak = contention >= 1 ? 1 : Math.sqrt((1 - contention) / coherency);
     Integer peak = exactPeak <= FURTHEST_PEAK ? (int) Math.max(1, Math.round(exactPeak)) : null;
-    Series first = sweep.getFirst();
+    TrialSet first = sweep.getFirst();
     return new Scalability(
         first.workload(),
         scenario,
@@ -123,6 +126,6 @@ final class ScalabilityLaw {
   }
 
   private static double tps(Trial trial) {
-    return Series.value(trial, Metric.TPS);
+    return TrialSet.value(trial, Metric.TPS);
   }
 }

@@ -8,7 +8,7 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Analysis {
   private final Plan plan;
   private final int hosts;
-  private final List<List<Series>> scenarios;
+  private final List<List<TrialSet>> scenarios;
 
   /** Each look gets an equal share, so that stopping at any of them keeps the 95%. */
   private final double error;
@@ -26,11 +26,11 @@ public final class Analysis {
   public Analysis(Plan plan, int hosts, List<Trial> trials) {
     this.plan = plan;
     this.hosts = hosts;
-    this.scenarios = Series.byScenario(plan, trials);
+    this.scenarios = TrialSet.byScenario(plan, trials);
     this.error = Speedup.ERROR / plan.rounds().looks().size();
   }
 
-  public List<Series> series() {
+  public List<TrialSet> trialSets() {
     return scenarios.stream().flatMap(List::stream).toList();
   }
 
@@ -100,7 +100,7 @@ public final class Analysis {
         AsynchronousIo.whyNoHelp(baseline, variant, contrast.verdict(plan.margin())).orElse(null));
   }
 
-  private static Optional<Series> find(List<Series> scenario, String variant) {
-    return scenario.stream().filter(series -> series.variant().equals(variant)).findFirst();
+  private static Optional<TrialSet> find(List<TrialSet> scenario, String variant) {
+    return scenario.stream().filter(set -> set.variant().equals(variant)).findFirst();
   }
 }

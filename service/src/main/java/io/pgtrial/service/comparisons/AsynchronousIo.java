@@ -7,7 +7,7 @@ import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Wait;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -152,7 +152,7 @@ final class AsynchronousIo {
   /** NaN unless every trial has it, and no claim can rest on a NaN. */
   private static double mean(List<Trial> trials, Metric metric) {
     return trials.stream()
-        .mapToDouble(trial -> Series.value(trial, metric))
+        .mapToDouble(trial -> TrialSet.value(trial, metric))
         .average()
         .orElse(Double.NaN);
   }

@@ -5,25 +5,25 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A variant beside its baseline: the trials that count on each side, and what they show. */
 record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> speedup) {
-  record Side(Series series, List<Trial> counted) {
+  record Side(TrialSet set, List<Trial> counted) {
     @Nullable Double value() {
-      return counted.isEmpty() ? null : series.geometricMean(counted);
+      return counted.isEmpty() ? null : set.geometricMean(counted);
     }
   }
 
   /** Every other variant of one scenario on one host, paired by round. They share the error. */
-  static List<Contrast> paired(List<Series> scenario, Series baseline, double error) {
+  static List<Contrast> paired(List<TrialSet> scenario, TrialSet baseline, double error) {
     List<Pairing> pairings =
         scenario.stream()
-            .filter(series -> !series.variant().equals(baseline.variant()))
-            .map(series -> Pairing.of(baseline, series))
+            .filter(set -> !set.variant().equals(baseline.variant()))
+            .map(set -> Pairing.of(baseline, set))
             .toList();
     // A variant that cannot run has no interval, and takes no share.
     long intervals =
@@ -42,8 +42,8 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
         .toList();
   }
 
-  /** Two series from different runs, each with a valid trial: Welch's interval on the logs. */
-  static Contrast unpaired(Series baseline, Series variant, double error) {
+  /** Two sets from different runs, each with a valid trial: Welch's interval on the logs. */
+  static Contrast unpaired(TrialSet baseline, TrialSet variant, double error) {
     Estimate gain = logs(variant).minus(logs(baseline));
     return new Contrast(
         new Side(baseline, baseline.valid()),
@@ -58,15 +58,15 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
   }
 
   Comparison comparison(double margin, Why why) {
-    Series series = variant.series();
+    TrialSet set = variant.set();
     int pairs = paired ? variant.counted().size() : 0;
     return new Comparison(
-        series.workload(),
-        series.scenario(),
-        series.host(),
-        series.variant(),
-        baseline.series().variant(),
-        series.metric(),
+        set.workload(),
+        set.scenario(),
+        set.host(),
+        set.variant(),
+        baseline.set().variant(),
+        set.metric(),
         paired,
         pairs,
         baseline.value(),
@@ -78,20 +78,20 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
         speedup
             .filter(_ -> paired)
             .flatMap(each -> each.pairsNeeded(margin))
-            .map(needed -> series.roundsToGet(needed, pairs))
+            .map(needed -> set.roundsToGet(needed, pairs))
             .orElse(null),
         new Comparison.Excluded(
             count(TrialStatus.INVALID), count(TrialStatus.FAILED), count(TrialStatus.UNSUPPORTED)),
-        baseline.series().failedTransactions() + series.failedTransactions(),
+        baseline.set().failedTransactions() + set.failedTransactions(),
         why);
   }
 
   private int count(TrialStatus status) {
-    return baseline.series().count(status) + variant.series().count(status);
+    return baseline.set().count(status) + variant.set().count(status);
   }
 
-  private static Estimate logs(Series series) {
+  private static Estimate logs(TrialSet set) {
     return Estimate.of(
-        series.valid().stream().mapToDouble(trial -> Math.log(series.value(trial))).toArray());
+        set.valid().stream().mapToDouble(trial -> Math.log(set.value(trial))).toArray());
   }
 }

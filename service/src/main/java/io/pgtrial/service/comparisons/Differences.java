@@ -9,7 +9,7 @@ import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Why;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -143,7 +143,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
                 trial.evidence().rows() != null
                     ? trial.evidence().rows()
                     : Movements.forEachTransaction(
-                        trial, Series.value(trial, Metric.ROWS_RETURNED)))
+                        trial, TrialSet.value(trial, Metric.ROWS_RETURNED)))
         .filter(Double::isFinite)
         .summaryStatistics();
   }

@@ -4,7 +4,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.Optional;
 
 /**
@@ -14,7 +14,8 @@ import java.util.Optional;
  *     since all must pass
  * @param failError this gate's share of the chance that any fails falsely, for a two-sided interval
  */
-record GateJudge(Gate gate, Series baseline, Series variant, double passError, double failError) {
+record GateJudge(
+    Gate gate, TrialSet baseline, TrialSet variant, double passError, double failError) {
   Outcome outcome() {
     return badness().map(this::outcome).orElse(Outcome.ERROR);
   }
@@ -65,7 +66,7 @@ record GateJudge(Gate gate, Series baseline, Series variant, double passError, d
     }
     double[] values =
         variant.valid().stream()
-            .mapToDouble(trial -> toScale(Series.value(trial, gate.metric())))
+            .mapToDouble(trial -> toScale(TrialSet.value(trial, gate.metric())))
             .filter(Double::isFinite)
             .toArray();
     return values.length == 0 ? Optional.empty() : Optional.of(Estimate.of(values));

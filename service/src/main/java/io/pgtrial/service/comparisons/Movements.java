@@ -4,7 +4,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Wait;
 import io.pgtrial.api.run.Why;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -83,7 +83,7 @@ final class Movements {
 
   /** So that a faster variant is not said to read more merely because it got more done. */
   static double forEachTransaction(Trial trial, double total) {
-    return total / Series.value(trial, Metric.TRANSACTIONS);
+    return total / TrialSet.value(trial, Metric.TRANSACTIONS);
   }
 
   private static Stream<Candidate> candidates(List<Trial> baseline, List<Trial> variant) {
@@ -93,7 +93,7 @@ final class Movements {
                 each ->
                     new Candidate(
                         each.getKey().toString(),
-                        trial -> Series.value(trial, each.getKey()),
+                        trial -> TrialSet.value(trial, each.getKey()),
                         _ -> each.getValue()));
     Stream<Candidate> waits =
         Stream.concat(baseline.stream(), variant.stream())
@@ -107,7 +107,7 @@ final class Movements {
                     new Candidate(
                         name,
                         trial -> waitMillis(trial, name),
-                        trial -> LEAST_WAIT_SHARE * Series.value(trial, Metric.ELAPSED_MS)));
+                        trial -> LEAST_WAIT_SHARE * TrialSet.value(trial, Metric.ELAPSED_MS)));
     return Stream.concat(counters, waits);
   }
 

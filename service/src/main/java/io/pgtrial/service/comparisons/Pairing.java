@@ -2,7 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A variant's valid trials, each with the baseline's from the same round and attempt. */
-record Pairing(Series baseline, Series variant, List<Pair> pairs) {
+record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
   record Pair(Trial baseline, Trial variant) {}
 
   private record Slot(int attempt, int round) {}
 
-  static Pairing of(Series baseline, Series variant) {
+  static Pairing of(TrialSet baseline, TrialSet variant) {
     Map<Slot, Trial> unpaired = new HashMap<>();
     baseline
         .valid()
@@ -39,8 +39,8 @@ record Pairing(Series baseline, Series variant, List<Pair> pairs) {
                 pair ->
                     direction
                         * Math.log(
-                            Series.value(pair.variant(), metric)
-                                / Series.value(pair.baseline(), metric)))
+                            TrialSet.value(pair.variant(), metric)
+                                / TrialSet.value(pair.baseline(), metric)))
             .filter(Double::isFinite)
             .toArray();
     return logs.length == 0 ? Optional.empty() : Optional.of(Estimate.of(logs));

@@ -9,7 +9,7 @@ import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.postgres.ConfigFile;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,10 +22,9 @@ final class Tuning {
   private Tuning() {}
 
   /** Nothing unless two of the variants try different settings on one PostgreSQL. */
-  static Optional<BestVariant> best(Plan plan, List<Series> scenario, double error) {
-    List<Series> measured = scenario.stream().filter(series -> !series.valid().isEmpty()).toList();
-    List<Variant> variants =
-        measured.stream().map(series -> plan.variant(series.variant())).toList();
+  static Optional<BestVariant> best(Plan plan, List<TrialSet> scenario, double error) {
+    List<TrialSet> measured = scenario.stream().filter(set -> !set.valid().isEmpty()).toList();
+    List<Variant> variants = measured.stream().map(set -> plan.variant(set.variant())).toList();
     if (variants.stream()
             .map(each -> List.of(each.server(), each.settings(), each.match()))
             .distinct()
@@ -34,15 +33,15 @@ final class Tuning {
       return Optional.empty();
     }
     Metric metric = scenario.getFirst().metric();
-    Comparator<Series> byValue = comparing(series -> series.geometricMean(series.valid()));
-    List<Series> ranked =
+    Comparator<TrialSet> byValue = comparing(set -> set.geometricMean(set.valid()));
+    List<TrialSet> ranked =
         measured.stream().sorted(metric.higherIsBetter() ? byValue.reversed() : byValue).toList();
-    Series best = ranked.getFirst();
+    TrialSet best = ranked.getFirst();
     // The true best can be beaten by chance by any of the others, so they share the error.
     List<String> tied =
         Contrast.paired(ranked, best, error).stream()
             .filter(each -> each.verdict(plan.margin()) != Verdict.WORSE)
-            .map(each -> each.variant().series().variant())
+            .map(each -> each.variant().set().variant())
             .toList();
     return Optional.of(
         new BestVariant(

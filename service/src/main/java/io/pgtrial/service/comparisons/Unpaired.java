@@ -1,11 +1,9 @@
 package io.pgtrial.service.comparisons;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Why;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,31 +14,24 @@ import java.util.Optional;
 public final class Unpaired {
   private Unpaired() {}
 
-  /** Each series that has its like in the earlier run. All series have a valid trial. */
+  /** Each set that has its like in the earlier run. All sets have a valid trial. */
   public static List<Comparison> compare(
-      List<Series> earlier, List<Series> later, double margin, TrialSettings settings) {
+      List<TrialSet> earlier, List<TrialSet> later, double margin, TrialSettings settings) {
     List<Comparison> comparisons = new ArrayList<>();
-    for (List<Series> scenario :
-        later.stream()
-            .collect(
-                groupingBy(
-                    each -> List.of(each.host(), each.workload(), each.scenario()),
-                    LinkedHashMap::new,
-                    toList()))
-            .values()) {
-      Map<Series, Series> partners = new LinkedHashMap<>();
+    for (List<TrialSet> scenario :
+        later.stream().collect(Groups.by(TrialSet::scenarioKey)).values()) {
+      Map<TrialSet, TrialSet> partners = new LinkedHashMap<>();
       scenario.forEach(
-          series ->
-              partner(series, scenario.size(), earlier)
-                  .ifPresent(found -> partners.put(series, found)));
+          set ->
+              partner(set, scenario.size(), earlier).ifPresent(found -> partners.put(set, found)));
       partners.forEach(
-          (series, baseline) ->
+          (set, baseline) ->
               comparisons.add(
-                  Contrast.unpaired(baseline, series, Speedup.ERROR / partners.size())
+                  Contrast.unpaired(baseline, set, Speedup.ERROR / partners.size())
                       .comparison(
                           margin,
                           new Why(
-                              new Differences(baseline.valid(), series.valid(), settings)
+                              new Differences(baseline.valid(), set.valid(), settings)
                                   .betweenRuns(),
                               List.of(),
                               null))));
@@ -49,22 +40,22 @@ public final class Unpaired {
   }
 
   /** The same host and variant; or, where a run leaves no choice of either, the one that it has. */
-  private static Optional<Series> partner(
-      Series series, int variantsOfScenario, List<Series> earlier) {
-    List<Series> alike =
+  private static Optional<TrialSet> partner(
+      TrialSet set, int variantsOfScenario, List<TrialSet> earlier) {
+    List<TrialSet> alike =
         earlier.stream()
             .filter(
                 each ->
-                    each.workload().equals(series.workload())
-                        && each.scenario().equals(series.scenario())
-                        && each.metric() == series.metric())
+                    each.workload().equals(set.workload())
+                        && each.scenario().equals(set.scenario())
+                        && each.metric() == set.metric())
             .toList();
-    boolean oneHost = alike.stream().map(Series::host).distinct().count() == 1;
-    List<Series> onHost =
-        alike.stream().filter(each -> oneHost || each.host().equals(series.host())).toList();
+    boolean oneHost = alike.stream().map(TrialSet::host).distinct().count() == 1;
+    List<TrialSet> onHost =
+        alike.stream().filter(each -> oneHost || each.host().equals(set.host())).toList();
     boolean oneVariant = onHost.size() == 1 && variantsOfScenario == 1;
     return onHost.stream()
-        .filter(each -> oneVariant || each.variant().equals(series.variant()))
+        .filter(each -> oneVariant || each.variant().equals(set.variant()))
         .findFirst();
   }
 }

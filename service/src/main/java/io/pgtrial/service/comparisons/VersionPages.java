@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.service.charts.Axis;
@@ -13,7 +14,6 @@ import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.RowChart;
 import io.pgtrial.service.html.Html;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
@@ -79,9 +79,7 @@ class VersionPages {
         comparisons.stream()
             .sorted(
                 comparing(Found::storage).thenComparing(each -> METHODS.indexOf(each.ioMethod())))
-            .collect(
-                groupingBy(
-                    each -> List.of(each.storage(), each.ioMethod()), LinkedHashMap::new, toList()))
+            .collect(Groups.by(each -> List.of(each.storage(), each.ioMethod())))
             .values()
             .stream()
             .map(VersionPages::row)

@@ -1,5 +1,5 @@
 /**
- * Paired verdicts. The statistics are pure functions; only {@code Comparisons} touches the
+ * Paired verdicts. The statistics are pure functions; only {@code Verdicts} and the page touch the
  * warehouse.
  */
 @NullMarked

@@ -8,9 +8,12 @@ import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.web.Bodies;
 import io.pgtrial.service.web.LongPolls;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Routes;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
-import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -39,11 +41,11 @@ class FleetRoutes {
   private final QueueWatch queue;
 
   FleetRoutes(Agents agents, Leases leases, Attempts attempts, LongPolls polls, QueueWatch queue) {
-    this.polls = polls;
-    this.queue = queue;
     this.agents = agents;
     this.leases = leases;
     this.attempts = attempts;
+    this.polls = polls;
+    this.queue = queue;
   }
 
   @GetMapping("/agents")
@@ -53,8 +55,8 @@ class FleetRoutes {
 
   @PostMapping("/agents")
   @ResponseStatus(HttpStatus.CREATED)
-  Enrolment enrol(@RequestBody Host host) {
-    return agents.enrol(host);
+  Enrolment enrol(InputStream body) throws IOException {
+    return agents.enrol(Bodies.json(body, Host.class));
   }
 
   @PostMapping("/agents/{id}/drain")
@@ -75,10 +77,10 @@ class FleetRoutes {
 
   @PutMapping("/agents/{id}/host")
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void describe(
-      @AuthenticationPrincipal Caller caller, @PathVariable UUID id, @RequestBody Host host) {
+  void describe(@AuthenticationPrincipal Caller caller, @PathVariable UUID id, InputStream body)
+      throws IOException {
     caller.requireToBe(id);
-    agents.describe(id, host);
+    agents.describe(id, Bodies.json(body, Host.class));
   }
 
   @PostMapping("/agents/{id}/lease")
@@ -102,8 +104,9 @@ class FleetRoutes {
       @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
       @PathVariable int attempt,
-      @RequestBody Heartbeat heartbeat) {
-    return attempts.heartbeat(caller, id, attempt, heartbeat);
+      InputStream body)
+      throws IOException {
+    return attempts.heartbeat(caller, id, attempt, Bodies.json(body, Heartbeat.class));
   }
 
   @PutMapping("/assignments/{id}/attempts/{attempt}/batches/{number}")
@@ -113,7 +116,8 @@ class FleetRoutes {
       @PathVariable UUID id,
       @PathVariable int attempt,
       @PathVariable int number,
-      @RequestBody Batch batch) {
-    attempts.store(caller, id, attempt, number, batch);
+      InputStream body)
+      throws IOException {
+    attempts.store(caller, id, attempt, number, Bodies.json(body, Batch.class));
   }
 }

@@ -93,6 +93,11 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
           HttpStatus.UNPROCESSABLE_CONTENT,
           "each gives more than " + MAX_ASSIGNMENTS + " hosts; narrow them with hosts");
     }
+    plan.whyTooManyTrials(values.size())
+        .ifPresent(
+            why -> {
+              throw new Refusal(HttpStatus.UNPROCESSABLE_CONTENT, why);
+            });
     return new Placement(
         values.stream()
             .map(

@@ -9,7 +9,7 @@ import io.pgtrial.api.history.History;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -35,36 +35,36 @@ public class HistoryWriter {
     this.jdbc = jdbc;
   }
 
-  /** The function gives what defines a series' workload and variant, where that is known. */
+  /** The function gives what defines a set's workload and variant, where that is known. */
   public void add(
       UUID run,
       String plan,
       Instant measuredAt,
-      List<Series> all,
+      List<TrialSet> all,
       Map<String, Host> hosts,
-      Function<Series, Optional<Object>> definition) {
+      Function<TrialSet, Optional<Object>> definition) {
     lock(plan);
-    for (Series series : all) {
-      List<Trial> valid = series.valid();
+    for (TrialSet set : all) {
+      List<Trial> valid = set.valid();
       if (!valid.isEmpty()) {
         Evidence evidence = valid.getFirst().evidence();
         Circumstances circumstances =
             Circumstances.of(
-                hosts.get(series.host()),
+                hosts.get(set.host()),
                 evidence,
                 definition
-                    .apply(series)
+                    .apply(set)
                     .map(Json::write)
                     .map(json -> Secrets.sha256(json).substring(0, 16))
                     .orElse(null));
-        long id = seriesId(plan, series, requireNonNullElse(evidence.dataset(), ""));
+        long id = seriesId(plan, set, requireNonNullElse(evidence.dataset(), ""));
         jdbc.sql(
                 "INSERT INTO warehouse.points (series_id, run_id, measured_at, value, trials, circumstances) VALUES (?, ?, ?, ?, ?, ?::jsonb)")
             .params(
                 id,
                 run,
                 measuredAt.atOffset(ZoneOffset.UTC),
-                series.geometricMean(valid),
+                set.geometricMean(valid),
                 valid.size(),
                 Json.write(circumstances))
             .update();
@@ -100,16 +100,16 @@ public class HistoryWriter {
         .query(_ -> {});
   }
 
-  private long seriesId(String plan, Series series, String datasetVersion) {
+  private long seriesId(String plan, TrialSet set, String datasetVersion) {
     List<String> key =
         List.of(
             plan,
-            series.workload(),
-            series.scenario(),
-            series.variant(),
-            series.host(),
+            set.workload(),
+            set.scenario(),
+            set.variant(),
+            set.host(),
             datasetVersion,
-            series.metric().toString());
+            set.metric().toString());
     // The names together can be too long for an index, so their hash is the key.
     return jdbc.sql(
             """

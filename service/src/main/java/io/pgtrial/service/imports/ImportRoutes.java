@@ -2,10 +2,13 @@ package io.pgtrial.service.imports;
 
 import io.pgtrial.api.history.Import;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.web.Bodies;
+import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Routes;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -19,7 +22,27 @@ class ImportRoutes {
   }
 
   @PostMapping("/imports")
-  Import.Result store(@AuthenticationPrincipal Caller caller, @RequestBody Import request) {
-    return imports.store(request, caller);
+  Import.Result store(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
+      throws IOException {
+    // Before any parameter, since the container would otherwise read curl's body as a form.
+    byte[] body = Bodies.bytes(request.getInputStream());
+    return imports.store(read(body, request), caller);
+  }
+
+  /** JSON has all in it. For the bare output of pgbench, the rest is in the query. */
+  private static Import read(byte[] body, HttpServletRequest request) {
+    String text = Import.textOf(body);
+    if (text.stripLeading().startsWith("{")) {
+      return Bodies.json(body, Import.class);
+    }
+    String measuredAt = request.getParameter("measured_at");
+    return new Import(
+        text,
+        request.getParameter("name"),
+        Parameters.labels(request),
+        request.getParameter("workload"),
+        request.getParameter("variant"),
+        request.getParameter("host"),
+        measuredAt == null ? null : Parameters.time("measured_at", measuredAt));
   }
 }

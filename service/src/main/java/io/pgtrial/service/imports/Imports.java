@@ -9,13 +9,16 @@ import io.pgtrial.api.document.Field;
 import io.pgtrial.api.history.Import;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.history.HistoryWriter;
 import io.pgtrial.service.results.Results;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Turns;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -36,7 +39,6 @@ import org.springframework.transaction.annotation.Transactional;
 /** Stores a file's pgbench runs as the trials of one run, which has no plan. */
 @Service
 class Imports {
-  private static final int MAX_TRIALS = 10_000;
 
   private record Found(PgbenchRun run, String workload, String variant, String fingerprint) {}
 
@@ -54,16 +56,14 @@ class Imports {
 
   @Transactional
   Import.Result store(Import request, Caller caller) {
-    PgbenchOutput output = new PgbenchOutput(request.text());
+    PgbenchOutput output = Turns.DOCUMENTS.during(() -> new PgbenchOutput(request.text()));
     if (output.runs.isEmpty()) {
       throw Refusal.badRequest(
           output.warnings.isEmpty()
               ? "there is no output of pgbench in it: no line has \"transaction type:\""
               : String.join("\n", output.warnings));
     }
-    if (output.runs.size() > MAX_TRIALS) {
-      throw Refusal.badRequest("it has more than " + MAX_TRIALS + " runs; split it");
-    }
+
     String host = name("host", request.host(), "unknown");
     List<Found> fresh =
         unknown(output.runs.stream().map(run -> identify(run, request, host)).toList());
@@ -131,21 +131,19 @@ class Imports {
                 time)
             .query(UUID.class)
             .single();
-    Map<List<String>, Metric> metrics = new HashMap<>();
-    Map<List<String>, Integer> rounds = new HashMap<>();
+    Map<VariantKey, Metric> metrics = new HashMap<>();
+    Map<VariantKey, Integer> rounds = new HashMap<>();
     for (Found each : fresh) {
-      List<String> key = List.of(each.workload(), each.run().scenario(), each.variant());
+      VariantKey key =
+          new VariantKey(
+              new ScenarioKey(host, each.workload(), each.run().scenario()), each.variant());
       metrics.put(key, each.run().metric());
       addTrial(run, host, each, rounds.merge(key, 1, Integer::sum), time);
     }
-    List<Series> series =
-        Series.among(
-            trials.of(run),
-            trial ->
-                requireNonNull(
-                    metrics.get(List.of(trial.workload(), trial.scenario(), trial.variant()))));
-    results.store(run, series);
-    history.add(run, name, measuredAt, series, Map.of(), _ -> Optional.empty());
+    List<TrialSet> sets =
+        TrialSet.among(trials.of(run), trial -> requireNonNull(metrics.get(trial.variantKey())));
+    results.store(run, sets);
+    history.add(run, name, measuredAt, sets, Map.of(), _ -> Optional.empty());
     return run;
   }
 

@@ -2,6 +2,8 @@ package io.pgtrial.service.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.document.InputError;
+import io.pgtrial.api.document.InvalidDocument;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,12 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class PgbenchOutput {
   private static final int LONGEST_LINE = 2000;
+  private static final int MAX_RUNS = 10_000;
   private static final Pattern ESCAPE = Pattern.compile("\\e\\[[\\d;?]*[A-Za-z]");
   private static final Pattern BANNER =
       Pattern.compile(
           "pgbench \\((\\d{1,2}(?:\\.\\d+){0,2}[a-z\\d]*)(?:.*, server (\\d{1,2}(?:\\.\\d+){0,2}[a-z\\d]*))?");
   private static final Pattern RATE_OPTION =
-      Pattern.compile("pgbench\\b.*\\s(?:-R\\s*|--rate[= ])(\\d{1,9}(?:\\.\\d{1,9})?)(?:\\s|$)");
+      Pattern.compile(
+          "^(?>.*?pgbench\\b).*\\s(?:-R\\s*|--rate[= ])(\\d{1,9}(?:\\.\\d{1,9})?)(?:\\s|$)");
   private static final Pattern START = Pattern.compile("transaction type: (.*)");
   private static final Pattern SCRIPT = Pattern.compile("SQL script \\d+: (.*)");
   private static final Pattern CLIENT_ABORTED =
@@ -55,6 +59,12 @@ final class PgbenchOutput {
     Matcher script = SCRIPT.matcher(line);
     if (start.find()) {
       finishSummary();
+      if (runs.size() + warnings.size() == MAX_RUNS) {
+        throw new InvalidDocument(
+            List.of(
+                new InputError(
+                    "", number, null, "it has more than " + MAX_RUNS + " runs; split it")));
+      }
       summary = new PgbenchSummary(number, start.group(1).strip(), preamble);
       preamble = new PgbenchSummary.Preamble();
     } else if (banner.find()) {

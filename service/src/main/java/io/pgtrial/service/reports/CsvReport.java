@@ -1,9 +1,8 @@
 package io.pgtrial.service.reports;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.report.Csv;
 import io.pgtrial.api.run.Comparison;
@@ -11,9 +10,9 @@ import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,31 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A report for a spreadsheet. What was not measured is an empty cell. */
 final class CsvReport {
-  private record Key(String host, String workload, String scenario, String variant) {}
 
   private CsvReport() {}
 
   /** A row for each variant in each scenario. The baseline's has no speedup. */
   static String verdicts(Report report) {
-    Map<Key, List<Trial>> trials =
-        report.trials().stream()
-            .collect(
-                groupingBy(
-                    each -> new Key(each.host(), each.workload(), each.scenario(), each.variant()),
-                    LinkedHashMap::new,
-                    toList()));
-    Map<Key, Result> results =
-        report.results().stream()
-            .collect(
-                toMap(
-                    each -> new Key(each.host(), each.workload(), each.scenario(), each.variant()),
-                    each -> each));
-    Map<Key, Comparison> comparisons =
-        report.comparisons().stream()
-            .collect(
-                toMap(
-                    each -> new Key(each.host(), each.workload(), each.scenario(), each.variant()),
-                    each -> each));
+    Map<VariantKey, List<Trial>> trials =
+        report.trials().stream().collect(Groups.by(Trial::variantKey));
+    Map<VariantKey, Result> results =
+        report.results().stream().collect(toMap(Result::variantKey, each -> each));
+    Map<VariantKey, Comparison> comparisons =
+        report.comparisons().stream().collect(toMap(Comparison::variantKey, each -> each));
     StringBuilder csv =
         new StringBuilder(
             Csv.line(
@@ -73,9 +58,9 @@ final class CsvReport {
           csv.append(
               Csv.line(
                   report.id(),
-                  key.host(),
-                  key.workload(),
-                  key.scenario(),
+                  key.scenario().host(),
+                  key.scenario().workload(),
+                  key.scenario().scenario(),
                   key.variant(),
                   result.map(Result::metric).orElse(null),
                   result.map(Result::value).orElse(null),

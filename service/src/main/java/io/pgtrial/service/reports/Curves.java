@@ -8,7 +8,7 @@ import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialSample;
 import io.pgtrial.service.charts.Key;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,12 +28,12 @@ public record Curves(String title, String unit, List<Line> lines) {
   public record Line(String name, String colour, List<@Nullable Double> values) {}
 
   static List<Curves> of(
-      List<Series> series, Map<String, Key> keys, LongFunction<List<TrialSample>> samples) {
+      List<TrialSet> sets, Map<String, Key> keys, LongFunction<List<TrialSample>> samples) {
     Map<Key, List<TrialSample>> byVariant = new LinkedHashMap<>();
-    for (Series each : series) {
+    for (TrialSet each : sets) {
       List<Trial> timed =
           each.valid().stream()
-              .filter(trial -> Series.value(trial, Metric.TPS) > 0)
+              .filter(trial -> TrialSet.value(trial, Metric.TPS) > 0)
               .sorted(comparing(each::value))
               .toList();
       if (!timed.isEmpty()) {

@@ -8,9 +8,9 @@ import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
-import io.pgtrial.api.run.Trial;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class JunitReport {
                 + Wording.headline(report)
                 + "\n"
                 + String.join("\n", report.notes())));
-    boolean manyHosts = report.trials().stream().map(Trial::host).distinct().count() > 1;
+    boolean manyHosts = OfVariant.spanHosts(report.trials());
     report.gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
     for (Section section : Section.of(report.comparisons(), List.of())) {
       section
@@ -83,11 +83,7 @@ final class JunitReport {
         };
     String why =
         report.comparisons().stream()
-            .filter(
-                row ->
-                    List.of(row.host(), row.workload(), row.scenario(), row.variant())
-                        .equals(
-                            List.of(gate.host(), gate.workload(), gate.scenario(), gate.variant())))
+            .filter(row -> row.variantKey().equals(gate.variantKey()))
             .map(JunitReport::describe)
             .collect(joining());
     return new Case(

@@ -1,11 +1,9 @@
 package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
@@ -19,7 +17,6 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Why;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -60,7 +57,7 @@ final class Notes {
         notes.add(
             "%s on %s: one round held only %s, so another run may not confirm the capacity. Use longer trials or a quieter host."
                 .formatted(
-                    Scenario.title(each.workload(), each.scenario()),
+                    each.scenarioKey().title(),
                     each.variant(),
                     Figures.value(Metric.TPS, each.lowTps())));
       }
@@ -110,7 +107,7 @@ final class Notes {
                   notes.add(
                       "%s: %s returned %s rows where %s returned %s, so they did not do the same work."
                           .formatted(
-                              Scenario.title(row.workload(), row.scenario()),
+                              row.scenarioKey().title(),
                               row.variant(),
                               rows.variant(),
                               row.baseline(),
@@ -127,20 +124,20 @@ final class Notes {
             trial -> trial.variant() + " is unsupported: " + trial.reason())
         .forEach((note, group) -> notes.add(note + " (" + count(group) + ")"));
     for (TrialStatus status : List.of(TrialStatus.FAILED, TrialStatus.INVALID)) {
-      group(trials, trial -> trial.status() == status, Notes::series)
+      group(trials, trial -> trial.status() == status, Notes::subject)
           .forEach(
-              (series, group) ->
+              (subject, group) ->
                   notes.add(
                       "%s: %s %s: %s"
-                          .formatted(series, count(group), status, group.getFirst().reason())));
+                          .formatted(subject, count(group), status, group.getFirst().reason())));
     }
-    group(trials, trial -> failures(trial) > 0, Notes::series)
+    group(trials, trial -> failures(trial) > 0, Notes::subject)
         .forEach(
-            (series, group) ->
+            (subject, group) ->
                 notes.add(
                     "%s: %s transactions failed in %s."
                         .formatted(
-                            series,
+                            subject,
                             group.stream().mapToLong(Notes::failures).sum(),
                             count(group))));
     return notes;
@@ -162,7 +159,7 @@ final class Notes {
                 group(
                         trials,
                         trial -> trial.evidence().flags().contains(flag),
-                        flag.equals(Evidence.HOST_BUSY) ? Trial::host : Notes::series)
+                        flag.equals(Evidence.HOST_BUSY) ? Trial::host : Notes::subject)
                     .forEach(
                         (where, group) ->
                             notes.add("%s: %s %s.".formatted(where, count(group), meaning))));
@@ -190,11 +187,11 @@ final class Notes {
 
   private static Map<String, List<Trial>> group(
       List<Trial> trials, Predicate<Trial> wanted, Function<Trial, String> key) {
-    return trials.stream().filter(wanted).collect(groupingBy(key, LinkedHashMap::new, toList()));
+    return trials.stream().filter(wanted).collect(Groups.by(key));
   }
 
-  private static String series(Trial trial) {
-    return Scenario.title(trial.workload(), trial.scenario()) + " on " + trial.variant();
+  private static String subject(Trial trial) {
+    return trial.scenarioKey().title() + " on " + trial.variant();
   }
 
   private static long failures(Trial trial) {
@@ -202,6 +199,6 @@ final class Notes {
   }
 
   private static String count(List<Trial> trials) {
-    return trials.size() + (trials.size() == 1 ? " trial" : " trials");
+    return Figures.count(trials.size(), "trial");
   }
 }

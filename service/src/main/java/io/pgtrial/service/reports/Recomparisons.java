@@ -11,7 +11,7 @@ import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.service.comparisons.Analysis;
 import io.pgtrial.service.comparisons.Unpaired;
 import io.pgtrial.service.results.Results;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.runs.Runs;
 import io.pgtrial.service.web.Refusal;
@@ -62,8 +62,8 @@ class Recomparisons {
       throw Refusal.badRequest(
           "a run is the same as itself; to compare its variants, name one as the baseline");
     }
-    List<Series> earlier = seriesOf(baselineRun);
-    List<Series> later = seriesOf(id);
+    List<TrialSet> earlier = setsOf(baselineRun);
+    List<TrialSet> later = setsOf(id);
     List<Comparison> comparisons =
         Unpaired.compare(earlier, later, runs.margin(id), trials::settings);
     if (comparisons.isEmpty()) {
@@ -88,9 +88,9 @@ class Recomparisons {
     return new Recomparison(id, baselineRun, false, runs.margin(id), comparisons, notes);
   }
 
-  private List<Series> seriesOf(UUID run) {
+  private List<TrialSet> setsOf(UUID run) {
     requireEnded(run);
-    return Series.behind(results.of(run), trials.of(run));
+    return TrialSet.behind(results.of(run), trials.of(run));
   }
 
   private void requireEnded(UUID run) {
@@ -101,7 +101,7 @@ class Recomparisons {
     }
   }
 
-  private static String hosts(List<Series> series) {
-    return series.stream().map(Series::host).distinct().sorted().collect(joining(", "));
+  private static String hosts(List<TrialSet> sets) {
+    return sets.stream().map(TrialSet::host).distinct().sorted().collect(joining(", "));
   }
 }

@@ -1,17 +1,25 @@
 package io.pgtrial.service.reports;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.service.html.Html;
-import io.pgtrial.service.web.Bodies;
+import io.pgtrial.service.runs.Runs;
 import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.web.Turns;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
+import org.springframework.util.StreamUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -19,37 +27,46 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 class ReportRoutes {
+  private final Runs runs;
   private final Reports reports;
   private final Recomparisons recomparisons;
   private final RunViews views;
 
-  ReportRoutes(Reports reports, Recomparisons recomparisons, RunViews views) {
-    this.views = views;
+  ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, RunViews views) {
+    this.runs = runs;
     this.reports = reports;
     this.recomparisons = recomparisons;
+    this.views = views;
   }
 
   @GetMapping("/runs/{id}")
   ResponseEntity<String> page(@PathVariable UUID id) {
-    RunView view = views.of(reports.of(id));
-    return Html.page("run", view.report().name(), view);
+    try (var _ = turnFor(id)) {
+      RunView view = views.of(reports.of(id));
+      return Html.page("run", view.report().name(), view);
+    }
   }
 
   @GetMapping(Routes.PREFIX + "/runs/{id}/report")
-  ResponseEntity<String> report(
-      @PathVariable UUID id, @RequestParam(defaultValue = "json") String format) {
+  void report(
+      @PathVariable UUID id,
+      @RequestParam(defaultValue = "json") String format,
+      HttpServletResponse response)
+      throws IOException {
     ReportFormat chosen = Parameters.word("format", ReportFormat.class, format);
-    Report report = reports.of(id);
-    return Bodies.answer(
-        chosen,
-        switch (chosen) {
-          case JSON -> Json.write(report);
-          case HTML -> Html.file("run", report.name(), views.of(report));
-          case MARKDOWN -> MarkdownReport.of(report);
-          case JUNIT -> JunitReport.of(report);
-          case CSV -> CsvReport.verdicts(report);
-          case TRIALS_CSV -> CsvReport.trials(report);
-        });
+    try (var _ = turnFor(id)) {
+      Report report = chosen == ReportFormat.JSON ? reports.inDetail(id) : reports.of(id);
+      response.setContentType(chosen.contentType());
+      OutputStream out = response.getOutputStream();
+      switch (chosen) {
+        case JSON -> Json.MAPPER.writeValue(out, report);
+        case HTML -> write(out, Html.file("run", report.name(), views.of(report)));
+        case MARKDOWN -> write(out, MarkdownReport.of(report));
+        case JUNIT -> write(out, JunitReport.of(report));
+        case CSV -> write(out, CsvReport.verdicts(report));
+        case TRIALS_CSV -> write(out, CsvReport.trials(report));
+      }
+    }
   }
 
   @GetMapping(Routes.PREFIX + "/runs/{id}/comparisons")
@@ -58,11 +75,24 @@ class ReportRoutes {
       @RequestParam @Nullable String baseline,
       @RequestParam("baseline_run") @Nullable UUID baselineRun) {
     if (baseline != null && baselineRun == null) {
-      return recomparisons.within(id, baseline);
+      try (var _ = turnFor(id)) {
+        return recomparisons.within(id, baseline);
+      }
     }
     if (baseline == null && baselineRun != null) {
-      return recomparisons.between(baselineRun, id);
+      try (var _ = turnFor(baselineRun, id)) {
+        return recomparisons.between(baselineRun, id);
+      }
     }
     throw Refusal.badRequest("give either baseline, a variant of this run, or baseline_run");
+  }
+
+  private Turns.Turn turnFor(UUID... ids) {
+    return Turns.REPORTS.take(
+        Stream.of(ids).mapToInt(id -> runs.get(id).progress().trialsDone()).sum());
+  }
+
+  private static void write(OutputStream out, String text) throws IOException {
+    StreamUtils.copy(text, UTF_8, out);
   }
 }

@@ -13,6 +13,7 @@ import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.runs.Runs;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Isolation;
@@ -28,15 +29,26 @@ public class Reports {
   private final Capacities capacities;
 
   Reports(Runs runs, Trials trials, Results results, Verdicts verdicts, Capacities capacities) {
-    this.capacities = capacities;
     this.runs = runs;
     this.trials = trials;
     this.results = results;
     this.verdicts = verdicts;
+    this.capacities = capacities;
   }
 
+  /** Its trials lack their scripts and I/O rows, which only the JSON report has. */
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
   public Report of(UUID id) {
+    return of(id, all -> all);
+  }
+
+  /** To be written out once: its trials are fetched as that goes on. */
+  @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
+  public Report inDetail(UUID id) {
+    return of(id, trials::inDetail);
+  }
+
+  private Report of(UUID id, UnaryOperator<List<Trial>> detail) {
     Run run = runs.get(id);
     List<Trial> all = trials.of(id);
     List<Comparison> comparisons = verdicts.comparisons(id);
@@ -67,6 +79,6 @@ public class Reports {
         Stream.concat(
                 runs.notes(id).stream(), Notes.on(run, all, comparisons, gates, measured).stream())
             .toList(),
-        all);
+        detail.apply(all));
   }
 }

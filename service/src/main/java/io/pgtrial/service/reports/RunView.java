@@ -5,19 +5,21 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Progress;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Scalability;
+import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.service.capacity.CapacityCharts;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,22 +39,18 @@ public record RunView(
 
   /** One for each workload whose clients were swept. */
   public List<LineChart> throughputByClients() {
-    Map<List<String>, Map<String, List<Trial>>> sweeps =
+    Map<ScenarioKey, Map<String, List<Trial>>> sweeps =
         report.trials().stream()
             .filter(
                 trial ->
                     trial.status() == TrialStatus.VALID
                         && trial.rate() == null
-                        && Series.value(trial, Metric.TPS) > 0)
+                        && TrialSet.value(trial, Metric.TPS) > 0)
             .collect(
                 groupingBy(
-                    trial ->
-                        List.of(
-                            trial.host(),
-                            trial.workload(),
-                            Scenario.without(trial.scenario(), "clients")),
+                    trial -> trial.scenarioKey().without("clients"),
                     LinkedHashMap::new,
-                    groupingBy(Trial::variant, LinkedHashMap::new, toList())));
+                    Groups.by(Trial::variant)));
     List<LineChart> charts = new ArrayList<>();
     sweeps.forEach(
         (sweep, byVariant) -> {
@@ -64,10 +62,7 @@ public record RunView(
           if (lines.stream().anyMatch(line -> line.points().size() > 1)) {
             charts.add(
                 new LineChart(
-                    "Throughput by clients: "
-                        + Scenario.title(sweep.get(1), sweep.get(2))
-                        + " on "
-                        + sweep.getFirst(),
+                    "Throughput by clients: " + sweep.title(true),
                     Axis.fromZero(
                         "clients", LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),
                     Axis.fromZero(
@@ -90,7 +85,7 @@ public record RunView(
             groupingBy(
                 trial ->
                     List.of(
-                        Scenario.title(trial.workload(), trial.scenario()),
+                        trial.scenarioKey().title(),
                         trial.variant(),
                         trial.status().toString(),
                         String.valueOf(trial.reason())),
@@ -103,7 +98,7 @@ public record RunView(
   }
 
   /** The measured points, and the scalability law through them and beyond, if it was fitted. */
-  private Stream<LineChart.Line> lines(List<String> sweep, Key key, List<Trial> trials) {
+  private Stream<LineChart.Line> lines(ScenarioKey sweep, Key key, List<Trial> trials) {
     List<LineChart.Point> measured = new ArrayList<>();
     trials.stream()
         .collect(groupingBy(Trial::clients, TreeMap::new, toList()))
@@ -112,7 +107,7 @@ public record RunView(
               double tps =
                   StatUtils.geometricMean(
                       same.stream()
-                          .mapToDouble(trial -> Series.value(trial, Metric.TPS))
+                          .mapToDouble(trial -> TrialSet.value(trial, Metric.TPS))
                           .toArray());
               measured.add(
                   LineChart.Point.at(
@@ -126,10 +121,7 @@ public record RunView(
             });
     double most = measured.getLast().x();
     return report.scalability().stream()
-        .filter(
-            fit ->
-                List.of(fit.host(), fit.workload(), fit.scenario()).equals(sweep)
-                    && fit.variant().equals(key.name()))
+        .filter(fit -> fit.variantKey().equals(new VariantKey(sweep, key.name())))
         .findFirst()
         .map(
             fit ->

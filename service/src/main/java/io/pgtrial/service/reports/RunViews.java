@@ -6,7 +6,7 @@ import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.results.Samples;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.runs.Runs;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,19 +43,13 @@ class RunViews {
             .toList();
     Map<String, Key> keys = new LinkedHashMap<>();
     names.forEach(name -> keys.put(name, Key.numbered(name, keys.size())));
-    List<Series> series = Series.behind(report.results(), report.trials());
+    List<TrialSet> sets = TrialSet.behind(report.results(), report.trials());
     List<ScenarioView> scenarios = new ArrayList<>();
     for (Section section : Section.of(report)) {
-      List<Series> own =
+      List<TrialSet> own =
           scenarios.size() >= MOST_DETAILED
               ? List.of()
-              : series.stream()
-                  .filter(
-                      each ->
-                          List.of(each.host(), each.workload(), each.scenario())
-                              .equals(
-                                  List.of(section.host(), section.workload(), section.scenario())))
-                  .toList();
+              : sets.stream().filter(each -> each.scenarioKey().equals(section.key())).toList();
       scenarios.add(
           new ScenarioView(
               section,

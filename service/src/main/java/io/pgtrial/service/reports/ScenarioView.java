@@ -16,7 +16,7 @@ import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
 import io.pgtrial.service.charts.RowChart;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,10 +29,10 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The charts of one scenario on one host. The series are those with a valid trial. */
+/** The charts of one scenario on one host. The sets are those with a valid trial. */
 public record ScenarioView(
     Section section,
-    List<Series> series,
+    List<TrialSet> sets,
     Map<String, Key> keys,
     double margin,
     @Nullable HeatMap heatMap,
@@ -110,7 +110,7 @@ public record ScenarioView(
 
   public Optional<RowChart> trials() {
     List<RowChart.Row> rows =
-        series.stream()
+        sets.stream()
             .map(
                 each ->
                     new RowChart.Row(
@@ -138,11 +138,11 @@ public record ScenarioView(
   public Optional<RowChart> waits() {
     Map<String, Map<String, Double>> byVariant = new LinkedHashMap<>();
     Map<String, Double> overall = new HashMap<>();
-    for (Series each : series) {
+    for (TrialSet each : sets) {
       double transactions =
           each.valid().stream()
               .filter(trial -> !trial.waits().isEmpty())
-              .mapToDouble(trial -> Series.value(trial, Metric.TRANSACTIONS))
+              .mapToDouble(trial -> TrialSet.value(trial, Metric.TRANSACTIONS))
               .sum();
       Map<String, Double> millis =
           each.valid().stream()
@@ -196,7 +196,7 @@ public record ScenarioView(
             "buffer hits",
             "device busy",
             "host CPU busy"));
-    for (Series each : series) {
+    for (TrialSet each : sets) {
       List<String> row = new ArrayList<>(List.of(each.variant()));
       RESOURCES.forEach(
           metric ->
@@ -204,10 +204,11 @@ public record ScenarioView(
                   mean(
                       each,
                       trial ->
-                          Series.value(trial, metric) / Series.value(trial, Metric.TRANSACTIONS),
+                          TrialSet.value(trial, metric)
+                              / TrialSet.value(trial, Metric.TRANSACTIONS),
                       value -> Figures.value(metric, value))));
       LOADS.forEach(
-          metric -> row.add(mean(each, trial -> Series.value(trial, metric), Figures::share)));
+          metric -> row.add(mean(each, trial -> TrialSet.value(trial, metric), Figures::share)));
       rows.add(row);
     }
     return rows.stream().skip(1).anyMatch(row -> !row.get(1).equals("-")) ? rows : List.of();
@@ -241,7 +242,7 @@ public record ScenarioView(
                             .toList()))
             .toList();
     return Optional.of(lines)
-        .filter(_ -> !lines.isEmpty() && !series.isEmpty())
+        .filter(_ -> !lines.isEmpty() && !sets.isEmpty())
         .map(
             _ ->
                 new LineChart(
@@ -309,8 +310,8 @@ public record ScenarioView(
   }
 
   private static String mean(
-      Series series, ToDoubleFunction<Trial> figure, DoubleFunction<String> format) {
-    return series.valid().stream().mapToDouble(figure).filter(Double::isFinite).average().stream()
+      TrialSet sets, ToDoubleFunction<Trial> figure, DoubleFunction<String> format) {
+    return sets.valid().stream().mapToDouble(figure).filter(Double::isFinite).average().stream()
         .mapToObj(format)
         .findFirst()
         .orElse("-");

@@ -25,12 +25,12 @@ public class Results {
   }
 
   /** Returns what it stored. */
-  public List<Result> store(UUID run, List<Series> allSeries) {
+  public List<Result> store(UUID run, List<TrialSet> sets) {
     List<Result> stored = new ArrayList<>();
-    for (Series series : allSeries) {
-      List<Trial> valid = series.valid();
+    for (TrialSet set : sets) {
+      List<Trial> valid = set.valid();
       if (!valid.isEmpty()) {
-        stored.add(total(series, valid));
+        stored.add(total(set, valid));
         jdbc.sql(
                 """
                 INSERT INTO warehouse.results
@@ -53,7 +53,7 @@ public class Results {
         .list();
   }
 
-  private Result total(Series series, List<Trial> valid) {
+  private Result total(TrialSet set, List<Trial> valid) {
     Metrics metrics = Latencies.summarize(mergedHistogram(valid));
     for (Metric counted : List.of(Metric.TRANSACTIONS, Metric.FAILED_TRANSACTIONS)) {
       if (valid.stream().allMatch(trial -> trial.metrics().get(counted).isPresent())) {
@@ -73,13 +73,13 @@ public class Results {
       }
     }
     return new Result(
-        series.workload(),
-        series.scenario(),
-        series.host(),
-        series.variant(),
-        series.metric(),
+        set.workload(),
+        set.scenario(),
+        set.host(),
+        set.variant(),
+        set.metric(),
         valid.size(),
-        series.geometricMean(valid),
+        set.geometricMean(valid),
         metrics);
   }
 

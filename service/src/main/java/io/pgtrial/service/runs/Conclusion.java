@@ -2,7 +2,6 @@ package io.pgtrial.service.runs;
 
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.plan.OnInconclusive;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
@@ -64,8 +63,6 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
   }
 
   private static String explain(Trial trial) {
-    return "%s on %s: %s"
-        .formatted(
-            Scenario.title(trial.workload(), trial.scenario()), trial.variant(), trial.reason());
+    return "%s on %s: %s".formatted(trial.scenarioKey().title(), trial.variant(), trial.reason());
   }
 }

@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -60,7 +61,9 @@ final class RunEvents {
     do {
       // The run is read first: once it has ended, no trial can be missed.
       Run run = runs.get(id);
-      sendTrials();
+      while (sendTrials() && run.status().ended()) {
+        // A large run takes several turns.
+      }
       if (run.status().ended()) {
         send("end", run);
         return;
@@ -74,9 +77,11 @@ final class RunEvents {
     } while (polls.pause(INTERVAL));
   }
 
-  private void sendTrials() throws IOException {
+  /** Returns whether there may be more. */
+  private boolean sendTrials() throws IOException {
     boolean allEarlierEnded = true;
-    for (Trial trial : trials.begunAfter(id, sentUpTo, sentBeyond)) {
+    List<Trial> begun = trials.begunAfter(id, sentUpTo, sentBeyond);
+    for (Trial trial : begun) {
       boolean running = trial.status() == TrialStatus.RUNNING;
       if (running || seconds.containsKey(trial.id())) {
         sendSamples(trial.id());
@@ -92,6 +97,7 @@ final class RunEvents {
         send("trial", trial);
       }
     }
+    return begun.size() == Trials.CHUNK;
   }
 
   private void sendSamples(long trial) throws IOException {

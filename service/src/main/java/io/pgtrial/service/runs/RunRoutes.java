@@ -15,6 +15,7 @@ import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.web.Turns;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -29,7 +30,6 @@ import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -48,16 +48,17 @@ class RunRoutes {
   private final LongPolls polls;
 
   RunRoutes(Runs runs, RunCloser closer, Trials trials, Samples samples, LongPolls polls) {
-    this.polls = polls;
     this.runs = runs;
     this.closer = closer;
     this.trials = trials;
     this.samples = samples;
+    this.polls = polls;
   }
 
   @PostMapping("/plans/validate")
   PlanSummary validate(InputStream body) throws IOException {
-    return Plan.parse(Bodies.text(body)).summary();
+    String text = Bodies.text(body);
+    return Turns.DOCUMENTS.during(() -> Plan.parse(text).summary());
   }
 
   @PostMapping("/runs")
@@ -98,11 +99,9 @@ class RunRoutes {
   }
 
   @PostMapping("/runs/{id}/annotation")
-  Run annotate(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable UUID id,
-      @RequestBody Annotation annotation) {
-    return runs.annotate(id, annotation, caller);
+  Run annotate(@AuthenticationPrincipal Caller caller, @PathVariable UUID id, InputStream body)
+      throws IOException {
+    return runs.annotate(id, Bodies.json(body, Annotation.class), caller);
   }
 
   @GetMapping("/runs/{id}/trials")

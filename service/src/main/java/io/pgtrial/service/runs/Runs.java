@@ -16,6 +16,7 @@ import io.pgtrial.service.history.HistoryWriter;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Turns;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -62,15 +63,15 @@ public class Runs {
   private final HistoryWriter history;
 
   Runs(JdbcClient jdbc, Agents agents, Assignments assignments, HistoryWriter history) {
-    this.history = history;
     this.jdbc = jdbc;
     this.agents = agents;
     this.assignments = assignments;
+    this.history = history;
   }
 
   @Transactional
   public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
-    Plan plan = Plan.parse(planText);
+    Plan plan = Turns.DOCUMENTS.during(() -> Plan.parse(planText));
     Optional<UUID> created =
         jdbc.sql(
                 """

@@ -17,7 +17,7 @@ import io.pgtrial.service.comparisons.Verdicts;
 import io.pgtrial.service.fleet.Assignments;
 import io.pgtrial.service.history.HistoryWriter;
 import io.pgtrial.service.results.Results;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.results.TrialWriter;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.Refusal;
@@ -55,14 +55,14 @@ class Settlement {
       Verdicts verdicts,
       Capacities capacities,
       HistoryWriter history) {
-    this.capacities = capacities;
-    this.history = history;
     this.runs = runs;
     this.assignments = assignments;
     this.trials = trials;
     this.trialWriter = trialWriter;
     this.results = results;
     this.verdicts = verdicts;
+    this.capacities = capacities;
+    this.history = history;
   }
 
   /** Each host stops by itself. Only the rounds that the plan fixed in advance can be looked at. */
@@ -72,7 +72,9 @@ class Settlement {
       throw Refusal.notFound("look after round", round);
     }
     List<Trial> soFar =
-        trials.ofAssignment(assignment).stream().filter(trial -> trial.round() <= round).toList();
+        trials.ofAssignment(run, assignment).stream()
+            .filter(trial -> trial.round() <= round)
+            .toList();
     return new Look(new Analysis(plan, assignments.count(run), soFar).isSettled());
   }
 
@@ -85,10 +87,10 @@ class Settlement {
         trials.of(run).stream().filter(trial -> hosts.containsKey(trial.host())).toList();
     Analysis analysis = new Analysis(plan, endings.size(), all);
     List<GateResult> gates = analysis.gates();
-    List<Series> withSearches =
+    List<TrialSet> withSearches =
         Stream.concat(
-                analysis.series().stream(),
-                Series.among(
+                analysis.trialSets().stream(),
+                TrialSet.among(
                     all.stream().filter(Trial::searched).toList(), _ -> Metric.LATENCY_P99_MS)
                     .stream())
             .toList();
@@ -106,17 +108,17 @@ class Settlement {
           run,
           plan.name(),
           Instant.now(),
-          analysis.series(),
+          analysis.trialSets(),
           hosts,
-          series -> Optional.of(definition(plan, series)));
+          set -> Optional.of(definition(plan, set)));
     }
     return conclusion;
   }
 
-  /** All in the plan that shapes a series' values. */
-  private static Object definition(Plan plan, Series series) {
-    Scenario scenario = plan.scenarios().stream().filter(series::isOf).findFirst().orElseThrow();
-    Variant variant = plan.variant(series.variant());
+  /** All in the plan that shapes a set's values. */
+  private static Object definition(Plan plan, TrialSet set) {
+    Scenario scenario = plan.scenarios().stream().filter(set::isOf).findFirst().orElseThrow();
+    Variant variant = plan.variant(set.variant());
     return List.of(
         scenario.job(),
         scenario.dataset().on(variant),

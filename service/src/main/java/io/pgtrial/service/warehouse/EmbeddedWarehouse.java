@@ -1,5 +1,7 @@
 package io.pgtrial.service.warehouse;
 
+import static java.util.Comparator.comparing;
+
 import io.pgtrial.api.launch.LockFile;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.postgres.Account;
@@ -32,7 +34,8 @@ import org.slf4j.LoggerFactory;
 public final class EmbeddedWarehouse implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedWarehouse.class);
 
-  private static final String VERSION_FOR_NEW_WAREHOUSES = "18";
+  private static final String PREFERRED_VERSION = "18";
+  private static final int OLDEST_VERSION = 17;
   private static final String DATABASE = "pgtrial";
   private static final String OWNER = "pgtrial";
   private static final String READER = "pgtrial_reader";
@@ -48,10 +51,10 @@ public final class EmbeddedWarehouse implements AutoCloseable {
   private final String readerPassword;
 
   private EmbeddedWarehouse(LockFile lock, Cluster cluster, Server server, String readerPassword) {
-    this.readerPassword = readerPassword;
     this.lock = lock;
     this.cluster = cluster;
     this.server = server;
+    this.readerPassword = readerPassword;
   }
 
   /** Creates the cluster on first use. */
@@ -67,9 +70,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
 
     Path data = folder.resolve("data");
     boolean exists = Files.exists(data);
-    String version =
-        exists ? Files.readString(data.resolve("PG_VERSION")).strip() : VERSION_FOR_NEW_WAREHOUSES;
-    Installation installation = new Installations(home, Map.of(), true).resolve(version, log::info);
+    Installations installations = new Installations(home, Map.of(), true);
+    Installation installation =
+        exists
+            ? installations.resolve(Files.readString(data.resolve("PG_VERSION")).strip(), log::info)
+            : forNewWarehouse(installations);
     if (!exists) {
       Path draft = folder.resolve("draft");
       Folders.delete(draft);
@@ -104,6 +109,17 @@ public final class EmbeddedWarehouse implements AutoCloseable {
       server.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Installation forNewWarehouse(Installations installations) throws IOException {
+    try {
+      return installations.resolve(PREFERRED_VERSION, log::info);
+    } catch (PostgresException missing) {
+      return installations.atHand().stream()
+          .filter(each -> each.version().major() >= OLDEST_VERSION)
+          .min(comparing(Installation::version))
+          .orElseThrow(() -> missing);
     }
   }
 

@@ -2,6 +2,7 @@ package io.pgtrial.service.web;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.pgtrial.api.document.Bounds;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -54,7 +55,7 @@ class Admission extends OncePerRequestFilter {
     long length = request.getContentLengthLong();
     int cost =
         Math.ceilDiv(
-            length < 0 ? Bodies.MAX_BYTES : Math.clamp(length, 1, Bodies.MAX_BYTES), UNIT_BYTES);
+            length < 0 ? Bounds.MAX_BYTES : Math.clamp(length, 1, Bounds.MAX_BYTES), UNIT_BYTES);
     if (!admit(cost)) {
       turnedAway.increment();
       problems.resolveException(

@@ -1,5 +1,7 @@
 package io.pgtrial.service.web;
 
+import io.pgtrial.api.Json;
+import io.pgtrial.api.document.Bounds;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.run.ReportFormat;
 import java.io.IOException;
@@ -7,16 +9,39 @@ import java.io.InputStream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 
-/** Reads request bodies, up to the limit, and writes those that are not records. */
+/**
+ * Reads request bodies up to the limit, whatever their content type: curl labels them all as forms
+ * unless it is told otherwise.
+ */
 public final class Bodies {
-  public static final int MAX_BYTES = 8 << 20;
+  private static final int MAX_TOKENS = 500_000;
+  private static final JsonFactory BOUNDED =
+      JsonFactory.builder()
+          .streamReadConstraints(StreamReadConstraints.builder().maxTokenCount(MAX_TOKENS).build())
+          .build();
 
   private Bodies() {}
 
-  /** The raw stream, since curl labels what it sends as a form unless it is told otherwise. */
   public static String text(InputStream body) throws IOException {
     return Documents.decode(bytes(body));
+  }
+
+  public static <T extends Record> T json(InputStream body, Class<T> type) throws IOException {
+    return json(bytes(body), type);
+  }
+
+  public static <T extends Record> T json(byte[] body, Class<T> type) {
+    try (JsonParser parser = BOUNDED.createParser(ObjectReadContext.empty(), body)) {
+      return RequiredFields.check(Json.MAPPER.readValue(parser, type));
+    } catch (JacksonException e) {
+      throw Refusal.badRequest("cannot read the body as JSON: " + e.getOriginalMessage());
+    }
   }
 
   public static ResponseEntity<String> answer(ReportFormat format, String body) {
@@ -25,12 +50,12 @@ public final class Bodies {
         .body(body);
   }
 
-  static byte[] bytes(InputStream body) throws IOException {
-    byte[] bytes = body.readNBytes(MAX_BYTES + 1);
-    if (bytes.length > MAX_BYTES) {
+  public static byte[] bytes(InputStream body) throws IOException {
+    byte[] bytes = body.readNBytes(Bounds.MAX_BYTES + 1);
+    if (bytes.length > Bounds.MAX_BYTES) {
       throw new Refusal(
           HttpStatus.CONTENT_TOO_LARGE,
-          "a request's body has at most " + (MAX_BYTES >> 20) + " MiB");
+          "a request's body has at most " + (Bounds.MAX_BYTES >> 20) + " MiB");
     }
     return bytes;
   }

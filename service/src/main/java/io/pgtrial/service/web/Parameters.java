@@ -3,7 +3,11 @@ package io.pgtrial.service.web;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Words;
+import io.pgtrial.api.document.Durations;
 import jakarta.servlet.http.HttpServletRequest;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +24,19 @@ public final class Parameters {
                 Refusal.badRequest(
                     "%s must be one of %s, found \"%s\""
                         .formatted(name, List.of(type.getEnumConstants()), text)));
+  }
+
+  /** A date, an instant, or an age. */
+  public static Instant time(String name, String text) {
+    try {
+      return Durations.parse(text)
+          .map(age -> Instant.now().minus(age))
+          .orElseGet(
+              () -> OffsetDateTime.parse(text.contains("T") ? text : text + "T00:00Z").toInstant());
+    } catch (DateTimeParseException _) {
+      throw Refusal.badRequest(
+          name + " must look like 2026-12-01, 2026-12-01T08:00:00Z or 7d, found \"" + text + "\"");
+    }
   }
 
   /**

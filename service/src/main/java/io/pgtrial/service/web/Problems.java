@@ -21,7 +21,6 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
-import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -30,7 +29,6 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import org.springframework.web.servlet.resource.NoResourceFoundException;
-import tools.jackson.core.JacksonException;
 
 /** Turns every failure of a route into an RFC 9457 problem, or a page that says the same. */
 @RestControllerAdvice
@@ -79,15 +77,6 @@ class Problems {
     return problem(
         HttpStatus.valueOf(invalid.getErrorCode()),
         "cannot read the parameters: " + invalid.getMessage());
-  }
-
-  @ExceptionHandler
-  ResponseEntity<?> unreadableBody(HttpMessageNotReadableException unreadable) {
-    String cause =
-        unreadable.getCause() instanceof JacksonException json
-            ? json.getOriginalMessage()
-            : "it is missing";
-    return problem(HttpStatus.BAD_REQUEST, "cannot read the body: " + cause);
   }
 
   @ExceptionHandler

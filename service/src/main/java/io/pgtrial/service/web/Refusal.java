@@ -5,7 +5,7 @@ import org.springframework.http.HttpStatus;
 
 /** A request cannot be served, for a reason that its sender should read. */
 public final class Refusal extends RuntimeException {
-  public final HttpStatus status;
+  final HttpStatus status;
   final String type;
 
   public Refusal(HttpStatus status, String detail) {

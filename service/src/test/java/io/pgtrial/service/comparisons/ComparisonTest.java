@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
-import io.pgtrial.service.results.Series;
+import io.pgtrial.service.results.TrialSet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -164,10 +164,10 @@ class ComparisonTest {
   }
 
   private static Comparison unpaired(String workload, double[] earlier, double[] later) {
-    Function<double[], List<Series>> run =
+    Function<double[], List<TrialSet>> run =
         values ->
             new Measured(1, "")
-                .with(workload, "v0", values).analysis().series().stream()
+                .with(workload, "v0", values).analysis().trialSets().stream()
                     .filter(each -> !each.valid().isEmpty())
                     .toList();
     return Unpaired.compare(run.apply(earlier), run.apply(later), 0.05, _ -> Map.of()).getFirst();

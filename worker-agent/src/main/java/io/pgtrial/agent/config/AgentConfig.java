@@ -69,8 +69,7 @@ public record AgentConfig(
   public static AgentConfig load(Path home, @Nullable String named) throws IOException {
     Path file = named == null ? home.resolve("agent.yaml") : Path.of(named).toAbsolutePath();
     try {
-      String text =
-          named == null && !Files.exists(file) ? "" : Documents.decode(Files.readAllBytes(file));
+      String text = named == null && !Files.exists(file) ? "" : Documents.read(file);
       return parse(text, requireNonNull(file.getParent()), named == null);
     } catch (NoSuchFileException e) {
       throw new IOException("there is no file " + file, e);

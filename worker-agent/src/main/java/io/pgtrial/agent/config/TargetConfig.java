@@ -4,7 +4,6 @@ import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.launch.DatabaseUrl;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -70,9 +69,7 @@ public record TargetConfig(String name, DatabaseUrl url, @Nullable Control contr
     Optional<Path> file = target.get("password_file").text().map(folder::resolve);
     try {
       if (file.isPresent()) {
-        credentials.put(
-            "password",
-            Documents.decode(Files.readAllBytes(file.get())).lines().findFirst().orElse(""));
+        credentials.put("password", Documents.read(file.get()).lines().findFirst().orElse(""));
       }
     } catch (IOException e) {
       target.get("password_file").reject("cannot read it: " + e);

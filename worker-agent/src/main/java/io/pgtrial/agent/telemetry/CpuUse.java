@@ -14,11 +14,11 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Who used the host's CPUs: the server, its io workers, the driver, others, or the hypervisor. */
-final class CpuUse implements TelemetrySource {
+final class CpuUse extends CounterSource<CpuUse.Clock> {
   /** The host's times come in ticks of 10 ms, of which a shorter trial has too few. */
   private static final double SHORTEST_MILLIS = 40;
 
-  private enum Clock {
+  enum Clock {
     SERVER,
     IO_WORKERS,
     DRIVER,
@@ -28,30 +28,18 @@ final class CpuUse implements TelemetrySource {
     WALL
   }
 
-  private final Gains<Clock> gains = new Gains<>();
-
   /** Each io worker's last reading, kept when it exits, as idle ones do from 19 on. */
   private final Map<Long, Double> ioWorkers = new HashMap<>();
 
   private int cores;
 
   @Override
-  public void before(Probe probe) throws SQLException {
-    gains.before(read(probe));
-  }
-
-  @Override
-  public void after(Probe probe) throws SQLException {
-    gains.after(read(probe));
-  }
-
-  @Override
   public Metrics metrics() {
     Metrics metrics =
         Metrics.NONE
-            .with(Metric.SERVER_CPU_MS, gains.of(Clock.SERVER))
-            .with(Metric.IO_WORKER_CPU_MS, gains.of(Clock.IO_WORKERS));
-    if (gains.of(Clock.WALL).orElse(0.0) < SHORTEST_MILLIS) {
+            .with(Metric.SERVER_CPU_MS, gain(Clock.SERVER))
+            .with(Metric.IO_WORKER_CPU_MS, gain(Clock.IO_WORKERS));
+    if (gain(Clock.WALL).orElse(0.0) < SHORTEST_MILLIS) {
       return metrics;
     }
     return metrics
@@ -63,7 +51,7 @@ final class CpuUse implements TelemetrySource {
   }
 
   private double millis(Clock clock) {
-    return gains.of(clock).orElse(Double.NaN);
+    return gain(clock).orElse(Double.NaN);
   }
 
   /** Of all cores' time. Ticks and exact clocks disagree a little, which could give less than 0. */
@@ -73,7 +61,8 @@ final class CpuUse implements TelemetrySource {
         .map(share -> Math.clamp(share, 0, 1));
   }
 
-  private Map<Clock, Double> read(Probe probe) throws SQLException {
+  @Override
+  Map<Clock, Double> read(Probe probe) throws SQLException {
     Map<Clock, Double> reading = new EnumMap<>(Clock.class);
     if (probe.target.onHost().isEmpty()) {
       return reading;

@@ -8,25 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** How hard the device under the data directory worked, for whichever process. */
-final class DeviceLoad implements TelemetrySource {
-  private enum Counter {
+final class DeviceLoad extends CounterSource<DeviceLoad.Counter> {
+  enum Counter {
     OPERATIONS,
     WAIT_MS,
     BUSY_MS,
     QUEUE_MS,
     WALL_MS
-  }
-
-  private final Gains<Counter> gains = new Gains<>();
-
-  @Override
-  public void before(Probe probe) {
-    gains.before(read(probe));
-  }
-
-  @Override
-  public void after(Probe probe) {
-    gains.after(read(probe));
   }
 
   @Override
@@ -43,13 +31,13 @@ final class DeviceLoad implements TelemetrySource {
   }
 
   private Optional<Double> ratio(Counter top, Counter bottom) {
-    return gains
-        .of(bottom)
+    return gain(bottom)
         .filter(divisor -> divisor > 0)
-        .flatMap(divisor -> gains.of(top).map(gain -> gain / divisor));
+        .flatMap(divisor -> gain(top).map(gain -> gain / divisor));
   }
 
-  private static Map<Counter, Double> read(Probe probe) {
+  @Override
+  Map<Counter, Double> read(Probe probe) {
     return probe
         .device()
         .flatMap(Procfs::deviceCounters)

@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
  * {@code pg_stat_io}, in bytes: {@code reads} counts blocks on 17 and combined reads on 18. The
  * totals leave out the WAL's rows, which only 18 has.
  */
-final class IoCounters implements TelemetrySource {
+final class IoCounters extends CounterSource<IoCounters.Cell> {
   private static final String QUERY =
       """
       SELECT backend_type, object, context, hits, evictions, fsyncs,
@@ -30,21 +30,9 @@ final class IoCounters implements TelemetrySource {
                CASE object WHEN 'wal' THEN 'track_wal_io_timing' ELSE 'track_io_timing' END)::boolean) AS setting (timed)
       """;
 
-  private record Kind(String backendType, String object, String context) {}
+  record Kind(String backendType, String object, String context) {}
 
-  private record Cell(Kind kind, String column) {}
-
-  private final Gains<Cell> gains = new Gains<>();
-
-  @Override
-  public void before(Probe probe) throws SQLException {
-    gains.before(read(probe));
-  }
-
-  @Override
-  public void after(Probe probe) throws SQLException {
-    gains.after(read(probe));
-  }
+  record Cell(Kind kind, String column) {}
 
   @Override
   public Metrics metrics() {
@@ -65,8 +53,8 @@ final class IoCounters implements TelemetrySource {
 
   /** The rows in which anything happened. */
   List<IoCount> counts() {
-    return gains.keys().stream()
-        .filter(cell -> gains.of(cell).orElse(0.0) > 0)
+    return counters().stream()
+        .filter(cell -> gain(cell).orElse(0.0) > 0)
         .map(Cell::kind)
         .distinct()
         .map(
@@ -81,25 +69,26 @@ final class IoCounters implements TelemetrySource {
                     count(kind, "hits"),
                     count(kind, "evictions"),
                     count(kind, "fsyncs"),
-                    gains.of(new Cell(kind, "read_time")).orElse(null),
-                    gains.of(new Cell(kind, "write_time")).orElse(null)))
+                    gain(new Cell(kind, "read_time")).orElse(null),
+                    gain(new Cell(kind, "write_time")).orElse(null)))
         .toList();
   }
 
   private @Nullable Long count(Kind kind, String column) {
-    return gains.of(new Cell(kind, column)).map(Math::round).orElse(null);
+    return gain(new Cell(kind, column)).map(Math::round).orElse(null);
   }
 
   private Optional<Long> total(String column) {
-    return gains.keys().stream()
+    return counters().stream()
         .filter(cell -> cell.column().equals(column) && !cell.kind().object().equals("wal"))
-        .map(cell -> gains.of(cell).orElse(Double.NaN))
+        .map(cell -> gain(cell).orElse(Double.NaN))
         .reduce(Double::sum)
         .filter(sum -> !sum.isNaN())
         .map(Math::round);
   }
 
-  private static Map<Cell, Double> read(Probe probe) throws SQLException {
+  @Override
+  Map<Cell, Double> read(Probe probe) throws SQLException {
     Map<Cell, Double> reading = new LinkedHashMap<>();
     for (JsonNode row : probe.rows(QUERY).orElse(List.of())) {
       Kind kind =

@@ -13,7 +13,7 @@ import java.util.function.LongFunction;
 /**
  * Bytes that the server's processes moved to and from the device. Under worker, backends move none.
  */
-final class ServerStorage implements TelemetrySource {
+final class ServerStorage extends CounterSource<Metric> {
   private static final Map<Metric, Function<Procfs.StorageBytes, Long>> COUNTERS =
       Map.of(
           Metric.DEVICE_READ_BYTES,
@@ -21,24 +21,13 @@ final class ServerStorage implements TelemetrySource {
           Metric.DEVICE_WRITE_BYTES,
           Procfs.StorageBytes::written);
 
-  private final Gains<Metric> gains = new Gains<>();
-
-  @Override
-  public void before(Probe probe) throws SQLException {
-    gains.before(read(probe));
-  }
-
-  @Override
-  public void after(Probe probe) throws SQLException {
-    gains.after(read(probe));
-  }
-
   @Override
   public Metrics metrics() {
-    return Gains.asMetrics(gains);
+    return asMetrics(this);
   }
 
-  private static Map<Metric, Double> read(Probe probe) throws SQLException {
+  @Override
+  Map<Metric, Double> read(Probe probe) throws SQLException {
     Map<Metric, Double> reading = new EnumMap<>(Metric.class);
     // The kernel counts only what goes to a block device, so on NFS every figure would be 0.
     if (probe.device().isPresent()) {

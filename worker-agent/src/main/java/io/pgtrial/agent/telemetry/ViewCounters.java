@@ -13,14 +13,13 @@ import tools.jackson.databind.JsonNode;
 /**
  * Counters from one row of a statistics view. A metric is the sum of its columns, if they exist.
  */
-final class ViewCounters implements TelemetrySource {
+final class ViewCounters extends CounterSource<Metric> {
   private interface Query {
     Optional<JsonNode> row(Probe probe) throws SQLException;
   }
 
   private final Query query;
   private final Map<Metric, List<String>> columns;
-  private final Gains<Metric> gains = new Gains<>();
 
   private ViewCounters(Query query, Map<Metric, List<String>> columns) {
     this.query = query;
@@ -61,21 +60,12 @@ final class ViewCounters implements TelemetrySource {
   }
 
   @Override
-  public void before(Probe probe) throws SQLException {
-    gains.before(read(probe));
-  }
-
-  @Override
-  public void after(Probe probe) throws SQLException {
-    gains.after(read(probe));
-  }
-
-  @Override
   public Metrics metrics() {
-    return Gains.asMetrics(gains);
+    return asMetrics(this);
   }
 
-  private Map<Metric, Double> read(Probe probe) throws SQLException {
+  @Override
+  Map<Metric, Double> read(Probe probe) throws SQLException {
     JsonNode row = query.row(probe).orElse(Json.MAPPER.nullNode());
     Map<Metric, Double> reading = new EnumMap<>(Metric.class);
     columns.forEach(

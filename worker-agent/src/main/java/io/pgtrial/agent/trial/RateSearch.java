@@ -1,5 +1,6 @@
 package io.pgtrial.agent.trial;
 
+import io.pgtrial.api.plan.Scenario;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashSet;
@@ -15,7 +16,6 @@ import java.util.TreeMap;
  */
 final class RateSearch {
   private static final int RUNGS_TO_DOUBLE = 8;
-  private static final int MAX_TRIALS = 16;
 
   /** Below a thousandth of the unlimited rate, the latency is no longer the load's doing. */
   private static final int LONGEST_DESCENT = 10 * RUNGS_TO_DOUBLE;
@@ -53,7 +53,7 @@ final class RateSearch {
     if (tried.put(rung, held) != null) {
       triedTwice.add(rung);
     }
-    next = ++trials == MAX_TRIALS ? OptionalInt.empty() : choose();
+    next = ++trials == Scenario.MAX_SEARCH_TRIALS ? OptionalInt.empty() : choose();
   }
 
   /**

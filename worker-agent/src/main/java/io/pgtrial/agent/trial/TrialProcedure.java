@@ -51,8 +51,8 @@ final class TrialProcedure {
       PageCache pageCache,
       Driver driver,
       @Nullable String datasetVersion) {
-    this.datasetVersion = datasetVersion;
     this.entry = entry;
+    this.datasetVersion = datasetVersion;
     this.variant = entry.variant();
     this.scenario = entry.scenario();
     this.testbed = testbed;

@@ -1,16 +1,16 @@
 package io.pgtrial.service.results;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -21,17 +21,18 @@ import org.hipparchus.stat.StatUtils;
  *
  * @param metric the primary one
  */
-public record Series(
+public record TrialSet(
     String host,
     String workload,
     String scenario,
     Metric metric,
     String variant,
-    List<Trial> trials) {
-  /** For each host and scenario, the series of every variant that the plan runs there. */
-  public static List<List<Series>> byScenario(Plan plan, List<Trial> trials) {
-    Map<List<String>, List<Trial>> groups = group(trials);
-    List<List<Series>> scenarios = new ArrayList<>();
+    List<Trial> trials)
+    implements OfVariant {
+  /** For each host and scenario, the set of every variant that the plan runs there. */
+  public static List<List<TrialSet>> byScenario(Plan plan, List<Trial> trials) {
+    Map<VariantKey, List<Trial>> groups = group(trials);
+    List<List<TrialSet>> scenarios = new ArrayList<>();
     for (String host : trials.stream().map(Trial::host).distinct().toList()) {
       for (Scenario scenario : plan.scenarios()) {
         scenarios.add(
@@ -40,7 +41,9 @@ public record Series(
                     variant ->
                         of(
                             groups,
-                            List.of(host, scenario.workload(), scenario.name(), variant.name()),
+                            new VariantKey(
+                                new ScenarioKey(host, scenario.workload(), scenario.name()),
+                                variant.name()),
                             scenario.metric()))
                 .toList());
       }
@@ -48,22 +51,15 @@ public record Series(
     return scenarios;
   }
 
-  /** The series behind each of a run's results. */
-  public static List<Series> behind(List<Result> results, List<Trial> trials) {
-    Map<List<String>, List<Trial>> groups = group(trials);
-    return results.stream()
-        .map(
-            each ->
-                of(
-                    groups,
-                    List.of(each.host(), each.workload(), each.scenario(), each.variant()),
-                    each.metric()))
-        .toList();
+  /** The set behind each of a run's results. */
+  public static List<TrialSet> behind(List<Result> results, List<Trial> trials) {
+    Map<VariantKey, List<Trial>> groups = group(trials);
+    return results.stream().map(each -> of(groups, each.variantKey(), each.metric())).toList();
   }
 
-  /** Whatever series the trials make up, in the order of their first. */
-  public static List<Series> among(List<Trial> trials, Function<Trial, Metric> metric) {
-    Map<List<String>, List<Trial>> groups = group(trials);
+  /** Whatever set the trials make up, in the order of their first. */
+  public static List<TrialSet> among(List<Trial> trials, Function<Trial, Metric> metric) {
+    Map<VariantKey, List<Trial>> groups = group(trials);
     return groups.entrySet().stream()
         .map(group -> of(groups, group.getKey(), metric.apply(group.getValue().getFirst())))
         .toList();
@@ -110,22 +106,18 @@ public record Series(
         .sum();
   }
 
-  private static Map<List<String>, List<Trial>> group(List<Trial> trials) {
-    return trials.stream()
-        .collect(
-            groupingBy(
-                each -> List.of(each.host(), each.workload(), each.scenario(), each.variant()),
-                LinkedHashMap::new,
-                toList()));
+  private static Map<VariantKey, List<Trial>> group(List<Trial> trials) {
+    return trials.stream().collect(Groups.by(Trial::variantKey));
   }
 
-  private static Series of(Map<List<String>, List<Trial>> groups, List<String> key, Metric metric) {
-    return new Series(
-        key.get(0),
-        key.get(1),
-        key.get(2),
+  private static TrialSet of(Map<VariantKey, List<Trial>> groups, VariantKey key, Metric metric) {
+    ScenarioKey where = key.scenario();
+    return new TrialSet(
+        where.host(),
+        where.workload(),
+        where.scenario(),
         metric,
-        key.get(3),
+        key.variant(),
         groups.getOrDefault(key, List.of()));
   }
 }

@@ -1,0 +1,22 @@
+package io.pgtrial.api.plan;
+
+import io.pgtrial.api.document.Field;
+
+/** Counts what matrices and sweeps multiply, before it is copied into each variant and scenario. */
+final class Expansion {
+  private static final int MAX_ITEMS = 500_000;
+
+  private long items;
+
+  /** Past the limit, it ends the reading. */
+  void add(int more, Field source) {
+    items += more;
+    if (items > MAX_ITEMS) {
+      source.reject(
+          "the plan's variants and scenarios have more than "
+              + MAX_ITEMS
+              + " settings, variables and setup statements among them");
+      source.throwErrors();
+    }
+  }
+}

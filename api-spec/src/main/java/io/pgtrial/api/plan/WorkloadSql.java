@@ -1,0 +1,41 @@
+package io.pgtrial.api.plan;
+
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.api.script.ScriptParser;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * The SQL that a workload brings, and what goes with it. No sweep changes it, so it is read once
+ * and the workload's scenarios share it.
+ *
+ * @param scripts none for a built-in type
+ */
+record WorkloadSql(
+    List<String> setup, Protocol protocol, Map<String, String> variables, List<Script> scripts) {
+  private static final Pattern VARIABLE = Pattern.compile(ScriptParser.NAME);
+
+  static WorkloadSql read(Field workload, WorkloadType type) {
+    Protocol protocol =
+        workload.get("protocol").choice(List.of(Protocol.values())).orElse(Protocol.SIMPLE);
+    Map<String, String> variables = workload.get("variables").namedEntries(Field::literal);
+    variables.keySet().stream()
+        .filter(VARIABLE.asMatchPredicate().negate())
+        .forEach(
+            name ->
+                workload
+                    .get("variables")
+                    .get(name)
+                    .reject("a variable's name is letters, digits and _"));
+    List<Script> scripts =
+        switch (type) {
+          case SCRIPT -> SqlReader.scripts(workload.get("scripts"), protocol, variables.keySet());
+          case SQL -> List.of(SqlReader.query(workload.get("query")));
+          default -> List.of();
+        };
+    return new WorkloadSql(
+        SqlReader.statements(workload.get("setup")), protocol, variables, scripts);
+  }
+}

@@ -1,0 +1,26 @@
+package io.pgtrial.benchmarks;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** A benchmark's command, with the options that they all have. */
+abstract class Benchmark implements Callable<Integer> {
+  @Option(names = "--pairs", description = "Default: ${DEFAULT-VALUE}.")
+  int pairs;
+
+  @Option(names = "--help", usageHelp = true)
+  boolean help;
+
+  /** The checkout's command, which the scripts in bin/ pass. */
+  @Option(names = "--pgtrial", hidden = true)
+  String pgtrial = "pgtrial";
+
+  Benchmark(int pairs) {
+    this.pairs = pairs;
+  }
+
+  void runAndExit(String[] args) {
+    System.exit(new CommandLine(this).execute(args));
+  }
+}
