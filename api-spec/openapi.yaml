@@ -1013,7 +1013,7 @@ components:
     Gate:
       type: object
       description: One limit, judged for one variant in one scenario on one host.
-      required: [workload, scenario, host, variant, baseline, metric, kind, limit, observations, estimate, bound, outcome, rounds_needed]
+      required: [workload, scenario, host, variant, baseline, metric, kind, limit, observations, estimate, bound, opposite_bound, baseline_value, variant_value, outcome, rounds_needed]
       properties:
         workload: {type: string}
         scenario: {type: string}
@@ -1026,6 +1026,9 @@ components:
         observations: {type: integer, description: "Pairs for `max_regression`, otherwise valid trials."}
         estimate: {type: [number, "null"], description: In the limit's terms.}
         bound: {type: [number, "null"], description: "One-sided at 95%, on the side of the limit."}
+        opposite_bound: {type: [number, "null"], description: "On the other side, 95% over all of the run's gates. A failure rests on it."}
+        baseline_value: {type: [number, "null"], description: "For `max_regression`, the geometric mean over the pairs."}
+        variant_value: {type: [number, "null"]}
         outcome: {type: string, enum: [passed, failed, inconclusive, error], description: "`error` if there was nothing valid to judge."}
         rounds_needed: {type: [integer, "null"]}
 
@@ -1195,7 +1198,7 @@ components:
     Totals:
       type: object
       description: "A team, or the organisation. A service without a capacity counts as it is today."
-      required: [name, services, unmeasured, unpriced, utilization, runs_out_month, instances, instances_needed, monthly_cost, horizon_monthly_cost, monthly_saving]
+      required: [name, services, unmeasured, unpriced, utilization, runs_out_month, instances, instances_needed, horizon_instances, monthly_cost, horizon_monthly_cost, monthly_saving]
       properties:
         name: {type: string}
         services: {type: integer}
@@ -1205,6 +1208,7 @@ components:
         runs_out_month: {type: [string, "null"]}
         instances: {type: integer}
         instances_needed: {type: integer}
+        horizon_instances: {type: integer, description: "Those that `horizon_monthly_cost` pays for: more where they are needed, and none given up."}
         monthly_cost: {type: number}
         horizon_monthly_cost: {type: number}
         monthly_saving: {type: number}

@@ -5,6 +5,9 @@ checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=${PGTRIAL_HOME:-${XDG_CACHE_HOME:-${HOME:-/var/tmp}/.cache}/pgtrial}/tools
 programs=$checkout/target/programs
 
+# In the C locale Java cannot read a path or an argument that is not ASCII.
+if [[ $(locale charmap 2>/dev/null) == ANSI_X3.4-1968 ]]; then export LC_ALL=C.UTF-8; fi
+
 fail() {
   echo "pgtrial: $*" >&2
   exit 4
@@ -79,6 +82,13 @@ build() {
   checksum=$(sources_checksum)
   maven clean "$@" || return
   echo "$checksum" >"$programs/.sources"
+}
+
+# end_to_end CLASS MAVEN-ARGUMENTS: builds, and runs that one class of src/test.
+end_to_end() {
+  find_jdk
+  build verify --quiet -Dquick -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false \
+    -Dfailsafe.failIfNoSpecifiedTests=false -Dit.test="$1" "${@:2}"
 }
 
 build_if_changed() {

@@ -4,12 +4,13 @@
 #   PGTRIAL_SERVER=https://pgtrial.example.com PGTRIAL_TOKEN=... gate.sh PLAN
 #
 # It prints the report as Markdown, writes pgtrial-junit.xml, and exits as `pgtrial run` does.
-# The service reads no files, so the plan must hold its SQL as text.
+# The service reads no files, so the plan must hold its SQL as text: `pgtrial validate PLAN --inline` prints such a plan.
 set -eu
 if [ $# -ne 1 ] || [ ! -r "$1" ] || [ -z "${PGTRIAL_SERVER:-}" ] || [ -z "${PGTRIAL_TOKEN:-}" ]; then
   echo "usage: PGTRIAL_SERVER=URL PGTRIAL_TOKEN=TOKEN $0 PLAN-FILE" >&2
   exit 2
 fi
+rm -f pgtrial-junit.xml
 answer=$(mktemp)
 trap 'rm -f "$answer"' EXIT
 
@@ -27,7 +28,8 @@ api() {
       *) break ;;
     esac
   done
-  echo "pgtrial answered $status: $(cat "$answer")" >&2
+  printf 'pgtrial answered %s: %s\n' "$status" \
+    "$(sed 's/.*"detail":"\(.*\)","errors":.*/\1/; s/\\"/"/g; s/\\n/\n  /g' "$answer")" >&2
   case $status in 400 | 401 | 403 | 413) exit 2 ;; *) exit 4 ;; esac
 }
 

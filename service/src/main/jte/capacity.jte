@@ -22,7 +22,7 @@
     <p class="muted">${CapacityWording.headline(report)}.</p>
     <section class="card">
       <h2>Services, the most at risk first</h2>
-      @template.part.table(rows = CapacityWording.services(report, Object::toString), title = "Services", linksRuns = !frame.standalone())
+      @template.part.table(rows = CapacityWording.services(report, model.runText(frame)), title = "Services", linksRuns = !frame.standalone())
       @for(var chart : model.headroom().stream().toList())@template.part.lines(chart = chart)@endfor
     </section>
     <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : report.notes())<li>${note}</li>@endfor</ul></section>
@@ -31,7 +31,7 @@
       @template.part.table(rows = CapacityWording.totals(report), title = "Teams")
       @for(var chart : model.cost().stream().toList())@template.part.rows(chart = chart)@endfor
     </section>
-    !{var options = CapacityWording.options(report, Object::toString);}
+    !{var options = CapacityWording.options(report, model.runText(frame));}
     @if(options.size() > 1)
       <section class="card"><h2>Options, each sized to last</h2>@template.part.table(rows = options, title = "Options", linksRuns = !frame.standalone())</section>
     @endif

@@ -98,13 +98,21 @@ class GatesIT {
             "on_inconclusive: pass\ngates: [{workload: lookup, max_regression: 5%}]");
 
     assertThat(job.start("run", plan).exits(4).out()).contains("index \"missing\" does not exist");
-    job.execute(Machine.CHECKOUT.resolve("deploy/ci/gate.sh").toString(), plan).exits(4);
+    Path inlined = job.start("validate", plan, "--inline").exits(0).outFile();
+    job.execute(Machine.CHECKOUT.resolve("deploy/ci/gate.sh").toString(), inlined.toString())
+        .exits(4);
     assertThat(
             job.execute(
                     Machine.CHECKOUT.resolve("deploy/ci/gate.sh").toString(), job.plan("rounds: 0"))
                 .exits(2)
                 .err())
-        .contains("rounds");
+        .contains("rounds (line 2): expected a whole number")
+        .doesNotContain("{");
+    assertThat(job.folder.resolve("pgtrial-junit.xml")).as("the last run's report").doesNotExist();
+
+    Path earlier = Files.writeString(job.folder.resolve("earlier.md"), "passed");
+    job.start("run", job.plan("rounds: 0"), "--markdown", earlier.toString()).exits(2);
+    assertThat(earlier).doesNotExist();
   }
 
   @Test

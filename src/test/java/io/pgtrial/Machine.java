@@ -109,6 +109,15 @@ final class Machine implements AutoCloseable {
     return machine;
   }
 
+  /** All of a folder's YAML but the planner's file. */
+  static List<Path> plansIn(Path examples) throws IOException {
+    try (Stream<Path> files = Files.walk(examples)) {
+      return files
+          .filter(file -> file.toString().endsWith(".yaml") && !file.endsWith("capacity.yaml"))
+          .toList();
+    }
+  }
+
   Command start(String... arguments) throws IOException {
     return execute(
         Stream.concat(Stream.of(CHECKOUT.resolve("pgtrial").toString()), Stream.of(arguments))

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class QuickstartIT {
@@ -97,11 +96,8 @@ class QuickstartIT {
 
   @Test
   void everyExampleIsValid() throws IOException {
-    try (Machine machine = new Machine();
-        Stream<Path> files = Files.walk(Machine.CHECKOUT.resolve("examples"))) {
-      assertThat(
-              files.filter(
-                  file -> file.toString().endsWith(".yaml") && !file.endsWith("capacity.yaml")))
+    try (Machine machine = new Machine()) {
+      assertThat(Machine.plansIn(Machine.CHECKOUT.resolve("examples")))
           .isNotEmpty()
           .allSatisfy(
               file ->

@@ -23,6 +23,7 @@ class TarballIT {
           .execute("tar", "xf", tarball, "--strip-components=1", "-C", unpacked.toString())
           .exits(0);
       machine.environment.remove("PGTRIAL_PROGRAMS");
+      machine.environment.put("LC_ALL", "C");
       machine.environment.put("JAVA_TOOL_OPTIONS", "-Duser.language=tr -Duser.country=TR");
       String pgtrial = unpacked.resolve("bin/pgtrial").toString();
 
@@ -45,6 +46,18 @@ class TarballIT {
       assertThat(machine.folder.resolve("plan.schema.json")).content().contains("pgtrial plan");
       assertThat(machine.execute(pgtrial, "validate", "plan.yaml").exits(0).out())
           .contains("pg18-io_uring");
+      assertThat(
+              machine
+                  .execute(
+                      "bash",
+                      "-c",
+                      "\"$0\" validate plan.yaml --inline --label team=$'caf\\303\\251'",
+                      pgtrial)
+                  .exits(0)
+                  .json()
+                  .at("/labels/team")
+                  .asString())
+          .isEqualTo("café");
       assertThat(machine.execute(pgtrial, "init").exits(2).err()).contains("plan.yaml is taken");
 
       String plan =

@@ -62,7 +62,7 @@ final class CapacityCommand implements Callable<Integer> {
     if (Stream.of(json, csv, markdown).filter(chosen -> chosen).count() > 1) {
       throw Failure.usage("give only one of --json, --csv and --markdown");
     }
-    Optional<String> demand = Optional.ofNullable(file).map(CapacityCommand::load);
+    Optional<String> demand = demand();
     CapacityReport.Format format =
         csv
             ? CapacityReport.Format.CSV
@@ -83,6 +83,18 @@ final class CapacityCommand implements Callable<Integer> {
                   : describe(Json.read(report, CapacityReport.class)));
     }
     return 0;
+  }
+
+  private Optional<String> demand() {
+    try {
+      return Optional.ofNullable(file).map(CapacityCommand::load);
+    } catch (Failure unreadable) {
+      throw csv || markdown
+          ? Failure.usage(
+              unreadable.getMessage()
+                  + "\nThe file is the planner's, to be read. The report goes to standard output: to keep it, add > FILE.")
+          : unreadable;
+    }
   }
 
   /** The file's text, with the services that it names in another file put in. */

@@ -6,6 +6,7 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.ReportFormat;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
@@ -45,6 +46,16 @@ final class ReportFiles {
   /** Makes their folders, so that a mistake shows before the run and not after it. */
   void prepare() {
     wanted().values().forEach(ReportFiles::prepare);
+  }
+
+  /** Or a run that gives no report would leave an earlier one's, and CI would publish that. */
+  void removeEarlier() throws IOException {
+    for (Path file : wanted().values()) {
+      if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+          && Files.isWritable(file.toAbsolutePath().resolveSibling("."))) {
+        Files.delete(file);
+      }
+    }
   }
 
   static void prepare(Path file) {

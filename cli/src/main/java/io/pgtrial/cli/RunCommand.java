@@ -55,7 +55,12 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    String plan = planOptions.load().json();
+    String plan;
+    try {
+      plan = planOptions.load().json();
+    } finally {
+      files.removeEarlier();
+    }
     checkOptions();
     try (Session session = server.open(Lifetime.ONE_RUN)) {
       ServiceClient service = session.address().client();

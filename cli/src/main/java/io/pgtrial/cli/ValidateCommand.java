@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.PlanSummary;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.text.Table;
 import java.time.Duration;
@@ -20,10 +21,26 @@ final class ValidateCommand implements Runnable {
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
+  @Option(
+      names = "--inline",
+      description =
+          "Print the plan itself, with its files, params and labels in it, for sending with curl.")
+  private boolean inline;
+
   @Override
   public void run() {
-    PlanSummary plan = planOptions.load().plan().summary();
-    System.out.print(json ? Json.pretty(plan) + "\n" : describe(plan));
+    PlanOptions.Loaded loaded = planOptions.load();
+    PlanSummary summary = loaded.plan().summary();
+    if (inline || json) {
+      System.out.println(inline ? loaded.json() : Json.pretty(summary));
+      return;
+    }
+    System.out.print(describe(summary));
+    if (loaded.plan().scenarios().stream().anyMatch(Scenario::searchesRate)) {
+      System.out.printf(
+          "Each trial with rate=unlimited is followed by a search of up to %s more.%n",
+          Scenario.MAX_SEARCH_TRIALS);
+    }
   }
 
   private static String describe(PlanSummary plan) {

@@ -195,17 +195,42 @@ class CapacityTest extends ServiceTestBase {
         .extracting(
             CapacityReport.Totals::instances,
             CapacityReport.Totals::instancesNeeded,
+            CapacityReport.Totals::horizonInstances,
             CapacityReport.Totals::monthlyCost,
             CapacityReport.Totals::horizonMonthlyCost,
             CapacityReport.Totals::unmeasured,
             CapacityReport.Totals::unpriced)
-        .containsExactly(11L, 8L, 6000.0, 6600.0, 1, 1);
+        .containsExactly(11L, 8L, 12L, 6000.0, 6600.0, 1, 1);
     assertThat(report.organisation().utilization())
         .isCloseTo((1.081774 + 2.1 + 0.35) / 10, within(1e-6));
+    assertThat(
+            asReader(
+                "SELECT concat_ws(' ', service, surplus_monthly_cost::integer) FROM reporting.capacity WHERE is_current"))
+        .containsExactlyInAnyOrder("payments 0", "exact 0", "=shrinking 2400", "new");
     assertThat(report.notes().getFirst()).contains("divides evenly");
+    assertThat(report.notes())
+        .anyMatch(note -> note.matches("new: .*Is one of these meant.*pg17 on small.*"));
     assertThat(admin.capacity(CapacityReport.Format.MARKDOWN))
         .contains("/runs/" + small + ")", "today");
     assertThat(admin.capacity(CapacityReport.Format.CSV)).contains("service,web,'=shrinking,0.07,");
+  }
+
+  /** 350 tps is 35% of one instance, and reaches 70% in ln 2 / ln 1.04 = 17.673 months. */
+  @Test
+  void fewerInstancesRunOutSooner() {
+    measure("small", 1000, 1000, 20);
+
+    CapacityReport report =
+        admin.replaceDemand(
+            "prices: {small: 1}\nservices: [{service: a, plan: "
+                + pool
+                + ", workload: scan, variant: pg17, instance_class: small, instances: 4, peak_tps: 350, growth_per_month: 4%}]");
+
+    CapacityReport.Option best = report.services().getFirst().best();
+    assertThat(best.variant()).isEqualTo("pg17");
+    assertThat(best.monthsLeft()).isCloseTo(17.673, within(1e-3));
+    assertThat(best.runsOutMonth())
+        .isEqualTo(YearMonth.from(report.date().plusDays(538)).toString());
   }
 
   @Test

@@ -67,6 +67,8 @@ public record CapacityReport(
    *
    * @param utilization the mean over the instances of the services that have one
    * @param runsOutMonth the first of its services'
+   * @param horizonInstances those that {@code horizonMonthlyCost} pays for: more where they are
+   *     needed, and none given up
    */
   public record Totals(
       String name,
@@ -77,6 +79,7 @@ public record CapacityReport(
       @Nullable String runsOutMonth,
       long instances,
       long instancesNeeded,
+      long horizonInstances,
       double monthlyCost,
       double horizonMonthlyCost,
       double monthlySaving) {}

@@ -1,5 +1,7 @@
 package io.pgtrial.api.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgtrial.api.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -39,12 +41,23 @@ public final class Documents {
     }
   }
 
-  /** Decodes UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. CRLF becomes LF. */
+  /**
+   * Decodes UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. Lines end in LF,
+   * whatever they did.
+   */
   public static String decode(byte[] bytes) {
     try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-      return reader.readAllAsString().replace("\r\n", "\n");
+      String text = reader.readAllAsString();
+      return text.contains("\n") ? text.replace("\r\n", "\n") : text.replace('\r', '\n');
     } catch (IOException _) {
-      throw new InvalidDocument(Node.NO_LINE, "the text is not valid UTF-8; save it as UTF-8");
+      long line =
+          1
+              + new String(bytes, UTF_8)
+                  .lines()
+                  .takeWhile(each -> each.indexOf('\uFFFD') < 0)
+                  .count();
+      throw new InvalidDocument(
+          (int) line, "the text is not valid UTF-8; save it as UTF-8 (in Excel, as CSV UTF-8)");
     }
   }
 

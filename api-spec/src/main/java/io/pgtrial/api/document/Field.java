@@ -174,7 +174,11 @@ public final class Field {
 
   public Optional<Double> number(double min, long max) {
     return parse(
-        "a number from " + min + " to " + max,
+        "a number from "
+            + BigDecimal.valueOf(min).stripTrailingZeros().toPlainString()
+            + " to "
+            + max
+            + ", with no unit or currency",
         text ->
             decimal(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max))
                 .map(BigDecimal::doubleValue));

@@ -11,10 +11,15 @@ import org.jspecify.annotations.Nullable;
 public record InputError(
     String place, @Nullable Integer line, @Nullable String found, String message) {
 
+  /** A spreadsheet's row is known by its line, and not by its index. */
   @Override
   public String toString() {
     String where =
-        line == null ? place : place.isEmpty() ? "line " + line : place + " (line " + line + ")";
+        line == null
+            ? place
+            : place.isEmpty()
+                ? "line " + line
+                : place.replaceFirst("^\\[\\d+]\\.", "") + " (line " + line + ")";
     return where.isEmpty() ? message : where + ": " + message;
   }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -68,7 +69,7 @@ public final class Spreadsheet {
                 columns,
                 found.delimiter(),
                 found.line() + (int) parser.getCurrentLineNumber());
-        if (!row.entries().isEmpty()) {
+        if (!row.entries().isEmpty() && !isTotal(row, required)) {
           bounds.countAll(row, 1, row.line());
           rows.add(row);
         }
@@ -78,6 +79,14 @@ public final class Spreadsheet {
           Node.NO_LINE, "not valid CSV: " + requireNonNullElse(e.getCause(), e).getMessage());
     }
     return new Node.Sequence(rows, found.line() + 1);
+  }
+
+  /** Of the columns that every row needs, it fills only one, with a word such as Total. */
+  private static boolean isTotal(Node.Mapping row, List<String> required) {
+    List<Node> cells = required.stream().map(row.entries()::get).filter(Objects::nonNull).toList();
+    return cells.size() == 1
+        && cells.getFirst() instanceof Node.Scalar cell
+        && cell.text().matches("(?i)(grand )?totals?:?|sum");
   }
 
   private static Optional<Headings> headings(String text, List<String> required) {

@@ -1,5 +1,7 @@
 package io.pgtrial.api.document;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -45,16 +47,21 @@ final class YamlReader {
       return new YamlReader(new Parse(settings).parseString(text).iterator()).onlyDocument();
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(Node.NO_LINE);
-      boolean atParam =
-          text.lines()
-              .skip(Math.max(0, line - 1))
-              .limit(1)
-              .anyMatch(faulty -> faulty.matches(".*[\\[:,] *\\$\\{.*"));
-      String hint = atParam ? ". Inside [...] or {...}, quote a param: \"${name}\"" : "";
-      throw new InvalidDocument(line, "not valid YAML: " + e.getProblem() + hint);
+      throw new InvalidDocument(line, "not valid YAML: " + e.getProblem() + hint(text, line));
     } catch (YamlEngineException e) {
       throw new InvalidDocument(Node.NO_LINE, "not valid YAML: " + e.getMessage());
     }
+  }
+
+  /** The parser may notice a fault a line late. */
+  private static String hint(String text, int line) {
+    String near = text.lines().limit(line).skip(Math.max(0, line - 2)).collect(joining(" "));
+    if (near.contains("\u00A0")) {
+      return ". There is a no-break space here or just above, as copying from a web page leaves; type a plain one";
+    }
+    return near.matches(".*[\\[{,:] *\\$\\{.*")
+        ? ". Inside [...] or {...}, quote a param: \"${name}\""
+        : "";
   }
 
   private Node onlyDocument() {

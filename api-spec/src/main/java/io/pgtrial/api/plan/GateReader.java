@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads a plan's gates, and expands each to the scenarios and variants that it covers. */
 final class GateReader {
@@ -18,6 +19,7 @@ final class GateReader {
   private static final int MAX_GATES = 10_000;
   private static final int MAX_REGRESSION_PERCENT = 100_000;
 
+  private final Set<String> workloads;
   private final List<Scenario> scenarios;
   private final List<Variant> variants;
   private final Variant baseline;
@@ -35,7 +37,9 @@ final class GateReader {
       Gate.Kind kind,
       double limit) {}
 
-  GateReader(List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
+  GateReader(
+      Set<String> workloads, List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
+    this.workloads = workloads;
     this.scenarios = scenarios;
     this.variants = variants;
     this.baseline = baseline;
@@ -146,9 +150,7 @@ final class GateReader {
 
   /** A gate's {@code scenario} may name only some of the swept keys, in any order. */
   private List<Scenario> scenarios(Field gate) {
-    Optional<String> workload =
-        gate.get("workload")
-            .reference("workload", scenarios.stream().map(Scenario::workload).distinct().toList());
+    Optional<String> workload = gate.get("workload").reference("workload", workloads);
     List<String> values =
         gate.get("scenario")
             .name()

@@ -68,7 +68,9 @@ final class PlanReader {
     Optional<Variant> baseline = baseline(plan.get("baseline"), variants, workloads);
     List<Gate> gates =
         baseline
-            .map(base -> new GateReader(scenarios, variants, base).read(plan.get("gates")))
+            .map(
+                base ->
+                    new GateReader(workloads, scenarios, variants, base).read(plan.get("gates")))
             .orElse(List.of());
     OnInconclusive onInconclusive =
         plan.get("on_inconclusive")

@@ -1,6 +1,7 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.Node;
 import io.pgtrial.api.script.Command;
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.api.script.ScriptChecker;
@@ -20,6 +21,7 @@ final class SqlReader {
   private static final int MAX_WEIGHT = 1_000_000;
   private static final int MAX_SCRIPTS = 128;
   private static final int MAX_SCRIPT_CHARACTERS = 256 << 10;
+  private static final Pattern FILE_NAME = Pattern.compile("(?i)\\S{1,200}\\.sql");
   private static final Pattern CLIENT_COPY =
       Pattern.compile("(?is)\\s*copy\\b.*\\b(from\\s+stdin|to\\s+stdout)\\b.*");
 
@@ -60,6 +62,9 @@ final class SqlReader {
     List<Script> scripts = new ArrayList<>();
     Map<Field, List<Command>> parsed = new LinkedHashMap<>();
     for (Field item : items) {
+      if (item.node() instanceof Node.Scalar) {
+        item.expected("{file: PATH} or {text: SCRIPT}");
+      }
       if (!item.expectKeys(SCRIPT_KEYS)) {
         continue;
       }
@@ -114,6 +119,10 @@ final class SqlReader {
               "the service reads no files. Submit with `pgtrial run`, which sends their text, or put the text here");
       return "";
     }
-    return field.required().text().orElse("");
+    String text = field.required().text().orElse("");
+    if (FILE_NAME.matcher(text).matches()) {
+      field.reject("this is a file's name, not SQL. Did you mean {file: " + text + "}?");
+    }
+    return text;
   }
 }

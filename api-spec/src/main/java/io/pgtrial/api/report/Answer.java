@@ -90,7 +90,7 @@ public final class Answer {
                 gates.size() == 1 ? "The gate" : such.size() + " of " + gates.size() + " gates",
                 outcome == Outcome.FAILED ? "failed" : "could not be settled",
                 Wording.subject(first, false),
-                Wording.figure(first, first.estimate()),
+                Wording.estimate(first),
                 Wording.limit(first));
       }
     }

@@ -93,8 +93,12 @@ public final class CapacityWording {
               now.variant() + " on " + now.instanceClass(),
               capacity(now),
               tps(now.demandTps(), false),
-              share(now.utilization()),
-              now.utilization() == null ? "-" : runsOut(now.runsOutMonth(), report),
+              (now.atLeast() && now.utilization() != null ? "at most " : "")
+                  + share(now.utilization()),
+              now.utilization() == null
+                  ? "-"
+                  : runsOut(now.runsOutMonth(), report)
+                      + (now.atLeast() && now.runsOutMonth() != null ? " or later" : ""),
               now.instances()
                   + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
               cost(now.monthlyCost(), now.horizonMonthlyCost()),
@@ -155,7 +159,10 @@ public final class CapacityWording {
                     + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
                 share(each.utilization()),
                 each.utilization() == null ? "-" : runsOut(each.runsOutMonth(), report),
-                each.instances() + ", needs " + each.instancesNeeded(),
+                each.instances()
+                    + (each.horizonInstances() == each.instances()
+                        ? ""
+                        : ", then " + each.horizonInstances()),
                 cost(each.monthlyCost(), each.horizonMonthlyCost()),
                 money(each.monthlySaving())));
   }

@@ -98,11 +98,7 @@ public final class Wording {
     for (GateResult gate : gates) {
       rows.add(
           List.of(
-              outcome(gate),
-              subject(gate, manyHosts),
-              limit(gate),
-              figure(gate, gate.estimate()),
-              figure(gate, gate.bound())));
+              outcome(gate), subject(gate, manyHosts), limit(gate), estimate(gate), bound(gate)));
     }
     return rows;
   }
@@ -128,8 +124,7 @@ public final class Wording {
   /** A gate's whole result, as one sentence. */
   public static String sentence(GateResult gate) {
     return "%s: the estimate is %s and its 95%% bound %s; the limit is %s."
-        .formatted(
-            outcome(gate), figure(gate, gate.estimate()), figure(gate, gate.bound()), limit(gate));
+        .formatted(outcome(gate), estimate(gate), bound(gate), limit(gate));
   }
 
   public static String best(BestVariant best) {
@@ -156,7 +151,24 @@ public final class Wording {
             : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
   }
 
-  static String figure(GateResult gate, @Nullable Double value) {
+  static String estimate(GateResult gate) {
+    return figure(gate, gate.estimate())
+        + (gate.baselineValue() == null || gate.variantValue() == null
+            ? ""
+            : " (%s to %s)"
+                .formatted(
+                    Figures.value(gate.metric(), gate.baselineValue()),
+                    Figures.value(gate.metric(), gate.variantValue())));
+  }
+
+  /** The one that the outcome rests on. */
+  private static String bound(GateResult gate) {
+    boolean failed = gate.outcome() == Outcome.FAILED;
+    Double bound = failed ? gate.oppositeBound() : gate.bound();
+    return bound == null ? "-" : figure(gate, bound) + (failed ? " at best" : " at worst");
+  }
+
+  private static String figure(GateResult gate, @Nullable Double value) {
     if (value == null) {
       return "-";
     }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  *     positive when the variant is worse, otherwise in the metric's unit
  * @param observations pairs for {@code max_regression}, otherwise valid trials
  * @param bound one-sided at 95%, on the side of the limit
+ * @param oppositeBound on the other side, 95% over all of the run's gates; a failure rests on it
+ * @param baselineValue like {@code variantValue}, for {@code max_regression}: the geometric mean
+ *     over the pairs
  * @param outcome {@code error} if there was nothing valid to judge
  * @param roundsNeeded for an inconclusive gate, about how many rounds in all would settle it
  */
@@ -27,6 +30,9 @@ public record GateResult(
     int observations,
     @Nullable Double estimate,
     @Nullable Double bound,
+    @Nullable Double oppositeBound,
+    @Nullable Double baselineValue,
+    @Nullable Double variantValue,
     Outcome outcome,
     @Nullable Integer roundsNeeded)
     implements OfVariant {}

@@ -24,7 +24,8 @@ class DemandTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        HEADINGS + "\n\"pay, café\",core,mix,w,pg17,large,2,1800.5,2026-11-25,0.045,1240.5",
+        HEADINGS
+            + "\n\"pay, café\",core,mix,w,pg17,large,2,1800.5,2026-11-25,0.045,1240.5\nTotal,,,,,,2,1800.5,,,",
         "Capacity plan,,\r\n,,\r\n"
             + HEADINGS
             + ",Notes\r\n,,,\r\n\"pay, café\", core ,mix,w,pg17,large,2,\"1,800.5\",11/25/2026,4.5%,\"1,240.50\",hi\r\n\r\n",

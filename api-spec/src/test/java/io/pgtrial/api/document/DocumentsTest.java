@@ -30,6 +30,13 @@ class DocumentsTest {
         .isEqualTo("name: é");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\r\n", "\r"})
+  void linesEndAlikeFromEverySystem(String end) {
+    assertThat(Documents.decode(("a" + end + "b" + end).getBytes(StandardCharsets.UTF_8)))
+        .isEqualTo("a\nb\n");
+  }
+
   @Test
   void textInAnotherEncodingIsRefusedNotMangled() {
     assertThatThrownBy(() -> Documents.decode("name: é".getBytes(StandardCharsets.ISO_8859_1)))
@@ -48,7 +55,8 @@ class DocumentsTest {
           a: {b: ${c}}         | quote a param
           a: 1~---~a: 2        | a second document
           a: &x [*x]           | has no anchor before it
-          a: {b: 1,000}        | "1,000" is ambiguous
+          a:\u00A01~b: 2       | no-break space
+          a: {b: 1,000}         | "1,000" is ambiguous
           a: {b: 2,5%, c: 1}   | "2,5%" is ambiguous
           a: [1,000]           | "1,000" is ambiguous
           a: [500, 1,500]      | "1,500" is ambiguous

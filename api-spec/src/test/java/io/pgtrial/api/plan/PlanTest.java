@@ -215,6 +215,8 @@ class PlanTest {
           type: sql, query: {file: /etc/passwd}                   | query.file    | reads no files
           type: sql, query: SELECT 1, setup: "SELECT $a$ oops"    | setup         | never closed
           type: sql, query: "SELECT 1\\0"                         | query         | NUL
+          type: sql, query: SELECT 1, setup: schema.sql           | setup         | {file: schema.sql}
+          type: script, scripts: [read.sql]                       | scripts[0]    | {file: PATH}
           type: sql, query: COPY t TO STDOUT                      | query         | not supported
           type: script, scripts: [{text: "SELECT 1;\\n\\\\shell ls"}] | scripts[0] | line 2: \\shell is refused
           type: script, scripts: [{text: SELECT 1, weight: 0}]    | scripts       | weight above 0

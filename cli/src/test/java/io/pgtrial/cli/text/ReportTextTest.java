@@ -101,6 +101,9 @@ class ReportTextTest {
                     8,
                     -0.25,
                     -0.04,
+                    -0.5,
+                    1000.0,
+                    1250.0,
                     Outcome.PASSED,
                     null)),
             List.of(
@@ -147,8 +150,8 @@ class ReportTextTest {
             - ring is unsupported
 
             Gates:
-              outcome  gate                         limit             estimate      95% bound
-              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better  4.0% better
+              outcome  gate                         limit             estimate                               95% bound
+              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better (1,000 tps to 1,250 tps)  4.0% better at worst
 
             Outcome: passed
             """);

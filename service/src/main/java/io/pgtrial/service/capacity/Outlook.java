@@ -12,6 +12,7 @@ import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.Demand;
 import io.pgtrial.api.run.Capacity;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,10 +26,15 @@ import java.util.stream.Stream;
 final class Outlook {
   private static final int STALE_DAYS = 90;
 
+  // As in reporting.capacity.
+  private static final double DAYS_IN_A_MONTH = 30.4375;
+  private static final int NEVER_MONTHS = 12_000;
+
   private Outlook() {}
 
   /** The current option comes first, and then the others, the cheapest first. */
-  static CapacityReport.Service service(String name, String team, List<CapacityReport.Option> all) {
+  static CapacityReport.Service service(
+      String name, String team, List<CapacityReport.Option> all, LocalDate today) {
     CapacityReport.Option current = all.getFirst();
     List<CapacityReport.Option> options = all.subList(1, all.size());
     // A variant that is not shown to be faster on the same machines is no ground for a saving.
@@ -39,7 +45,7 @@ final class Outlook {
                     !option.withinNoise()
                         || !option.instanceClass().equals(current.instanceClass()));
     CapacityReport.Option best =
-        Stream.concat(withFewerInstances(current).stream(), sure)
+        Stream.concat(withFewerInstances(current, today).stream(), sure)
             .filter(option -> saving(option) > 0)
             .reduce((first, later) -> saving(later) > saving(first) ? later : first)
             .orElse(null);
@@ -72,7 +78,8 @@ final class Outlook {
         notes(demand, services));
   }
 
-  private static Optional<CapacityReport.Option> withFewerInstances(CapacityReport.Option now) {
+  private static Optional<CapacityReport.Option> withFewerInstances(
+      CapacityReport.Option now, LocalDate today) {
     Long needed = now.instancesNeeded();
     if (needed == null
         || needed >= now.instances()
@@ -82,6 +89,9 @@ final class Outlook {
     }
     double share = (double) needed / (double) now.instances();
     double cost = Math.round(100 * now.monthlyCost() * share) / 100.0;
+    Optional<Double> monthsLeft =
+        Optional.ofNullable(now.monthsLeft())
+            .map(months -> months + Math.log(share) / Math.log1p(now.growthPerMonth()));
     return Optional.of(
         new CapacityReport.Option(
             now.variant(),
@@ -96,8 +106,14 @@ final class Outlook {
             now.growthPerMonth(),
             needed,
             now.utilization() / share,
-            null,
-            null,
+            monthsLeft.orElse(null),
+            monthsLeft
+                .filter(months -> months < NEVER_MONTHS)
+                .map(
+                    months ->
+                        YearMonth.from(today.plusDays(Math.round(months * DAYS_IN_A_MONTH)))
+                            .toString())
+                .orElse(null),
             needed,
             cost,
             cost,
@@ -133,6 +149,10 @@ final class Outlook {
         current.stream()
             .mapToLong(each -> requireNonNullElse(each.instancesNeeded(), each.instances()))
             .sum(),
+        current.stream()
+            .mapToLong(
+                each -> Math.max(each.instances(), requireNonNullElse(each.instancesNeeded(), 0L)))
+            .sum(),
         current.stream().mapToDouble(each -> requireNonNullElse(each.monthlyCost(), 0.0)).sum(),
         current.stream()
             .mapToDouble(
@@ -159,20 +179,21 @@ final class Outlook {
       Demand.Service wanted = asked.get(service.service());
       if (service.current().status() == CapacityReport.Status.UNMEASURED && wanted != null) {
         notes.add(
-            "%s: no completed run of the plan %s has an slo for the workload %s with the variant %s on the instance class %s."
+            "%s: no completed run of the plan %s has an slo for the workload %s with the variant %s on the instance class %s.%s"
                 .formatted(
                     wanted.service(),
                     wanted.plan(),
                     wanted.workload(),
                     wanted.variant(),
-                    wanted.instanceClass()));
+                    wanted.instanceClass(),
+                    measuredInstead(service)));
       }
     }
     note(
         notes,
         services,
         CapacityReport.Option::atLeast,
-        "the highest rate tried passed, so the true capacity may be higher, and any saving smaller");
+        "the highest rate tried passed, so the true capacity may be higher, and fewer instances may do. Measure at higher rates before buying or moving");
     note(
         notes,
         services,
@@ -189,6 +210,14 @@ final class Outlook {
         now -> requireNonNullElse(now.ageDays(), 0) > STALE_DAYS,
         "the measurement is over " + STALE_DAYS + " days old");
     return notes;
+  }
+
+  private static String measuredInstead(CapacityReport.Service service) {
+    return service.options().isEmpty()
+        ? ""
+        : service.options().stream()
+            .map(option -> option.variant() + " on " + option.instanceClass())
+            .collect(joining(", ", " Is one of these meant? ", "."));
   }
 
   private static void note(

@@ -59,14 +59,18 @@ public class Planner {
                   .computeIfAbsent(row.service(), _ -> new ArrayList<>())
                   .add(Json.read(found.getString(1), CapacityReport.Option.class));
             });
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
     return Outlook.of(
         demand(),
-        LocalDate.now(ZoneOffset.UTC),
+        today,
         teams.entrySet().stream()
             .map(
                 each ->
                     Outlook.service(
-                        each.getKey(), each.getValue(), requireNonNull(options.get(each.getKey()))))
+                        each.getKey(),
+                        each.getValue(),
+                        requireNonNull(options.get(each.getKey())),
+                        today))
             .toList());
   }
 

@@ -88,8 +88,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
 
   private Map<String, String> settingsOf(Trial trial) {
     Map<String, String> all = new HashMap<>(settings.of(trial));
-    // 18 made it a list, and prints as empty what 17 calls off.
-    all.replace("log_connections", "", "off");
+
     Optional.ofNullable(trial.evidence().ioMethod())
         .ifPresent(method -> all.put(Variant.IO_METHOD, method));
     return all;

@@ -4,8 +4,13 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.results.TrialSet;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one gate on one host. The arithmetic is on a scale on which more is worse.
@@ -33,11 +38,10 @@ record GateJudge(
         gate.limit(),
         badness.map(Estimate::count).orElse(0),
         badness.map(each -> fromScale(each.mean())).orElse(null),
-        badness
-            .filter(Estimate::hasInterval)
-            .map(each -> fromScale(each.high(passError)))
-            .filter(Double::isFinite)
-            .orElse(null),
+        bound(badness, each -> each.high(passError)),
+        bound(badness, each -> each.low(failError / 2)),
+        overPairs(Pairing.Pair::baseline),
+        overPairs(Pairing.Pair::variant),
         outcome(),
         badness
             .filter(each -> outcome(each) == Outcome.INCONCLUSIVE)
@@ -46,6 +50,25 @@ record GateJudge(
                     each.countNeeded(more -> outcome(more) != Outcome.INCONCLUSIVE)
                         .map(needed -> variant.roundsToGet(needed, each.count())))
             .orElse(null));
+  }
+
+  private @Nullable Double bound(Optional<Estimate> badness, ToDoubleFunction<Estimate> side) {
+    return badness
+        .filter(Estimate::hasInterval)
+        .map(each -> fromScale(side.applyAsDouble(each)))
+        .filter(Double::isFinite)
+        .orElse(null);
+  }
+
+  private @Nullable Double overPairs(Function<Pairing.Pair, Trial> side) {
+    double mean =
+        StatUtils.geometricMean(
+            Pairing.of(baseline, variant)
+                .having(gate.metric())
+                .map(side)
+                .mapToDouble(trial -> TrialSet.value(trial, gate.metric()))
+                .toArray());
+    return isRegression() && Double.isFinite(mean) ? mean : null;
   }
 
   private Outcome outcome(Estimate badness) {

@@ -1,5 +1,7 @@
 package io.pgtrial.service.comparisons;
 
+import static java.util.Comparator.comparing;
+
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Wait;
@@ -55,7 +57,10 @@ final class Movements {
 
   private Movements() {}
 
-  /** The lists are in the order of their pairs. All candidates share one 5% error. */
+  /**
+   * The lists are in the order of their pairs. All candidates share one 5% error. The largest ratio
+   * comes first.
+   */
   static List<Why.Movement> between(List<Trial> baseline, List<Trial> variant) {
     List<Candidate> candidates =
         candidates(baseline, variant)
@@ -78,6 +83,11 @@ final class Movements {
         moved.add(new Why.Movement(candidate.name(), StatUtils.mean(theirs), StatUtils.mean(ours)));
       }
     }
+    moved.sort(
+        comparing(
+            each ->
+                Math.min(each.baseline(), each.variant())
+                    / Math.max(each.baseline(), each.variant())));
     return moved;
   }
 

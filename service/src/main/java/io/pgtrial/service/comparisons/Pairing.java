@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A variant's valid trials, each with the baseline's from the same round and attempt. */
 record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
@@ -34,16 +35,24 @@ record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
   Optional<Estimate> logRatio(Metric metric) {
     int direction = metric.higherIsBetter() ? 1 : -1;
     double[] logs =
-        pairs.stream()
+        having(metric)
             .mapToDouble(
                 pair ->
                     direction
                         * Math.log(
                             TrialSet.value(pair.variant(), metric)
                                 / TrialSet.value(pair.baseline(), metric)))
-            .filter(Double::isFinite)
             .toArray();
     return logs.length == 0 ? Optional.empty() : Optional.of(Estimate.of(logs));
+  }
+
+  /** The pairs that have a ratio of this metric. */
+  Stream<Pair> having(Metric metric) {
+    return pairs.stream()
+        .filter(
+            pair ->
+                TrialSet.value(pair.baseline(), metric) > 0
+                    && TrialSet.value(pair.variant(), metric) > 0);
   }
 
   List<Trial> baselineTrials() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Evidence;
@@ -12,7 +13,6 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Progress;
 import io.pgtrial.api.run.Run;
-import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Why;
@@ -50,8 +50,10 @@ final class Notes {
       List<Trial> trials,
       List<Comparison> comparisons,
       List<GateResult> gates,
+      List<BestVariant> best,
       List<Capacity> capacities) {
     List<String> notes = new ArrayList<>(onRows(comparisons));
+    comparisons.stream().limit(1).forEach(any -> notes.addAll(Choice.notes(best, any.baseline())));
     for (Capacity each : capacities) {
       if (Capacity.isUnsteady(each.capacityTps(), each.lowTps())) {
         notes.add(
@@ -73,7 +75,7 @@ final class Notes {
         && progress.trialsDone() < progress.trialsTotal()
         && !trials.isEmpty()) {
       notes.add(
-          (run.status() == RunStatus.COMPLETED
+          (run.outcome() != Outcome.ERROR
                   ? "The run stopped early with all settled, after %s of at most %s trials."
                   : "The run ended early, after %s of %s trials.")
               .formatted(progress.trialsDone(), progress.trialsTotal()));

@@ -1,5 +1,6 @@
 package io.pgtrial.service.reports;
 
+import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
@@ -53,6 +54,7 @@ public class Reports {
     List<Trial> all = trials.of(id);
     List<Comparison> comparisons = verdicts.comparisons(id);
     List<GateResult> gates = verdicts.gates(id);
+    List<BestVariant> best = verdicts.bestVariants(id);
     List<Capacity> measured = capacities.of(id);
     return new Report(
         id,
@@ -73,11 +75,12 @@ public class Reports {
         comparisons,
         results.of(id),
         gates,
-        verdicts.bestVariants(id),
+        best,
         measured,
         capacities.scalabilityOf(id),
         Stream.concat(
-                runs.notes(id).stream(), Notes.on(run, all, comparisons, gates, measured).stream())
+                runs.notes(id).stream(),
+                Notes.on(run, all, comparisons, gates, best, measured).stream())
             .toList(),
         detail.apply(all));
   }

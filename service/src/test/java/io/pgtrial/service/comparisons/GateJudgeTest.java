@@ -22,6 +22,8 @@ class GateJudgeTest {
     assertThat(gate.bound()).isCloseTo(0.28665425, within(1e-7));
     assertThat(gate.outcome()).isEqualTo(outcome);
     assertThat(gate.baseline()).isEqualTo("v0");
+    assertThat(gate.baselineValue()).isCloseTo(413.823531, within(1e-5));
+    assertThat(gate.variantValue()).isCloseTo(413.823531 * 1.18043263, within(1e-4));
   }
 
   @ParameterizedTest
@@ -47,6 +49,8 @@ class GateJudgeTest {
 
     assertThat(gate.estimate()).isCloseTo(413.823531, within(1e-5));
     assertThat(gate.bound()).isCloseTo(bound, within(1e-5));
+    assertThat(gate.oppositeBound())
+        .isCloseTo(limit.startsWith("max") ? 367.107 : 466.485, within(1e-3));
     assertThat(gate.outcome()).isEqualTo(outcome);
   }
 

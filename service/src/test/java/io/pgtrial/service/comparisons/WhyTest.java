@@ -95,8 +95,8 @@ class WhyTest {
 
     assertThat(Movements.between(baseline, variant))
         .containsExactly(
-            new Why.Movement("wal_bytes", 1e6, 4e6),
-            new Why.Movement("wait:backend:IO:IO", 900, 0));
+            new Why.Movement("wait:backend:IO:IO", 900, 0),
+            new Why.Movement("wal_bytes", 1e6, 4e6));
   }
 
   @ParameterizedTest

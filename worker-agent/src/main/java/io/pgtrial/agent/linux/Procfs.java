@@ -14,14 +14,15 @@ public final class Procfs {
   /** USER_HZ, in which /proc gives CPU times, is 100 on every architecture that the JDK runs on. */
   private static final double MILLIS_PER_TICK = 10;
 
-  /** Bytes that really went to or came from storage. */
-  public record StorageBytes(long read, long written) {}
+  /** The unit of /sys/block, whatever the device's own sectors are. */
+  private static final int SECTOR_BYTES = 512;
 
   /** Summed over all cores. Busy time leaves out interrupts, which belong to no process. */
   public record HostCpu(double busyMs, double interruptMs, double stealMs, int cores) {}
 
   /** A block device since boot. */
-  public record DeviceCounters(long operations, long waitMs, long busyMs, long queueMs) {}
+  public record DeviceCounters(
+      long operations, long waitMs, long busyMs, long queueMs, long writtenBytes) {}
 
   private Procfs() {}
 
@@ -33,13 +34,13 @@ public final class Procfs {
         .map(stat -> (Long.parseLong(stat[13]) + Long.parseLong(stat[14])) * MILLIS_PER_TICK);
   }
 
-  /** Of a process and the children that it has waited for. */
-  public static Optional<StorageBytes> storageBytes(long pid) {
+  /** What a process, and the children that it has waited for, really read from storage. */
+  public static Optional<Long> readBytes(long pid) {
     return read("/proc/" + pid + "/io")
         .map(Procfs::fields)
         .map(List::of)
         .filter(words -> words.contains("read_bytes:"))
-        .map(words -> new StorageBytes(after(words, "read_bytes:"), after(words, "write_bytes:")));
+        .map(words -> Long.parseLong(words.get(words.indexOf("read_bytes:") + 1)));
   }
 
   public static Optional<HostCpu> hostCpu() {
@@ -79,7 +80,14 @@ public final class Procfs {
   public static Optional<DeviceCounters> deviceCounters(Path blockDevice) {
     return read(blockDevice + "/stat")
         .map(text -> Arrays.stream(fields(text)).mapToLong(Long::parseLong).toArray())
-        .map(stat -> new DeviceCounters(stat[0] + stat[4], stat[3] + stat[7], stat[9], stat[10]));
+        .map(
+            stat ->
+                new DeviceCounters(
+                    stat[0] + stat[4],
+                    stat[3] + stat[7],
+                    stat[9],
+                    stat[10],
+                    stat[6] * SECTOR_BYTES));
   }
 
   public static Optional<String> read(String file) {
@@ -92,9 +100,5 @@ public final class Procfs {
 
   private static String[] fields(String text) {
     return text.strip().split("\\s+", -1);
-  }
-
-  private static long after(List<String> words, String key) {
-    return Long.parseLong(words.get(words.indexOf(key) + 1));
   }
 }

@@ -142,6 +142,8 @@ public final class ServerSettings {
             values.put(name, setting.value());
           }
         });
+    // 18 made it a list, and prints as empty what 17 calls off.
+    values.replace("log_connections", "", "off");
     return values;
   }
 }

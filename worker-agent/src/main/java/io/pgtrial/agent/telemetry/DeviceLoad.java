@@ -14,12 +14,14 @@ final class DeviceLoad extends CounterSource<DeviceLoad.Counter> {
     WAIT_MS,
     BUSY_MS,
     QUEUE_MS,
+    WRITTEN_BYTES,
     WALL_MS
   }
 
   @Override
   public Metrics metrics() {
     return Metrics.NONE
+        .with(Metric.DEVICE_WRITE_BYTES, gain(Counter.WRITTEN_BYTES).map(Math::round))
         .with(
             Metric.DEVICE_IOPS,
             ratio(Counter.OPERATIONS, Counter.WALL_MS).map(perMilli -> 1000 * perMilli))
@@ -46,11 +48,18 @@ final class DeviceLoad extends CounterSource<DeviceLoad.Counter> {
         .map(
             device ->
                 Map.of(
-                    Counter.OPERATIONS, (double) device.operations(),
-                    Counter.WAIT_MS, (double) device.waitMs(),
-                    Counter.BUSY_MS, (double) device.busyMs(),
-                    Counter.QUEUE_MS, (double) device.queueMs(),
-                    Counter.WALL_MS, Latencies.millis((double) System.nanoTime())))
+                    Counter.OPERATIONS,
+                    (double) device.operations(),
+                    Counter.WAIT_MS,
+                    (double) device.waitMs(),
+                    Counter.BUSY_MS,
+                    (double) device.busyMs(),
+                    Counter.QUEUE_MS,
+                    (double) device.queueMs(),
+                    Counter.WRITTEN_BYTES,
+                    (double) device.writtenBytes(),
+                    Counter.WALL_MS,
+                    Latencies.millis((double) System.nanoTime())))
         .orElse(Map.of());
   }
 }

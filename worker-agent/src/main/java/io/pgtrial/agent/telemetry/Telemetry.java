@@ -29,7 +29,7 @@ public final class Telemetry {
           ViewCounters.database(),
           waits,
           new AioDepth(),
-          new ServerStorage(),
+          new ServerReads(),
           new CpuUse(),
           new DeviceLoad());
 

@@ -148,7 +148,7 @@ final class Preparation {
       unsupported.put(new Slot(scenario, variant), whyUnsupported.get());
       return;
     }
-    activity.accept("building the dataset of " + scenario.title() + " for " + variant.name());
+    activity.accept("preparing the dataset of " + scenario.title() + " for " + variant.name());
     try {
       testbeds.put(
           new Slot(scenario, variant), provider.testbed(variant, scenario.dataset().on(variant)));

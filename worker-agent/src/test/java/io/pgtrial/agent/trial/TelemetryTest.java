@@ -16,6 +16,7 @@ import io.pgtrial.api.run.Wait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -39,6 +40,7 @@ class TelemetryTest {
         .isCloseTo(old.count(Metric.READ_BYTES), withinPercentage(0.5));
     for (String variant : VERSIONS) {
       TrialEnd trial = host.trial("seq-scan", variant);
+      assertThat(trial.settings()).containsEntry("log_connections", "off");
       Metrics metrics = trial.metrics();
       assertThat(
               trial.io().stream()
@@ -69,6 +71,7 @@ class TelemetryTest {
 
   @Test
   void writesAreCountedAlikeAndScriptsGetTheirGenericPlans() {
+    Optional<Long> writtenBefore = writtenToTheDevice();
     host.trials(
         """
         settings: {track_io_timing: on}
@@ -83,6 +86,12 @@ class TelemetryTest {
       assertThat(trial.metrics().count(Metric.COMMITS)).isBetween(200L, 210L);
       assertThat(trial.metrics().count(Metric.WAL_RECORDS)).isGreaterThanOrEqualTo(5 * 200);
       assertThat(trial.metrics().count(Metric.WAL_BYTES)).isPositive();
+      writtenBefore.ifPresent(
+          before ->
+              assertThat(trial.metrics().count(Metric.DEVICE_WRITE_BYTES))
+                  .isBetween(
+                      trial.metrics().count(Metric.WAL_BYTES),
+                      writtenToTheDevice().orElseThrow() - before));
       assertThat(trial.metrics().get(Metric.CHECKPOINTS)).contains(0.0);
       assertThat(trial.io()).anySatisfy(row -> assertThat(row.readTimeMs()).isPositive());
       assertThat(trial.evidence().queryPlan())
@@ -189,5 +198,11 @@ class TelemetryTest {
                     .getFirst(),
                 100_000_000))
         .isEqualTo(flagged ? List.of(Evidence.DEVICE_BYPASSED) : List.of());
+  }
+
+  private Optional<Long> writtenToTheDevice() {
+    return Procfs.blockDevice(host.folder)
+        .flatMap(Procfs::deviceCounters)
+        .map(Procfs.DeviceCounters::writtenBytes);
   }
 }

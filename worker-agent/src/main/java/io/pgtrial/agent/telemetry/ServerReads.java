@@ -1,0 +1,33 @@
+package io.pgtrial.agent.telemetry;
+
+import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
+
+/**
+ * Bytes that the server's processes read from the device. Under worker, backends read none. Their
+ * count of writes is no use: it has a whole folio, of up to megabytes, each time that one is
+ * dirtied.
+ */
+final class ServerReads extends CounterSource<Metric> {
+  @Override
+  public Metrics metrics() {
+    return asMetrics(this);
+  }
+
+  @Override
+  Map<Metric, Double> read(Probe probe) throws SQLException {
+    // The kernel counts only what comes from a block device, so on NFS it would be 0.
+    if (probe.device().isEmpty()) {
+      return Map.of();
+    }
+    LongFunction<Optional<Double>> bytes = pid -> Procfs.readBytes(pid).map(Long::doubleValue);
+    return ProcessTree.sum(probe, bytes, bytes)
+        .map(sum -> Map.of(Metric.DEVICE_READ_BYTES, sum))
+        .orElse(Map.of());
+  }
+}
