@@ -1,0 +1,137 @@
+package io.pgtrial;
+
+import io.pgtrial.api.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+
+/** An OpenAPI document as what it offers its callers, and what it demands of them. */
+final class ApiTerms {
+  private static final String PLAN_SCHEMA = "plan.schema.json";
+
+  /** It binds only those who use the place, so one at a new place breaks nobody. */
+  private record Demand(String place, String what) {}
+
+  private final JsonNode api;
+  private final JsonNode plan;
+  private final Set<String> offers = new TreeSet<>();
+  private final Set<Demand> demands = new HashSet<>();
+
+  ApiTerms(String openApi, String planSchema) {
+    api = new YAMLMapper().readTree(openApi);
+    plan = Json.MAPPER.readTree(planSchema);
+    api.get("paths")
+        .forEachEntry(
+            (path, item) ->
+                item.forEachEntry(
+                    (method, operation) -> {
+                      if (operation.has("responses")) {
+                        operation(
+                            method + " " + api.at("/servers/0/url").asString() + path, operation);
+                      }
+                    }));
+  }
+
+  static ApiTerms in(Path folder) throws IOException {
+    return new ApiTerms(
+        Files.readString(folder.resolve("openapi.yaml")),
+        Files.readString(folder.resolve(PLAN_SCHEMA)));
+  }
+
+  /** What a program that was written against these terms would miss in the later ones. */
+  List<String> brokenBy(ApiTerms later) {
+    return Stream.concat(
+            offers.stream()
+                .filter(offer -> !later.offers.contains(offer))
+                .map(offer -> "gone: " + offer),
+            later.demands.stream()
+                .filter(demand -> offers.contains(demand.place()) && !demands.contains(demand))
+                .map(demand -> "new: " + demand.place() + " " + demand.what()))
+        .toList();
+  }
+
+  private void operation(String name, JsonNode operation) {
+    offers.add(name);
+    for (JsonNode reference : operation.path("parameters")) {
+      JsonNode parameter = resolve(reference);
+      String place = parameter.get("in").asString() + " " + parameter.get("name").asString();
+      schema(name + " " + place, parameter.get("schema"), true);
+      if (parameter.path("required").asBoolean(false)) {
+        demands.add(new Demand(name, "requires " + place));
+      }
+    }
+    content(name + " takes", resolve(operation.path("requestBody")), true);
+    operation
+        .get("responses")
+        .forEachEntry(
+            (status, response) -> content(name + " gives " + status, resolve(response), false));
+  }
+
+  private void content(String place, JsonNode message, boolean request) {
+    if (!message.isMissingNode()) {
+      offers.add(place);
+    }
+    message
+        .path("headers")
+        .propertyNames()
+        .forEach(header -> offers.add(place + " header " + header));
+    message
+        .path("content")
+        .forEachEntry(
+            (type, content) -> schema(place + " " + type + " $", content.path("schema"), request));
+  }
+
+  /**
+   * A request may come to allow more types and require less. For a response it is the other way
+   * round.
+   */
+  private void schema(String place, JsonNode reference, boolean request) {
+    JsonNode schema = resolve(reference);
+    offers.add(place);
+    words(schema.path("type")).forEach(type -> note(request, place, "may be " + type));
+    words(schema.path("required")).forEach(field -> note(!request, place, "always has " + field));
+    words(schema.has("const") ? schema.get("const") : schema.path("enum"))
+        .forEach(word -> offers.add(place + " may be \"" + word + "\""));
+    schema
+        .path("properties")
+        .forEachEntry((field, value) -> schema(place + "." + field, value, request));
+    for (String part : List.of("items", "additionalProperties", "propertyNames")) {
+      if (schema.path(part).isObject()) {
+        schema(place + "[" + part + "]", schema.get(part), request);
+      }
+    }
+    Stream.of("anyOf", "oneOf", "allOf")
+        .flatMap(part -> schema.path(part).valueStream())
+        .forEach(part -> schema(place, part, request));
+  }
+
+  private void note(boolean offered, String place, String what) {
+    if (offered) {
+      offers.add(place + " " + what);
+    } else {
+      demands.add(new Demand(place, what));
+    }
+  }
+
+  private JsonNode resolve(JsonNode node) {
+    if (!node.has("$ref")) {
+      return node;
+    }
+    String target = node.get("$ref").asString();
+    return target.equals(PLAN_SCHEMA)
+        ? plan
+        : resolve((target.startsWith("#/$defs") ? plan : api).requiredAt(target.substring(1)));
+  }
+
+  private static Stream<String> words(JsonNode oneOrMany) {
+    return (oneOrMany.isValueNode() ? Stream.of(oneOrMany) : oneOrMany.valueStream())
+        .map(word -> word.asString("null"));
+  }
+}

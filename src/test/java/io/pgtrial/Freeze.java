@@ -1,0 +1,163 @@
+package io.pgtrial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.access.Role;
+import io.pgtrial.api.access.Token;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.history.Import;
+import io.pgtrial.api.run.Annotation;
+import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.postgres.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What {@code scripts/freeze} runs to make a {@link Release} of today's programs. Its name keeps it
+ * out of the usual tests.
+ */
+class Freeze {
+  private static final String GATED =
+      """
+      name: upgrade
+      labels: {team: core, commit: 4f2a9c1}
+      rounds: 3
+      variants: [{postgres: 17}, {postgres: 18, matrix: {io_method: [sync, worker]}}]
+      workloads: [{type: bitmap-scan, rows: 200000}]
+      gates: [{workload: bitmap-scan, max_regression: 100%}]
+      """;
+  private static final String CAPACITY =
+      """
+      name: sizing
+      rounds: 1
+      variants: [{postgres: 18}]
+      workloads:
+        - {name: rates, type: select-only, scale: 1, duration: 1s, rate: [100, 200], slo: {latency_p99_ms: 500}}
+        - {name: clients, type: tpcb, scale: 1, duration: 1s, clients: [1, 2, 4]}
+      """;
+  private static final String SPOOLED =
+      "{name: spooled, rounds: 3, variants: [{postgres: 17}, {postgres: 18}], workloads: [{type: tpcb, scale: 1, duration: 2s}]}";
+  private static final String DEMAND =
+      """
+      prices: {small: 100}
+      services: [{service: shop, plan: sizing, workload: rates, variant: pg18, instance_class: small, peak_tps: 50}]
+      """;
+
+  @Test
+  void keepsWhatThisReleasePromises() throws Exception {
+    try (Site site = new Site(Machine.withPostgres())) {
+      String version = site.lab.start("--version").exits(0).out().strip().replace("pgtrial ", "");
+      Release release =
+          new Release(Files.createDirectory(Files.createDirectories(Release.ALL).resolve(version)));
+      keepContract(release, site.lab);
+
+      // The agent is to finish its run while the service is away.
+      site.central.environment.put("PGTRIAL_LEASE", "10m");
+      Machine.Command service = site.startService();
+      Machine.Command agent = site.startAgent(true);
+      String token =
+          site.admin().createToken(new Token.Request("viewer", Role.VIEWER, "never")).token();
+      Map<String, JsonNode> routes = new LinkedHashMap<>();
+      for (String run : fill(site.admin())) {
+        routes.put("/runs/" + run, site.get("/runs/" + run, token));
+        // Notes are sentences for people, which a later release may word better.
+        routes.put(
+            "/runs/" + run + "/report",
+            ((ObjectNode) site.get("/runs/" + run + "/report", token)).without("notes"));
+      }
+      routes.put("/history", site.get("/history", token));
+      Files.write(release.file("columns.txt"), site.reportingColumns());
+      Map<String, List<JsonNode>> rows = rows(site);
+
+      release.write(new Release.Answers(token, routes, rows, leaveInSpool(site, service, agent)));
+      keepWarehouseAndSpool(release, site);
+    }
+  }
+
+  private static void keepContract(Release release, Machine machine) throws IOException {
+    for (String name : List.of("openapi.yaml", "plan.schema.json")) {
+      Files.copy(Machine.CHECKOUT.resolve("api-spec").resolve(name), release.file(name));
+    }
+    Files.write(release.file("commands.txt"), Names.ofCommands());
+    Files.write(release.file("classes.txt"), Names.ofPublicClasses());
+    FileSystemUtils.copyRecursively(Machine.CHECKOUT.resolve("examples"), release.file("examples"));
+    Map<String, JsonNode> plans = new TreeMap<>();
+    for (Path plan : Machine.plansIn(release.file("examples"))) {
+      plans.put(
+          release.folder().relativize(plan).toString(),
+          machine.start("validate", "--json", plan.toString()).exits(0).json());
+    }
+    Files.writeString(release.file("plans.json"), Json.pretty(plans) + "\n");
+  }
+
+  /** Returns the runs. */
+  private static List<String> fill(ServiceClient admin) throws IOException {
+    List<String> runs = new ArrayList<>();
+    for (String plan : List.of(GATED, CAPACITY)) {
+      runs.add(admin.submit(plan, "key-" + runs.size()).id().toString());
+      assertThat(admin.run(runs.getLast(), Machine.PATIENCE).status())
+          .isEqualTo(RunStatus.COMPLETED);
+    }
+    String output =
+        Files.readString(Machine.CHECKOUT.resolve("service/src/test/resources/pgbench/15.txt"));
+    runs.add(
+        admin
+            .importRuns(new Import(output, "nightly", null, null, null, "db-1", null))
+            .runId()
+            .toString());
+    admin.annotate(runs.getLast(), new Annotation("a backup ran at the same time", true));
+    admin.replaceDemand(DEMAND);
+    return runs;
+  }
+
+  /** Every view has some. */
+  private static Map<String, List<JsonNode>> rows(Site site) throws IOException {
+    Map<String, List<JsonNode>> rows = new TreeMap<>();
+    for (String view : site.sql("SELECT viewname FROM pg_views WHERE schemaname = 'reporting'")) {
+      rows.put(view, site.rows(view));
+      assertThat(rows.get(view)).as(view).isNotEmpty();
+    }
+    // The only figure that moves with the date, since the service's demand does not grow.
+    rows.get("capacity").forEach(row -> ((ObjectNode) row).remove("age_days"));
+    return rows;
+  }
+
+  private static String leaveInSpool(Site site, Machine.Command service, Machine.Command agent)
+      throws Exception {
+    String run = site.admin().submit(SPOOLED, "spooled").id().toString();
+    await()
+        .atMost(Machine.PATIENCE)
+        .until(() -> site.admin().run(run, Duration.ZERO).progress().trialsDone() > 0);
+    service.signal("TERM").exits(0);
+    agent.awaitOutput("(run " + run + ": completed)");
+    agent.signal("TERM").exits(0);
+    return run;
+  }
+
+  private static void keepWarehouseAndSpool(Release release, Site site) throws IOException {
+    // An agent's findings name its folder.
+    for (String table : List.of("control.agents", "control.attempts")) {
+      site.sql(
+          "UPDATE %s SET description = replace(description::text, '%s', '/var/lib/pgtrial')::jsonb"
+              .formatted(table, site.lab.home));
+    }
+    assertThat(site.client("pg_dump"))
+        .noneMatch(line -> line.contains(TestPostgres.HOME.getFileName().toString()));
+    site.client("pg_dump", "--format=custom", "--file=" + release.file("warehouse.dump"));
+    FileSystemUtils.copyRecursively(site.agentState.resolve("spool"), release.file("agent/spool"));
+    Files.copy(site.agentState.resolve("enrolment.json"), release.file("agent/enrolment.json"));
+  }
+}
