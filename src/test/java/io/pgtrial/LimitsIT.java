@@ -112,7 +112,16 @@ class LimitsIT {
                     + many(200, "{postgres: v%s}", ", ")
                     + "]"),
         past("100000 statements", VALIDATE, () -> workload("type: tpcb, setup: " + fill("a;"))),
-        past("256 KiB", VALIDATE, () -> script(fill("a;"))),
+        past("at most 1 MiB", VALIDATE, () -> script(fill("a;"))),
+        past("10000 commands", VALIDATE, () -> script("a;".repeat(500_000))),
+        past(
+            "from 1 to 10000",
+            VALIDATE,
+            () ->
+                workload(
+                    "type: script, clients: 0, scripts: ["
+                        + many(50, "{text: " + "a;".repeat(10_000) + "}", ", ")
+                        + "]")),
         past("more than 100 deep", VALIDATE, () -> script("\\set a " + "(".repeat(200_000))),
         past("1000 parts", VALIDATE, () -> script("\\set a " + "1+".repeat(100_000))),
         past("200 levels", VALIDATE, () -> script("\\if 1\n\n ".repeat(20_000))),

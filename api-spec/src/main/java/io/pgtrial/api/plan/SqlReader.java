@@ -20,7 +20,7 @@ final class SqlReader {
 
   private static final int MAX_WEIGHT = 1_000_000;
   private static final int MAX_SCRIPTS = 128;
-  private static final int MAX_SCRIPT_CHARACTERS = 256 << 10;
+  private static final int MAX_SCRIPT_CHARACTERS = 1 << 20;
   private static final Pattern FILE_NAME = Pattern.compile("(?i)\\S{1,200}\\.sql");
   private static final Pattern CLIENT_COPY =
       Pattern.compile("(?is)\\s*copy\\b.*\\b(from\\s+stdin|to\\s+stdout)\\b.*");
@@ -56,7 +56,7 @@ final class SqlReader {
     if (items.stream().mapToInt(item -> item.get("text").text().orElse("").length()).sum()
         > MAX_SCRIPT_CHARACTERS) {
       list.reject(
-          "a workload's scripts have at most " + (MAX_SCRIPT_CHARACTERS >> 10) + " KiB among them");
+          "a workload's scripts have at most " + (MAX_SCRIPT_CHARACTERS >> 20) + " MiB among them");
       return List.of();
     }
     List<Script> scripts = new ArrayList<>();

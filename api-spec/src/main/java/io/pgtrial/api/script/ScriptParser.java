@@ -38,11 +38,13 @@ public final class ScriptParser {
           "endpipeline");
   private static final String END_OF_SCRIPT = "";
   private static final int MAX_DEPTH = 200;
+  private static final int MAX_COMMANDS = 10_000;
 
   /** Commands, and the name of the command that ended them. */
   private record Block(List<Command> commands, String closer) {}
 
   private final Cursor cursor;
+  private int commandsRead;
 
   private ScriptParser(String text) {
     this.cursor = new Cursor(text);
@@ -72,6 +74,9 @@ public final class ScriptParser {
   private Block block(int depth) {
     List<Command> commands = new ArrayList<>();
     for (SqlScanner.skipSpace(cursor); !cursor.atEnd(); SqlScanner.skipSpace(cursor)) {
+      if (++commandsRead > MAX_COMMANDS) {
+        throw cursor.error("the script has more than " + MAX_COMMANDS + " commands");
+      }
       int line = cursor.line();
       if (cursor.at("\\;") || cursor.at("\\:") || !cursor.accept("\\")) {
         commands.add(sql(line, SqlScanner.statement(cursor)));

@@ -233,7 +233,7 @@ class AssignmentRunnerTest {
                 ProcessHandle.current()
                         .descendants()
                         .anyMatch(AssignmentRunnerTest::executesASelect)
-                    && host.activities.getLast().startsWith("building"));
+                    && host.activities.getLast().startsWith("preparing the dataset"));
 
     thread.interrupt();
 
