@@ -1,6 +1,5 @@
 @import io.pgtrial.api.Json
 @import io.pgtrial.api.report.*
-@import io.pgtrial.api.run.RunStatus
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param io.pgtrial.service.reports.RunView model

@@ -15,7 +15,7 @@
               @if(linksRuns && column == row.size() - 1 && cell.contains(", "))
                 <td><a href="/runs/${cell.substring(cell.indexOf(", ") + 2)}">${cell.substring(0, cell.indexOf(", "))}</a></td>
               @else
-                <td>${cell}</td>
+                <td class="${cell.length() <= 12 ? "short" : null}">${cell}</td>
               @endif
             @endfor
           </tr>

@@ -116,7 +116,7 @@ final class SqlReader {
       field
           .get("file")
           .reject(
-              "the service reads no files. Submit with `pgtrial run`, which sends their text, or put the text here");
+              "the service reads no files. Submit with `pgtrial run`, which sends their text, or send what `pgtrial validate PLAN --inline` prints");
       return "";
     }
     String text = field.required().text().orElse("");
