@@ -79,13 +79,13 @@ public class Capacities {
     return fits.of(run);
   }
 
-  private static boolean hasRate(TrialSet sets) {
-    return !sets.trials().isEmpty() && sets.trials().getFirst().rate() != null;
+  private static boolean hasRate(TrialSet set) {
+    return !set.trials().isEmpty() && set.trials().getFirst().rate() != null;
   }
 
-  private static boolean isClosedLoop(TrialSet sets) {
-    return !sets.valid().isEmpty()
-        && sets.valid().stream()
+  private static boolean isClosedLoop(TrialSet set) {
+    return !set.valid().isEmpty()
+        && set.valid().stream()
             .allMatch(trial -> trial.rate() == null && TrialSet.value(trial, Metric.TPS) > 0);
   }
 
