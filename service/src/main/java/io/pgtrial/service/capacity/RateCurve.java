@@ -78,8 +78,8 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
   /**
    * The trials that say something about their rate: valid ones, and those in which too much failed.
    */
-  static Stream<Trial> judged(TrialSet sets) {
-    return sets.trials().stream()
+  static Stream<Trial> judged(TrialSet set) {
+    return set.trials().stream()
         .filter(
             trial ->
                 trial.status() == TrialStatus.VALID
@@ -107,7 +107,7 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
     return highest.values().stream().sorted().toList();
   }
 
-  private static double rate(TrialSet sets) {
-    return requireNonNull(sets.trials().getFirst().rate());
+  private static double rate(TrialSet set) {
+    return requireNonNull(set.trials().getFirst().rate());
   }
 }

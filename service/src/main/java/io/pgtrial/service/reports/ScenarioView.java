@@ -310,8 +310,8 @@ public record ScenarioView(
   }
 
   private static String mean(
-      TrialSet sets, ToDoubleFunction<Trial> figure, DoubleFunction<String> format) {
-    return sets.valid().stream().mapToDouble(figure).filter(Double::isFinite).average().stream()
+      TrialSet set, ToDoubleFunction<Trial> figure, DoubleFunction<String> format) {
+    return set.valid().stream().mapToDouble(figure).filter(Double::isFinite).average().stream()
         .mapToObj(format)
         .findFirst()
         .orElse("-");
