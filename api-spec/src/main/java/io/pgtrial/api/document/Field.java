@@ -136,14 +136,12 @@ public final class Field {
         text -> Optional.of(text).filter(value -> value.indexOf('\0') < 0));
   }
 
-  /** Text for PostgreSQL to read, which does not know YAML's {@code 1_000_000}. */
+  /**
+   * Text for PostgreSQL to read, which does not know {@code 1_000_000}. Quotes make no difference,
+   * since JSON must put them around it.
+   */
   public Optional<String> literal() {
-    return text()
-        .map(
-            text ->
-                node instanceof Node.Scalar scalar && !scalar.quoted()
-                    ? Decimals.withoutUnderscores(text)
-                    : text);
+    return text().map(Decimals::withoutUnderscores);
   }
 
   public Optional<String> name() {

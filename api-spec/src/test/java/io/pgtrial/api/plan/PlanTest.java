@@ -130,6 +130,14 @@ class PlanTest {
   }
 
   @Test
+  void groupedDigitsMeanTheSameAfterTheCliHasMadeJsonOfThem() {
+    String yaml =
+        "{name: a, variants: [{postgres: 18, settings: {work_mem: 64_000}}], workloads: [{type: script, variables: {v: 1_000}, scripts: [{text: 'SELECT :v'}]}]}";
+
+    assertThat(Plan.parse(Documents.toJson(Documents.parse(yaml)))).isEqualTo(Plan.parse(yaml));
+  }
+
+  @Test
   void minimalPlanGetsTheDefaults() {
     Plan minimal =
         Plan.parse(
