@@ -6,6 +6,7 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.results.TrialSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -27,6 +28,8 @@ record GateJudge(
 
   GateResult result() {
     Optional<Estimate> badness = badness();
+    List<Pairing.Pair> pairs =
+        isRegression() ? Pairing.of(baseline, variant).having(gate.metric()).toList() : List.of();
     return new GateResult(
         variant.workload(),
         variant.scenario(),
@@ -40,9 +43,9 @@ record GateJudge(
         badness.map(each -> fromScale(each.mean())).orElse(null),
         bound(badness, each -> each.high(passError)),
         bound(badness, each -> each.low(failError / 2)),
-        overPairs(Pairing.Pair::baseline),
-        overPairs(Pairing.Pair::variant),
-        outcome(),
+        mean(pairs, Pairing.Pair::baseline),
+        mean(pairs, Pairing.Pair::variant),
+        badness.map(this::outcome).orElse(Outcome.ERROR),
         badness
             .filter(each -> outcome(each) == Outcome.INCONCLUSIVE)
             .flatMap(
@@ -60,15 +63,14 @@ record GateJudge(
         .orElse(null);
   }
 
-  private @Nullable Double overPairs(Function<Pairing.Pair, Trial> side) {
-    double mean =
-        StatUtils.geometricMean(
-            Pairing.of(baseline, variant)
-                .having(gate.metric())
+  private @Nullable Double mean(List<Pairing.Pair> pairs, Function<Pairing.Pair, Trial> side) {
+    return pairs.isEmpty()
+        ? null
+        : StatUtils.geometricMean(
+            pairs.stream()
                 .map(side)
                 .mapToDouble(trial -> TrialSet.value(trial, gate.metric()))
                 .toArray());
-    return isRegression() && Double.isFinite(mean) ? mean : null;
   }
 
   private Outcome outcome(Estimate badness) {

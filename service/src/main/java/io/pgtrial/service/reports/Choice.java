@@ -16,12 +16,13 @@ final class Choice {
 
   /** One for each host. */
   static List<String> notes(List<BestVariant> best, String baseline) {
+    boolean manyHosts = OfVariant.spanHosts(best);
     return best.stream().collect(Groups.by(BestVariant::host)).values().stream()
         .map(
             ofHost ->
                 "Choosing%s: %s"
                     .formatted(
-                        OfVariant.spanHosts(best) ? " for " + ofHost.getFirst().host() : "",
+                        manyHosts ? " for " + ofHost.getFirst().host() : "",
                         advice(ofHost, baseline)))
         .toList();
   }

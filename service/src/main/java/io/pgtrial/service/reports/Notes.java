@@ -53,7 +53,9 @@ final class Notes {
       List<BestVariant> best,
       List<Capacity> capacities) {
     List<String> notes = new ArrayList<>(onRows(comparisons));
-    comparisons.stream().limit(1).forEach(any -> notes.addAll(Choice.notes(best, any.baseline())));
+    if (!comparisons.isEmpty()) {
+      notes.addAll(Choice.notes(best, comparisons.getFirst().baseline()));
+    }
     for (Capacity each : capacities) {
       if (Capacity.isUnsteady(each.capacityTps(), each.lowTps())) {
         notes.add(
