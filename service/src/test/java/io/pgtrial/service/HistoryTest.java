@@ -8,10 +8,14 @@ import io.pgtrial.api.run.Annotation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest extends ServiceTestBase {
   private final FakeAgent agent = agent("a");
+  private String workloadKeys = "";
 
   @Test
   void stepIsToldApartByWhatChangedWithItAndGoesWhenItsRunsAreExcluded() {
@@ -42,6 +46,25 @@ class HistoryTest extends ServiceTestBase {
     assertThat(changes()).hasSize(2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"1, unexplained", "2, plan"})
+  void stepAtAnUpgradeIsBlamedOnThePlanOnlyIfThePlanChanged(int executions, String cause) {
+    IntStream.range(0, 3).forEach(point -> run("main", 1000 + point, 500));
+    WAREHOUSE
+        .sql(
+            """
+            UPDATE warehouse.points p SET circumstances = circumstances || '{"plan": "0123456789abcdef"}'
+            FROM warehouse.series s WHERE s.series_id = p.series_id AND s.plan = ?
+            """)
+        .param(pool)
+        .update();
+
+    workloadKeys = ", executions: " + executions;
+    IntStream.range(0, 3).forEach(point -> run("main", 2000 + point, 500));
+
+    assertThat(changes()).singleElement().asString().startsWith("pg17 3 " + cause);
+  }
+
   @Test
   void labelNarrowsASeriesToOneBranch() {
     run("main", 100, 100);
@@ -65,6 +88,7 @@ class HistoryTest extends ServiceTestBase {
         submit(
             plan("")
                 .replace("name: scan\n", "name: " + pool + "\n")
+                .replace("seq-scan", "seq-scan" + workloadKeys)
                 .replace("labels: {", "labels: {branch: " + branch + ", "));
     agent.lease();
     agent.sendRound(1, pg17, pg18);

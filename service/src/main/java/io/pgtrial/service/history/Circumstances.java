@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a point was measured on. A part is absent where it is unknown, as for imported results.
  *
- * @param plan a hash of the workload and of the variant's settings and setup
+ * @param plan the {@link PlanFingerprint}
  */
 public record Circumstances(
     @Nullable String hardware,
@@ -54,9 +54,13 @@ public record Circumstances(
       note(changes, History.Cause.HARDWARE, old.hardware, current.hardware);
       note(changes, History.Cause.KERNEL, old.kernel, current.kernel);
       note(changes, History.Cause.POSTGRES, old.postgres, current.postgres);
-      note(changes, History.Cause.PLAN, old.plan, current.plan);
+      if (old.plan != null
+          && current.plan != null
+          && PlanFingerprint.differ(old.plan, current.plan)) {
+        changes.put(History.Cause.PLAN, "a change to the workload or the variant");
+      }
     }
-    changes.replace(History.Cause.PLAN, "a change to the workload or the variant");
+
     return new History.Change(
         step.before(),
         step.after(),

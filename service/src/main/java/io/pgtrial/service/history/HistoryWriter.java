@@ -7,6 +7,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.results.TrialSet;
@@ -15,9 +16,8 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -35,15 +35,15 @@ public class HistoryWriter {
     this.jdbc = jdbc;
   }
 
-  /** The function gives what defines a set's workload and variant, where that is known. */
+  /** Adds a point for each set that has a valid trial. An imported run has no plan. */
   public void add(
       UUID run,
-      String plan,
+      String name,
+      @Nullable Plan plan,
       Instant measuredAt,
       List<TrialSet> all,
-      Map<String, Host> hosts,
-      Function<TrialSet, Optional<Object>> definition) {
-    lock(plan);
+      Map<String, Host> hosts) {
+    lock(name);
     for (TrialSet set : all) {
       List<Trial> valid = set.valid();
       if (!valid.isEmpty()) {
@@ -52,12 +52,10 @@ public class HistoryWriter {
             Circumstances.of(
                 hosts.get(set.host()),
                 evidence,
-                definition
-                    .apply(set)
-                    .map(Json::write)
-                    .map(json -> Secrets.sha256(json).substring(0, 16))
-                    .orElse(null));
-        long id = seriesId(plan, set, requireNonNullElse(evidence.dataset(), ""));
+                plan == null
+                    ? null
+                    : PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()));
+        long id = seriesId(name, set, requireNonNullElse(evidence.dataset(), ""));
         jdbc.sql(
                 "INSERT INTO warehouse.points (series_id, run_id, measured_at, value, trials, circumstances) VALUES (?, ?, ?, ?, ?, ?::jsonb)")
             .params(
@@ -68,6 +66,7 @@ public class HistoryWriter {
                 valid.size(),
                 Json.write(circumstances))
             .update();
+        upgradeFingerprints(id, set);
         findChanges(id);
       }
     }
@@ -122,6 +121,36 @@ public class HistoryWriter {
         .params(key)
         .query(Long.class)
         .single();
+  }
+
+  /**
+   * Takes the fingerprints that an earlier release stored again, so that new ones compare with
+   * them.
+   */
+  private void upgradeFingerprints(long series, TrialSet set) {
+    List<UUID[]> runsByPlan =
+        jdbc.sql(
+                """
+                SELECT array_agg(run_id) FROM warehouse.points JOIN control.runs USING (run_id)
+                WHERE series_id = ? AND NOT starts_with(circumstances ->> 'plan', ?)
+                GROUP BY plan
+                """)
+            .params(series, PlanFingerprint.VERSION)
+            .query((row, _) -> (UUID[]) row.getArray(1).getArray())
+            .list();
+    for (UUID[] runs : runsByPlan) {
+      Plan plan =
+          Plan.parse(
+              jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ?")
+                  .param(runs[0])
+                  .query(String.class)
+                  .single());
+      jdbc.sql(
+              "UPDATE warehouse.points SET circumstances = circumstances || jsonb_build_object('plan', ?) WHERE series_id = ? AND run_id = ANY (?)")
+          .params(
+              PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()), series, runs)
+          .update();
+    }
   }
 
   private void findChanges(long series) {

@@ -28,7 +28,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -143,7 +142,7 @@ class Imports {
     List<TrialSet> sets =
         TrialSet.among(trials.of(run), trial -> requireNonNull(metrics.get(trial.variantKey())));
     results.store(run, sets);
-    history.add(run, name, measuredAt, sets, Map.of(), _ -> Optional.empty());
+    history.add(run, name, null, measuredAt, sets, Map.of());
     return run;
   }
 

@@ -5,8 +5,6 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.RunStatus;
@@ -24,9 +22,6 @@ import io.pgtrial.service.web.Refusal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,26 +99,8 @@ class Settlement {
         Conclusion.of(endings, cause, all).judgedBy(gates, plan.onInconclusive());
     if (conclusion.status() == RunStatus.COMPLETED) {
       capacities.store(run, plan, withSearches, stored, hosts);
-      history.add(
-          run,
-          plan.name(),
-          Instant.now(),
-          analysis.trialSets(),
-          hosts,
-          set -> Optional.of(definition(plan, set)));
+      history.add(run, plan.name(), plan, Instant.now(), analysis.trialSets(), hosts);
     }
     return conclusion;
-  }
-
-  /** All in the plan that shapes a set's values. */
-  private static Object definition(Plan plan, TrialSet set) {
-    Scenario scenario = plan.scenarios().stream().filter(set::isOf).findFirst().orElseThrow();
-    Variant variant = plan.variant(set.variant());
-    return List.of(
-        scenario.job(),
-        scenario.dataset().on(variant),
-        scenario.cache(),
-        new TreeMap<>(variant.settings()),
-        new TreeSet<>(variant.match()));
   }
 }

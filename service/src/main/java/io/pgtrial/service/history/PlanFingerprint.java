@@ -1,0 +1,113 @@
+package io.pgtrial.service.history;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Eviction;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Script;
+import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.api.plan.Variant;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash of everything in a plan that shapes one variant's results in one scenario. History blames
+ * a step on the plan when the fingerprints on its two sides differ.
+ *
+ * <p>Each part is named here, so the shape of the plan's records has no effect on the hash. An
+ * absent part is left out, so a new plan key that is unused changes no fingerprint. Any other
+ * change to the parts needs a new {@link #VERSION}: {@link HistoryWriter} then takes the stored
+ * fingerprints again from their runs' plans.
+ */
+final class PlanFingerprint {
+  /** Begins every fingerprint. Those of 0.1.0 have no version. */
+  static final String VERSION = "2:";
+
+  private final Map<String, Object> parts = new TreeMap<>();
+
+  private PlanFingerprint() {}
+
+  static String of(Plan plan, String workload, String scenarioName, String variantName) {
+    Scenario scenario =
+        plan.scenarios().stream()
+            .filter(each -> each.workload().equals(workload) && each.name().equals(scenarioName))
+            .findFirst()
+            .orElseThrow();
+    Variant variant = plan.variant(variantName);
+    PlanFingerprint fingerprint = new PlanFingerprint();
+    fingerprint.addProcedure(scenario, plan.evict());
+    fingerprint.addJob(scenario.job());
+    fingerprint.addDataset(scenario.dataset().on(variant));
+    fingerprint.addVariant(variant, plan.baseline());
+    return VERSION + Secrets.sha256(Json.write(fingerprint.parts)).substring(0, 16);
+  }
+
+  /** Whether two fingerprints show a change. Those of different versions say nothing. */
+  static boolean differ(String one, String other) {
+    return one.startsWith(VERSION) == other.startsWith(VERSION) && !one.equals(other);
+  }
+
+  private void addProcedure(Scenario scenario, Eviction evict) {
+    add("cache", scenario.cache());
+    add("evict", scenario.cache() == Cache.COLD ? evict : null);
+    add("warmup", scenario.warmup());
+    add("executions", scenario.executions());
+  }
+
+  private void addJob(Job job) {
+    add("clients", job.clients());
+    add("rate", job.rate());
+    switch (job.stop()) {
+      case StopCondition.After(Duration duration) -> add("duration", duration);
+      case StopCondition.Transactions(long eachClient) -> add("transactions", eachClient);
+      case StopCondition.Once _ -> {}
+    }
+    switch (job) {
+      case Job.Load(int scale) -> add("load", scale);
+      case Job.Scripted scripted -> {
+        add("protocol", scripted.protocol());
+        add("max_tries", scripted.maxTries());
+        add("latency_limit", scripted.latencyLimit());
+        addAll("script", scripted.scripts().stream().map(Script::text).toList());
+        addAll("weight", scripted.scripts().stream().map(Script::weight).toList());
+        scripted.variables().forEach((name, value) -> add("variable " + name, value));
+      }
+    }
+  }
+
+  private void addDataset(Dataset dataset) {
+    add("dataset", dataset.from());
+    add("prepare", dataset.prepare());
+    add("reset", dataset.reset());
+    addAll("setup", dataset.setup());
+    addAll("after_prepare", dataset.afterPrepare());
+  }
+
+  /** The version of PostgreSQL is left out, since it is a cause of its own. */
+  private void addVariant(Variant variant, Variant baseline) {
+    add("target", variant.isTarget() ? variant.server() : null);
+    variant.settings().forEach((name, value) -> add("setting " + name, value));
+    variant
+        .match()
+        .forEach(name -> add("match " + name, baseline.settings().getOrDefault(name, "")));
+  }
+
+  private void addAll(String name, List<?> values) {
+    if (!values.isEmpty()) {
+      parts.put(name, values);
+    }
+  }
+
+  private void add(String name, @Nullable Object value) {
+    if (value != null) {
+      parts.put(name, value.toString());
+    }
+  }
+}
