@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Real PostgreSQL for the tests of every module. A version that cannot be had fails the test. */
 public final class TestPostgres {
@@ -14,13 +16,34 @@ public final class TestPostgres {
       Path.of(
           System.getProperty("java.io.tmpdir"), "pgtrial-tests-" + System.getProperty("user.name"));
 
+  /**
+   * The minor version that tests download for each major, so that a new release changes no build.
+   */
+  public static final Map<String, String> PINNED =
+      Map.of("14", "14.23", "17", "17.10", "18", "18.6");
+
+  private static final Map<String, Installation> INSTALLATIONS = new ConcurrentHashMap<>();
+
   private TestPostgres() {}
 
-  public static Installation installation(String version) {
+  /** The system's build if it has both 17 and 18, and otherwise a download of the pinned minor. */
+  public static Installation installation(String major) {
+    return INSTALLATIONS.computeIfAbsent(major, TestPostgres::find);
+  }
+
+  private static Installation find(String major) {
     try {
-      return new Installations(HOME, Map.of(), true)
-          .resolve(List.of("17", "18"), System.out::println)
-          .get(version);
+      Installations installations = new Installations(HOME, Map.of(), true);
+      List<Installation> system =
+          installations.atHand().stream().filter(each -> each.source() == Source.SYSTEM).toList();
+      if (Stream.of(major, "17", "18")
+          .allMatch(wanted -> system.stream().anyMatch(each -> each.version().satisfies(wanted)))) {
+        return installations.resolve(major, System.out::println);
+      }
+      String pinned = PINNED.get(major);
+      return installations
+          .resolve(List.of(PINNED.get("17"), PINNED.get("18"), pinned), System.out::println)
+          .get(pinned);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
