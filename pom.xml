@@ -62,6 +62,9 @@
 
     <!-- Each program is a folder of jars here, named after its artifact. -->
     <programs.directory>${maven.multiModuleProjectDirectory}/target/programs</programs.directory>
+    <!-- scripts/test gives "slow" for its quick mode. -->
+    <skipped.tags>none</skipped.tags>
+    <excludedGroups>${skipped.tags}</excludedGroups>
     <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 

@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.launch.LockFile;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,9 +29,15 @@ public final class AssignmentRunner {
   private static final Logger log = LoggerFactory.getLogger(AssignmentRunner.class);
 
   private final Resources host;
+  private final Function<List<Job>, DriverSource> drivers;
 
   public AssignmentRunner(Resources host) {
+    this(host, WarmDriver::new);
+  }
+
+  AssignmentRunner(Resources host, Function<List<Job>, DriverSource> drivers) {
     this.host = host;
+    this.drivers = drivers;
   }
 
   public Ending run(Assignment assignment, Listener listener, Looks looks) {
@@ -48,8 +56,8 @@ public final class AssignmentRunner {
           Schedule.of(plan, assignment.seed()).stream()
               .filter(entry -> entry.round() >= assignment.firstRound())
               .toList();
-      try (WarmDriver driver =
-          new WarmDriver(plan.scenarios().stream().map(Scenario::job).toList())) {
+      try (DriverSource driver =
+          drivers.apply(plan.scenarios().stream().map(Scenario::job).toList())) {
         new RoundRunner(plan.rounds(), preparation, driver, listener).run(entries, looks);
       }
       return Ending.COMPLETED;

@@ -85,7 +85,7 @@ final class Preparation {
    * For the entry's own scenario, or a step of its search. A new driver warms itself on the entry's
    * server.
    */
-  TrialProcedure procedure(Schedule.Entry planned, Scenario scenario, WarmDriver driver)
+  TrialProcedure procedure(Schedule.Entry planned, Scenario scenario, DriverSource driver)
       throws IOException, SQLException, InterruptedException {
     Variant variant = inEffect(planned.variant());
     return new TrialProcedure(

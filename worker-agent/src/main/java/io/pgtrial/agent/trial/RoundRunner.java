@@ -34,11 +34,11 @@ final class RoundRunner {
 
   private final Rounds rounds;
   private final Preparation preparation;
-  private final WarmDriver driver;
+  private final DriverSource driver;
   private final Listener listener;
   private int trials;
 
-  RoundRunner(Rounds rounds, Preparation preparation, WarmDriver driver, Listener listener) {
+  RoundRunner(Rounds rounds, Preparation preparation, DriverSource driver, Listener listener) {
     this.rounds = rounds;
     this.preparation = preparation;
     this.driver = driver;

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one driver across trials, and warms each new one on something other than the dataset. */
-public final class WarmDriver implements AutoCloseable {
+public final class WarmDriver implements DriverSource {
   private final List<Job> jobs;
 
   private @Nullable Driver driver;
@@ -22,7 +22,7 @@ public final class WarmDriver implements AutoCloseable {
     this.jobs = jobs;
   }
 
-  /** The driver; a new one, warmed on that empty testbed, if the last has gone. */
+  @Override
   public Driver get(Testbed empty) throws IOException, SQLException, InterruptedException {
     if (driver == null || !driver.isAlive()) {
       driver = Driver.start(jobs.stream().mapToInt(Job::clients).max().orElse(1));

@@ -15,17 +15,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class AssignmentRunnerTest {
   private static final String TRIVIAL = "workloads: [{type: sql, query: SELECT 1}]\n";
   private static final String BLOCKED_THEN_TRIVIAL =
@@ -40,7 +43,8 @@ class AssignmentRunnerTest {
 
   @AfterEach
   void noProcessAndNoWorkingCopyIsLeft() {
-    assertThat(ProcessHandle.current().descendants()).isEmpty();
+    host.freshDrivers = false;
+    assertThat(host.processesLeft()).isEmpty();
     assertThat(host.folder.resolve("work")).doesNotExist();
   }
 
@@ -185,6 +189,7 @@ class AssignmentRunnerTest {
 
   @Test
   void trialThatTimesOutFailsAndTheNextOneRuns() {
+    host.freshDrivers = true;
     host.trials(BLOCKED_THEN_TRIVIAL.replace("name: blocked", "name: blocked, timeout: 1s"));
 
     assertThat(host.trial("blocked", "pg18").reason()).contains("timeout of 1s");
@@ -194,11 +199,12 @@ class AssignmentRunnerTest {
   @ParameterizedTest
   @CsvSource({"postgres, 'query, line 1'", "java, the driver exited"})
   void killedProcessFailsItsTrialAndTheNextOneRuns(String program, String reason) throws Exception {
+    host.freshDrivers = true;
     FutureTask<List<TrialEnd>> run = new FutureTask<>(() -> host.trials(BLOCKED_THEN_TRIVIAL));
     startAndAwaitASample(run);
 
-    ProcessHandle.current()
-        .children()
+    host.processesLeft().stream()
+        .filter(child -> child.parent().equals(Optional.of(ProcessHandle.current())))
         .filter(child -> child.info().command().orElse("").endsWith("/" + program))
         .forEach(ProcessHandle::destroyForcibly);
 

@@ -22,12 +22,14 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class ExistingServerTest {
   private static final String WRITER =
       """
@@ -58,7 +60,8 @@ class ExistingServerTest {
     target.assertIsAsItWas();
     assertThat(PutBack.all(host.resources("").journal(), Map.of())).isEmpty();
     assertThat(Json.write(host.updates)).doesNotContain(TestTarget.PASSWORD);
-    assertThat(ProcessHandle.current().descendants()).isEmpty();
+    host.freshDrivers = false;
+    assertThat(host.processesLeft()).isEmpty();
   }
 
   @Test
@@ -145,6 +148,7 @@ class ExistingServerTest {
 
   @Test
   void interruptEndsTheBlockedQueryOnTheServerToo() throws Exception {
+    host.freshDrivers = true;
     host.samples.clear();
     FutureTask<Ending> run =
         new FutureTask<>(

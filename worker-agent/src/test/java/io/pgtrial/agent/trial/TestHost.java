@@ -3,6 +3,8 @@ package io.pgtrial.agent.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.driver.Driver;
+import io.pgtrial.agent.target.Testbed;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Sample;
@@ -34,6 +36,11 @@ final class TestHost implements Listener, AutoCloseable {
   final List<Integer> looks = new CopyOnWriteArrayList<>();
   String config = "";
   int settledFrom = Integer.MAX_VALUE;
+
+  /** Whether each run starts and warms its own driver, as an agent does. That takes seconds. */
+  boolean freshDrivers;
+
+  private Driver keptDriver;
   private final Path folderOfState = folder.resolve("state");
 
   /** One round, unless the keys say otherwise. */
@@ -45,12 +52,21 @@ final class TestHost implements Listener, AutoCloseable {
   /** With these further keys in the agent's config. */
   Ending run(String configKeys, Assignment assignment) {
     List.of(updates, samples, finishedRounds, activities, looks).forEach(List::clear);
-    return new AssignmentRunner(resources(configKeys))
+    return new AssignmentRunner(
+            resources(configKeys), jobs -> freshDrivers ? new WarmDriver(jobs) : new KeptDriver())
         .run(assignment, this, round -> looks.add(round) && round >= settledFrom);
   }
 
   Ending run(String keys) {
     return run(config, assignment(keys, 1));
+  }
+
+  /** The processes that are left, apart from the driver that is kept between runs. */
+  List<ProcessHandle> processesLeft() {
+    return ProcessHandle.current()
+        .descendants()
+        .filter(process -> keptDriver == null || !process.equals(keptDriver.process()))
+        .toList();
   }
 
   Resources resources(String configKeys) {
@@ -113,7 +129,23 @@ final class TestHost implements Listener, AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (keptDriver != null) {
+      keptDriver.close();
+    }
     Files.deleteIfExists(resources("").hostLock());
     Folders.delete(folder);
+  }
+
+  private final class KeptDriver implements DriverSource {
+    @Override
+    public Driver get(Testbed empty) throws IOException {
+      if (keptDriver == null || !keptDriver.isAlive()) {
+        keptDriver = Driver.start(1);
+      }
+      return keptDriver;
+    }
+
+    @Override
+    public void close() {}
   }
 }

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -74,6 +75,8 @@ class TrialProcedureTest {
   }
 
   @Test
+  @Tag("alone")
+  @Tag("slow")
   void systemEvictionNeedsTheConfigsConsentAndRoot() {
     Assignment assignment =
         TestHost.assignment(
