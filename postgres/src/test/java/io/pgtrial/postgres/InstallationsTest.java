@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,6 +39,7 @@ class InstallationsTest {
   }
 
   @Test
+  @Tag("slow")
   void mavenSuppliesAWorkingServerWhenThereIsNoCondaTool() throws Exception {
     Path tools = Files.createDirectory(home.resolve("tools"));
     Files.createSymbolicLink(
@@ -49,7 +51,8 @@ class InstallationsTest {
             new SystemPrefixes(Map.of(), ""),
             Installer.available(tools.toString()));
 
-    Installation installation = installations.resolve("18", progress::add);
+    String version = TestPostgres.PINNED.get("18");
+    Installation installation = installations.resolve(version, progress::add);
     Cluster cluster = new Cluster(installation, Account.forHome(home), home.resolve("data"));
     cluster.create("secret", true);
 
@@ -58,7 +61,7 @@ class InstallationsTest {
       assertThat(ClusterTest.show(server, "server_version")).startsWith("18.");
     }
     assertThat(installations.resolve("18", progress::add)).isEqualTo(installation);
-    assertThat(progress).containsExactly("installing PostgreSQL 18 from maven");
+    assertThat(progress).containsExactly("installing PostgreSQL " + version + " from maven");
   }
 
   @Test

@@ -21,6 +21,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Replays recorded noise as randomised runs, through the code that judges real ones. Nothing
  * changed while either series was recorded, so every difference is the one that the test puts in.
  */
+@Tag("slow")
 class NoiseReplayTest {
   private static final int RUNS = 2000;
   private static final double AT_MOST = 0.05 + 2 * Math.sqrt(0.05 * 0.95 / RUNS);

@@ -16,11 +16,13 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real files, damaged at random: each reader takes one or says what is wrong, and never breaks. */
+@Tag("slow")
 class FuzzTest {
   private static final int REPEATS = 2500;
   private static final Pattern TOKEN = Pattern.compile("[\\w.%]+|\\s+|.");
