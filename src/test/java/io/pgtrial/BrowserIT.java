@@ -18,7 +18,18 @@ class BrowserIT {
       labels: {note: "<img src=x onerror=alert(1)>"}
       rounds: 2
       variants: [{postgres: 17}, {postgres: 18}]
-      workloads: [{type: select-only, scale: 1, duration: 2s}]
+      workloads: [{type: select-only, scale: 1, duration: 2s, rate: 50}]
+      """;
+
+  /** Its second trial lasts until it is cancelled, so a slow browser cannot miss the live view. */
+  private static final String ENDLESS =
+      """
+      name: endless
+      rounds: 1
+      variants: [{postgres: 18}]
+      workloads:
+      - {name: brief, type: sql, query: SELECT 1}
+      - {name: long, type: sql, query: SELECT pg_sleep(0.05), duration: 1h}
       """;
 
   @Test
@@ -41,11 +52,16 @@ class BrowserIT {
       browser.type("#plan", PLAN.replace("scale", "scael"));
       browser.click("Run it");
       browser.shows(".errors", "line 5.*Did you mean \"scale\"");
+      browser.type("#plan", ENDLESS);
+      browser.click("Run it");
+      browser.shows("#activity", "1 of 2 trials");
+      browser.shows("#live-curves", "transactions a second.*pg18");
+      browser.click("Cancel the run");
+      browser.shows("h1", "endless cancelled");
+
+      browser.driver.get(url + "/runs/new");
       browser.type("#plan", PLAN);
       browser.click("Run it");
-
-      browser.shows("#activity", "[1-3] of 4 trials");
-      browser.shows("#live-curves", "transactions a second.*pg1[78]");
       browser.shows("h1", "browsed passed");
       String answer = browser.shows(".answer", "pg1[78]").getText();
       browser.shows(".label", "<img src=x onerror=alert\\(1\\)>");

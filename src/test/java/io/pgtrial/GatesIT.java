@@ -129,7 +129,9 @@ class GatesIT {
             "Outcome: inconclusive");
   }
 
-  /** Two clients that sleep 20 ms can serve under 100 a second, on any host. */
+  /**
+   * Eight clients that sleep 100 ms serve under 80 a second, and a busy host changes that little.
+   */
   @Test
   void searchFindsARateNearWhatASeparateSweepAllowsAndTheExampleReportsOnIt() throws IOException {
     String plan =
@@ -137,7 +139,7 @@ class GatesIT {
       labels: {instance_class: this-machine}
       rounds: 1
       variants: [{postgres: 17}]
-      workloads: [{name: checkout, type: sql, cache: keep, query: SELECT pg_sleep(0.02), clients: 2, duration: 1500ms, rate: %s, slo: {latency_p90_ms: 150}}]
+      workloads: [{name: checkout, type: sql, cache: keep, query: SELECT pg_sleep(0.1), clients: 8, duration: 1500ms, rate: %s, slo: {latency_p90_ms: 750}}]
       """;
     Path search =
         Files.writeString(
