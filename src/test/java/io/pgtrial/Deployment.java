@@ -15,12 +15,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -111,7 +107,7 @@ final class Deployment implements AutoCloseable {
     ProcessHandle backend =
         await()
             .atMost(Machine.PATIENCE)
-            .pollInterval(Duration.ofMillis(20))
+            .pollInterval(Duration.ofMillis(50))
             .until(
                 () -> process("postgres: trial .* " + (endless ? "DO" : "SELECT") + "\\W*"),
                 Optional::isPresent)
@@ -139,14 +135,16 @@ final class Deployment implements AutoCloseable {
   Audit audit() throws SQLException {
     Set<String> acknowledged = Set.copyOf(relay.acknowledged);
     List<String> stored =
-        query(
+        Machine.query(
+            warehouseUrl(),
             """
             SELECT concat_ws('/', assignment_id, attempt, number) FROM warehouse.trials WHERE ended_at IS NOT NULL
             UNION ALL SELECT concat_ws('/', assignment_id, attempt, number, second) FROM warehouse.trials JOIN warehouse.samples USING (trial_id)
             """);
     Set<String> distinct = Set.copyOf(stored);
     long measuredTwice =
-        query(
+        Machine.query(
+                warehouseUrl(),
                 "SELECT 1 FROM reporting.trials WHERE status = 'valid' GROUP BY run_id, variant, round HAVING count(*) > 1")
             .size();
     return new Audit(
@@ -262,16 +260,5 @@ final class Deployment implements AutoCloseable {
 
   private String warehouseUrl() {
     return warehouseServer.jdbcUrl("postgres") + "?user=postgres&password=secret";
-  }
-
-  private List<String> query(String sql) throws SQLException {
-    List<String> values = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection(warehouseUrl());
-        ResultSet rows = connection.createStatement().executeQuery(sql)) {
-      while (rows.next()) {
-        values.add(rows.getString(1));
-      }
-    }
-    return values;
   }
 }

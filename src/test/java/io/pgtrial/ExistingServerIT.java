@@ -81,6 +81,11 @@ class ExistingServerIT {
       await()
           .atMost(Machine.PATIENCE)
           .until(
+              () -> Files.readString(second.errFile()).contains("cannot put target staging back"));
+      await()
+          .atMost(Machine.PATIENCE)
+          .pollInterval(Duration.ofSeconds(2))
+          .until(
               () -> lab.start("agents").exits(0).out(),
               listed ->
                   listed.contains("halted")
@@ -101,8 +106,8 @@ class ExistingServerIT {
               + first.err()
               + second.err()
               + next.out()
-              + central.sql("select * from trial_settings")
-              + central.sql("select * from runs, hosts");
+              + central.query("select s::text from trial_settings s")
+              + central.query("select (r, h)::text from runs r, hosts h");
       assertThat(everything)
           .contains("DriverMain", "work_mem")
           .doesNotContain(TestTarget.PASSWORD, ADMIN_TOKEN, enrolment);

@@ -62,7 +62,7 @@ class Freeze {
       String version = site.lab.start("--version").exits(0).out().strip().replace("pgtrial ", "");
       Release release =
           new Release(Files.createDirectory(Files.createDirectories(Release.ALL).resolve(version)));
-      keepContract(release, site.lab);
+      keepContract(release);
 
       // The agent is to finish its run while the service is away.
       site.central.environment.put("PGTRIAL_LEASE", "10m");
@@ -87,7 +87,7 @@ class Freeze {
     }
   }
 
-  private static void keepContract(Release release, Machine machine) throws IOException {
+  private static void keepContract(Release release) throws IOException {
     for (String name : List.of("openapi.yaml", "plan.schema.json")) {
       Files.copy(Machine.CHECKOUT.resolve("api-spec").resolve(name), release.file(name));
     }
@@ -96,9 +96,7 @@ class Freeze {
     FileSystemUtils.copyRecursively(Machine.CHECKOUT.resolve("examples"), release.file("examples"));
     Map<String, JsonNode> plans = new TreeMap<>();
     for (Path plan : Machine.plansIn(release.file("examples"))) {
-      plans.put(
-          release.folder().relativize(plan).toString(),
-          machine.start("validate", "--json", plan.toString()).exits(0).json());
+      plans.put(release.folder().relativize(plan).toString(), Machine.validate(plan));
     }
     Files.writeString(release.file("plans.json"), Json.pretty(plans) + "\n");
   }

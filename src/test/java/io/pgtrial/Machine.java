@@ -6,21 +6,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.cli.Pgtrial;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.TestPostgres;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 
 /** A user's machine: a home folder, and the packaged programs run through {@code ./pgtrial}. */
@@ -49,7 +58,7 @@ final class Machine implements AutoCloseable {
     }
 
     Command exits(int code) {
-      await().atMost(PATIENCE).until(() -> !process.isAlive());
+      process.onExit().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
       assertThat(process.exitValue())
           .as("the exit code after:%n%s%s", out(), err())
           .isEqualTo(code);
@@ -109,6 +118,21 @@ final class Machine implements AutoCloseable {
     return machine;
   }
 
+  /** What {@code pgtrial validate --json} prints for a plan, without the cost of starting a JVM. */
+  static JsonNode validate(Path plan) {
+    PrintStream original = System.out;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    try {
+      assertThat(new CommandLine(Pgtrial.class).execute("validate", "--json", plan.toString()))
+          .as(plan.toString())
+          .isZero();
+    } finally {
+      System.setOut(original);
+    }
+    return Json.MAPPER.readTree(printed.toString(UTF_8));
+  }
+
   /** All of a folder's YAML but the planner's file. */
   static List<Path> plansIn(Path examples) throws IOException {
     try (Stream<Path> files = Files.walk(examples)) {
@@ -152,6 +176,25 @@ final class Machine implements AutoCloseable {
         .toString();
   }
 
+  /** Asks the embedded warehouse, which must be up, without the cost of starting a JVM. */
+  List<String> query(String sql) throws IOException, SQLException {
+    return query(
+        Json.MAPPER.readTree(home.resolve("service.json")).get("reader_url").asString(), sql);
+  }
+
+  /** The first column of a query's rows. */
+  static List<String> query(String jdbcUrl, String sql) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection(jdbcUrl);
+        ResultSet rows = connection.createStatement().executeQuery(sql)) {
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+    }
+    return values;
+  }
+
+  /** What {@code pgtrial sql} prints, as lines of CSV. */
   List<String> sql(String query) throws IOException {
     return start("sql", "--csv", query).exits(0).out().lines().skip(1).toList();
   }

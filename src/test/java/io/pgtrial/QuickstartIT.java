@@ -61,7 +61,7 @@ class QuickstartIT {
           machine.plan(
               """
               rounds: 1
-              variants: [{name: pg17, postgres: 17.6}, {name: pg18, postgres: 18.1, matrix: {io_method: [worker, io_uring]}}, {postgres: 19}]
+              variants: [{name: pg17, postgres: 17.6}, {name: pg18, postgres: 18.1, matrix: {io_method: [worker, io_uring]}}, {name: pg19, postgres: 19.0}]
               workloads: [{type: seq-scan, rows: 10000}]
               """);
 
@@ -95,14 +95,13 @@ class QuickstartIT {
   }
 
   @Test
-  void everyExampleIsValid() throws IOException {
+  void everyExampleIsValidAndValidatingStartsNothing() throws IOException {
+    assertThat(Machine.plansIn(Machine.CHECKOUT.resolve("examples")))
+        .isNotEmpty()
+        .allSatisfy(file -> assertThat(Machine.validate(file).get("trials").asInt()).isPositive());
     try (Machine machine = new Machine()) {
-      assertThat(Machine.plansIn(Machine.CHECKOUT.resolve("examples")))
-          .isNotEmpty()
-          .allSatisfy(
-              file ->
-                  assertThat(machine.start("validate", file.toString()).exits(0).out())
-                      .contains("is valid", "trials in"));
+      assertThat(machine.start("validate", QUICKSTART).exits(0).out())
+          .contains("is valid", "trials in");
       assertThat(machine.home.toFile().list()).containsExactly("agent.yaml");
     }
   }

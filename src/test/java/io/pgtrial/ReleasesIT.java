@@ -26,23 +26,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What users wrote and stored under each release opens whole in today's programs. */
 class ReleasesIT {
-  @ParameterizedTest
-  @MethodSource("io.pgtrial.Release#all")
-  void examplePlansStillMeanWhatTheyDid(Release release) throws IOException {
-    try (Machine machine = new Machine()) {
-      assertThat(Json.MAPPER.readTree(release.file("plans.json")).properties())
-          .isNotEmpty()
-          .allSatisfy(
-              plan -> {
-                JsonNode today =
-                    machine
-                        .start("validate", "--json", release.file(plan.getKey()).toString())
-                        .exits(0)
-                        .json();
-                assertThat(Release.losses(plan.getKey(), plan.getValue(), today)).isEmpty();
-              });
-    }
-  }
 
   @ParameterizedTest
   @MethodSource("io.pgtrial.Release#all")

@@ -23,6 +23,21 @@ class ReleasesTest {
 
   @ParameterizedTest
   @MethodSource("io.pgtrial.Release#all")
+  void examplePlansStillMeanWhatTheyDid(Release release) {
+    assertThat(Json.MAPPER.readTree(release.file("plans.json")).properties())
+        .isNotEmpty()
+        .allSatisfy(
+            plan ->
+                assertThat(
+                        Release.losses(
+                            plan.getKey(),
+                            plan.getValue(),
+                            Machine.validate(release.file(plan.getKey()))))
+                    .isEmpty());
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.pgtrial.Release#all")
   void commandsFlagsAndPublicClassesAreAllStillThere(Release release) throws IOException {
     assertThat(release.lines("commands.txt")).isNotEmpty().isSubsetOf(Names.ofCommands());
     assertThat(release.lines("classes.txt")).isNotEmpty().isSubsetOf(Names.ofPublicClasses());

@@ -55,7 +55,11 @@ class SeparatePartsIT {
         Machine.Command run = laptop.start("run", plan, "--json");
         await()
             .atMost(Machine.PATIENCE)
-            .until(() -> !central.sql("select 1 from trials where round = 2").isEmpty());
+            .until(
+                () ->
+                    !Machine.query(
+                            warehouse.url(), "select 1 from reporting.trials where round = 2")
+                        .isEmpty());
 
         agent.process().children().forEach(ProcessHandle::destroyForcibly);
         agent.exits(4);

@@ -61,7 +61,7 @@ class SignalsIT {
         .until(
             () ->
                 !machine
-                    .sql(
+                    .query(
                         "select 1 from samples join trials using (trial_id) where run_id = '"
                             + id
                             + "'")

@@ -93,7 +93,7 @@ class UpIT {
         .atMost(Machine.PATIENCE)
         .until(
             () ->
-                machine.sql(
+                machine.query(
                     "select status from trials join samples s using (trial_id) where s.tps > 0 and second = 2 and run_id = '"
                         + id
                         + "'"),
