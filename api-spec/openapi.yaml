@@ -984,6 +984,7 @@ components:
             failed: {type: integer}
             unsupported: {type: integer}
         failed_transactions: {type: integer, description: In all trials of the variant and the baseline.}
+        lost_trials: {$ref: "#/components/schemas/LostTrials"}
         why:
           type: object
           required: [differences, moved, asynchronous_io]
@@ -1031,6 +1032,17 @@ components:
         variant_value: {type: [number, "null"]}
         outcome: {type: string, enum: [passed, failed, inconclusive, error], description: "`error` if there was nothing valid to judge."}
         rounds_needed: {type: [integer, "null"]}
+        lost_trials: {$ref: "#/components/schemas/LostTrials"}
+
+    LostTrials:
+      type: [object, "null"]
+      description: |
+        The trials that each side lost for a reason that it may have caused. With any, no gate passes, and the only verdict
+        is that the side which lost them is worse. Null for a run that 0.1.0 judged.
+      required: [baseline, variant]
+      properties:
+        baseline: {type: integer}
+        variant: {type: integer}
 
     BestVariant:
       type: object

@@ -22,11 +22,16 @@ final class Names {
     return flags(new CommandLine(Pgtrial.class)).sorted().toList();
   }
 
-  /** The package {@code launch} is between the programs of one release only. */
+  /**
+   * The packages {@code launch} and {@code internal} are between the programs of one release only.
+   */
   static List<String> ofPublicClasses() {
     return new ClassFileImporter()
         .importPackages("io.pgtrial.api").stream()
-            .filter(type -> isPublic(type) && !type.getPackageName().endsWith(".launch"))
+            .filter(
+                type ->
+                    isPublic(type)
+                        && !type.getPackageName().matches(".*\\.(launch|internal)(\\..*)?"))
             .flatMap(type -> type.getMembers().stream())
             .filter(
                 member ->

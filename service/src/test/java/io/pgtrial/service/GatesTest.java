@@ -98,6 +98,41 @@ class GatesTest extends ServiceTestBase {
   }
 
   @Test
+  void lostTrialKeepsTheRunFromPassingAndOutOfHistoryEvenIfInconclusivePasses() {
+    String run = submit(plan(GATE + "on_inconclusive: pass").replace("rounds: 3", "rounds: 4"));
+    agent.lease();
+    IntStream.rangeClosed(1, 3).forEach(round -> agent.sendRound(round, 100, 100));
+    agent.send(
+        agent.valid(4, "pg17", 100), agent.unmeasured(4, "pg18", TrialStatus.INVALID, "a cause"));
+    agent.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+    assertThat(admin.report(run, ReportFormat.MARKDOWN))
+        .contains("inconclusive (1 trial lost)", "inconclusive (survivors only; 1 trial invalid)");
+    assertThat(
+            asReader(
+                "SELECT variant_lost_trials FROM reporting.gates WHERE run_id = '" + run + "'"))
+        .containsExactly("1");
+    assertThat(asReader("SELECT variant FROM reporting.history WHERE run_id = '" + run + "'"))
+        .containsExactly("pg17");
+  }
+
+  @Test
+  void gateDoesNotPassOnTheTrialsThatHappenToHaveItsMetric() {
+    String run =
+        submit(
+            plan("gates: [{workload: scan, variant: pg18, metric: wal_bytes, max: 9}]")
+                .replace("rounds: 3", "rounds: 4"));
+    agent.lease();
+    agent.sendRound(1, 100, 100);
+    agent.moreMetrics = Metrics.NONE.with(Metric.WAL_BYTES, 1);
+    IntStream.rangeClosed(2, 4).forEach(round -> agent.sendRound(round, 100, 100));
+    agent.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+  }
+
+  @Test
   void failedTrialOutranksAFailedGate() {
     String run = submit(plan(GATE).replace("rounds: 3", "rounds: 4"));
     agent.lease();

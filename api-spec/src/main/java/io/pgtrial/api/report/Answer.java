@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.summarizingDouble;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.VerdictWord;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
@@ -85,6 +86,10 @@ public final class Answer {
       List<GateResult> such = gates.stream().filter(gate -> gate.outcome() == outcome).toList();
       if (!such.isEmpty()) {
         GateResult first = such.getFirst();
+        if (outcome == Outcome.INCONCLUSIVE && first.lostAny()) {
+          return "The gate on %s cannot pass, since trials were lost and those that remain may flatter it."
+              .formatted(Wording.subject(first, false));
+        }
         return "%s %s. For %s, the estimate is %s and the limit is %s."
             .formatted(
                 gates.size() == 1 ? "The gate" : such.size() + " of " + gates.size() + " gates",
@@ -114,15 +119,21 @@ public final class Answer {
             "%s is within %s of %s."
                 .formatted(only.variant(), Figures.percent(report.margin()), only.baseline());
         case INCONCLUSIVE ->
-            "These rounds cannot tell %s from %s.".formatted(only.variant(), only.baseline());
+            (only.lostAny()
+                    ? "There is no verdict on %s against %s, since trials were lost."
+                    : "These rounds cannot tell %s from %s.")
+                .formatted(only.variant(), only.baseline());
       };
     }
-    if (all.stream().allMatch(row -> row.verdict() == Verdict.INCONCLUSIVE)) {
+    if (all.stream()
+        .allMatch(
+            row ->
+                row.verdict() == Verdict.INCONCLUSIVE && row.speedup() != null && !row.lostAny())) {
       return "These rounds cannot tell any variant from " + all.getFirst().baseline() + ".";
     }
     String counts =
         all.stream()
-            .collect(groupingBy(Comparison::verdict, TreeMap::new, counting()))
+            .collect(groupingBy(VerdictWord::of, TreeMap::new, counting()))
             .entrySet()
             .stream()
             .map(count -> count.getValue() + " " + count.getKey())

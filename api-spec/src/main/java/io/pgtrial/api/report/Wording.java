@@ -1,10 +1,14 @@
 package io.pgtrial.api.report;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.internal.VerdictWord;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
@@ -69,7 +73,9 @@ public final class Wording {
         .anyMatch(difference -> difference.kind() == Why.Kind.ROWS)) {
       remarks.add("returned other rows");
     }
-    if (row.roundsNeeded() != null) {
+    if (row.lostAny() && row.speedup() != null) {
+      remarks.add("survivors only");
+    } else if (row.roundsNeeded() != null) {
       remarks.add(needs(row.roundsNeeded()));
     } else if (row.pairs() == 1) {
       remarks.add("needs at least 3 rounds");
@@ -88,7 +94,7 @@ public final class Wording {
     if (row.failedTransactions() > 0) {
       remarks.add(Figures.count(row.failedTransactions(), "transaction") + " failed");
     }
-    return row.verdict() + remarks.toString();
+    return VerdictWord.of(row) + remarks;
   }
 
   /** The headings, then a row for each gate. */
@@ -148,7 +154,13 @@ public final class Wording {
     return gate.outcome()
         + (gate.outcome() == Outcome.ERROR
             ? " (nothing valid to judge)"
-            : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
+            : gate.lostAny()
+                ? " (" + lost(requireNonNull(gate.lostTrials())) + ")"
+                : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
+  }
+
+  private static String lost(LostTrials lost) {
+    return Figures.count(lost.baseline() + lost.variant(), "trial") + " lost";
   }
 
   static String estimate(GateResult gate) {

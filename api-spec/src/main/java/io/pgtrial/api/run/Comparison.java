@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param roundsNeeded for an inconclusive verdict, about how many rounds in all would settle it
  * @param excluded the trials of the variant and the baseline that were not valid
  * @param failedTransactions in all trials of the variant and the baseline
+ * @param lostTrials absent for a run that 0.1.0 judged
  */
 public record Comparison(
     String workload,
@@ -33,8 +34,56 @@ public record Comparison(
     @Nullable Integer roundsNeeded,
     Excluded excluded,
     long failedTransactions,
-    Why why)
+    Why why,
+    @Nullable LostTrials lostTrials)
     implements OfVariant {
 
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Comparison(
+      String workload,
+      String scenario,
+      String host,
+      String variant,
+      String baseline,
+      Metric metric,
+      boolean paired,
+      int pairs,
+      @Nullable Double baselineValue,
+      @Nullable Double variantValue,
+      @Nullable Double speedup,
+      @Nullable Double speedupLow,
+      @Nullable Double speedupHigh,
+      Verdict verdict,
+      @Nullable Integer roundsNeeded,
+      Excluded excluded,
+      long failedTransactions,
+      Why why) {
+    this(
+        workload,
+        scenario,
+        host,
+        variant,
+        baseline,
+        metric,
+        paired,
+        pairs,
+        baselineValue,
+        variantValue,
+        speedup,
+        speedupLow,
+        speedupHigh,
+        verdict,
+        roundsNeeded,
+        excluded,
+        failedTransactions,
+        why,
+        null);
+  }
+
   public record Excluded(int invalid, int failed, int unsupported) {}
+
+  /** Whether either side is known to have lost trials. */
+  public boolean lostAny() {
+    return lostTrials != null && lostTrials.any();
+  }
 }

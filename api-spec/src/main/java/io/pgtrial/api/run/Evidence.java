@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *     absent for a dataset without any
  * @param rows what the last statement of a single query returned or changed
  * @param caps the settings that the server rounded, capped or ignored without a word
- * @param flags what makes a valid trial harder to read; the constants of this class
+ * @param flags what makes a trial invalid, or a valid one harder to read; the constants of this
+ *     class
  */
 public record Evidence(
     @Nullable String serverVersion,
@@ -36,6 +37,8 @@ public record Evidence(
   public static final String TARGET = "target ";
 
   public static final String TOO_MANY_FAILURES = "too_many_failures";
+  public static final String NOT_COLD = "not_cold";
+  public static final String PAUSED = "paused";
   public static final String NOT_RESET = "not_reset";
   public static final String RATE_NOT_REACHED = "rate_not_reached";
   public static final String EXTRA_ROUND_TRIPS = "extra_round_trips";

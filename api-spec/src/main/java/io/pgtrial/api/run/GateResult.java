@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *     over the pairs
  * @param outcome {@code error} if there was nothing valid to judge
  * @param roundsNeeded for an inconclusive gate, about how many rounds in all would settle it
+ * @param lostTrials those that lack the metric too; absent for a run that 0.1.0 judged
  */
 public record GateResult(
     String workload,
@@ -34,5 +35,50 @@ public record GateResult(
     @Nullable Double baselineValue,
     @Nullable Double variantValue,
     Outcome outcome,
-    @Nullable Integer roundsNeeded)
-    implements OfVariant {}
+    @Nullable Integer roundsNeeded,
+    @Nullable LostTrials lostTrials)
+    implements OfVariant {
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public GateResult(
+      String workload,
+      String scenario,
+      String host,
+      String variant,
+      @Nullable String baseline,
+      Metric metric,
+      Gate.Kind kind,
+      double limit,
+      int observations,
+      @Nullable Double estimate,
+      @Nullable Double bound,
+      @Nullable Double oppositeBound,
+      @Nullable Double baselineValue,
+      @Nullable Double variantValue,
+      Outcome outcome,
+      @Nullable Integer roundsNeeded) {
+    this(
+        workload,
+        scenario,
+        host,
+        variant,
+        baseline,
+        metric,
+        kind,
+        limit,
+        observations,
+        estimate,
+        bound,
+        oppositeBound,
+        baselineValue,
+        variantValue,
+        outcome,
+        roundsNeeded,
+        null);
+  }
+
+  /** Whether trials are known to be lost, in which case the gate cannot pass. */
+  public boolean lostAny() {
+    return lostTrials != null && lostTrials.any();
+  }
+}

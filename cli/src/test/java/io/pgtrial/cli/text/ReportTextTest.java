@@ -130,7 +130,7 @@ class ReportTextTest {
               variant      value  speedup  95% interval   pairs  verdict
               pg17     1,000 tps                                 baseline
               pg18     1,250 tps    1.25x  1.002 to 1.56      8  better (3 transactions failed)
-              ring             -        -  -                  0  inconclusive (8 trials unsupported)
+              ring             -        -  -                  0  not compared (8 trials unsupported)
 
             A speedup above 1 favours the variant. Equivalent means shown to be within 5%.
 

@@ -44,6 +44,7 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
                   boolean qualified =
                       rate(each) <= reachedByMost
                           && slo.isMetBy(merged)
+                          && each.lost().isEmpty()
                           && judged(each)
                               .allMatch(
                                   trial -> Capacity.achieved(trial.status(), trial.evidence()));

@@ -34,13 +34,17 @@ public final class Analysis {
     return scenarios.stream().flatMap(List::stream).toList();
   }
 
-  /** Whether more rounds could add nothing. They would not help what has had no valid trial yet. */
+  /**
+   * Whether more rounds could add nothing. They would not help what has had no valid trial yet, or
+   * bring back lost trials.
+   */
   public boolean isSettled() {
     return contrasts(plan.baseline().name())
             .allMatch(
                 each ->
-                    each.speedup().isEmpty() || each.verdict(plan.margin()) != Verdict.INCONCLUSIVE)
-        && judges().noneMatch(judge -> judge.outcome() == Outcome.INCONCLUSIVE);
+                    each.speedup().isEmpty()
+                        || each.verdictOnKeptTrials(plan.margin()) != Verdict.INCONCLUSIVE)
+        && judges().noneMatch(judge -> judge.outcomeOnKeptTrials() == Outcome.INCONCLUSIVE);
   }
 
   /** In the scenarios that this baseline runs. */

@@ -1,6 +1,7 @@
 package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
@@ -53,7 +54,17 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
             new Speedup(baseline.metric().higherIsBetter() ? gain : gain.negated(), error)));
   }
 
+  /** A side that lost trials can be shown to be worse by those that remain, and nothing else. */
   Verdict verdict(double margin) {
+    Verdict ofKept = verdictOnKeptTrials(margin);
+    LostTrials lost = lostTrials();
+    return (lost.variant() > 0 && ofKept != Verdict.WORSE)
+            || (lost.baseline() > 0 && ofKept != Verdict.BETTER)
+        ? Verdict.INCONCLUSIVE
+        : ofKept;
+  }
+
+  Verdict verdictOnKeptTrials(double margin) {
     return speedup.map(each -> each.verdict(margin)).orElse(Verdict.INCONCLUSIVE);
   }
 
@@ -76,14 +87,19 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
         speedup.map(Speedup::high).orElse(null),
         verdict(margin),
         speedup
-            .filter(_ -> paired)
+            .filter(_ -> paired && !lostTrials().any())
             .flatMap(each -> each.pairsNeeded(margin))
             .map(needed -> set.roundsToGet(needed, pairs))
             .orElse(null),
         new Comparison.Excluded(
             count(TrialStatus.INVALID), count(TrialStatus.FAILED), count(TrialStatus.UNSUPPORTED)),
         baseline.set().failedTransactions() + set.failedTransactions(),
-        why);
+        why,
+        lostTrials());
+  }
+
+  private LostTrials lostTrials() {
+    return new LostTrials(baseline.set().lost().size(), variant.set().lost().size());
   }
 
   private int count(TrialStatus status) {

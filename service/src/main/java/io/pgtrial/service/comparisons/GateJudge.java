@@ -3,13 +3,17 @@ package io.pgtrial.service.comparisons;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.results.TrialSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,20 @@ import org.jspecify.annotations.Nullable;
  */
 record GateJudge(
     Gate gate, TrialSet baseline, TrialSet variant, double passError, double failError) {
+  /**
+   * A gate on one of these also counts the trials that were lost, since failures are how they are
+   * lost.
+   */
+  private static final Set<Metric> FAILURES =
+      EnumSet.range(Metric.FAILED_TRANSACTIONS, Metric.LATE_TRANSACTIONS);
+
+  /** No gate passes on the trials that survived when others were lost. */
   Outcome outcome() {
+    Outcome ofKept = outcomeOnKeptTrials();
+    return ofKept == Outcome.PASSED && lostTrials().any() ? Outcome.INCONCLUSIVE : ofKept;
+  }
+
+  Outcome outcomeOnKeptTrials() {
     return badness().map(this::outcome).orElse(Outcome.ERROR);
   }
 
@@ -42,17 +59,18 @@ record GateJudge(
         badness.map(Estimate::count).orElse(0),
         badness.map(each -> fromScale(each.mean())).orElse(null),
         bound(badness, each -> each.high(passError)),
-        bound(badness, each -> each.low(failError / 2)),
+        bound(badness.filter(each -> !exceedsZero(each)), each -> each.low(failError / 2)),
         mean(pairs, Pairing.Pair::baseline),
         mean(pairs, Pairing.Pair::variant),
-        badness.map(this::outcome).orElse(Outcome.ERROR),
+        outcome(),
         badness
-            .filter(each -> outcome(each) == Outcome.INCONCLUSIVE)
+            .filter(each -> outcome(each) == Outcome.INCONCLUSIVE && !lostTrials().any())
             .flatMap(
                 each ->
                     each.countNeeded(more -> outcome(more) != Outcome.INCONCLUSIVE)
                         .map(needed -> variant.roundsToGet(needed, each.count())))
-            .orElse(null));
+            .orElse(null),
+        lostTrials());
   }
 
   private @Nullable Double bound(Optional<Estimate> badness, ToDoubleFunction<Estimate> side) {
@@ -74,6 +92,9 @@ record GateJudge(
   }
 
   private Outcome outcome(Estimate badness) {
+    if (exceedsZero(badness)) {
+      return Outcome.FAILED;
+    }
     if (!badness.allowsVerdict()) {
       return Outcome.INCONCLUSIVE;
     }
@@ -85,16 +106,36 @@ record GateJudge(
     return badness.mean() > limit && shownWorse ? Outcome.FAILED : Outcome.INCONCLUSIVE;
   }
 
+  /** No metric is negative, so a single value above 0 proves that its mean is too. */
+  private boolean exceedsZero(Estimate badness) {
+    return gate.kind() == Gate.Kind.MAX && gate.limit() == 0 && fromScale(badness.mean()) > 0;
+  }
+
+  /** A valid trial that lacks the gate's metric is lost to the gate. */
+  private LostTrials lostTrials() {
+    long lacking =
+        variant.valid().stream().filter(trial -> !Double.isFinite(scaled(trial))).count();
+    return isRegression()
+        ? new LostTrials(baseline.lost().size(), variant.lost().size())
+        : new LostTrials(0, variant.lost().size() + (int) lacking);
+  }
+
   private Optional<Estimate> badness() {
     if (isRegression()) {
       return Pairing.of(baseline, variant).logRatio(gate.metric()).map(Estimate::negated);
     }
     double[] values =
-        variant.valid().stream()
-            .mapToDouble(trial -> toScale(TrialSet.value(trial, gate.metric())))
+        Stream.concat(
+                variant.valid().stream(),
+                FAILURES.contains(gate.metric()) ? variant.lost().stream() : Stream.empty())
+            .mapToDouble(this::scaled)
             .filter(Double::isFinite)
             .toArray();
     return values.length == 0 ? Optional.empty() : Optional.of(Estimate.of(values));
+  }
+
+  private double scaled(Trial trial) {
+    return toScale(TrialSet.value(trial, gate.metric()));
   }
 
   /** Times and tps are judged by their logs, like verdicts; counts, which can be 0, as they are. */

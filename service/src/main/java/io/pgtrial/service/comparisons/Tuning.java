@@ -21,9 +21,13 @@ import java.util.TreeMap;
 final class Tuning {
   private Tuning() {}
 
-  /** Nothing unless two of the variants try different settings on one PostgreSQL. */
+  /**
+   * Nothing unless two of the variants try different settings on one PostgreSQL. A variant that
+   * lost trials takes no part.
+   */
   static Optional<BestVariant> best(Plan plan, List<TrialSet> scenario, double error) {
-    List<TrialSet> measured = scenario.stream().filter(set -> !set.valid().isEmpty()).toList();
+    List<TrialSet> measured =
+        scenario.stream().filter(set -> !set.valid().isEmpty() && set.lost().isEmpty()).toList();
     List<Variant> variants = measured.stream().map(set -> plan.variant(set.variant())).toList();
     if (variants.stream()
             .map(each -> List.of(each.server(), each.settings(), each.match()))

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.internal.VerdictWord;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.Wording;
@@ -90,7 +91,7 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
     int strength = size > Math.log(2) ? 3 : size > Math.log(1.25) ? 2 : 1;
     return new Cell(
         Wording.speedup(row),
-        row.verdict().toString(),
+        VerdictWord.of(row),
         row.verdict() == Verdict.BETTER || row.verdict() == Verdict.WORSE
             ? row.verdict() + "-" + strength
             : "unshaded");

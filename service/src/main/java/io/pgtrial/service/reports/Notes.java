@@ -88,6 +88,11 @@ final class Notes {
           "A gate is inconclusive. The run passed only because the plan has on_inconclusive: pass.");
     }
     notes.addAll(onLeftOut(trials));
+    if (comparisons.stream().anyMatch(row -> row.lostAny() && row.speedup() != null)
+        || gates.stream().anyMatch(GateResult::lostAny)) {
+      notes.add(
+          "The trials that survived may flatter a variant that lost others. Such a variant passes no gate, gets no verdict but worse, and adds no point to history.");
+    }
     // A search tries rates that are too high on purpose.
     notes.addAll(
         onEvidence(

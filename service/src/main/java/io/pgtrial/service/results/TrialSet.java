@@ -1,9 +1,12 @@
 package io.pgtrial.service.results;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.ScenarioKey;
@@ -29,6 +32,8 @@ public record TrialSet(
     String variant,
     List<Trial> trials)
     implements OfVariant {
+  private static final double MAX_SHARE_SPOILED_BY_HOST = 0.2;
+
   /** For each host and scenario, the set of every variant that the plan runs there. */
   public static List<List<TrialSet>> byScenario(Plan plan, List<Trial> trials) {
     Map<VariantKey, List<Trial>> groups = group(trials);
@@ -81,9 +86,38 @@ public record TrialSet(
 
   /** The trials that enter statistics. Ratios need a primary metric above 0. */
   public List<Trial> valid() {
-    return trials.stream()
-        .filter(trial -> trial.status() == TrialStatus.VALID && value(trial) > 0)
-        .toList();
+    return trials.stream().filter(this::isValid).toList();
+  }
+
+  /**
+   * The trials that were left out for a reason that the variant may have caused. Statistics on the
+   * rest then have survivorship bias.
+   *
+   * <p>A round that was run again is no loss. Nor is a trial that the host spoiled, unless there
+   * are so many of those that the variant may be behind them, as it would be if it made the host
+   * swap.
+   */
+  public List<Trial> lost() {
+    List<Trial> leftOut =
+        trials.stream()
+            .filter(trial -> !isValid(trial) && trial.status() != TrialStatus.UNSUPPORTED)
+            .toList();
+    if (leftOut.isEmpty()) {
+      return leftOut;
+    }
+    Map<Integer, Integer> lastAttempts =
+        trials.stream().collect(toMap(Trial::round, Trial::attempt, Math::max));
+    List<Trial> notRepeated =
+        leftOut.stream()
+            .filter(
+                trial ->
+                    hadTooManyFailures(trial)
+                        || trial.attempt() == lastAttempts.getOrDefault(trial.round(), 0))
+            .toList();
+    long spoiled = notRepeated.stream().filter(TrialSet::wasSpoiledByHost).count();
+    return (double) spoiled > Math.max(1, MAX_SHARE_SPOILED_BY_HOST * trials.size())
+        ? notRepeated
+        : notRepeated.stream().filter(trial -> !wasSpoiledByHost(trial)).toList();
   }
 
   public double geometricMean(List<Trial> valid) {
@@ -104,6 +138,20 @@ public record TrialSet(
     return trials.stream()
         .mapToLong(trial -> trial.metrics().count(Metric.FAILED_TRANSACTIONS))
         .sum();
+  }
+
+  private boolean isValid(Trial trial) {
+    return trial.status() == TrialStatus.VALID && value(trial) > 0;
+  }
+
+  private static boolean hadTooManyFailures(Trial trial) {
+    return trial.evidence().flags().contains(Evidence.TOO_MANY_FAILURES);
+  }
+
+  private static boolean wasSpoiledByHost(Trial trial) {
+    List<String> flags = trial.evidence().flags();
+    return (flags.contains(Evidence.PAUSED) || flags.contains(Evidence.NOT_COLD))
+        && !hadTooManyFailures(trial);
   }
 
   private static Map<VariantKey, List<Trial>> group(List<Trial> trials) {

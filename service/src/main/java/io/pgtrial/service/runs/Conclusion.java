@@ -53,7 +53,10 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
     if (outcomes.contains(Outcome.FAILED)) {
       return new Conclusion(status, Outcome.FAILED, null);
     }
-    return outcomes.contains(Outcome.INCONCLUSIVE) && onInconclusive == OnInconclusive.FAIL
+    // The plan's on_inconclusive forgives noise, and not lost trials.
+    return outcomes.contains(Outcome.INCONCLUSIVE)
+            && (onInconclusive == OnInconclusive.FAIL
+                || gates.stream().anyMatch(GateResult::lostAny))
         ? new Conclusion(status, Outcome.INCONCLUSIVE, null)
         : this;
   }

@@ -99,7 +99,13 @@ class Settlement {
         Conclusion.of(endings, cause, all).judgedBy(gates, plan.onInconclusive());
     if (conclusion.status() == RunStatus.COMPLETED) {
       capacities.store(run, plan, withSearches, stored, hosts);
-      history.add(run, plan.name(), plan, Instant.now(), analysis.trialSets(), hosts);
+      history.add(
+          run,
+          plan.name(),
+          plan,
+          Instant.now(),
+          analysis.trialSets().stream().filter(set -> set.lost().isEmpty()).toList(),
+          hosts);
     }
     return conclusion;
   }

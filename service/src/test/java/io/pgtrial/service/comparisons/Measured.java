@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.Json;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Trials with values that a test chooses, on a plan of one scan and one TPC-B. */
 final class Measured {
@@ -48,6 +50,27 @@ final class Measured {
       trials.add(trial(workload, variant, 1, round, TrialStatus.VALID, values[round - 1]));
     }
     return this;
+  }
+
+  /**
+   * Makes the variant's trials of these rounds invalid, with the flag and 10 failed transactions if
+   * it is about those.
+   */
+  Measured losing(String variant, String flag, Integer... rounds) {
+    trials.replaceAll(
+        trial ->
+            trial.variant().equals(variant) && List.of(rounds).contains(trial.round())
+                ? invalid(trial, flag)
+                : trial);
+    return this;
+  }
+
+  private static Trial invalid(Trial trial, String flag) {
+    ObjectNode json = Json.MAPPER.valueToTree(trial);
+    json.put("status", "invalid").withArray("/evidence/flags").add(flag);
+    json.withObject("/metrics")
+        .put("failed_transactions", flag.equals(Evidence.TOO_MANY_FAILURES) ? 10 : 0);
+    return Json.MAPPER.treeToValue(json, Trial.class);
   }
 
   Analysis analysis() {

@@ -1,5 +1,8 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;
@@ -9,7 +12,7 @@ import io.pgtrial.api.run.Evidence;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What telemetry shows that makes a valid trial harder to read. */
+/** Derives a trial's {@link Evidence#flags} from what was measured around it. */
 final class Flags {
   /** Of all cores' time, going to other processes or to other guests of the hypervisor. */
   private static final double MAX_FOREIGN_SHARE = 0.2;
@@ -24,8 +27,12 @@ final class Flags {
 
   private Flags() {}
 
-  static List<String> of(Metrics metrics, Scenario scenario, long datasetBytes) {
+  static List<String> of(Metrics metrics, Scenario scenario, PageCache.Residency residency) {
     List<String> flags = new ArrayList<>();
+    if (scenario.cache() == Cache.COLD
+        && EvidenceCheck.wrongCache(Cache.COLD, residency.fraction()).isPresent()) {
+      flags.add(Evidence.NOT_COLD);
+    }
     if (scenario.dataset().reset() == Dataset.Reset.NEVER) {
       flags.add(Evidence.NOT_RESET);
     }
@@ -39,7 +46,8 @@ final class Flags {
         > LEAST_FOREIGN_MILLIS) {
       flags.add(Evidence.HOST_BUSY);
     }
-    if (scenario.cache() == Cache.COLD && bypassedDevice(metrics, datasetBytes)) {
+    if (scenario.cache() == Cache.COLD
+        && bypassedDevice(metrics, requireNonNullElse(residency.bytes(), 0L))) {
       flags.add(Evidence.DEVICE_BYPASSED);
     }
     if (metrics.count(Metric.PARALLEL_WORKERS_LAUNCHED)

@@ -1,7 +1,5 @@
 package io.pgtrial.agent.trial;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.agent.target.DataFiles;
@@ -147,9 +145,7 @@ final class TrialProcedure {
             SilentCaps.in(settings, variant.settings(), telemetry.build()),
             Stream.concat(
                     measurement.flags().stream(),
-                    Flags.of(
-                        metrics, scenario, requireNonNullElse(observation.residency().bytes(), 0L))
-                        .stream())
+                    Flags.of(metrics, scenario, observation.residency()).stream())
                 .toList());
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,

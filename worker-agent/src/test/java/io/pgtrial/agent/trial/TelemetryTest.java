@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
@@ -198,7 +199,7 @@ class TelemetryTest {
                             + "}]}")
                     .scenarios()
                     .getFirst(),
-                100_000_000))
+                new PageCache.Residency(100_000_000L, 0.0)))
         .isEqualTo(flagged ? List.of(Evidence.DEVICE_BYPASSED) : List.of());
   }
 
