@@ -13,16 +13,19 @@ record Speedup(Estimate logRatio, double error) {
   /** What a scenario's verdicts, or a run's gates, may get wrong among them. */
   static final double ERROR = 0.05;
 
+  /** With two pairs, a bound can overflow a double. A billion times says as much. */
+  private static final double LARGEST_RATIO = 1e9;
+
   double value() {
-    return Math.exp(logRatio.mean());
+    return ratio(logRatio.mean());
   }
 
   @Nullable Double low() {
-    return logRatio.hasInterval() ? Math.exp(logRatio.low(error / 2)) : null;
+    return logRatio.hasInterval() ? ratio(logRatio.low(error / 2)) : null;
   }
 
   @Nullable Double high() {
-    return logRatio.hasInterval() ? Math.exp(logRatio.high(error / 2)) : null;
+    return logRatio.hasInterval() ? ratio(logRatio.high(error / 2)) : null;
   }
 
   /** The margin is symmetric in the ratio: 5% reaches from 1/1.05 to 1.05. */
@@ -44,5 +47,9 @@ record Speedup(Estimate logRatio, double error) {
         ? logRatio.countNeeded(
             more -> new Speedup(more, error).verdict(margin) != Verdict.INCONCLUSIVE)
         : Optional.empty();
+  }
+
+  private static double ratio(double log) {
+    return Math.clamp(Math.exp(log), 1 / LARGEST_RATIO, LARGEST_RATIO);
   }
 }

@@ -74,6 +74,19 @@ class ComparisonTest {
   }
 
   @Test
+  void intervalOfTwoWildPairsIsFiniteAndAboveZero() {
+    Comparison comparison =
+        new Measured(2, "rounds: {min: 2, max: 64}")
+            .with("scan", "v0", 1, 1000)
+            .with("scan", "v1", 1000, 1)
+            .comparisons("scan")
+            .getFirst();
+
+    assertThat(List.of(comparison.speedupLow(), comparison.speedupHigh()))
+        .containsExactly(1e-9, 1e9);
+  }
+
+  @Test
   void roundsNeededIsTheFirstCountThatWouldSettleIt() {
     IntFunction<Speedup> with =
         pairs -> new Speedup(new Estimate(0.1, 0.2 / Math.sqrt(pairs), pairs - 1, pairs), 0.05);
