@@ -995,10 +995,12 @@ components:
                 type: object
                 required: [kind, name, baseline, variant]
                 properties:
-                  kind: {type: string, enum: [version, setting, default, build, setup, plan, rows], description: A `default` is a setting that the plan does not give.}
+                  kind: {type: string, enum: [version, setting, default, build, setup, plan, rows], description: A `default` is a setting that has its default on both sides.}
                   name: {type: string}
                   baseline: {type: [string, "null"]}
                   variant: {type: [string, "null"]}
+                  baseline_source: {type: [string, "null"], description: "Who gave a setting its value, if that is neither the default nor the plan's."}
+                  variant_source: {type: [string, "null"]}
             moved:
               type: array
               description: Counters and waits that are shown to differ, as means for each transaction or execution.
@@ -1293,6 +1295,7 @@ components:
         query_plan: {type: [string, "null"]}
         caps: {type: array, items: {type: string}, description: "Settings that the server rounded, capped or ignored without a word."}
         flags: {type: array, items: {type: string, examples: [rate_not_reached, driver_saturated]}}
+        setting_sources: {type: [object, "null"], additionalProperties: {type: string}, description: "For each setting that has neither its default nor the plan's value, who set it."}
 
     IoCount:
       type: object

@@ -73,11 +73,13 @@ public final class WhyWording {
 
   public static String describe(Why.Difference difference) {
     String change =
-        difference.name()
-            + " "
-            + shown(difference.baseline())
-            + " -> "
-            + shown(difference.variant());
+        "%s %s%s -> %s%s"
+            .formatted(
+                difference.name(),
+                shown(difference.baseline()),
+                bracketed(difference.baselineSource()),
+                shown(difference.variant()),
+                bracketed(difference.variantSource()));
     return switch (difference.kind()) {
       case PLAN -> "query plan";
       case SETUP -> "setup";
@@ -102,6 +104,10 @@ public final class WhyWording {
 
   private static Stream<String> sentence(String opening, List<String> items) {
     return items.isEmpty() ? Stream.empty() : Stream.of(opening + String.join("; ", items) + ".");
+  }
+
+  private static String bracketed(@Nullable String source) {
+    return source == null ? "" : " (" + source + ")";
   }
 
   private static String shown(@Nullable String value) {

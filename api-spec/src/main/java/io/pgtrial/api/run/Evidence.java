@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,8 @@ public record Evidence(
     @Nullable Long rows,
     @Nullable String queryPlan,
     List<String> caps,
-    List<String> flags) {
+    List<String> flags,
+    @Nullable Map<String, String> settingSources) {
 
   public static final String TARGET = "target ";
 
@@ -50,4 +52,40 @@ public record Evidence(
   public static final Evidence NONE =
       new Evidence(
           null, null, Map.of(), null, Map.of(), null, null, null, null, null, List.of(), List.of());
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Evidence(
+      @Nullable String serverVersion,
+      @Nullable String source,
+      Map<String, String> build,
+      @Nullable String ioMethod,
+      Map<String, String> settings,
+      @Nullable String dataset,
+      @Nullable Long datasetBytes,
+      @Nullable Double residentFraction,
+      @Nullable Long rows,
+      @Nullable String queryPlan,
+      List<String> caps,
+      List<String> flags) {
+    this(
+        serverVersion,
+        source,
+        build,
+        ioMethod,
+        settings,
+        dataset,
+        datasetBytes,
+        residentFraction,
+        rows,
+        queryPlan,
+        caps,
+        flags,
+        null);
+  }
+
+  /** Whether the trial ran on an existing server. */
+  @JsonIgnore
+  public boolean isOnTarget() {
+    return source != null && source.startsWith(TARGET);
+  }
 }

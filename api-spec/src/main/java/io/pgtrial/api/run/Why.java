@@ -15,9 +15,25 @@ public record Why(
     List<Difference> differences, List<Movement> moved, @Nullable String asynchronousIo) {
   public static final Why NOTHING = new Why(List.of(), List.of(), null);
 
-  /** A value is absent on a side that does not have the thing. */
+  /**
+   * A value is absent on a side that does not have the thing.
+   *
+   * @param baselineSource like {@code variantSource}, who gave a setting its value if that is
+   *     neither the default nor the plan's
+   */
   public record Difference(
-      Kind kind, String name, @Nullable String baseline, @Nullable String variant) {}
+      Kind kind,
+      String name,
+      @Nullable String baseline,
+      @Nullable String variant,
+      @Nullable String baselineSource,
+      @Nullable String variantSource) {
+
+    /** The constructor of 0.1.0, which programs written against that release call. */
+    public Difference(Kind kind, String name, @Nullable String baseline, @Nullable String variant) {
+      this(kind, name, baseline, variant, null, null);
+    }
+  }
 
   /**
    * Means over the pairs, for each transaction or execution.
@@ -30,9 +46,11 @@ public record Why(
 
   public enum Kind {
     VERSION,
-    /** One that the plan gives. */
+    /**
+     * A setting that someone gave on either side: the plan, a setup, the agent or a target's owner.
+     */
     SETTING,
-    /** A setting that the plan does not give. */
+    /** A setting that has its default on both sides. */
     DEFAULT,
     BUILD,
     SETUP,

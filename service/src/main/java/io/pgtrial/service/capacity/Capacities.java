@@ -103,7 +103,7 @@ public class Capacities {
   /** The host's label says nothing of a server that the agent only connects to. */
   private static String instanceClass(Plan plan, Host host, Evidence evidence) {
     String source = requireNonNullElse(evidence.source(), "");
-    boolean elsewhere = source.startsWith(Evidence.TARGET) && evidence.datasetBytes() == null;
+    boolean elsewhere = evidence.isOnTarget() && evidence.datasetBytes() == null;
     String unlabelled =
         plan.labels()
             .getOrDefault(

@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,18 +39,22 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
       declared.addAll(each.settings().keySet());
       declared.addAll(each.match());
     }
-    List<Why.Difference> found =
-        all(name -> declared.contains(name) ? Why.Kind.SETTING : Why.Kind.DEFAULT, declared);
+    // Agents of 0.1.0 do not say which of a target's settings its owner gave.
+    boolean sourcesKnown =
+        Stream.of(baseline, variant)
+            .map(side -> side.getFirst().evidence())
+            .allMatch(evidence -> evidence.settingSources() != null || !evidence.isOnTarget());
+    List<Why.Difference> found = all(name -> sourcesKnown && !declared.contains(name), declared);
     add(found, Why.Kind.SETUP, "setup", setup(theirs), setup(ours));
     return found;
   }
 
   /** Trials of two runs. */
   List<Why.Difference> betweenRuns() {
-    return all(_ -> Why.Kind.SETTING, Set.of());
+    return all(_ -> false, Set.of());
   }
 
-  private List<Why.Difference> all(Function<String, Why.Kind> kindOfSetting, Set<String> declared) {
+  private List<Why.Difference> all(Predicate<String> mayBeDefault, Set<String> declared) {
     Evidence theirs = baseline.getFirst().evidence();
     Evidence ours = variant.getFirst().evidence();
     List<Why.Difference> found = new ArrayList<>();
@@ -62,14 +66,21 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     Set<String> names = new TreeSet<>(theirSettings.keySet());
     names.retainAll(ourSettings.keySet());
     names.addAll(declared);
-    names.forEach(
-        name ->
-            add(
-                found,
-                kindOfSetting.apply(name),
+    for (String name : names) {
+      if (!Objects.equals(theirSettings.get(name), ourSettings.get(name))) {
+        String theirSource = sourceOf(theirs, name);
+        String ourSource = sourceOf(ours, name);
+        boolean isDefault = mayBeDefault.test(name) && theirSource == null && ourSource == null;
+        found.add(
+            new Why.Difference(
+                isDefault ? Why.Kind.DEFAULT : Why.Kind.SETTING,
                 name,
                 theirSettings.get(name),
-                ourSettings.get(name)));
+                ourSettings.get(name),
+                theirSource,
+                ourSource));
+      }
+    }
 
     add(found, Why.Kind.BUILD, "source", theirs.source(), ours.source());
     for (String name : new TreeSet<>(theirs.build().keySet())) {
@@ -84,6 +95,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
                     .ifPresent(current -> add(found, Why.Kind.PLAN, "query_plan", old, current)));
     rows().ifPresent(found::add);
     return found;
+  }
+
+  private static @Nullable String sourceOf(Evidence evidence, String setting) {
+    return evidence.settingSources() == null ? null : evidence.settingSources().get(setting);
   }
 
   private Map<String, String> settingsOf(Trial trial) {

@@ -48,7 +48,8 @@ final class TrialCompactor {
         evidence.rows(),
         evidence.queryPlan() == null ? null : share(evidence.queryPlan()),
         evidence.caps(),
-        evidence.flags());
+        evidence.flags(),
+        evidence.settingSources() == null ? null : share(evidence.settingSources()));
   }
 
   private Wait compact(Wait wait) {

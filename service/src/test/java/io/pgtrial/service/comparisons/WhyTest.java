@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.Json;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.report.WhyWording;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class WhyTest {
   private static final String SEQ_SCAN = "Seq Scan on t";
@@ -64,6 +66,36 @@ class WhyTest {
             "query plan",
             "rows 10 -> 0",
             "setup");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"work_mem": "ALTER DATABASE"} | work_mem 4MB -> 5MB (ALTER DATABASE)
+          {}                             | work_mem 4MB -> 5MB (default)
+          null                           | work_mem 4MB -> 5MB
+          """)
+  void settingOnATargetIsCalledADefaultOnlyIfItIsKnownToBeOne(String sources, String described) {
+    Plan plan =
+        Plan.parse(
+            "{name: a, workloads: [{type: seq-scan}], variants: [{postgres: 17}, {target: t}]}");
+    List<Trial> own = side("sync", 0, SEQ_SCAN, "tps=1");
+    ObjectNode json = Json.MAPPER.valueToTree(own.getFirst());
+    json.withObject("/evidence")
+        .put("source", Evidence.TARGET + "t")
+        .set("setting_sources", Json.MAPPER.readTree(sources));
+    Trial onTarget = Json.MAPPER.treeToValue(json, Trial.class);
+
+    List<Why.Difference> found =
+        new Differences(
+                own,
+                List.of(onTarget),
+                trial -> Map.of("work_mem", trial.equals(onTarget) ? "5MB" : "4MB"))
+            .between(plan.variant("pg17"), plan.variant("t"));
+
+    assertThat(found.stream().map(WhyWording::describe)).contains(described);
   }
 
   @Test

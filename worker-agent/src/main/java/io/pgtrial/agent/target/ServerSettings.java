@@ -116,6 +116,18 @@ public final class ServerSettings {
                 || (setting.outranksTheFile() && !setting.source().equals("client")));
   }
 
+  /** For each setting that is neither at its default nor among those given, who set it. */
+  public Map<String, String> sources(Set<String> given, boolean onTarget) {
+    Map<String, String> sources = new TreeMap<>();
+    for (String name : all().keySet()) {
+      setting(name)
+          .filter(_ -> !given.contains(name))
+          .flatMap(setting -> setting.origin(onTarget))
+          .ifPresent(origin -> sources.put(name, origin));
+    }
+    return sources;
+  }
+
   /** Says which of the asked settings the workload did not get, if any. */
   public Optional<String> whyNotInEffect(Map<String, String> asked) {
     for (Map.Entry<String, String> wanted : asked.entrySet()) {

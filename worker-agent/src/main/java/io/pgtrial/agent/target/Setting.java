@@ -3,6 +3,7 @@ package io.pgtrial.agent.target;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,6 +49,21 @@ public record Setting(
 
   boolean outranksTheFile() {
     return OVERRIDES.contains(source);
+  }
+
+  /**
+   * Who set it, in words, unless it has its default or is the client's own. On the agent's
+   * clusters, the configuration file holds only what initdb chose, which is the default as shipped.
+   */
+  Optional<String> origin(boolean onTarget) {
+    return switch (source) {
+      case "default", "override", "client" -> Optional.empty();
+      case "configuration file", "environment variable" ->
+          Optional.of("the target's " + source).filter(_ -> onTarget);
+      case "database" -> Optional.of("ALTER DATABASE");
+      case "user", "database user", "global" -> Optional.of("ALTER ROLE");
+      default -> Optional.of(source);
+    };
   }
 
   /** Whether a session can have a value of its own. */

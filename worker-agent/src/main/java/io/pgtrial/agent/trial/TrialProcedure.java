@@ -25,6 +25,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,15 @@ final class TrialProcedure {
     return settings;
   }
 
+  private Map<String, String> settingSources(ServerSettings inEffect) {
+    Set<String> planned = variant.settings().keySet();
+    Map<String, String> sources = inEffect.sources(planned, variant.isTarget());
+    settings().keySet().stream()
+        .filter(name -> !planned.contains(name))
+        .forEach(name -> sources.put(name, "set by pgtrial"));
+    return sources;
+  }
+
   private StopCondition warmUp() {
     Duration warmup = scenario.warmup();
     return warmup == null || warmup.isZero()
@@ -146,7 +156,8 @@ final class TrialProcedure {
             Stream.concat(
                     measurement.flags().stream(),
                     Flags.of(metrics, scenario, observation.residency()).stream())
-                .toList());
+                .toList(),
+            settingSources(settings));
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
         whyInvalid.orElse(null),

@@ -111,6 +111,13 @@ class ExistingServerTest {
     assertThat(host.trial("sql", "plain").metrics().values())
         .containsKey("wal_bytes")
         .doesNotContainKeys("server_cpu_ms", "host_cpu_utilization", "device_iops");
+    assertThat(host.trial("sql", "plain").evidence().settingSources())
+        .contains(
+            entry("work_mem", "the target's configuration file"),
+            entry("search_path", "ALTER ROLE"))
+        .doesNotContainKey("jit");
+    assertThat(host.trial("sql", "tuned").evidence().settingSources())
+        .doesNotContainKey("work_mem");
     assertThat(host.trial("sql", "other").reason())
         .contains("io_method is worker on the target remote, not sync");
     assertThat(host.trial("seq-scan", "plain").reason())

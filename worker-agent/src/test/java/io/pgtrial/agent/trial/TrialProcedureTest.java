@@ -54,6 +54,8 @@ class TrialProcedureTest {
                   .isCloseTo(1725 * 8192L, withinPercentage(5));
               assertThat(warm.metrics().count(Metric.READ_BYTES)).isLessThan(100_000);
               assertThat(cold.evidence().ioMethod()).isEqualTo(ioMethod);
+              assertThat(cold.evidence().settingSources())
+                  .containsOnly(entry("autovacuum", "set by pgtrial"));
               assertThat(cold.evidence().serverVersion()).startsWith(variant.substring(2, 4));
               assertThat(cold.evidence().settings())
                   .contains(entry("shared_buffers", "256MB"), entry("data_checksums", "on"));
