@@ -1,4 +1,5 @@
 @import io.pgtrial.api.Json
+@import io.pgtrial.api.internal.*
 @import io.pgtrial.api.report.*
 @import io.pgtrial.service.html.Frame
 @param Frame frame
@@ -41,8 +42,9 @@
   @if(!report.gates().isEmpty())
     <section class="card"><h2>Gates</h2>@template.part.table(rows = Wording.gateTable(report.gates()), title = "Gates")</section>
   @endif
-  @if(!report.notes().isEmpty())
-    <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : report.notes())<li>${note}</li>@endfor</ul></section>
+  !{var notes = NothingCompared.otherNotes(report);}
+  @if(!notes.isEmpty())
+    <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : notes)<li>${note}</li>@endfor</ul></section>
   @endif
   @if(!report.capacities().isEmpty())
     <section class="card">

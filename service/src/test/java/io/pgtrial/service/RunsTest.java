@@ -14,6 +14,7 @@ import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Progress;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
@@ -193,6 +194,25 @@ class RunsTest extends ServiceTestBase {
     assertThat(report.outcome()).isEqualTo(outcome);
     assertThat(report.notes())
         .anySatisfy(note -> assertThat(note).contains("pg18", pg18.toString(), "another cause"));
+  }
+
+  @Test
+  void everyReportOpensBySayingThatNothingWasCompared() {
+    String run = submit();
+    agent.lease();
+    agent.send(
+        agent.valid(1, "pg17", 10),
+        agent.unmeasured(1, "pg18", TrialStatus.UNSUPPORTED, "no uring"));
+    agent.end(Ending.COMPLETED);
+    String why = "othing was compared, because pg18 is unsupported: no uring";
+
+    assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.PASSED);
+    assertThat(awaitReport(run).notes().getFirst()).isEqualTo("N" + why + ".");
+    assertThat(admin.report(run, ReportFormat.MARKDOWN))
+        .startsWith("## pgtrial: scan: passed; n" + why + "\n");
+    assertThat(admin.report(run, ReportFormat.JUNIT))
+        .contains("<system-out>N" + why, "skipped=\"1\"");
+    assertThat(admin.report(run, ReportFormat.HTML)).contains("<p class=\"answer\">N" + why);
   }
 
   private Page<Run> ownRuns(String... parameters) {

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.summarizingDouble;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.NothingCompared;
 import io.pgtrial.api.internal.VerdictWord;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
@@ -19,6 +20,7 @@ import io.pgtrial.api.run.Verdict;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** What a run shows, in a sentence or two. */
@@ -34,6 +36,11 @@ public final class Answer {
     if (report.reason() != null) {
       return "The run gave no answer: "
           + report.reason().lines().findFirst().orElse("").replaceFirst("[.:]?$", ".");
+    }
+    Optional<String> nothingCompared =
+        NothingCompared.sentence(report.comparisons(), report.trials());
+    if (nothingCompared.isPresent()) {
+      return nothingCompared.get();
     }
     if (!report.gates().isEmpty()) {
       return ofGates(report.gates());

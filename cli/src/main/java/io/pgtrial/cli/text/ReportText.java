@@ -1,5 +1,6 @@
 package io.pgtrial.cli.text;
 
+import io.pgtrial.api.internal.NothingCompared;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.WhyWording;
@@ -25,14 +26,18 @@ public final class ReportText {
   public static String of(Report report) {
     ReportText page = new ReportText();
     List<Section> sections = Section.of(report);
-    page.line(report.name() + ": " + Wording.headline(report));
+    page.line(
+        report.name()
+            + ": "
+            + NothingCompared.in(report).map(why -> why + ".\nRun ").orElse("")
+            + Wording.headline(report));
     page.verdicts(sections, report.margin());
     page.best(sections, report.bestVariants());
     page.table("Capacity:", CapacityWording.measured(report.capacities()));
     page.table(
         "Scalability, by the Universal Scalability Law:",
         CapacityWording.scalability(report.scalability()));
-    page.notes(report.notes());
+    page.notes(NothingCompared.otherNotes(report));
     if (!report.gates().isEmpty()) {
       page.table("Gates:", Wording.gateTable(report.gates()));
       page.line("\nOutcome: " + report.outcome());

@@ -2,6 +2,7 @@ package io.pgtrial.cli.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Gate;
@@ -155,5 +156,23 @@ class ReportTextTest {
 
             Outcome: passed
             """);
+  }
+
+  @Test
+  void firstLineSaysThatNothingWasCompared() {
+    Report report =
+        Json.read(
+            """
+        {"name": "a", "status": "completed", "outcome": "passed", "seed": 1, "margin": 0.05, "imported": false, "excluded": false,
+         "results": [], "gates": [], "best_variants": [], "capacities": [], "scalability": [], "notes": [],
+         "comparisons": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "metric": "tps",
+           "paired": true, "pairs": 0, "verdict": "inconclusive", "excluded": {"invalid": 0, "failed": 0, "unsupported": 1},
+           "failed_transactions": 0, "why": {"differences": [], "moved": []}}],
+         "trials": [{"id": 1, "variant": "pg18", "round": 1, "attempt": 1, "clients": 1, "searched": false, "status": "unsupported", "reason": "no uring"}]}
+        """,
+            Report.class);
+
+    assertThat(ReportText.of(report))
+        .startsWith("a: nothing was compared, because pg18 is unsupported: no uring.\n");
   }
 }

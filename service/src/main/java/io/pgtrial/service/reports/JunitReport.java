@@ -3,6 +3,8 @@ package io.pgtrial.service.reports;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.internal.NothingCompared;
+import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.report.Wording;
@@ -45,12 +47,13 @@ final class JunitReport {
             "the run is done",
             broken ? "error" : null,
             requireNonNullElse(report.reason(), "the run has not ended"),
-            "Run "
+            Answer.of(report)
+                + "\nRun "
                 + report.id()
                 + ": "
                 + Wording.headline(report)
                 + "\n"
-                + String.join("\n", report.notes())));
+                + String.join("\n", NothingCompared.otherNotes(report))));
     boolean manyHosts = OfVariant.spanHosts(report.trials());
     report.gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
     for (Section section : Section.of(report.comparisons(), List.of())) {
@@ -62,8 +65,8 @@ final class JunitReport {
                       new Case(
                           "comparisons",
                           section.title() + ": " + row.variant() + " against " + row.baseline(),
-                          null,
-                          "",
+                          row.speedup() == null ? "skipped" : null,
+                          Wording.verdict(row),
                           describe(row))));
     }
     try {

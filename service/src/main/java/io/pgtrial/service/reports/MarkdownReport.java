@@ -2,6 +2,7 @@ package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.internal.NothingCompared;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Markdown;
@@ -13,6 +14,7 @@ import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.web.util.HtmlUtils;
 
 /** A report for a pull request: the outcome and the gates first, the reasons folded away. */
@@ -20,13 +22,17 @@ final class MarkdownReport {
   private MarkdownReport() {}
 
   static String of(Report report) {
+    Optional<String> nothingCompared = NothingCompared.in(report);
     List<String> blocks = new ArrayList<>();
     blocks.add(
-        "## pgtrial: %s: %s\n"
+        "## pgtrial: %s: %s%s\n"
             .formatted(
                 Markdown.text(report.name()),
-                requireNonNullElse(report.outcome(), report.status())));
-    blocks.add(Markdown.text(Answer.of(report)) + "\n");
+                requireNonNullElse(report.outcome(), report.status()),
+                nothingCompared.map(why -> "; " + Markdown.text(why)).orElse("")));
+    if (nothingCompared.isEmpty()) {
+      blocks.add(Markdown.text(Answer.of(report)) + "\n");
+    }
     blocks.add("Run %s: %s.\n".formatted(report.id(), Wording.headline(report)));
     if (report.reason() != null) {
       blocks.add(Markdown.code(report.reason()));
@@ -40,9 +46,10 @@ final class MarkdownReport {
     if (!report.scalability().isEmpty()) {
       blocks.add(Markdown.table(CapacityWording.scalability(report.scalability())));
     }
-    if (!report.notes().isEmpty()) {
+    List<String> notes = NothingCompared.otherNotes(report);
+    if (!notes.isEmpty()) {
       blocks.add("### Notes\n");
-      blocks.add(Markdown.list(report.notes()));
+      blocks.add(Markdown.list(notes));
     }
     for (Section section : Section.of(report)) {
       blocks.add("### " + Markdown.text(section.caption()) + "\n");

@@ -1,5 +1,6 @@
 package io.pgtrial.service.reports;
 
+import io.pgtrial.api.internal.NothingCompared;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
@@ -78,9 +79,11 @@ public class Reports {
         best,
         measured,
         capacities.scalabilityOf(id),
-        Stream.concat(
+        Stream.of(
+                NothingCompared.sentence(comparisons, all).stream(),
                 runs.notes(id).stream(),
                 Notes.on(run, all, comparisons, gates, best, measured).stream())
+            .flatMap(notes -> notes)
             .toList(),
         detail.apply(all));
   }
