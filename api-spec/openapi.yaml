@@ -954,6 +954,17 @@ components:
         scalability: {type: array, items: {$ref: "#/components/schemas/Scalability"}}
         notes: {type: array, items: {type: string}}
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
+        recommendations:
+          type: array
+          description: One for each host of a completed run that compared variants, unless a gate or a capacity is its answer.
+          items:
+            type: object
+            required: [host, variant, advice, postgresql_conf]
+            properties:
+              host: {type: string}
+              variant: {type: string, description: The one to use; the baseline if the run supports no change.}
+              advice: {type: string, description: The recommendation and its grounds.}
+              postgresql_conf: {type: array, items: {type: string}, description: Its settings as lines of that file; empty unless they are to change.}
 
     Comparison:
       type: object

@@ -39,6 +39,13 @@
     </section>
   @endif
 
+  @for(var recommendation : Recommendations.byHeading(report).entrySet())
+    <section class="card">
+      <h2>${recommendation.getKey()}</h2>
+      <p>${recommendation.getValue().advice()}</p>
+      @if(!recommendation.getValue().postgresqlConf().isEmpty())<pre>${String.join("\n", recommendation.getValue().postgresqlConf())}</pre>@endif
+    </section>
+  @endfor
   @if(!report.gates().isEmpty())
     <section class="card"><h2>Gates</h2>@template.part.table(rows = Wording.gateTable(report.gates()), title = "Gates")</section>
   @endif
@@ -62,8 +69,12 @@
     </section>
   @endif
   @for(var scenario : model.scenarios())
-    @template.part.scenario(view = scenario, report = report, unfolded = frame.standalone() || model.scenarios().size() == 1)
+    @template.part.scenario(view = scenario, unfolded = frame.standalone() || model.scenarios().size() == 1)
   @endfor
+  !{var explanations = new Explanations(report.comparisons()).shared();}
+  @if(!explanations.isEmpty())
+    <section class="card"><h2>Why</h2><ul>@for(var sentence : explanations)<li>${sentence.replace(" -> ", " → ")}</li>@endfor</ul></section>
+  @endif
   @if(model.leftOut().size() > 1)
     <section class="card"><h2>Trials left out</h2>@template.part.table(rows = model.leftOut(), title = "Trials left out")</section>
   @endif

@@ -2,7 +2,6 @@
 @import io.pgtrial.api.report.*
 @import io.pgtrial.api.run.*
 @param io.pgtrial.service.reports.ScenarioView view
-@param Report report
 @param boolean unfolded
 !{var section = view.section();}
 <section class="card">
@@ -29,10 +28,6 @@
       </div>
     </figure>
   @endif
-  @for(var best : section.among(report.bestVariants()).stream().toList())
-    <p><strong>Best:</strong> ${Wording.best(best)}</p>
-    <pre>${String.join("\n", best.postgresqlConf())}</pre>
-  @endfor
   @for(var chart : view.trials().stream().toList())@template.part.rows(chart = chart)@endfor
   <div class="columns">
     @for(var curves : view.curves())
@@ -42,7 +37,7 @@
   </div>
   @if(!view.resources().isEmpty() || section.comparisons().stream().anyMatch(row -> !row.why().differences().isEmpty()))
     <details open="${unfolded || section.comparisons().stream().anyMatch(row -> WhyWording.plans(row.why()).isPresent())}">
-      <summary>Why: settings, plans, waits, I/O and CPU</summary>
+      <summary>Why: plans, waits, I/O and CPU</summary>
       @for(var chart : view.waits().stream().toList())@template.part.rows(chart = chart)@endfor
       @if(!view.resources().isEmpty())
         <figure>
@@ -51,9 +46,9 @@
         </figure>
       @endif
       @for(var row : section.comparisons())
-        @if(!WhyWording.lines(row.why()).isEmpty())
+        @if(!row.why().moved().isEmpty() || WhyWording.plans(row.why()).isPresent())
           <h3>@template.part.key(key = view.key(row.variant()))</h3>
-          <ul>@for(var line : WhyWording.lines(row.why()))<li>${line.replace(" -> ", " → ")}</li>@endfor</ul>
+          <ul>@for(var moved : row.why().moved())<li>${WhyWording.describe(moved).replace(" -> ", " → ")}, for each transaction</li>@endfor</ul>
           @for(var plans : WhyWording.plans(row.why()).stream().toList())
             <div class="columns">
               <figure><figcaption>Plan on ${row.baseline()}</figcaption><pre tabindex="0">${plans.baseline()}</pre></figure>

@@ -3,6 +3,7 @@ package io.pgtrial.api.report;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.VerdictWord;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.BestVariant;
@@ -140,14 +141,7 @@ public final class Wording {
             Figures.value(best.metric(), best.value()),
             best.tied().isEmpty()
                 ? "Every other variant is shown to be worse."
-                : "It cannot be told from " + someOf(best.tied()) + ".");
-  }
-
-  private static String someOf(List<String> names) {
-    int most = 6;
-    return names.size() <= most + 1
-        ? String.join(", ", names)
-        : String.join(", ", names.subList(0, most)) + " and " + (names.size() - most) + " more";
+                : "It cannot be told from " + Lists.inWords(best.tied()) + ".");
   }
 
   private static String outcome(GateResult gate) {

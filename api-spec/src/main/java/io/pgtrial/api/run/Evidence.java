@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param caps the settings that the server rounded, capped or ignored without a word
  * @param flags what makes a trial invalid, or a valid one harder to read; the constants of this
  *     class
+ * @param settingSources for each setting that has neither its default nor the plan's value, who set
+ *     it; absent from an agent of 0.1.0
  */
 public record Evidence(
     @Nullable String serverVersion,

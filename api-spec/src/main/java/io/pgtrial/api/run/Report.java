@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gates empty for a plan without gates
  * @param trials in the order run
+ * @param recommendations one for each host, unless a gate or a capacity is the answer; absent from
+ *     a service of 0.1.0
  */
 public record Report(
     UUID id,
@@ -36,4 +38,58 @@ public record Report(
     List<Capacity> capacities,
     List<Scalability> scalability,
     List<String> notes,
-    List<Trial> trials) {}
+    List<Trial> trials,
+    @Nullable List<Recommendation> recommendations) {
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Report(
+      UUID id,
+      String name,
+      Map<String, String> labels,
+      RunStatus status,
+      @Nullable Outcome outcome,
+      @Nullable String reason,
+      long seed,
+      double margin,
+      boolean imported,
+      boolean excluded,
+      @Nullable String annotation,
+      String submittedBy,
+      Instant submittedAt,
+      @Nullable Instant startedAt,
+      @Nullable Instant endedAt,
+      List<Comparison> comparisons,
+      List<Result> results,
+      List<GateResult> gates,
+      List<BestVariant> bestVariants,
+      List<Capacity> capacities,
+      List<Scalability> scalability,
+      List<String> notes,
+      List<Trial> trials) {
+    this(
+        id,
+        name,
+        labels,
+        status,
+        outcome,
+        reason,
+        seed,
+        margin,
+        imported,
+        excluded,
+        annotation,
+        submittedBy,
+        submittedAt,
+        startedAt,
+        endedAt,
+        comparisons,
+        results,
+        gates,
+        bestVariants,
+        capacities,
+        scalability,
+        notes,
+        trials,
+        null);
+  }
+}

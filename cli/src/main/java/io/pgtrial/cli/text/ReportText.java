@@ -1,23 +1,25 @@
 package io.pgtrial.cli.text;
 
+import io.pgtrial.api.internal.Explanations;
 import io.pgtrial.api.internal.NothingCompared;
+import io.pgtrial.api.internal.Recommendations;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Section;
-import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.report.Wording;
-import io.pgtrial.api.run.BestVariant;
-import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Verdict;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.commons.text.WordUtils;
 
 /** A report for a terminal or a log: the verdict tables, why, and last what decides the outcome. */
 public final class ReportText {
   private static final int WIDTH = 116;
+
+  /** The other reports list every counter that moved. */
+  private static final int MOVEMENTS_SHOWN = 1;
 
   private final StringBuilder text = new StringBuilder();
 
@@ -32,12 +34,13 @@ public final class ReportText {
             + NothingCompared.in(report).map(why -> why + ".\nRun ").orElse("")
             + Wording.headline(report));
     page.verdicts(sections, report.margin());
-    page.best(sections, report.bestVariants());
+
     page.table("Capacity:", CapacityWording.measured(report.capacities()));
     page.table(
         "Scalability, by the Universal Scalability Law:",
         CapacityWording.scalability(report.scalability()));
     page.notes(NothingCompared.otherNotes(report));
+    Recommendations.byHeading(report).forEach(page::recommendation);
     if (!report.gates().isEmpty()) {
       page.table("Gates:", Wording.gateTable(report.gates()));
       page.line("\nOutcome: " + report.outcome());
@@ -68,45 +71,36 @@ public final class ReportText {
       text.append(Table.of(section.table()).alignRight(1, 2, 4).toString().indent(2));
     }
     if (sections.stream().anyMatch(section -> !section.comparisons().isEmpty())) {
-      line("\n" + Wording.legend(margin));
+      line(Wording.legend(margin));
     }
     why(sections);
   }
 
-  /**
-   * Variants differ from their baseline alike in most scenarios, so each difference is said once.
-   */
   private void why(List<Section> sections) {
-    List<String> lines = new ArrayList<>();
-    Set<String> said = new HashSet<>();
-    for (Section section : sections) {
-      for (Comparison row : section.comparisons()) {
-        List<String> reasons = new ArrayList<>(WhyWording.differences(row.why()));
-        reasons.removeIf(reason -> !said.add(row.variant() + reason));
-        reasons.addAll(WhyWording.findings(row.why()));
-        if (!reasons.isEmpty()) {
-          lines.add("  " + section.title() + ", " + row.variant());
-          reasons.forEach(reason -> lines.add("    " + wrap(reason, "      ")));
-          WhyWording.plansText(row).ifPresent(plans -> lines.add(plans.indent(4).stripTrailing()));
-        }
-      }
-    }
-    if (!lines.isEmpty()) {
+    Explanations explanations =
+        new Explanations(
+            sections.stream().flatMap(section -> section.comparisons().stream()).toList());
+    List<String> sentences = new ArrayList<>(explanations.shared());
+    sentences.addAll(
+        explanations.movements(
+            row -> row.verdict() == Verdict.BETTER || row.verdict() == Verdict.WORSE,
+            MOVEMENTS_SHOWN));
+    if (!sentences.isEmpty()) {
       line("\nWhy:");
-      lines.forEach(this::line);
+      sentences.forEach(sentence -> line("- " + wrap(sentence, "  ")));
     }
+    explanations
+        .changedPlans()
+        .forEach(
+            (subject, plans) -> {
+              line("- The query plans for " + subject + ":");
+              text.append(plans.indent(4));
+            });
   }
 
-  private void best(List<Section> sections, List<BestVariant> bestVariants) {
-    for (Section section : sections) {
-      section
-          .among(bestVariants)
-          .ifPresent(
-              best -> {
-                line("\n" + wrap("Best for " + section.title() + ": " + Wording.best(best), "  "));
-                best.postgresqlConf().forEach(setting -> line("    " + setting));
-              });
-    }
+  private void recommendation(String heading, Recommendation recommendation) {
+    line("\n" + wrap(heading + ": " + recommendation.advice(), "  "));
+    recommendation.postgresqlConf().forEach(setting -> line("    " + setting));
   }
 
   private void notes(List<String> notes) {

@@ -10,6 +10,7 @@ import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.RunStatus;
@@ -120,7 +121,8 @@ class ReportTextTest {
             List.of(),
             List.of(),
             List.of("ring is unsupported"),
-            List.of());
+            List.of(),
+            List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))));
 
     assertThat(ReportText.of(report))
         .isEqualTo(
@@ -132,23 +134,22 @@ class ReportTextTest {
               pg17     1,000 tps                                 baseline
               pg18     1,250 tps    1.25x  1.002 to 1.56      8  better (3 transactions failed)
               ring             -        -  -                  0  not compared (8 trials unsupported)
-
             A speedup above 1 favours the variant. Equivalent means shown to be within 5%.
 
             Why:
-              oltp clients=2, pg18
-                Differs in: query plan.
-                Moved, for each transaction: read_bytes 1.00 MB -> 8.00 kB.
+            - What differs for pg18: query plan.
+            - pg18 in oltp clients=2, for each transaction: read_bytes 1.00 MB -> 8.00 kB.
+            - The query plans for pg18:
                 Plan on pg17:
                   Seq Scan
                 Plan on pg18:
                   Index Scan
 
-            Best for oltp clients=2: pg18, at 1,250 tps. Every other variant is shown to be worse.
-                jit = 'off'
-
             Notes:
             - ring is unsupported
+
+            Recommendation: Use pg18.
+                jit = 'off'
 
             Gates:
               outcome  gate                         limit             estimate                               95% bound

@@ -59,7 +59,8 @@ final class Tuning {
             configLines(plan.variant(best.variant()), best.valid().getFirst().evidence())));
   }
 
-  private static List<String> configLines(Variant variant, Evidence evidence) {
+  /** The settings of a variant, as lines of postgresql.conf. */
+  static List<String> configLines(Variant variant, Evidence evidence) {
     Map<String, String> settings = new TreeMap<>(variant.settings());
     variant
         .match()

@@ -3,7 +3,9 @@ package io.pgtrial.service.reports;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.internal.Explanations;
 import io.pgtrial.api.internal.NothingCompared;
+import io.pgtrial.api.internal.Recommendations;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.WhyWording;
@@ -47,13 +49,7 @@ final class JunitReport {
             "the run is done",
             broken ? "error" : null,
             requireNonNullElse(report.reason(), "the run has not ended"),
-            Answer.of(report)
-                + "\nRun "
-                + report.id()
-                + ": "
-                + Wording.headline(report)
-                + "\n"
-                + String.join("\n", NothingCompared.otherNotes(report))));
+            summary(report)));
     boolean manyHosts = OfVariant.spanHosts(report.trials());
     report.gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
     for (Section section : Section.of(report.comparisons(), List.of())) {
@@ -74,6 +70,22 @@ final class JunitReport {
     } catch (XMLStreamException e) {
       throw new IllegalStateException("writing to a string cannot fail", e);
     }
+  }
+
+  /** What holds for the whole run, and so is not repeated for each comparison. */
+  private static String summary(Report report) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(Answer.of(report), "Run " + report.id() + ": " + Wording.headline(report)));
+    Recommendations.byHeading(report)
+        .forEach(
+            (heading, each) -> {
+              lines.add(heading + ": " + each.advice());
+              lines.addAll(each.postgresqlConf());
+            });
+    lines.addAll(NothingCompared.otherNotes(report));
+    lines.addAll(new Explanations(report.comparisons()).shared());
+    return String.join("\n", lines);
   }
 
   private static Case gateCase(Report report, GateResult gate, boolean manyHosts) {
@@ -104,7 +116,8 @@ final class JunitReport {
             Wording.speedup(row),
             Wording.interval(row),
             Wording.verdict(row),
-            String.join("\n", WhyWording.lines(row.why())),
+            String.join(
+                "\n", new Explanations(List.of(row)).movements(_ -> true, Integer.MAX_VALUE)),
             WhyWording.plansText(row).orElse(""));
   }
 

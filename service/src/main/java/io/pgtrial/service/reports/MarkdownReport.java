@@ -2,20 +2,19 @@ package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.internal.Explanations;
 import io.pgtrial.api.internal.NothingCompared;
+import io.pgtrial.api.internal.Recommendations;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Markdown;
 import io.pgtrial.api.report.Section;
-import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.report.Wording;
-import io.pgtrial.api.run.BestVariant;
-import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.web.util.HtmlUtils;
 
 /** A report for a pull request: the outcome and the gates first, the reasons folded away. */
 final class MarkdownReport {
@@ -37,6 +36,8 @@ final class MarkdownReport {
     if (report.reason() != null) {
       blocks.add(Markdown.code(report.reason()));
     }
+    Recommendations.byHeading(report)
+        .forEach((heading, each) -> addRecommendation(blocks, heading, each));
     if (!report.gates().isEmpty()) {
       blocks.add(Markdown.table(Wording.gateTable(report.gates())));
     }
@@ -54,31 +55,37 @@ final class MarkdownReport {
     for (Section section : Section.of(report)) {
       blocks.add("### " + Markdown.text(section.caption()) + "\n");
       blocks.add(Markdown.table(section.table()));
-      section.comparisons().forEach(row -> addWhy(blocks, row));
-      section.among(report.bestVariants()).ifPresent(best -> addBest(blocks, best));
     }
     if (!report.comparisons().isEmpty()) {
       blocks.add(Wording.legend(report.margin()) + "\n");
     }
+    addWhy(blocks, new Explanations(report.comparisons()));
     return String.join("\n", blocks);
   }
 
-  private static void addWhy(List<String> blocks, Comparison row) {
-    List<String> lines = WhyWording.lines(row.why());
-    if (!lines.isEmpty()) {
-      // Markdown is not read inside this line of HTML.
-      blocks.add(
-          "<details><summary>Why: "
-              + HtmlUtils.htmlEscape(row.variant(), "UTF-8")
-              + "</summary>\n");
-      blocks.add(Markdown.list(lines));
-      WhyWording.plansText(row).map(Markdown::code).ifPresent(blocks::add);
+  private static void addWhy(List<String> blocks, Explanations explanations) {
+    List<String> sentences = new ArrayList<>(explanations.shared());
+    sentences.addAll(explanations.movements(_ -> true, Integer.MAX_VALUE));
+    if (!sentences.isEmpty()) {
+      blocks.add("<details><summary>Why</summary>\n");
+      blocks.add(Markdown.list(sentences));
+      explanations
+          .changedPlans()
+          .forEach(
+              (subject, plans) -> {
+                blocks.add(Markdown.text("The query plans for " + subject + ":") + "\n");
+                blocks.add(Markdown.code(plans));
+              });
       blocks.add("</details>\n");
     }
   }
 
-  private static void addBest(List<String> blocks, BestVariant best) {
-    blocks.add("Best: " + Markdown.text(Wording.best(best)) + "\n");
-    blocks.add(Markdown.code(String.join("\n", best.postgresqlConf())));
+  private static void addRecommendation(
+      List<String> blocks, String heading, Recommendation recommendation) {
+    blocks.add(
+        "**" + Markdown.text(heading) + ":** " + Markdown.text(recommendation.advice()) + "\n");
+    if (!recommendation.postgresqlConf().isEmpty()) {
+      blocks.add(Markdown.code(String.join("\n", recommendation.postgresqlConf())));
+    }
   }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.report.Figures;
-import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Evidence;
@@ -43,6 +43,9 @@ final class Notes {
           Evidence.WORKERS_NOT_LAUNCHED,
           "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes");
 
+  /** The flags that say nothing about a variant. */
+  private static final Set<String> OF_THE_HOST = Set.of(Evidence.HOST_BUSY);
+
   private Notes() {}
 
   static List<String> on(
@@ -50,12 +53,9 @@ final class Notes {
       List<Trial> trials,
       List<Comparison> comparisons,
       List<GateResult> gates,
-      List<BestVariant> best,
       List<Capacity> capacities) {
     List<String> notes = new ArrayList<>(onRows(comparisons));
-    if (!comparisons.isEmpty()) {
-      notes.addAll(Choice.notes(best, comparisons.getFirst().baseline()));
-    }
+
     for (Capacity each : capacities) {
       if (Capacity.isUnsteady(each.capacityTps(), each.lowTps())) {
         notes.add(
@@ -133,12 +133,19 @@ final class Notes {
             trial -> trial.variant() + " is unsupported: " + trial.reason())
         .forEach((note, group) -> notes.add(note + " (" + count(group) + ")"));
     for (TrialStatus status : List.of(TrialStatus.FAILED, TrialStatus.INVALID)) {
-      group(trials, trial -> trial.status() == status, Notes::subject)
+      group(trials, trial -> trial.status() == status, Notes::subject).values().stream()
+          .collect(Groups.by(group -> String.valueOf(group.getFirst().reason())))
           .forEach(
-              (subject, group) ->
-                  notes.add(
-                      "%s: %s %s: %s"
-                          .formatted(subject, count(group), status, group.getFirst().reason())));
+              (reason, groups) -> {
+                List<Trial> alike = groups.stream().flatMap(List::stream).toList();
+                notes.add(
+                    "%s: %s %s: %s"
+                        .formatted(
+                            Lists.inWords(alike.stream().map(Notes::subject).toList()),
+                            count(alike),
+                            status,
+                            reason));
+              });
     }
     group(trials, trial -> failures(trial) > 0, Notes::subject)
         .forEach(
@@ -162,16 +169,21 @@ final class Notes {
         .forEach(notes::add);
     new TreeMap<>(FLAG_MEANINGS)
         .forEach(
-            (flag, meaning) ->
-                // A busy host is no property of a variant, and would otherwise be said once for
-                // each.
-                group(
-                        trials,
-                        trial -> trial.evidence().flags().contains(flag),
-                        flag.equals(Evidence.HOST_BUSY) ? Trial::host : Notes::subject)
-                    .forEach(
-                        (where, group) ->
-                            notes.add("%s: %s %s.".formatted(where, count(group), meaning))));
+            (flag, meaning) -> {
+              List<Trial> flagged =
+                  trials.stream().filter(trial -> trial.evidence().flags().contains(flag)).toList();
+              if (!flagged.isEmpty()) {
+                notes.add(
+                    "%s: %s %s."
+                        .formatted(
+                            Lists.inWords(
+                                flagged.stream()
+                                    .map(OF_THE_HOST.contains(flag) ? Trial::host : Notes::subject)
+                                    .toList()),
+                            count(flagged),
+                            meaning));
+              }
+            });
     Set<String> sources =
         group(
                 trials,

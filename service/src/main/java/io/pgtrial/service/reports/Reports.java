@@ -7,8 +7,10 @@ import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.capacity.Capacities;
+import io.pgtrial.service.comparisons.Recommender;
 import io.pgtrial.service.comparisons.Verdicts;
 import io.pgtrial.service.results.Results;
 import io.pgtrial.service.results.Trials;
@@ -57,6 +59,12 @@ public class Reports {
     List<GateResult> gates = verdicts.gates(id);
     List<BestVariant> best = verdicts.bestVariants(id);
     List<Capacity> measured = capacities.of(id);
+    // A gate or a capacity is the run's answer, unless the run also tries settings against each
+    // other.
+    boolean isAChoice =
+        run.status() == RunStatus.COMPLETED
+            && !comparisons.isEmpty()
+            && (!best.isEmpty() || (gates.isEmpty() && measured.isEmpty()));
     return new Report(
         id,
         run.name(),
@@ -82,9 +90,10 @@ public class Reports {
         Stream.of(
                 NothingCompared.sentence(comparisons, all).stream(),
                 runs.notes(id).stream(),
-                Notes.on(run, all, comparisons, gates, best, measured).stream())
+                Notes.on(run, all, comparisons, gates, measured).stream())
             .flatMap(notes -> notes)
             .toList(),
-        detail.apply(all));
+        detail.apply(all),
+        isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of());
   }
 }

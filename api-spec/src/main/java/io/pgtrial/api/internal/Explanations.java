@@ -1,0 +1,173 @@
+package io.pgtrial.api.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.report.WhyWording;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Why;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Puts what may explain a run's verdicts in sentences, each said once for all the comparisons that
+ * share it.
+ */
+public final class Explanations {
+  private final List<Comparison> rows;
+  private final boolean manyHosts;
+  private final Map<String, Long> rowsOfVariant;
+  private final Map<String, Long> rowsOfScenario;
+
+  public Explanations(List<Comparison> comparisons) {
+    this.rows = comparisons.stream().filter(row -> row.speedup() != null).toList();
+    this.manyHosts = OfVariant.spanHosts(rows);
+    this.rowsOfVariant = rows.stream().collect(groupingBy(Comparison::variant, counting()));
+    this.rowsOfScenario = rows.stream().collect(groupingBy(this::scenario, counting()));
+  }
+
+  /**
+   * What differed between the variants and their baseline, and where asynchronous I/O could not
+   * matter.
+   */
+  public List<String> shared() {
+    return Stream.concat(differences(), asynchronousIo()).toList();
+  }
+
+  /** Each pair of differing query plans, with the comparisons that had it. */
+  public Map<String, String> changedPlans() {
+    Map<String, String> bySubject = new LinkedHashMap<>();
+    rows.stream()
+        .filter(row -> WhyWording.plans(row.why()).isPresent())
+        .collect(Groups.by(row -> WhyWording.plans(row.why()).orElseThrow()))
+        .values()
+        .forEach(
+            same ->
+                bySubject.merge(
+                    subject(same),
+                    WhyWording.plansText(same.getFirst()).orElseThrow(),
+                    String::concat));
+    return bySubject;
+  }
+
+  /**
+   * A sentence for each comparison in which counters or waits moved, with at most so many of them.
+   */
+  public List<String> movements(Predicate<Comparison> wanted, int most) {
+    return rows.stream()
+        .filter(row -> wanted.test(row) && !row.why().moved().isEmpty())
+        .map(
+            row ->
+                name(row)
+                    + ", for each transaction: "
+                    + row.why().moved().stream()
+                        .limit(most)
+                        .map(WhyWording::describe)
+                        .collect(joining("; "))
+                    + ".")
+        .toList();
+  }
+
+  private Stream<String> differences() {
+    Map<String, List<Comparison>> byDifference = new LinkedHashMap<>();
+    for (Comparison row : rows) {
+      for (Why.Difference difference : row.why().differences()) {
+        if (!isInName(row, difference)) {
+          String text =
+              (difference.kind() == Why.Kind.BUILD ? "the build's " : "")
+                  + WhyWording.describe(difference);
+          byDifference.computeIfAbsent(text, _ -> new ArrayList<>()).add(row);
+        }
+      }
+    }
+    return byDifference.entrySet().stream()
+        .collect(Groups.by(each -> subject(each.getValue())))
+        .entrySet()
+        .stream()
+        .map(
+            group ->
+                "What differs for "
+                    + group.getKey()
+                    + ": "
+                    + group.getValue().stream().map(Map.Entry::getKey).collect(joining("; "))
+                    + ".");
+  }
+
+  /** A matrix names each variant after its values, so the table has shown those already. */
+  private static boolean isInName(Comparison row, Why.Difference difference) {
+    String suffix =
+        difference.name().equals(Variant.IO_METHOD) ? "-" : "-" + difference.name() + "=";
+    return row.paired()
+        && difference.baselineSource() == null
+        && (row.variant() + "-").contains(suffix + difference.variant() + "-");
+  }
+
+  /**
+   * A comparison's sentence has the form "CLAIM: CAUSE, FIGURES." The figures stay in the JSON
+   * report.
+   */
+  private Stream<String> asynchronousIo() {
+    return rows.stream()
+        .filter(row -> row.why().asynchronousIo() != null)
+        .collect(
+            groupingBy(row -> clause(row, 0), LinkedHashMap::new, Groups.by(row -> clause(row, 1))))
+        .entrySet()
+        .stream()
+        .map(
+            claim ->
+                claim.getKey()
+                    + claim.getValue().entrySet().stream()
+                        .map(
+                            cause ->
+                                " for " + subject(cause.getValue()) + " (" + cause.getKey() + ")")
+                        .collect(joining(", nor"))
+                    + ".");
+  }
+
+  private static String clause(Comparison row, int index) {
+    return requireNonNull(row.why().asynchronousIo()).split(": |[,.]", -1)[index];
+  }
+
+  /** Names some of the comparisons as briefly as is still exact. */
+  private String subject(List<Comparison> some) {
+    Set<String> variants =
+        some.stream().map(Comparison::variant).collect(toCollection(LinkedHashSet::new));
+    Set<String> scenarios =
+        some.stream().map(this::scenario).collect(toCollection(LinkedHashSet::new));
+    if (sum(rowsOfVariant, variants) == some.size()) {
+      return some.size() == rows.size() && variants.size() > 1
+          ? "every variant"
+          : Lists.inWords(variants);
+    }
+    if (sum(rowsOfScenario, scenarios) == some.size()) {
+      return Lists.inWords(scenarios);
+    }
+    return variants.size() * scenarios.size() == some.size()
+        ? Lists.inWords(variants) + " in " + Lists.inWords(scenarios)
+        : Lists.inWords(some.stream().map(this::name).toList());
+  }
+
+  private static long sum(Map<String, Long> counts, Set<String> names) {
+    return names.stream().mapToLong(name -> counts.getOrDefault(name, 0L)).sum();
+  }
+
+  private String name(Comparison row) {
+    return row.variant() + " in " + scenario(row);
+  }
+
+  private String scenario(Comparison row) {
+    return row.scenarioKey().title(manyHosts);
+  }
+}

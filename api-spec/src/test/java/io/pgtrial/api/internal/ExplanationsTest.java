@@ -1,0 +1,64 @@
+package io.pgtrial.api.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Verdict;
+import io.pgtrial.api.run.Why;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ExplanationsTest {
+  private static final Why.Difference VERSION =
+      new Why.Difference(Why.Kind.VERSION, "version", "17", "18");
+  private static final Why.Difference METHOD =
+      new Why.Difference(Why.Kind.SETTING, "io_method", "sync", "worker");
+  private static final Why.Difference MEMORY =
+      new Why.Difference(Why.Kind.SETTING, "work_mem", "4MB", "8MB");
+
+  @Test
+  void eachExplanationIsGivenOnceForAllThatShareIt() {
+    String busy = "It could not have helped: the host was CPU-bound, with its cores %s busy.";
+    List<Comparison> rows =
+        List.of(
+            row("scan", "a", null, VERSION, MEMORY),
+            row(
+                "scan",
+                "b-worker",
+                "It could not have helped: the data was cached, and so on.",
+                VERSION,
+                METHOD),
+            row("oltp", "a", busy.formatted("96%"), VERSION, MEMORY),
+            row("oltp", "b-worker", busy.formatted("99%"), VERSION, METHOD));
+
+    assertThat(new Explanations(rows).shared())
+        .containsExactly(
+            "What differs for every variant: version 17 -> 18.",
+            "What differs for a: work_mem 4MB -> 8MB.",
+            "It could not have helped for b-worker in scan (the data was cached), nor for oltp (the host was CPU-bound).");
+  }
+
+  private static Comparison row(
+      String workload, String variant, String asynchronousIo, Why.Difference... differences) {
+    return new Comparison(
+        workload,
+        "default",
+        "h",
+        variant,
+        "base",
+        Metric.TPS,
+        true,
+        3,
+        1.0,
+        1.0,
+        1.0,
+        0.9,
+        1.1,
+        Verdict.INCONCLUSIVE,
+        null,
+        new Comparison.Excluded(0, 0, 0),
+        0,
+        new Why(List.of(differences), List.of(), asynchronousIo));
+  }
+}

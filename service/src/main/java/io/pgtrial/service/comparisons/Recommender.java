@@ -1,0 +1,205 @@
+package io.pgtrial.service.comparisons;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.report.Wording;
+import io.pgtrial.api.run.BestVariant;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Recommendation;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Verdict;
+import io.pgtrial.api.run.Why;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Turns one host's verdicts into one recommendation. A change is supported if the variant is better
+ * than the baseline in some scenario, and in every other was compared fairly and is not worse.
+ */
+public final class Recommender {
+  private final List<Comparison> comparisons;
+  private final List<BestVariant> bestVariants;
+  private final Map<String, List<Comparison>> byVariant;
+  private final String baseline;
+  private final long scenarios;
+
+  private Recommender(List<Comparison> comparisons, List<BestVariant> bestVariants) {
+    this.comparisons = comparisons;
+    this.bestVariants = bestVariants;
+    this.byVariant = comparisons.stream().collect(Groups.by(Comparison::variant));
+    this.baseline = comparisons.getFirst().baseline();
+    this.scenarios = comparisons.stream().map(Comparison::scenarioKey).distinct().count();
+  }
+
+  /** Gives one recommendation for each host on which anything was compared. */
+  public static List<Recommendation> forEachHost(
+      Plan plan, List<Comparison> comparisons, List<BestVariant> best, List<Trial> trials) {
+    return comparisons.stream().collect(Groups.by(Comparison::host)).entrySet().stream()
+        .filter(host -> host.getValue().stream().anyMatch(row -> row.speedup() != null))
+        .map(
+            host ->
+                new Recommender(
+                        host.getValue(),
+                        best.stream().filter(each -> each.host().equals(host.getKey())).toList())
+                    .recommend(host.getKey(), plan, trials))
+        .toList();
+  }
+
+  private Recommendation recommend(String host, Plan plan, List<Trial> trials) {
+    List<String> supported =
+        byVariant.keySet().stream()
+            .filter(
+                variant ->
+                    !where(variant, Verdict.BETTER).isEmpty() && objection(variant).isEmpty())
+            .sorted(comparing(this::timesBeaten).thenComparing(variant -> -meanLogSpeedup(variant)))
+            .toList();
+    if (supported.isEmpty()) {
+      return new Recommendation(host, baseline, whyToKeepTheBaseline(), List.of());
+    }
+    Variant chosen = plan.variant(supported.getFirst());
+    Evidence evidence =
+        trials.stream()
+            .filter(
+                trial ->
+                    trial.host().equals(host)
+                        && trial.variant().equals(chosen.name())
+                        && trial.status() == TrialStatus.VALID)
+            .findFirst()
+            .orElseThrow()
+            .evidence();
+    boolean sameSettings =
+        chosen.match().isEmpty() && chosen.settings().equals(plan.baseline().settings());
+    return new Recommendation(
+        host,
+        chosen.name(),
+        whyToChange(supported),
+        sameSettings ? List.of() : Tuning.configLines(chosen, evidence));
+  }
+
+  private String whyToChange(List<String> supported) {
+    String chosen = supported.getFirst();
+    List<String> gains =
+        where(chosen, Verdict.BETTER).stream()
+            .map(row -> row.scenarioKey().title() + " (" + Wording.speedup(row) + ")")
+            .toList();
+    StringBuilder advice =
+        new StringBuilder(
+            "Use %s. It was better than %s in %s"
+                .formatted(chosen, baseline, Lists.inWords(gains)));
+    List<Comparison> open = where(chosen, Verdict.INCONCLUSIVE);
+    if (!open.isEmpty()) {
+      double worst =
+          open.stream()
+              .mapToDouble(row -> requireNonNullElse(row.speedupLow(), 0.0))
+              .min()
+              .orElseThrow();
+      advice.append(
+          "; in %s these rounds cannot tell, and it may be as low as %sx"
+              .formatted(titles(open), Figures.ratio(worst)));
+    } else if (gains.size() < scenarios) {
+      advice.append(", and equivalent in the rest");
+    }
+
+    List<String> rivals =
+        supported.stream()
+            .skip(1)
+            .filter(variant -> timesBeaten(variant) == timesBeaten(chosen))
+            .toList();
+    return advice
+        + "."
+        + (rivals.isEmpty() ? "" : " " + Lists.inWords(rivals) + " may do as well.");
+  }
+
+  private String whyToKeepTheBaseline() {
+    Optional<String> nearest =
+        byVariant.keySet().stream()
+            .filter(variant -> !where(variant, Verdict.BETTER).isEmpty())
+            .max(comparing(this::meanLogSpeedup));
+    if (nearest.isPresent()) {
+      return "Keep %s, unless %s matters most to you: %s was better there, but %s."
+          .formatted(
+              baseline,
+              titles(where(nearest.get(), Verdict.BETTER)),
+              nearest.get(),
+              objection(nearest.get()).orElseThrow());
+    }
+    long open =
+        comparisons.stream()
+            .filter(
+                row ->
+                    row.verdict() == Verdict.INCONCLUSIVE
+                        && row.speedup() != null
+                        && !row.lostAny())
+            .count();
+    return open == 0
+        ? "Keep %s, as far as speed goes: no variant was better.".formatted(baseline)
+        : "Keep %s for now: no variant was shown to be better, and more rounds could settle %s."
+            .formatted(baseline, Figures.count(open, "inconclusive verdict"));
+  }
+
+  /** What speaks against a variant, as a clause about it. */
+  private Optional<String> objection(String variant) {
+    return objection(variant, "it was worse in ", row -> row.verdict() == Verdict.WORSE)
+        .or(
+            () ->
+                objection(
+                    variant,
+                    "it lost trials in ",
+                    row -> row.lostTrials() != null && row.lostTrials().variant() > 0))
+        .or(
+            () ->
+                objection(
+                    variant,
+                    "it returned other rows in ",
+                    row ->
+                        row.why().differences().stream()
+                            .anyMatch(each -> each.kind() == Why.Kind.ROWS)))
+        .or(() -> objection(variant, "it was not compared in ", row -> row.speedup() == null))
+        .or(
+            () ->
+                Optional.of("it did not run every workload")
+                    .filter(_ -> rowsOf(variant).size() < scenarios));
+  }
+
+  private Optional<String> objection(String variant, String words, Predicate<Comparison> applies) {
+    List<Comparison> rows = rowsOf(variant).stream().filter(applies).toList();
+    return rows.isEmpty() ? Optional.empty() : Optional.of(words + titles(rows));
+  }
+
+  /** In how many scenarios the variant is shown to be worse than the best one. */
+  private long timesBeaten(String variant) {
+    return bestVariants.stream()
+        .filter(best -> !best.variant().equals(variant) && !best.tied().contains(variant))
+        .count();
+  }
+
+  private double meanLogSpeedup(String variant) {
+    return rowsOf(variant).stream()
+        .mapToDouble(row -> Math.log(requireNonNullElse(row.speedup(), 1.0)))
+        .average()
+        .orElseThrow();
+  }
+
+  private List<Comparison> where(String variant, Verdict verdict) {
+    return rowsOf(variant).stream().filter(row -> row.verdict() == verdict).toList();
+  }
+
+  private List<Comparison> rowsOf(String variant) {
+    return requireNonNull(byVariant.get(variant));
+  }
+
+  private static String titles(List<Comparison> rows) {
+    return Lists.inWords(rows.stream().map(row -> row.scenarioKey().title()).toList());
+  }
+}

@@ -1,0 +1,86 @@
+package io.pgtrial.service.comparisons;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Recommendation;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RecommenderTest {
+  private static final double[] SAME = {100, 100, 100, 100};
+  private static final double[] NOISY = {70, 140, 80, 130};
+  private static final double[] HALF = {50, 51, 50, 49};
+  private static final double[] QUARTER = {25, 25.5, 25, 24.5};
+
+  private final Measured run =
+      new Measured(3, "").with("scan", "v0", SAME).with("oltp", "v0", SAME);
+
+  @Test
+  void variantThatCannotBeToldFromTheBaselineGetsNoLinesToPaste() {
+    run.with("scan", "v1", NOISY)
+        .with("oltp", "v1", NOISY)
+        .with("scan", "v2", SAME)
+        .with("oltp", "v2", SAME);
+
+    assertThat(recommendation())
+        .isEqualTo(
+            new Recommendation(
+                "h",
+                "v0",
+                "Keep v0 for now: no variant was shown to be better, and more rounds could settle 2 inconclusive verdicts.",
+                List.of()));
+  }
+
+  @Test
+  void variantThatGainsMostAndLosesNowhereIsChosenWithWhatIsStillUnknown() {
+    run.with("scan", "v1", HALF)
+        .with("oltp", "v1", SAME)
+        .with("scan", "v2", QUARTER)
+        .with("oltp", "v2", NOISY);
+
+    assertThat(recommendation().advice())
+        .matches(
+            "Use v2. It was better than v0 in scan \\(4.00x\\); in oltp these rounds cannot tell, and it may be as low as 0\\.\\d\\dx\\.");
+    assertThat(recommendation().postgresqlConf()).endsWith("work_mem = '3MB'");
+  }
+
+  @Test
+  void gainThatCostsALossElsewhereIsNoGroundForAChange() {
+    run.with("scan", "v1", HALF)
+        .with("oltp", "v1", HALF)
+        .with("scan", "v2", SAME)
+        .with("oltp", "v2", SAME);
+
+    assertThat(recommendation())
+        .isEqualTo(
+            new Recommendation(
+                "h",
+                "v0",
+                "Keep v0, unless scan matters most to you: v1 was better there, but it was worse in oltp.",
+                List.of()));
+  }
+
+  @Test
+  void variantThatLostTrialsAnywhereIsNotChosen() {
+    run.with("scan", "v1", HALF)
+        .with("oltp", "v1", SAME)
+        .with("scan", "v2", QUARTER)
+        .with("oltp", "v2", 100, 100, 100, 100, 100)
+        .losing("v2", Evidence.TOO_MANY_FAILURES, 5);
+
+    assertThat(recommendation().advice())
+        .isEqualTo("Use v1. It was better than v0 in scan (2.00x), and equivalent in the rest.");
+  }
+
+  private Recommendation recommendation() {
+    Analysis analysis = run.analysis();
+    return Recommender.forEachHost(
+            run.plan,
+            analysis.comparisons("v0", _ -> Map.of()),
+            analysis.bestVariants(),
+            run.trials)
+        .getFirst();
+  }
+}
