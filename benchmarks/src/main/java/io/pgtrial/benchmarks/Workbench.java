@@ -3,6 +3,7 @@ package io.pgtrial.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.target.DatasetUse;
 import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.agent.target.Testbed;
@@ -58,7 +59,7 @@ public final class Workbench implements AutoCloseable {
   /** Starts a cluster that holds the dataset. */
   public Target start(Dataset dataset, Map<String, String> settings)
       throws IOException, SQLException {
-    WorkingCopy copy = datasets.workingCopy(postgres, true, dataset);
+    WorkingCopy copy = datasets.workingCopy(postgres, true, DatasetUse.shared(dataset));
     copy.restore();
     return copy.start(settings);
   }
@@ -72,7 +73,7 @@ public final class Workbench implements AutoCloseable {
 
   /** An empty cluster, for a driver to warm itself on. */
   Testbed empty() throws IOException, SQLException {
-    return forRehearsals.workingCopy(postgres, true, Dataset.EMPTY);
+    return forRehearsals.workingCopy(postgres, true, DatasetUse.EMPTY);
   }
 
   /** Runs a program to its end, and returns what it printed. */

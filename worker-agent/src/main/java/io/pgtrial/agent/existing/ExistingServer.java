@@ -3,6 +3,7 @@ package io.pgtrial.agent.existing;
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.agent.target.DatasetUse;
 import io.pgtrial.agent.target.DiskSpace;
 import io.pgtrial.agent.target.ExistingData;
 import io.pgtrial.agent.target.PageCache;
@@ -43,7 +44,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
   private final ExistingData existingData;
   private final PageCache pageCache;
   private final Guard guard;
-  private final Map<Dataset, ScratchDatabase> databases = new HashMap<>();
+  private final Map<DatasetUse, ScratchDatabase> databases = new HashMap<>();
 
   /** Absent unless the agent controls the server and may watch its files. */
   private final Optional<Path> dataDirectory;
@@ -133,12 +134,13 @@ public final class ExistingServer implements Provider, AutoCloseable {
   }
 
   @Override
-  public Testbed testbed(Variant variant, Dataset dataset) throws IOException, SQLException {
-    ScratchDatabase database = databases.get(dataset);
+  public Testbed testbed(Variant variant, DatasetUse use) throws IOException, SQLException {
+    Dataset dataset = use.dataset();
+    ScratchDatabase database = databases.get(use);
     if (database == null) {
       requireRoom(existingData.leastBytes(dataset), "building the dataset");
       database = new ScratchDatabase(this, entry.prefix() + "_" + databases.size(), dataset);
-      databases.put(dataset, database);
+      databases.put(use, database);
       database.build(existingData);
     }
     return database;

@@ -1,5 +1,6 @@
 package io.pgtrial.agent.existing;
 
+import io.pgtrial.agent.target.DatasetUse;
 import io.pgtrial.agent.target.Provider;
 import io.pgtrial.agent.target.RunFailure;
 import io.pgtrial.agent.target.ServerSettings;
@@ -8,7 +9,6 @@ import io.pgtrial.agent.target.SettingsPolicy;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.agent.target.Testbed;
 import io.pgtrial.api.document.Spelling;
-import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
@@ -27,7 +27,7 @@ record TargetCheck(ExistingServer server, Variant variant) {
         return new Provider.Check.Unsupported(whyUnsupported.get());
       }
     }
-    Testbed empty = server.testbed(variant, Dataset.EMPTY);
+    Testbed empty = server.testbed(variant, DatasetUse.EMPTY);
     empty.restore();
     try (Target target = empty.start(SettingsPolicy.forFile(variant))) {
       ServerSettings settings =

@@ -15,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 
 /**
  * The agent's datasets. Each is a whole data directory, built once and kept under a hash of all
@@ -35,7 +37,9 @@ public final class Datasets {
   private final ExistingData existing;
   private final DiskSpace space;
   private final Logins logins;
-  private final Map<String, WorkingCopy> copies = new HashMap<>();
+
+  /** By the dataset's key, and then by their owner. */
+  private final Map<String, SequencedMap<List<String>, WorkingCopy>> copies = new HashMap<>();
 
   public Datasets(Path folder, Account account, AgentConfig config, Installations installations)
       throws IOException {
@@ -63,26 +67,27 @@ public final class Datasets {
   /**
    * The working copy of a dataset, which is built first if it is not cached. A statement that fails
    * gives an {@link SQLException} that quotes it.
+   *
+   * <p>Ask for all of a run's copies before its first trial: a dataset that is never reset is built
+   * once, and further owners get a copy of the first one's.
    */
-  public WorkingCopy workingCopy(Installation installation, boolean dataChecksums, Dataset dataset)
+  public WorkingCopy workingCopy(Installation installation, boolean dataChecksums, DatasetUse use)
       throws IOException, SQLException {
-    String key = key(installation, dataChecksums, dataset);
-    WorkingCopy copy = copies.get(key);
+    String key = key(installation, dataChecksums, use.dataset());
+    SequencedMap<List<String>, WorkingCopy> ofDataset =
+        copies.computeIfAbsent(key, _ -> new LinkedHashMap<>());
+    WorkingCopy copy = ofDataset.get(use.owner());
     if (copy == null) {
-      Path folder = cache.use(key);
-      List<String> relations = built(folder, installation, dataChecksums, dataset);
-      Cluster cluster = new Cluster(installation, account, Folders.create(work).resolve(key));
-      if (dataset.reset() == Dataset.Reset.NEVER) {
-        Files.move(folder.resolve("data"), cluster.dataDirectory());
-        cache.remove(folder);
-        copy = new WorkingCopy(null, relations, cluster, logins);
-      } else {
-        requireRoom(Folders.size(folder), "the copy that trials run on (reset: never needs none)");
-        copy = new WorkingCopy(new Snapshot(folder.resolve("data")), relations, cluster, logins);
-      }
-      // The first copy is the slow one, and should not count against a trial's timeout.
+      Cluster cluster =
+          new Cluster(
+              installation, account, Folders.create(work).resolve(key + "-" + ofDataset.size()));
+      copy =
+          ofDataset.isEmpty()
+              ? firstCopy(key, cluster, dataChecksums, use.dataset())
+              : furtherCopy(ofDataset.firstEntry().getValue(), cluster);
+      // The first restore is the slow one, and should not count against a trial's timeout.
       copy.restore();
-      copies.put(key, copy);
+      ofDataset.put(use.owner(), copy);
     }
     return copy;
   }
@@ -92,6 +97,26 @@ public final class Datasets {
     copies.clear();
     Folders.delete(work);
     cache.release();
+  }
+
+  private WorkingCopy firstCopy(String key, Cluster cluster, boolean dataChecksums, Dataset dataset)
+      throws IOException, SQLException {
+    Path folder = cache.use(key);
+    List<String> relations = built(folder, cluster.installation(), dataChecksums, dataset);
+    if (dataset.reset() == Dataset.Reset.NEVER) {
+      Files.move(folder.resolve("data"), cluster.dataDirectory());
+      cache.remove(folder);
+      return new WorkingCopy(null, relations, cluster, logins);
+    }
+    requireRoom(Folders.size(folder), "the copy that trials run on (reset: never needs none)");
+    return new WorkingCopy(new Snapshot(folder.resolve("data")), relations, cluster, logins);
+  }
+
+  private WorkingCopy furtherCopy(WorkingCopy unused, Cluster cluster) throws IOException {
+    requireRoom(
+        Folders.size(unused.dataDirectory()),
+        "the copy that each variant and workload gets under reset: never");
+    return unused.copyTo(cluster);
   }
 
   /** Returns the paths of its relations. */

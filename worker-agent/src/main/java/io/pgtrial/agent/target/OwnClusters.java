@@ -1,7 +1,6 @@
 package io.pgtrial.agent.target;
 
 import io.pgtrial.api.plan.Cache;
-import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.Installation;
@@ -28,7 +27,7 @@ public record OwnClusters(
   }
 
   @Override
-  public Testbed testbed(Variant variant, Dataset dataset) throws IOException, SQLException {
-    return datasets.workingCopy(installation, variant.dataChecksums(), dataset);
+  public Testbed testbed(Variant variant, DatasetUse use) throws IOException, SQLException {
+    return datasets.workingCopy(installation, variant.dataChecksums(), use);
   }
 }

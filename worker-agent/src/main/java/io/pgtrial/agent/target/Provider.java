@@ -1,6 +1,5 @@
 package io.pgtrial.agent.target;
 
-import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import java.io.IOException;
@@ -26,5 +25,5 @@ public interface Provider {
   Optional<String> whyUnsupported(Scenario scenario) throws IOException;
 
   /** Builds the dataset if need be. A statement that fails gives an exception that quotes it. */
-  Testbed testbed(Variant variant, Dataset dataset) throws IOException, SQLException;
+  Testbed testbed(Variant variant, DatasetUse use) throws IOException, SQLException;
 }

@@ -1,7 +1,6 @@
 package io.pgtrial.agent.target;
 
 import io.pgtrial.api.document.Spelling;
-import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.StartFailure;
@@ -39,7 +38,7 @@ public final class VariantCheck {
     if (!installation.settingNames().contains(Variant.IO_METHOD)) {
       return List.of("sync");
     }
-    WorkingCopy empty = datasets.workingCopy(installation, true, Dataset.EMPTY);
+    WorkingCopy empty = datasets.workingCopy(installation, true, DatasetUse.EMPTY);
     empty.restore();
     List<String> working = new ArrayList<>();
     for (String method : List.of("sync", "worker", IO_URING)) {
@@ -53,7 +52,8 @@ public final class VariantCheck {
   /** Any objection of the server's that is not to io_uring is a {@link RunFailure}. */
   Provider.Check check(Variant variant, Installation installation)
       throws IOException, SQLException {
-    WorkingCopy empty = datasets.workingCopy(installation, variant.dataChecksums(), Dataset.EMPTY);
+    WorkingCopy empty =
+        datasets.workingCopy(installation, variant.dataChecksums(), DatasetUse.EMPTY);
     empty.restore();
     Map<String, String> settings = SettingsPolicy.forFile(variant);
     try (Target target = empty.start(settings)) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,18 +16,30 @@ public final class WorkingCopy implements Testbed {
   /** Absent under {@code reset: never}, where this is the only copy. */
   private final @Nullable Snapshot dataset;
 
+  private final List<String> relations;
   private final DataFiles files;
   private final Cluster cluster;
   private final Logins logins;
 
   WorkingCopy(@Nullable Snapshot dataset, List<String> relations, Cluster cluster, Logins logins) {
     this.dataset = dataset;
+    this.relations = relations;
     this.files =
         new DataFiles(
             cluster.dataDirectory(),
             relations.stream().map(cluster.dataDirectory()::resolve).collect(toSet()));
     this.cluster = cluster;
     this.logins = logins;
+  }
+
+  Path dataDirectory() {
+    return cluster.dataDirectory();
+  }
+
+  /** Makes another working copy of the data as they are now, which is never reset. */
+  WorkingCopy copyTo(Cluster other) throws IOException {
+    new Snapshot(cluster.dataDirectory()).restore(other.dataDirectory());
+    return new WorkingCopy(null, relations, other, logins);
   }
 
   @Override

@@ -3,13 +3,13 @@ package io.pgtrial.agent.trial;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.target.DatasetUse;
 import io.pgtrial.agent.target.ExistingData;
 import io.pgtrial.agent.target.PageCache;
 import io.pgtrial.agent.target.Provider;
 import io.pgtrial.agent.target.RunFailure;
 import io.pgtrial.agent.target.ServerSettings;
 import io.pgtrial.agent.target.Testbed;
-import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
@@ -92,7 +92,7 @@ final class Preparation {
         new Schedule.Entry(planned.round(), scenario, variant, planned.seed()),
         requireNonNull(testbeds.get(new Slot(planned.scenario(), variant))),
         pageCache,
-        driver.get(providers.of(variant).testbed(variant, Dataset.EMPTY)),
+        driver.get(providers.of(variant).testbed(variant, DatasetUse.EMPTY)),
         existingData.startOf(scenario.dataset()).map(DatasetConfig::versionedName).orElse(null));
   }
 
@@ -151,7 +151,7 @@ final class Preparation {
     activity.accept("preparing the dataset of " + scenario.title() + " for " + variant.name());
     try {
       testbeds.put(
-          new Slot(scenario, variant), provider.testbed(variant, scenario.dataset().on(variant)));
+          new Slot(scenario, variant), provider.testbed(variant, DatasetUse.of(scenario, variant)));
     } catch (SQLException e) {
       throw new RunFailure(
           "workload %s, variant %s: the setup failed: %s"

@@ -7,12 +7,12 @@ import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Rows;
 import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.agent.target.DatasetUse;
 import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.agent.target.WorkingCopy;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Sample;
-import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
@@ -50,7 +50,7 @@ final class TestServer implements AutoCloseable {
                 Account.forHome(folder),
                 AgentConfig.DEFAULTS,
                 new Installations(folder, Map.of(), false))
-            .workingCopy(postgres, true, Dataset.EMPTY);
+            .workingCopy(postgres, true, DatasetUse.EMPTY);
     copy.restore();
     target =
         copy.start(

@@ -119,6 +119,20 @@ class ExistingDataTest {
   }
 
   @Test
+  void withoutResetEachVariantAndWorkloadSeesOnlyItsOwnWrites() {
+    String workload =
+        "type: sql, cache: keep, reset: never, setup: CREATE TABLE t AS SELECT 1, query: INSERT INTO t TABLE t";
+
+    host.trials(
+        "rounds: 2\nvariants: [{postgres: 18, matrix: {work_mem: [1MB, 2MB]}}]\nworkloads: [{name: a, %1$s}, {name: b, %1$s}]"
+            .formatted(workload));
+
+    assertThat(host.ended())
+        .hasSize(8)
+        .allMatch(trial -> trial.end().evidence().rows() == trial.round());
+  }
+
+  @Test
   void datasetThatCannotFitIsNotBuilt() {
     assertThat(host.run(ONE + "workloads: [{type: tpcb, scale: 1000000}]").reason())
         .contains("not enough disk space", "needs about 14.3 TB");

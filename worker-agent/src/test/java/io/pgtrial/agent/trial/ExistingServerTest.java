@@ -144,6 +144,17 @@ class ExistingServerTest {
   }
 
   @Test
+  void withoutResetEachVariantHasADatabaseOfItsOwn() {
+    host.trials(
+        "variants: [{name: a, target: remote}, {name: b, target: remote}]\n"
+            + WRITER.replace("cache: keep", "cache: keep\n    reset: never"));
+
+    assertThat(host.ended())
+        .extracting(trial -> trial.end().evidence().rows())
+        .containsExactly(20L, 20L);
+  }
+
+  @Test
   void settingThatAlterSystemOutranksIsNotMeasured() {
     target.psql("ALTER SYSTEM SET max_connections = 50");
     Ending ending =
