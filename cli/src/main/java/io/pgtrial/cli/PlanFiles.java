@@ -8,6 +8,7 @@ import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.document.Node;
+import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Params;
 import io.pgtrial.api.script.ScriptError;
 import io.pgtrial.api.script.SqlScanner;
@@ -63,12 +64,15 @@ final class PlanFiles {
     return replace(result, "scripts", list -> each(list, this::script));
   }
 
+  /** Each file runs in a session of its own, as it would under psql. */
   private Field setup(Field setup) {
     List<Field> parts = setup.oneOrMany();
     if (parts.stream().noneMatch(part -> part.get("file").isPresent())) {
       return setup;
     }
     List<Node> texts = new ArrayList<>();
+    Node boundary = new Node.Scalar(SetupSessions.BOUNDARY, true, setup.node().line());
+    boolean afterFile = false;
     for (Field part : parts) {
       if (namesFile(part)) {
         Field file = part.get("file");
@@ -76,14 +80,21 @@ final class PlanFiles {
           Node.Scalar text = read(path, file);
           try {
             SqlScanner.split(text.text());
+            if (!texts.isEmpty()) {
+              texts.add(boundary);
+            }
             texts.add(text);
           } catch (ScriptError e) {
             file.reject(folder.relativize(path) + ", " + e.getMessage());
           }
         }
       } else {
+        if (afterFile) {
+          texts.add(boundary);
+        }
         texts.add(part.node());
       }
+      afterFile = part.get("file").isPresent();
     }
     return setup.holding(
         texts.isEmpty()

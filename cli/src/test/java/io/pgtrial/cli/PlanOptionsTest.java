@@ -42,7 +42,15 @@ class PlanOptionsTest {
 
     assertThat(Plan.parse(loaded.json())).isEqualTo(loaded.plan());
     assertThat(loaded.plan().scenarios().getFirst().dataset().on(loaded.plan().baseline()).setup())
-        .containsExactly("SELECT 0", "SELECT 2;", "SELECT 5;", "SELECT 10", "SELECT 'é'");
+        .containsExactly(
+            "SELECT 0",
+            "DISCARD ALL",
+            "SELECT 2;",
+            "SELECT 5;",
+            "DISCARD ALL",
+            "SELECT 10",
+            "DISCARD ALL",
+            "SELECT 'é'");
     assertThat(((Job.Scripted) loaded.plan().scenarios().getLast().job()).scripts())
         .containsExactly(new Script("read.sql", "\\set n 1\nSELECT :n;", 1, false));
   }

@@ -1,15 +1,16 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Words;
+import io.pgtrial.api.internal.SetupSessions;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to build the data that a scenario runs on.
  *
  * @param from the dump or data directory to start from, by its name in the agent's config
- * @param setup statements, run in order and in autocommit
+ * @param setup statements, run in order and in autocommit; each {@code DISCARD ALL} begins a new
+ *     session
  * @param afterPrepare statements whose effect the preparation would undo, such as dead rows
  * @param leastBytes about the size of its built-in tables; what other SQL makes cannot be known
  */
@@ -37,11 +38,6 @@ public record Dataset(
   /** This dataset as a variant has it. */
   public Dataset on(Variant variant) {
     return new Dataset(
-        from,
-        Stream.concat(setup.stream(), variant.setup().stream()).toList(),
-        prepare,
-        afterPrepare,
-        reset,
-        leastBytes);
+        from, SetupSessions.join(setup, variant.setup()), prepare, afterPrepare, reset, leastBytes);
   }
 }

@@ -1,6 +1,7 @@
 package io.pgtrial.service.history;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
@@ -86,7 +87,8 @@ final class PlanFingerprint {
     add("dataset", dataset.from());
     add("prepare", dataset.prepare());
     add("reset", dataset.reset());
-    addAll("setup", dataset.setup());
+    // Plans that the CLI of 0.1.0 sent have no marks between their files.
+    addAll("setup", SetupSessions.split(dataset.setup()).stream().flatMap(List::stream).toList());
     addAll("after_prepare", dataset.afterPrepare());
   }
 

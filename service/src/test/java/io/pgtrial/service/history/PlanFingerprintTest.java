@@ -41,6 +41,7 @@ class PlanFingerprintTest {
     "warm, evict: files, evict: system, false",
     "warm, duration: 2s, duration: 2000ms, false",
     "cold, rounds: 3, rounds: 30, false",
+    "cold, CREATE TABLE t (), '[CREATE TABLE t (), DISCARD ALL]', false",
     "cold, postgres: 18, postgres: 18.1, false"
   })
   void fingerprintChangesExactlyWithWhatShapesTheResults(

@@ -2,6 +2,7 @@ package io.pgtrial.agent.target;
 
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.postgres.Cluster;
@@ -60,17 +61,31 @@ public final class DatasetBuilder {
 
   /** Runs the dataset's statements, and returns the paths of the relations that they made. */
   public static List<String> fill(Endpoint workload, Dataset dataset) throws SQLException {
-    try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
-      run(wire, dataset.setup());
-      if (wire.inTransaction()) {
-        throw new SQLException("it ends inside a transaction; add COMMIT");
+    List<List<String>> sessions = SetupSessions.split(dataset.setup());
+    for (List<String> statements : sessions.subList(0, sessions.size() - 1)) {
+      try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
+        runSession(wire, statements);
       }
-      wire.execute("DISCARD ALL");
+    }
+    try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
+      runSession(wire, sessions.getLast());
       run(wire, dataset.prepare().statement().stream().toList());
       run(wire, dataset.afterPrepare());
 
       return DataFiles.relationPaths(wire);
     }
+  }
+
+  /**
+   * Discarding drops the session's temporary tables and locks now, and not some time after it is
+   * closed.
+   */
+  private static void runSession(Wire wire, List<String> statements) throws SQLException {
+    run(wire, statements);
+    if (wire.inTransaction()) {
+      throw new SQLException("it, or one of its files, ends inside a transaction; add COMMIT");
+    }
+    wire.execute("DISCARD ALL");
   }
 
   private static void run(Wire wire, List<String> statements) throws SQLException {

@@ -112,6 +112,25 @@ class AssignmentRunnerTest {
   }
 
   @Test
+  void variantsSetupRunsInANewSession() {
+    host.trials(
+        """
+        variants: [{postgres: 18, setup: DROP INDEX IF EXISTS i}]
+        workloads:
+          - type: sql
+            cache: keep
+            setup:
+              - SELECT set_config('search_path', '', false)
+              - CREATE SCHEMA app; CREATE TABLE app.t (n int); CREATE INDEX i ON app.t (n)
+              - ALTER ROLE CURRENT_USER SET search_path = app
+              - CREATE TABLE app.same_session AS SELECT WHERE current_setting('search_path') = ''
+            query: SELECT FROM same_session WHERE to_regclass('i') IS NULL
+        """);
+
+    assertThat(host.trial("sql", "pg18").evidence().rows()).isOne();
+  }
+
+  @Test
   void datasetIsBuiltOnceForAllThatShareItsShape() {
     String plan =
         """
