@@ -9,6 +9,7 @@ import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.run.Evidence;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public final class Engine {
 
   private List<Client> clients = List.of();
   private Overhead overhead = Overhead.NONE;
+  private Duration paused = Duration.ZERO;
   private double backlog;
   private long rowsReturned;
 
@@ -73,10 +75,15 @@ public final class Engine {
   public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
     long rowsBefore = rowsReturnedSoFar();
     Overhead before = Overhead.soFar();
-    for (int execution = 0; execution < executions; execution++) {
-      Phase phase = new Phase(job.stop(), arrivals(~seed), tally);
-      elapsedNanos.add(phase.run(clients, samples));
-      backlog += phase.backlog();
+    PauseDetector pauses = PauseDetector.start();
+    try {
+      for (int execution = 0; execution < executions; execution++) {
+        Phase phase = new Phase(job.stop(), arrivals(~seed), tally);
+        elapsedNanos.add(phase.run(clients, samples));
+        backlog += phase.backlog();
+      }
+    } finally {
+      paused = paused.plus(pauses.stop());
     }
     overhead = overhead.plusSince(before);
     rowsReturned += rowsReturnedSoFar() - rowsBefore;
@@ -86,7 +93,12 @@ public final class Engine {
 
     Metrics metrics = metrics();
     return new Measurement(
-        metrics, Latencies.encode(tally.latencies()), tally.figures(), rows, flags(metrics));
+        metrics,
+        Latencies.encode(tally.latencies()),
+        tally.figures(),
+        rows,
+        paused,
+        flags(metrics));
   }
 
   public Optional<String> explain() {

@@ -21,9 +21,13 @@ record Overhead(long cpuNanos, long gcMillis) {
   static Overhead soFar() {
     return new Overhead(
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime(),
-        ManagementFactory.getGarbageCollectorMXBeans().stream()
-            .mapToLong(GarbageCollectorMXBean::getCollectionTime)
-            .sum());
+        gcMillisSoFar());
+  }
+
+  static long gcMillisSoFar() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+        .sum();
   }
 
   Overhead plusSince(Overhead before) {

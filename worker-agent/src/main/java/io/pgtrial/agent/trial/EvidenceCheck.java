@@ -1,11 +1,14 @@
 package io.pgtrial.agent.trial;
 
+import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.plan.WorkloadType;
+import io.pgtrial.api.report.Figures;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,6 +19,11 @@ final class EvidenceCheck {
   private static final double COLD_AT_MOST = 0.01;
   private static final double WARM_AT_LEAST = 0.95;
 
+  private static final double MAX_PAUSED_SHARE = 0.02;
+
+  /** However long the trial is, a pause like this is in its highest latencies. */
+  private static final Duration ALWAYS_TOO_LONG = Duration.ofSeconds(1);
+
   private EvidenceCheck() {}
 
   /** The first reason why the trial is invalid, if there is any. */
@@ -23,6 +31,7 @@ final class EvidenceCheck {
     return wrongCache(scenario.cache(), observation.residency().fraction())
         .or(() -> observation.settings().whyNotInEffect(variant.settings()))
         .or(() -> wrongPlan(scenario.type(), observation.queryPlan()))
+        .or(() -> paused(observation.measurement()))
         .or(() -> tooFewSuccesses(observation.measurement().metrics(), scenario.maxFailures()));
   }
 
@@ -52,6 +61,17 @@ final class EvidenceCheck {
             node ->
                 "the planner chose no %s, so this was not a %s; see evidence.query_plan"
                     .formatted(node, type));
+  }
+
+  static Optional<String> paused(Measurement measurement) {
+    Duration paused = measurement.paused();
+    double elapsedMillis = measurement.metrics().get(Metric.ELAPSED_MS).orElse(0.0);
+    return paused.compareTo(ALWAYS_TOO_LONG) >= 0
+            || (double) paused.toMillis() > MAX_PAUSED_SHARE * elapsedMillis
+        ? Optional.of(
+            "the driver did not run for %s of the measurement: it was stopped, or the host was paused"
+                .formatted(Figures.value(Metric.ELAPSED_MS, (double) paused.toMillis())))
+        : Optional.empty();
   }
 
   static Optional<String> tooFewSuccesses(Metrics metrics, double maxFailures) {

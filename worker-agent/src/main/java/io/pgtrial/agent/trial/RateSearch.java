@@ -56,6 +56,13 @@ final class RateSearch {
     next = ++trials == Scenario.MAX_SEARCH_TRIALS ? OptionalInt.empty() : choose();
   }
 
+  /** Counts a trial that said nothing about its rate, which is then tried again. */
+  void repeat() {
+    if (++trials == Scenario.MAX_SEARCH_TRIALS) {
+      next = OptionalInt.empty();
+    }
+  }
+
   /**
    * Strides that double until the answer is bracketed, then halving. One pass may be luck, so it
    * must hold twice.

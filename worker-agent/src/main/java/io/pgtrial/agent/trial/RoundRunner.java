@@ -14,6 +14,7 @@ import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Slo;
 import io.pgtrial.api.run.Capacity;
+import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -100,7 +101,12 @@ final class RoundRunner {
       if (end.status() == TrialStatus.FAILED) {
         return;
       }
-      search.record(Capacity.achieved(end.status(), end.evidence()) && slo.isMetBy(end.metrics()));
+      if (end.evidence().flags().contains(Evidence.PAUSED)) {
+        search.repeat();
+      } else {
+        search.record(
+            Capacity.achieved(end.status(), end.evidence()) && slo.isMetBy(end.metrics()));
+      }
     }
   }
 

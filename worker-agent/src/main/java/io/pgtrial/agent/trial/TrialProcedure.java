@@ -23,11 +23,12 @@ import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One trial, from a stopped cluster to a stopped cluster. */
@@ -120,6 +121,13 @@ final class TrialProcedure {
     return settings;
   }
 
+  private List<String> flags(Observation observation, Metrics metrics) {
+    List<String> flags = new ArrayList<>(observation.measurement().flags());
+    EvidenceCheck.paused(observation.measurement()).ifPresent(_ -> flags.add(Evidence.PAUSED));
+    flags.addAll(Flags.of(metrics, scenario, observation.residency()));
+    return flags;
+  }
+
   private Map<String, String> settingSources(ServerSettings inEffect) {
     Set<String> planned = variant.settings().keySet();
     Map<String, String> sources = inEffect.sources(planned, variant.isTarget());
@@ -153,10 +161,7 @@ final class TrialProcedure {
             measurement.rows(),
             observation.queryPlan(),
             SilentCaps.in(settings, variant.settings(), telemetry.build()),
-            Stream.concat(
-                    measurement.flags().stream(),
-                    Flags.of(metrics, scenario, observation.residency()).stream())
-                .toList(),
+            flags(observation, metrics),
             settingSources(settings));
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,

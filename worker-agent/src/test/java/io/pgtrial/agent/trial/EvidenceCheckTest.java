@@ -2,9 +2,12 @@ package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,5 +39,21 @@ class EvidenceCheckTest {
             EvidenceCheck.tooFewSuccesses(metrics, 0.01)
                 .map(text -> text.replaceFirst(" on .*", "")))
         .isEqualTo(Optional.ofNullable(reason));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1, false", "300, 4000, true", "300, 60000, false", "1000, 3600000, true"})
+  void pauseMakesATrialInvalidIfItIsLongOrMuchOfTheTrial(
+      long pausedMs, double elapsedMs, boolean invalid) {
+    Measurement measurement =
+        new Measurement(
+            Metrics.NONE.with(Metric.ELAPSED_MS, elapsedMs),
+            "",
+            List.of(),
+            null,
+            Duration.ofMillis(pausedMs),
+            List.of());
+
+    assertThat(EvidenceCheck.paused(measurement).isPresent()).isEqualTo(invalid);
   }
 }

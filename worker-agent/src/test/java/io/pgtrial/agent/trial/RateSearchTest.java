@@ -2,6 +2,7 @@ package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.plan.Scenario;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -26,6 +27,17 @@ class RateSearchTest {
     assertThat(found).isGreaterThan(capacity / 1.1);
     assertThat(tried).filteredOn(rate -> rate == found).hasSize(2);
     assertThat(tried).hasSizeLessThanOrEqualTo(13);
+  }
+
+  @Test
+  void spoiledTrialIsRepeatedWithinTheLimitOnTrials() {
+    RateSearch search = new RateSearch(10_000, 10);
+    List<Double> tried = new ArrayList<>();
+    for (; search.nextRate().isPresent(); search.repeat()) {
+      tried.add(search.nextRate().orElseThrow());
+    }
+
+    assertThat(tried).hasSize(Scenario.MAX_SEARCH_TRIALS).containsOnly(tried.getFirst());
   }
 
   @Test
