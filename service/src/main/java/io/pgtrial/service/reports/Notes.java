@@ -38,13 +38,15 @@ final class Notes {
           "ran with reset: never, each on the data as the one before had left it",
           Evidence.HOST_BUSY,
           "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU",
+          Evidence.COPY_ON_WRITE,
+          "wrote to a copy-on-write file system, where each write also allocates a block, so they do not stand for ext4 or XFS",
           Evidence.DEVICE_BYPASSED,
           "had device reads that were missing or too fast to be real, so a cache that eviction cannot reach may have served them",
           Evidence.WORKERS_NOT_LAUNCHED,
           "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes");
 
   /** The flags that say nothing about a variant. */
-  private static final Set<String> OF_THE_HOST = Set.of(Evidence.HOST_BUSY);
+  private static final Set<String> OF_THE_HOST = Set.of(Evidence.HOST_BUSY, Evidence.COPY_ON_WRITE);
 
   private Notes() {}
 

@@ -206,6 +206,9 @@ final class ScratchDatabase implements Testbed {
 
   private void create(String database, String template) throws SQLException {
     server.admin.execute(
+        // From 18 the server may be set to clone the files, whose blocks a trial would then have to
+        // unshare.
+        "SELECT set_config(name, 'copy', false) FROM pg_settings WHERE name = 'file_copy_method'",
         "CREATE DATABASE " + database + " OWNER " + role + " TEMPLATE " + template,
         "REVOKE ALL ON DATABASE " + database + " FROM PUBLIC");
   }

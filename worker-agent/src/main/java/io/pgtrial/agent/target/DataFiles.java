@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  */
 public record DataFiles(Path root, Set<Path> relations) {
   private static final Pattern SEGMENT_OR_FORK = Pattern.compile("[._].*");
+  private static final Set<String> COPY_ON_WRITE = Set.of("btrfs", "zfs", "bcachefs", "nilfs2");
 
   /**
    * Asks the database that the wire is connected to. The paths are relative to its data directory.
@@ -35,6 +36,11 @@ public record DataFiles(Path root, Set<Path> relations) {
         """,
         results);
     return results.getFirst().values().stream().map(List::getFirst).toList();
+  }
+
+  /** Whether their file system puts every write in a new block, however the files were copied. */
+  public boolean areCopiedOnWrite() throws IOException {
+    return COPY_ON_WRITE.contains(Files.getFileStore(root).type());
   }
 
   /** While the server is stopped. */

@@ -140,7 +140,7 @@ public final class Datasets {
       } else {
         Path empty = cache.use(key(installation, dataChecksums, Dataset.EMPTY));
         built(empty, installation, dataChecksums, Dataset.EMPTY);
-        new Snapshot(empty.resolve("data")).restore(cluster.dataDirectory());
+        new Snapshot(empty.resolve("data")).restore(cluster);
       }
       List<String> relations = fill(cluster, dataset, from.filter(DatasetConfig::isDump));
       // One that is never reset is about to be written to, so it must never pass for a cached one.

@@ -123,12 +123,13 @@ final class DirectoryImport {
   /** Links are followed, so that a WAL folder elsewhere is copied and not shared. */
   private static void copy(Path source, Cluster cluster) throws IOException {
     Path data = cluster.dataDirectory();
+    UnsharedCopy copier = new UnsharedCopy(cluster.account());
     try (Stream<Path> tree = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
       for (Path path : tree.map(source::relativize).filter(DirectoryImport::isWanted).toList()) {
         if (Thread.currentThread().isInterrupted()) {
           throw new InterruptedIOException("interrupted while copying a data directory");
         }
-        cluster.account().own(Files.copy(source.resolve(path), data.resolve(path)));
+        copier.copy(source.resolve(path), data.resolve(path));
       }
     }
     Files.setPosixFilePermissions(data, PosixFilePermissions.fromString("rwx------"));

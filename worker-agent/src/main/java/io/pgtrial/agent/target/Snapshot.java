@@ -1,8 +1,6 @@
 package io.pgtrial.agent.target;
 
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-
+import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -39,8 +37,10 @@ final class Snapshot {
     this.entries = list(root);
   }
 
-  /** Makes the copy equal to the snapshot, creating it if need be. */
-  void restore(Path copy) throws IOException {
+  /** Makes the cluster's data directory equal to the snapshot, creating it if need be. */
+  void restore(Cluster cluster) throws IOException {
+    Path copy = cluster.dataDirectory();
+    UnsharedCopy copier = new UnsharedCopy(cluster.account());
     Map<Path, Entry> found = Files.exists(copy) ? list(copy) : Map.of();
     for (Path path : found.keySet()) {
       if (!entries.containsKey(path)) {
@@ -52,11 +52,7 @@ final class Snapshot {
         throw new InterruptedIOException("interrupted while copying a dataset");
       }
       if (!entry.getValue().equals(found.get(entry.getKey()))) {
-        Files.copy(
-            root.resolve(entry.getKey()),
-            copy.resolve(entry.getKey()),
-            REPLACE_EXISTING,
-            COPY_ATTRIBUTES);
+        copier.copy(root.resolve(entry.getKey()), copy.resolve(entry.getKey()));
       }
     }
   }

@@ -38,7 +38,7 @@ public final class WorkingCopy implements Testbed {
 
   /** Makes another working copy of the data as they are now, which is never reset. */
   WorkingCopy copyTo(Cluster other) throws IOException {
-    new Snapshot(cluster.dataDirectory()).restore(other.dataDirectory());
+    new Snapshot(cluster.dataDirectory()).restore(other);
     return new WorkingCopy(null, relations, other, logins);
   }
 
@@ -56,7 +56,7 @@ public final class WorkingCopy implements Testbed {
   @Override
   public void restore() throws IOException {
     if (dataset != null) {
-      dataset.restore(cluster.dataDirectory());
+      dataset.restore(cluster);
     }
     Libc.syncFileSystem(cluster.dataDirectory());
   }

@@ -9,5 +9,6 @@ import org.jspecify.annotations.Nullable;
 record Observation(
     ServerSettings settings,
     PageCache.Residency residency,
+    boolean copyOnWrite,
     Measurement measurement,
     @Nullable String queryPlan) {}

@@ -10,6 +10,7 @@ import io.pgtrial.agent.target.SilentCaps;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.agent.target.Testbed;
 import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
@@ -106,7 +107,11 @@ final class TrialProcedure {
 
       // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
       return new Observation(
-          settings, residency, measurement, driver.explainAndDisconnect().orElse(null));
+          settings,
+          residency,
+          files.isPresent() && files.get().areCopiedOnWrite(),
+          measurement,
+          driver.explainAndDisconnect().orElse(null));
     }
   }
 
@@ -124,6 +129,10 @@ final class TrialProcedure {
   private List<String> flags(Observation observation, Metrics metrics) {
     List<String> flags = new ArrayList<>(observation.measurement().flags());
     EvidenceCheck.paused(observation.measurement()).ifPresent(_ -> flags.add(Evidence.PAUSED));
+    if (observation.copyOnWrite()
+        && metrics.count(Metric.TUPLES_CHANGED) + metrics.count(Metric.WAL_BYTES) > 0) {
+      flags.add(Evidence.COPY_ON_WRITE);
+    }
     flags.addAll(Flags.of(metrics, scenario, observation.residency()));
     return flags;
   }

@@ -27,7 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * all.
  */
 final class TestHost implements Listener, AutoCloseable {
-  final Path folder = TestPostgres.scratchFolder();
+  final Path folder;
   final List<TrialUpdate> updates = new CopyOnWriteArrayList<>();
   final List<Sample> samples = new CopyOnWriteArrayList<>();
   final List<Integer> finishedRounds = new CopyOnWriteArrayList<>();
@@ -35,13 +35,21 @@ final class TestHost implements Listener, AutoCloseable {
 
   final List<Integer> looks = new CopyOnWriteArrayList<>();
   String config = "";
+  Runnable beforeEachTrial = () -> {};
   int settledFrom = Integer.MAX_VALUE;
 
   /** Whether each run starts and warms its own driver, as an agent does. That takes seconds. */
   boolean freshDrivers;
 
   private Driver keptDriver;
-  private final Path folderOfState = folder.resolve("state");
+
+  TestHost() {
+    this.folder = TestPostgres.scratchFolder();
+  }
+
+  TestHost(Path parent) throws IOException {
+    this.folder = Folders.create(parent.resolve(UUID.randomUUID().toString()));
+  }
 
   /** One round, unless the keys say otherwise. */
   static Assignment assignment(String keys, int firstRound) {
@@ -80,7 +88,7 @@ final class TestHost implements Listener, AutoCloseable {
           AgentConfig.parse(installations + configKeys, folder, false),
           folder,
           folder,
-          folderOfState);
+          folder.resolve("state"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -112,6 +120,9 @@ final class TestHost implements Listener, AutoCloseable {
   @Override
   public void trial(TrialUpdate update) {
     updates.add(update);
+    if (update.end() == null) {
+      beforeEachTrial.run();
+    }
     if (update.end() != null && update.end().status() == TrialStatus.FAILED) {
       System.out.println("A trial failed: " + update.end().reason());
     }
