@@ -1,6 +1,7 @@
 package io.pgtrial.agent.telemetry;
 
 import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.agent.target.ServerSettings;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.api.Json;
 import java.nio.file.Path;
@@ -23,11 +24,16 @@ final class Probe implements AutoCloseable {
 
   final Target target;
   final ProcessHandle driver;
+
+  /** With {@code track_counts} off, the workload's sessions leave the counts of tuples at 0. */
+  final boolean countsTuples;
+
   private final Connection admin;
   private final Set<String> unavailable = new HashSet<>();
 
   /** It connects as the administrator, since the workload's role may not read everything. */
-  Probe(Target target, ProcessHandle driver) throws SQLException {
+  Probe(Target target, ServerSettings settings, ProcessHandle driver) throws SQLException {
+    this.countsTuples = settings.get("track_counts").equals(Optional.of("on"));
     this.target = target;
     this.driver = driver;
     this.admin = target.admin().connect();
@@ -60,6 +66,14 @@ final class Probe implements AutoCloseable {
 
   Optional<JsonNode> row(String query, String... parameters) throws SQLException {
     return rows(query, parameters).flatMap(rows -> rows.stream().findFirst());
+  }
+
+  /**
+   * Before 15, sessions report to a collector when they please, so a trial's counts may not have
+   * arrived.
+   */
+  boolean publishesOnDemand() throws SQLException {
+    return admin.getMetaData().getDatabaseMajorVersion() >= 15;
   }
 
   /** The device under the server's data, if that is on this host. */

@@ -1,5 +1,6 @@
 package io.pgtrial.agent.telemetry;
 
+import io.pgtrial.agent.target.ServerSettings;
 import io.pgtrial.agent.target.Target;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.IoCount;
@@ -33,9 +34,10 @@ public final class Telemetry {
           new CpuUse(),
           new DeviceLoad());
 
-  public <T> T around(Target target, ProcessHandle driver, Measuring<T> measuring)
+  public <T> T around(
+      Target target, ServerSettings settings, ProcessHandle driver, Measuring<T> measuring)
       throws SQLException, InterruptedException {
-    try (Probe probe = new Probe(target, driver)) {
+    try (Probe probe = new Probe(target, settings, driver)) {
       // The first readings load catalogs. Publish those reads now, or they would be the trial's.
       before(probe);
       Poller poller = Poller.rehearsed(sources, probe);

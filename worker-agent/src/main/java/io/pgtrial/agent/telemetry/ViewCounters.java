@@ -8,12 +8,16 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /**
  * Counters from one row of a statistics view. A metric is the sum of its columns, if they exist.
  */
 final class ViewCounters extends CounterSource<Metric> {
+  private static final Set<Metric> TUPLES =
+      Set.of(Metric.TUPLES_SCANNED, Metric.TUPLES_FETCHED, Metric.TUPLES_CHANGED);
+
   private interface Query {
     Optional<JsonNode> row(Probe probe) throws SQLException;
   }
@@ -66,11 +70,15 @@ final class ViewCounters extends CounterSource<Metric> {
 
   @Override
   Map<Metric, Double> read(Probe probe) throws SQLException {
+    if (!probe.publishesOnDemand()) {
+      return Map.of();
+    }
     JsonNode row = query.row(probe).orElse(Json.MAPPER.nullNode());
     Map<Metric, Double> reading = new EnumMap<>(Metric.class);
     columns.forEach(
         (metric, names) -> {
-          if (names.stream().allMatch(row::hasNonNull)) {
+          if (names.stream().allMatch(row::hasNonNull)
+              && (probe.countsTuples || !TUPLES.contains(metric))) {
             reading.put(metric, names.stream().mapToDouble(name -> row.get(name).asDouble()).sum());
           }
         });

@@ -103,7 +103,8 @@ final class TrialProcedure {
 
       // 5. Measure.
       Measurement measurement =
-          telemetry.around(target, driver.process(), () -> driver.measure(executions, samples));
+          telemetry.around(
+              target, settings, driver.process(), () -> driver.measure(executions, samples));
 
       // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
       return new Observation(

@@ -103,6 +103,23 @@ class TelemetryTest {
   }
 
   @Test
+  void countersThatTheServerDoesNotKeepUpAreAbsentAndNotZero() {
+    host.majors = List.of("14", "17", "18");
+
+    host.trials(
+        """
+        variants: [{postgres: 14}, {postgres: 18, settings: {track_counts: off}}]
+        workloads: [{type: sql, cache: keep, setup: "CREATE TABLE t AS SELECT generate_series(1, 10000) n", query: UPDATE t SET n = 0}]
+        """);
+
+    assertThat(host.trial("sql", "pg14").evidence().rows()).isEqualTo(10_000);
+    assertThat(host.trial("sql", "pg14").metrics().values())
+        .doesNotContainKeys("tuples_changed", "wal_bytes", "commits");
+    assertThat(host.trial("sql", "pg18").metrics().values()).doesNotContainKey("tuples_changed");
+    assertThat(host.trial("sql", "pg18").metrics().count(Metric.WAL_BYTES)).isGreaterThan(100_000);
+  }
+
+  @Test
   void waitsAreSeenWhereTheTimeGoes() {
     host.trials(
         "variants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: sql, query: SELECT pg_sleep(1)}]");

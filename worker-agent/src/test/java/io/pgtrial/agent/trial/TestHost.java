@@ -1,5 +1,6 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.agent.config.AgentConfig;
@@ -35,6 +36,7 @@ final class TestHost implements Listener, AutoCloseable {
 
   final List<Integer> looks = new CopyOnWriteArrayList<>();
   String config = "";
+  List<String> majors = List.of("17", "18");
   Runnable beforeEachTrial = () -> {};
   int settledFrom = Integer.MAX_VALUE;
 
@@ -79,9 +81,9 @@ final class TestHost implements Listener, AutoCloseable {
 
   Resources resources(String configKeys) {
     String installations =
-        "installations: {17: '%s', 18: '%s'}\n"
-            .formatted(
-                TestPostgres.installation("17").prefix(), TestPostgres.installation("18").prefix());
+        majors.stream()
+            .map(major -> "%s: '%s'".formatted(major, TestPostgres.installation(major).prefix()))
+            .collect(joining(", ", "installations: {", "}\n"));
     try {
       return Resources.open(
           folder.getFileName().toString(),
