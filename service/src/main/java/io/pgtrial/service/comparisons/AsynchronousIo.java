@@ -84,7 +84,7 @@ final class AsynchronousIo {
   /** Later versions may read ahead in index scans too, so this is said of 18 alone. */
   private Optional<String> unusedByPlan() {
     boolean indexesOnly =
-        Differences.usualPlan(with)
+        PlanShapes.usual(with)
             .filter(plan -> plan.contains("Index") && !READS_AHEAD.matcher(plan).find())
             .isPresent();
     return indexesOnly

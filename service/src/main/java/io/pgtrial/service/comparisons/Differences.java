@@ -1,8 +1,6 @@
 package io.pgtrial.service.comparisons;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Variant;
@@ -16,7 +14,6 @@ import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,10 +85,11 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
         addBuild(found, name, requireNonNull(theirs.build().get(name)), ours.build().get(name));
       }
     }
-    usualPlan(baseline)
+    PlanShapes.usual(baseline)
         .ifPresent(
             old ->
-                usualPlan(variant)
+                PlanShapes.usual(variant)
+                    .filter(current -> PlanShapes.differ(old, current))
                     .ifPresent(current -> add(found, Why.Kind.PLAN, "query_plan", old, current)));
     rows().ifPresent(found::add);
     return found;
@@ -123,16 +121,6 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     List<String> left = new ArrayList<>(List.of(options.split(" ", -1)));
     left.removeAll(List.of(others.split(" ", -1)));
     return left.isEmpty() ? null : String.join(" ", left);
-  }
-
-  static Optional<String> usualPlan(List<Trial> trials) {
-    return trials.stream()
-        .flatMap(trial -> Stream.ofNullable(trial.evidence().queryPlan()))
-        .collect(groupingBy(plan -> plan, LinkedHashMap::new, counting()))
-        .entrySet()
-        .stream()
-        .max(Map.Entry.comparingByValue())
-        .map(Map.Entry::getKey);
   }
 
   /** They differ if every trial of one side returned more than any of the other. */

@@ -102,7 +102,9 @@ public final class Engine {
   }
 
   public Optional<String> explain() {
-    return QueryPlans.of(scripts, clients.getFirst().wire());
+    return job instanceof Job.Scripted scripted
+        ? new QueryPlans(scripted.protocol(), scripts, clients).text()
+        : Optional.empty();
   }
 
   public void disconnect() {

@@ -57,6 +57,10 @@ final class ScriptClient implements Client {
     return wire;
   }
 
+  SqlStep statement(int script, int index) {
+    return runners[script].statements().get(index);
+  }
+
   @Override
   public void run(Phase phase) throws InterruptedException {
     long first = phase.now();

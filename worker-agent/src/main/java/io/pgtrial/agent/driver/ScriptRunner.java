@@ -32,7 +32,7 @@ final class ScriptRunner {
   private final Pipeline pipeline;
   private final Step[] steps;
 
-  private int statementsCompiled;
+  private final List<SqlStep> statements = new ArrayList<>();
   private int line;
 
   ScriptRunner(int scriptIndex, ParsedScript script, Scope scope, Wire wire, Protocol protocol)
@@ -55,6 +55,11 @@ final class ScriptRunner {
     if (wire.inTransaction()) {
       throw new EvaluationError("the script ended inside a transaction; add COMMIT or ROLLBACK");
     }
+  }
+
+  /** The script's SQL commands, in the order of the text. */
+  List<SqlStep> statements() {
+    return statements;
   }
 
   /** The command that ran last, for a message. */
@@ -104,12 +109,13 @@ final class ScriptRunner {
 
   private Action sql(Command.Sql sql) throws SQLException {
     SqlStep step =
-        new SqlStep(
-            statementsCompiled++, sql, sql.variables().stream().map(scope::variable).toList());
+        new SqlStep(statements.size(), sql, sql.variables().stream().map(scope::variable).toList());
+    statements.add(step);
     Parameterized parameterized =
         protocol == Protocol.SIMPLE ? null : wire.parameterize(List.of(sql));
     Action send = _ -> send(step, parameterized);
     return phase -> {
+      step.noteExecution();
       if (!pipeline.isOpen()) {
         timed(step.index(), send, phase);
       } else if (sql.capture() == null) {

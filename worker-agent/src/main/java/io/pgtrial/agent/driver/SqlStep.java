@@ -8,26 +8,74 @@ import io.pgtrial.agent.jdbc.Rows;
 import io.pgtrial.api.script.Command;
 import io.pgtrial.api.script.ScriptParser;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One SQL command of a script, bound to one client's variables.
- *
- * @param index its place among the script's statements
- */
-record SqlStep(int index, Command.Sql sql, List<Variable> variables) {
+/** One SQL command of a script, bound to one client's variables. */
+final class SqlStep {
   private static final Pattern NAME = Pattern.compile(ScriptParser.NAME);
+
+  private final int index;
+  private final Command.Sql sql;
+  private final List<Variable> variables;
+  private @Nullable List<@Nullable String> firstValues;
+
+  /** The index is the command's place among its script's statements. */
+  SqlStep(int index, Command.Sql sql, List<Variable> variables) {
+    this.index = index;
+    this.sql = sql;
+    this.variables = variables;
+  }
+
+  int index() {
+    return index;
+  }
+
+  Command.Sql sql() {
+    return sql;
+  }
+
+  List<Variable> variables() {
+    return variables;
+  }
+
+  /**
+   * Keeps the values of the first execution, which the seed makes the same on every variant of a
+   * round.
+   */
+  void noteExecution() {
+    if (firstValues == null) {
+      List<@Nullable String> values = new ArrayList<>();
+      variables.forEach(variable -> values.add(variable.text()));
+      firstValues = values;
+    }
+  }
+
+  /**
+   * The value of each variable at the first execution; nothing if the command has not been
+   * executed.
+   */
+  Optional<List<@Nullable String>> firstValues() {
+    return Optional.ofNullable(firstValues);
+  }
 
   /** For the simple protocol: the text with values put in. An unset variable stays as written. */
   String substitute() {
     return variables.isEmpty()
         ? sql.texts().getFirst()
-        : sql.render(
-            position -> {
-              String text = variables.get(position).text();
-              return text != null ? text : ":" + sql.variables().get(position);
-            });
+        : substitute(position -> variables.get(position).text());
+  }
+
+  String substitute(IntFunction<@Nullable String> values) {
+    return sql.render(
+        position -> {
+          String text = values.apply(position);
+          return text != null ? text : ":" + sql.variables().get(position);
+        });
   }
 
   /** For the other protocols. An unset variable is NULL. */

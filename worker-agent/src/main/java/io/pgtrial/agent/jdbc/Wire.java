@@ -108,13 +108,29 @@ public final class Wire implements AutoCloseable {
     return executor.getTransactionState() != TransactionState.IDLE;
   }
 
+  /** A value as an SQL literal of unknown type, which is how parameters are sent. */
+  public String literal(@Nullable String value) throws SQLException {
+    return value == null ? "NULL" : "'" + connection.escapeString(value) + "'";
+  }
+
+  /** The first column of a query's first result. */
+  public List<String> column(String query) throws SQLException {
+    List<Rows> results = new ArrayList<>();
+    execute(query, results);
+    return results.getFirst().values().stream().map(List::getFirst).toList();
+  }
+
+  public int majorVersion() throws SQLException {
+    return connection.getMetaData().getDatabaseMajorVersion();
+  }
+
   public CopyManager copy() throws SQLException {
     return connection.getCopyAPI();
   }
 
   /** Publishes this backend's counters, which it would otherwise hold back for a second or more. */
   public void flushStatistics() throws SQLException {
-    if (connection.getMetaData().getDatabaseMajorVersion() >= 15) {
+    if (majorVersion() >= 15) {
       execute("SELECT pg_catalog.pg_stat_force_next_flush()");
     }
   }

@@ -2,7 +2,6 @@ package io.pgtrial.agent.target;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.pgtrial.agent.jdbc.Rows;
 import io.pgtrial.agent.jdbc.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,14 +27,11 @@ public record DataFiles(Path root, Set<Path> relations) {
    * Asks the database that the wire is connected to. The paths are relative to its data directory.
    */
   public static List<String> relationPaths(Wire wire) throws SQLException {
-    List<Rows> results = new ArrayList<>();
-    wire.execute(
+    return wire.column(
         """
         SELECT path FROM pg_catalog.pg_class, pg_catalog.pg_relation_filepath(oid) AS path
         WHERE oid >= 16384 AND path IS NOT NULL
-        """,
-        results);
-    return results.getFirst().values().stream().map(List::getFirst).toList();
+        """);
   }
 
   /** Whether their file system puts every write in a new block, however the files were copied. */

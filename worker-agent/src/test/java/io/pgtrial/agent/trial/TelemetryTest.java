@@ -1,5 +1,6 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -73,7 +75,7 @@ class TelemetryTest {
   }
 
   @Test
-  void writesAreCountedAlikeAndScriptsGetTheirGenericPlans() {
+  void writesAreCountedAlikeAndScriptsGetTheirPlans() {
     Optional<Long> writtenBefore = writtenToTheDevice();
     host.trials(
         """
@@ -98,8 +100,69 @@ class TelemetryTest {
       assertThat(trial.metrics().get(Metric.CHECKPOINTS)).contains(0.0);
       assertThat(trial.io()).anySatisfy(row -> assertThat(row.readTimeMs()).isPositive());
       assertThat(trial.evidence().queryPlan())
-          .contains("generic plan", "Index Scan using pgbench_accounts_pkey");
+          .containsPattern(
+              "Index Scan using pgbench_accounts_pkey.*\\s+Index Cond: \\(aid = \\d+\\)");
     }
+  }
+
+  @Test
+  void planIsTheOneThatRanUnderEachProtocol() {
+    String keys =
+        """
+        type: script, cache: keep, transactions: 8, scripts: [{text: "\\\\set k 0\\nSELECT count(*) FROM t WHERE k = :k;\\n\\\\set k 1"}],
+        setup: "CREATE TABLE t AS SELECT g AS id, sign(g % 5000)::int AS k FROM generate_series(1, 20000) g; CREATE INDEX part ON t (id) WHERE k = 0"
+        """
+            .replace('\n', ' ');
+
+    host.trials(
+        "variants: [{postgres: 18, matrix: {plan_cache_mode: [auto, force_generic_plan]}}]\nworkloads:\n"
+            + Stream.of("simple", "extended", "prepared")
+                .map(protocol -> "- {name: %1$s, protocol: %1$s, %2$s}\n".formatted(protocol, keys))
+                .collect(joining()));
+
+    assertThat(host.ended())
+        .hasSize(6)
+        .allSatisfy(
+            trial ->
+                assertThat(trial.end().evidence().queryPlan())
+                    .contains(
+                        trial.variant().endsWith("auto") || trial.workload().equals("simple")
+                            ? "using part"
+                            : "Filter: (k = $1)"));
+  }
+
+  @Test
+  void skipScanIsToldFromAScanOfTheWholeIndexAndItsWritesAreRolledBack() {
+    host.trials(
+        """
+        rounds: 2
+        settings: {enable_seqscan: off, enable_bitmapscan: off}
+        variants: [{postgres: 17}, {postgres: 18}]
+        workloads:
+          - type: sql
+            cache: keep
+            reset: never
+            setup: CREATE TABLE t AS SELECT g % 5 AS a, g AS b FROM generate_series(1, 50000) g; CREATE INDEX i ON t (a, b)
+            query: INSERT INTO t SELECT * FROM t WHERE b = 7
+          - name: list
+            type: sql
+            cache: keep
+            reset: never
+            setup: CREATE TABLE t AS SELECT g % 5 AS a, g AS b FROM generate_series(1, 50000) g; CREATE INDEX i ON t (a, b)
+            query: SELECT * FROM t WHERE a IN (0, 4) AND b = 5
+        """);
+
+    assertThat(host.trial("sql", "pg18").evidence().queryPlan())
+        .containsPattern("Skip scan of index i: \\d+ index searches\nBuffers of index i: \\d\\d?$");
+    assertThat(host.trial("sql", "pg17").evidence().queryPlan())
+        .doesNotContain("Skip")
+        .containsPattern("Buffers of index i: \\d{3}$");
+    assertThat(host.trial("list", "pg18").evidence().queryPlan())
+        .doesNotContain("Skip")
+        .contains("Buffers of index i");
+    assertThat(host.ended())
+        .filteredOn(trial -> trial.workload().equals("sql"))
+        .allMatch(trial -> trial.end().evidence().rows() == trial.round());
   }
 
   @Test

@@ -1,0 +1,34 @@
+package io.pgtrial.api.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Bounds on the texts that servers, programs and users supply. */
+public final class Texts {
+  /** The most characters that are kept of a reason or an error. */
+  public static final int MAX_REASON = 4000;
+
+  private Texts() {}
+
+  /**
+   * The text in at most so many characters, with a note of what is missing in its middle: an error
+   * has its cause at the start and its context at the end. NUL, which PostgreSQL cannot store,
+   * becomes a space.
+   */
+  public static String cut(String text, int most) {
+    if (text.length() <= most) {
+      return text.replace('\0', ' ');
+    }
+    String note = " [... cut from " + text.length() + " characters ...] ";
+    int tail = (most - note.length()) / 4;
+    String kept =
+        text.substring(0, most - note.length() - tail)
+            + note
+            + text.substring(text.length() - tail);
+    // Encoding replaces half of a surrogate pair, which a cut may leave.
+    return new String(kept.getBytes(UTF_8), UTF_8).replace('\0', ' ');
+  }
+
+  public static String reason(String text) {
+    return cut(text, MAX_REASON);
+  }
+}
