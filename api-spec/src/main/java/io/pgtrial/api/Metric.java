@@ -69,7 +69,8 @@ public enum Metric {
   DEVICE_UTILIZATION,
   HOST_CPU_UTILIZATION,
   OTHER_CPU_FRACTION,
-  STEAL_FRACTION;
+  STEAL_FRACTION,
+  CPU_THROTTLED_MS;
 
   /** The metrics that a verdict can rest on. */
   public static Set<Metric> comparable() {

@@ -48,6 +48,7 @@ public record Evidence(
   public static final String EXTRA_ROUND_TRIPS = "extra_round_trips";
   public static final String DRIVER_SATURATED = "driver_saturated";
   public static final String HOST_BUSY = "host_busy";
+  public static final String CPU_THROTTLED = "cpu_throttled";
   public static final String COPY_ON_WRITE = "copy_on_write";
   public static final String DEVICE_BYPASSED = "device_bypassed";
   public static final String WORKERS_NOT_LAUNCHED = "workers_not_launched";

@@ -40,13 +40,16 @@ final class Notes {
           "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU",
           Evidence.COPY_ON_WRITE,
           "wrote to a copy-on-write file system, where each write also allocates a block, so they do not stand for ext4 or XFS",
+          Evidence.CPU_THROTTLED,
+          "were held back by a CPU quota, such as a container's limit, so they measured that quota as much as the server",
           Evidence.DEVICE_BYPASSED,
           "had device reads that were missing or too fast to be real, so a cache that eviction cannot reach may have served them",
           Evidence.WORKERS_NOT_LAUNCHED,
           "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes");
 
   /** The flags that say nothing about a variant. */
-  private static final Set<String> OF_THE_HOST = Set.of(Evidence.HOST_BUSY, Evidence.COPY_ON_WRITE);
+  private static final Set<String> OF_THE_HOST =
+      Set.of(Evidence.HOST_BUSY, Evidence.CPU_THROTTLED, Evidence.COPY_ON_WRITE);
 
   private Notes() {}
 

@@ -31,6 +31,7 @@ public final class Telemetry {
           waits,
           new AioDepth(),
           new ServerReads(),
+          new CpuThrottling(),
           new CpuUse(),
           new DeviceLoad());
 

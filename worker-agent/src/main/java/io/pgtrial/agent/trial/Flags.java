@@ -20,6 +20,7 @@ final class Flags {
   /** Less could be a few of the kernel's ticks falling badly. */
   private static final double LEAST_FOREIGN_MILLIS = 25;
 
+  private static final double MAX_THROTTLED_SHARE = 0.02;
   private static final long LEAST_JUDGED_BYTES = 4 << 20;
 
   /** No drive completes a read in less, while a RAM disk or a controller's cache does. */
@@ -45,6 +46,10 @@ final class Flags {
     if ((foreign - MAX_FOREIGN_SHARE) * metrics.get(Metric.ELAPSED_MS).orElse(0.0)
         > LEAST_FOREIGN_MILLIS) {
       flags.add(Evidence.HOST_BUSY);
+    }
+    if (metrics.get(Metric.CPU_THROTTLED_MS).orElse(0.0)
+        > MAX_THROTTLED_SHARE * metrics.get(Metric.ELAPSED_MS).orElse(0.0)) {
+      flags.add(Evidence.CPU_THROTTLED);
     }
     if (scenario.cache() == Cache.COLD
         && bypassedDevice(metrics, requireNonNullElse(residency.bytes(), 0L))) {

@@ -11,6 +11,7 @@ import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.TrialStatus;
@@ -281,6 +282,23 @@ class TelemetryTest {
                     .getFirst(),
                 new PageCache.Residency(100_000_000L, 0.0)))
         .isEqualTo(flagged ? List.of(Evidence.DEVICE_BYPASSED) : List.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, false", "300, true"})
+  void trialThatAQuotaHeldBackIsFlagged(double throttledMs, boolean flagged) {
+    Metrics metrics =
+        Metrics.NONE
+            .with(Metric.TRANSACTIONS, 1)
+            .with(Metric.ELAPSED_MS, 1000)
+            .with(Metric.CPU_THROTTLED_MS, throttledMs);
+    Scenario scenario =
+        Plan.parse("{name: a, variants: [{postgres: 18}], workloads: [{type: tpcb}]}")
+            .scenarios()
+            .getFirst();
+
+    assertThat(Flags.of(metrics, scenario, PageCache.Residency.UNKNOWN))
+        .isEqualTo(flagged ? List.of(Evidence.CPU_THROTTLED) : List.of());
   }
 
   private Optional<Long> writtenToTheDevice() {
