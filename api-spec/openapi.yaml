@@ -1435,6 +1435,10 @@ components:
               detail: {type: string}
               remedy: {type: [string, "null"]}
         halted: {type: [string, "null"], description: Why it takes no work.}
+        features:
+          type: [array, "null"]
+          items: {type: string, examples: [cpu_throttling]}
+          description: The additions to plans since 0.1.0 that it can run. A plan goes only to an agent that has those it uses.
 
     Assignment:
       type: object

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.pgtrial.api.Json;
+import io.pgtrial.api.internal.Feature;
 import io.pgtrial.api.launch.DatabaseUrl;
 import java.io.File;
 import java.io.IOException;
@@ -61,7 +63,11 @@ class UpIT {
     assertThat(machine.sql(query)).containsExactly("17,18,worker,3");
     assertThat(curl("/agents").get("items"))
         .singleElement()
-        .satisfies(agent -> assertThat(agent.at("/host/postgres").toString()).contains("worker"));
+        .satisfies(agent -> assertThat(agent.at("/host/postgres").toString()).contains("worker"))
+        .satisfies(
+            agent ->
+                assertThat(agent.at("/host/features").toString())
+                    .isEqualTo(Json.write(Feature.allNames())));
   }
 
   @Test

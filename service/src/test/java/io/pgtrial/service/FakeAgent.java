@@ -14,6 +14,7 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.internal.Feature;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.HdrHistogram.Histogram;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Speaks the agent's protocol, with results that the test chooses. */
 final class FakeAgent {
@@ -70,6 +72,14 @@ final class FakeAgent {
             List.of(),
             List.of(Finding.ok("disk", "plenty")),
             halted));
+  }
+
+  /** Until this is called, it describes itself as an agent of 0.1.0 does. */
+  FakeAgent upgraded() {
+    ObjectNode description = Json.MAPPER.valueToTree(host);
+    description.putPOJO("features", Feature.allNames());
+    service.describe(enrolment.id(), Json.read(Json.write(description), Host.class));
+    return this;
   }
 
   Optional<Assignment> tryLease() {

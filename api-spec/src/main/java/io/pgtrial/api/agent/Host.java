@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param postgres the installations that it has without downloading
  * @param targets like {@code datasets}, the names in its config
  * @param halted why it takes no work
+ * @param features the additions to plans since 0.1.0 that the agent can run; absent from an agent
+ *     of 0.1.0
  */
 public record Host(
     String name,
@@ -20,7 +22,21 @@ public record Host(
     List<String> targets,
     List<String> datasets,
     List<Finding> findings,
-    @Nullable String halted) {
+    @Nullable String halted,
+    @Nullable List<String> features) {
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Host(
+      String name,
+      Map<String, String> labels,
+      Hardware hardware,
+      List<Postgres> postgres,
+      List<String> targets,
+      List<String> datasets,
+      List<Finding> findings,
+      @Nullable String halted) {
+    this(name, labels, hardware, postgres, targets, datasets, findings, halted, null);
+  }
 
   /**
    * The machine.

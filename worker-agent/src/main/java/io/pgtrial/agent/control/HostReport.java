@@ -7,6 +7,7 @@ import io.pgtrial.agent.target.VariantCheck;
 import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
+import io.pgtrial.api.internal.Feature;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
@@ -73,7 +74,8 @@ public final class HostReport {
         List.copyOf(config.targets().keySet()),
         List.copyOf(config.datasets().keySet()),
         Stream.concat(checks.all(postgres).stream(), moreFindings.stream()).toList(),
-        halted);
+        halted,
+        Feature.allNames());
   }
 
   private Host.Postgres describe(Installation installation) {

@@ -1,0 +1,48 @@
+package io.pgtrial.api.internal;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Words;
+import io.pgtrial.api.plan.Plan;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Something that a plan can ask for and that the agents of 0.1.0 lack. An agent reports every
+ * feature that it was built with, and the service gives a plan only to one that has those it needs.
+ * A new plan key or value gets a constant here.
+ */
+public enum Feature {
+  CPU_THROTTLING(
+      "a gate on cpu_throttled_ms",
+      plan -> plan.gates().stream().anyMatch(gate -> gate.metric() == Metric.CPU_THROTTLED_MS));
+
+  private final String use;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
+  private final Predicate<Plan> isNeededBy;
+
+  Feature(String use, Predicate<Plan> isNeededBy) {
+    this.use = use;
+    this.isNeededBy = isNeededBy;
+  }
+
+  /** The names that this release's agents report. */
+  public static List<String> allNames() {
+    return Stream.of(values()).map(Feature::toString).toList();
+  }
+
+  public static List<Feature> neededBy(Plan plan) {
+    return Stream.of(values()).filter(feature -> feature.isNeededBy.test(plan)).toList();
+  }
+
+  /** The part of a plan that needs the feature, in words. */
+  public String use() {
+    return use;
+  }
+
+  @Override
+  public String toString() {
+    return Words.of(this);
+  }
+}
