@@ -97,10 +97,7 @@ public record AgentConfig(
             file.get("install").flag().orElse(installsByDefault),
             file.get("allow_drop_caches").flag().orElse(dropCachesCommand.isPresent()),
             dropCachesCommand.orElse(null),
-            file.get("allow_settings").oneOrMany().stream()
-                .flatMap(setting -> setting.name().stream())
-                .map(name -> name.toLowerCase(Locale.ROOT))
-                .collect(toSet()),
+            settingNames(file.get("allow_settings")),
             byName(file.get("targets"), folder, TargetConfig::read),
             byName(file.get("datasets"), folder, DatasetConfig::read),
             file.get("cache_limit").bytes().orElse(null),
@@ -126,6 +123,13 @@ public record AgentConfig(
         datasets,
         cacheLimitBytes,
         minFreeBytes);
+  }
+
+  static Set<String> settingNames(Field list) {
+    return list.oneOrMany().stream()
+        .flatMap(setting -> setting.name().stream())
+        .map(name -> name.toLowerCase(Locale.ROOT))
+        .collect(toSet());
   }
 
   private static <T> Map<String, T> byName(Field mapping, Path folder, Reader<T> reader) {

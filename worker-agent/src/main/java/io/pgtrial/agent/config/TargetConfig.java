@@ -1,5 +1,7 @@
 package io.pgtrial.agent.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.launch.DatabaseUrl;
@@ -10,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +21,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url with the credentials of a role that may create roles and databases
  * @param control absent for a server that can only be connected to
+ * @param allowedSettings those that plans may give this server although they can do it lasting harm
  */
-public record TargetConfig(String name, DatabaseUrl url, @Nullable Control control) {
+public record TargetConfig(
+    String name, DatabaseUrl url, @Nullable Control control, Set<String> allowedSettings) {
+  /** A journal of 0.1.0 has no allowed settings. */
+  public TargetConfig {
+    allowedSettings = requireNonNullElse(allowedSettings, Set.of());
+  }
+
   private static final List<String> KEYS =
-      List.of("url", "user", "password_file", "stop", "start", "include_file", "timeout");
+      List.of(
+          "url",
+          "user",
+          "password_file",
+          "stop",
+          "start",
+          "include_file",
+          "timeout",
+          "allow_settings");
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
   /**
@@ -49,7 +67,10 @@ public record TargetConfig(String name, DatabaseUrl url, @Nullable Control contr
       DatabaseUrl url = DatabaseUrl.parse(target.get("url").required().text().orElse(""));
       return Optional.of(
           new TargetConfig(
-              name, new DatabaseUrl(url.jdbcUrl(), credentials(url, target, folder)), control));
+              name,
+              new DatabaseUrl(url.jdbcUrl(), credentials(url, target, folder)),
+              control,
+              AgentConfig.settingNames(target.get("allow_settings"))));
     } catch (IllegalArgumentException _) {
       // Neither the value nor the parser's words are quoted, since they may hold a password.
       target

@@ -1,5 +1,7 @@
 package io.pgtrial.agent.existing;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.linux.Procfs;
@@ -27,7 +29,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /**
@@ -160,6 +164,14 @@ public final class ExistingServer implements Provider, AutoCloseable {
 
   String name() {
     return entry.target().name();
+  }
+
+  /** The settings that the config admits, for all servers or for this one. */
+  Set<String> allowedSettings() {
+    return Stream.concat(
+            pageCache.config().allowedSettings().stream(),
+            entry.target().allowedSettings().stream())
+        .collect(toSet());
   }
 
   Optional<Path> dataDirectory() {

@@ -14,6 +14,8 @@ import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +29,7 @@ record TargetCheck(ExistingServer server, Variant variant) {
         return new Provider.Check.Unsupported(whyUnsupported.get());
       }
     }
+    refuseLastingHarm(own);
     Testbed empty = server.testbed(variant, DatasetUse.EMPTY);
     empty.restore();
     try (Target target = empty.start(SettingsPolicy.forFile(variant))) {
@@ -74,6 +77,26 @@ record TargetCheck(ExistingServer server, Variant variant) {
         : Optional.of(
             "%s is %s on the target %s, not %s, and the agent cannot change it"
                 .formatted(name, setting.value(), server.name(), value));
+  }
+
+  private void refuseLastingHarm(ServerSettings own) throws SQLException {
+    boolean mayHaveStandbys = server.admin.value(LastingHarm.MAY_HAVE_STANDBYS).isPresent();
+    List<String> refusals = new ArrayList<>();
+    variant
+        .settings()
+        .forEach(
+            (name, value) ->
+                LastingHarm.of(name, value, own.setting(name), mayHaveStandbys)
+                    .filter(_ -> !server.allowedSettings().contains(name))
+                    .ifPresent(
+                        harm ->
+                            refusals.add(
+                                "the setting \"%s\" is refused: %s.".formatted(name, harm))));
+    if (!refusals.isEmpty()) {
+      throw failure(
+          "could suffer lasting harm, so %s Its owner can list a setting under the target's allow_settings in the agent's config."
+              .formatted(String.join(" Likewise, ", refusals)));
+    }
   }
 
   private void requireInEffect(ServerSettings settings, Path includeFile) {

@@ -99,6 +99,24 @@ public record Setting(
     return type.equals("string") ? text.equals(value) : word(text).equals(word(value));
   }
 
+  /** False if the text is no decimal number. */
+  public boolean isLessThan(String text) {
+    return number() < number(text);
+  }
+
+  /** False if the text is no decimal number. */
+  public boolean isMoreThan(String text) {
+    return number() > number(text);
+  }
+
+  public static boolean isOn(String text) {
+    return word(text).equals("on");
+  }
+
+  public static boolean isOff(String text) {
+    return word(text).equals("off");
+  }
+
   /** What the server would make of the text; NaN if that is no decimal number. */
   double number(String text) {
     Matcher parts = QUANTITY.matcher(text.strip());

@@ -143,6 +143,55 @@ class ExistingServerTest {
         .contains(cause);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          managed | wal_level: minimal, max_wal_senders: 0 | max_wal_senders
+          managed | archive_mode: on                       | archive_mode
+          managed | max_slot_wal_keep_size: 1MB            | max_slot_wal_keep_size
+          managed | full_page_writes: of                   | full_page_writes
+          managed | zero_damaged_pages: on                 | zero_damaged_pages
+          remote  | ignore_checksum_failure: on            | ignore_checksum_failure
+          """)
+  void settingThatCanDoLastingHarmIsRefusedBeforeAnyRestart(
+      String name, String settings, String refused) {
+    String started = target.psql("SELECT pg_postmaster_start_time()");
+
+    Ending ending =
+        host.run("variants: [{target: " + name + ", settings: {" + settings + "}}]\n" + WRITER);
+
+    assertThat(ending.reason()).contains('"' + refused + "\" is refused", "allow_settings");
+    assertThat(target.psql("SELECT pg_postmaster_start_time()")).isEqualTo(started);
+  }
+
+  @Test
+  void limitThatAStandbyMustShareIsNotRaisedWhileThereMayBeOne() {
+    target.psql("SELECT pg_create_physical_replication_slot('standby')");
+    Ending ending =
+        host.run("variants: [{target: managed, settings: {max_connections: 200}}]\n" + WRITER);
+    target.psql("SELECT pg_drop_replication_slot('standby')");
+
+    assertThat(ending.reason()).contains("\"max_connections\" is refused: a standby");
+  }
+
+  @Test
+  void valuesOnTheSafeSideAndThoseThatTheConfigAllowsAreAdmitted() {
+    host.run(
+        host.config.replace("timeout: 30s", "timeout: 30s, allow_settings: full_page_writes"),
+        TestHost.assignment(
+            "variants: [{target: managed, settings: {full_page_writes: off, fsync: on, wal_level: replica, max_connections: 200}}]\n"
+                + WRITER,
+            1));
+
+    assertThat(host.trial("sql", "managed").settings())
+        .contains(
+            entry("full_page_writes", "off"),
+            entry("fsync", "on"),
+            entry("max_connections", "200"));
+  }
+
   @Test
   void withoutResetEachVariantHasADatabaseOfItsOwn() {
     host.trials(
