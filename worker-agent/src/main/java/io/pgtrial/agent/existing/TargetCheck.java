@@ -31,10 +31,13 @@ record TargetCheck(ExistingServer server, Variant variant) {
     }
     refuseLastingHarm(own);
     Testbed empty = server.testbed(variant, DatasetUse.EMPTY);
-    empty.restore();
-    try (Target target = empty.start(SettingsPolicy.forFile(variant))) {
-      ServerSettings settings =
-          ServerSettings.read(server.control.isPresent() ? target.admin() : target.workload());
+    try {
+      boolean ownHasThem =
+          SettingsPolicy.ofExtensions(variant).stream()
+              .allMatch(name -> own.setting(name).isPresent());
+      checkExtensions(
+          ownHasThem ? own : settingsWith(empty, SettingsPolicy.ofServerItself(variant)));
+      ServerSettings settings = settingsWith(empty, SettingsPolicy.forFile(variant));
       server.control.ifPresent(control -> requireInEffect(settings, control.includeFile()));
       return new Provider.Check.Starts(settings);
     } catch (SQLException | PostgresException e) {
@@ -79,6 +82,23 @@ record TargetCheck(ExistingServer server, Variant variant) {
                 .formatted(name, setting.value(), server.name(), value));
   }
 
+  private ServerSettings settingsWith(Testbed empty, Map<String, String> settings)
+      throws IOException, SQLException {
+    empty.restore();
+    try (Target target = empty.start(settings)) {
+      return ServerSettings.read(server.control.isPresent() ? target.admin() : target.workload());
+    }
+  }
+
+  private void checkExtensions(ServerSettings known) {
+    for (String name : SettingsPolicy.ofExtensions(variant)) {
+      if (known.setting(name).isEmpty()) {
+        throw failure("has no setting \"" + name + "\": no loaded library defines it");
+      }
+    }
+    SettingsPolicy.checkExtensions(variant, known, server.allowedSettings());
+  }
+
   private void refuseLastingHarm(ServerSettings own) throws SQLException {
     boolean mayHaveStandbys = server.admin.value(LastingHarm.MAY_HAVE_STANDBYS).isPresent();
     List<String> refusals = new ArrayList<>();
@@ -103,13 +123,7 @@ record TargetCheck(ExistingServer server, Variant variant) {
     SettingsPolicy.forFile(variant)
         .forEach(
             (name, value) -> {
-              Setting found =
-                  settings
-                      .setting(name)
-                      .orElseThrow(
-                          () ->
-                              failure(
-                                  "has no setting \"" + name + "\": no loaded library defines it"));
+              Setting found = settings.setting(name).orElseThrow();
               if (found.contradicts(value)
                   && !found.sourceFile().endsWith("/" + includeFile.getFileName())) {
                 throw failure(

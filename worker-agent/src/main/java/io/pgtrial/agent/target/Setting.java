@@ -66,6 +66,10 @@ public record Setting(
     };
   }
 
+  boolean isPrivilegedText() {
+    return type.equals("string") && !context.equals("user");
+  }
+
   /** Whether a session can have a value of its own. */
   public boolean isForSessions() {
     return context.equals("user") || context.equals("superuser");

@@ -1,7 +1,10 @@
 package io.pgtrial.agent.target;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgtrial.api.plan.Variant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -25,6 +28,9 @@ public final class SettingsPolicy {
               + "|ssl(_.*)?|krb_.*|bonjour.*|log_destination|logging_collector|log_file_mode|syslog_.*"
               + "|allow_(system_table_mods|in_place_tablespaces)|lo_compat_privileges|role|session_authorization");
 
+  private static final String HOW_TO_ALLOW =
+      "The host's owner can list it under allow_settings in the agent's config.";
+
   private SettingsPolicy() {}
 
   /** Throws {@link RunFailure} for the first setting that the variant may not have. */
@@ -39,12 +45,45 @@ public final class SettingsPolicy {
             variant, name, "the JDBC driver sets it for each session. Use SET in the script.");
       }
       if (REACHES_THE_HOST.matcher(name).matches() && !allowed.contains(name)) {
+        throw refusal(variant, name, "it reaches beyond the database. " + HOW_TO_ALLOW);
+      }
+    }
+  }
+
+  /**
+   * Throws {@link RunFailure} if the variant gives free text to an extension's setting that an
+   * ordinary role may not set. Such text can be a command or code, and no list could name them all.
+   *
+   * @param known from a server with the variant's libraries, and without {@link #ofExtensions}: a
+   *     library may act on a value as it loads
+   */
+  public static void checkExtensions(Variant variant, ServerSettings known, Set<String> allowed) {
+    for (String name : ofExtensions(variant)) {
+      String value = requireNonNull(variant.settings().get(name));
+      if (!allowed.contains(name)
+          && known
+              .setting(name)
+              .filter(setting -> setting.isPrivilegedText() && !setting.is(value))
+              .isPresent()) {
         throw refusal(
             variant,
             name,
-            "it reaches beyond the database. The host's owner can list it under allow_settings in the agent's config.");
+            "it is free text that an ordinary role may not set, so it may reach beyond the database. "
+                + HOW_TO_ALLOW);
       }
     }
+  }
+
+  /** The variant's settings that only a library can define. */
+  public static List<String> ofExtensions(Variant variant) {
+    return variant.settings().keySet().stream().filter(name -> name.contains(".")).toList();
+  }
+
+  /** As {@link #forFile}, without the settings of extensions. */
+  public static Map<String, String> ofServerItself(Variant variant) {
+    Map<String, String> settings = forFile(variant);
+    ofExtensions(variant).forEach(settings::remove);
+    return settings;
   }
 
   /**

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,8 +27,11 @@ public final class VariantCheck {
 
   private final Datasets datasets;
   private final Collection<Installation> installationsOfRun;
+  private final Set<String> allowedSettings;
 
-  public VariantCheck(Datasets datasets, Collection<Installation> installationsOfRun) {
+  public VariantCheck(
+      Datasets datasets, Collection<Installation> installationsOfRun, Set<String> allowedSettings) {
+    this.allowedSettings = allowedSettings;
     this.datasets = datasets;
     this.installationsOfRun = installationsOfRun;
   }
@@ -55,16 +59,21 @@ public final class VariantCheck {
     WorkingCopy empty =
         datasets.workingCopy(installation, variant.dataChecksums(), DatasetUse.EMPTY);
     empty.restore();
-    Map<String, String> settings = SettingsPolicy.forFile(variant);
-    try (Target target = empty.start(settings)) {
+    Map<String, String> settings = SettingsPolicy.ofServerItself(variant);
+    try {
+      ServerSettings known = settingsWith(empty, settings);
+      List<String> ofExtensions = SettingsPolicy.ofExtensions(variant);
+      if (ofExtensions.isEmpty()) {
+        return new Provider.Check.Starts(known);
+      }
       // The server accepts any name with a dot in it, in case a library defines it later.
-      ServerSettings known = ServerSettings.read(target.admin());
-      for (String name : settings.keySet()) {
-        if (name.contains(".") && known.get(name).isEmpty()) {
+      for (String name : ofExtensions) {
+        if (known.get(name).isEmpty()) {
           throw unknownSetting(variant, installation, name, "no loaded library defines it");
         }
       }
-      return new Provider.Check.Starts(known);
+      SettingsPolicy.checkExtensions(variant, known, allowedSettings);
+      return new Provider.Check.Starts(settingsWith(empty, SettingsPolicy.forFile(variant)));
     } catch (SQLException e) {
       throw new RunFailure(
           "variant %s: %s starts but takes no connection: %s"
@@ -88,6 +97,13 @@ public final class VariantCheck {
           : new RunFailure(
               "variant %s: %s does not start with its settings: %s"
                   .formatted(variant.name(), installation, words));
+    }
+  }
+
+  private static ServerSettings settingsWith(WorkingCopy copy, Map<String, String> settings)
+      throws IOException, SQLException {
+    try (Target target = copy.start(settings)) {
+      return ServerSettings.read(target.admin());
     }
   }
 

@@ -37,7 +37,8 @@ final class Providers implements AutoCloseable {
                     .map(Variant::server)
                     .toList(),
                 activity);
-    VariantCheck check = new VariantCheck(host.datasets(), installations.values());
+    VariantCheck check =
+        new VariantCheck(host.datasets(), installations.values(), host.config().allowedSettings());
     // In one order on every host, so that two agents cannot each wait for the other's target.
     for (String name : plan.targets()) {
       TargetConfig target = host.config().targets().get(name);

@@ -93,6 +93,23 @@ class AssignmentRunnerTest {
   }
 
   @Test
+  void extensionsPrivilegedTextIsRefusedUnlessTheConfigAllowsIt() {
+    Assignment assignment =
+        TestHost.assignment(
+            "variants: [{postgres: 18, settings: {shared_preload_libraries: basebackup_to_shell, basebackup_to_shell.command: touch x}}]\n"
+                + TRIVIAL,
+            1);
+
+    assertThat(host.run("allow_settings: shared_preload_libraries", assignment).reason())
+        .contains("\"basebackup_to_shell.command\" is refused", "allow_settings");
+    assertThat(
+            host.run(
+                "allow_settings: [shared_preload_libraries, basebackup_to_shell.command]",
+                assignment))
+        .isEqualTo(Ending.COMPLETED);
+  }
+
+  @Test
   void failedSetupQuotesItsStatementAndIsNotCached() throws IOException {
     host.trials("variants: [{postgres: 18}]\n" + TRIVIAL);
     List<Path> before = cachedDatasets();

@@ -1,5 +1,6 @@
 package io.pgtrial.agent.trial;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
@@ -174,6 +175,25 @@ class ExistingServerTest {
     target.psql("SELECT pg_drop_replication_slot('standby')");
 
     assertThat(ending.reason()).contains("\"max_connections\" is refused: a standby");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"basebackup_to_shell.command, is refused", "plperl.on_init, no loaded library"})
+  void extensionsPrivilegedTextNeverReachesTheServer(String setting, String cause)
+      throws IOException {
+    String settings = "{shared_preload_libraries: basebackup_to_shell, " + setting + ": dangerous}";
+
+    Ending ending =
+        host.run(
+            host.config + "\nallow_settings: shared_preload_libraries",
+            TestHost.assignment(
+                "variants: [{target: managed, settings: " + settings + "}]\n" + WRITER, 1));
+
+    assertThat(ending.reason()).contains(setting, cause);
+    assertThat(host.folder.resolve("state/journal/managed.replaced"))
+        .content(ISO_8859_1)
+        .contains("shared_preload_libraries")
+        .doesNotContain("dangerous");
   }
 
   @Test
