@@ -75,6 +75,9 @@ public record Cluster(Installation installation, Account account, Path dataDirec
     all.put("listen_addresses", Server.ADDRESS);
     all.put("port", String.valueOf(port));
     all.put("unix_socket_directories", "");
+    // A fast shutdown that meets crash recovery can hang, and whoever started the server must hear
+    // of a crash.
+    all.put("restart_after_crash", "off");
     Path config = sibling(".conf");
     Files.writeString(config, ConfigFile.render(dataDirectory.resolve("postgresql.conf"), all));
     Files.setPosixFilePermissions(config, PosixFilePermissions.fromString("rw-r--r--"));

@@ -12,8 +12,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
 /** A running postmaster: a direct child of this JVM, which shuts down cleanly if the JVM dies. */
@@ -23,6 +23,13 @@ public final class Server implements AutoCloseable {
   private static final int FAST_SHUTDOWN = 2; // SIGINT
   private static final int IMMEDIATE_SHUTDOWN = 3; // SIGQUIT
   private static final Duration STOP_TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(3);
+
+  /**
+   * The postmaster gives its children 5 seconds to obey an immediate shutdown, and then kills them.
+   */
+  private static final Duration IMMEDIATE_TIMEOUT = Duration.ofSeconds(7);
+
   private static final Duration READY_POLL = Duration.ofMillis(2);
   private static final int STATUS_LINE = 7;
 
@@ -39,12 +46,14 @@ public final class Server implements AutoCloseable {
 
   private final Process postmaster;
   private final int port;
+  private final Path log;
 
   /** Complete once the postmaster has exited, and left nothing behind. */
   private final CompletableFuture<Void> gone;
 
-  private Server(Process postmaster, int port, Path dataDirectory) {
+  private Server(Process postmaster, int port, Path dataDirectory, Path log) {
     this.postmaster = postmaster;
+    this.log = log;
     this.port = port;
     this.gone =
         postmaster
@@ -59,7 +68,7 @@ public final class Server implements AutoCloseable {
 
   static Server awaitReady(Process postmaster, int port, Path dataDirectory, Path log)
       throws IOException {
-    Server server = new Server(postmaster, port, dataDirectory.toRealPath());
+    Server server = new Server(postmaster, port, dataDirectory.toRealPath(), log);
     Path pidFile = dataDirectory.resolve("postmaster.pid");
     try {
       while (!server.isReady(pidFile)) {
@@ -92,18 +101,49 @@ public final class Server implements AutoCloseable {
   /** Disconnects the clients, checkpoints and waits for the exit. An interrupt does not cut it. */
   @Override
   public void close() {
-    signal(FAST_SHUTDOWN);
+    stop(STOP_TIMEOUT);
+  }
+
+  /**
+   * Stops the server within seconds, cleanly or not, after the work on it has failed or been
+   * cancelled.
+   *
+   * @return what is known of a crash, if the server had one
+   */
+  public Optional<String> abort() {
+    boolean obeyed = stop(ABORT_TIMEOUT);
+    if (obeyed && postmaster.exitValue() > SIGNALLED) {
+      return Optional.of(
+          "its postmaster was killed by signal " + (postmaster.exitValue() - SIGNALLED));
+    }
     try {
-      gone.copy().orTimeout(STOP_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
-    } catch (CompletionException _) {
-      signal(IMMEDIATE_SHUTDOWN);
-      gone.join();
+      return CrashLog.quote(log).map(lines -> "its log says: " + lines);
+    } catch (IOException _) {
+      // The caller has a failure of its own to report.
+      return Optional.empty();
     }
   }
 
   /** Runs on a thread of its own once the server is gone, however it ended. */
   public void onExit(Runnable action) {
     var _ = gone.thenRun(() -> Thread.ofPlatform().daemon().start(action));
+  }
+
+  /** Returns false if the postmaster had to be killed. */
+  private boolean stop(Duration patience) {
+    if (exitsOn(FAST_SHUTDOWN, patience) || exitsOn(IMMEDIATE_SHUTDOWN, IMMEDIATE_TIMEOUT)) {
+      return true;
+    }
+    postmaster.destroyForcibly();
+    gone.join();
+    return false;
+  }
+
+  private boolean exitsOn(int signal, Duration patience) {
+    signal(signal);
+    return gone.thenApply(_ -> true)
+        .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /**

@@ -40,7 +40,7 @@ public record TargetConfig(
           "include_file",
           "timeout",
           "allow_settings");
-  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+  public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
   /**
    * How to restart the server with other settings. The commands are the shell's.

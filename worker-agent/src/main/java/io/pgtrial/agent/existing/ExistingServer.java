@@ -187,9 +187,14 @@ public final class ExistingServer implements Provider, AutoCloseable {
     space().ifPresent(space -> space.require(bytes, what));
   }
 
-  /** Brings a controlled server up on its own configuration if it is down. */
+  /**
+   * Waits out a crash recovery, and brings a controlled server up on its own configuration if it is
+   * down.
+   */
   void ensureUp() throws IOException, SQLException {
-    if (control.isPresent() && !control.get().isUp()) {
+    if (control.isEmpty()) {
+      CrashRecovery.awaitEnd(admin, TargetConfig.DEFAULT_TIMEOUT);
+    } else if (!control.get().isUp()) {
       control.get().putBack();
     }
   }

@@ -144,7 +144,8 @@ final class ScratchDatabase implements Testbed {
     }
     Optional<String> position = server.admin.value(WAL_POSITION);
     written = true;
-    return new Target(server.admin, endpoint(copy), copy, server.onHost(), () -> finish(position));
+    return new Target(
+        server.admin, endpoint(copy), copy, server.onHost(), () -> finish(position), this::abort);
   }
 
   /** Without a vacuum, the first reader sets hint bits, which the WAL may not show. */
@@ -158,6 +159,17 @@ final class ScratchDatabase implements Testbed {
     } catch (SQLException _) {
       // The server is down, or the trial was cut short. The copy counts as written.
     }
+  }
+
+  /**
+   * The agent cannot read a target's log, but a server that is recovering says so to each new
+   * connection.
+   */
+  private Optional<String> abort() {
+    return Uninterrupted.call(() -> CrashRecovery.isUnderWay(server.admin))
+        ? Optional.of(
+            "the target %s is recovering, and its log has the cause".formatted(server.name()))
+        : Optional.empty();
   }
 
   /** A query goes on running on the server after its client has gone. */

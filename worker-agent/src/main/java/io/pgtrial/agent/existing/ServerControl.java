@@ -104,6 +104,7 @@ final class ServerControl {
     // A command that a dead agent started may still be at work.
     run("last", "true");
     restoreFile();
+    CrashRecovery.awaitEnd(admin, control.timeout());
     if (!isUp()) {
       try {
         run("stop", control.stop());

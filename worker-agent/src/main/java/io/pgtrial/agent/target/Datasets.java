@@ -157,19 +157,25 @@ public final class Datasets {
   private List<String> fill(Cluster cluster, Dataset dataset, Optional<DatasetConfig> dump)
       throws IOException, SQLException {
     try (Target target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
-      return space.watching(
-          target.release(),
-          () -> {
-            if (dump.isPresent()) {
-              // The config vouches for the dump, which may create extensions. No plan's SQL has run
-              // yet.
-              target.admin().execute("ALTER ROLE trial SUPERUSER");
-              existing.restore(
-                  dump.get(), target.workload(), cluster.installation().version().major());
-              target.admin().execute("ALTER ROLE trial NOSUPERUSER");
-            }
-            return DatasetBuilder.fill(target.workload(), dataset);
-          });
+      try {
+        return space.watching(
+            target.release(),
+            () -> {
+              if (dump.isPresent()) {
+                // The config vouches for the dump, which may create extensions. No plan's SQL has
+                // run
+                // yet.
+                target.admin().execute("ALTER ROLE trial SUPERUSER");
+                existing.restore(
+                    dump.get(), target.workload(), cluster.installation().version().major());
+                target.admin().execute("ALTER ROLE trial NOSUPERUSER");
+              }
+              return DatasetBuilder.fill(target.workload(), dataset);
+            });
+      } catch (IOException | SQLException e) {
+        target.abandon(e);
+        throw e;
+      }
     }
   }
 

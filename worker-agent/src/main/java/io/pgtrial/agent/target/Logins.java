@@ -21,7 +21,8 @@ record Logins(String adminPassword, String workloadPassword) {
         new Endpoint(url.apply(WORKLOAD), WORKLOAD, workloadPassword),
         WORKLOAD,
         Optional.of(new Target.OnHost(server.process(), cluster.dataDirectory())),
-        server::close);
+        server::close,
+        server::abort);
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.pgtrial.agent.target;
 
 import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.postgres.PostgresException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A running server under test.
@@ -11,11 +13,30 @@ import java.util.Optional;
  * @param workload the role that owns the trial database and nothing more
  * @param onHost absent if the server's processes and files cannot be watched
  * @param release ends the trial's use of it
+ * @param abort ends that use within seconds, and gives what is known of a crash
  */
 public record Target(
-    Endpoint admin, Endpoint workload, String database, Optional<OnHost> onHost, Runnable release)
+    Endpoint admin,
+    Endpoint workload,
+    String database,
+    Optional<OnHost> onHost,
+    Runnable release,
+    Supplier<Optional<String>> abort)
     implements AutoCloseable {
   public record OnHost(ProcessHandle postmaster, Path dataDirectory) {}
+
+  /**
+   * Ends the use of the server after a failure. If the server crashed, the failure was only a
+   * symptom, and this throws an exception that names the crash first.
+   */
+  public void abandon(Exception failure) {
+    Optional<String> crash = abort.get();
+    if (crash.isPresent() && !(failure instanceof InterruptedException)) {
+      throw new PostgresException(
+          "PostgreSQL crashed; %s\nThe client saw: %s".formatted(crash.get(), failure.getMessage()),
+          failure);
+    }
+  }
 
   /** Stops the agent's own cluster cleanly, or the trial's sessions on an existing server. */
   @Override

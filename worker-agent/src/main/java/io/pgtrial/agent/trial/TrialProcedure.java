@@ -91,29 +91,40 @@ final class TrialProcedure {
 
     // 3. Start with the variant's settings, and read them back as the workload's role.
     try (Target target = testbed.start(settings())) {
-      ServerSettings settings = ServerSettings.read(target.workload());
-
-      // 4. Connect and warm up; only then is it known what the page cache holds.
-      driver.connect(target.workload());
-      if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
-        driver.warmUp(warmUp());
+      try {
+        return observe(target, files, executions, samples);
+      } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
+        target.abandon(e);
+        throw e;
       }
-      PageCache.Residency residency =
-          files.isPresent() ? pageCache.residency(files.get()) : PageCache.Residency.UNKNOWN;
-
-      // 5. Measure.
-      Measurement measurement =
-          telemetry.around(
-              target, settings, driver.process(), () -> driver.measure(executions, samples));
-
-      // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
-      return new Observation(
-          settings,
-          residency,
-          files.isPresent() && files.get().areCopiedOnWrite(),
-          measurement,
-          driver.explainAndDisconnect().orElse(null));
     }
+  }
+
+  private Observation observe(
+      Target target, Optional<DataFiles> files, int executions, Consumer<Sample> samples)
+      throws IOException, SQLException, InterruptedException {
+    ServerSettings settings = ServerSettings.read(target.workload());
+
+    // 4. Connect and warm up; only then is it known what the page cache holds.
+    driver.connect(target.workload());
+    if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
+      driver.warmUp(warmUp());
+    }
+    PageCache.Residency residency =
+        files.isPresent() ? pageCache.residency(files.get()) : PageCache.Residency.UNKNOWN;
+
+    // 5. Measure.
+    Measurement measurement =
+        telemetry.around(
+            target, settings, driver.process(), () -> driver.measure(executions, samples));
+
+    // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
+    return new Observation(
+        settings,
+        residency,
+        files.isPresent() && files.get().areCopiedOnWrite(),
+        measurement,
+        driver.explainAndDisconnect().orElse(null));
   }
 
   /**

@@ -10,6 +10,7 @@ import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.postgres.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -233,7 +234,10 @@ class AssignmentRunnerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"postgres, 'query, line 1'", "java, the driver exited"})
+  @CsvSource({
+    "postgres, 'postmaster was killed by signal 9\nThe client saw: query, line 1'",
+    "java, the driver exited"
+  })
   void killedProcessFailsItsTrialAndTheNextOneRuns(String program, String reason) throws Exception {
     host.freshDrivers = true;
     FutureTask<List<TrialEnd>> run = new FutureTask<>(() -> host.trials(BLOCKED_THEN_TRIVIAL));
@@ -243,6 +247,28 @@ class AssignmentRunnerTest {
         .filter(child -> child.parent().equals(Optional.of(ProcessHandle.current())))
         .filter(child -> child.info().command().orElse("").endsWith("/" + program))
         .forEach(ProcessHandle::destroyForcibly);
+
+    assertThat(run.get(1, TimeUnit.MINUTES))
+        .extracting(TrialEnd::status)
+        .containsExactly(TrialStatus.FAILED, TrialStatus.VALID);
+    assertThat(run.get().getFirst().reason()).contains(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KILL, was terminated by signal 9", "STOP, timeout of 3s"})
+  void backendThatDiesOrHangsFailsItsTrialWithTheCauseAndTheNextOneRuns(
+      String signal, String reason) throws Exception {
+    String plan =
+        BLOCKED_THEN_TRIVIAL.replace(
+            "name: blocked", "name: blocked, timeout: " + (signal.equals("STOP") ? "3s" : "1h"));
+    FutureTask<List<TrialEnd>> run = new FutureTask<>(() -> host.trials(plan));
+    startAndAwaitASample(run);
+
+    host.processesLeft().stream()
+        .filter(AssignmentRunnerTest::executesASelect)
+        .forEach(
+            backend ->
+                Processes.run(Processes.shell(List.of(), "kill -" + signal + " " + backend.pid())));
 
     assertThat(run.get(1, TimeUnit.MINUTES))
         .extracting(TrialEnd::status)

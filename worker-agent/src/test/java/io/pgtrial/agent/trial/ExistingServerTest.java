@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("slow")
@@ -250,6 +251,32 @@ class ExistingServerTest {
     assertThat(run.get(1, TimeUnit.MINUTES)).isEqualTo(Ending.STOPPED);
     assertThat(target.psql("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
         .isEqualTo("0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"managed", "remote"})
+  void crashOnATargetCostsOnlyItsOwnTrial(String name) throws Exception {
+    host.samples.clear();
+    FutureTask<List<TrialEnd>> run =
+        new FutureTask<>(
+            () ->
+                host.trials(
+                    "variants: [{target: "
+                        + name
+                        + "}]\nworkloads: [{name: a, %1$s(600)}, {name: b, %1$s(0)}]"
+                            .formatted("type: sql, cache: keep, query: SELECT pg_sleep")));
+    Thread.ofVirtual().start(run);
+    await().atMost(Duration.ofMinutes(1)).until(() -> !host.samples.isEmpty());
+
+    ProcessHandle.of(
+            Long.parseLong(
+                target.psql("SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'")))
+        .orElseThrow()
+        .destroyForcibly();
+
+    assertThat(run.get(1, TimeUnit.MINUTES))
+        .extracting(TrialEnd::status)
+        .containsExactly(TrialStatus.FAILED, TrialStatus.VALID);
   }
 
   @Test
