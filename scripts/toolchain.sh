@@ -13,10 +13,10 @@ fail() {
   exit 4
 }
 
-# Runs a command that ends with this script, even if the script is killed.
+# Runs a command that ends with this script, even if the script is killed. A conda tool would put off a gentler signal.
 tied() {
-  if setpriv --pdeathsig TERM true 2>/dev/null; then
-    setpriv --pdeathsig TERM "$@"
+  if setpriv --pdeathsig KILL true 2>/dev/null; then
+    setpriv --pdeathsig KILL "$@"
   else
     "$@"
   fi

@@ -24,31 +24,31 @@ public record Cluster(Installation installation, Account account, Path dataDirec
 
   /** Runs initdb, with UTF-8, the C locale and password authentication. */
   public void create(String superuserPassword, boolean dataChecksums) throws IOException {
-    Path parent = Folders.create(requireNonNull(dataDirectory.getParent()));
+    Folders.create(requireNonNull(dataDirectory.getParent()));
     account.own(Files.createDirectory(dataDirectory));
-    Path passwordFile = Files.createTempFile(parent, "password", null);
-    try {
-      account.own(Files.writeString(passwordFile, superuserPassword));
-      List<String> command =
-          new ArrayList<>(
-              List.of(
-                  installation.program("initdb").toString(),
-                  "--pgdata=" + dataDirectory,
-                  "--username=" + SUPERUSER,
-                  "--pwfile=" + passwordFile,
-                  "--auth=scram-sha-256",
-                  "--encoding=UTF8",
-                  "--locale=C",
-                  "--no-instructions"));
-      if (dataChecksums) {
-        command.add("--data-checksums");
-      } else if (installation.version().major() >= 18) {
-        command.add("--no-data-checksums");
-      }
-      Processes.run(account.command(command));
-    } finally {
-      Files.delete(passwordFile);
+    // No file holds the password, since a kill would leave it behind. initdb opens its standard
+    // input by name, which it may do only if the pipe is its own account's.
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "/bin/sh",
+                "-c",
+                "cat | \"$@\"",
+                "sh",
+                installation.program("initdb").toString(),
+                "--pgdata=" + dataDirectory,
+                "--username=" + SUPERUSER,
+                "--pwfile=/dev/stdin",
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--no-instructions"));
+    if (dataChecksums) {
+      command.add("--data-checksums");
+    } else if (installation.version().major() >= 18) {
+      command.add("--no-data-checksums");
     }
+    Processes.run(account.command(command), superuserPassword);
   }
 
   /**
@@ -97,31 +97,23 @@ public record Cluster(Installation installation, Account account, Path dataDirec
     return Server.awaitReady(postmaster, port, dataDirectory, log);
   }
 
-  /** Runs statements of one line each as a superuser, with no server and so no password. */
-  public void runSingleUser(List<String> statements) throws IOException {
-    Path input =
-        Files.createTempFile(requireNonNull(dataDirectory.getParent()), "statements", null);
-    try {
-      Files.write(input, statements);
-      Processes.run(
-          account
-              .command(
-                  List.of(
-                      installation.program("postgres").toString(),
-                      "--single",
-                      "-D",
-                      dataDirectory.toString(),
-                      "-c",
-                      "exit_on_error=on",
-                      "-c",
-                      "log_min_error_statement=panic",
-                      "-c",
-                      "log_checkpoints=off",
-                      "template1"))
-              .redirectInput(input.toFile()));
-    } finally {
-      Files.delete(input);
-    }
+  /** Runs a few statements of one line each as a superuser, with no server and so no password. */
+  public void runSingleUser(List<String> statements) {
+    Processes.run(
+        account.command(
+            List.of(
+                installation.program("postgres").toString(),
+                "--single",
+                "-D",
+                dataDirectory.toString(),
+                "-c",
+                "exit_on_error=on",
+                "-c",
+                "log_min_error_statement=panic",
+                "-c",
+                "log_checkpoints=off",
+                "template1")),
+        String.join("\n", statements) + "\n");
   }
 
   private Path sibling(String suffix) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +27,11 @@ public final class Processes {
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("spawner").daemon().factory());
 
   private static final int QUOTED_LINES = 8;
+
+  /** A class of its own, so that setpriv is asked once, and only when the answer is needed. */
+  private static final class ParentDeath {
+    static final List<String> OPTIONS = parentDeathOptions();
+  }
 
   private Processes() {}
 
@@ -51,23 +57,31 @@ public final class Processes {
   }
 
   /**
-   * Prefixes a command so that it gets SIGINT when this JVM dies, which is PostgreSQL's fast
-   * shutdown, and has a session of its own, so that a signal sent to our process group cannot kill
-   * a postmaster and orphan its backends. A change of user clears the parent-death signal, so one
-   * call of setpriv does both. Without util-linux the command is left as it is.
+   * Prefixes a command so that it has a session of its own, where a signal sent to our process
+   * group cannot kill a postmaster and orphan its backends. Where util-linux is 2.33 or later, the
+   * command also gets SIGINT when this JVM dies, even if its {@link Tether} dies too. A change of
+   * user clears that signal, so one call of setpriv does both.
    */
   static List<String> tiedToThisProcess(List<String> setprivOptions, List<String> command) {
-    List<String> tied = new ArrayList<>();
-    systemProgram("setsid").ifPresent(setsid -> tied.add(setsid.toString()));
-    systemProgram("setpriv")
-        .ifPresent(
-            setpriv -> {
-              tied.add(setpriv.toString());
-              tied.addAll(setprivOptions);
-              tied.addAll(List.of("--pdeathsig", "INT", "--"));
-            });
-    tied.addAll(command);
-    return tied;
+    List<String> options = new ArrayList<>(setprivOptions);
+    options.addAll(ParentDeath.OPTIONS);
+    if (options.isEmpty()) {
+      return inOwnSession(command);
+    }
+    return inOwnSession(
+        Stream.of(
+                List.of(systemProgram("setpriv").orElseThrow().toString()),
+                options,
+                List.of("--"),
+                command)
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  /** Without util-linux the command is left as it is. */
+  static List<String> inOwnSession(List<String> command) {
+    return Stream.concat(systemProgram("setsid").map(Path::toString).stream(), command.stream())
+        .toList();
   }
 
   /** A command that runs as the current user, and ends with this JVM. */
@@ -104,24 +118,31 @@ public final class Processes {
 
   /** Runs a command to its end and returns what it printed. An interrupt ends the command. */
   public static String run(ProcessBuilder builder) {
+    return run(builder, "");
+  }
+
+  /** The input must be short enough to wait in a pipe. */
+  static String run(ProcessBuilder builder, String input) {
     Process process = start(builder);
     FutureTask<byte[]> printed = new FutureTask<>(process.getInputStream()::readAllBytes);
     Thread.ofPlatform().daemon().start(printed);
-    try {
-      process.getOutputStream().close();
-      int exitCode = process.waitFor();
-      String output = new String(printed.get(), UTF_8);
-      if (exitCode != 0) {
-        throw new PostgresException(lastLines(output) + " (exit code " + exitCode + ")");
+    try (Tether tether = Tether.toCommand(process)) {
+      try {
+        send(process, input);
+        int exitCode = process.waitFor();
+        String output = new String(printed.get(), UTF_8);
+        if (exitCode != 0) {
+          throw new PostgresException(lastLines(output) + " (exit code " + exitCode + ")");
+        }
+        return output;
+      } catch (InterruptedException e) {
+        tether.pull();
+        process.onExit().join();
+        throw interrupted(e);
+      } catch (ExecutionException e) {
+        tether.pull();
+        throw new PostgresException("cannot read a program's output: " + e.getMessage(), e);
       }
-      return output;
-    } catch (InterruptedException e) {
-      process.destroy();
-      process.onExit().join();
-      throw interrupted(e);
-    } catch (IOException | ExecutionException e) {
-      process.destroy();
-      throw new PostgresException("cannot read a program's output: " + e.getMessage(), e);
     }
   }
 
@@ -129,6 +150,29 @@ public final class Processes {
   public static PostgresException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new PostgresException("interrupted", cause);
+  }
+
+  private static void send(Process process, String input) {
+    try (OutputStream pipe = process.getOutputStream()) {
+      pipe.write(input.getBytes(UTF_8));
+    } catch (IOException _) {
+      // The program has exited without reading it, and its output says why.
+    }
+  }
+
+  private static List<String> parentDeathOptions() {
+    return systemProgram("setpriv")
+        .filter(
+            setpriv ->
+                start(
+                            new ProcessBuilder(setpriv.toString(), "--pdeathsig", "INT", "true")
+                                .redirectOutput(ProcessBuilder.Redirect.DISCARD))
+                        .onExit()
+                        .join()
+                        .exitValue()
+                    == 0)
+        .map(_ -> List.of("--pdeathsig", "INT"))
+        .orElse(List.of());
   }
 
   private static String lastLines(String output) {

@@ -55,11 +55,13 @@ public final class Server implements AutoCloseable {
     this.postmaster = postmaster;
     this.log = log;
     this.port = port;
+    Tether tether = Tether.toPostmaster(postmaster);
     this.gone =
         postmaster
             .onExit()
             .thenAccept(
                 exited -> {
+                  tether.close();
                   if (exited.exitValue() > SIGNALLED) {
                     killOrphans(dataDirectory);
                   }

@@ -2,13 +2,16 @@ package io.pgtrial.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -63,6 +66,21 @@ class ClusterTest {
     try (Server server = cluster.start(Map.of("work_mem", "9MB"))) {
       assertThat(show(server, "work_mem")).isEqualTo("9MB");
     }
+  }
+
+  @Test
+  void passwordIsInNoFileEvenWhileInitdbRuns() throws Exception {
+    FutureTask<Cluster> create =
+        new FutureTask<>(() -> TestPostgres.newCluster(folder, "18", PASSWORD));
+    Thread.ofPlatform().start(create);
+    await()
+        .atMost(Duration.ofMinutes(4))
+        .pollInterval(Duration.ofMillis(10))
+        .until(() -> Files.exists(folder.resolve("data/PG_VERSION")));
+    String[] whileRunning = folder.toFile().list();
+    create.get();
+
+    assertThat(whileRunning).containsExactly("data");
   }
 
   @Test

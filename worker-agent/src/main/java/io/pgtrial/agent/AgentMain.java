@@ -12,12 +12,14 @@ import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.launch.AgentOrders;
 import io.pgtrial.api.launch.Lifeline;
 import io.pgtrial.api.launch.LockFile;
+import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.TimeZone;
 import org.slf4j.LoggerFactory;
 
@@ -62,12 +64,16 @@ public final class AgentMain {
         LockFile.acquire(data.resolve("agent.lock"), HANDOVER)
             .orElseThrow(() -> new IOException("another agent is using " + data))) {
       Resources resources = Resources.open(host, config, home, data, state);
+      Spool spool = new Spool(state.resolve("spool"));
+      for (Path folder : List.of(data, state, state.resolve("spool"), state.resolve("journal"))) {
+        Secrets.deleteDrafts(folder);
+      }
       // Before all else: someone's server may be down, and the service may be too.
       PutBack.all(resources.journal(), config.targets());
       Registration registration =
           Registration.establish(
               orders, state.resolve("enrolment.json"), new HostReport(resources, data));
-      AgentLoop loop = new AgentLoop(registration, new Spool(state.resolve("spool")), resources);
+      AgentLoop loop = new AgentLoop(registration, spool, resources);
       Runtime.getRuntime().addShutdownHook(Thread.ofPlatform().unstarted(loop::shutDown));
       lifeline.ready(host);
       loop.run();

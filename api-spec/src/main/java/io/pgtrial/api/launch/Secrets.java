@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -17,6 +18,8 @@ import java.util.HexFormat;
 /** Tokens and passwords, and the files that hold them. */
 public final class Secrets {
   private static final SecureRandom RANDOM = new SecureRandom();
+
+  private static final String DRAFT = ".draft";
 
   private Secrets() {}
 
@@ -37,12 +40,21 @@ public final class Secrets {
 
   /** Replaces a file durably and in one step, with one that only its owner can read. */
   public static void write(Path file, String text) throws IOException {
-    Path draft = Files.createTempFile(requireNonNull(file.getParent()), ".", ".draft");
+    Path draft = Files.createTempFile(requireNonNull(file.getParent()), ".", DRAFT);
     try {
       Files.writeString(draft, text, WRITE, SYNC);
       Files.move(draft, file, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Deletes what a killed process was writing in a folder. The caller must be its only writer. */
+  public static void deleteDrafts(Path folder) throws IOException {
+    try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, ".*" + DRAFT)) {
+      for (Path draft : drafts) {
+        Files.delete(draft);
+      }
     }
   }
 

@@ -116,6 +116,7 @@ public final class LocalSession implements Session {
       Optional<LockFile> lock = LockFile.tryAcquire(home.lock());
       if (lock.isPresent()) {
         Files.deleteIfExists(home.address());
+        Secrets.deleteDrafts(home.folder());
         return new LocalSession(home, lock.get()).start(need, layout, adminToken);
       }
       Optional<Address> running =

@@ -66,6 +66,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
         LockFile.acquire(folder.resolve("lock"), HANDOVER)
             .orElseThrow(
                 () -> new PostgresException("another service is using the warehouse in " + folder));
+    Secrets.deleteDrafts(folder);
     String password = Secrets.readOrCreate(folder.resolve("superuser-password"));
 
     Path data = folder.resolve("data");

@@ -1,0 +1,70 @@
+package io.pgtrial.postgres;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * A shell that ends a child process if this JVM dies first, however it dies: the shell waits for
+ * its standard input to close. Unlike a parent-death signal, this needs no recent util-linux,
+ * reaches the child's own children, and does not depend on the child's goodwill.
+ */
+final class Tether implements AutoCloseable {
+  private static final String FAST_SHUTDOWN = "read -r _; kill -s INT \"$1\"";
+
+  /** A child that has a session of its own leads a process group, which has its id. */
+  private static final String END_THE_GROUP =
+      """
+      read -r _
+      signal() { kill -s "$1" -- "-$2" || kill -s "$1" "$2"; }
+      signal TERM "$1"
+      for _ in $(seq 20); do signal 0 "$1" || exit; sleep 0.1; done
+      signal KILL "$1"
+      """;
+
+  private final Process shell;
+
+  private Tether(String script, Process child) {
+    List<String> command =
+        Processes.inOwnSession(
+            List.of("/bin/sh", "-c", script, "pgtrial-tether", String.valueOf(child.pid())));
+    try {
+      shell =
+          Processes.start(
+              new ProcessBuilder(command)
+                  .directory(new File("/"))
+                  .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+    } catch (PostgresException e) {
+      child.destroy();
+      throw e;
+    }
+  }
+
+  /** Killing a postmaster would orphan its backends, so it only ever gets a fast shutdown. */
+  static Tether toPostmaster(Process postmaster) {
+    return new Tether(FAST_SHUTDOWN, postmaster);
+  }
+
+  /** The command and its children get two seconds to end, and are then killed. */
+  static Tether toCommand(Process command) {
+    return new Tether(END_THE_GROUP, command);
+  }
+
+  /** Ends the child now, as this JVM's death would. */
+  void pull() {
+    try {
+      shell.getOutputStream().close();
+    } catch (IOException _) {
+      // The pipe is closed either way.
+    }
+    shell.onExit().join();
+  }
+
+  /** Lets the child go, once it has exited. */
+  @Override
+  public void close() {
+    // Process.destroyForcibly would also close the pipe, which is the shell's cue.
+    shell.toHandle().destroyForcibly();
+    pull();
+  }
+}
