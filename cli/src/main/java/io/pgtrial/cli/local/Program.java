@@ -33,6 +33,9 @@ public final class Program implements AutoCloseable {
   private static final long LEAST_HEAP_BYTES = 256 << 20;
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(45);
 
+  /** The exit code of a JVM under {@code ExitOnOutOfMemoryError}. */
+  private static final int OUT_OF_MEMORY = 3;
+
   /** Without the optimising compiler, whose work would disturb trials on the same machine. */
   private static final String QUIET = "-XX:TieredStopAtLevel=1";
 
@@ -183,11 +186,13 @@ public final class Program implements AutoCloseable {
   }
 
   private LaunchFailure exited() {
+    String advice = name.equals("service") ? "; PGTRIAL_HEAP can give it more" : "";
     return new LaunchFailure(
         "the "
             + name
-            + " exited with code "
-            + process.exitValue()
+            + (process.exitValue() == OUT_OF_MEMORY
+                ? " ran out of memory" + advice
+                : " exited with code " + process.exitValue())
             + (log == null ? "" : "; see " + log));
   }
 }

@@ -26,11 +26,18 @@ public final class Driver implements AutoCloseable {
   private static final int BASE_HEAP_MB = 256;
   private static final int CLIENTS_IN_BASE_HEAP = 1000;
 
+  /** The exit code of a JVM under {@code ExitOnOutOfMemoryError}. */
+  private static final int OUT_OF_MEMORY = 3;
+
+  private static final int KILLED = 137;
+
   private final Process process;
+  private final int heapMegabytes;
   private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
 
-  private Driver(Process process) {
+  private Driver(Process process, int heapMegabytes) {
     this.process = process;
+    this.heapMegabytes = heapMegabytes;
     Thread.ofPlatform().name("driver-replies").daemon().start(this::readReplies);
   }
 
@@ -60,7 +67,7 @@ public final class Driver implements AutoCloseable {
         .environment()
         .keySet()
         .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-    return new Driver(builder.redirectError(ProcessBuilder.Redirect.INHERIT).start());
+    return new Driver(builder.redirectError(ProcessBuilder.Redirect.INHERIT).start(), heap);
   }
 
   public boolean isAlive() {
@@ -130,6 +137,14 @@ public final class Driver implements AutoCloseable {
   }
 
   private String exited() {
-    return "the driver exited with code " + process.onExit().join().exitValue();
+    int code = process.onExit().join().exitValue();
+    return switch (code) {
+      case OUT_OF_MEMORY ->
+          "the driver ran out of its %s MB of memory. It discards rows, but holds an error's text and what \\gset or \\aset reads"
+              .formatted(heapMegabytes);
+      case KILLED ->
+          "the driver exited with code 137: it was killed, perhaps by the kernel for lack of memory";
+      default -> "the driver exited with code " + code + "; see the agent's log";
+    };
   }
 }

@@ -80,6 +80,21 @@ class EngineTest {
   }
 
   @Test
+  void driverThatRunsOutOfMemorySaysSo() throws Exception {
+    try (Driver driver = Driver.start(1)) {
+      driver.begin(
+          TestServer.script(
+              "SELECT repeat('x', 1000000) AS x FROM generate_series(1, 400) \\aset",
+              "transactions: 1"),
+          0);
+      driver.connect(server.endpoint());
+
+      assertThatThrownBy(() -> driver.measure(1, _ -> {}))
+          .hasMessageStartingWith("the driver ran out of its 256 MB of memory");
+    }
+  }
+
+  @Test
   void thousandClientsFitTheDriversHeap() throws Exception {
     try (Driver driver = Driver.start(1000)) {
       driver.begin(
