@@ -22,6 +22,7 @@ import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.api.run.Run;
 import java.net.URI;
+import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,15 @@ public final class ServiceClient {
   }
 
   public ServiceClient withToken(String other) {
-    return new ServiceClient(new Transport(api.http(), api.server(), other));
+    return new ServiceClient(new Transport(api.http(), api.server(), other, api.strayReplyLimit()));
+  }
+
+  /**
+   * A client that repeats each request for up to this long while something other than the service,
+   * such as a proxy, answers it.
+   */
+  public ServiceClient repeatingStrayReplies(Duration limit) {
+    return new ServiceClient(new Transport(api.http(), api.server(), api.token(), limit));
   }
 
   /** Starts a run. Repeating the call with the same key gives the same run. */
@@ -70,11 +79,12 @@ public final class ServiceClient {
 
   /** The report as the service wrote it, with any fields that this client does not know. */
   public JsonNode report(String id) {
-    return Json.MAPPER.readTree(report(id, ReportFormat.JSON));
+    return api.send(
+        reportRequest(id, ReportFormat.JSON), response -> Replies.tree(response, "comparisons"));
   }
 
   public String report(String id, ReportFormat format) {
-    return api.send(api.get(run(id) + "/report?format=" + format));
+    return api.send(reportRequest(id, format), response -> Replies.text(response, format));
   }
 
   /** A run's variants against another of them. */
@@ -110,7 +120,9 @@ public final class ServiceClient {
   }
 
   public String capacity(CapacityReport.Format format) {
-    return api.send(api.get("/capacity?format=" + format));
+    return api.send(
+        api.get("/capacity?format=" + format),
+        response -> Replies.text(response, ReportFormat.valueOf(format.name())));
   }
 
   public Token.Issued createToken(Token.Request request) {
@@ -159,9 +171,13 @@ public final class ServiceClient {
   /** Waits for work. Asking gives up any assignment that the agent still holds. */
   public Optional<Assignment> lease(UUID agent, Duration wait) {
     String path = "/agents/" + agent + "/lease?wait=" + wait.toMillis() + "ms";
-    return Optional.of(api.send(api.request("POST", path, "").timeout(TIMEOUT.plus(wait))))
-        .filter(body -> !body.isEmpty())
-        .map(body -> Json.read(body, Assignment.class));
+    return api.send(
+        api.request("POST", path, "").timeout(TIMEOUT.plus(wait)),
+        response ->
+            Replies.isEmpty(response)
+                ? Optional.empty()
+                : Optional.of(
+                    Replies.record(response, Json.MAPPER.constructType(Assignment.class))));
   }
 
   public Heartbeat.Reply heartbeat(Assignment assignment, Heartbeat heartbeat, Duration timeout) {
@@ -179,6 +195,10 @@ public final class ServiceClient {
   public Look look(Assignment assignment, int round) {
     return api.read(
         api.get(attempt(assignment.id(), assignment.attempt()) + "/looks/" + round), Look.class);
+  }
+
+  private HttpRequest.Builder reportRequest(String id, ReportFormat format) {
+    return api.get(run(id) + "/report?format=" + format);
   }
 
   private static String run(String id) {

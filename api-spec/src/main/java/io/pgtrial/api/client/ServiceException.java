@@ -14,23 +14,37 @@ public final class ServiceException extends RuntimeException {
 
   private final Problem problem;
   private final Duration retryAfter;
+  private final boolean stray;
 
-  ServiceException(Problem problem, Duration retryAfter) {
+  private ServiceException(Problem problem, Duration retryAfter, boolean stray) {
     super(problem.detail());
     this.problem = problem;
     this.retryAfter = retryAfter;
+    this.stray = stray;
   }
 
-  ServiceException(int status, String message, Duration retryAfter) {
-    this(new Problem(Problem.BLANK, "", status, message, List.of()), retryAfter);
+  private ServiceException(int status, String message, Duration retryAfter, boolean stray) {
+    this(new Problem(Problem.BLANK, "", status, message, List.of()), retryAfter, stray);
+  }
+
+  static ServiceException refusal(Problem problem, Duration retryAfter) {
+    return new ServiceException(problem, retryAfter, false);
+  }
+
+  /**
+   * Something else answered, such as a proxy. That says nothing of what the service would have
+   * done.
+   */
+  static ServiceException strayReply(int status, String message, Duration retryAfter) {
+    return new ServiceException(status, message, retryAfter, true);
   }
 
   static ServiceException noAnswer(String message) {
-    return new ServiceException(NO_ANSWER, message, Duration.ZERO);
+    return new ServiceException(NO_ANSWER, message, Duration.ZERO, false);
   }
 
   static ServiceException untrusted(String message) {
-    return new ServiceException(UNTRUSTED, message, Duration.ZERO);
+    return new ServiceException(UNTRUSTED, message, Duration.ZERO, false);
   }
 
   public int status() {
@@ -53,6 +67,10 @@ public final class ServiceException extends RuntimeException {
 
   /** Whether the same request may succeed later. */
   public boolean isTransient() {
-    return status() == NO_ANSWER || status() == 408 || status() == 429 || status() >= 500;
+    return stray || status() == NO_ANSWER || status() == 408 || status() == 429 || status() >= 500;
+  }
+
+  boolean isStrayReply() {
+    return stray;
   }
 }

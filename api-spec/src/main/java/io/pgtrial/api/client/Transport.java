@@ -17,9 +17,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
-/** Sends requests to the API with a token. Every failure is a {@link ServiceException}. */
-record Transport(HttpClient http, URI server, String token) {
+/**
+ * Sends requests to the API with a token. Every failure is a {@link ServiceException}.
+ *
+ * @param strayReplyLimit how long a request is repeated while something other than the service
+ *     answers it
+ */
+record Transport(HttpClient http, URI server, String token, Duration strayReplyLimit) {
+  private static final Duration STRAY_REPLY_PAUSE = Duration.ofMillis(500);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
   /** How long an answer may take, on top of any wait that the request asks for. */
@@ -31,7 +39,7 @@ record Transport(HttpClient http, URI server, String token) {
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(CONNECT_TIMEOUT);
     Trust.fromEnvironment().ifPresent(http::sslContext);
-    return new Transport(http.build(), server, token);
+    return new Transport(http.build(), server, token, Duration.ZERO);
   }
 
   static String encode(String text) {
@@ -58,12 +66,15 @@ record Transport(HttpClient http, URI server, String token) {
   }
 
   <T> T read(HttpRequest.Builder request, Class<T> type) {
-    return Json.read(send(request), type);
+    return send(request, response -> Replies.record(response, Json.MAPPER.constructType(type)));
   }
 
   <T> Page<T> page(String path, Class<T> type) {
-    return Json.MAPPER.readValue(
-        send(get(path)), Json.MAPPER.getTypeFactory().constructParametricType(Page.class, type));
+    return send(
+        get(path),
+        response ->
+            Replies.record(
+                response, Json.MAPPER.getTypeFactory().constructParametricType(Page.class, type)));
   }
 
   /** Every page's items. */
@@ -78,28 +89,30 @@ record Transport(HttpClient http, URI server, String token) {
     return items;
   }
 
-  String send(HttpRequest.Builder request) {
-    HttpResponse<String> response = exchange(request.build());
-    int status = response.statusCode();
-    if (status / 100 == 2) {
-      return response.body();
+  /** For a route that answers with no content. */
+  void send(HttpRequest.Builder request) {
+    send(
+        request,
+        response -> {
+          Replies.requireEmpty(response);
+          return response;
+        });
+  }
+
+  /** The reader is one of those in {@link Replies}. */
+  <T> T send(HttpRequest.Builder request, Function<HttpResponse<String>, T> reader) {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return reader.apply(exchange(request.build()));
+      } catch (ServiceException e) {
+        if (!e.isStrayReply() || System.nanoTime() - start >= strayReplyLimit.toNanos()) {
+          throw e;
+        }
+        // An interrupt ends the pause, and then the next exchange.
+        LockSupport.parkNanos(STRAY_REPLY_PAUSE.toNanos());
+      }
     }
-    Duration retryAfter =
-        Duration.ofSeconds(
-            response
-                .headers()
-                .firstValue("Retry-After")
-                .filter(seconds -> seconds.matches("\\d{1,3}"))
-                .map(Long::valueOf)
-                .orElse(0L));
-    throw response
-            .headers()
-            .firstValue("Content-Type")
-            .orElse("")
-            .startsWith("application/problem+json")
-        ? new ServiceException(Json.read(response.body(), Problem.class), retryAfter)
-        : new ServiceException(
-            status, response.uri() + " answered with HTTP status " + status, retryAfter);
   }
 
   private HttpResponse<String> exchange(HttpRequest request) {
