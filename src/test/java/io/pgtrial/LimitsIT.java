@@ -132,6 +132,10 @@ class LimitsIT {
             "Token count",
             "POST /imports",
             () -> "{\"labels\": {" + many(600_000, "\"%s\":\"\"", ",") + "}}"),
+        past(
+            "65536 characters",
+            VALIDATE,
+            () -> workload("type: tpcb") + "labels: {a: " + "x".repeat(70_000) + "}"),
         past("from 1 to 1000", "GET /runs?limit=1001", () -> ""));
   }
 

@@ -6,6 +6,7 @@ import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
 import io.pgtrial.api.document.Spelling;
+import io.pgtrial.api.internal.Submissions;
 import io.pgtrial.api.plan.Params;
 import io.pgtrial.api.plan.Plan;
 import java.nio.file.Path;
@@ -41,7 +42,8 @@ final class PlanOptions {
               PlanFiles.inline(
                   root.holding(overridden(root)),
                   requireNonNull(file.toAbsolutePath().getParent()));
-          return new Loaded(Plan.read(document), Documents.toJson(document.node()));
+          return new Loaded(
+              Submissions.check(Plan.read(document)), Documents.toJson(document.node()));
         });
   }
 

@@ -2,6 +2,7 @@ package io.pgtrial.api.agent;
 
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.ScriptFigures;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What came of a trial.
  *
+ * @param reason why it is not valid, which is cut to 4,000 characters
  * @param settings all that the workload's role can read, less those that only identify the server
  * @param histogram the latencies, as {@link Latencies#encode} writes them
  */
@@ -27,6 +29,10 @@ public record TrialEnd(
     List<Wait> waits,
     Map<String, String> settings,
     @Nullable String histogram) {
+
+  public TrialEnd {
+    reason = reason == null ? null : Texts.reason(reason);
+  }
 
   public static TrialEnd unmeasured(TrialStatus status, String reason) {
     return new TrialEnd(

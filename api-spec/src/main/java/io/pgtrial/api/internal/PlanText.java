@@ -6,6 +6,7 @@ package io.pgtrial.api.internal;
  * done in an index may follow a plan.
  */
 public final class PlanText {
+  public static final int MAX_CHARACTERS = 20_000;
   public static final String HEADING = "-- ";
   public static final String INDEX_BUFFERS = "Buffers of index ";
   public static final String SKIP_SCAN = "Skip scan of index ";

@@ -3,6 +3,8 @@ package io.pgtrial.service.comparisons;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.PlanText;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
@@ -168,7 +170,12 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
       @Nullable String theirs,
       @Nullable String ours) {
     if (!Objects.equals(theirs, ours)) {
-      found.add(new Why.Difference(kind, name, theirs, ours));
+      found.add(new Why.Difference(kind, name, bounded(theirs), bounded(ours)));
     }
+  }
+
+  /** A variant's setup can be megabytes long, and each of its comparisons would store it. */
+  private static @Nullable String bounded(@Nullable String text) {
+    return text == null ? null : Texts.cut(text, PlanText.MAX_CHARACTERS);
   }
 }

@@ -2,6 +2,7 @@ package io.pgtrial.service.fleet;
 
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Heartbeat;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.service.results.TrialWriter;
 import java.time.Duration;
 import java.util.Optional;
@@ -128,7 +129,7 @@ class Leases {
         """)
         .param("agent", agent)
         .param("seconds", leaseSeconds)
-        .param("activity", heartbeat.activity())
+        .param("activity", Texts.reason(heartbeat.activity()))
         .param("secondsLeft", heartbeat.secondsLeft())
         .param("assignment", assignment)
         .param("attempt", attempt)

@@ -7,6 +7,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.history.Import;
+import io.pgtrial.api.internal.Submissions;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScenarioKey;
@@ -55,6 +56,7 @@ class Imports {
 
   @Transactional
   Import.Result store(Import request, Caller caller) {
+    Submissions.checkLabels(requireNonNullElse(request.labels(), Map.of()));
     PgbenchOutput output = Turns.DOCUMENTS.during(() -> new PgbenchOutput(request.text()));
     if (output.runs.isEmpty()) {
       throw Refusal.badRequest(

@@ -1,6 +1,7 @@
 package io.pgtrial.service.runs;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.internal.Submissions;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
 import io.pgtrial.api.run.Annotation;
@@ -58,7 +59,7 @@ class RunRoutes {
   @PostMapping("/plans/validate")
   PlanSummary validate(InputStream body) throws IOException {
     String text = Bodies.text(body);
-    return Turns.DOCUMENTS.during(() -> Plan.parse(text).summary());
+    return Turns.DOCUMENTS.during(() -> Submissions.check(Plan.parse(text)).summary());
   }
 
   @PostMapping("/runs")

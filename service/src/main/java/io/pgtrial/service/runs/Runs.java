@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
+import io.pgtrial.api.internal.Submissions;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
@@ -71,7 +72,7 @@ public class Runs {
 
   @Transactional
   public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
-    Plan plan = Turns.DOCUMENTS.during(() -> Plan.parse(planText));
+    Plan plan = Turns.DOCUMENTS.during(() -> Submissions.check(Plan.parse(planText)));
     Optional<UUID> created =
         jdbc.sql(
                 """

@@ -1,6 +1,7 @@
 package io.pgtrial.agent.control;
 
 import io.pgtrial.agent.trial.Listener;
+import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
@@ -9,14 +10,23 @@ import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialUpdate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers an attempt's progress and results in memory, so that a trial never waits for I/O. */
 final class Outbox implements Listener {
-  /** Keeps a batch well under the service's limit, however fast trials end. */
+  /**
+   * With the next, keeps a batch under the limits of the service and of a usual proxy, however fast
+   * trials end.
+   */
   private static final int MAX_TRIALS_IN_A_BATCH = 50;
+
+  private static final int ENOUGH_CHARACTERS = 400_000;
+
+  private record Waiting(TrialUpdate trial, int characters) {}
 
   private final Assignment assignment;
   private final Spool spool;
@@ -24,7 +34,7 @@ final class Outbox implements Listener {
   /** Held while a batch is written, which keeps the numbers in order. */
   private final Object sealing = new Object();
 
-  private final List<TrialUpdate> trials = new ArrayList<>();
+  private final Queue<Waiting> trials = new ArrayDeque<>();
   private final List<Sample> samples = new ArrayList<>();
   private @Nullable Integer finishedRound;
   private int batches;
@@ -44,8 +54,12 @@ final class Outbox implements Listener {
   }
 
   @Override
-  public synchronized void trial(TrialUpdate update) {
-    trials.add(update);
+  public void trial(TrialUpdate update) {
+    TrialUpdate bounded = ResultLimits.apply(update);
+    int characters = Json.write(bounded).length();
+    synchronized (this) {
+      trials.add(new Waiting(bounded, characters));
+    }
   }
 
   @Override
@@ -69,27 +83,35 @@ final class Outbox implements Listener {
   /** Hands what has gathered to the spool, as the next batches. */
   void seal(@Nullable Ending ending) {
     synchronized (sealing) {
-      for (boolean last = false; !last; ) {
-        Batch batch = take(ending);
-        last = batch.trials().size() < MAX_TRIALS_IN_A_BATCH;
-        if (!batch.equals(new Batch(List.of(), List.of(), null, null))) {
-          spool.add(assignment, ++batches, batch);
-        }
+      for (Batch batch : take(ending)) {
+        spool.add(assignment, ++batches, batch);
       }
     }
   }
 
-  /** Samples, a round's end and the attempt's must not come before the trials that they follow. */
-  private synchronized Batch take(@Nullable Ending ending) {
-    List<TrialUpdate> first = trials.subList(0, Math.min(trials.size(), MAX_TRIALS_IN_A_BATCH));
-    List<TrialUpdate> taken = List.copyOf(first);
-    first.clear();
-    if (taken.size() == MAX_TRIALS_IN_A_BATCH) {
-      return new Batch(taken, List.of(), null, null);
+  /**
+   * Samples, a round's end and the attempt's go in the last batch, after the trials that they
+   * follow.
+   */
+  private synchronized List<Batch> take(@Nullable Ending ending) {
+    List<Batch> taken = new ArrayList<>();
+    List<TrialUpdate> next = new ArrayList<>();
+    int characters = 0;
+    while (!trials.isEmpty()) {
+      characters += trials.element().characters();
+      next.add(trials.remove().trial());
+      if (next.size() == MAX_TRIALS_IN_A_BATCH || characters >= ENOUGH_CHARACTERS) {
+        taken.add(new Batch(next, List.of(), null, null));
+        next = new ArrayList<>();
+        characters = 0;
+      }
     }
-    Batch batch = new Batch(taken, List.copyOf(samples), finishedRound, ending);
+    Batch last = new Batch(next, List.copyOf(samples), finishedRound, ending);
     samples.clear();
     finishedRound = null;
-    return batch;
+    if (!last.equals(new Batch(List.of(), List.of(), null, null))) {
+      taken.add(last);
+    }
+    return taken;
   }
 }

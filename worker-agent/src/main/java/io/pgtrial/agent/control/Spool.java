@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -30,6 +32,8 @@ public final class Spool {
   private static final Logger log = LoggerFactory.getLogger(Spool.class);
   private static final Pattern NAME =
       Pattern.compile("([0-9a-f-]{36})\\.(\\d{1,9})\\.(\\d{1,9})\\.json");
+
+  private static final Set<Integer> FAULTS_OF_CONTENT = Set.of(400, 413);
 
   private record Entry(UUID assignment, int attempt, int number) {
     String fileName() {
@@ -73,30 +77,47 @@ public final class Spool {
   }
 
   /**
-   * Sends every batch in order, and returns whether the service took them all. One that it refuses
-   * for good is moved to the folder {@code refused}, so that it is neither lost nor in the way.
+   * Sends every batch in order, and returns whether the service took each or a substitute for it.
+   * One that it refuses for good is moved to the folder {@code refused}, so that it is neither lost
+   * nor in the way.
    */
   synchronized boolean send(ServiceClient service) throws IOException {
     boolean allTaken = true;
     for (Entry entry : entries()) {
       Path file = folder.resolve(entry.fileName());
       String json = inMemory.containsKey(entry) ? inMemory.get(entry) : Files.readString(file);
-      try {
-        service.storeBatch(entry.assignment(), entry.attempt(), entry.number(), json);
-      } catch (ServiceException e) {
-        if (e.isTransient() || e.status() == ServiceException.UNAUTHORIZED) {
-          throw e;
-        }
+      Optional<ServiceException> refusal = store(service, entry, json);
+      if (refusal.isPresent()) {
+        String cause = String.valueOf(refusal.get().getMessage());
         Path kept = Files.createDirectories(folder.resolve("refused")).resolve(entry.fileName());
         Secrets.write(kept, json);
-        log.error("the service refused a batch, which is kept as {}: {}", kept, e.getMessage());
-        allTaken = false;
+        log.error("the service refused a batch, which is kept as {}: {}", kept, cause);
+        allTaken &=
+            FAULTS_OF_CONTENT.contains(refusal.get().status())
+                && Substitutes.forBatch(json, cause).stream()
+                    .anyMatch(
+                        substitute -> store(service, entry, Json.write(substitute)).isEmpty());
       }
       if (inMemory.remove(entry) == null) {
         Files.delete(file);
       }
     }
     return allTaken;
+  }
+
+  /**
+   * Returns the refusal if it is final. Any other failure is thrown, and the batch stays for later.
+   */
+  private static Optional<ServiceException> store(ServiceClient service, Entry entry, String json) {
+    try {
+      service.storeBatch(entry.assignment(), entry.attempt(), entry.number(), json);
+      return Optional.empty();
+    } catch (ServiceException e) {
+      if (e.isTransient() || e.status() == ServiceException.UNAUTHORIZED) {
+        throw e;
+      }
+      return Optional.of(e);
+    }
   }
 
   private List<Entry> entries() {

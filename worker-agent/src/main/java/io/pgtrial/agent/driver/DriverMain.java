@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.Json;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import java.io.BufferedReader;
@@ -51,9 +52,10 @@ public final class DriverMain {
       }
       send(
           new Reply.Failed(
-              e instanceof LoadFailure
-                  ? requireNonNull(e.getMessage())
-                  : "the driver failed: " + e));
+              Texts.reason(
+                  e instanceof LoadFailure
+                      ? requireNonNull(e.getMessage())
+                      : "the driver failed: " + e)));
     }
   }
 

@@ -28,7 +28,7 @@ final class QueryPlans {
       Pattern.compile(
           "(?is)(\\s|\\(|/\\*.*?\\*/)*+(select|with|values|table|insert|update|delete|merge)\\b.*");
   private static final int MAX_STATEMENTS = 32;
-  private static final int MAX_CHARACTERS = 20_000;
+
   private static final String OWN_NAME = "pgtrial_explained";
 
   private final Protocol protocol;
@@ -61,7 +61,7 @@ final class QueryPlans {
                         .map(plan -> places.size() == 1 ? plan : heading(place) + plan)
                         .stream())
             .collect(joining("\n"));
-    return Optional.of(Texts.cut(plans, MAX_CHARACTERS)).filter(text -> !text.isEmpty());
+    return Optional.of(Texts.cut(plans, PlanText.MAX_CHARACTERS)).filter(text -> !text.isEmpty());
   }
 
   /** One message can hold several statements, and EXPLAIN would execute all but the first. */

@@ -2,6 +2,7 @@ package io.pgtrial.agent.existing;
 
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.launch.LockFile;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
@@ -99,7 +100,9 @@ public final class PutBack {
           (halts
                   ? "cannot put target %s back: %s"
                   : "cannot drop the scratch databases on target %s: %s")
-              .formatted(name, e instanceof IOException ? e : e.getMessage());
+              .formatted(
+                  name,
+                  Texts.reason(String.valueOf(e instanceof IOException ? e : e.getMessage())));
       log.error("{}", reason);
       return Optional.of(new Unfinished(name, reason, halts));
     }

@@ -7,12 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.pgtrial.api.Json;
+import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -20,7 +27,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -36,6 +45,7 @@ class SpoolTest {
       new Assignment(UUID.randomUUID(), UUID.randomUUID(), 1, "", 0, 1, 30);
   private final Queue<Integer> answers = new ConcurrentLinkedQueue<>();
   private final List<String> received = new CopyOnWriteArrayList<>();
+  private final List<Batch> stored = new CopyOnWriteArrayList<>();
 
   @TempDir private Path folder;
   private HttpServer server;
@@ -54,7 +64,17 @@ class SpoolTest {
                 Path.of(exchange.getRequestURI().getPath()).getFileName()
                     + ":"
                     + batch.finishedRound());
-            exchange.sendResponseHeaders(requireNonNullElse(answers.poll(), 204), -1);
+            int status = requireNonNullElse(answers.poll(), 204);
+            if (status == 204) {
+              stored.add(batch);
+              exchange.sendResponseHeaders(status, -1);
+            } else {
+              exchange.getResponseHeaders().set("Content-Type", "application/problem+json");
+              exchange.sendResponseHeaders(status, 0);
+              Json.MAPPER.writeValue(
+                  exchange.getResponseBody(),
+                  new Problem(Problem.BLANK, "", status, "a cause", List.of()));
+            }
           }
         });
     server.start();
@@ -84,13 +104,71 @@ class SpoolTest {
   @Test
   void refusedBatchIsKeptAside() throws IOException {
     Spool spool = spoolWithRounds(1);
-    answers.add(400);
+    answers.add(404);
 
     assertThat(spool.send(service)).isFalse();
     assertThat(spool.send(service)).isTrue();
 
     assertThat(received).hasSize(1);
     assertThat(folder.resolve("refused")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void batchThatCannotBeStoredCostsOnlyItsOwnTrialsAndTheNextIsTaken() throws IOException {
+    Spool spool = new Spool(folder);
+    Outbox outbox = new Outbox(assignment, spool);
+    for (int round = 1; round <= 2; round++) {
+      outbox.trial(ended(round, TrialEnd.unmeasured(TrialStatus.INVALID, "its own reason")));
+      outbox.roundFinished(round);
+      outbox.seal(null);
+    }
+    answers.add(400);
+
+    assertThat(spool.send(service)).isTrue();
+
+    assertThat(received).containsExactly("1:1", "1:1", "2:2");
+    assertThat(stored)
+        .extracting(batch -> batch.trials().getFirst().end().reason())
+        .containsExactly("the service refused its results: a cause", "its own reason");
+    assertThat(folder.resolve("refused")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void hugeResultsAreCutAndSpreadOverBatches() throws IOException {
+    String huge = "ERROR: " + "\uD83D\uDC18".repeat(5_000_000) + " at line 7";
+    List<ScriptFigures.StatementFigures> statements =
+        Collections.nCopies(
+            10_000, new ScriptFigures.StatementFigures(1, "x".repeat(200), 1, 0, 1.0));
+    TrialEnd end =
+        new TrialEnd(
+            TrialStatus.FAILED,
+            huge,
+            Metrics.NONE,
+            Evidence.NONE,
+            Collections.nCopies(5, new ScriptFigures("a", Metrics.NONE, statements)),
+            List.of(),
+            List.of(),
+            Map.of("search_path", huge),
+            null);
+    Spool spool = new Spool(folder);
+    Outbox outbox = new Outbox(assignment, spool);
+    IntStream.rangeClosed(1, 4).forEach(round -> outbox.trial(ended(round, end)));
+    outbox.seal(Ending.failed(huge));
+
+    spool.send(service);
+
+    assertThat(stored).hasSize(3).allMatch(batch -> Json.write(batch).length() < 1 << 20);
+    assertThat(
+            List.of(
+                stored.getFirst().trials().getFirst().end().reason(),
+                stored.getLast().ending().reason()))
+        .allSatisfy(
+            reason ->
+                assertThat(reason)
+                    .hasSize(4000)
+                    .startsWith("ERROR: ")
+                    .contains("cut from 10000017 characters")
+                    .endsWith("at line 7"));
   }
 
   @Test
@@ -136,6 +214,11 @@ class SpoolTest {
     spool.send(service);
 
     assertThat(received).containsExactly("1:null", "2:null", "3:1");
+  }
+
+  private static TrialUpdate ended(int round, TrialEnd end) {
+    return new TrialUpdate(
+        round, "w", "s", "v", round, 1, null, false, Cache.COLD, Instant.EPOCH, Instant.EPOCH, end);
   }
 
   private Spool spoolWithRounds(int rounds) throws IOException {

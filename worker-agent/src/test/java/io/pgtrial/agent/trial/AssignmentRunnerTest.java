@@ -130,6 +130,28 @@ class AssignmentRunnerTest {
   }
 
   @Test
+  void hugeErrorIsCutInATrialAndInASetup() {
+    String raise = "\"DO $$ BEGIN RAISE EXCEPTION '%', repeat('x', 9000000); END $$\"";
+
+    String ofTrial =
+        host.trials(
+                "variants: [{postgres: 18}]\nworkloads: [{type: sql, cache: keep, query: "
+                    + raise
+                    + "}]")
+            .getFirst()
+            .reason();
+    String ofSetup =
+        host.run("variants: [{postgres: 18, setup: " + raise + "}]\n" + TRIVIAL).reason();
+
+    assertThat(List.of(ofTrial, ofSetup))
+        .allSatisfy(
+            reason ->
+                assertThat(reason)
+                    .hasSize(4000)
+                    .contains("ERROR: xxx", "cut from 9000", "at RAISE"));
+  }
+
+  @Test
   void variantsSetupRunsInANewSession() {
     host.trials(
         """

@@ -1,0 +1,56 @@
+package io.pgtrial.agent.control;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.agent.Batch;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.run.TrialStatus;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+
+/**
+ * What to send in place of a batch that the service cannot store. It stores an attempt's batches
+ * only in order, so without a substitute of the same number it would refuse all later ones too.
+ */
+final class Substitutes {
+  private Substitutes() {}
+
+  /**
+   * The candidates, from the one that loses least to one that fails the run rather than hide a
+   * loss.
+   */
+  static List<Batch> forBatch(String json, String refusal) {
+    String reason = "the service refused its results: " + refusal;
+    Batch lastResort =
+        new Batch(
+            List.of(),
+            List.of(),
+            null,
+            Ending.failed("the service refused a batch of results: " + refusal));
+    try {
+      Batch batch = Json.read(json, Batch.class);
+      List<TrialUpdate> bounded = batch.trials().stream().map(ResultLimits::apply).toList();
+      List<TrialUpdate> failed =
+          batch.trials().stream()
+              .map(
+                  trial ->
+                      trial.endedAt() == null
+                          ? trial
+                          : trial.ended(
+                              TrialEnd.unmeasured(TrialStatus.FAILED, reason), trial.endedAt()))
+              .toList();
+      return Stream.of(
+              new Batch(bounded, batch.samples(), batch.finishedRound(), batch.ending()),
+              new Batch(bounded, List.of(), batch.finishedRound(), batch.ending()),
+              new Batch(failed, List.of(), batch.finishedRound(), batch.ending()),
+              lastResort)
+          .distinct()
+          .filter(substitute -> !Json.write(substitute).equals(json))
+          .toList();
+    } catch (JacksonException _) {
+      return List.of(lastResort);
+    }
+  }
+}
