@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gates a CI job on a plan, with nothing but curl (7.76 or later) and sed.
+# Gates a CI job on a plan, with nothing but curl (7.76 or later), grep and sed.
 #
 #   PGTRIAL_SERVER=https://pgtrial.example.com PGTRIAL_TOKEN=... gate.sh PLAN
 #
@@ -14,40 +14,49 @@ rm -f pgtrial-junit.xml
 answer=$(mktemp)
 trap 'rm -f "$answer"' EXIT
 
-# api PATH [CURL-OPTIONS]: puts the body in $answer and the HTTP status in $status.
+# api PATTERN PATH [CURL-OPTIONS]: puts the body in $answer. The service's reply has a line that matches the pattern.
+# A reply that is neither that nor the service's problem document is a proxy's, and the request is sent again.
 # The token goes through standard input, so that the process list does not show it.
 api() {
-  path=$1
-  shift
+  pattern=$1 path=$2
+  shift 2
   for _ in $(seq 60); do
     status=$(printf 'Authorization: Bearer %s' "$PGTRIAL_TOKEN" | curl --silent --show-error --max-time 60 \
       --header @- --output "$answer" --write-out '%{http_code}' "$@" "${PGTRIAL_SERVER%/}/api/v1$path") || status=000
     case $status in
-      2??) return ;;
-      000 | 429 | 5??) sleep 2 ;; # The service may be restarting.
-      *) break ;;
+      2??) grep -q "$pattern" "$answer" && return ;;
+      000 | 429 | 5??) ;; # The service may be restarting.
+      *) grep -q '"detail":".*","errors":' "$answer" && refused ;;
     esac
+    sleep 2
   done
+  echo "pgtrial did not answer; the last HTTP status was $status" >&2
+  exit 4
+}
+
+refused() {
   printf 'pgtrial answered %s: %s\n' "$status" \
     "$(sed 's/.*"detail":"\(.*\)","errors":.*/\1/; s/\\"/"/g; s/\\n/\n  /g' "$answer")" >&2
   case $status in 400 | 401 | 403 | 413) exit 2 ;; *) exit 4 ;; esac
 }
 
+a_run='^{"id":".*"outcome":'
+
 # With the key, a request that is sent again starts no second run.
-api /runs --data-binary "@$1" --header "Idempotency-Key: $(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
+api "$a_run" /runs --data-binary "@$1" --header "Idempotency-Key: $(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
 run=/runs/$(sed 's/^{"id":"\([^"]*\)".*/\1/' "$answer")
 echo "Run ${run#/runs/}" >&2
-trap 'api "$run/cancel" --request POST; exit 4' INT TERM
+trap 'api "$a_run" "$run/cancel" --request POST; exit 4' INT TERM
 
 outcome=null
 while [ "$outcome" = null ]; do
-  api "$run?wait=5s"
+  api "$a_run" "$run?wait=5s"
   outcome=$(sed 's/.*"outcome":"\{0,1\}\([a-z]*\).*/\1/' "$answer")
 done
 
-api "$run/report?format=junit"
+api '^<testsuites ' "$run/report?format=junit"
 cat "$answer" >pgtrial-junit.xml
-api "$run/report?format=markdown"
+api '^## pgtrial: ' "$run/report?format=markdown"
 cat "$answer"
 
 case $outcome in

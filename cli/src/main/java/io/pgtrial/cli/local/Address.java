@@ -2,6 +2,7 @@ package io.pgtrial.cli.local;
 
 import io.pgtrial.api.client.ServiceClient;
 import java.net.URI;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param readerUrl for an embedded warehouse, how {@code pgtrial_reader} connects to it
  */
 public record Address(URI url, String token, @Nullable String readerUrl, Lifetime lifetime) {
+  private static final Duration STRAY_REPLY_LIMIT = Duration.ofSeconds(5);
+
   public ServiceClient client() {
-    return new ServiceClient(url, token);
+    return new ServiceClient(url, token).repeatingStrayReplies(STRAY_REPLY_LIMIT);
   }
 
   @Override
