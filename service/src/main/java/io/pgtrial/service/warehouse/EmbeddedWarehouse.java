@@ -23,6 +23,8 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +44,8 @@ public final class EmbeddedWarehouse implements AutoCloseable {
 
   /** How long the previous service and its cluster may take to finish shutting down. */
   private static final Duration HANDOVER = Duration.ofSeconds(30);
+
+  private static final Duration RESTART_PAUSE = Duration.ofSeconds(10);
 
   private final LockFile lock;
   private final Cluster cluster;
@@ -133,8 +137,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     try {
       server = startAfterHandover(cluster, OptionalInt.of(server.port()));
       server.onExit(this::restart);
-    } catch (IOException | InterruptedException | PostgresException e) {
-      log.error("the warehouse stays down: {}", e.getMessage());
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      log.error("the warehouse is still down, and will be tried again: {}", e.getMessage());
+      CompletableFuture.delayedExecutor(
+              RESTART_PAUSE.toSeconds(), TimeUnit.SECONDS, Thread.ofPlatform().daemon()::start)
+          .execute(this::restart);
     }
   }
 

@@ -8,11 +8,10 @@ import io.pgtrial.api.client.ServiceException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +38,7 @@ final class Attempt {
   private long renewedNanos = System.nanoTime();
 
   private Instant notBefore = Instant.MIN;
+  private @Nullable String lastSendFailure;
 
   Attempt(Assignment assignment, ServiceClient service, Spool spool, AssignmentRunner runner) {
     this.assignment = assignment;
@@ -60,21 +60,20 @@ final class Attempt {
    */
   Ending run() {
     boolean interrupted = false;
-    // A thread for each task, so that a slow service holds up neither the spool nor the lease.
-    ScheduledExecutorService background =
-        Executors.newScheduledThreadPool(3, Thread.ofPlatform().daemon().factory());
-    try {
+    Ending result;
+    try (Periodic background = new Periodic()) {
       worker.start();
-      every(background, HEARTBEAT_INTERVAL, this::renew);
-      every(background, BATCH_INTERVAL, () -> outbox.seal(null));
-      every(background, HEARTBEAT_INTERVAL, this::send);
-      worker.join();
-    } catch (InterruptedException _) {
-      interrupted = true;
-      stop("the agent is shutting down");
+      background.every(HEARTBEAT_INTERVAL, "heartbeat", this::renew);
+      background.every(BATCH_INTERVAL, "spooling", () -> outbox.seal(null));
+      background.every(HEARTBEAT_INTERVAL, "sending", this::send);
+      try {
+        worker.join();
+      } catch (InterruptedException _) {
+        interrupted = true;
+        stop("the agent is shutting down");
+      }
+      result = ending.join();
     }
-    Ending result = ending.join();
-    background.shutdown();
     outbox.seal(result);
     if (interrupted) {
       Thread.currentThread().interrupt();
@@ -96,9 +95,10 @@ final class Attempt {
         stop("it was cancelled or timed out");
       }
       renewedNanos = sent;
-    } catch (ServiceException e) {
+    } catch (RuntimeException e) {
+      boolean refused = e instanceof ServiceException failure && !failure.isTransient();
       // Stop if the lease could run out before the next heartbeat's answer is in.
-      if (!e.isTransient() || System.nanoTime() - renewedNanos > lease.minus(patience).toNanos()) {
+      if (refused || System.nanoTime() - renewedNanos > lease.minus(patience).toNanos()) {
         stop("the lease cannot be renewed: " + e.getMessage());
       }
     }
@@ -112,7 +112,10 @@ final class Attempt {
       }
     } catch (ServiceException e) {
       notBefore = Instant.now().plus(e.retryAfter());
-      log.debug("the batches stay in the spool for now", e);
+      if (!Objects.equals(e.getMessage(), lastSendFailure)) {
+        log.warn("results stay in the spool for now: {}", e.getMessage());
+      }
+      lastSendFailure = e.getMessage();
     } catch (IOException e) {
       log.warn("cannot read the spool: {}", e.toString());
     }
@@ -124,9 +127,5 @@ final class Attempt {
       log.info("stopping run {}: {}", assignment.runId(), why);
       worker.interrupt();
     }
-  }
-
-  private static void every(ScheduledExecutorService executor, Duration interval, Runnable task) {
-    var _ = executor.scheduleWithFixedDelay(task, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
   }
 }
