@@ -146,7 +146,8 @@ paths:
     get:
       tags: [runs]
       operationId: listTrials
-      summary: A run's ended trials, in the order run
+      summary: A run's ended trials, in the order in which they ended
+      description: Paging gives each trial once, also while several hosts are at work.
       parameters:
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"

@@ -93,6 +93,10 @@ final class FakeAgent {
     return assignment;
   }
 
+  Assignment assignment() {
+    return assignment;
+  }
+
   boolean heartbeat() {
     return service
         .heartbeat(assignment, new Heartbeat("measuring", 42L), Duration.ofSeconds(30))

@@ -104,7 +104,11 @@ class Leases {
             .param("seconds", leaseSeconds)
             .query(Assignment.class)
             .optional();
-    claimed.ifPresent(assignment -> trials.abandonFrom(assignment.id(), assignment.firstRound()));
+    claimed
+        .filter(assignment -> assignment.attempt() > 1)
+        .ifPresent(
+            assignment ->
+                trials.abandonFrom(assignment.runId(), assignment.id(), assignment.firstRound()));
     return claimed;
   }
 

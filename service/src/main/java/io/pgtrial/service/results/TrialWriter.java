@@ -1,5 +1,6 @@
 package io.pgtrial.service.results;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.micrometer.core.instrument.Counter;
@@ -29,6 +30,13 @@ public class TrialWriter {
   private static final String BROKEN_ROUND = "the agent broke off before this round was finished";
 
   /**
+   * Gives a trial its place in the order of ending, as it stops running. See {@link
+   * #takeTurnToEnd}.
+   */
+  private static final String NOTE_THE_END =
+      "end_position = CASE status WHEN 'running' THEN nextval('warehouse.trials_trial_id_seq') ELSE end_position END";
+
+  /**
    * Where a batch came from.
    *
    * @param late the attempt has been given up, so its trials are kept but cannot count
@@ -47,39 +55,57 @@ public class TrialWriter {
   }
 
   public void store(Origin origin, Batch batch) {
-    for (TrialUpdate trial : batch.trials()) {
-      insert(origin, trial);
-      if (trial.end() != null) {
-        finish(origin, trial, trial.end());
-      }
+    if (origin.late()) {
+      takeTurnToEnd(origin.run());
     }
+    batch.trials().forEach(trial -> insert(origin, trial));
     if (!batch.samples().isEmpty()) {
       insert(origin, batch.samples());
     }
+    List<TrialUpdate> ended = batch.trials().stream().filter(trial -> trial.end() != null).toList();
+    if (!ended.isEmpty()) {
+      takeTurnToEnd(origin.run());
+    }
+    ended.forEach(trial -> finish(origin, trial, requireNonNull(trial.end())));
   }
 
   /** Marks an assignment's trials of this round and later invalid, as they are to be run again. */
-  public void abandonFrom(UUID assignment, int round) {
+  public void abandonFrom(UUID run, UUID assignment, int round) {
+    takeTurnToEnd(run);
     jdbc.sql(
             """
             UPDATE warehouse.trials
-            SET abandoned = true, status = 'invalid', reason = concat_ws('; ', ?::text, reason)
+            SET abandoned = true, status = 'invalid', reason = concat_ws('; ', ?::text, reason), %s
             WHERE assignment_id = ? AND round >= ? AND NOT abandoned
-            """)
+            """
+                .formatted(NOTE_THE_END))
         .params(BROKEN_ROUND, assignment, round)
         .update();
   }
 
   /** Marks the trials that were still running when their run ended invalid. */
   public void abandonRunning(UUID run) {
+    takeTurnToEnd(run);
     jdbc.sql(
             """
             UPDATE warehouse.trials
-            SET abandoned = true, status = 'invalid', reason = 'the run ended before this trial did'
+            SET abandoned = true, status = 'invalid', reason = 'the run ended before this trial did', %s
             WHERE run_id = ? AND status = 'running'
-            """)
+            """
+                .formatted(NOTE_THE_END))
         .param(run)
         .update();
+  }
+
+  /**
+   * Makes the transactions that end a run's trials commit in the order of their positions.
+   * Otherwise a reader could pass a position that an uncommitted trial holds, and never see that
+   * trial.
+   */
+  private void takeTurnToEnd(UUID run) {
+    jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('trial endings'), hashtext(?))")
+        .param(run.toString())
+        .query(_ -> {});
   }
 
   private void insert(Origin origin, TrialUpdate trial) {
@@ -119,9 +145,10 @@ public class TrialWriter {
                 reason = CASE WHEN abandoned THEN reason ELSE :reason END,
                 metrics = :metrics::jsonb, evidence = :evidence::jsonb, scripts = :scripts::jsonb,
                 io = :io::jsonb, waits = :waits::jsonb,
-                setting_set = :settings, histogram = decode(:histogram, 'base64'), ended_at = :endedAt
+                setting_set = :settings, histogram = decode(:histogram, 'base64'), ended_at = :endedAt, %s
             WHERE assignment_id = :assignment AND attempt = :attempt AND number = :number AND ended_at IS NULL
-            """)
+            """
+                .formatted(NOTE_THE_END))
         .param("status", end.status().toString())
         .param("reason", end.reason())
         .param("metrics", Json.write(end.metrics()))

@@ -10,26 +10,27 @@ import io.pgtrial.service.web.Paging;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Reads trials, in the order run. */
+/** Reads trials. */
 @Repository
 public class Trials {
   private static final String SELECT =
       """
-      SELECT id, to_jsonb(trial) FROM (
-          SELECT trial_id AS id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason,
-                 metrics, evidence, %s, waits, started_at, ended_at
+      SELECT position, to_jsonb(trial) FROM (
+          SELECT %3$s AS position, trial_id AS id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason,
+                 metrics, evidence, %1$s, waits, started_at, ended_at
           FROM warehouse.trials
-          WHERE trial_id > :after AND %s
-      ) trial ORDER BY id LIMIT :rows
+          WHERE %3$s > :after AND %2$s
+      ) trial ORDER BY position LIMIT :rows
       """;
   private static final String ENDED = "status <> 'running' AND ";
 
+  private static final String BY_START = "trial_id";
+  private static final String BY_END = "coalesce(end_position, trial_id)";
   private static final String DETAIL = "scripts, io";
   private static final String NO_DETAIL = "'[]'::jsonb AS scripts, '[]'::jsonb AS io";
 
@@ -42,7 +43,9 @@ public class Trials {
     this.jdbc = jdbc;
   }
 
-  /** The ended ones, without their scripts and I/O rows, which no verdict needs. */
+  /**
+   * The ended ones in the order run, without their scripts and I/O rows, which no verdict needs.
+   */
   public List<Trial> of(UUID run) {
     return inBrief(run, null);
   }
@@ -58,31 +61,35 @@ public class Trials {
         trials,
         CHUNK,
         chunk ->
-            select(DETAIL, "trial_id = ANY (:ids)", 0, CHUNK)
+            select(DETAIL, "trial_id = ANY (:ids)", BY_START, 0, CHUNK)
                 .param("ids", chunk.stream().mapToLong(Trial::id).toArray())
                 .query(JsonRows.as(Trial.class))
                 .list());
   }
 
-  /** Running ones too, and only the first of very many. */
-  public List<Trial> begunAfter(UUID run, long after, Set<Long> except) {
-    return select(DETAIL, "run_id = :run AND trial_id <> ALL (:except)", after, CHUNK)
+  /** The ids of the trials that are running. */
+  public List<Long> running(UUID run) {
+    return jdbc.sql(
+            "SELECT trial_id FROM warehouse.trials WHERE run_id = ? AND status = 'running' ORDER BY trial_id")
+        .param(run)
+        .query((row, _) -> row.getLong(1))
+        .list();
+  }
+
+  /**
+   * The next trials in the order of ending, in which no trial can later appear before one that is
+   * already there.
+   */
+  public List<Paging.Positioned<Trial>> endedAfter(UUID run, long position, int most) {
+    return select(DETAIL, ENDED + "run_id = :run", BY_END, position, most)
         .param("run", run)
-        .param("except", except.stream().mapToLong(Long::longValue).toArray())
-        .query(JsonRows.as(Trial.class))
+        .query(JsonRows.positioned(Trial.class))
         .list();
   }
 
   public Page<Trial> page(UUID run, Paging paging) {
     return paging.page(
-        select(
-                DETAIL,
-                ENDED + "run_id = :run",
-                requireNonNullElse(paging.after(), 0L),
-                paging.rowsToFetch())
-            .param("run", run)
-            .query(JsonRows.positioned(Trial.class))
-            .list());
+        endedAfter(run, requireNonNullElse(paging.after(), 0L), paging.rowsToFetch()));
   }
 
   /** All that the trial's role could read; none for a trial that did not get to them. */
@@ -96,8 +103,11 @@ public class Trials {
         .orElse(Map.of());
   }
 
-  private JdbcClient.StatementSpec select(String detail, String condition, long after, int rows) {
-    return jdbc.sql(SELECT.formatted(detail, condition)).param("after", after).param("rows", rows);
+  private JdbcClient.StatementSpec select(
+      String detail, String condition, String order, long after, int rows) {
+    return jdbc.sql(SELECT.formatted(detail, condition, order))
+        .param("after", after)
+        .param("rows", rows);
   }
 
   private List<Trial> inBrief(UUID run, @Nullable UUID assignment) {
@@ -110,6 +120,7 @@ public class Trials {
                   ENDED
                       + "run_id = :run"
                       + (assignment == null ? "" : " AND assignment_id = :assignment"),
+                  BY_START,
                   all.isEmpty() ? 0 : all.getLast().id(),
                   CHUNK)
               .param("run", run)

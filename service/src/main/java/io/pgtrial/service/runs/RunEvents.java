@@ -6,10 +6,10 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialSample;
-import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.LongPolls;
+import io.pgtrial.service.web.Paging;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -17,8 +17,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.UUID;
 
 /** A run as server-sent events. It asks the warehouse each time, so any replica can serve it. */
@@ -35,11 +33,10 @@ final class RunEvents {
   private final OutputStream out;
 
   /**
-   * Every trial up to this one has been sent. Hosts work side by side, so some later ones have too.
+   * The position of the last trial that was sent, in the order of ending. It is the id of each
+   * event.
    */
   private long sentUpTo;
-
-  private final SortedSet<Long> sentBeyond = new TreeSet<>();
 
   /** The last second sent of each trial that was last seen running. */
   private final Map<Long, Integer> seconds = new HashMap<>();
@@ -54,7 +51,7 @@ final class RunEvents {
     this.out = out;
   }
 
-  /** Or until the service stops. */
+  /** Returns when the run has ended, or the service stops. */
   void streamUntilTheEnd(LongPolls polls) throws IOException, InterruptedException {
     Run sent = null;
     Instant sentAt = Instant.now();
@@ -79,25 +76,19 @@ final class RunEvents {
 
   /** Returns whether there may be more. */
   private boolean sendTrials() throws IOException {
-    boolean allEarlierEnded = true;
-    List<Trial> begun = trials.begunAfter(id, sentUpTo, sentBeyond);
-    for (Trial trial : begun) {
-      boolean running = trial.status() == TrialStatus.RUNNING;
-      if (running || seconds.containsKey(trial.id())) {
-        sendSamples(trial.id());
+    List<Paging.Positioned<Trial>> ended = trials.endedAfter(id, sentUpTo, Trials.CHUNK);
+    for (Paging.Positioned<Trial> next : ended) {
+      if (seconds.containsKey(next.item().id())) {
+        sendSamples(next.item().id());
+        seconds.remove(next.item().id());
       }
-      allEarlierEnded &= !running;
-      if (!running) {
-        seconds.remove(trial.id());
-        sentBeyond.add(trial.id());
-        if (allEarlierEnded) {
-          sentUpTo = trial.id();
-          sentBeyond.headSet(sentUpTo + 1).clear();
-        }
-        send("trial", trial);
-      }
+      sentUpTo = next.position();
+      send("trial", next.item());
     }
-    return begun.size() == Trials.CHUNK;
+    for (long running : trials.running(id)) {
+      sendSamples(running);
+    }
+    return ended.size() == Trials.CHUNK;
   }
 
   private void sendSamples(long trial) throws IOException {
