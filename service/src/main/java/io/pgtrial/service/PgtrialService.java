@@ -9,6 +9,7 @@ import io.pgtrial.postgres.PostgresException;
 import io.pgtrial.service.access.FirstToken;
 import io.pgtrial.service.warehouse.EmbeddedWarehouse;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.BindException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import jdk.management.VirtualThreadSchedulerMXBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
@@ -30,6 +32,8 @@ import org.springframework.scheduling.annotation.EnableScheduling;
     proxyBeanMethods = false)
 @EnableScheduling
 public final class PgtrialService {
+  private static final int LEAST_CARRIERS = 16;
+
   private PgtrialService() {}
 
   public static void main(String[] args) throws IOException {
@@ -68,6 +72,11 @@ public final class PgtrialService {
   }
 
   static ConfigurableApplicationContext start(DatabaseUrl warehouse, ServiceOrders orders) {
+    // A virtual thread keeps its carrier while it computes. With more carriers than cores, the
+    // kernel shares the cores out, and a few large reports cannot hold up the heartbeats.
+    VirtualThreadSchedulerMXBean scheduler =
+        ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+    scheduler.setParallelism(Math.max(LEAST_CARRIERS, scheduler.getParallelism()));
     Map<String, Object> properties =
         new HashMap<>(Map.of("server.address", orders.bind(), "server.port", orders.port()));
     if (orders.tls() != null) {

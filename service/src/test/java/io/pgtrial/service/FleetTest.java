@@ -2,6 +2,7 @@ package io.pgtrial.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -13,8 +14,11 @@ import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.history.Import;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Progress;
+import io.pgtrial.service.web.Turns;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -22,14 +26,18 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 class FleetTest extends ServiceTestBase {
@@ -196,36 +204,66 @@ class FleetTest extends ServiceTestBase {
   void overloadTurnsBatchesAwayWithRetryAfterAndLetsHeartbeatsIn() throws IOException {
     FakeAgent agent = agent("a");
     submit();
-    agent.lease();
+    String batches = "PUT /api/v1/assignments/" + agent.lease().id() + "/attempts/1/batches/1";
     Batch batch = new Batch(List.of(), List.of(), 1, null);
-    List<Socket> stalled = new ArrayList<>();
-    try {
-      for (int upload = 0; upload < 3; upload++) {
-        stalled.add(new Socket(InetAddress.getLoopbackAddress(), PgtrialService.port(SERVICE)));
-        stalled
-            .getLast()
-            .getOutputStream()
-            .write(
-                ("POST /api/v1/runs HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer "
-                        + ADMIN_TOKEN
-                        + "\r\nContent-Length: 8000000\r\n\r\n")
-                    .getBytes(UTF_8));
-      }
 
-      ServiceException refusal =
-          await()
-              .until(
-                  () -> catchThrowableOfType(ServiceException.class, () -> agent.send(1, batch)),
-                  Objects::nonNull);
+    try (var _ = stalledUploads(batches, agent.enrolment.token())) {
+      ServiceException refusal = awaitRefusal(() -> agent.send(1, batch));
+
       assertThat(refusal.status()).isEqualTo(429);
       assertThat(refusal.retryAfter()).isPositive();
       assertThat(agent.heartbeat()).isFalse();
-    } finally {
-      for (Socket socket : stalled) {
-        socket.close();
-      }
     }
     agent.send(1, batch);
+  }
+
+  @Test
+  void usersWhoTakeEveryUploadAndEveryConnectionHoldUpNoAgent() throws IOException, SQLException {
+    FakeAgent agent = agent("a");
+    submit();
+    List<Connection> held = new ArrayList<>();
+
+    try (var _ = stalledUploads("POST /api/v1/runs", ADMIN_TOKEN)) {
+      assertThat(awaitRefusal(() -> admin.submit(plan(""), pool)).status()).isEqualTo(429);
+      // Asking for more than there are waits for the pool's timeout.
+      assertThatThrownBy(
+              () -> {
+                while (held.size() < 100) {
+                  held.add(SERVICE.getBean(DataSource.class).getConnection());
+                }
+              })
+          .isInstanceOf(SQLException.class);
+
+      agent.lease();
+      agent.sendRound(1, 20, 10);
+      assertThat(agent.heartbeat()).isFalse();
+      assertThat(actuator("health/readiness", "none").statusCode()).isEqualTo(200);
+    } finally {
+      for (Connection connection : held) {
+        connection.close();
+      }
+    }
+  }
+
+  @Test
+  void importsThatWaitToBeParsedHoldNoConnection() {
+    Import request = new Import(ImportTest.output("9.6.txt"), pool, null, null, null, pool, null);
+    List<CompletableFuture<Import.Result>> imports;
+
+    try (var _ = Turns.DOCUMENTS.take(1)) {
+      imports =
+          Stream.generate(
+                  () ->
+                      CompletableFuture.supplyAsync(
+                          () -> admin.importRuns(request), Thread.ofVirtual()::start))
+              .limit(14)
+              .toList();
+      await().until(() -> Turns.DOCUMENTS.waiting() == 14);
+
+      assertThat(get("/runs?limit=1").has("items")).isTrue();
+    }
+
+    assertThat(imports).filteredOn(result -> result.join().added() > 0).hasSize(1);
   }
 
   @Test
@@ -240,7 +278,37 @@ class FleetTest extends ServiceTestBase {
         .contains(
             "pgtrial_agents{state=\"idle\"}",
             "pgtrial_assignments{status=\"queued\"}",
-            "pgtrial_samples_stored_total");
+            "pgtrial_samples_stored_total",
+            "hikaricp_connections_max{pool=\"leases\"}");
+  }
+
+  /** Three requests that each announce 8 MB, and send none of it. */
+  private static Closeable stalledUploads(String request, String token) throws IOException {
+    List<Socket> sockets = new ArrayList<>();
+    for (int upload = 0; upload < 3; upload++) {
+      sockets.add(new Socket(InetAddress.getLoopbackAddress(), PgtrialService.port(SERVICE)));
+      sockets
+          .getLast()
+          .getOutputStream()
+          .write(
+              (request
+                      + " HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer "
+                      + token
+                      + "\r\nContent-Length: 8000000\r\n\r\n")
+                  .getBytes(UTF_8));
+    }
+    return () -> {
+      for (Socket socket : sockets) {
+        socket.close();
+      }
+    };
+  }
+
+  private static ServiceException awaitRefusal(ThrowingCallable request) {
+    return await()
+        .until(
+            () -> catchThrowableOfType(ServiceException.class, request),
+            refusal -> refusal != null && refusal.isTransient());
   }
 
   private static HttpResponse<String> actuator(String path, String token) {

@@ -40,7 +40,8 @@ class CapacityRoutes {
   @PutMapping(Routes.PREFIX + "/capacity")
   CapacityReport replace(@AuthenticationPrincipal Caller caller, InputStream body)
       throws IOException {
-    return planner.replace(Bodies.text(body), caller);
+    planner.replace(Bodies.text(body), caller);
+    return planner.report();
   }
 
   @GetMapping("/capacity")

@@ -35,14 +35,12 @@ public class Planner {
   }
 
   /** Earlier files are kept, with who sent them. */
-  @Transactional
-  public CapacityReport replace(String text, Caller caller) {
+  public void replace(String text, Caller caller) {
     Demand earlier = demand();
     jdbc.sql("INSERT INTO control.demands (demand, submitted_by) VALUES (?::jsonb, ?)")
         .params(
             Json.write(Turns.DOCUMENTS.during(() -> Demand.parse(text, earlier))), caller.name())
         .update();
-    return report();
   }
 
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)

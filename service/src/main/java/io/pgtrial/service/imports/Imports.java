@@ -34,7 +34,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Stores a file's pgbench runs as the trials of one run, which has no plan. */
 @Service
@@ -46,15 +46,27 @@ class Imports {
   private final Trials trials;
   private final Results results;
   private final HistoryWriter history;
+  private final TransactionTemplate transaction;
 
-  Imports(JdbcClient jdbc, Trials trials, Results results, HistoryWriter history) {
+  /** Imports take turns in the warehouse anyway, and here they wait without a connection. */
+  private final Turns turns = new Turns(1);
+
+  Imports(
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Trials trials,
+      Results results,
+      HistoryWriter history) {
     this.jdbc = jdbc;
+    this.transaction = transaction;
     this.trials = trials;
     this.results = results;
     this.history = history;
   }
 
-  @Transactional
+  /**
+   * Parsing, and waiting for a turn, come before the transaction, so that they hold no connection.
+   */
   Import.Result store(Import request, Caller caller) {
     Submissions.checkLabels(requireNonNullElse(request.labels(), Map.of()));
     PgbenchOutput output = Turns.DOCUMENTS.during(() -> new PgbenchOutput(request.text()));
@@ -65,6 +77,10 @@ class Imports {
               : String.join("\n", output.warnings));
     }
 
+    return turns.during(() -> transaction.execute(_ -> store(output, request, caller)));
+  }
+
+  private Import.Result store(PgbenchOutput output, Import request, Caller caller) {
     String host = name("host", request.host(), "unknown");
     List<Found> fresh =
         unknown(output.runs.stream().map(run -> identify(run, request, host)).toList());

@@ -29,6 +29,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Submits and finds runs. */
 @Repository
@@ -62,17 +63,28 @@ public class Runs {
   private final Agents agents;
   private final Assignments assignments;
   private final HistoryWriter history;
+  private final TransactionTemplate transaction;
 
-  Runs(JdbcClient jdbc, Agents agents, Assignments assignments, HistoryWriter history) {
+  Runs(
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Agents agents,
+      Assignments assignments,
+      HistoryWriter history) {
     this.jdbc = jdbc;
+    this.transaction = transaction;
     this.agents = agents;
     this.assignments = assignments;
     this.history = history;
   }
 
-  @Transactional
+  /** Parsing comes before the transaction, so that it holds no connection. */
   public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
     Plan plan = Turns.DOCUMENTS.during(() -> Submissions.check(Plan.parse(planText)));
+    return transaction.execute(_ -> enqueue(plan, planText, idempotencyKey, caller));
+  }
+
+  private Run enqueue(Plan plan, String planText, @Nullable String idempotencyKey, Caller caller) {
     Optional<UUID> created =
         jdbc.sql(
                 """

@@ -20,16 +20,18 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 
 /**
  * Bounds the bodies that are being worked on, and so the heap and the queue for the warehouse. Past
- * that, a request is turned away before it is read. Heartbeats always get in, so that overload
- * costs no lease.
+ * that, a request is turned away before it is read. Agents have an allowance of their own, and
+ * their heartbeats always get in, so that overload costs no lease.
  */
 @Component
 class Admission extends OncePerRequestFilter {
   private static final int UNIT_BYTES = 1 << 20;
-  private static final int UNITS = 24;
+  private static final int USERS_UNITS = 24;
+  private static final int AGENTS_UNITS = 16;
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
-  private final Semaphore units = new Semaphore(UNITS, true);
+  private final Semaphore usersUnits = new Semaphore(USERS_UNITS, true);
+  private final Semaphore agentsUnits = new Semaphore(AGENTS_UNITS, true);
   private final HandlerExceptionResolver problems;
   private final Counter turnedAway;
 
@@ -45,7 +47,7 @@ class Admission extends OncePerRequestFilter {
     boolean hasBody =
         request.getContentLengthLong() > 0
             || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
-    return !hasBody || request.getRequestURI().matches(".*/(heartbeat|lease)");
+    return !hasBody || Routes.isAHeartbeat(request);
   }
 
   @Override
@@ -56,7 +58,8 @@ class Admission extends OncePerRequestFilter {
     int cost =
         Math.ceilDiv(
             length < 0 ? Bounds.MAX_BYTES : Math.clamp(length, 1, Bounds.MAX_BYTES), UNIT_BYTES);
-    if (!admit(cost)) {
+    Semaphore units = Routes.isForAnAgent(request) ? agentsUnits : usersUnits;
+    if (!admit(units, cost)) {
       turnedAway.increment();
       problems.resolveException(
           request,
@@ -72,7 +75,7 @@ class Admission extends OncePerRequestFilter {
     }
   }
 
-  private boolean admit(int cost) {
+  private static boolean admit(Semaphore units, int cost) {
     try {
       return units.tryAcquire(cost, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException _) {

@@ -4,7 +4,10 @@ import io.pgtrial.api.plan.Plan;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/** Makes requests that each need much of the heap wait for one another. */
+/**
+ * Makes work that needs much of the heap, or of the warehouse, wait its turn. Never wait for one
+ * inside a transaction.
+ */
 public final class Turns {
   /** Reading a document takes milliseconds as a rule, but a short one can expand to every limit. */
   public static final Turns DOCUMENTS = new Turns(1);
@@ -21,7 +24,7 @@ public final class Turns {
   private final int capacity;
   private final Semaphore free;
 
-  private Turns(int capacity) {
+  public Turns(int capacity) {
     this.capacity = capacity;
     this.free = new Semaphore(capacity);
   }
@@ -36,5 +39,10 @@ public final class Turns {
     try (var _ = take(1)) {
       return work.get();
     }
+  }
+
+  /** About how many threads are waiting for a turn. */
+  public int waiting() {
+    return free.getQueueLength();
   }
 }
