@@ -21,10 +21,13 @@ import jdk.management.VirtualThreadSchedulerMXBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /** Starts the service, on an embedded warehouse unless it is given another. */
 @SpringBootApplication(
@@ -33,6 +36,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 @EnableScheduling
 public final class PgtrialService {
   private static final int LEAST_CARRIERS = 16;
+  private static final int SCHEDULED_TASKS = 5;
 
   private PgtrialService() {}
 
@@ -102,6 +106,15 @@ public final class PgtrialService {
               .registerSingleton("firstToken", new FirstToken(orders.adminToken()));
         });
     return application.run();
+  }
+
+  /**
+   * With virtual threads, Spring's own scheduler runs all fixed-delay tasks on one thread, where a
+   * slow one delays the rest.
+   */
+  @Bean
+  static ThreadPoolTaskScheduler taskScheduler(ThreadPoolTaskSchedulerBuilder builder) {
+    return builder.poolSize(SCHEDULED_TASKS).build();
   }
 
   static int port(ConfigurableApplicationContext context) {

@@ -9,7 +9,6 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -58,27 +57,22 @@ public class Assignments {
             """
             UPDATE control.assignments
             SET stop_requested = true, status = CASE status WHEN 'queued' THEN 'stopped' ELSE status END
-            WHERE run_id = ?
+            WHERE run_id = ? AND status IN ('queued', 'leased')
             """)
         .param(run)
         .update();
   }
 
-  /** How each of a run's assignments ended; nothing while any has not. */
-  public Optional<List<Ending>> endings(UUID run) {
-    List<Optional<Ending>> endings =
-        jdbc.sql(
-                "SELECT status, reason FROM control.assignments WHERE run_id = ? ORDER BY position FOR UPDATE")
-            .param(run)
-            .query(
-                (row, _) -> {
-                  String reason = row.getString("reason");
-                  return Words.parse(Ending.Status.class, row.getString("status"))
-                      .map(status -> new Ending(status, reason));
-                })
-            .list();
-    return endings.stream().allMatch(Optional::isPresent)
-        ? Optional.of(endings.stream().flatMap(Optional::stream).toList())
-        : Optional.empty();
+  /** How each of a run's assignments ended. All must have, and an ended one never changes. */
+  public List<Ending> endings(UUID run) {
+    return jdbc.sql(
+            "SELECT status, reason FROM control.assignments WHERE run_id = ? ORDER BY position")
+        .param(run)
+        .query(
+            (row, _) ->
+                new Ending(
+                    Words.parse(Ending.Status.class, row.getString("status")).orElseThrow(),
+                    row.getString("reason")))
+        .list();
   }
 }

@@ -4,6 +4,7 @@ import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.service.results.TrialWriter;
+import io.pgtrial.service.warehouse.Bulkhead;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -156,9 +157,11 @@ class Leases {
 
   @Scheduled(fixedDelayString = "1s")
   void releaseExpired() {
-    releaseWhere("lease_expires_at <= clock_timestamp() RETURNING run_id")
-        .query(UUID.class)
-        .list()
+    // An assignment that a slow batch has locked waits for the next turn, and holds up no other.
+    String expired =
+        "assignment_id IN (SELECT assignment_id FROM control.assignments WHERE status = 'leased' AND lease_expires_at <= clock_timestamp() FOR NO KEY UPDATE SKIP LOCKED)";
+    Bulkhead.LEASES
+        .call(() -> releaseWhere(expired + " RETURNING run_id").query(UUID.class).list())
         .forEach(run -> log.warn("run {}: an agent lost its lease", run));
   }
 

@@ -1,6 +1,7 @@
 package io.pgtrial.service.fleet;
 
 import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.service.warehouse.Bulkhead;
 import io.pgtrial.service.web.LongPolls;
 import java.time.Duration;
 import java.util.Optional;
@@ -33,11 +34,13 @@ class QueueWatch {
   void look() {
     if (waiting.get() > 0) {
       Set<String> now =
-          Set.copyOf(
-              jdbc.sql(
-                      "SELECT position || '.' || attempt FROM control.assignments WHERE status = 'queued'")
-                  .query((row, _) -> row.getString(1))
-                  .list());
+          Bulkhead.LEASES.call(
+              () ->
+                  Set.copyOf(
+                      jdbc.sql(
+                              "SELECT position || '.' || attempt FROM control.assignments WHERE status = 'queued'")
+                          .query((row, _) -> row.getString(1))
+                          .list()));
       if (!queued.containsAll(now)) {
         arrivals.incrementAndGet();
       }

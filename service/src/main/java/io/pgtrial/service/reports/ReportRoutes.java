@@ -1,6 +1,9 @@
 package io.pgtrial.service.reports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Recomparison;
@@ -15,6 +18,9 @@ import io.pgtrial.service.web.Turns;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,18 +60,14 @@ class ReportRoutes {
       HttpServletResponse response)
       throws IOException {
     ReportFormat chosen = Parameters.word("format", ReportFormat.class, format);
-    try (var _ = turnFor(id)) {
-      Report report = chosen == ReportFormat.JSON ? reports.inDetail(id) : reports.of(id);
+    // The report goes through a file, so that a slow reader holds neither its trials nor the turn.
+    try (FileChannel file =
+        FileChannel.open(
+            Files.createTempFile("pgtrial-report", null), READ, WRITE, DELETE_ON_CLOSE)) {
+      render(id, chosen, StreamUtils.nonClosing(Channels.newOutputStream(file)));
       response.setContentType(chosen.contentType());
-      OutputStream out = response.getOutputStream();
-      switch (chosen) {
-        case JSON -> Json.MAPPER.writeValue(out, report);
-        case HTML -> write(out, Html.file("run", report.name(), views.of(report)));
-        case MARKDOWN -> write(out, MarkdownReport.of(report));
-        case JUNIT -> write(out, JunitReport.of(report));
-        case CSV -> write(out, CsvReport.verdicts(report));
-        case TRIALS_CSV -> write(out, CsvReport.trials(report));
-      }
+      response.setContentLengthLong(file.size());
+      Channels.newInputStream(file.position(0)).transferTo(response.getOutputStream());
     }
   }
 
@@ -85,6 +87,20 @@ class ReportRoutes {
       }
     }
     throw Refusal.badRequest("give either baseline, a variant of this run, or baseline_run");
+  }
+
+  private void render(UUID id, ReportFormat format, OutputStream out) throws IOException {
+    try (var _ = turnFor(id)) {
+      Report report = format == ReportFormat.JSON ? reports.inDetail(id) : reports.of(id);
+      switch (format) {
+        case JSON -> Json.MAPPER.writeValue(out, report);
+        case HTML -> write(out, Html.file("run", report.name(), views.of(report)));
+        case MARKDOWN -> write(out, MarkdownReport.of(report));
+        case JUNIT -> write(out, JunitReport.of(report));
+        case CSV -> write(out, CsvReport.verdicts(report));
+        case TRIALS_CSV -> write(out, CsvReport.trials(report));
+      }
+    }
   }
 
   private Turns.Turn turnFor(UUID... ids) {

@@ -107,9 +107,10 @@ public class RunPages {
   }
 
   @PostMapping("/runs/{id}/cancel")
-  ResponseEntity<String> cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
+  ResponseEntity<String> cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id)
+      throws InterruptedException {
     caller.requireToOwn(runs.get(id));
-    closer.stop(id, StopCause.CANCELLED);
+    closer.cancel(id);
     return Html.seeOther("/runs/" + id);
   }
 }

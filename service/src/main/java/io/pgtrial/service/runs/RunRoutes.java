@@ -93,9 +93,10 @@ class RunRoutes {
   }
 
   @PostMapping("/runs/{id}/cancel")
-  Run cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
+  Run cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id)
+      throws InterruptedException {
     caller.requireToOwn(runs.get(id));
-    closer.stop(id, StopCause.CANCELLED);
+    closer.cancel(id);
     return runs.get(id);
   }
 
