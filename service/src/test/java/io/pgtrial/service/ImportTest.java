@@ -95,6 +95,71 @@ class ImportTest extends ServiceTestBase {
         .containsExactly(4, added);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          $ pgbench -n -f q.sql \\|    --rate=1000      ; 900 ; rate=1000
+          $ pgbench \\|> -R 1000 \\|> -f q.sql          ; 900 ; rate=1000
+          PS> pgbench.exe shop `|>> -nR1e3              ; 900 ; rate=1000
+          $ pgbench --rate "1000" -f q.sql              ; 900 ; rate=1000
+          $ pgbench -R 5|failed|$ pgbench -R $RATE      ; 900 ; rate=unknown
+          no command                                    ; 900 ; rate=unknown
+          no command                                    ; 0.2 ; rate=85
+          """)
+  void rateComesFromTheCommandLineAndNeverFromTheTpsOfARunThatFellBehind(
+      String before, double lagMs, String rate) {
+    String text =
+        before.replace('|', '\n')
+            + "\n"
+            + summary("q.sql", 85.4)
+                .replace(
+                    "tps = ", "rate limit schedule lag: avg " + lagMs + " (max 999) ms\ntps = ");
+
+    assertThat(awaitReport(importing(text).runId().toString()).results())
+        .extracting(Result::scenario, Result::metric)
+        .containsExactly(tuple("clients=1," + rate + ",scale=1", Metric.LATENCY_MEAN_MS));
+  }
+
+  @Test
+  void scriptsOfOneFileNameAreSeparateSeriesWithinAFileAndAcrossFiles() {
+    assertThat(workloads(summary("fast/q.sql", 4409) + summary("slow/q.sql", 9)))
+        .containsExactly("fast/q.sql", "slow/q.sql");
+    assertThat(workloads(summary("./slow/q.sql", 10))).containsExactly("slow/q.sql");
+    assertThat(workloads(summary("a/r.sql", 11))).containsExactly("r.sql");
+    assertThat(workloads(summary("b/r.sql", 12) + summary("a/r.sql", 13)))
+        .containsExactly("b/r.sql", "r.sql");
+  }
+
+  @Test
+  void mixesAreSeparateSeriesUnlessTheirWeightsAreInProportion() {
+    String weights =
+        "SQL script 1: a.sql\n - weight: %s (targets)\nSQL script 2: b.sql\n - weight: %s (targets)\n";
+
+    assertThat(
+            workloads(
+                summary("multiple scripts", 1)
+                    + weights.formatted(99, 1)
+                    + summary("multiple scripts", 2)
+                    + weights.formatted(1, 99)
+                    + summary("multiple scripts", 3)
+                    + weights.formatted(2, 198)))
+        .containsExactly("a.sql@99+b.sql@1", "a.sql@1+b.sql@99");
+  }
+
+  @Test
+  void partitionedTablesAreAnotherScenario() {
+    String text =
+        summary("q.sql", 1)
+            .replace("query mode", "partition method: range\npartitions: 4\nquery mode");
+
+    assertThat(awaitReport(importing(text).runId().toString()).results())
+        .extracting(Result::scenario)
+        .containsExactly("clients=1,partitions=range-4,scale=1");
+  }
+
   @Test
   void textWithoutARunIsRefused() {
     assertRefused(400, "no output of pgbench", () -> importing("hello"));
@@ -108,6 +173,26 @@ class ImportTest extends ServiceTestBase {
                     .limit(14)
                     .collect(joining("\n"))
                     .replace("query mode", "number of clients: 9\nquery mode")));
+  }
+
+  private List<String> workloads(String text) {
+    return awaitReport(importing(text).runId().toString()).results().stream()
+        .map(Result::workload)
+        .toList();
+  }
+
+  private static String summary(String script, double tps) {
+    return """
+        pgbench (18.6)
+        transaction type: %s
+        scaling factor: 1
+        query mode: simple
+        number of clients: 1
+        number of transactions actually processed: 500/500
+        latency average = 30.271 ms
+        tps = %s (without initial connection time)
+        """
+        .formatted(script, tps);
   }
 
   static String output(String file) {

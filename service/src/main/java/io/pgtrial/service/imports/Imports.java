@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -82,16 +83,18 @@ class Imports {
 
   private Import.Result store(PgbenchOutput output, Import request, Caller caller) {
     String host = name("host", request.host(), "unknown");
+    // The lock keeps two imports from both finding one run new, or one name free.
+    jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('imports'), 0)").query(_ -> {});
+    WorkloadNames names =
+        new WorkloadNames(
+            request.workload() == null ? null : name("workload", request.workload(), ""),
+            output.runs,
+            storedUses(runName(request)));
     List<Found> fresh =
-        unknown(output.runs.stream().map(run -> identify(run, request, host)).toList());
+        unknown(
+            output.runs.stream().map(run -> identify(run, names.of(run), request, host)).toList());
     List<String> warnings = new ArrayList<>(output.warnings);
-    fresh.stream()
-        .map(Found::run)
-        .filter(run -> run.whyInvalid() != null)
-        .forEach(
-            run ->
-                warnings.add(
-                    "line %s: kept as invalid: %s".formatted(run.line(), run.whyInvalid())));
+    fresh.forEach(found -> warnings.addAll(warningsOn(found, names)));
     return new Import.Result(
         fresh.isEmpty() ? null : addRun(request, host, fresh, caller),
         fresh.size(),
@@ -99,22 +102,43 @@ class Imports {
         warnings);
   }
 
-  private static Found identify(PgbenchRun run, Import request, String host) {
+  private static Found identify(PgbenchRun run, String workload, Import request, String host) {
     String major =
         run.serverVersion() == null
             ? "pgbench"
             : "pg" + run.serverVersion().replaceFirst("^(9\\.\\d|\\d+).*", "$1");
     String variant = name("variant", request.variant(), major);
     return new Found(
-        run,
-        name("workload", request.workload(), run.workload()),
-        variant,
-        Secrets.sha256(Json.write(List.of(run.figures(), host, variant))));
+        run, workload, variant, Secrets.sha256(Json.write(List.of(run.figures(), host, variant))));
   }
 
-  /** The lock keeps two imports of one file from both finding it new. */
+  private static List<String> warningsOn(Found found, WorkloadNames names) {
+    PgbenchRun run = found.run();
+    List<String> warnings = new ArrayList<>();
+    if (run.whyInvalid() != null) {
+      warnings.add("kept as invalid: " + run.whyInvalid());
+    }
+    if (run.throttled() && run.rate() == null) {
+      warnings.add(
+          "its rate is unknown, since no command line gives it and pgbench fell behind its schedule");
+    }
+    if (!found.workload().equals(names.shortName(run))) {
+      warnings.add(
+          "its workload is named %s, since %s also stands for other scripts or weights"
+              .formatted(found.workload(), names.shortName(run)));
+    }
+    return warnings.stream().map(warning -> "line " + run.line() + ": " + warning).toList();
+  }
+
+  private List<WorkloadNames.Use> storedUses(String runName) {
+    return jdbc.sql(
+            "SELECT DISTINCT workload, imported_scripts AS scripts FROM warehouse.trials JOIN control.runs USING (run_id) WHERE name = ? AND plan IS NULL AND imported_scripts IS NOT NULL")
+        .param(runName)
+        .query(DataClassRowMapper.newInstance(WorkloadNames.Use.class))
+        .list();
+  }
+
   private List<Found> unknown(List<Found> found) {
-    jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('imports'), 0)").query(_ -> {});
     Set<String> seen =
         new HashSet<>(
             jdbc.sql("SELECT fingerprint FROM warehouse.trials WHERE fingerprint = ANY (?)")
@@ -125,7 +149,7 @@ class Imports {
   }
 
   private UUID addRun(Import request, String host, List<Found> fresh, Caller caller) {
-    String name = name("name", request.name(), "pgbench");
+    String name = runName(request);
     Instant measuredAt = requireNonNullElse(request.measuredAt(), Instant.now());
     if (measuredAt.isBefore(Instant.EPOCH)
         || measuredAt.isAfter(Instant.now().plus(Duration.ofDays(1)))) {
@@ -170,8 +194,8 @@ class Imports {
             """
             INSERT INTO warehouse.trials (
                 run_id, fingerprint, attempt, number, host, workload, scenario, variant, round, clients, rate,
-                status, reason, metrics, evidence, started_at, ended_at)
-            VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb || jsonb_build_object('server_version', ?::text), ?, ?)
+                status, reason, metrics, evidence, started_at, ended_at, imported_scripts)
+            VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb || jsonb_build_object('server_version', ?::text), ?, ?, ?)
             """)
         .params(
             run,
@@ -188,8 +212,12 @@ class Imports {
         .param(measured.whyInvalid())
         .params(Json.write(measured.metrics()), Json.write(Evidence.NONE))
         .param(measured.serverVersion())
-        .params(time, time)
+        .params(time, time, measured.scripts())
         .update();
+  }
+
+  private static String runName(Import request) {
+    return name("name", request.name(), "pgbench");
   }
 
   private static String name(String what, @Nullable String given, String otherwise) {

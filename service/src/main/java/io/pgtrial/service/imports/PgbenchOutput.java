@@ -23,9 +23,18 @@ final class PgbenchOutput {
   private static final Pattern BANNER =
       Pattern.compile(
           "pgbench \\((\\d{1,2}(?:\\.\\d+){0,2}[a-z\\d]*)(?:.*, server (\\d{1,2}(?:\\.\\d+){0,2}[a-z\\d]*))?");
+  private static final Pattern COMMAND =
+      Pattern.compile("pgbench(?:\\.exe)?['\"]? (?:[^ (]+ )?(?=[-\\\\`^])");
+
+  /** The continuation marks of a Unix shell, PowerShell and cmd. */
+  private static final Pattern CONTINUED = Pattern.compile("[\\\\`^] ?$");
+
+  /** Short options may be run together, as in {@code -nR 100}. */
   private static final Pattern RATE_OPTION =
       Pattern.compile(
-          "^(?>.*?pgbench\\b).*\\s(?:-R\\s*|--rate[= ])(\\d{1,9}(?:\\.\\d{1,9})?)(?:\\s|$)");
+          "(?:^| )(?:-[nNSCrlqv]*R ?|--rate[= ])['\"]?(\\d{1,9}(?:\\.\\d{1,9})?(?:[eE]\\d)?)['\"]?(?=[ ;|)\\\\]|$)");
+
+  private static final Pattern WEIGHT = Pattern.compile("- weight(?::| =) (\\d{1,9})");
   private static final Pattern START = Pattern.compile("transaction type: (.*)");
   private static final Pattern SCRIPT = Pattern.compile("SQL script \\d+: (.*)");
   private static final Pattern CLIENT_ABORTED =
@@ -36,6 +45,9 @@ final class PgbenchOutput {
   final List<String> warnings = new ArrayList<>();
 
   private @Nullable PgbenchSummary summary;
+
+  /** Whether the last line was part of a command line that goes on. */
+  private boolean inCommand;
 
   /** What came before the summary that is being read, or is to come. */
   private PgbenchSummary.Preamble preamble = new PgbenchSummary.Preamble();
@@ -55,7 +67,10 @@ final class PgbenchOutput {
   private void read(String line, int number) {
     Matcher start = START.matcher(line);
     Matcher banner = BANNER.matcher(line);
-    Matcher rate = RATE_OPTION.matcher(line);
+    Matcher command = COMMAND.matcher(line);
+    Matcher weight = WEIGHT.matcher(line);
+    boolean continues = inCommand;
+    inCommand = false;
     Matcher script = SCRIPT.matcher(line);
     if (start.find()) {
       finishSummary();
@@ -70,18 +85,30 @@ final class PgbenchOutput {
     } else if (banner.find()) {
       preamble.aborted = false;
       preamble.serverVersion = requireNonNullElse(banner.group(2), banner.group(1));
-    } else if (rate.find()) {
+    } else if (continues) {
+      readOptions(line);
+    } else if (command.find()) {
       preamble = new PgbenchSummary.Preamble();
-      preamble.rate = Double.valueOf(rate.group(1));
+      readOptions(line.substring(command.end()));
     } else if (CLIENT_ABORTED.matcher(line).find()) {
       preamble.aborted = true;
     } else if (summary != null && RUN_ABORTED.matcher(line).find()) {
       summary.markAborted();
     } else if (summary != null && script.find()) {
       summary.addScript(script.group(1).strip());
+    } else if (summary != null && weight.find()) {
+      summary.weighLastScript(Integer.parseInt(weight.group(1)));
     } else if (summary != null) {
       summary.read(line);
     }
+  }
+
+  private void readOptions(String options) {
+    RATE_OPTION
+        .matcher(options)
+        .results()
+        .forEach(rate -> preamble.rate = Double.valueOf(rate.group(1)));
+    inCommand = CONTINUED.matcher(options).find();
   }
 
   private void finishSummary() {

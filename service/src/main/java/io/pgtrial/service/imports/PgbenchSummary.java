@@ -1,6 +1,5 @@
 package io.pgtrial.service.imports;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hipparchus.util.ArithmeticUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of one summary, from "transaction type" to the tps. */
@@ -24,6 +24,14 @@ final class PgbenchSummary {
   private static final String NUMBER = "(\\d{1,12}(?:[.,]\\d{1,9})?)";
   private static final String COUNT = "(\\d{1,15})(?![\\d.,])";
   private static final double MAX_FAILURES = 0.01;
+  private static final Pattern PARTITIONING = Pattern.compile("partition(?: method|s): (\\w{1,9})");
+
+  /**
+   * A run that fell behind its schedule by more than this share of its length did not reach its
+   * rate.
+   */
+  private static final double MAX_LAG_SHARE = 0.05;
+
   private static final Map<String, String> BUILT_IN =
       Map.of("tpc-b", "tpcb", "simple update", "simple-update", "select only", "select-only");
 
@@ -59,11 +67,14 @@ final class PgbenchSummary {
     }
   }
 
+  private record WeightedScript(String printed, int weight) {}
+
   final int line;
   private final String type;
   private final Preamble preamble;
   private final Map<Figure, String> figures = new EnumMap<>(Figure.class);
-  private final List<String> scripts = new ArrayList<>();
+  private final List<WeightedScript> scripts = new ArrayList<>();
+  private @Nullable String partitions;
   private boolean interleaved;
 
   PgbenchSummary(int line, String type, Preamble preamble) {
@@ -75,6 +86,11 @@ final class PgbenchSummary {
   /** After the tps come the figures of each script, in the same words. */
   void read(String text) {
     if (tps().isEmpty()) {
+      PARTITIONING
+          .matcher(text)
+          .results()
+          .forEach(
+              found -> partitions = (partitions == null ? "" : partitions + "-") + found.group(1));
       for (Figure figure : Figure.values()) {
         Matcher found = figure.pattern.matcher(text);
         if (found.find()) {
@@ -85,7 +101,13 @@ final class PgbenchSummary {
   }
 
   void addScript(String name) {
-    scripts.add(name);
+    scripts.add(new WeightedScript(name, 1));
+  }
+
+  void weighLastScript(int weight) {
+    if (!scripts.isEmpty()) {
+      scripts.add(new WeightedScript(scripts.removeLast().printed(), weight));
+    }
   }
 
   void markAborted() {
@@ -109,14 +131,7 @@ final class PgbenchSummary {
     double tps = tps().orElseThrow();
     long processed = count(Figure.PROCESSED).orElseThrow();
     int clients = count(Figure.CLIENTS).orElseThrow().intValue();
-    // Only the command line has the rate. Without it, the tps is near enough to tell runs apart.
-    Double rate =
-        number(Figure.LAG)
-            .map(
-                _ ->
-                    requireNonNullElse(
-                        preamble.rate, new BigDecimal(tps, new MathContext(2)).doubleValue()))
-            .orElse(null);
+    Double rate = isThrottled() ? rate(processed, tps) : null;
     Metrics metrics =
         Metrics.NONE
             .with(Metric.TPS, tps)
@@ -134,8 +149,10 @@ final class PgbenchSummary {
     return new PgbenchRun(
         line,
         workload(),
+        scriptsInFull(),
         scenario(clients, rate),
         clients,
+        isThrottled(),
         rate,
         preamble.serverVersion,
         metrics,
@@ -156,11 +173,47 @@ final class PgbenchSummary {
     return processed == 0 || tps == 0 ? "no transaction succeeded" : null;
   }
 
+  private boolean isThrottled() {
+    return figures.containsKey(Figure.LAG);
+  }
+
+  /**
+   * Only the command line has the rate. Without it, the tps stands for the rate if pgbench kept to
+   * its schedule.
+   */
+  private @Nullable Double rate(long processed, double tps) {
+    if (preamble.rate != null) {
+      return preamble.rate;
+    }
+    boolean keptUp =
+        count(Figure.SKIPPED).orElse(0L) == 0
+            && number(Figure.LAG).orElseThrow() <= MAX_LAG_SHARE * 1000 * (double) processed / tps;
+    return keptUp ? new BigDecimal(tps, new MathContext(2)).doubleValue() : null;
+  }
+
+  private List<WeightedScript> mix() {
+    return type.equals("multiple scripts") && !scripts.isEmpty()
+        ? scripts
+        : List.of(new WeightedScript(type, 1));
+  }
+
   private String workload() {
     String name =
-        (type.equals("multiple scripts") && !scripts.isEmpty() ? scripts : List.of(type))
-            .stream().map(PgbenchSummary::scriptName).collect(joining("+"));
+        mix().stream()
+            .map(script -> scriptName(script.printed()).replaceFirst(".*[/\\\\]", ""))
+            .collect(joining("+"));
     return name.isBlank() ? "script" : name.substring(0, Math.min(name.length(), 200));
+  }
+
+  /** Weights are in lowest terms, since 2:2 is the same mix as 1:1. */
+  private String scriptsInFull() {
+    int divisor =
+        Math.max(
+            1, mix().stream().mapToInt(WeightedScript::weight).reduce(0, ArithmeticUtils::gcd));
+    boolean even = mix().stream().allMatch(script -> script.weight() == divisor);
+    return mix().stream()
+        .map(script -> scriptName(script.printed()) + (even ? "" : "@" + script.weight() / divisor))
+        .collect(joining("+"));
   }
 
   private static String scriptName(String printed) {
@@ -169,7 +222,7 @@ final class PgbenchSummary {
         .filter(builtIn -> lowerCase.matches(builtIn.getKey() + "( \\(sort of\\))?>?"))
         .map(Map.Entry::getValue)
         .findFirst()
-        .orElse(printed.replaceFirst(".*[/\\\\]", "").replaceAll("\\p{Cc}", " "));
+        .orElse(printed.replaceFirst("^\\.[/\\\\]", "").replaceAll("\\p{Cc}", " "));
   }
 
   private String scenario(int clients, @Nullable Double rate) {
@@ -177,10 +230,13 @@ final class PgbenchSummary {
     if (figures.containsKey(Figure.TPS_RECONNECTING)) {
       name.add("connect=each");
     }
+    Optional.ofNullable(partitions).ifPresent(each -> name.add("partitions=" + each));
     Optional.ofNullable(figures.get(Figure.PROTOCOL))
         .filter(mode -> !mode.equals("simple"))
         .ifPresent(mode -> name.add("protocol=" + mode));
-    Optional.ofNullable(rate).ifPresent(each -> name.add("rate=" + Figures.plain(each)));
+    if (isThrottled()) {
+      name.add("rate=" + (rate == null ? "unknown" : Figures.plain(rate)));
+    }
     count(Figure.SCALE).ifPresent(scale -> name.add("scale=" + scale));
     return name.toString();
   }
