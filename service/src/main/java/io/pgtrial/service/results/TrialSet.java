@@ -150,8 +150,10 @@ public record TrialSet(
 
   private static boolean wasSpoiledByHost(Trial trial) {
     List<String> flags = trial.evidence().flags();
-    return (flags.contains(Evidence.PAUSED) || flags.contains(Evidence.NOT_COLD))
-        && !hadTooManyFailures(trial);
+    // Agents of 0.1.0 give no flag for a cache that was not cold, only the reason.
+    boolean notCold =
+        flags.contains(Evidence.NOT_COLD) || String.valueOf(trial.reason()).startsWith("not cold");
+    return (flags.contains(Evidence.PAUSED) || notCold) && !hadTooManyFailures(trial);
   }
 
   private static Map<VariantKey, List<Trial>> group(List<Trial> trials) {
