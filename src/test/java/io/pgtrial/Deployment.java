@@ -7,8 +7,10 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.Processes;
 import io.pgtrial.postgres.Server;
 import io.pgtrial.postgres.TestPostgres;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,10 +40,13 @@ final class Deployment implements AutoCloseable {
     KILL_AGENT,
     KILL_DRIVER,
     KILL_TARGET,
+    KILL_BACKEND,
+    FREEZE_DRIVER,
     KILL_SERVICE,
     RESTART_WAREHOUSE,
     CUT_OFF_AGENT,
     LOSE_REPLY,
+    STRAY_REPLIES,
     FILL_SPOOL,
     CANCEL_BLOCKED_QUERY
   }
@@ -60,6 +66,7 @@ final class Deployment implements AutoCloseable {
   private Server warehouseServer = warehouse.start(Map.of());
   private Machine.Command service;
   private Machine.Command agent;
+  private Instant injectedAt;
   private Callable<?> afterTheRun = () -> null;
 
   Deployment() throws IOException {
@@ -83,13 +90,12 @@ final class Deployment implements AutoCloseable {
    * round.
    */
   Report runWith(Fault fault, Duration delay) throws Exception {
-    // Busy on the CPU, so that a backend would not notice that its postmaster or its client had
-    // gone.
+    // An endless query is busy on the CPU, so that its backend would not notice that its postmaster
+    // or its client had gone.
+    boolean endless =
+        Set.of(Fault.CANCEL_BLOCKED_QUERY, Fault.KILL_TARGET, Fault.KILL_BACKEND).contains(fault);
     String query =
-        fault == Fault.CANCEL_BLOCKED_QUERY || fault == Fault.KILL_TARGET
-            ? "DO $$ BEGIN LOOP END LOOP; END $$"
-            : "SELECT pg_sleep(1.2)";
-    boolean endless = query.startsWith("DO");
+        "DO $$ BEGIN " + (endless ? "LOOP END LOOP" : "PERFORM pg_sleep(1.2)") + "; END $$";
     String id =
         submit(
             endless ? 1 : ROUNDS,
@@ -108,11 +114,10 @@ final class Deployment implements AutoCloseable {
         await()
             .atMost(Machine.PATIENCE)
             .pollInterval(Duration.ofMillis(50))
-            .until(
-                () -> process("postgres: trial .* " + (endless ? "DO" : "SELECT") + "\\W*"),
-                Optional::isPresent)
+            .until(() -> process("postgres: trial .* DO\\W*"), Optional::isPresent)
             .orElseThrow();
     Thread.sleep(delay);
+    injectedAt = Instant.now();
     inject(fault, id, backend);
     Report report = awaitReport(id);
     afterTheRun.call();
@@ -153,6 +158,21 @@ final class Deployment implements AutoCloseable {
         stored.size() - distinct.size() + measuredTwice);
   }
 
+  /** How long after the last fault the run's first failed trial ended. */
+  Duration timeToFail(Report report) {
+    return Duration.between(
+        injectedAt,
+        report.trials().stream()
+            .filter(trial -> trial.status() == TrialStatus.FAILED)
+            .findFirst()
+            .orElseThrow()
+            .endedAt());
+  }
+
+  Path spool() {
+    return lab.home.resolve("agents").resolve(lab.folder.getFileName()).resolve("spool");
+  }
+
   String agentLog() {
     return agent.err();
   }
@@ -175,6 +195,31 @@ final class Deployment implements AutoCloseable {
       }
       case KILL_DRIVER -> process(".*DriverMain.*").orElseThrow().destroyForcibly();
       case KILL_TARGET -> backend.parent().orElseThrow().destroyForcibly();
+      case KILL_BACKEND -> backend.destroyForcibly();
+      case FREEZE_DRIVER -> {
+        long driver = process(".*DriverMain.*").orElseThrow().pid();
+        Processes.run(
+            Processes.shell(
+                List.of(), "kill -STOP %1$s; sleep 1.5; kill -CONT %1$s".formatted(driver)));
+      }
+      case STRAY_REPLIES -> {
+        for (String pathPart : List.of("/heartbeat", "/batches/", "/lease", "/host")) {
+          relay.strays.addAll(
+              List.of(new Relay.Stray(pathPart, 200), new Relay.Stray(pathPart, 404)));
+        }
+        // A run can end before its heartbeats have used up their share.
+        afterTheRun =
+            () -> {
+              await()
+                  .atMost(Machine.PATIENCE)
+                  .until(
+                      () ->
+                          relay.strays.stream()
+                              .allMatch(stray -> stray.pathPart().equals("/heartbeat")));
+              relay.strays.clear();
+              return null;
+            };
+      }
       case KILL_SERVICE -> {
         kill(service);
         startService(url.getPort());
@@ -207,7 +252,7 @@ final class Deployment implements AutoCloseable {
    * writes too.
    */
   private void fillSpool() throws Exception {
-    Path spool = lab.home.resolve("agents").resolve(lab.folder.getFileName()).resolve("spool");
+    Path spool = spool();
     await().pollInterval(Duration.ofMillis(5)).until(() -> spool.toFile().list().length == 0);
     if (new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=4k", "tmpfs", spool.toString())
             .start()

@@ -37,6 +37,14 @@ class FaultsIT {
               .contains("1 of 4 trials failed", "the driver exited with code 137");
       case KILL_TARGET ->
           assertThat(report.reason()).contains("1 of 1 trials failed", "query, line 1");
+      case KILL_BACKEND ->
+          assertThat(report.reason())
+              .contains("1 of 1 trials failed", "was terminated by signal 9");
+      case FREEZE_DRIVER -> assertThat(assertOnlyPausedTrialsAreLeftOut(report)).isOne();
+      case STRAY_REPLIES -> {
+        assertThat(assertComplete(report)).extracting(Trial::attempt).containsOnly(1);
+        assertThat(deployment.agentLog()).contains("not as pgtrial does");
+      }
       case CANCEL_BLOCKED_QUERY -> assertThat(report.status()).isEqualTo(RunStatus.CANCELLED);
       case KILL_AGENT -> assertThat(assertComplete(report)).extracting(Trial::attempt).contains(2);
       case FILL_SPOOL -> {
@@ -46,6 +54,7 @@ class FaultsIT {
       case KILL_SERVICE, RESTART_WAREHOUSE, CUT_OFF_AGENT, LOSE_REPLY -> assertComplete(report);
     }
     deployment.assertNoOrphan();
+    assertThat(deployment.spool().resolve("refused")).doesNotExist();
     assertThat(deployment.audit())
         .extracting(Deployment.Audit::lost, Deployment.Audit::doubled)
         .containsExactly(0L, 0L);
@@ -69,5 +78,18 @@ class FaultsIT {
     assertThat(valid.stream().map(trial -> List.of(trial.round(), trial.attempt())).distinct())
         .hasSize(Deployment.ROUNDS);
     return valid;
+  }
+
+  /** Returns how many there were. A pause that falls between two measurements costs none. */
+  static int assertOnlyPausedTrialsAreLeftOut(Report report) {
+    List<Trial> leftOut =
+        report.trials().stream().filter(trial -> trial.status() != TrialStatus.VALID).toList();
+    assertThat(report.outcome()).as(report.reason()).isEqualTo(Outcome.PASSED);
+    assertThat(leftOut)
+        .allSatisfy(trial -> assertThat(trial.reason()).startsWith("the driver did not run"));
+    assertThat(report.comparisons().getFirst().pairs())
+        .isEqualTo(Deployment.ROUNDS - leftOut.size());
+    assertThat(report.comparisons().getFirst().lostAny()).isFalse();
+    return leftOut.size();
   }
 }

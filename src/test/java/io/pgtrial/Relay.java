@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -33,6 +34,12 @@ final class Relay implements AutoCloseable {
 
   final AtomicBoolean losesNextReply = new AtomicBoolean();
   volatile boolean cut;
+
+  /** The requests that the relay is yet to answer itself, as a proxy in trouble would. */
+  final Set<Stray> strays = ConcurrentHashMap.newKeySet();
+
+  /** The next request whose path has this part gets a page with this status. */
+  record Stray(String pathPart, int status) {}
 
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -63,6 +70,16 @@ final class Relay implements AutoCloseable {
     if (cut) {
       throw new IOException("cut off");
     }
+    for (Stray stray : strays) {
+      if (incoming.getRequestURI().getPath().contains(stray.pathPart()) && strays.remove(stray)) {
+        answer(
+            incoming,
+            stray.status(),
+            Optional.of("text/html"),
+            "<html>Please sign in</html>".getBytes(UTF_8));
+        return;
+      }
+    }
     HttpRequest request =
         HttpRequest.newBuilder(service.resolve(incoming.getRequestURI()))
             .method(incoming.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body))
@@ -85,14 +102,19 @@ final class Relay implements AutoCloseable {
         throw new IOException("the reply is lost");
       }
     }
+    answer(
+        incoming,
+        response.statusCode(),
+        response.headers().firstValue("Content-Type"),
+        response.body());
+  }
+
+  private static void answer(HttpExchange incoming, int status, Optional<String> type, byte[] body)
+      throws IOException {
     try (incoming) {
-      response
-          .headers()
-          .firstValue("Content-Type")
-          .ifPresent(type -> incoming.getResponseHeaders().set("Content-Type", type));
-      incoming.sendResponseHeaders(
-          response.statusCode(), response.body().length == 0 ? -1 : response.body().length);
-      incoming.getResponseBody().write(response.body());
+      type.ifPresent(value -> incoming.getResponseHeaders().set("Content-Type", value));
+      incoming.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
+      incoming.getResponseBody().write(body);
     }
   }
 }

@@ -8,6 +8,7 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,11 @@ class Soak {
   void seededFaultsLoseAndDoubleNothing() throws Exception {
     int faults = Integer.getInteger("soak.faults", 100);
     long seed = Long.getLong("soak.seed", 1);
-    List<Deployment.Fault> kinds = List.of(Deployment.Fault.values());
+    String only = System.getProperty("soak.kind", "");
+    List<Deployment.Fault> kinds =
+        only.isEmpty()
+            ? List.of(Deployment.Fault.values())
+            : List.of(Deployment.Fault.valueOf(only.toUpperCase(Locale.ROOT)));
     RandomGenerator random = new SplittableRandom(seed);
     try (Deployment deployment = new Deployment()) {
       for (int number = 1; number <= faults; number++) {
@@ -30,7 +35,13 @@ class Soak {
             Words.of(fault),
             report.status(),
             requireNonNullElse(report.reason(), report.outcome()));
-        if (report.outcome() == Outcome.PASSED) {
+        if (fault == Deployment.Fault.KILL_BACKEND) {
+          assertThat(report.reason()).contains("was terminated by signal 9");
+          System.out.println(
+              "  its trial failed after " + deployment.timeToFail(report).toMillis() + " ms");
+        } else if (fault == Deployment.Fault.FREEZE_DRIVER) {
+          FaultsIT.assertOnlyPausedTrialsAreLeftOut(report);
+        } else if (report.outcome() == Outcome.PASSED) {
           FaultsIT.assertComplete(report);
         } else {
           assertThat(fault)
