@@ -40,7 +40,7 @@ refused() {
   case $status in 400 | 401 | 403 | 413) exit 2 ;; *) exit 4 ;; esac
 }
 
-a_run='^{"id":".*"outcome":'
+a_run='^{.id.:.*,.outcome.:'
 
 # With the key, a request that is sent again starts no second run.
 api "$a_run" /runs --data-binary "@$1" --header "Idempotency-Key: $(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
