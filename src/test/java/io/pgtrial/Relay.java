@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,7 +71,7 @@ final class Relay implements AutoCloseable {
     if (cut) {
       throw new IOException("cut off");
     }
-    for (Stray stray : strays) {
+    for (Stray stray : List.copyOf(strays)) {
       if (incoming.getRequestURI().getPath().contains(stray.pathPart()) && strays.remove(stray)) {
         answer(
             incoming,

@@ -1,6 +1,7 @@
 package io.pgtrial.api.client;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.Page;
 import io.pgtrial.api.run.ReportFormat;
 import java.lang.reflect.RecordComponent;
 import java.net.http.HttpResponse;
@@ -34,8 +35,15 @@ final class Replies {
     }
   }
 
-  static <T> T record(HttpResponse<String> response, JavaType type) {
-    return Replies.<T>parse(text(response, ReportFormat.JSON), type)
+  static <T> T record(HttpResponse<String> response, Class<T> type) {
+    return Replies.<T>parse(text(response, ReportFormat.JSON), Json.MAPPER.constructType(type))
+        .orElseThrow(() -> failure(response));
+  }
+
+  static <T> Page<T> page(HttpResponse<String> response, Class<T> type) {
+    return Replies.<Page<T>>parse(
+            text(response, ReportFormat.JSON),
+            Json.MAPPER.getTypeFactory().constructParametricType(Page.class, type))
         .orElseThrow(() -> failure(response));
   }
 
@@ -51,8 +59,7 @@ final class Replies {
 
   /** A JSON object, as the service wrote it, that must have this field. */
   static JsonNode tree(HttpResponse<String> response, String field) {
-    return Replies.<JsonNode>parse(
-            text(response, ReportFormat.JSON), Json.MAPPER.constructType(JsonNode.class))
+    return Optional.of(record(response, JsonNode.class))
         .filter(tree -> tree.has(field))
         .orElseThrow(() -> failure(response));
   }

@@ -176,8 +176,7 @@ public final class ServiceClient {
         response ->
             Replies.isEmpty(response)
                 ? Optional.empty()
-                : Optional.of(
-                    Replies.record(response, Json.MAPPER.constructType(Assignment.class))));
+                : Optional.of(Replies.record(response, Assignment.class)));
   }
 
   public Heartbeat.Reply heartbeat(Assignment assignment, Heartbeat heartbeat, Duration timeout) {

@@ -3,7 +3,6 @@ package io.pgtrial.api.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -66,15 +65,11 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
   }
 
   <T> T read(HttpRequest.Builder request, Class<T> type) {
-    return send(request, response -> Replies.record(response, Json.MAPPER.constructType(type)));
+    return send(request, response -> Replies.record(response, type));
   }
 
   <T> Page<T> page(String path, Class<T> type) {
-    return send(
-        get(path),
-        response ->
-            Replies.record(
-                response, Json.MAPPER.getTypeFactory().constructParametricType(Page.class, type)));
+    return send(get(path), response -> Replies.page(response, type));
   }
 
   /** Every page's items. */
