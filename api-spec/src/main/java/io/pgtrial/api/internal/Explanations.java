@@ -1,5 +1,6 @@
 package io.pgtrial.api.internal;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -11,14 +12,16 @@ import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -43,7 +46,33 @@ public final class Explanations {
    * matter.
    */
   public List<String> shared() {
-    return Stream.concat(differences(), asynchronousIo()).toList();
+    return Stream.concat(
+            differences(difference -> "the build's " + WhyWording.describe(difference)),
+            asynchronousIo())
+        .toList();
+  }
+
+  /**
+   * As {@link #shared} without the builds' details, and then what moved most in the largest gain
+   * and in the largest loss.
+   */
+  public List<String> brief() {
+    Comparator<Comparison> bySpeedup = comparing(row -> requireNonNull(row.speedup()));
+    List<Comparison> explained = rows.stream().filter(row -> !row.why().moved().isEmpty()).toList();
+    Stream<String> extremes =
+        Stream.concat(
+                explained.stream()
+                    .filter(row -> row.verdict() == Verdict.BETTER)
+                    .max(bySpeedup)
+                    .stream(),
+                explained.stream()
+                    .filter(row -> row.verdict() == Verdict.WORSE)
+                    .min(bySpeedup)
+                    .stream())
+            .map(row -> movements(row, 1));
+    return Stream.of(differences(_ -> "the build"), asynchronousIo(), extremes)
+        .flatMap(sentences -> sentences)
+        .toList();
   }
 
   /** Each pair of differing query plans, with the comparisons that had it. */
@@ -62,35 +91,33 @@ public final class Explanations {
     return bySubject;
   }
 
-  /**
-   * A sentence for each comparison in which counters or waits moved, with at most so many of them.
-   */
-  public List<String> movements(Predicate<Comparison> wanted, int most) {
+  /** A sentence for each comparison in which counters or waits moved. */
+  public List<String> movements() {
     return rows.stream()
-        .filter(row -> wanted.test(row) && !row.why().moved().isEmpty())
-        .map(
-            row ->
-                name(row)
-                    + ", for each transaction: "
-                    + row.why().moved().stream()
-                        .limit(most)
-                        .map(WhyWording::describe)
-                        .collect(joining("; "))
-                    + ".")
+        .filter(row -> !row.why().moved().isEmpty())
+        .map(row -> movements(row, Integer.MAX_VALUE))
         .toList();
   }
 
-  private Stream<String> differences() {
+  private String movements(Comparison row, int most) {
+    return name(row)
+        + ", for each transaction: "
+        + row.why().moved().stream().limit(most).map(WhyWording::describe).collect(joining("; "))
+        + ".";
+  }
+
+  private Stream<String> differences(Function<Why.Difference, String> ofBuild) {
     Map<String, List<Comparison>> byDifference = new LinkedHashMap<>();
     for (Comparison row : rows) {
-      for (Why.Difference difference : row.why().differences()) {
-        if (!isInName(row, difference)) {
-          String text =
-              (difference.kind() == Why.Kind.BUILD ? "the build's " : "")
-                  + WhyWording.describe(difference);
-          byDifference.computeIfAbsent(text, _ -> new ArrayList<>()).add(row);
-        }
-      }
+      row.why().differences().stream()
+          .filter(difference -> !isInName(row, difference))
+          .map(
+              difference ->
+                  difference.kind() == Why.Kind.BUILD
+                      ? ofBuild.apply(difference)
+                      : WhyWording.describe(difference))
+          .distinct()
+          .forEach(text -> byDifference.computeIfAbsent(text, _ -> new ArrayList<>()).add(row));
     }
     return byDifference.entrySet().stream()
         .collect(Groups.by(each -> subject(each.getValue())))

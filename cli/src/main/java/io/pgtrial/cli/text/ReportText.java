@@ -1,25 +1,25 @@
 package io.pgtrial.cli.text;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Explanations;
 import io.pgtrial.api.internal.NothingCompared;
 import io.pgtrial.api.internal.Recommendations;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.Wording;
+import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Verdict;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.text.WordUtils;
 
 /** A report for a terminal or a log: the verdict tables, why, and last what decides the outcome. */
 public final class ReportText {
   private static final int WIDTH = 116;
-
-  /** The other reports list every counter that moved. */
-  private static final int MOVEMENTS_SHOWN = 1;
 
   private final StringBuilder text = new StringBuilder();
 
@@ -65,26 +65,34 @@ public final class ReportText {
     return Terminal.printable(page.text.toString());
   }
 
+  /** The scenarios share one table, and so its headings and the width of its columns. */
   private void verdicts(List<Section> sections, double margin) {
-    for (Section section : sections) {
-      line("\n" + section.caption());
-      text.append(Table.of(section.table()).alignRight(1, 2, 4).toString().indent(2));
+    for (List<Section> alike :
+        sections.stream().collect(Groups.by(section -> section.comparisons().isEmpty())).values()) {
+      List<List<List<String>>> tables = alike.stream().map(Section::table).toList();
+      List<List<String>> rows = new ArrayList<>(List.of(tables.getFirst().getFirst()));
+      tables.forEach(table -> rows.addAll(table.subList(1, table.size())));
+      Iterator<String> lines =
+          Table.of(rows).alignRight(1, 2, 4).toString().indent(2).lines().iterator();
+      line("\n" + lines.next());
+      for (int index = 0; index < alike.size(); index++) {
+        line(alike.get(index).caption());
+        tables.get(index).stream().skip(1).forEach(_ -> line(lines.next()));
+      }
     }
-    if (sections.stream().anyMatch(section -> !section.comparisons().isEmpty())) {
-      line(Wording.legend(margin));
+    List<Comparison> comparisons =
+        sections.stream().flatMap(section -> section.comparisons().stream()).toList();
+    if (!comparisons.isEmpty()) {
+      line(
+          comparisons.stream().anyMatch(row -> row.verdict() == Verdict.EQUIVALENT)
+              ? Wording.legend(margin)
+              : "A speedup above 1 favours the variant.");
     }
-    why(sections);
+    why(new Explanations(comparisons));
   }
 
-  private void why(List<Section> sections) {
-    Explanations explanations =
-        new Explanations(
-            sections.stream().flatMap(section -> section.comparisons().stream()).toList());
-    List<String> sentences = new ArrayList<>(explanations.shared());
-    sentences.addAll(
-        explanations.movements(
-            row -> row.verdict() == Verdict.BETTER || row.verdict() == Verdict.WORSE,
-            MOVEMENTS_SHOWN));
+  private void why(Explanations explanations) {
+    List<String> sentences = explanations.brief();
     if (!sentences.isEmpty()) {
       line("\nWhy:");
       sentences.forEach(sentence -> line("- " + wrap(sentence, "  ")));

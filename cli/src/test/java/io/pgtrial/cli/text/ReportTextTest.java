@@ -129,12 +129,12 @@ class ReportTextTest {
             """
             night [2Jly: completed after 2m 05s, 0 of 0 trials valid, seed 42
 
-            oltp clients=2 (tps, higher is better)
               variant      value  speedup  95% interval   pairs  verdict
+            oltp clients=2 (tps, higher is better)
               pg17     1,000 tps                                 baseline
               pg18     1,250 tps    1.25x  1.002 to 1.56      8  better (3 transactions failed)
               ring             -        -  -                  0  not compared (8 trials unsupported)
-            A speedup above 1 favours the variant. Equivalent means shown to be within 5%.
+            A speedup above 1 favours the variant.
 
             Why:
             - What differs for pg18: query plan.

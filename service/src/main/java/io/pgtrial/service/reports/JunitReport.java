@@ -116,8 +116,7 @@ final class JunitReport {
             Wording.speedup(row),
             Wording.interval(row),
             Wording.verdict(row),
-            String.join(
-                "\n", new Explanations(List.of(row)).movements(_ -> true, Integer.MAX_VALUE)),
+            String.join("\n", new Explanations(List.of(row)).movements()),
             WhyWording.plansText(row).orElse(""));
   }
 

@@ -65,7 +65,7 @@ final class MarkdownReport {
 
   private static void addWhy(List<String> blocks, Explanations explanations) {
     List<String> sentences = new ArrayList<>(explanations.shared());
-    sentences.addAll(explanations.movements(_ -> true, Integer.MAX_VALUE));
+    sentences.addAll(explanations.movements());
     if (!sentences.isEmpty()) {
       blocks.add("<details><summary>Why</summary>\n");
       blocks.add(Markdown.list(sentences));
