@@ -127,7 +127,7 @@ public final class Recommender {
             .filter(variant -> !where(variant, Verdict.BETTER).isEmpty())
             .max(comparing(this::meanLogSpeedup));
     if (nearest.isPresent()) {
-      return "Keep %s, unless %s matters most to you: %s was better there, but %s."
+      return "Keep the baseline, %s, unless %s matters most to you: %s was better there, but %s."
           .formatted(
               baseline,
               titles(where(nearest.get(), Verdict.BETTER)),
@@ -143,8 +143,8 @@ public final class Recommender {
                         && !row.lostAny())
             .count();
     return open == 0
-        ? "Keep %s, as far as speed goes: no variant was better.".formatted(baseline)
-        : "Keep %s for now: no variant was shown to be better, and more rounds could settle %s."
+        ? "Keep the baseline, %s, as far as speed goes: no variant was better.".formatted(baseline)
+        : "Keep the baseline, %s, for now: no variant was shown to be better, and more rounds could settle %s."
             .formatted(baseline, Figures.count(open, "inconclusive verdict"));
   }
 

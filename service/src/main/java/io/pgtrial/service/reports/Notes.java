@@ -35,7 +35,7 @@ final class Notes {
           Evidence.DRIVER_SATURATED,
           "were limited by the driver's own CPU or garbage collection, which hides differences between servers",
           Evidence.NOT_RESET,
-          "ran with reset: never, each on the data as the one before had left it",
+          "ran with reset: never, each on the data as its variant's last trial had left it",
           Evidence.HOST_BUSY,
           "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU",
           Evidence.COPY_ON_WRITE,
@@ -143,13 +143,7 @@ final class Notes {
           .forEach(
               (reason, groups) -> {
                 List<Trial> alike = groups.stream().flatMap(List::stream).toList();
-                notes.add(
-                    "%s: %s %s: %s"
-                        .formatted(
-                            Lists.inWords(alike.stream().map(Notes::subject).toList()),
-                            count(alike),
-                            status,
-                            reason));
+                notes.add("%s: %s %s: %s".formatted(subjects(alike), count(alike), status, reason));
               });
     }
     group(trials, trial -> failures(trial) > 0, Notes::subject)
@@ -181,10 +175,9 @@ final class Notes {
                 notes.add(
                     "%s: %s %s."
                         .formatted(
-                            Lists.inWords(
-                                flagged.stream()
-                                    .map(OF_THE_HOST.contains(flag) ? Trial::host : Notes::subject)
-                                    .toList()),
+                            OF_THE_HOST.contains(flag)
+                                ? Lists.inWords(flagged.stream().map(Trial::host).toList())
+                                : subjects(flagged),
                             count(flagged),
                             meaning));
               }
@@ -214,6 +207,18 @@ final class Notes {
   private static Map<String, List<Trial>> group(
       List<Trial> trials, Predicate<Trial> wanted, Function<Trial, String> key) {
     return trials.stream().filter(wanted).collect(Groups.by(key));
+  }
+
+  private static String subjects(List<Trial> trials) {
+    return Lists.inWords(
+        trials.stream().collect(Groups.by(trial -> trial.scenarioKey().title())).entrySet().stream()
+            .map(
+                scenario ->
+                    scenario.getKey()
+                        + " on "
+                        + Lists.inWords(
+                            scenario.getValue().stream().map(Trial::variant).sorted().toList()))
+            .toList());
   }
 
   private static String subject(Trial trial) {

@@ -29,7 +29,7 @@ class RecommenderTest {
             new Recommendation(
                 "h",
                 "v0",
-                "Keep v0 for now: no variant was shown to be better, and more rounds could settle 2 inconclusive verdicts.",
+                "Keep the baseline, v0, for now: no variant was shown to be better, and more rounds could settle 2 inconclusive verdicts.",
                 List.of()));
   }
 
@@ -58,7 +58,7 @@ class RecommenderTest {
             new Recommendation(
                 "h",
                 "v0",
-                "Keep v0, unless scan matters most to you: v1 was better there, but it was worse in oltp.",
+                "Keep the baseline, v0, unless scan matters most to you: v1 was better there, but it was worse in oltp.",
                 List.of()));
   }
 
