@@ -111,6 +111,9 @@ public record Section(
     return rows;
   }
 
+  /**
+   * This scenario's best variant. Reports no longer use it, but programs written against 0.1.0 may.
+   */
   public Optional<BestVariant> among(List<BestVariant> best) {
     return best.stream().filter(each -> each.scenarioKey().equals(key)).findFirst();
   }

@@ -22,7 +22,10 @@ public final class WhyWording {
 
   private WhyWording() {}
 
-  /** What differed, what moved, and the word on asynchronous I/O. */
+  /**
+   * What differed, what moved, and the word on asynchronous I/O. Reports no longer use it, but
+   * programs written against 0.1.0 may.
+   */
   public static List<String> lines(Why why) {
     return Stream.concat(differences(why).stream(), findings(why).stream()).toList();
   }

@@ -134,6 +134,10 @@ public final class Wording {
         .formatted(outcome(gate), estimate(gate), bound(gate), limit(gate));
   }
 
+  /**
+   * A scenario's best variant in words. Reports no longer use it, but programs written against
+   * 0.1.0 may.
+   */
   public static String best(BestVariant best) {
     return "%s, at %s. %s"
         .formatted(
