@@ -1,5 +1,6 @@
 @import io.pgtrial.api.Json
-@import io.pgtrial.api.internal.*
+@import io.pgtrial.api.internal.report.*
+@import io.pgtrial.api.internal.run.*
 @import io.pgtrial.api.report.*
 @import io.pgtrial.service.html.Frame
 @param Frame frame

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.internal.Feature;
+import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.api.launch.DatabaseUrl;
 import java.io.File;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
 import io.pgtrial.api.document.Spelling;
-import io.pgtrial.api.internal.Submissions;
+import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.plan.Params;
 import io.pgtrial.api.plan.Plan;
 import java.nio.file.Path;

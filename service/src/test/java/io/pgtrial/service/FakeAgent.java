@@ -14,7 +14,7 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.api.internal.Feature;
+import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;

@@ -1,9 +1,9 @@
 package io.pgtrial.cli.text;
 
 import io.pgtrial.api.Groups;
-import io.pgtrial.api.internal.Explanations;
-import io.pgtrial.api.internal.NothingCompared;
-import io.pgtrial.api.internal.Recommendations;
+import io.pgtrial.api.internal.report.Explanations;
+import io.pgtrial.api.internal.run.NothingCompared;
+import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.Wording;

@@ -7,7 +7,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.history.Import;
-import io.pgtrial.api.internal.Submissions;
+import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScenarioKey;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.internal.VerdictWord;
+import io.pgtrial.api.internal.run.VerdictWord;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.Wording;

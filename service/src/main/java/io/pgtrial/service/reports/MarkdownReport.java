@@ -2,9 +2,9 @@ package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.internal.Explanations;
-import io.pgtrial.api.internal.NothingCompared;
-import io.pgtrial.api.internal.Recommendations;
+import io.pgtrial.api.internal.report.Explanations;
+import io.pgtrial.api.internal.run.NothingCompared;
+import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Markdown;

@@ -1,7 +1,7 @@
 package io.pgtrial.service.runs;
 
 import io.pgtrial.api.Page;
-import io.pgtrial.api.internal.Submissions;
+import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
 import io.pgtrial.api.run.Annotation;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
-import io.pgtrial.api.internal.Submissions;
+import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;

@@ -7,7 +7,7 @@ import io.pgtrial.agent.target.VariantCheck;
 import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
-import io.pgtrial.api.internal.Feature;
+import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;

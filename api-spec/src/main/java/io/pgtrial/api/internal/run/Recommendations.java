@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal;
+package io.pgtrial.api.internal.run;
 
 import static java.util.Objects.requireNonNullElse;
 

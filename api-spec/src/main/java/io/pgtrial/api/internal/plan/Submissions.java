@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal;
+package io.pgtrial.api.internal.plan;
 
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;

@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal;
+package io.pgtrial.api.internal.report;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import io.pgtrial.api.Groups;
+import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.run.Comparison;

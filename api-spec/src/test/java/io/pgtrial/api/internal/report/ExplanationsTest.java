@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal;
+package io.pgtrial.api.internal.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal;
+package io.pgtrial.api.internal.run;
 
 import io.pgtrial.api.run.Comparison;
 
