@@ -37,6 +37,13 @@ final class Machine implements AutoCloseable {
   static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
+  /**
+   * The tests start over a hundred JVMs, and few live long enough to repay optimising or verifying
+   * their code.
+   */
+  private static final String SHORT_LIVED =
+      "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
   final Path folder = TestPostgres.scratchFolder();
   final Path home;
   final Map<String, String> environment = new HashMap<>();
@@ -106,7 +113,9 @@ final class Machine implements AutoCloseable {
             "PGTRIAL_PROGRAMS",
             CHECKOUT.resolve("target/programs").toString(),
             "JAVA_HOME",
-            System.getProperty("java.home")));
+            System.getProperty("java.home"),
+            "JAVA_TOOL_OPTIONS",
+            SHORT_LIVED));
   }
 
   /** A machine that shares the tests' downloads of PostgreSQL. */
