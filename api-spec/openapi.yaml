@@ -957,7 +957,7 @@ components:
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
         recommendations:
           type: array
-          description: One for each host of a completed run that compared variants, unless a gate or a capacity is its answer.
+          description: One for each host that compared variants, unless the run is an error, or a gate or a capacity is its answer.
           items:
             type: object
             required: [host, variant, advice, postgresql_conf]

@@ -136,6 +136,7 @@ class RunsTest extends ServiceTestBase {
 
     Report report = awaitReport(run);
     assertThat(report.status()).isEqualTo(RunStatus.CANCELLED);
+    assertThat(report.recommendations()).isEmpty();
     assertThat(report.outcome()).isEqualTo(Outcome.ERROR);
     assertThat(report.trials())
         .extracting(Trial::status)

@@ -151,12 +151,7 @@ public final class Recommender {
   /** What speaks against a variant, as a clause about it. */
   private Optional<String> objection(String variant) {
     return objection(variant, "it was worse in ", row -> row.verdict() == Verdict.WORSE)
-        .or(
-            () ->
-                objection(
-                    variant,
-                    "it lost trials in ",
-                    row -> row.lostTrials() != null && row.lostTrials().variant() > 0))
+        .or(() -> objection(variant, "it lost trials in ", Recommender::variantMayHaveLostTrials))
         .or(
             () ->
                 objection(
@@ -175,6 +170,13 @@ public final class Recommender {
   private Optional<String> objection(String variant, String words, Predicate<Comparison> applies) {
     List<Comparison> rows = rowsOf(variant).stream().filter(applies).toList();
     return rows.isEmpty() ? Optional.empty() : Optional.of(words + titles(rows));
+  }
+
+  /** 0.1.0 did not record which side lost trials, or why. */
+  private static boolean variantMayHaveLostTrials(Comparison row) {
+    return row.lostTrials() == null
+        ? row.excluded().invalid() + row.excluded().failed() > 0
+        : row.lostTrials().variant() > 0;
   }
 
   /** In how many scenarios the variant is shown to be worse than the best one. */

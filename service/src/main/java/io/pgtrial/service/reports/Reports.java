@@ -5,9 +5,9 @@ import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
-import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Recommender;
@@ -62,7 +62,7 @@ public class Reports {
     // A gate or a capacity is the run's answer, unless the run also tries settings against each
     // other.
     boolean isAChoice =
-        run.status() == RunStatus.COMPLETED
+        run.outcome() != Outcome.ERROR
             && !comparisons.isEmpty()
             && (!best.isEmpty() || (gates.isEmpty() && measured.isEmpty()));
     return new Report(
