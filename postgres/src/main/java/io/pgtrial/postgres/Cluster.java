@@ -20,6 +20,19 @@ import java.util.Map;
 public record Cluster(Installation installation, Account account, Path dataDirectory) {
   public static final String SUPERUSER = "postgres";
 
+  /**
+   * What every start sets, besides the port. A fast shutdown that meets crash recovery can hang,
+   * and whoever started the server must hear of a crash.
+   */
+  public static final Map<String, String> FIXED_SETTINGS =
+      Map.of(
+          "listen_addresses",
+          Server.ADDRESS,
+          "unix_socket_directories",
+          "",
+          "restart_after_crash",
+          "off");
+
   private static final int PORT_ATTEMPTS = 5;
 
   /** Runs initdb, with UTF-8, the C locale and password authentication. */
@@ -72,12 +85,9 @@ public record Cluster(Installation installation, Account account, Path dataDirec
   /** On the port that it had before, so that its clients find it again. */
   public Server start(Map<String, String> settings, int port) throws IOException {
     Map<String, String> all = new LinkedHashMap<>(settings);
-    all.put("listen_addresses", Server.ADDRESS);
+    all.putAll(FIXED_SETTINGS);
     all.put("port", String.valueOf(port));
-    all.put("unix_socket_directories", "");
-    // A fast shutdown that meets crash recovery can hang, and whoever started the server must hear
-    // of a crash.
-    all.put("restart_after_crash", "off");
+
     Path config = sibling(".conf");
     Files.writeString(config, ConfigFile.render(dataDirectory.resolve("postgresql.conf"), all));
     Files.setPosixFilePermissions(config, PosixFilePermissions.fromString("rw-r--r--"));

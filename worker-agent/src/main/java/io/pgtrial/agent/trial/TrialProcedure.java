@@ -21,6 +21,7 @@ import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One trial, from a stopped cluster to a stopped cluster. */
@@ -152,8 +154,10 @@ final class TrialProcedure {
   private Map<String, String> settingSources(ServerSettings inEffect) {
     Set<String> planned = variant.settings().keySet();
     Map<String, String> sources = inEffect.sources(planned, variant.isTarget());
-    settings().keySet().stream()
-        .filter(name -> !planned.contains(name))
+    Stream.concat(
+            settings().keySet().stream(),
+            variant.isTarget() ? Stream.empty() : Cluster.FIXED_SETTINGS.keySet().stream())
+        .filter(name -> !planned.contains(name) && inEffect.get(name).isPresent())
         .forEach(name -> sources.put(name, "set by pgtrial"));
     return sources;
   }

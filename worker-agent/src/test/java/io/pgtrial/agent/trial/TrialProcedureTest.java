@@ -55,7 +55,8 @@ class TrialProcedureTest {
               assertThat(warm.metrics().count(Metric.READ_BYTES)).isLessThan(100_000);
               assertThat(cold.evidence().ioMethod()).isEqualTo(ioMethod);
               assertThat(cold.evidence().settingSources())
-                  .containsOnly(entry("autovacuum", "set by pgtrial"));
+                  .containsOnlyKeys("autovacuum", "listen_addresses", "restart_after_crash")
+                  .containsValue("set by pgtrial");
               assertThat(cold.evidence().serverVersion()).startsWith(variant.substring(2, 4));
               assertThat(cold.evidence().settings())
                   .contains(entry("shared_buffers", "256MB"), entry("data_checksums", "on"));
