@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class TrialProcedureTest {
   @AutoClose private final TestHost host = new TestHost();
 
@@ -79,7 +80,6 @@ class TrialProcedureTest {
 
   @Test
   @Tag("alone")
-  @Tag("slow")
   void systemEvictionNeedsTheConfigsConsentAndRoot() {
     Assignment assignment =
         TestHost.assignment(
