@@ -21,7 +21,7 @@ class BrowserIT {
       workloads: [{type: select-only, scale: 1, duration: 2s, rate: 50}]
       """;
 
-  /** Its second trial lasts until it is cancelled, so a slow browser cannot miss the live view. */
+  /** The second trial lasts until it is cancelled, so a slow browser cannot miss the live view. */
   private static final String ENDLESS =
       """
       name: endless

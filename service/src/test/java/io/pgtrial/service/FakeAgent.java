@@ -74,7 +74,7 @@ final class FakeAgent {
             halted));
   }
 
-  /** Until this is called, it describes itself as an agent of 0.1.0 does. */
+  /** Makes the agent report every feature. Until then it reports none, like an agent of 0.1.0. */
   FakeAgent upgraded() {
     ObjectNode description = Json.MAPPER.valueToTree(host);
     description.putPOJO("features", Feature.allNames());

@@ -46,7 +46,7 @@ class RunCloser implements DisposableBean {
   /** With pauses of 2, 4, 8 and 16 seconds between them. */
   private static final int MAX_TRIES = 5;
 
-  /** So many trials settle in about a second. */
+  /** A run of this many trials settles in about a second. */
   private static final int MOST_TRIALS_OF_A_SMALL_RUN = 2000;
 
   private static final Duration CANCEL_WAIT = Duration.ofSeconds(5);

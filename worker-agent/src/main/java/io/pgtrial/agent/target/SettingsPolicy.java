@@ -79,7 +79,7 @@ public final class SettingsPolicy {
     return variant.settings().keySet().stream().filter(name -> name.contains(".")).toList();
   }
 
-  /** As {@link #forFile}, without the settings of extensions. */
+  /** Returns the settings of {@link #forFile} that do not belong to an extension. */
   public static Map<String, String> ofServerItself(Variant variant) {
     Map<String, String> settings = forFile(variant);
     ofExtensions(variant).forEach(settings::remove);
