@@ -7,7 +7,6 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.run.Report;
-import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Processes;
@@ -158,15 +157,9 @@ final class Deployment implements AutoCloseable {
         stored.size() - distinct.size() + measuredTwice);
   }
 
-  /** How long after the last fault the run's first failed trial ended. */
-  Duration timeToFail(Report report) {
-    return Duration.between(
-        injectedAt,
-        report.trials().stream()
-            .filter(trial -> trial.status() == TrialStatus.FAILED)
-            .findFirst()
-            .orElseThrow()
-            .endedAt());
+  /** Returns the time from the last fault to the end of the run, the server's shutdown included. */
+  Duration timeToEnd(Report report) {
+    return Duration.between(injectedAt, report.endedAt());
   }
 
   Path spool() {

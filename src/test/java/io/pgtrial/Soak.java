@@ -38,7 +38,7 @@ class Soak {
         if (fault == Deployment.Fault.KILL_BACKEND) {
           assertThat(report.reason()).contains("was terminated by signal 9");
           System.out.println(
-              "  its trial failed after " + deployment.timeToFail(report).toMillis() + " ms");
+              "  its run ended after " + deployment.timeToEnd(report).toMillis() + " ms");
         } else if (fault == Deployment.Fault.FREEZE_DRIVER) {
           FaultsIT.assertOnlyPausedTrialsAreLeftOut(report);
         } else if (report.outcome() == Outcome.PASSED) {
