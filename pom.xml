@@ -27,6 +27,7 @@
 
   <modules>
     <module>api-spec</module>
+    <module>launch</module>
     <module>db</module>
     <module>postgres</module>
     <module>service</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>io.pgtrial</groupId>
         <artifactId>pgtrial-api-spec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-launch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

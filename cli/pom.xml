@@ -18,6 +18,10 @@
       <artifactId>pgtrial-api-spec</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-launch</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>

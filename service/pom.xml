@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-launch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
       <artifactId>pgtrial-db</artifactId>
     </dependency>
     <dependency>

@@ -22,16 +22,12 @@ final class Names {
     return flags(new CommandLine(Pgtrial.class)).sorted().toList();
   }
 
-  /**
-   * The packages {@code launch} and {@code internal} are between the programs of one release only.
-   */
+  /** The package {@code internal} is between the programs of one release only. */
   static List<String> ofPublicClasses() {
     return new ClassFileImporter()
         .importPackages("io.pgtrial.api").stream()
             .filter(
-                type ->
-                    isPublic(type)
-                        && !type.getPackageName().matches(".*\\.(launch|internal)(\\..*)?"))
+                type -> isPublic(type) && !type.getPackageName().matches(".*\\.internal(\\..*)?"))
             .flatMap(type -> type.getMembers().stream())
             .filter(
                 member ->

@@ -2,7 +2,7 @@ package io.pgtrial;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Server;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.internal.plan.Feature;
-import io.pgtrial.api.launch.DatabaseUrl;
+import io.pgtrial.launch.DatabaseUrl;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.pgtrial.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Installation;

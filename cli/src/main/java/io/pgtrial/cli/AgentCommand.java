@@ -1,10 +1,10 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.launch.AgentOrders;
 import io.pgtrial.cli.local.Address;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Program;
+import io.pgtrial.launch.AgentOrders;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.launch.ServiceOrders;
 import io.pgtrial.cli.local.LocalSession;
+import io.pgtrial.launch.ServiceOrders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

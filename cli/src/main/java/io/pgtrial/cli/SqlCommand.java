@@ -2,12 +2,12 @@ package io.pgtrial.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgtrial.api.launch.DatabaseUrl;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ResultText;
+import io.pgtrial.launch.DatabaseUrl;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.sql.Connection;

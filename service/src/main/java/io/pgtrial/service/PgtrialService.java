@@ -2,9 +2,9 @@ package io.pgtrial.service;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pgtrial.api.launch.DatabaseUrl;
-import io.pgtrial.api.launch.Lifeline;
-import io.pgtrial.api.launch.ServiceOrders;
+import io.pgtrial.launch.DatabaseUrl;
+import io.pgtrial.launch.Lifeline;
+import io.pgtrial.launch.ServiceOrders;
 import io.pgtrial.postgres.PostgresException;
 import io.pgtrial.service.access.FirstToken;
 import io.pgtrial.service.warehouse.EmbeddedWarehouse;

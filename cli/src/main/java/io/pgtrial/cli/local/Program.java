@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.document.Sizes;
-import io.pgtrial.api.launch.AgentOrders;
-import io.pgtrial.api.launch.DoctorOrders;
-import io.pgtrial.api.launch.Lifeline;
-import io.pgtrial.api.launch.ServiceOrders;
+import io.pgtrial.launch.AgentOrders;
+import io.pgtrial.launch.DoctorOrders;
+import io.pgtrial.launch.Lifeline;
+import io.pgtrial.launch.ServiceOrders;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.File;

@@ -2,7 +2,7 @@ package io.pgtrial.service.access;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
 import jakarta.servlet.FilterChain;

@@ -1,6 +1,6 @@
 package io.pgtrial.service.access;
 
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;

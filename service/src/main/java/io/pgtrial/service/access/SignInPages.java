@@ -2,7 +2,7 @@ package io.pgtrial.service.access;
 
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.SignInLink;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;

@@ -7,7 +7,7 @@ import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.document.Durations;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Refusal;

@@ -2,7 +2,6 @@ package io.pgtrial.service.history;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.internal.SetupSessions;
-import io.pgtrial.api.launch.Secrets;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Eviction;
@@ -12,6 +11,7 @@ import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Script;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.launch.Secrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

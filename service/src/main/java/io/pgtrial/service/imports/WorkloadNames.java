@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

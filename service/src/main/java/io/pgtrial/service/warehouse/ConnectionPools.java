@@ -6,7 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.pgtrial.api.Words;
-import io.pgtrial.api.launch.DatabaseUrl;
+import io.pgtrial.launch.DatabaseUrl;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;

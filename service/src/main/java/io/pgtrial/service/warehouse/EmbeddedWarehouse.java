@@ -2,8 +2,8 @@ package io.pgtrial.service.warehouse;
 
 import static java.util.Comparator.comparing;
 
-import io.pgtrial.api.launch.LockFile;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.LockFile;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.launch.AgentOrders;
+import io.pgtrial.launch.AgentOrders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

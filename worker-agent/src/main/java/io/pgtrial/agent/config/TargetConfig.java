@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.launch.DatabaseUrl;
+import io.pgtrial.launch.DatabaseUrl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -8,7 +8,7 @@ import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.pgtrial.agent.existing;
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.api.Json;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

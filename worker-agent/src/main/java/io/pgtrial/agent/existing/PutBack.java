@@ -3,7 +3,7 @@ package io.pgtrial.agent.existing;
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.launch.LockFile;
+import io.pgtrial.launch.LockFile;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
 import java.nio.file.Path;

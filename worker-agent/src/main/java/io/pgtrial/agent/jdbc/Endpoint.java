@@ -1,6 +1,6 @@
 package io.pgtrial.agent.jdbc;
 
-import io.pgtrial.api.launch.DatabaseUrl;
+import io.pgtrial.launch.DatabaseUrl;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.agent.linux.Libc;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.nio.file.Files;

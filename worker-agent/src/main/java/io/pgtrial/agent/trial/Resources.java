@@ -3,7 +3,7 @@ package io.pgtrial.agent.trial;
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.existing.Journal;
 import io.pgtrial.agent.target.Datasets;
-import io.pgtrial.api.launch.Secrets;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Installations;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.pgtrial.agent.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgtrial.api.launch.AgentOrders;
+import io.pgtrial.launch.AgentOrders;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.pgtrial.api.launch;
+package io.pgtrial.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;

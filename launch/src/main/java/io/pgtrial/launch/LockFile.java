@@ -1,4 +1,4 @@
-package io.pgtrial.api.launch;
+package io.pgtrial.launch;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.WRITE;

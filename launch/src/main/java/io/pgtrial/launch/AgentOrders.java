@@ -1,4 +1,4 @@
-package io.pgtrial.api.launch;
+package io.pgtrial.launch;
 
 import java.net.URI;
 import java.util.Map;

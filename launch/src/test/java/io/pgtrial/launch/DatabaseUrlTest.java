@@ -1,4 +1,4 @@
-package io.pgtrial.api.launch;
+package io.pgtrial.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package io.pgtrial.api.launch;
+package io.pgtrial.launch;
 
 import org.jspecify.annotations.Nullable;
 

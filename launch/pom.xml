@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pgtrial</groupId>
+    <artifactId>pgtrial</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>pgtrial-launch</artifactId>
+  <description>How the CLI starts the other programs, and the secrets and locks that they share</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-api-spec</artifactId>
+    </dependency>
+  </dependencies>
+</project>
