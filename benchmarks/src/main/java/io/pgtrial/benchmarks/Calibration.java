@@ -1,7 +1,7 @@
 package io.pgtrial.benchmarks;
 
 import io.pgtrial.agent.driver.Driver;
-import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.trial.WarmDriver;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;

@@ -1,6 +1,6 @@
 package io.pgtrial.benchmarks;
 
-import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.postgres.Installation;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,11 +3,11 @@ package io.pgtrial.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.agent.config.AgentConfig;
-import io.pgtrial.agent.target.DatasetUse;
-import io.pgtrial.agent.target.Datasets;
-import io.pgtrial.agent.target.Target;
-import io.pgtrial.agent.target.Testbed;
-import io.pgtrial.agent.target.WorkingCopy;
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.dataset.Datasets;
+import io.pgtrial.agent.dataset.WorkingCopy;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;

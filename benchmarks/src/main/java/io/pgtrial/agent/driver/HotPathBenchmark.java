@@ -6,7 +6,7 @@ import io.pgtrial.agent.evaluation.Scope;
 import io.pgtrial.agent.evaluation.Variable;
 import io.pgtrial.agent.jdbc.Parameterized;
 import io.pgtrial.agent.jdbc.Wire;
-import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.script.Command;

@@ -2,8 +2,8 @@ package io.pgtrial.agent.control;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.doctor.HostChecks;
-import io.pgtrial.agent.target.RunFailure;
-import io.pgtrial.agent.target.VariantCheck;
+import io.pgtrial.agent.provider.VariantCheck;
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;

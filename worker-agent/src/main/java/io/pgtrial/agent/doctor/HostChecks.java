@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.linux.Procfs;
-import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.plan.Eviction;

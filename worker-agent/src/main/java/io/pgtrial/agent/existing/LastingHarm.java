@@ -1,6 +1,6 @@
 package io.pgtrial.agent.existing;
 
-import io.pgtrial.agent.target.Setting;
+import io.pgtrial.agent.settings.Setting;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;

@@ -1,13 +1,13 @@
 package io.pgtrial.agent.existing;
 
-import io.pgtrial.agent.target.DatasetUse;
-import io.pgtrial.agent.target.Provider;
-import io.pgtrial.agent.target.RunFailure;
-import io.pgtrial.agent.target.ServerSettings;
-import io.pgtrial.agent.target.Setting;
-import io.pgtrial.agent.target.SettingsPolicy;
-import io.pgtrial.agent.target.Target;
-import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.provider.Provider;
+import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.settings.Setting;
+import io.pgtrial.agent.settings.SettingsPolicy;
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.PostgresException;

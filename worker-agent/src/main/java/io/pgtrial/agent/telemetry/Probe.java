@@ -1,8 +1,8 @@
 package io.pgtrial.agent.telemetry;
 
 import io.pgtrial.agent.linux.Procfs;
-import io.pgtrial.agent.target.ServerSettings;
-import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.Json;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package io.pgtrial.agent.telemetry;
 
-import io.pgtrial.agent.target.ServerSettings;
-import io.pgtrial.agent.target.Target;
+import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.Wait;

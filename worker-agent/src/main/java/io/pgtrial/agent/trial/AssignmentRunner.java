@@ -1,9 +1,9 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.driver.LoadFailure;
-import io.pgtrial.agent.target.PageCache;
-import io.pgtrial.agent.target.RunFailure;
-import io.pgtrial.agent.target.SettingsPolicy;
+import io.pgtrial.agent.settings.SettingsPolicy;
+import io.pgtrial.agent.testbed.PageCache;
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.document.InvalidDocument;

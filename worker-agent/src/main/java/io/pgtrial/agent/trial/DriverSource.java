@@ -1,7 +1,7 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.driver.Driver;
-import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.agent.testbed.Testbed;
 import java.io.IOException;
 import java.sql.SQLException;
 

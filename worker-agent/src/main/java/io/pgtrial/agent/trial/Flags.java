@@ -2,7 +2,7 @@ package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.existing.ExistingServer;
-import io.pgtrial.agent.target.OwnClusters;
-import io.pgtrial.agent.target.PageCache;
-import io.pgtrial.agent.target.Provider;
-import io.pgtrial.agent.target.RunFailure;
-import io.pgtrial.agent.target.VariantCheck;
+import io.pgtrial.agent.provider.OwnClusters;
+import io.pgtrial.agent.provider.Provider;
+import io.pgtrial.agent.provider.VariantCheck;
+import io.pgtrial.agent.testbed.PageCache;
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Variant;

@@ -1,8 +1,8 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.existing.Journal;
-import io.pgtrial.agent.target.Datasets;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Installations;

@@ -2,8 +2,8 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.Rehearsal;
-import io.pgtrial.agent.target.Target;
-import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Job;
 import java.io.IOException;
 import java.sql.SQLException;

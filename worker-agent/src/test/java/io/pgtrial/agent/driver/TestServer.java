@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.dataset.Datasets;
+import io.pgtrial.agent.dataset.WorkingCopy;
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Rows;
 import io.pgtrial.agent.jdbc.Wire;
-import io.pgtrial.agent.target.DatasetUse;
-import io.pgtrial.agent.target.Datasets;
-import io.pgtrial.agent.target.Target;
-import io.pgtrial.agent.target.WorkingCopy;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.plan.Job;

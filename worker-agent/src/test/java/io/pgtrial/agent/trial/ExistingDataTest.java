@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.pgtrial.agent.target.DiskSpace;
+import io.pgtrial.agent.dataset.DiskSpace;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.postgres.Folders;

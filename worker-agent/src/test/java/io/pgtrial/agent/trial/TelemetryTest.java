@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.agent.linux.Procfs;
-import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.driver.Driver;
-import io.pgtrial.agent.target.Testbed;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Sample;

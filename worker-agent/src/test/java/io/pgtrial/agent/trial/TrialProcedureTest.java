@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.agent.config.AgentConfig;
-import io.pgtrial.agent.target.PageCache;
+import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;

@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.settings;
 
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Rows;

@@ -1,5 +1,12 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.provider;
 
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.dataset.Datasets;
+import io.pgtrial.agent.dataset.WorkingCopy;
+import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.settings.SettingsPolicy;
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.Installation;

@@ -1,8 +1,11 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.agent.testbed.DataFiles;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.nio.file.Path;

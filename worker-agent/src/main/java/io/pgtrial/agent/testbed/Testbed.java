@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.testbed;
 
 import java.io.IOException;
 import java.sql.SQLException;

@@ -1,5 +1,6 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.report.Figures;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Scenario;

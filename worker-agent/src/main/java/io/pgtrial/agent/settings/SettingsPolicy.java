@@ -1,7 +1,8 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.plan.Variant;
 import java.util.LinkedHashMap;
 import java.util.List;

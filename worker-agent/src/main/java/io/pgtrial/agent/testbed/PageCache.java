@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.testbed;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.linux.Libc;

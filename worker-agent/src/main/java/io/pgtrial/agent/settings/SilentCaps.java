@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.settings;
 
 import java.util.ArrayList;
 import java.util.List;

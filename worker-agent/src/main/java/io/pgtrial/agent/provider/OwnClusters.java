@@ -1,5 +1,9 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.provider;
 
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.dataset.Datasets;
+import io.pgtrial.agent.testbed.PageCache;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;

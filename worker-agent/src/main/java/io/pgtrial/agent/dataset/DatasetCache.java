@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;

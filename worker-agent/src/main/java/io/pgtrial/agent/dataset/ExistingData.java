@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.postgres.Folders;

@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;

@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.settings;
 
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,11 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;

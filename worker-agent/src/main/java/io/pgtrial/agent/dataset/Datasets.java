@@ -1,7 +1,8 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.launch.Secrets;

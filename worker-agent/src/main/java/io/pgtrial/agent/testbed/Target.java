@@ -1,4 +1,4 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.testbed;
 
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.postgres.PostgresException;

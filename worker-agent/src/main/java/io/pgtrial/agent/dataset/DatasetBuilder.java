@@ -1,7 +1,9 @@
-package io.pgtrial.agent.target;
+package io.pgtrial.agent.dataset;
 
 import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.agent.testbed.DataFiles;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.script.Protocol;
