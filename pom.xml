@@ -31,6 +31,7 @@
     <module>db</module>
     <module>postgres</module>
     <module>service</module>
+    <module>driver</module>
     <module>worker-agent</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>io.pgtrial</groupId>
         <artifactId>pgtrial-launch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-driver</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

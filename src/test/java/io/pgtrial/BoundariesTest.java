@@ -34,10 +34,14 @@ class BoundariesTest {
                 .definedBy("io.pgtrial.service..")
                 .layer("agent")
                 .definedBy("io.pgtrial.agent..")
+                .layer("driver")
+                .definedBy("io.pgtrial.driver..")
                 .layer("cli")
                 .definedBy("io.pgtrial.cli..")
                 .whereLayer("api-spec")
-                .mayOnlyBeAccessedByLayers("launch", "service", "agent", "cli")
+                .mayOnlyBeAccessedByLayers("launch", "service", "driver", "agent", "cli")
+                .whereLayer("driver")
+                .mayOnlyBeAccessedByLayers("agent")
                 .whereLayer("launch")
                 .mayOnlyBeAccessedByLayers("service", "agent", "cli")
                 .whereLayer("postgres")
@@ -59,7 +63,7 @@ class BoundariesTest {
         .and(
             noClasses()
                 .that()
-                .resideOutsideOfPackage("io.pgtrial.agent.jdbc")
+                .resideOutsideOfPackage("io.pgtrial.driver.jdbc")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.postgresql.core..")
@@ -67,11 +71,10 @@ class BoundariesTest {
         .and(
             noClasses()
                 .that()
-                .resideInAPackage("io.pgtrial.agent.driver")
+                .resideInAPackage("io.pgtrial.driver..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                    "io.pgtrial.postgres..", "io.pgtrial.agent.target..", "io.pgtrial.api.client..")
+                .resideInAPackage("io.pgtrial.api.client..")
                 .because("the driver only drives load"))
         .check(source);
   }

@@ -2,8 +2,8 @@ package io.pgtrial.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Cluster;

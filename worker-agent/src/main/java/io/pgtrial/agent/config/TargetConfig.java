@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.DatabaseUrl;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,6 +29,14 @@ public record TargetConfig(
   /** A journal of 0.1.0 has no allowed settings. */
   public TargetConfig {
     allowedSettings = requireNonNullElse(allowedSettings, Set.of());
+  }
+
+  /** The server, as the role of its URL. */
+  public Endpoint admin() {
+    return new Endpoint(
+        url.jdbcUrl(),
+        url.credentials().getOrDefault("user", ""),
+        url.credentials().getOrDefault("password", ""));
   }
 
   private static final List<String> KEYS =

@@ -1,12 +1,12 @@
 package io.pgtrial.agent.dataset;
 
-import io.pgtrial.agent.jdbc.Endpoint;
-import io.pgtrial.agent.jdbc.Wire;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.script.Protocol;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.sql.Connection;

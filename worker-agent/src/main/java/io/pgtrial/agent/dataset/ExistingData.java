@@ -5,10 +5,10 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.agent.config.DatasetConfig;
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Installations;

@@ -1,7 +1,7 @@
 package io.pgtrial.agent.dataset;
 
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
 import java.io.IOException;

@@ -6,8 +6,8 @@ import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.dataset.ExistingData;
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.agent.Finding;
+import io.pgtrial.driver.jdbc.Endpoint;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -27,7 +27,7 @@ public final class ConfigChecks {
 
   private static Finding target(TargetConfig target) {
     String check = "target " + target.name();
-    Endpoint admin = Endpoint.of(target.url());
+    Endpoint admin = target.admin();
     try {
       String version = admin.value("SHOW server_version").orElseThrow();
       if (admin

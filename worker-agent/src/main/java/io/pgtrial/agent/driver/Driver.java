@@ -2,11 +2,17 @@ package io.pgtrial.agent.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.driver.DriverMain;
+import io.pgtrial.driver.Engine;
+import io.pgtrial.driver.LoadFailure;
+import io.pgtrial.driver.Measurement;
+import io.pgtrial.driver.Reply;
+import io.pgtrial.driver.Request;
+import io.pgtrial.driver.jdbc.Endpoint;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;

@@ -1,10 +1,11 @@
 package io.pgtrial.agent.driver;
 
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Script;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.script.Protocol;
+import io.pgtrial.driver.Engine;
+import io.pgtrial.driver.jdbc.Endpoint;
 import java.util.List;
 import java.util.Map;
 
@@ -55,8 +56,8 @@ public final class Rehearsal {
   private static Job standInFor(Job job) {
     boolean timed = job.stop().timed();
     int clients =
-        job.clients() > Phase.mostPlatformThreads()
-            ? Math.min(Phase.mostPlatformThreads() + 1, MOST_CLIENTS)
+        job.clients() > Engine.mostPlatformThreads()
+            ? Math.min(Engine.mostPlatformThreads() + 1, MOST_CLIENTS)
             : FEW_CLIENTS;
     return new Job.Scripted(
         List.of(SCRIPT),

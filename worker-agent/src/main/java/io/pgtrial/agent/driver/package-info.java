@@ -1,4 +1,4 @@
-/** The load engine, and the child JVM that keeps it apart from the agent's own work. */
+/** The agent's handle on the driver's JVM. */
 @NullMarked
 package io.pgtrial.agent.driver;
 

@@ -1,6 +1,6 @@
 package io.pgtrial.agent.existing;
 
-import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Processes;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -6,7 +6,6 @@ import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.DiskSpace;
 import io.pgtrial.agent.dataset.ExistingData;
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.linux.Procfs;
 import io.pgtrial.agent.provider.Provider;
 import io.pgtrial.agent.testbed.PageCache;
@@ -17,6 +16,7 @@ import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
     this.existingData = existingData;
     this.pageCache = pageCache;
     this.lock = lock;
-    this.admin = Endpoint.of(entry.target().url());
+    this.admin = entry.target().admin();
     this.control =
         Optional.ofNullable(entry.target().control()).map(_ -> new ServerControl(entry, journal));
     this.dataDirectory = control.isPresent() ? watchableDataDirectory(admin) : Optional.empty();
@@ -89,7 +89,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
             Map.of(target.name(), target),
             each -> each.target().name().equals(target.name())));
     try {
-      Connection lock = Endpoint.of(target.url()).connect();
+      Connection lock = target.admin().connect();
       try {
         awaitTurn(
             lock,

@@ -1,7 +1,6 @@
 package io.pgtrial.agent.existing;
 
 import io.pgtrial.agent.config.TargetConfig;
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.launch.LockFile;
 import io.pgtrial.postgres.PostgresException;
@@ -91,7 +90,7 @@ public final class PutBack {
         new ServerControl(entry, journal).putBack();
       }
       halts = false;
-      ScratchDatabase.dropAll(Endpoint.of(entry.target().url()), entry.prefix());
+      ScratchDatabase.dropAll(entry.target().admin(), entry.prefix());
       journal.strike(entry);
       log.info("target {} is back as it was", name);
       return Optional.empty();

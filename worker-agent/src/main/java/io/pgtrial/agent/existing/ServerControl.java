@@ -8,9 +8,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.config.TargetConfig;
-import io.pgtrial.agent.jdbc.Endpoint;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.ConfigFile;
 import io.pgtrial.postgres.PostgresException;
 import io.pgtrial.postgres.Processes;
@@ -53,7 +53,7 @@ final class ServerControl {
     this.entry = entry;
     this.control = requireNonNull(entry.target().control());
     this.journal = journal;
-    this.admin = Endpoint.of(entry.target().url());
+    this.admin = entry.target().admin();
     this.includeFile = Path.of(control.includeFile());
   }
 

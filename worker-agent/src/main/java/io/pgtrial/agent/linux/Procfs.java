@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -42,17 +41,6 @@ public final class Procfs {
         .map(List::of)
         .filter(words -> words.contains("read_bytes:"))
         .map(words -> Long.parseLong(words.get(words.indexOf("read_bytes:") + 1)));
-  }
-
-  /**
-   * How long the calling platform thread has been ready to run and waiting for a CPU; zero if the
-   * kernel does not say.
-   */
-  public static Duration runQueueWaitOfThread() {
-    return Duration.ofNanos(
-        read("/proc/thread-self/schedstat")
-            .map(text -> Long.parseLong(fields(text)[1]))
-            .orElse(0L));
   }
 
   public static Optional<HostCpu> hostCpu() {

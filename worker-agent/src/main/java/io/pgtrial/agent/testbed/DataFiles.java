@@ -2,7 +2,7 @@ package io.pgtrial.agent.testbed;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.pgtrial.agent.jdbc.Wire;
+import io.pgtrial.driver.jdbc.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

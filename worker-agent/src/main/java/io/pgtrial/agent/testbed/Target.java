@@ -1,6 +1,6 @@
 package io.pgtrial.agent.testbed;
 
-import io.pgtrial.agent.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.PostgresException;
 import java.nio.file.Path;
 import java.util.Optional;

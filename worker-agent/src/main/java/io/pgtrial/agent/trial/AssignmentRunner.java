@@ -1,6 +1,5 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.agent.driver.LoadFailure;
 import io.pgtrial.agent.settings.SettingsPolicy;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
@@ -11,6 +10,7 @@ import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.driver.LoadFailure;
 import io.pgtrial.launch.LockFile;
 import io.pgtrial.postgres.PostgresException;
 import java.io.Closeable;

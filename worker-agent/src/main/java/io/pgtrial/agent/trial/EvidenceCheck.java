@@ -1,6 +1,5 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;
@@ -8,6 +7,7 @@ import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.api.report.Figures;
+import io.pgtrial.driver.Measurement;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,7 +1,6 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.driver.Driver;
-import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.settings.SettingsPolicy;
 import io.pgtrial.agent.settings.SilentCaps;
@@ -21,6 +20,7 @@ import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.driver.Measurement;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.sql.SQLException;

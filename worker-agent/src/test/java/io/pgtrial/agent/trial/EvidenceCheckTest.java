@@ -2,10 +2,10 @@ package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.agent.driver.Measurement;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.driver.Measurement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

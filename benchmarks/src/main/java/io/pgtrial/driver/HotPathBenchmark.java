@@ -1,0 +1,102 @@
+package io.pgtrial.driver;
+
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.script.Command;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.benchmarks.Workbench;
+import io.pgtrial.driver.evaluation.Evaluator;
+import io.pgtrial.driver.evaluation.Prng;
+import io.pgtrial.driver.evaluation.Scope;
+import io.pgtrial.driver.evaluation.Variable;
+import io.pgtrial.driver.jdbc.Parameterized;
+import io.pgtrial.driver.jdbc.Wire;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.NullUnmarked;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/**
+ * All that our own code does for one select-only transaction in prepared mode, part by part. It is
+ * in the driver's package so that it measures the real classes.
+ */
+@NullUnmarked
+@State(org.openjdk.jmh.annotations.Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 3, time = 1)
+@org.openjdk.jmh.annotations.Measurement(iterations = 5, time = 1)
+@Fork(
+    value = 1,
+    jvmArgs = {
+      "-XX:+UseSerialGC",
+      "--enable-native-access=ALL-UNNAMED",
+      "--sun-misc-unsafe-memory-access=allow"
+    })
+public class HotPathBenchmark {
+  private Workbench bench;
+  private Target target;
+  private Wire wire;
+  private Variable account;
+  private Evaluator expression;
+  private SqlStep step;
+  private Parameterized statement;
+  private Tally tally;
+
+  @Setup
+  public void connect() throws IOException, SQLException {
+    Job.Scripted job =
+        (Job.Scripted) Workbench.scenario("type: select-only, protocol: prepared").job();
+    ParsedScript script = ParsedScript.of(job.scripts().getFirst());
+    Scope scope = new Scope(new Prng(1));
+    scope.variable("scale").set("10");
+    account = scope.variable("aid");
+    expression = scope.compile(((Command.Assign) script.commands().getFirst()).value());
+    step = new SqlStep(0, script.statements().getFirst(), List.of(account));
+    tally = new Tally(job, List.of(script));
+
+    // Parameters belong to a connection, although binding them sends nothing.
+    bench = new Workbench();
+    target = bench.start(Dataset.EMPTY, Map.of());
+    wire = Wire.open(target.workload(), Protocol.PREPARED);
+    statement = wire.parameterize(script.statements());
+    expression();
+  }
+
+  @TearDown
+  public void disconnect() throws IOException, SQLException {
+    wire.close();
+    target.close();
+    bench.close();
+  }
+
+  @Benchmark
+  public void expression() {
+    account.set(expression.evaluate());
+  }
+
+  @Benchmark
+  public void binding() throws SQLException {
+    step.bind(statement);
+  }
+
+  /** With the three readings of the clock that it takes. */
+  @Benchmark
+  public void recording() {
+    long begin = System.nanoTime();
+    tally.script(0).statement(0).succeeded(System.nanoTime() - begin);
+    tally.succeeded(0, 0, begin, begin, System.nanoTime());
+  }
+}

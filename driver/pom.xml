@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pgtrial</groupId>
+    <artifactId>pgtrial</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>pgtrial-driver</artifactId>
+  <description>The load engine, which executes pgbench scripts over JDBC</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-api-spec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-postgres</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

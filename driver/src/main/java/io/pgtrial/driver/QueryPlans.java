@@ -1,0 +1,146 @@
+package io.pgtrial.driver;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.internal.PlanText;
+import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.script.Command;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.api.script.ScriptError;
+import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.driver.jdbc.Wire;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The plans of a job's statements, each from a session that executed it and with the values that it
+ * first had there. A generic plan could differ from the one that ran, as it does when a partial
+ * index fits only some values.
+ */
+final class QueryPlans {
+  private static final Pattern EXPLAINABLE =
+      Pattern.compile(
+          "(?is)(\\s|\\(|/\\*.*?\\*/)*+(select|with|values|table|insert|update|delete|merge)\\b.*");
+  private static final int MAX_STATEMENTS = 32;
+
+  private static final String OWN_NAME = "pgtrial_explained";
+
+  private final Protocol protocol;
+  private final List<ParsedScript> scripts;
+  private final List<ScriptClient> clients;
+  private final IndexWork indexWork = new IndexWork();
+
+  /** Where a statement is: which part of which SQL command of which script. */
+  private record Place(int script, int command, Command.Sql sql, int part) {}
+
+  QueryPlans(Protocol protocol, List<ParsedScript> scripts, List<Client> clients) {
+    this.protocol = protocol;
+    this.scripts = scripts;
+    this.clients = clients.stream().map(ScriptClient.class::cast).toList();
+  }
+
+  /** The plans in the layout of {@link PlanText}. A statement that no client executed has none. */
+  Optional<String> text() {
+    List<Place> places =
+        IntStream.range(0, scripts.size())
+            .boxed()
+            .flatMap(this::places)
+            .limit(MAX_STATEMENTS)
+            .toList();
+    String plans =
+        places.stream()
+            .flatMap(
+                place ->
+                    plan(place)
+                        .map(plan -> places.size() == 1 ? plan : heading(place) + plan)
+                        .stream())
+            .collect(joining("\n"));
+    return Optional.of(Texts.cut(plans, PlanText.MAX_CHARACTERS)).filter(text -> !text.isEmpty());
+  }
+
+  /** One message can hold several statements, and EXPLAIN would execute all but the first. */
+  private Stream<Place> places(int script) {
+    List<Command.Sql> commands = scripts.get(script).statements();
+    return IntStream.range(0, commands.size())
+        .boxed()
+        .flatMap(
+            command -> {
+              List<Command.Sql> parts = SqlScanner.split(withParameters(commands.get(command)));
+              return IntStream.range(0, parts.size())
+                  .filter(part -> EXPLAINABLE.matcher(parts.get(part).text()).matches())
+                  .mapToObj(part -> new Place(script, command, commands.get(command), part));
+            });
+  }
+
+  private String heading(Place place) {
+    return "%s%s, line %s%s\n"
+        .formatted(
+            PlanText.HEADING,
+            scripts.get(place.script()).name(),
+            place.sql().line(),
+            place.part() == 0 ? "" : ", statement " + (place.part() + 1));
+  }
+
+  private Optional<String> plan(Place place) {
+    for (ScriptClient client : clients) {
+      SqlStep step = client.statement(place.script(), place.command());
+      if (step.firstValues().isPresent()) {
+        try {
+          return Optional.of(plan(client.wire(), step, place.part()));
+        } catch (SQLException | ScriptError _) {
+          // The script may have dropped what the statement read. Its plan is then unknown.
+          return Optional.empty();
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String plan(Wire wire, SqlStep step, int part) throws SQLException {
+    List<@Nullable String> values = step.firstValues().orElseThrow();
+    if (protocol == Protocol.SIMPLE || values.isEmpty()) {
+      return explain(
+          wire,
+          SqlScanner.split(step.substitute(values::get)).stream()
+              .skip(part)
+              .findFirst()
+              .orElseThrow(SQLException::new)
+              .text());
+    }
+    String sql = withParameters(step.sql());
+    StringJoiner arguments = new StringJoiner(", ", "(", ")");
+    for (String value : values) {
+      arguments.add(wire.literal(value));
+    }
+    // The session's own prepared statement knows whether it has gone over to its generic plan.
+    List<String> prepared =
+        wire.column(
+            "SELECT pg_catalog.quote_ident(name) FROM pg_catalog.pg_prepared_statements WHERE statement = "
+                + wire.literal(sql));
+    if (!prepared.isEmpty()) {
+      return explain(wire, "EXECUTE " + prepared.getFirst() + arguments);
+    }
+    wire.execute("PREPARE " + OWN_NAME + " AS " + sql);
+    try {
+      return explain(wire, "EXECUTE " + OWN_NAME + arguments);
+    } finally {
+      wire.execute("DEALLOCATE " + OWN_NAME);
+    }
+  }
+
+  private String explain(Wire wire, String statement) throws SQLException {
+    List<String> plan = wire.column("EXPLAIN (COSTS OFF) " + statement);
+    return Stream.concat(plan.stream(), indexWork.lines(wire, statement, plan).stream())
+        .collect(joining("\n"));
+  }
+
+  private static String withParameters(Command.Sql sql) {
+    return sql.render(index -> "$" + (index + 1));
+  }
+}

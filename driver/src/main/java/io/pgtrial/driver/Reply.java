@@ -1,0 +1,19 @@
+package io.pgtrial.driver;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.pgtrial.api.agent.Sample;
+import org.jspecify.annotations.Nullable;
+
+/** A line from the driver to its agent. Samples come unasked; the rest answer one request each. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+public sealed interface Reply {
+  record Sampled(Sample sample) implements Reply {}
+
+  record Done() implements Reply {}
+
+  record Measured(Measurement measurement) implements Reply {}
+
+  record Explained(@Nullable String queryPlan) implements Reply {}
+
+  record Failed(String reason) implements Reply {}
+}

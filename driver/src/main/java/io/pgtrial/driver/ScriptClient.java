@@ -1,0 +1,148 @@
+package io.pgtrial.driver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.driver.evaluation.EvaluationError;
+import io.pgtrial.driver.evaluation.Prng;
+import io.pgtrial.driver.evaluation.Scope;
+import io.pgtrial.driver.jdbc.Wire;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Picks a script, waits for its turn, executes it and records it, until the phase is over. */
+final class ScriptClient implements Client {
+  private static final Map<String, Metric> RETRYABLE =
+      Map.of("40001", Metric.SERIALIZATION_FAILURES, "40P01", Metric.DEADLOCK_FAILURES);
+
+  private final int number;
+  private final Wire wire;
+  private final Prng random;
+  private final Prng randomAtFirstTry = new Prng(0);
+  private final Prng chooser;
+  private final ScriptRunner[] runners;
+  private final long[] cumulativeWeights;
+  private final int maxTries;
+  private final long latencyLimitNanos;
+
+  ScriptClient(
+      int number,
+      Job.Scripted job,
+      List<ParsedScript> scripts,
+      Scope scope,
+      Prng chooser,
+      Wire wire)
+      throws SQLException {
+    this.number = number;
+    this.wire = wire;
+    this.random = scope.random();
+    this.chooser = chooser;
+    this.maxTries = job.maxTries() == 0 ? Integer.MAX_VALUE : job.maxTries();
+    this.latencyLimitNanos =
+        job.latencyLimit() == null ? Long.MAX_VALUE : job.latencyLimit().toNanos();
+    this.runners = new ScriptRunner[scripts.size()];
+    for (int index = 0; index < runners.length; index++) {
+      runners[index] = new ScriptRunner(index, scripts.get(index), scope, wire, job.protocol());
+    }
+    this.cumulativeWeights = scripts.stream().mapToLong(ParsedScript::weight).toArray();
+    Arrays.parallelPrefix(cumulativeWeights, Long::sum);
+  }
+
+  @Override
+  public Wire wire() {
+    return wire;
+  }
+
+  SqlStep statement(int script, int index) {
+    return runners[script].statements().get(index);
+  }
+
+  @Override
+  public void run(Phase phase) throws InterruptedException {
+    long first = phase.now();
+    long now = first;
+    for (long done = 0; done < phase.transactionsEachClient && !phase.isOver(now); done++) {
+      int script = choose();
+      long scheduled = now;
+      if (phase.arrivals != null) {
+        scheduled = phase.arrivals.take();
+        if (phase.isOver(scheduled)) {
+          break;
+        }
+        now = phase.sleepUntil(scheduled);
+        if (now - scheduled > latencyLimitNanos) {
+          phase.tally.script(script).count(Metric.SKIPPED_TRANSACTIONS);
+          continue;
+        }
+      }
+      now = transact(script, scheduled, now, phase);
+    }
+    phase.worked(first, now);
+  }
+
+  /** Returns the time at which the transaction ended, well or badly. */
+  private long transact(int script, long scheduled, long begin, Phase phase)
+      throws InterruptedException {
+    ScriptTally tally = phase.tally.script(script);
+    randomAtFirstTry.copy(random);
+    for (int tries = 1; ; tries++) {
+      Metric failure = attempt(runners[script], phase);
+      long end = phase.now();
+      boolean late = end - scheduled > latencyLimitNanos;
+      if (failure == null) {
+        phase.tally.succeeded(number, script, scheduled, begin, end);
+        if (late) {
+          tally.count(Metric.LATE_TRANSACTIONS);
+        }
+        return end;
+      }
+      if (tries >= maxTries || late || phase.isOver(end)) {
+        tally.count(Metric.FAILED_TRANSACTIONS);
+        tally.count(failure);
+        return end;
+      }
+      if (tries == 1) {
+        tally.count(Metric.RETRIED_TRANSACTIONS);
+      }
+      tally.count(Metric.RETRIES);
+      random.copy(randomAtFirstTry);
+    }
+  }
+
+  /** The kind of failure if another try could succeed; nothing after a success. */
+  private @Nullable Metric attempt(ScriptRunner runner, Phase phase) throws InterruptedException {
+    try {
+      try {
+        runner.run(phase);
+        return null;
+      } catch (SQLException e) {
+        Metric failure = RETRYABLE.get(requireNonNullElse(e.getSQLState(), ""));
+        if (failure == null) {
+          throw e;
+        }
+        if (wire.inTransaction()) {
+          wire.execute("ROLLBACK");
+        }
+        return failure;
+      }
+    } catch (SQLException | EvaluationError e) {
+      throw new LoadFailure(runner.place(), e);
+    }
+  }
+
+  private int choose() {
+    if (runners.length == 1) {
+      return 0;
+    }
+    long point = chooser.upTo(cumulativeWeights[runners.length - 1] - 1);
+    int script = 0;
+    while (point >= cumulativeWeights[script]) {
+      script++;
+    }
+    return script;
+  }
+}

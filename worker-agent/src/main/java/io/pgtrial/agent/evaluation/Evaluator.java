@@ -1,7 +1,0 @@
-package io.pgtrial.agent.evaluation;
-
-/** A compiled expression. It belongs to one client, as do the variables that it reads. */
-public interface Evaluator {
-  /** The result, in a cell that the next evaluation may overwrite. */
-  Value evaluate();
-}

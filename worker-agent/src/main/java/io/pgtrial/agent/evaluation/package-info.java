@@ -1,5 +1,0 @@
-/** Evaluates script expressions with pgbench's exact arithmetic, and without allocating. */
-@NullMarked
-package io.pgtrial.agent.evaluation;
-
-import org.jspecify.annotations.NullMarked;

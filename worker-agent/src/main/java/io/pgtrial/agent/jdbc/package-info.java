@@ -1,5 +1,0 @@
-/** Connections to the server under test, below the JDBC layer that would rewrite their SQL. */
-@NullMarked
-package io.pgtrial.agent.jdbc;
-
-import org.jspecify.annotations.NullMarked;
