@@ -1,6 +1,7 @@
 package io.pgtrial.benchmarks;
 
 import io.pgtrial.agent.driver.Driver;
+import io.pgtrial.agent.driver.DriverSession;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.trial.WarmDriver;
 import io.pgtrial.api.Metric;
@@ -185,11 +186,12 @@ public final class Calibration extends Benchmark {
   }
 
   private static Metrics run(Driver driver, Job job, Target target) throws InterruptedException {
-    driver.begin(job, System.nanoTime());
-    driver.connect(target.workload());
-    Metrics metrics = driver.measure(1, _ -> {}).metrics();
-    driver.explainAndDisconnect();
-    return metrics;
+    try (DriverSession session = driver.begin(job, System.nanoTime())) {
+      session.connect(target.workload());
+      Metrics metrics = session.measure(1, _ -> {}).metrics();
+      session.explainAndDisconnect();
+      return metrics;
+    }
   }
 
   private static long peakMegabytes(Driver driver) throws IOException {

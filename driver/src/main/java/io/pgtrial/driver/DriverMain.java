@@ -5,25 +5,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.StopCondition;
-import io.pgtrial.driver.jdbc.Endpoint;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 
 /** The driver's JVM: serves requests from standard input, and halts when that closes. */
 public final class DriverMain {
   private final PrintStream replies =
       new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-  private @Nullable Engine engine;
+
+  /** By the number of their session. The thread that serves requests owns them. */
+  private final Map<Integer, Engine> engines = new HashMap<>();
 
   private DriverMain() {}
 
@@ -47,9 +47,7 @@ public final class DriverMain {
     try {
       send(answer(request));
     } catch (InterruptedException | RuntimeException | Error e) {
-      if (engine != null) {
-        engine.disconnect();
-      }
+      end(request.session());
       send(
           new Reply.Failed(
               Texts.reason(
@@ -61,20 +59,31 @@ public final class DriverMain {
 
   private Reply answer(Request request) throws InterruptedException {
     switch (request) {
-      case Request.Begin(Job job, long seed) -> engine = new Engine(job, seed);
-      case Request.Connect(Endpoint endpoint) -> requireNonNull(engine).connect(endpoint);
-      case Request.WarmUp(StopCondition stop) -> requireNonNull(engine).warmUp(stop);
-      case Request.Measure(int executions) -> {
+      case Request.Begin begin ->
+          engines.put(begin.session(), new Engine(begin.job(), begin.seed()));
+      case Request.Connect connect -> engineOf(request).connect(connect.endpoint());
+      case Request.WarmUp warmUp -> engineOf(request).warmUp(warmUp.stop());
+      case Request.Measure measure -> {
         return new Reply.Measured(
-            requireNonNull(engine).measure(executions, sample -> send(new Reply.Sampled(sample))));
+            engineOf(request)
+                .measure(measure.executions(), sample -> send(new Reply.Sampled(sample))));
       }
       case Request.ExplainAndDisconnect _ -> {
-        Optional<String> queryPlan = requireNonNull(engine).explain();
-        engine.disconnect();
+        Optional<String> queryPlan = engineOf(request).explain();
+        engineOf(request).disconnect();
         return new Reply.Explained(queryPlan.orElse(null));
       }
+      case Request.End end -> end(end.session());
     }
     return new Reply.Done();
+  }
+
+  private Engine engineOf(Request request) {
+    return requireNonNull(engines.get(request.session()), "the session has ended");
+  }
+
+  private void end(int session) {
+    Optional.ofNullable(engines.remove(session)).ifPresent(Engine::disconnect);
   }
 
   private void send(Reply reply) {

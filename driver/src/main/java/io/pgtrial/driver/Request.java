@@ -5,16 +5,20 @@ import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.jdbc.Endpoint;
 
-/** A line from the agent to its driver. Each is one call of {@link Engine}. */
+/** A line from the agent to its driver. Each concerns one session, which has an {@link Engine}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Request {
-  record Begin(Job job, long seed) implements Request {}
+  int session();
 
-  record Connect(Endpoint endpoint) implements Request {}
+  record Begin(int session, Job job, long seed) implements Request {}
 
-  record WarmUp(StopCondition stop) implements Request {}
+  record Connect(int session, Endpoint endpoint) implements Request {}
 
-  record Measure(int executions) implements Request {}
+  record WarmUp(int session, StopCondition stop) implements Request {}
 
-  record ExplainAndDisconnect() implements Request {}
+  record Measure(int session, int executions) implements Request {}
+
+  record ExplainAndDisconnect(int session) implements Request {}
+
+  record End(int session) implements Request {}
 }

@@ -5,28 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.DriverMain;
-import io.pgtrial.driver.Engine;
 import io.pgtrial.driver.LoadFailure;
-import io.pgtrial.driver.Measurement;
 import io.pgtrial.driver.Reply;
 import io.pgtrial.driver.Request;
-import io.pgtrial.driver.jdbc.Endpoint;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 
 /**
- * The agent's handle on its driver, a child JVM with a heap and a collector of its own. The methods
- * are those of {@link Engine}. An interrupt kills the JVM, since its clients may be blocked
- * anywhere.
+ * The agent's handle on its driver, a child JVM with a heap and a collector of its own. It holds a
+ * * session for each open trial, and serves one call at a time. An interrupt kills the JVM, since
+ * its clients may be blocked anywhere.
  */
 public final class Driver implements AutoCloseable {
   private static final int BASE_HEAP_MB = 256;
@@ -40,6 +35,7 @@ public final class Driver implements AutoCloseable {
   private final Process process;
   private final int heapMegabytes;
   private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
+  private int sessions;
 
   private Driver(Process process, int heapMegabytes) {
     this.process = process;
@@ -84,25 +80,10 @@ public final class Driver implements AutoCloseable {
     return process.toHandle();
   }
 
-  public void begin(Job job, long seed) throws InterruptedException {
-    call(new Request.Begin(job, seed), _ -> {});
-  }
-
-  public void connect(Endpoint endpoint) throws InterruptedException {
-    call(new Request.Connect(endpoint), _ -> {});
-  }
-
-  public void warmUp(StopCondition stop) throws InterruptedException {
-    call(new Request.WarmUp(stop), _ -> {});
-  }
-
-  public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
-    return ((Reply.Measured) call(new Request.Measure(executions), samples)).measurement();
-  }
-
-  public Optional<String> explainAndDisconnect() throws InterruptedException {
-    return Optional.ofNullable(
-        ((Reply.Explained) call(new Request.ExplainAndDisconnect(), _ -> {})).queryPlan());
+  public DriverSession begin(Job job, long seed) throws InterruptedException {
+    int session = ++sessions;
+    call(new Request.Begin(session, job, seed));
+    return new DriverSession(this, session);
   }
 
   @Override
@@ -110,7 +91,11 @@ public final class Driver implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  private Reply call(Request request, Consumer<Sample> samples) throws InterruptedException {
+  Reply call(Request request) throws InterruptedException {
+    return call(request, _ -> {});
+  }
+
+  Reply call(Request request, Consumer<Sample> samples) throws InterruptedException {
     try {
       Writer requests = process.outputWriter(UTF_8);
       requests.write(Json.write(request) + "\n");

@@ -44,11 +44,12 @@ public final class Rehearsal {
   public static void run(Driver driver, List<Job> jobs, Endpoint endpoint)
       throws InterruptedException {
     for (Job rehearsal : jobs.stream().map(Rehearsal::standInFor).distinct().toList()) {
-      for (int session = 0; session < SESSIONS; session++) {
-        driver.begin(rehearsal, session);
-        driver.connect(endpoint);
-        driver.measure(rehearsal.stop().timed() ? 1 : SINGLE_EXECUTIONS, _ -> {});
-        driver.explainAndDisconnect();
+      for (int seed = 0; seed < SESSIONS; seed++) {
+        try (DriverSession session = driver.begin(rehearsal, seed)) {
+          session.connect(endpoint);
+          session.measure(rehearsal.stop().timed() ? 1 : SINGLE_EXECUTIONS, _ -> {});
+          session.explainAndDisconnect();
+        }
       }
     }
   }

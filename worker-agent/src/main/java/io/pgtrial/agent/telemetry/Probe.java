@@ -87,7 +87,11 @@ final class Probe implements AutoCloseable {
   }
 
   @Override
-  public void close() throws SQLException {
-    admin.close();
+  public void close() {
+    try {
+      admin.close();
+    } catch (SQLException _) {
+      // The probe has nothing to commit, so a connection that is already broken loses nothing.
+    }
   }
 }

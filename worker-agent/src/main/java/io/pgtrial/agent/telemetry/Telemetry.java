@@ -11,10 +11,6 @@ import java.util.Map;
 
 /** Every source of telemetry, for one trial. */
 public final class Telemetry {
-  /** The measured part of a trial. */
-  public interface Measuring<T> {
-    T measure() throws InterruptedException;
-  }
 
   private final BuildOptions build = new BuildOptions();
   private final IoCounters io = new IoCounters();
@@ -35,25 +31,10 @@ public final class Telemetry {
           new CpuUse(),
           new DeviceLoad());
 
-  public <T> T around(
-      Target target, ServerSettings settings, ProcessHandle driver, Measuring<T> measuring)
-      throws SQLException, InterruptedException {
-    try (Probe probe = new Probe(target, settings, driver)) {
-      // The first readings load catalogs. Publish those reads now, or they would be the trial's.
-      before(probe);
-      Poller poller = Poller.rehearsed(sources, probe);
-      probe.rows("SELECT pg_stat_force_next_flush()");
-      before(probe);
-
-      T measured;
-      try (var _ = poller.start()) {
-        measured = measuring.measure();
-      }
-      for (TelemetrySource source : sources.reversed()) {
-        source.after(probe);
-      }
-      return measured;
-    }
+  /** Begins to watch one start of a server. Nothing counts until the watch measures. */
+  public Watch watch(Target target, ServerSettings settings, ProcessHandle driver)
+      throws SQLException {
+    return Watch.rehearsed(sources, new Probe(target, settings, driver));
   }
 
   public Metrics metrics() {
@@ -70,11 +51,5 @@ public final class Telemetry {
 
   public List<Wait> waits() {
     return waits.totals();
-  }
-
-  private void before(Probe probe) throws SQLException {
-    for (TelemetrySource source : sources) {
-      source.before(probe);
-    }
   }
 }

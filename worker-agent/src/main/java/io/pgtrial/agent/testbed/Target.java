@@ -29,7 +29,7 @@ public record Target(
    * Ends the use of the server after a failure. If the server crashed, the failure was only a
    * symptom, and this throws an exception that names the crash first.
    */
-  public void abandon(Exception failure) {
+  public void abandon(Throwable failure) {
     Optional<String> crash = abort.get();
     if (crash.isPresent() && !(failure instanceof InterruptedException)) {
       throw new PostgresException(

@@ -81,19 +81,19 @@ final class Preparation {
     return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
   }
 
-  /**
-   * For the entry's own scenario, or a step of its search. A new driver warms itself on the entry's
-   * server.
-   */
-  TrialProcedure procedure(Schedule.Entry planned, Scenario scenario, DriverSource driver)
-      throws IOException, SQLException, InterruptedException {
+  /** For the entry's own scenario, or a step of its search. */
+  TrialSetup setup(Schedule.Entry planned, Scenario scenario) throws IOException {
     Variant variant = inEffect(planned.variant());
-    return new TrialProcedure(
+    return new TrialSetup(
         new Schedule.Entry(planned.round(), scenario, variant, planned.seed()),
         requireNonNull(testbeds.get(new Slot(planned.scenario(), variant))),
         pageCache,
-        driver.get(providers.of(variant).testbed(variant, DatasetUse.EMPTY)),
         existingData.startOf(scenario.dataset()).map(DatasetConfig::versionedName).orElse(null));
+  }
+
+  /** An empty database on the variant's server, where a new driver can warm itself. */
+  Testbed empty(Variant variant) throws IOException, SQLException {
+    return providers.of(variant).testbed(inEffect(variant), DatasetUse.EMPTY);
   }
 
   /** Starts each variant, the baseline first. */
@@ -123,7 +123,7 @@ final class Preparation {
     Map<String, String> values = new LinkedHashMap<>();
     for (String name : variant.match()) {
       // Unless the plan gives it, autovacuum is each trial's to choose, and alike for all variants.
-      if (!name.equals(TrialProcedure.AUTOVACUUM) || plan.baseline().settings().containsKey(name)) {
+      if (!name.equals(TrialSetup.AUTOVACUUM) || plan.baseline().settings().containsKey(name)) {
         values.put(
             name,
             baseline

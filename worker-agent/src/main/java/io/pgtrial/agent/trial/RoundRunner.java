@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
-import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.Rounds;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
@@ -24,9 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs a schedule's trials in order. One that fails does not keep the next from running. */
 final class RoundRunner {
@@ -77,12 +74,13 @@ final class RoundRunner {
               .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, whyUnsupported.get()), now));
       return;
     }
-    Instant expectedEnd = Instant.now().plus(forecast.timeLeft());
-    TrialUpdate first = runTrial(entry, entry.scenario(), expectedEnd);
+    Instant start = Instant.now();
+    Instant expectedEnd = start.plus(forecast.timeLeft());
+    TrialEnd first = runTrial(entry, entry.scenario(), expectedEnd);
     if (entry.scenario().searchesRate()) {
-      search(entry, requireNonNull(first.end()).metrics(), expectedEnd);
+      search(entry, first.metrics(), expectedEnd);
     }
-    forecast.took(entry, Duration.between(first.startedAt(), Instant.now()));
+    forecast.took(entry, Duration.between(start, Instant.now()));
   }
 
   private void search(Schedule.Entry entry, Metrics unlimited, Instant expectedEnd)
@@ -95,9 +93,7 @@ final class RoundRunner {
     RateSearch search =
         new RateSearch(tps, LEAST_ARRIVALS * 1000 / unlimited.get(Metric.ELAPSED_MS).orElseThrow());
     for (OptionalDouble rate = search.nextRate(); rate.isPresent(); rate = search.nextRate()) {
-      TrialEnd end =
-          requireNonNull(
-              runTrial(entry, entry.scenario().atRate(rate.getAsDouble()), expectedEnd).end());
+      TrialEnd end = runTrial(entry, entry.scenario().atRate(rate.getAsDouble()), expectedEnd);
       if (end.status() == TrialStatus.FAILED) {
         return;
       }
@@ -111,7 +107,7 @@ final class RoundRunner {
   }
 
   /** The scenario is the entry's own, or a step of its search. */
-  private TrialUpdate runTrial(Schedule.Entry planned, Scenario scenario, Instant expectedEnd)
+  private TrialEnd runTrial(Schedule.Entry planned, Scenario scenario, Instant expectedEnd)
       throws IOException, SQLException, InterruptedException {
     listener.activity(
         "round %s of %s%s: %s on %s"
@@ -122,37 +118,10 @@ final class RoundRunner {
                 scenario.title(),
                 planned.variant().name()),
         Duration.between(Instant.now(), expectedEnd));
-    TrialProcedure procedure = preparation.procedure(planned, scenario, driver);
-    int number = ++trials;
-    TrialUpdate started =
-        TrialUpdate.started(
-            number,
-            new Schedule.Entry(planned.round(), scenario, planned.variant(), planned.seed()),
-            Instant.now());
-    listener.trial(started);
-    AtomicInteger seconds = new AtomicInteger();
-    Duration timeout = scenario.timeout();
-    TrialEnd end;
-    try {
-      end =
-          TimeLimit.run(
-              timeout,
-              () ->
-                  procedure.run(
-                      sample ->
-                          listener.sample(sample.numbered(number, seconds.incrementAndGet()))));
-    } catch (TimeoutException _) {
-      end =
-          TrialEnd.unmeasured(
-              TrialStatus.FAILED,
-              "it ran past the workload's timeout of " + Durations.format(requireNonNull(timeout)));
-    } catch (ExecutionException e) {
-      end =
-          TrialEnd.unmeasured(
-              TrialStatus.FAILED, AssignmentRunner.explain(requireNonNull(e.getCause())));
-    }
-    TrialUpdate ended = started.ended(end, Instant.now());
-    listener.trial(ended);
-    return ended;
+    Driver warm = driver.get(preparation.empty(planned.variant()));
+    return Turns.take(
+            List.of(
+                new ReportedTrial(++trials, preparation.setup(planned, scenario), warm, listener)))
+        .getFirst();
   }
 }

@@ -10,19 +10,27 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs work under a time limit, on a virtual thread, whose socket reads an interrupt can end. */
+/**
+ * A limit on the time of several pieces of work together. Each runs on a virtual thread, whose
+ * socket reads an interrupt can end.
+ */
 final class TimeLimit {
-  private TimeLimit() {}
+  private long nanosLeft;
+
+  TimeLimit(@Nullable Duration limit) {
+    this.nanosLeft = limit == null ? Long.MAX_VALUE : limit.toNanos();
+  }
 
   /** However this ends, the work has finished cleaning up by then. */
-  static <T> T run(@Nullable Duration limit, Callable<T> work)
-      throws ExecutionException, TimeoutException, InterruptedException {
+  <T> T run(Callable<T> work) throws ExecutionException, TimeoutException, InterruptedException {
+    long start = System.nanoTime();
     try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
       Future<T> result = executor.submit(work);
       try {
-        return limit == null ? result.get() : result.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        return result.get(nanosLeft, TimeUnit.NANOSECONDS);
       } finally {
         executor.shutdownNow();
+        nanosLeft -= System.nanoTime() - start;
       }
     }
   }

@@ -1,165 +1,147 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgtrial.agent.driver.Driver;
+import io.pgtrial.agent.driver.DriverSession;
 import io.pgtrial.agent.settings.ServerSettings;
-import io.pgtrial.agent.settings.SettingsPolicy;
-import io.pgtrial.agent.settings.SilentCaps;
 import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.agent.telemetry.Watch;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.Target;
-import io.pgtrial.agent.testbed.Testbed;
-import io.pgtrial.api.Metric;
-import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.StopCondition;
-import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.run.Evidence;
-import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.driver.Measurement;
-import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One trial, from a stopped cluster to a stopped cluster. */
+/**
+ * One trial, from a stopped cluster to a stopped cluster, in three phases: {@link #open}, {@link
+ * #measure} until it {@link #isMeasured}, and {@link #close}. After a phase has failed, call {@link
+ * #abandon}.
+ */
 final class TrialProcedure {
-  static final String AUTOVACUUM = "autovacuum";
+  /** One start of the server, with its clients connected and warm. */
+  private record Start(
+      ServerSettings settings, PageCache.Residency residency, boolean copyOnWrite, Watch watch) {}
 
-  private final Schedule.Entry entry;
-  private final Variant variant;
+  private final TrialSetup setup;
   private final Scenario scenario;
-  private final Testbed testbed;
-  private final @Nullable String datasetVersion;
-  private final PageCache pageCache;
   private final Driver driver;
   private final Telemetry telemetry = new Telemetry();
+  private @Nullable DriverSession session;
+  private @Nullable Target target;
+  private @Nullable Start start;
+  private @Nullable Measurement measurement;
+  private @Nullable Observation observation;
+  private int startsLeft;
 
-  /** The entry's variant has all of the settings that it is to have, matched ones too. */
-  TrialProcedure(
-      Schedule.Entry entry,
-      Testbed testbed,
-      PageCache pageCache,
-      Driver driver,
-      @Nullable String datasetVersion) {
-    this.entry = entry;
-    this.datasetVersion = datasetVersion;
-    this.variant = entry.variant();
-    this.scenario = entry.scenario();
-    this.testbed = testbed;
-    this.pageCache = pageCache;
+  TrialProcedure(TrialSetup setup, Driver driver) {
+    this.setup = setup;
+    this.scenario = setup.scenario();
     this.driver = driver;
+    this.startsLeft = scenario.restartsForEachExecution() ? scenario.executions() : 1;
   }
 
-  /** Ends valid or invalid; a trial that fails throws. */
-  TrialEnd run(Consumer<Sample> samples) throws IOException, SQLException, InterruptedException {
-    driver.begin(scenario.job(), entry.seed());
-    int starts = scenario.restartsForEachExecution() ? scenario.executions() : 1;
-    for (int start = 1; ; start++) {
-      Observation observation = observe(scenario.executions() / starts, samples);
-      Optional<String> whyInvalid = EvidenceCheck.whyInvalid(scenario, variant, observation);
-      if (whyInvalid.isPresent() || start == starts) {
-        return end(observation, whyInvalid);
+  void open() throws IOException, SQLException, InterruptedException {
+    session = driver.begin(scenario.job(), setup.entry().seed());
+    start();
+  }
+
+  /** A scenario whose executions spoil their own starting state gets a new start for each. */
+  void measure(Consumer<Sample> samples) throws IOException, SQLException, InterruptedException {
+    int executions = scenario.restartsForEachExecution() ? 1 : scenario.executions();
+    while (true) {
+      measurement =
+          requireNonNull(start).watch().measure(() -> session().measure(executions, samples));
+      if (--startsLeft == 0
+          || EvidenceCheck.whyInvalid(scenario, setup.variant(), stop()).isPresent()) {
+        startsLeft = 0;
+        return;
+      }
+      start();
+    }
+  }
+
+  boolean isMeasured() {
+    return startsLeft == 0;
+  }
+
+  /** The trial ends valid or invalid. */
+  TrialEnd close() throws InterruptedException {
+    Observation last = target == null ? requireNonNull(observation) : stop();
+    session().close();
+    return new TrialReport(setup, last, telemetry).end();
+  }
+
+  /** Stops the server within seconds. If it had crashed, this throws an exception that says so. */
+  void abandon(Throwable failure) {
+    try (Target running = target) {
+      if (running != null) {
+        running.abandon(failure);
+      }
+    } finally {
+      if (start != null) {
+        start.watch().close();
+      }
+      if (session != null) {
+        session.close();
       }
     }
   }
 
-  private Observation observe(int executions, Consumer<Sample> samples)
-      throws IOException, SQLException, InterruptedException {
-    // 1. Every trial starts from the same bytes, all of them on disk.
-    testbed.restore();
-    Optional<DataFiles> files = testbed.files();
-
-    // 2. Put the page cache in the state that the scenario names.
+  private void start() throws IOException, SQLException, InterruptedException {
+    // Every trial starts from the same bytes, all of them on disk.
+    setup.testbed().restore();
+    Optional<DataFiles> files = setup.testbed().files();
     if (files.isPresent()) {
       switch (scenario.cache()) {
-        case COLD -> pageCache.evict(files.get());
-        case WARM -> pageCache.readIn(files.get());
+        case COLD -> setup.pageCache().evict(files.get());
+        case WARM -> setup.pageCache().readIn(files.get());
         case KEEP -> {}
       }
     }
 
-    // 3. Start with the variant's settings, and read them back as the workload's role.
-    try (Target target = testbed.start(settings())) {
-      try {
-        return observe(target, files, executions, samples);
-      } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
-        target.abandon(e);
-        throw e;
-      }
-    }
-  }
-
-  private Observation observe(
-      Target target, Optional<DataFiles> files, int executions, Consumer<Sample> samples)
-      throws IOException, SQLException, InterruptedException {
+    target = setup.testbed().start(setup.settings());
     ServerSettings settings = ServerSettings.read(target.workload());
-
-    // 4. Connect and warm up; only then is it known what the page cache holds.
-    driver.connect(target.workload());
+    session().connect(target.workload());
     if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
-      driver.warmUp(warmUp());
+      session().warmUp(warmUp());
     }
-    PageCache.Residency residency =
-        files.isPresent() ? pageCache.residency(files.get()) : PageCache.Residency.UNKNOWN;
 
-    // 5. Measure.
-    Measurement measurement =
-        telemetry.around(
-            target, settings, driver.process(), () -> driver.measure(executions, samples));
-
-    // 6. Planning reads a little, so the plan is taken last. Then stop cleanly.
-    return new Observation(
-        settings,
-        residency,
-        files.isPresent() && files.get().areCopiedOnWrite(),
-        measurement,
-        driver.explainAndDisconnect().orElse(null));
+    // Only after the warm-up is it known what the page cache holds.
+    start =
+        new Start(
+            settings,
+            files.isPresent()
+                ? setup.pageCache().residency(files.get())
+                : PageCache.Residency.UNKNOWN,
+            files.isPresent() && files.get().areCopiedOnWrite(),
+            telemetry.watch(target, settings, driver.process()));
   }
 
-  /**
-   * Autovacuum could warm a cold table, or do a single query's work for it. A plan can turn it on.
-   */
-  private Map<String, String> settings() {
-    Map<String, String> settings = SettingsPolicy.forFile(variant);
-    if (testbed.restarts() && (scenario.cache() == Cache.COLD || !scenario.job().stop().timed())) {
-      settings.putIfAbsent(AUTOVACUUM, "off");
-    }
-    return settings;
-  }
-
-  private List<String> flags(Observation observation, Metrics metrics) {
-    List<String> flags = new ArrayList<>(observation.measurement().flags());
-    EvidenceCheck.paused(observation.measurement()).ifPresent(_ -> flags.add(Evidence.PAUSED));
-    if (observation.copyOnWrite()
-        && metrics.count(Metric.TUPLES_CHANGED) + metrics.count(Metric.WAL_BYTES) > 0) {
-      flags.add(Evidence.COPY_ON_WRITE);
-    }
-    flags.addAll(Flags.of(metrics, scenario, observation.residency()));
-    return flags;
-  }
-
-  private Map<String, String> settingSources(ServerSettings inEffect) {
-    Set<String> planned = variant.settings().keySet();
-    Map<String, String> sources = inEffect.sources(planned, variant.isTarget());
-    Stream.concat(
-            settings().keySet().stream(),
-            variant.isTarget() ? Stream.empty() : Cluster.FIXED_SETTINGS.keySet().stream())
-        .filter(name -> !planned.contains(name) && inEffect.get(name).isPresent())
-        .forEach(name -> sources.put(name, "set by pgtrial"));
-    return sources;
+  /** Planning reads a little, so the query plan is taken last. */
+  private Observation stop() throws InterruptedException {
+    Start ending = requireNonNull(start);
+    ending.watch().close();
+    observation =
+        new Observation(
+            ending.settings(),
+            ending.residency(),
+            ending.copyOnWrite(),
+            requireNonNull(measurement),
+            session().explainAndDisconnect().orElse(null));
+    requireNonNull(target).close();
+    target = null;
+    return observation;
   }
 
   private StopCondition warmUp() {
@@ -169,34 +151,7 @@ final class TrialProcedure {
         : new StopCondition.After(warmup);
   }
 
-  private TrialEnd end(Observation observation, Optional<String> whyInvalid) {
-    ServerSettings settings = observation.settings();
-    Measurement measurement = observation.measurement();
-    Metrics metrics = measurement.metrics().with(telemetry.metrics());
-    Evidence evidence =
-        new Evidence(
-            settings.get("server_version").orElse(null),
-            testbed.source(),
-            telemetry.build(),
-            settings.ioMethod(),
-            settings.forEvidence(variant.settings().keySet()),
-            datasetVersion,
-            observation.residency().bytes(),
-            observation.residency().fraction(),
-            measurement.rows(),
-            observation.queryPlan(),
-            SilentCaps.in(settings, variant.settings(), telemetry.build()),
-            flags(observation, metrics),
-            settingSources(settings));
-    return new TrialEnd(
-        whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
-        whyInvalid.orElse(null),
-        metrics,
-        evidence,
-        measurement.scripts(),
-        telemetry.io(),
-        telemetry.waits(),
-        settings.all(),
-        measurement.histogram());
+  private DriverSession session() {
+    return requireNonNull(session);
   }
 }

@@ -49,28 +49,30 @@ class DriverTest {
   @ValueSource(strings = {"simple", "prepared"})
   void resultLargerThanTheDriversHeapIsCounted(String protocol) throws Exception {
     try (Driver driver = Driver.start(1)) {
-      driver.begin(
-          job(
-              "type: sql, query: \"SELECT generate_series(1, 3000000), repeat('x', 100)\", protocol: "
-                  + protocol),
-          0);
-      driver.connect(endpoint);
+      DriverSession session =
+          driver.begin(
+              job(
+                  "type: sql, query: \"SELECT generate_series(1, 3000000), repeat('x', 100)\", protocol: "
+                      + protocol),
+              0);
+      session.connect(endpoint);
 
-      assertThat(driver.measure(1, _ -> {}).rows()).isEqualTo(3_000_000);
+      assertThat(session.measure(1, _ -> {}).rows()).isEqualTo(3_000_000);
     }
   }
 
   @Test
   void driverThatRunsOutOfMemorySaysSo() throws Exception {
     try (Driver driver = Driver.start(1)) {
-      driver.begin(
-          script(
-              "SELECT repeat('x', 1000000) AS x FROM generate_series(1, 400) \\aset",
-              "transactions: 1"),
-          0);
-      driver.connect(endpoint);
+      DriverSession session =
+          driver.begin(
+              script(
+                  "SELECT repeat('x', 1000000) AS x FROM generate_series(1, 400) \\aset",
+                  "transactions: 1"),
+              0);
+      session.connect(endpoint);
 
-      assertThatThrownBy(() -> driver.measure(1, _ -> {}))
+      assertThatThrownBy(() -> session.measure(1, _ -> {}))
           .hasMessageStartingWith("the driver ran out of its 256 MB of memory");
     }
   }
@@ -78,11 +80,12 @@ class DriverTest {
   @Test
   void thousandClientsFitTheDriversHeap() throws Exception {
     try (Driver driver = Driver.start(1000)) {
-      driver.begin(
-          script("SELECT :client_id", "clients: 1000, transactions: 5, protocol: prepared"), 0);
-      driver.connect(endpoint);
+      DriverSession session =
+          driver.begin(
+              script("SELECT :client_id", "clients: 1000, transactions: 5, protocol: prepared"), 0);
+      session.connect(endpoint);
 
-      assertThat(driver.measure(1, _ -> {}).metrics().count(Metric.TRANSACTIONS)).isEqualTo(5000);
+      assertThat(session.measure(1, _ -> {}).metrics().count(Metric.TRANSACTIONS)).isEqualTo(5000);
     }
   }
 

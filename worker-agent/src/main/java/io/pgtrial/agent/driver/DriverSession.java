@@ -1,0 +1,53 @@
+package io.pgtrial.agent.driver;
+
+import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.driver.Engine;
+import io.pgtrial.driver.LoadFailure;
+import io.pgtrial.driver.Measurement;
+import io.pgtrial.driver.Reply;
+import io.pgtrial.driver.Request;
+import io.pgtrial.driver.jdbc.Endpoint;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One job's clients and results in a driver. The methods are those of {@link Engine}. */
+public final class DriverSession implements AutoCloseable {
+  private final Driver driver;
+  private final int number;
+
+  DriverSession(Driver driver, int number) {
+    this.driver = driver;
+    this.number = number;
+  }
+
+  public void connect(Endpoint endpoint) throws InterruptedException {
+    driver.call(new Request.Connect(number, endpoint));
+  }
+
+  public void warmUp(StopCondition stop) throws InterruptedException {
+    driver.call(new Request.WarmUp(number, stop));
+  }
+
+  public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
+    return ((Reply.Measured) driver.call(new Request.Measure(number, executions), samples))
+        .measurement();
+  }
+
+  public Optional<String> explainAndDisconnect() throws InterruptedException {
+    return Optional.ofNullable(
+        ((Reply.Explained) driver.call(new Request.ExplainAndDisconnect(number))).queryPlan());
+  }
+
+  /** Frees the session's connections and memory. */
+  @Override
+  public void close() {
+    try {
+      driver.call(new Request.End(number));
+    } catch (LoadFailure _) {
+      // The driver has exited, and the session with it.
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.pgtrial.agent.telemetry;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** A trial's telemetry on one start of a server. Only what happens in {@link #measure} counts. */
+public final class Watch implements AutoCloseable {
+  /** A measured stretch of load. */
+  public interface Measuring<T> {
+    T measure() throws InterruptedException;
+  }
+
+  private final List<TelemetrySource> sources;
+  private final Probe probe;
+  private final Poller poller;
+
+  private Watch(List<TelemetrySource> sources, Probe probe) throws SQLException {
+    this.sources = sources;
+    this.probe = probe;
+    // The first readings load catalogs. Publish those reads now, or they would be the trial's.
+    before();
+    this.poller = Poller.rehearsed(sources, probe);
+    probe.rows("SELECT pg_stat_force_next_flush()");
+  }
+
+  /** The watch owns the probe, even if this fails. */
+  static Watch rehearsed(List<TelemetrySource> sources, Probe probe) throws SQLException {
+    try {
+      return new Watch(sources, probe);
+    } catch (SQLException | RuntimeException e) {
+      probe.close();
+      throw e;
+    }
+  }
+
+  public <T> T measure(Measuring<T> measuring) throws SQLException, InterruptedException {
+    before();
+    T measured;
+    try (var _ = poller.start()) {
+      measured = measuring.measure();
+    }
+    for (TelemetrySource source : sources.reversed()) {
+      source.after(probe);
+    }
+    return measured;
+  }
+
+  @Override
+  public void close() {
+    probe.close();
+  }
+
+  private void before() throws SQLException {
+    for (TelemetrySource source : sources) {
+      source.before(probe);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.pgtrial.agent.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.agent.driver.Driver;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.run.TrialStatus;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A trial as a round sees it. It tells the listener of its start, its samples and its end. A phase
+ * that fails or runs past the timeout ends the trial as failed, and later phases do nothing.
+ */
+final class ReportedTrial {
+  private interface Phase {
+    void run() throws IOException, SQLException, InterruptedException;
+  }
+
+  private final int number;
+  private final TrialSetup setup;
+  private final TrialProcedure procedure;
+  private final Listener listener;
+  private final TimeLimit timeLimit;
+  private @Nullable TrialUpdate started;
+  private @Nullable TrialEnd end;
+  private int samples;
+
+  ReportedTrial(int number, TrialSetup setup, Driver driver, Listener listener) {
+    this.number = number;
+    this.setup = setup;
+    this.procedure = new TrialProcedure(setup, driver);
+    this.listener = listener;
+    this.timeLimit = new TimeLimit(setup.scenario().timeout());
+  }
+
+  void open() throws InterruptedException {
+    started = TrialUpdate.started(number, setup.entry(), Instant.now());
+    listener.trial(started);
+    run(procedure::open);
+  }
+
+  boolean hasMoreToMeasure() {
+    return end == null && !procedure.isMeasured();
+  }
+
+  void measure() throws InterruptedException {
+    run(() -> procedure.measure(sample -> listener.sample(sample.numbered(number, ++samples))));
+  }
+
+  TrialEnd close() throws InterruptedException {
+    run(() -> end = procedure.close());
+    listener.trial(requireNonNull(started).ended(requireNonNull(end), Instant.now()));
+    return end;
+  }
+
+  /** Stops the server of a trial that is still open, because the run is stopping. */
+  void abandon() {
+    if (end == null) {
+      procedure.abandon(new InterruptedException());
+    }
+  }
+
+  private void run(Phase phase) throws InterruptedException {
+    if (end != null) {
+      return;
+    }
+    try {
+      timeLimit.run(
+          () -> {
+            phase.run();
+            return phase;
+          });
+    } catch (TimeoutException _) {
+      fail(
+          new InterruptedException(),
+          "it ran past the workload's timeout of "
+              + Durations.format(requireNonNull(setup.scenario().timeout())));
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      fail(cause, AssignmentRunner.explain(cause));
+    }
+  }
+
+  private void fail(Throwable failure, String reason) {
+    try {
+      procedure.abandon(failure);
+      end = TrialEnd.unmeasured(TrialStatus.FAILED, reason);
+    } catch (RuntimeException crash) {
+      end = TrialEnd.unmeasured(TrialStatus.FAILED, AssignmentRunner.explain(crash));
+    }
+  }
+}

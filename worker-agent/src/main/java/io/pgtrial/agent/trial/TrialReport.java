@@ -1,0 +1,82 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.settings.SilentCaps;
+import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.driver.Measurement;
+import io.pgtrial.postgres.Cluster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Puts together what a trial reports: its status, its numbers and its evidence. */
+record TrialReport(TrialSetup setup, Observation observation, Telemetry telemetry) {
+  TrialEnd end() {
+    Optional<String> whyInvalid =
+        EvidenceCheck.whyInvalid(setup.scenario(), setup.variant(), observation);
+    Measurement measurement = observation.measurement();
+    Metrics metrics = measurement.metrics().with(telemetry.metrics());
+    return new TrialEnd(
+        whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
+        whyInvalid.orElse(null),
+        metrics,
+        evidence(metrics),
+        measurement.scripts(),
+        telemetry.io(),
+        telemetry.waits(),
+        observation.settings().all(),
+        measurement.histogram());
+  }
+
+  private Evidence evidence(Metrics metrics) {
+    ServerSettings settings = observation.settings();
+    Map<String, String> planned = setup.variant().settings();
+    return new Evidence(
+        settings.get("server_version").orElse(null),
+        setup.testbed().source(),
+        telemetry.build(),
+        settings.ioMethod(),
+        settings.forEvidence(planned.keySet()),
+        setup.datasetVersion(),
+        observation.residency().bytes(),
+        observation.residency().fraction(),
+        observation.measurement().rows(),
+        observation.queryPlan(),
+        SilentCaps.in(settings, planned, telemetry.build()),
+        flags(metrics),
+        settingSources());
+  }
+
+  private List<String> flags(Metrics metrics) {
+    List<String> flags = new ArrayList<>(observation.measurement().flags());
+    EvidenceCheck.paused(observation.measurement()).ifPresent(_ -> flags.add(Evidence.PAUSED));
+    if (observation.copyOnWrite()
+        && metrics.count(Metric.TUPLES_CHANGED) + metrics.count(Metric.WAL_BYTES) > 0) {
+      flags.add(Evidence.COPY_ON_WRITE);
+    }
+    flags.addAll(Flags.of(metrics, setup.scenario(), observation.residency()));
+    return flags;
+  }
+
+  private Map<String, String> settingSources() {
+    ServerSettings inEffect = observation.settings();
+    Variant variant = setup.variant();
+    Set<String> planned = variant.settings().keySet();
+    Map<String, String> sources = inEffect.sources(planned, variant.isTarget());
+    Stream.concat(
+            setup.settings().keySet().stream(),
+            variant.isTarget() ? Stream.empty() : Cluster.FIXED_SETTINGS.keySet().stream())
+        .filter(name -> !planned.contains(name) && inEffect.get(name).isPresent())
+        .forEach(name -> sources.put(name, "set by pgtrial"));
+    return sources;
+  }
+}
