@@ -9,6 +9,7 @@ import io.pgtrial.api.Metrics;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.driver.Slice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -149,7 +150,7 @@ public final class Calibration extends Benchmark {
   private SideBySide<Figures> compare(Workbench bench, Scenario scenario, String pgbenchOptions)
       throws Exception {
     try (Target target = bench.start(scenario.dataset(), SETTINGS);
-        WarmDriver warm = new WarmDriver(List.of(scenario.job()))) {
+        WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
       Driver driver = warm.get(bench.empty());
       Pgbench pgbench = new Pgbench(bench.postgres, target);
       return SideBySide.measure(
@@ -171,7 +172,7 @@ public final class Calibration extends Benchmark {
       System.out.printf(
           "%n| 1,000 clients in a 256 MB heap | transactions | the driver's peak resident memory, MB |%n| --- | --- | --- |%n");
       for (Scenario scenario : List.of(brief, lasting)) {
-        try (WarmDriver warm = new WarmDriver(List.of(scenario.job()))) {
+        try (WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
           Driver driver = warm.get(bench.empty());
           long transactions = run(driver, scenario.job(), target).count(Metric.TRANSACTIONS);
           System.out.printf(
@@ -188,9 +189,8 @@ public final class Calibration extends Benchmark {
   private static Metrics run(Driver driver, Job job, Target target) throws InterruptedException {
     try (DriverSession session = driver.begin(job, System.nanoTime())) {
       session.connect(target.workload());
-      Metrics metrics = session.measure(1, _ -> {}).metrics();
-      session.explainAndDisconnect();
-      return metrics;
+      session.measure(Slice.whole(1), _ -> {});
+      return session.result().metrics();
     }
   }
 

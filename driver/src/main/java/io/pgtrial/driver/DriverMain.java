@@ -14,8 +14,10 @@ import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** The driver's JVM: serves requests from standard input, and halts when that closes. */
 public final class DriverMain {
@@ -31,12 +33,17 @@ public final class DriverMain {
     System.setOut(System.err);
     DriverMain driver = new DriverMain();
     // Requests are served on another thread, so that this one sees the agent die during a trial.
-    Executor worker = Executors.newSingleThreadExecutor();
+    ExecutorService worker = Executors.newSingleThreadExecutor();
+    Future<?> serving = CompletableFuture.completedFuture(true);
     try {
       BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = requests.readLine(); line != null; line = requests.readLine()) {
         Request request = Json.read(line, Request.class);
-        worker.execute(() -> driver.serve(request));
+        if (request instanceof Request.Interrupt) {
+          serving.cancel(true);
+        } else {
+          serving = worker.submit(() -> driver.serve(request));
+        }
       }
     } finally {
       Runtime.getRuntime().halt(0);
@@ -65,14 +72,18 @@ public final class DriverMain {
       case Request.WarmUp warmUp -> engineOf(request).warmUp(warmUp.stop());
       case Request.Measure measure -> {
         return new Reply.Measured(
-            engineOf(request)
-                .measure(measure.executions(), sample -> send(new Reply.Sampled(sample))));
+            engineOf(request).measure(measure.slice(), sample -> send(new Reply.Sampled(sample))));
       }
       case Request.ExplainAndDisconnect _ -> {
         Optional<String> queryPlan = engineOf(request).explain();
         engineOf(request).disconnect();
         return new Reply.Explained(queryPlan.orElse(null));
       }
+      case Request.Result _ -> {
+        return new Reply.Result(engineOf(request).result());
+      }
+      case Request.Interrupt _ ->
+          throw new IllegalArgumentException("an interrupt does not wait for its turn");
       case Request.End end -> end(end.session());
     }
     return new Reply.Done();

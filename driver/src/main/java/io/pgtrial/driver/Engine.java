@@ -13,17 +13,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Measures one job. Call {@link #connect}, perhaps {@link #warmUp}, {@link #measure} and {@link
- * #disconnect}; to measure again after a restart of the server, repeat them, and the results add
- * up.
+ * #disconnect}. Calls of {@code measure} add up in the {@link #result}, be they the slices of one
+ * job or executions with a restart of the server between them.
  */
 public final class Engine {
 
   private static final String TOO_MANY_CONNECTIONS = "53300";
+  private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
   /** A rate counts as reached if no more than this share of its arrivals went unserved. */
   private static final double MAX_UNSERVED_SHARE = 0.01;
@@ -32,7 +34,16 @@ public final class Engine {
   private final long seed;
   private final List<ParsedScript> scripts;
   private final Tally tally;
+  private final Tally discarded;
+  private final Budget budget;
+
+  /** Of each execution, or of each slice of a timed job. */
   private final List<Long> elapsedNanos = new ArrayList<>();
+
+  private ClientThreads threads = new ClientThreads(0, false);
+  private long unsampledNanos;
+  private long sampledNanos;
+  private @Nullable Long rows;
 
   private List<Client> clients = List.of();
   private Overhead overhead = Overhead.NONE;
@@ -49,6 +60,8 @@ public final class Engine {
           case Job.Load _ -> List.of(new ParsedScript("load", 1, List.of(), List.of()));
         };
     this.tally = new Tally(job, scripts);
+    this.discarded = new Tally(job, scripts);
+    this.budget = new Budget(job.stop(), job.clients());
   }
 
   /**
@@ -69,36 +82,47 @@ public final class Engine {
               : "";
       throw new LoadFailure("connecting " + job.clients() + " clients" + advice, e);
     }
+    threads = new ClientThreads(clients.size(), job.rate() != null);
     flushStatistics();
   }
 
   /** Executes unmeasured. Every client has finished its last transaction when this returns. */
   public void warmUp(StopCondition stop) throws InterruptedException {
-    new Phase(stop, stop.timed() ? arrivals(seed + 1) : null, new Tally(job, scripts))
-        .run(clients, _ -> {});
+    new Phase(
+            new Budget(stop, job.clients()),
+            null,
+            stop.timed() ? arrivals(seed + 1) : null,
+            discarded)
+        .run(clients, threads, _ -> {});
     flushStatistics();
   }
 
-  /** Runs the job so many times, and returns all that has been measured so far. */
-  public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
+  public SliceResult measure(Slice slice, Consumer<Sample> samples) throws InterruptedException {
     long rowsBefore = rowsReturnedSoFar();
     Overhead before = Overhead.soFar();
+    SliceResult result = SliceResult.NONE;
     PauseDetector pauses = PauseDetector.start();
     try {
-      for (int execution = 0; execution < executions; execution++) {
-        Phase phase = new Phase(job.stop(), arrivals(~seed), tally);
-        elapsedNanos.add(phase.run(clients, samples));
-        backlog += phase.backlog();
+      for (int execution = 0; execution < slice.executions(); execution++) {
+        result =
+            result.plus(
+                measure(
+                    job.stop().timed() ? budget : new Budget(job.stop(), job.clients()),
+                    slice,
+                    samples));
       }
     } finally {
       paused = paused.plus(pauses.stop());
     }
     overhead = overhead.plusSince(before);
     rowsReturned += rowsReturnedSoFar() - rowsBefore;
-    Long rows =
-        job.stop().timed() || job instanceof Job.Load ? null : clients.getFirst().wire().rows();
+    rows = job.stop().timed() || job instanceof Job.Load ? null : clients.getFirst().wire().rows();
     flushStatistics();
+    return result;
+  }
 
+  /** All that has been measured, once the job or its latest execution has ended. */
+  public Measurement result() {
     Metrics metrics = metrics();
     return new Measurement(
         metrics,
@@ -124,6 +148,34 @@ public final class Engine {
       }
     }
     clients = List.of();
+    threads.close();
+  }
+
+  /** Short slices share a sample, until they have come to the next whole second. */
+  private SliceResult measure(Budget left, Slice slice, Consumer<Sample> samples)
+      throws InterruptedException {
+    Phase phase = new Phase(left, slice.length(), arrivals(~seed), tally);
+    phase.run(clients, threads, nanos -> sample(nanos, samples));
+    elapsedNanos.add(phase.elapsedNanos());
+    backlog += phase.backlog();
+    unsampledNanos += phase.unsampledNanos();
+    if (slice.length() == null
+        || left.isSpent()
+        || (sampledNanos + unsampledNanos) / SECOND > sampledNanos / SECOND) {
+      sample(0, samples);
+    }
+    return phase.result();
+  }
+
+  private void sample(long furtherNanos, Consumer<Sample> samples) {
+    long interval = unsampledNanos + furtherNanos;
+    samples.accept(tally.sample(interval));
+    sampledNanos += interval;
+    unsampledNanos = 0;
+  }
+
+  private long measuredNanos() {
+    return elapsedNanos.stream().mapToLong(Long::longValue).sum();
   }
 
   private long rowsReturnedSoFar() {
@@ -132,7 +184,10 @@ public final class Engine {
 
   private Metrics metrics() {
     Metrics recorded = tally.metrics();
-    double elapsedMillis = Tally.medianMillis(elapsedNanos);
+    double elapsedMillis =
+        job.stop().timed()
+            ? Latencies.millis((double) measuredNanos())
+            : Tally.medianMillis(elapsedNanos);
     Metrics metrics = Metrics.NONE.with(Metric.ELAPSED_MS, elapsedMillis);
     if (job.stop().timed()) {
       metrics =
@@ -154,7 +209,7 @@ public final class Engine {
     if (unserved > Math.max(job.clients(), MAX_UNSERVED_SHARE * (served + unserved))) {
       flags.add(Evidence.RATE_NOT_REACHED);
     }
-    if (overhead.saturates(elapsedNanos.stream().mapToLong(Long::longValue).sum(), job.clients())) {
+    if (overhead.saturates(measuredNanos(), job.clients())) {
       flags.add(Evidence.DRIVER_SATURATED);
     }
     if (tally.extraRoundTrips()) {

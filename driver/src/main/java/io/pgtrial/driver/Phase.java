@@ -1,54 +1,55 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.Latencies;
 import io.pgtrial.api.plan.StopCondition;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.DoubleAdder;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stretch of work by all clients: a warm-up, a timed run, or one execution. It starts when
- * every client is ready, with an empty schedule, so no backlog carries over from the phase before.
+ * One stretch of work by all clients: a warm-up, a slice of a timed run, or one execution. It
+ * starts when every client is ready, with an empty schedule, so no backlog carries over from the
+ * phase before. A transaction that is in flight at its end finishes inside it.
  */
 final class Phase {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
-  private static final int STACK_BYTES = 512 << 10;
 
   final Tally tally;
   final @Nullable Arrivals arrivals;
-  final long transactionsEachClient;
+  final Budget budget;
 
-  private final StopCondition stop;
+  /** The middle of a slice, and 0 for a phase that has no length of its own. */
+  final long middleNanos;
+
   private final long durationNanos;
   private final CountDownLatch started = new CountDownLatch(1);
   private final AtomicLong firstBegin = new AtomicLong(Long.MAX_VALUE);
   private final AtomicLong lastEnd = new AtomicLong();
+  private final LongAdder transactions = new LongAdder();
+  private final DoubleAdder earlyTransactions = new DoubleAdder();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
   /** Written before {@code started} opens, which publishes it. */
   private long startNanos;
 
-  Phase(StopCondition stop, @Nullable Arrivals arrivals, Tally tally) {
-    this.stop = stop;
+  private long elapsedNanos;
+  private long sampledUntil;
+
+  /** Without a length, the phase spends all of the budget. */
+  Phase(Budget budget, @Nullable Duration length, @Nullable Arrivals arrivals, Tally tally) {
+    this.budget = budget;
     this.arrivals = arrivals;
     this.tally = tally;
-    this.durationNanos =
-        stop instanceof StopCondition.After(Duration duration)
-            ? duration.toNanos()
-            : Long.MAX_VALUE;
-    this.transactionsEachClient =
-        switch (stop) {
-          case StopCondition.Once _ -> 1;
-          case StopCondition.Transactions(long eachClient) -> eachClient;
-          case StopCondition.After _ -> Long.MAX_VALUE;
-        };
+    this.durationNanos = budget.nextSliceNanos(length);
+    this.middleNanos = length == null ? 0 : durationNanos / 2;
   }
 
   /** Nanoseconds since the phase started: the time that all of its methods take and give. */
@@ -56,8 +57,16 @@ final class Phase {
     return System.nanoTime() - startNanos;
   }
 
+  /** Whether it is too late to start a transaction. */
   boolean isOver(long time) {
     return time >= durationNanos || failure.get() != null;
+  }
+
+  /**
+   * Whether it is too late to try a transaction again. The end of a slice is no reason to give up.
+   */
+  boolean isJobOver(long time) {
+    return time >= budget.nanosLeft() || failure.get() != null;
   }
 
   /** Returns the time of waking. */
@@ -78,57 +87,91 @@ final class Phase {
     lastEnd.accumulateAndGet(end, Math::max);
   }
 
-  /** Runs the clients to the end, sampling each second, and returns the nanoseconds measured. */
-  long run(List<Client> clients, Consumer<Sample> samples) throws InterruptedException {
+  /** A client reports how many transactions it ended, and how many of them before the middle. */
+  void ended(int client, long all, double early) {
+    budget.spendTransactions(client, all);
+    transactions.add(all);
+    earlyTransactions.add(early);
+  }
+
+  /**
+   * Runs the clients to the end. At each whole second it passes on the nanoseconds since the last.
+   * After a failure or an interrupt, the clients and their threads are of no more use.
+   */
+  void run(List<Client> clients, ClientThreads threads, LongConsumer eachSecond)
+      throws InterruptedException {
     CountDownLatch ready = new CountDownLatch(clients.size());
     CountDownLatch finished = new CountDownLatch(clients.size());
-    List<Thread> threads = new ArrayList<>();
-    Thread.Builder builder =
-        clients.size() > Engine.mostPlatformThreads() && arrivals == null
-            ? Thread.ofVirtual()
-            : Thread.ofPlatform().stackSize(STACK_BYTES).daemon();
-    for (Client client : clients) {
-      threads.add(
-          builder.unstarted(() -> work(client, ready, finished, () -> abort(clients, threads))));
+    // The other clients may be waiting for a lock that the failed one holds, or be asleep.
+    Runnable abortAll =
+        () -> {
+          clients.forEach(client -> client.wire().abort());
+          threads.close();
+        };
+    for (int index = 0; index < clients.size(); index++) {
+      Client client = clients.get(index);
+      threads.run(index, () -> work(client, ready, finished, abortAll));
     }
-    threads.forEach(Thread::start);
-    ready.await();
-    startNanos = System.nanoTime();
-    started.countDown();
-
-    // The last interval takes in the transactions that were in flight when the duration ended.
-    long sampledUntil = 0;
-    for (long tick = SECOND; tick < durationNanos; tick += SECOND) {
-      // At a low rate, the last arrival can come seconds before the duration ends.
-      if (finished.await(tick - now(), TimeUnit.NANOSECONDS)
-          && (failure.get() != null || !(stop instanceof StopCondition.After))) {
-        break;
-      }
-      long now = sleepUntil(tick);
-      samples.accept(tally.sample(now - sampledUntil));
-      sampledUntil = now;
+    try {
+      ready.await();
+      startNanos = System.nanoTime();
+      started.countDown();
+      awaitEnd(finished, eachSecond);
+    } catch (InterruptedException e) {
+      abortAll.run();
+      throw e;
     }
-    finished.await();
     Throwable cause = failure.get();
     if (cause != null) {
       throw cause instanceof LoadFailure known
           ? known
           : new LoadFailure("the driver failed: " + cause);
     }
-
-    long elapsed =
-        switch (stop) {
+    elapsedNanos =
+        switch (budget.stop) {
           case StopCondition.Once _ -> lastEnd.get() - firstBegin.get();
           case StopCondition.Transactions _ -> lastEnd.get();
           case StopCondition.After _ -> Math.max(lastEnd.get(), durationNanos);
         };
-    samples.accept(tally.sample(Math.max(1, elapsed - sampledUntil)));
-    return elapsed;
+    budget.spendNanos(elapsedNanos);
+  }
+
+  long elapsedNanos() {
+    return elapsedNanos;
+  }
+
+  /** The time after the last whole second, with the transactions that were in flight at the end. */
+  long unsampledNanos() {
+    return Math.max(1, elapsedNanos - sampledUntil);
+  }
+
+  SliceResult result() {
+    return new SliceResult(
+        transactions.sum(),
+        Latencies.millis((double) elapsedNanos),
+        earlyTransactions.sum(),
+        Latencies.millis((double) Math.min(middleNanos, elapsedNanos)),
+        budget.isSpent());
   }
 
   /** Arrivals that were due before the end and that no client took. */
   double backlog() {
     return arrivals == null ? 0 : arrivals.backlog(Math.min(durationNanos, lastEnd.get()));
+  }
+
+  private void awaitEnd(CountDownLatch finished, LongConsumer eachSecond)
+      throws InterruptedException {
+    for (long tick = SECOND; tick < durationNanos; tick += SECOND) {
+      // At a low rate, the last arrival can come seconds before the duration ends.
+      if (finished.await(tick - now(), TimeUnit.NANOSECONDS)
+          && (failure.get() != null || !(budget.stop instanceof StopCondition.After))) {
+        break;
+      }
+      long now = sleepUntil(tick);
+      eachSecond.accept(now - sampledUntil);
+      sampledUntil = now;
+    }
+    finished.await();
   }
 
   private void work(
@@ -144,11 +187,5 @@ final class Phase {
     } finally {
       finished.countDown();
     }
-  }
-
-  /** The others may be waiting for a lock that the failed client holds, or be asleep. */
-  private static void abort(List<Client> clients, List<Thread> threads) {
-    clients.forEach(client -> client.wire().abort());
-    threads.forEach(Thread::interrupt);
   }
 }

@@ -11,7 +11,9 @@ public sealed interface Reply {
 
   record Done() implements Reply {}
 
-  record Measured(Measurement measurement) implements Reply {}
+  record Measured(SliceResult slice) implements Reply {}
+
+  record Result(Measurement measurement) implements Reply {}
 
   record Explained(@Nullable String queryPlan) implements Reply {}
 

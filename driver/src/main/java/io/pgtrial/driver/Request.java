@@ -16,7 +16,12 @@ public sealed interface Request {
 
   record WarmUp(int session, StopCondition stop) implements Request {}
 
-  record Measure(int session, int executions) implements Request {}
+  record Measure(int session, Slice slice) implements Request {}
+
+  record Result(int session) implements Request {}
+
+  /** Makes the request that is being served fail soon. It has no reply of its own. */
+  record Interrupt(int session) implements Request {}
 
   record ExplainAndDisconnect(int session) implements Request {}
 

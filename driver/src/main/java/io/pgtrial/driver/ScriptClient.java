@@ -65,7 +65,10 @@ final class ScriptClient implements Client {
   public void run(Phase phase) throws InterruptedException {
     long first = phase.now();
     long now = first;
-    for (long done = 0; done < phase.transactionsEachClient && !phase.isOver(now); done++) {
+    long quota = phase.budget.transactionsLeft(number);
+    long done = 0;
+    double early = 0;
+    for (; done < quota && !phase.isOver(now); done++) {
       int script = choose();
       long scheduled = now;
       if (phase.arrivals != null) {
@@ -79,9 +82,14 @@ final class ScriptClient implements Client {
           continue;
         }
       }
-      now = transact(script, scheduled, now, phase);
+      long begin = now;
+      now = transact(script, scheduled, begin, phase);
+      if (begin < phase.middleNanos) {
+        early += Math.min(1, (double) (phase.middleNanos - begin) / (double) (now - begin));
+      }
     }
     phase.worked(first, now);
+    phase.ended(number, done, early);
   }
 
   /** Returns the time at which the transaction ended, well or badly. */
@@ -100,7 +108,7 @@ final class ScriptClient implements Client {
         }
         return end;
       }
-      if (tries >= maxTries || late || phase.isOver(end)) {
+      if (tries >= maxTries || late || phase.isJobOver(end)) {
         tally.count(Metric.FAILED_TRANSACTIONS);
         tally.count(failure);
         return end;

@@ -187,7 +187,8 @@ class EngineTest {
     engine.connect(server.endpoint());
 
     engine.warmUp(new StopCondition.After(Duration.ofMillis(500)));
-    Metrics metrics = engine.measure(1, _ -> {}).metrics();
+    engine.measure(Slice.whole(1), _ -> {});
+    Metrics metrics = engine.result().metrics();
     engine.disconnect();
 
     assertThat(metrics.count(Metric.TRANSACTIONS)).isEqualTo(20);

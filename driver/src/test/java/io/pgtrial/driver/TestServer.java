@@ -99,7 +99,8 @@ final class TestServer implements AutoCloseable {
               endpoint().url().replace(":" + port() + "/", ":" + port + "/"),
               endpoint().user(),
               endpoint().password()));
-      return engine.measure(1, samples::add);
+      engine.measure(Slice.whole(1), samples::add);
+      return engine.result();
     } finally {
       engine.disconnect();
     }

@@ -146,6 +146,24 @@ public final class Processes {
     }
   }
 
+  /**
+   * The ids of a single-threaded process's children. The JDK would read the state of every process
+   * on the host, which takes too long between slices, so it is asked only if the kernel has no such
+   * list.
+   */
+  public static List<Long> childrenOf(ProcessHandle parent) {
+    try {
+      return Stream.of(
+              Files.readString(Path.of("/proc/%1$s/task/%1$s/children".formatted(parent.pid())))
+                  .split(" ", -1))
+          .filter(pid -> !pid.isBlank())
+          .map(Long::valueOf)
+          .toList();
+    } catch (IOException _) {
+      return parent.children().map(ProcessHandle::pid).toList();
+    }
+  }
+
   /** Keeps the interrupt, and gives the exception to throw. */
   public static PostgresException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();

@@ -1,12 +1,9 @@
 package io.pgtrial.postgres;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -15,13 +12,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** A running postmaster: a direct child of this JVM, which shuts down cleanly if the JVM dies. */
 public final class Server implements AutoCloseable {
   static final String ADDRESS = "127.0.0.1";
 
-  private static final int FAST_SHUTDOWN = 2; // SIGINT
-  private static final int IMMEDIATE_SHUTDOWN = 3; // SIGQUIT
+  private static final int FAST_SHUTDOWN = Signals.INTERRUPT;
+  private static final int IMMEDIATE_SHUTDOWN = Signals.QUIT;
   private static final Duration STOP_TIMEOUT = Duration.ofMinutes(5);
   private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(3);
 
@@ -36,13 +34,7 @@ public final class Server implements AutoCloseable {
   /** An exit code above it means death by a signal. */
   private static final int SIGNALLED = 128;
 
-  /** The JDK can send only TERM, which waits for clients, and KILL, which orphans backends. */
-  @SuppressWarnings("restricted")
-  private static final MethodHandle KILL =
-      Linker.nativeLinker()
-          .downcallHandle(
-              Linker.nativeLinker().defaultLookup().findOrThrow("kill"),
-              FunctionDescriptor.ofVoid(JAVA_INT, JAVA_INT));
+  private static final Duration STOP_POLL = Duration.ofNanos(100_000);
 
   private final Process postmaster;
   private final int port;
@@ -50,6 +42,9 @@ public final class Server implements AutoCloseable {
 
   /** Complete once the postmaster has exited, and left nothing behind. */
   private final CompletableFuture<Void> gone;
+
+  /** The processes that {@link #suspend} stopped. */
+  private volatile List<Long> suspended = List.of();
 
   private Server(Process postmaster, int port, Path dataDirectory, Path log) {
     this.postmaster = postmaster;
@@ -63,7 +58,7 @@ public final class Server implements AutoCloseable {
                 exited -> {
                   tether.close();
                   if (exited.exitValue() > SIGNALLED) {
-                    killOrphans(dataDirectory);
+                    killProcessesUnder(dataDirectory);
                   }
                 });
   }
@@ -100,6 +95,26 @@ public final class Server implements AutoCloseable {
     return "jdbc:postgresql://" + ADDRESS + ":" + port + "/" + database;
   }
 
+  /**
+   * Stops every process of the server with SIGSTOP, so that none takes a CPU until {@link #resume}.
+   * The postmaster goes first, so that it can start no child that would be missed.
+   */
+  public void suspend() {
+    signal(Signals.STOP);
+    while (isRunning()) {
+      LockSupport.parkNanos(STOP_POLL.toNanos());
+    }
+    suspended = Processes.childrenOf(process());
+    suspended.forEach(child -> Signals.send(child, Signals.STOP));
+  }
+
+  /** Does nothing to a server that is running. */
+  public void resume() {
+    suspended.forEach(child -> Signals.send(child, Signals.CONTINUE));
+    suspended = List.of();
+    signal(Signals.CONTINUE);
+  }
+
   /** Disconnects the clients, checkpoints and waits for the exit. An interrupt does not cut it. */
   @Override
   public void close() {
@@ -133,6 +148,7 @@ public final class Server implements AutoCloseable {
 
   /** Returns false if the postmaster had to be killed. */
   private boolean stop(Duration patience) {
+    resume();
     if (exitsOn(FAST_SHUTDOWN, patience) || exitsOn(IMMEDIATE_SHUTDOWN, IMMEDIATE_TIMEOUT)) {
       return true;
     }
@@ -149,19 +165,18 @@ public final class Server implements AutoCloseable {
   }
 
   /**
-   * A busy backend does not notice that its postmaster was killed. Each works in the data
-   * directory.
+   * Kills the PostgreSQL processes that work in a folder or below it, which must be a real path. A
+   * busy or suspended backend does not notice that its postmaster was killed.
    */
-  private static void killOrphans(Path dataDirectory) {
+  public static void killProcessesUnder(Path folder) {
     ProcessHandle.allProcesses()
-        .filter(process -> isBackendIn(dataDirectory, process))
+        .filter(process -> isPostgresUnder(folder, process))
         .forEach(ProcessHandle::destroyForcibly);
   }
 
-  private static boolean isBackendIn(Path dataDirectory, ProcessHandle process) {
+  private static boolean isPostgresUnder(Path folder, ProcessHandle process) {
     try {
-      return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
-              .equals(dataDirectory)
+      return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd")).startsWith(folder)
           && process.info().command().orElse("").endsWith("/postgres");
     } catch (IOException _) {
       return false;
@@ -181,11 +196,17 @@ public final class Server implements AutoCloseable {
 
   private void signal(int signal) {
     if (postmaster.isAlive()) {
-      try {
-        KILL.invokeExact((int) postmaster.pid(), signal);
-      } catch (Throwable e) {
-        throw new PostgresException("cannot signal PostgreSQL", e);
-      }
+      Signals.send(postmaster.pid(), signal);
+    }
+  }
+
+  /** The state follows the name, which may hold anything. */
+  private boolean isRunning() {
+    try {
+      String stat = Files.readString(Path.of("/proc/" + postmaster.pid() + "/stat"), ISO_8859_1);
+      return "TtZ".indexOf(stat.charAt(stat.lastIndexOf(')') + 2)) < 0;
+    } catch (IOException _) {
+      return false;
     }
   }
 }

@@ -10,7 +10,13 @@ import java.util.List;
  * reaches the child's own children, and does not depend on the child's goodwill.
  */
 final class Tether implements AutoCloseable {
-  private static final String FAST_SHUTDOWN = "read -r _; kill -s INT \"$1\"";
+  /** A suspended server acts on no signal until all of its processes have been continued. */
+  private static final String FAST_SHUTDOWN =
+      """
+      read -r _
+      kill -s INT "$1"
+      kill -s CONT $(grep -ls "^PPid:[[:space:]]*$1\\$" /proc/[0-9]*/status | cut -d / -f 3) "$1"
+      """;
 
   /** A child that has a session of its own leads a process group, which has its id. */
   private static final String END_THE_GROUP =

@@ -1,4 +1,26 @@
 package io.pgtrial.api.agent;
 
-/** Whether a run may stop after a round: every verdict and gate on the host is settled. */
-public record Look(boolean settled) {}
+import io.pgtrial.api.plan.Scenario;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What may stop after a round.
+ *
+ * @param settled whether every scenario on the host may
+ * @param finished the scenarios that need no more rounds; absent from a service of 0.1.0
+ */
+public record Look(boolean settled, @Nullable List<Finished> finished) {
+  public record Finished(String workload, String scenario) {}
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Look(boolean settled) {
+    this(settled, null);
+  }
+
+  public boolean finishes(Scenario scenario) {
+    return settled
+        || (finished != null
+            && finished.contains(new Finished(scenario.workload(), scenario.name())));
+  }
+}

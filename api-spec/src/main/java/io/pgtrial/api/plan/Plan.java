@@ -1,8 +1,11 @@
 package io.pgtrial.api.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.internal.plan.WholeTrials;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hosts the labels that an agent must have
  * @param each a label, or {@link #EACH_HOST}: the plan runs once for each of its values
+ * @param rounds for the workloads that have none of their own
  * @param seed absent if the service is to choose one
  * @param margin a difference shown to be smaller than this share is {@code equivalent}
  */
@@ -79,21 +83,39 @@ public record Plan(
     return variants.stream().filter(variant -> variant.runs(scenario.workload())).toList();
   }
 
-  /** On one host, if the run does not stop early. */
+  public Rounds roundsOf(Scenario scenario) {
+    return requireNonNullElse(scenario.rounds(), rounds);
+  }
+
+  /** Of the scenario that may have the most. */
+  public int mostRounds() {
+    return scenarios.stream().mapToInt(scenario -> roundsOf(scenario).max()).max().orElseThrow();
+  }
+
+  /** Whether this round is a look of any scenario that could go on. */
+  public boolean mayStopEarlyAfter(int round) {
+    return scenarios.stream()
+        .map(this::roundsOf)
+        .distinct()
+        .anyMatch(each -> each.mayStopEarlyAfter(round));
+  }
+
+  /** On one host, if no scenario stops early. */
   public int trialCount() {
-    return rounds.max()
-        * scenarios.stream().mapToInt(scenario -> variantsOf(scenario).size()).sum();
+    return scenarios.stream()
+        .mapToInt(scenario -> roundsOf(scenario).max() * variantsOf(scenario).size())
+        .sum();
   }
 
   /** A search for a rate counts as the most trials that it can take. */
   public Optional<String> whyTooManyTrials(int hostCount) {
     long trials =
         (long) hostCount
-            * rounds.max()
             * scenarios.stream()
                 .mapToLong(
                     scenario ->
-                        variantsOf(scenario).size()
+                        (long) roundsOf(scenario).max()
+                            * variantsOf(scenario).size()
                             * (scenario.searchesRate() ? 1L + Scenario.MAX_SEARCH_TRIALS : 1))
                 .sum();
     return trials <= MAX_TRIALS
@@ -105,14 +127,24 @@ public record Plan(
   }
 
   public PlanSummary summary() {
-    Duration round = Duration.ZERO;
+    Duration least = Duration.ZERO;
     List<PlanSummary.ScenarioSummary> scenarioSummaries = new ArrayList<>();
     for (Scenario scenario : scenarios) {
       List<String> names = variantsOf(scenario).stream().map(Variant::name).toList();
-      round = round.plus(scenario.leastDuration().multipliedBy(names.size()));
+      least =
+          least.plus(
+              scenario
+                  .leastDuration()
+                  .multipliedBy((long) names.size() * roundsOf(scenario).min()));
       scenarioSummaries.add(
           new PlanSummary.ScenarioSummary(
-              scenario.workload(), scenario.name(), scenario.metric(), names));
+              scenario.workload(),
+              scenario.name(),
+              scenario.metric(),
+              names,
+              roundsOf(scenario).looks(),
+              interleaveInWords(scenario),
+              whyWhole(scenario).orElse(null)));
     }
     return new PlanSummary(
         name,
@@ -127,10 +159,28 @@ public record Plan(
             .toList(),
         baseline.name(),
         scenarioSummaries,
-        rounds.max(),
-        rounds.looks(),
+        mostRounds(),
+        scenarios.stream()
+            .flatMap(scenario -> roundsOf(scenario).looks().stream())
+            .distinct()
+            .sorted()
+            .toList(),
         trialCount(),
         gates.size(),
-        round.multipliedBy(rounds.min()).toSeconds());
+        least.toSeconds());
+  }
+
+  private Optional<String> whyWhole(Scenario scenario) {
+    return scenario.interleave() instanceof Interleave.Auto
+        ? WholeTrials.whyChosen(scenario, variantsOf(scenario))
+        : Optional.empty();
+  }
+
+  private static String interleaveInWords(Scenario scenario) {
+    return switch (requireNonNullElse(scenario.interleave(), new Interleave.Off())) {
+      case Interleave.Off _ -> "off";
+      case Interleave.Auto _ -> "auto";
+      case Interleave.Fixed(Duration slice) -> slice.toMillis() + "ms";
+    };
   }
 }

@@ -1,14 +1,18 @@
 package io.pgtrial.api.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.Node;
+import io.pgtrial.api.internal.plan.WholeTrials;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the top level of a plan. */
 final class PlanReader {
@@ -20,6 +24,7 @@ final class PlanReader {
           "hosts",
           "each",
           "rounds",
+          "interleave",
           "seed",
           "margin",
           "timeout",
@@ -34,7 +39,7 @@ final class PlanReader {
   private static final Rounds DEFAULT_ROUNDS = Rounds.exactly(10);
   private static final Rounds DEFAULT_GATED_ROUNDS = new Rounds(6, 30);
   private static final double DEFAULT_MARGIN = 0.05;
-  private static final int MAX_ROUNDS = 10_000;
+
   static final int MAX_SCENARIOS = 1000;
 
   private PlanReader() {}
@@ -51,9 +56,10 @@ final class PlanReader {
             .name()
             .map(label -> label.equalsIgnoreCase(Plan.EACH_HOST) ? Plan.EACH_HOST : label)
             .orElse(null);
+    Pacing pacing = Pacing.read(plan);
     Rounds rounds =
-        rounds(plan.get("rounds"))
-            .orElse(plan.get("gates").isPresent() ? DEFAULT_GATED_ROUNDS : DEFAULT_ROUNDS);
+        requireNonNullElse(
+            pacing.rounds(), plan.get("gates").isPresent() ? DEFAULT_GATED_ROUNDS : DEFAULT_ROUNDS);
     Long seed = plan.get("seed").integer(Long.MIN_VALUE, Long.MAX_VALUE).orElse(null);
     double margin = plan.get("margin").fraction().orElse(DEFAULT_MARGIN);
     Duration timeout = plan.get("timeout").positiveDuration().orElse(null);
@@ -61,7 +67,8 @@ final class PlanReader {
 
     Set<String> workloads = new LinkedHashSet<>();
     Expansion expansion = new Expansion();
-    List<Scenario> scenarios = scenarios(plan.get("workloads").required(), workloads, expansion);
+    List<Scenario> scenarios =
+        scenarios(plan.get("workloads").required(), pacing.interleave(), workloads, expansion);
     List<Variant> variants =
         new VariantReader(plan.get("settings"), workloads, expansion)
             .read(plan.get("variants").required());
@@ -94,34 +101,46 @@ final class PlanReader {
             scenarios,
             gates,
             onInconclusive);
+    rejectImpossibleSlices(plan, valid);
     valid.whyTooManyTrials(1).ifPresent(plan.get("rounds")::reject);
     plan.throwErrors();
     return valid;
   }
 
-  private static Optional<Rounds> rounds(Field field) {
-    if (!(field.node() instanceof Node.Mapping)) {
-      return field.integer(1, MAX_ROUNDS).map(count -> Rounds.exactly(count.intValue()));
-    }
-    field.expectKeys(List.of("min", "max"));
-    long min = field.get("min").required().integer(1, MAX_ROUNDS).orElse(1L);
-    return field
-        .get("max")
-        .required()
-        .integer(min, MAX_ROUNDS)
-        .map(max -> new Rounds((int) min, max.intValue()));
-  }
-
-  private static List<Scenario> scenarios(Field workloads, Set<String> names, Expansion expansion) {
+  private static List<Scenario> scenarios(
+      Field workloads, @Nullable Interleave interleave, Set<String> names, Expansion expansion) {
     List<Scenario> scenarios = new ArrayList<>();
     for (Field workload : workloads.items()) {
       WorkloadReader.name(workload)
           .filter(name -> !names.add(name))
           .ifPresent(
               name -> workload.get("name").reject("another workload is named \"" + name + "\""));
-      scenarios.addAll(WorkloadReader.read(workload, MAX_SCENARIOS - scenarios.size(), expansion));
+      scenarios.addAll(
+          WorkloadReader.read(workload, interleave, MAX_SCENARIOS - scenarios.size(), expansion));
     }
     return scenarios;
+  }
+
+  /** The error is at the key that gave the length: the workload's, or else the plan's. */
+  private static void rejectImpossibleSlices(Field document, Plan plan) {
+    Map<String, Field> ownKeys = new HashMap<>();
+    for (Field workload : document.get("workloads").items()) {
+      if (workload.get("interleave").isPresent()) {
+        ownKeys.put(WorkloadReader.name(workload).orElseThrow(), workload.get("interleave"));
+      }
+    }
+    for (Scenario scenario : plan.scenarios()) {
+      if (scenario.interleave() instanceof Interleave.Fixed) {
+        WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario))
+            .ifPresent(
+                reason ->
+                    ownKeys
+                        .getOrDefault(scenario.workload(), document.get("interleave"))
+                        .reject(
+                            "workload %s cannot be interleaved, since %s; give it interleave: auto or off"
+                                .formatted(scenario.workload(), reason)));
+      }
+    }
   }
 
   private static Optional<Variant> baseline(

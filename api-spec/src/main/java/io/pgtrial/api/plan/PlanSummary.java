@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a valid plan would do.
  *
  * @param rounds like {@code trials}, at most
- * @param looks the rounds after which the run may end
+ * @param looks the rounds after which any scenario may end
  * @param gates counted for each variant and scenario that one covers
  * @param leastDurationSeconds the warm-ups and durations alone, without restarts or single queries
  */
@@ -30,6 +30,24 @@ public record PlanSummary(
       @Nullable String target,
       Map<String, String> settings) {}
 
+  /**
+   * One scenario. The last three parts are absent from a service of 0.1.0.
+   *
+   * @param looks the rounds after which it may end
+   * @param interleave {@code off}, {@code auto} or a slice's length
+   * @param whyWhole why {@code auto} will run whole trials, if the plan alone shows it
+   */
   public record ScenarioSummary(
-      String workload, String scenario, Metric metric, List<String> variants) {}
+      String workload,
+      String scenario,
+      Metric metric,
+      List<String> variants,
+      @Nullable List<Integer> looks,
+      @Nullable String interleave,
+      @Nullable String whyWhole) {
+    /** The constructor of 0.1.0, which programs written against that release call. */
+    public ScenarioSummary(String workload, String scenario, Metric metric, List<String> variants) {
+      this(workload, scenario, metric, variants, null, null, null);
+    }
+  }
 }

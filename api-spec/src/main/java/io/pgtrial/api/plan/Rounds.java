@@ -3,7 +3,7 @@ package io.pgtrial.api.plan;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** How many rounds a run has. With a range it stops at the first look where all is settled. */
+/** How many rounds a scenario has. With a range it stops at the first look where it is settled. */
 public record Rounds(int min, int max) {
   /** Each look takes a share of the error, so more of them would only widen the intervals. */
   private static final int MAX_LOOKS = 5;
@@ -12,7 +12,9 @@ public record Rounds(int min, int max) {
     return new Rounds(count, count);
   }
 
-  /** The rounds after which the run may end: min, max, and between them steps of about double. */
+  /**
+   * The rounds after which the scenario may end: min, max, and between them steps of about double.
+   */
   public List<Integer> looks() {
     int steps = 0;
     while (steps < MAX_LOOKS - 1 && min << steps < max) {

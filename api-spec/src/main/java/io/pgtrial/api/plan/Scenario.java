@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the limit for each trial
  * @param maxFailures the share of failed transactions above which a trial is invalid
  * @param searchesRate it runs with no limit on the rate, and the trials of a search follow it
+ * @param rounds the workload's own; see {@link Plan#roundsOf}
+ * @param interleave the workload's or else the plan's; absent if neither has the key, which means
+ *     off
  */
 public record Scenario(
     String workload,
@@ -33,13 +36,48 @@ public record Scenario(
     @Nullable Duration timeout,
     double maxFailures,
     @Nullable Slo slo,
-    boolean searchesRate) {
+    boolean searchesRate,
+    @Nullable Rounds rounds,
+    @Nullable Interleave interleave) {
 
   public static final String UNSWEPT = "default";
   public static final int MAX_SEARCH_TRIALS = 16;
 
   /** The rate in the name of a scenario that searches for one. */
   static final String UNLIMITED = "unlimited";
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Scenario(
+      String workload,
+      String name,
+      WorkloadType type,
+      Dataset dataset,
+      Job job,
+      Cache cache,
+      @Nullable Duration warmup,
+      int executions,
+      Metric metric,
+      @Nullable Duration timeout,
+      double maxFailures,
+      @Nullable Slo slo,
+      boolean searchesRate) {
+    this(
+        workload,
+        name,
+        type,
+        dataset,
+        job,
+        cache,
+        warmup,
+        executions,
+        metric,
+        timeout,
+        maxFailures,
+        slo,
+        searchesRate,
+        null,
+        null);
+  }
 
   /** Text as it stands in a scenario's name. */
   public static String normalize(String text) {
@@ -86,7 +124,9 @@ public record Scenario(
         timeout,
         maxFailures,
         slo,
-        true);
+        true,
+        rounds,
+        interleave);
   }
 
   /** The workload's name, then the swept values if there are any. */

@@ -19,12 +19,18 @@ public final class Schedule {
 
   private Schedule() {}
 
-  /** In each round, every scenario; for each scenario, its variants in a fresh random order. */
+  /**
+   * In each round, every scenario that has that many; for each, its variants in a fresh random
+   * order.
+   */
   public static List<Entry> of(Plan plan, long seed) {
     RandomGenerator random = new SplittableRandom(seed);
     List<Entry> entries = new ArrayList<>();
-    for (int round = 1; round <= plan.rounds().max(); round++) {
+    for (int round = 1; round <= plan.mostRounds(); round++) {
       for (Scenario scenario : plan.scenarios()) {
+        if (round > plan.roundsOf(scenario).max()) {
+          continue;
+        }
         List<Variant> variants = new ArrayList<>(plan.variantsOf(scenario));
         Collections.shuffle(variants, random);
         long scriptSeed = random.nextLong(Long.MAX_VALUE);

@@ -34,8 +34,10 @@ final class WorkloadReader {
   private final WorkloadType type;
   private final WorkloadSql sql;
   private final Sweep keys;
+  private final Pacing pacing;
 
-  private WorkloadReader(WorkloadType type, WorkloadSql sql, Sweep keys) {
+  private WorkloadReader(WorkloadType type, WorkloadSql sql, Sweep keys, Pacing pacing) {
+    this.pacing = pacing;
     this.type = type;
     this.sql = sql;
     this.keys = keys;
@@ -50,7 +52,8 @@ final class WorkloadReader {
     return workload.get("type").choice(List.of(WorkloadType.values()));
   }
 
-  static List<Scenario> read(Field workload, int limit, Expansion expansion) {
+  static List<Scenario> read(
+      Field workload, @Nullable Interleave ofPlan, int limit, Expansion expansion) {
     List<String> anyTypesKeys =
         Arrays.stream(WorkloadType.values())
             .flatMap(type -> type.keys().stream())
@@ -75,9 +78,11 @@ final class WorkloadReader {
     WorkloadSql sql = WorkloadSql.read(workload, type.get());
     List<Sweep> sweeps = Sweep.expand(workload, limit);
     expansion.add(sweeps.size() * (sql.setup().size() + sql.variables().size()), workload);
+    Pacing own = Pacing.read(workload);
+    Pacing pacing = own.interleave() == null ? new Pacing(own.rounds(), ofPlan) : own;
     List<Scenario> scenarios =
         sweeps.stream()
-            .map(sweep -> new WorkloadReader(type.get(), sql, sweep).scenario())
+            .map(sweep -> new WorkloadReader(type.get(), sql, sweep, pacing).scenario())
             .toList();
     if (workload.get("warmup").duration().filter(Duration::isPositive).isPresent()
         && scenarios.stream().noneMatch(scenario -> scenario.cache() == Cache.WARM)) {
@@ -106,7 +111,9 @@ final class WorkloadReader {
             keys.get("timeout").positiveDuration().orElse(null),
             keys.get("max_failures").fraction().orElse(DEFAULT_MAX_FAILURES),
             slo(),
-            keys.searchesRate());
+            keys.searchesRate(),
+            pacing.rounds(),
+            pacing.interleave());
     scenario.whyNotMeasured(scenario.metric()).ifPresent(keys.get("metric")::reject);
     return scenario;
   }

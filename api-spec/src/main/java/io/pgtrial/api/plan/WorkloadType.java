@@ -27,7 +27,17 @@ public enum WorkloadType {
   }
 
   private static final List<String> COMMON_KEYS =
-      List.of("name", "type", "setup", "prepare", "cache", "executions", "metric", "timeout");
+      List.of(
+          "name",
+          "type",
+          "setup",
+          "prepare",
+          "cache",
+          "executions",
+          "metric",
+          "timeout",
+          "rounds",
+          "interleave");
   private static final List<String> CLIENT_KEYS =
       List.of(
           "clients",

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  *     class
  * @param settingSources for each setting that has neither its default nor the plan's value, who set
  *     it; absent from an agent of 0.1.0
+ * @param slices how many turns the trial had: 1 for a whole one; absent from an agent of 0.1.0
+ * @param slicing absent for a whole trial
+ * @param whyWhole why {@code interleave: auto} ran the trial whole
  */
 public record Evidence(
     @Nullable String serverVersion,
@@ -36,7 +39,10 @@ public record Evidence(
     @Nullable String queryPlan,
     List<String> caps,
     List<String> flags,
-    @Nullable Map<String, String> settingSources) {
+    @Nullable Map<String, String> settingSources,
+    @Nullable Integer slices,
+    @Nullable Slicing slicing,
+    @Nullable String whyWhole) {
 
   public static final String TARGET = "target ";
 
@@ -50,6 +56,7 @@ public record Evidence(
   public static final String HOST_BUSY = "host_busy";
   public static final String CPU_THROTTLED = "cpu_throttled";
   public static final String COPY_ON_WRITE = "copy_on_write";
+  public static final String SLICED_CHECKPOINT = "sliced_checkpoint";
   public static final String DEVICE_BYPASSED = "device_bypassed";
   public static final String WORKERS_NOT_LAUNCHED = "workers_not_launched";
 
@@ -84,6 +91,9 @@ public record Evidence(
         queryPlan,
         caps,
         flags,
+        null,
+        null,
+        null,
         null);
   }
 

@@ -1,6 +1,13 @@
 package io.pgtrial.service.comparisons;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Rounds;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
@@ -9,8 +16,11 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import io.pgtrial.service.results.TrialSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** All that follows from a run's trials. A pure function of its plan and those trials. */
@@ -19,15 +29,16 @@ public final class Analysis {
   private final int hosts;
   private final List<List<TrialSet>> scenarios;
 
-  /** Each look gets an equal share, so that stopping at any of them keeps the 95%. */
-  private final double error;
+  /** By workload and name. */
+  private final Map<List<String>, Scenario> planned = new HashMap<>();
 
   /** The trials may be those of only some of the run's hosts. */
   public Analysis(Plan plan, int hosts, List<Trial> trials) {
     this.plan = plan;
     this.hosts = hosts;
     this.scenarios = TrialSet.byScenario(plan, trials);
-    this.error = Speedup.ERROR / plan.rounds().looks().size();
+    plan.scenarios()
+        .forEach(scenario -> planned.put(List.of(scenario.workload(), scenario.name()), scenario));
   }
 
   public List<TrialSet> trialSets() {
@@ -35,16 +46,22 @@ public final class Analysis {
   }
 
   /**
-   * Whether more rounds could add nothing. They would not help what has had no valid trial yet, or
-   * bring back lost trials.
+   * The scenarios that need no more rounds, if the trials are those of one host. Each has either
+   * had all of its rounds, or is settled at one of its own looks.
    */
-  public boolean isSettled() {
-    return contrasts(plan.baseline().name())
-            .allMatch(
-                each ->
-                    each.speedup().isEmpty()
-                        || each.verdictOnKeptTrials(plan.margin()) != Verdict.INCONCLUSIVE)
-        && judges().noneMatch(judge -> judge.outcomeOnKeptTrials() == Outcome.INCONCLUSIVE);
+  public List<Scenario> finished() {
+    Map<Boolean, List<Scenario>> byNeed =
+        scenarios.stream()
+            .collect(partitioningBy(this::needsMoreRounds, mapping(this::planned, toList())));
+    // A capacity is read from each round's trials at all rates, so those stop together.
+    Set<String> openCurves =
+        requireNonNull(byNeed.get(true)).stream()
+            .filter(scenario -> scenario.slo() != null)
+            .map(Scenario::workload)
+            .collect(toSet());
+    return requireNonNull(byNeed.get(false)).stream()
+        .filter(scenario -> !openCurves.contains(scenario.workload()))
+        .toList();
   }
 
   /** In the scenarios that this baseline runs. */
@@ -60,33 +77,68 @@ public final class Analysis {
 
   public List<BestVariant> bestVariants() {
     return scenarios.stream()
-        .flatMap(scenario -> Tuning.best(plan, scenario, error).stream())
+        .flatMap(scenario -> Tuning.best(plan, scenario, error(scenario)).stream())
         .toList();
   }
 
   Stream<Contrast> contrasts(String baseline) {
-    return scenarios.stream()
-        .flatMap(
-            scenario ->
-                find(scenario, baseline).stream()
-                    .flatMap(found -> Contrast.paired(scenario, found, error).stream()));
+    return scenarios.stream().flatMap(scenario -> contrasts(scenario, baseline));
   }
 
   Stream<GateJudge> judges() {
-    double failError = error / ((double) plan.gates().size() * hosts);
-    return scenarios.stream()
-        .flatMap(
-            scenario ->
-                plan.gates().stream()
-                    .filter(gate -> scenario.getFirst().isOf(gate.scenario()))
-                    .map(
-                        gate ->
-                            new GateJudge(
-                                gate,
-                                find(scenario, plan.baseline().name()).orElseThrow(),
-                                find(scenario, gate.variant().name()).orElseThrow(),
-                                error,
-                                failError)));
+    return scenarios.stream().flatMap(this::judges);
+  }
+
+  private Stream<Contrast> contrasts(List<TrialSet> scenario, String baseline) {
+    return find(scenario, baseline).stream()
+        .flatMap(found -> Contrast.paired(scenario, found, error(scenario)).stream());
+  }
+
+  private Stream<GateJudge> judges(List<TrialSet> scenario) {
+    double error = error(scenario);
+    return plan.gates().stream()
+        .filter(gate -> scenario.getFirst().isOf(gate.scenario()))
+        .map(
+            gate ->
+                new GateJudge(
+                    gate,
+                    find(scenario, plan.baseline().name()).orElseThrow(),
+                    find(scenario, gate.variant().name()).orElseThrow(),
+                    error,
+                    error / ((double) plan.gates().size() * hosts)));
+  }
+
+  private boolean needsMoreRounds(List<TrialSet> scenario) {
+    Rounds rounds = plan.roundsOf(planned(scenario));
+    int last =
+        scenario.stream()
+            .flatMap(set -> set.trials().stream())
+            .mapToInt(Trial::round)
+            .max()
+            .orElse(0);
+    return last < rounds.max() && !(rounds.mayStopEarlyAfter(last) && isSettled(scenario));
+  }
+
+  /** More rounds would not help what has had no valid trial yet, or bring back lost trials. */
+  private boolean isSettled(List<TrialSet> scenario) {
+    return contrasts(scenario, plan.baseline().name())
+            .allMatch(
+                each ->
+                    each.speedup().isEmpty()
+                        || each.verdictOnKeptTrials(plan.margin()) != Verdict.INCONCLUSIVE)
+        && judges(scenario).noneMatch(judge -> judge.outcomeOnKeptTrials() == Outcome.INCONCLUSIVE);
+  }
+
+  /**
+   * Each of a scenario's looks gets an equal share, so that stopping at any of them keeps the 95%.
+   */
+  private double error(List<TrialSet> scenario) {
+    return Speedup.ERROR / plan.roundsOf(planned(scenario)).looks().size();
+  }
+
+  private Scenario planned(List<TrialSet> scenario) {
+    return requireNonNull(
+        planned.get(List.of(scenario.getFirst().workload(), scenario.getFirst().scenario())));
   }
 
   private Why why(Contrast contrast, TrialSettings settings) {

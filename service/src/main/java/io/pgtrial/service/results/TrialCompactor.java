@@ -49,7 +49,10 @@ final class TrialCompactor {
         evidence.queryPlan() == null ? null : share(evidence.queryPlan()),
         evidence.caps(),
         evidence.flags(),
-        evidence.settingSources() == null ? null : share(evidence.settingSources()));
+        evidence.settingSources() == null ? null : share(evidence.settingSources()),
+        evidence.slices(),
+        evidence.slicing(),
+        evidence.whyWhole() == null ? null : share(evidence.whyWhole()));
   }
 
   private Wait compact(Wait wait) {

@@ -5,6 +5,7 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.RunStatus;
@@ -60,17 +61,23 @@ class Settlement {
     this.history = history;
   }
 
-  /** Each host stops by itself. Only the rounds that the plan fixed in advance can be looked at. */
+  /**
+   * Each scenario on each host stops by itself. Only the rounds that the plan fixed in advance can
+   * be looked at.
+   */
   Look look(UUID run, UUID assignment, int round) {
     Plan plan = runs.plan(run);
-    if (!plan.rounds().mayStopEarlyAfter(round)) {
+    if (!plan.mayStopEarlyAfter(round)) {
       throw Refusal.notFound("look after round", round);
     }
     List<Trial> soFar =
         trials.ofAssignment(run, assignment).stream()
             .filter(trial -> trial.round() <= round)
             .toList();
-    return new Look(new Analysis(plan, assignments.count(run), soFar).isSettled());
+    List<Scenario> finished = new Analysis(plan, assignments.count(run), soFar).finished();
+    return new Look(
+        finished.size() == plan.scenarios().size(),
+        finished.stream().map(each -> new Look.Finished(each.workload(), each.name())).toList());
   }
 
   /** Stores the results and verdicts of a run that is ending. The caller holds its lock. */

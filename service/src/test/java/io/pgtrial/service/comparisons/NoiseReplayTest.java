@@ -157,7 +157,7 @@ class NoiseReplayTest {
               Measured.trial(workload, variant.name(), 1, round, TrialStatus.VALID, value));
         }
       }
-      if (look < plan.rounds().max() && measured.analysis().isSettled()) {
+      if (look < plan.rounds().max() && !measured.analysis().finished().isEmpty()) {
         break;
       }
     }

@@ -3,6 +3,7 @@ package io.pgtrial.agent.control;
 import io.pgtrial.agent.trial.AssignmentRunner;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class Attempt {
             .name("assignment")
             .uncaughtExceptionHandler(
                 (_, error) -> ending.complete(Ending.failed("the agent failed: " + error)))
-            .unstarted(() -> ending.complete(runner.run(assignment, outbox, this::settledAfter)));
+            .unstarted(() -> ending.complete(runner.run(assignment, outbox, this::lookAfter)));
   }
 
   /**
@@ -81,10 +82,10 @@ final class Attempt {
     return result;
   }
 
-  private boolean settledAfter(int round) throws IOException, InterruptedException {
+  private Look lookAfter(int round) throws IOException, InterruptedException {
     outbox.seal(null);
     return Registration.PATIENCE.untilAnswered(
-        () -> spool.send(service) && service.look(assignment, round).settled());
+        () -> spool.send(service) ? service.look(assignment, round) : new Look(false));
   }
 
   private void renew() {

@@ -11,6 +11,7 @@ import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Installations;
+import io.pgtrial.postgres.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +40,8 @@ public final class Datasets {
   private final DiskSpace space;
   private final Logins logins;
 
-  /** By the dataset's key, and then by their owner. */
-  private final Map<String, SequencedMap<List<String>, WorkingCopy>> copies = new HashMap<>();
+  /** By the dataset's key, and then by their use. */
+  private final Map<String, SequencedMap<DatasetUse, WorkingCopy>> copies = new HashMap<>();
 
   public Datasets(Path folder, Account account, AgentConfig config, Installations installations)
       throws IOException {
@@ -53,6 +54,10 @@ public final class Datasets {
         new Logins(
             Secrets.readOrCreate(folder.resolve("admin-password")),
             Secrets.readOrCreate(folder.resolve("workload-password")));
+    if (Files.exists(work)) {
+      // If an agent is killed together with its tethers, the servers that it had suspended stay.
+      Server.killProcessesUnder(work.toRealPath());
+    }
     release();
   }
 
@@ -75,9 +80,9 @@ public final class Datasets {
   public WorkingCopy workingCopy(Installation installation, boolean dataChecksums, DatasetUse use)
       throws IOException, SQLException {
     String key = key(installation, dataChecksums, use.dataset());
-    SequencedMap<List<String>, WorkingCopy> ofDataset =
+    SequencedMap<DatasetUse, WorkingCopy> ofDataset =
         copies.computeIfAbsent(key, _ -> new LinkedHashMap<>());
-    WorkingCopy copy = ofDataset.get(use.owner());
+    WorkingCopy copy = ofDataset.get(use);
     if (copy == null) {
       Cluster cluster =
           new Cluster(
@@ -85,10 +90,10 @@ public final class Datasets {
       copy =
           ofDataset.isEmpty()
               ? firstCopy(key, cluster, dataChecksums, use.dataset())
-              : furtherCopy(ofDataset.firstEntry().getValue(), cluster);
+              : furtherCopy(ofDataset.firstEntry().getValue(), cluster, use.dataset());
       // The first restore is the slow one, and should not count against a trial's timeout.
       copy.restore();
-      ofDataset.put(use.owner(), copy);
+      ofDataset.put(use, copy);
     }
     return copy;
   }
@@ -113,10 +118,13 @@ public final class Datasets {
     return new WorkingCopy(new Snapshot(folder.resolve("data")), relations, cluster, logins);
   }
 
-  private WorkingCopy furtherCopy(WorkingCopy unused, Cluster cluster) throws IOException {
+  private WorkingCopy furtherCopy(WorkingCopy unused, Cluster cluster, Dataset dataset)
+      throws IOException {
     requireRoom(
         Folders.size(unused.dataDirectory()),
-        "the copy that each variant and workload gets under reset: never");
+        dataset.reset() == Dataset.Reset.NEVER
+            ? "the copy that each variant and workload gets under reset: never"
+            : "the copy that each interleaved variant gets");
     return unused.copyTo(cluster);
   }
 

@@ -22,6 +22,7 @@ record Logins(String adminPassword, String workloadPassword) {
         new Endpoint(url.apply(WORKLOAD), WORKLOAD, workloadPassword),
         WORKLOAD,
         Optional.of(new Target.OnHost(server.process(), cluster.dataDirectory())),
+        Optional.of(new Target.Suspension(server::suspend, server::resume)),
         server::close,
         server::abort);
   }

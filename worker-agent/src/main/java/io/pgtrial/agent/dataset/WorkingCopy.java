@@ -39,10 +39,15 @@ public final class WorkingCopy implements Testbed {
     return cluster.dataDirectory();
   }
 
-  /** Makes another working copy of the data as they are now, which is never reset. */
+  /**
+   * Makes another working copy of the dataset or, if that is never reset, of the data as they are
+   * now.
+   */
   WorkingCopy copyTo(Cluster other) throws IOException {
-    new Snapshot(cluster.dataDirectory()).restore(other);
-    return new WorkingCopy(null, relations, other, logins);
+    if (dataset == null) {
+      new Snapshot(cluster.dataDirectory()).restore(other);
+    }
+    return new WorkingCopy(dataset, relations, other, logins);
   }
 
   @Override

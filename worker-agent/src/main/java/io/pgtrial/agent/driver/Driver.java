@@ -13,15 +13,17 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
  * The agent's handle on its driver, a child JVM with a heap and a collector of its own. It holds a
- * * session for each open trial, and serves one call at a time. An interrupt kills the JVM, since
- * its clients may be blocked anywhere.
+ * * session for each open trial, and serves one call at a time. An interrupt ends the session that
+ * is being served, or else the JVM, since its clients may be blocked anywhere.
  */
 public final class Driver implements AutoCloseable {
   private static final int BASE_HEAP_MB = 256;
@@ -31,6 +33,7 @@ public final class Driver implements AutoCloseable {
   private static final int OUT_OF_MEMORY = 3;
 
   private static final int KILLED = 137;
+  private static final Duration INTERRUPT_TIMEOUT = Duration.ofSeconds(1);
 
   private final Process process;
   private final int heapMegabytes;
@@ -43,7 +46,7 @@ public final class Driver implements AutoCloseable {
     Thread.ofPlatform().name("driver-replies").daemon().start(this::readReplies);
   }
 
-  public static Driver start(int mostClients) throws IOException {
+  public static Driver start(int mostClients, int mostSessions) throws IOException {
     int heap = BASE_HEAP_MB * Math.ceilDiv(mostClients, CLIENTS_IN_BASE_HEAP);
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -52,7 +55,7 @@ public final class Driver implements AutoCloseable {
             // clear.
             "-XX:+UseSerialGC",
             "-Xms" + heap + "m",
-            "-Xmx" + heap + "m",
+            "-Xmx" + mostSessions * heap + "m",
             "-Xmn" + heap / 8 + "m",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+DisplayVMOutputToStderr",
@@ -69,7 +72,8 @@ public final class Driver implements AutoCloseable {
         .environment()
         .keySet()
         .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-    return new Driver(builder.redirectError(ProcessBuilder.Redirect.INHERIT).start(), heap);
+    return new Driver(
+        builder.redirectError(ProcessBuilder.Redirect.INHERIT).start(), mostSessions * heap);
   }
 
   public boolean isAlive() {
@@ -97,9 +101,7 @@ public final class Driver implements AutoCloseable {
 
   Reply call(Request request, Consumer<Sample> samples) throws InterruptedException {
     try {
-      Writer requests = process.outputWriter(UTF_8);
-      requests.write(Json.write(request) + "\n");
-      requests.flush();
+      send(request);
       Reply reply = replies.take();
       for (; reply instanceof Reply.Sampled(Sample sample); reply = replies.take()) {
         samples.accept(sample);
@@ -112,9 +114,34 @@ public final class Driver implements AutoCloseable {
       close();
       throw new LoadFailure(exited());
     } catch (InterruptedException e) {
-      close();
+      if (!obeysInterrupt(request.session())) {
+        close();
+      }
       throw e;
     }
+  }
+
+  private void send(Request request) throws IOException {
+    Writer requests = process.outputWriter(UTF_8);
+    requests.write(Json.write(request) + "\n");
+    requests.flush();
+  }
+
+  /**
+   * Whether the interrupted request got its reply in time, so that the other sessions can go on.
+   */
+  private boolean obeysInterrupt(int session) throws InterruptedException {
+    try {
+      send(new Request.Interrupt(session));
+    } catch (IOException _) {
+      return false;
+    }
+    long deadline = System.nanoTime() + INTERRUPT_TIMEOUT.toNanos();
+    Reply reply;
+    do {
+      reply = replies.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } while (reply instanceof Reply.Sampled);
+    return reply != null;
   }
 
   private void readReplies() {

@@ -7,6 +7,8 @@ import io.pgtrial.driver.LoadFailure;
 import io.pgtrial.driver.Measurement;
 import io.pgtrial.driver.Reply;
 import io.pgtrial.driver.Request;
+import io.pgtrial.driver.Slice;
+import io.pgtrial.driver.SliceResult;
 import io.pgtrial.driver.jdbc.Endpoint;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -29,9 +31,12 @@ public final class DriverSession implements AutoCloseable {
     driver.call(new Request.WarmUp(number, stop));
   }
 
-  public Measurement measure(int executions, Consumer<Sample> samples) throws InterruptedException {
-    return ((Reply.Measured) driver.call(new Request.Measure(number, executions), samples))
-        .measurement();
+  public SliceResult measure(Slice slice, Consumer<Sample> samples) throws InterruptedException {
+    return ((Reply.Measured) driver.call(new Request.Measure(number, slice), samples)).slice();
+  }
+
+  public Measurement result() throws InterruptedException {
+    return ((Reply.Result) driver.call(new Request.Result(number))).measurement();
   }
 
   public Optional<String> explainAndDisconnect() throws InterruptedException {

@@ -5,6 +5,7 @@ import io.pgtrial.api.plan.Script;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.Engine;
+import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.jdbc.Endpoint;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,8 @@ public final class Rehearsal {
       for (int seed = 0; seed < SESSIONS; seed++) {
         try (DriverSession session = driver.begin(rehearsal, seed)) {
           session.connect(endpoint);
-          session.measure(rehearsal.stop().timed() ? 1 : SINGLE_EXECUTIONS, _ -> {});
+          session.measure(Slice.whole(rehearsal.stop().timed() ? 1 : SINGLE_EXECUTIONS), _ -> {});
+          session.result();
           session.explainAndDisconnect();
         }
       }

@@ -145,7 +145,13 @@ final class ScratchDatabase implements Testbed {
     Optional<String> position = server.admin.value(WAL_POSITION);
     written = true;
     return new Target(
-        server.admin, endpoint(copy), copy, server.onHost(), () -> finish(position), this::abort);
+        server.admin,
+        endpoint(copy),
+        copy,
+        server.onHost(),
+        Optional.empty(),
+        () -> finish(position),
+        this::abort);
   }
 
   /** Without a vacuum, the first reader sets hint bits, which the WAL may not show. */

@@ -89,6 +89,15 @@ public final class ServerSettings {
     return Optional.ofNullable(settings.get(name));
   }
 
+  /**
+   * The value of a numeric setting that every server has: in bytes or microseconds if it has a
+   * unit.
+   */
+  public double number(String name) {
+    Setting setting = setting(name).orElseThrow();
+    return setting.number(setting.value());
+  }
+
   /** Versions without the setting read synchronously. */
   public String ioMethod() {
     return get(Variant.IO_METHOD).orElse("sync");

@@ -24,6 +24,9 @@ final class BuildOptions implements TelemetrySource {
 
   @Override
   public void after(Probe probe) throws SQLException {
+    if (!options.isEmpty()) {
+      return;
+    }
     probe
         .row("SELECT substring(version() FROM 'compiled by (.*), \\d+-bit') AS compiler")
         .filter(row -> row.hasNonNull("compiler"))

@@ -22,8 +22,17 @@ final class Poller implements AutoCloseable {
 
   private final List<TelemetrySource> sources;
   private final Probe probe;
-  private final CountDownLatch stop = new CountDownLatch(1);
-  private final CompletableFuture<Optional<SQLException>> failure = new CompletableFuture<>();
+  private CountDownLatch stop = new CountDownLatch(1);
+  private CompletableFuture<Optional<SQLException>> failure = new CompletableFuture<>();
+
+  /**
+   * The poller's clock, which stands still between slices, and its readings at the last poll and
+   * the next.
+   */
+  private long measuredNanos;
+
+  private long lastPoll;
+  private long nextPoll;
 
   /** The least, since a slow poll mostly shows a busy host, which must not get fewer of them. */
   private long pollNanos = Long.MAX_VALUE;
@@ -38,11 +47,14 @@ final class Poller implements AutoCloseable {
     for (int rehearsal = 0; rehearsal < REHEARSALS; rehearsal++) {
       poller.poll(Duration.ZERO);
     }
+    poller.nextPoll = poller.rest(0);
     return poller;
   }
 
-  /** The probe is the poller's until it is closed. */
+  /** The probe is the poller's until it is closed. It may then be started again. */
   Poller start() {
+    stop = new CountDownLatch(1);
+    failure = new CompletableFuture<>();
     Thread.ofPlatform().name("poller").daemon().start(this::run);
     return this;
   }
@@ -58,12 +70,14 @@ final class Poller implements AutoCloseable {
 
   private void run() {
     try {
-      long start = System.nanoTime();
-      for (long last = start; !stop.await(rest(last - start), TimeUnit.NANOSECONDS); ) {
-        long now = System.nanoTime();
-        poll(Duration.ofNanos(now - last));
-        last = now;
+      long origin = System.nanoTime() - measuredNanos;
+      while (!stop.await(origin + nextPoll - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        long now = System.nanoTime() - origin;
+        poll(Duration.ofNanos(now - lastPoll));
+        lastPoll = now;
+        nextPoll = System.nanoTime() - origin + rest(now);
       }
+      measuredNanos = System.nanoTime() - origin;
       failure.complete(Optional.empty());
     } catch (SQLException e) {
       failure.complete(Optional.of(e));

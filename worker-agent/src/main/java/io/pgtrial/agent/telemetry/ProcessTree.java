@@ -1,5 +1,6 @@
 package io.pgtrial.agent.telemetry;
 
+import io.pgtrial.postgres.Processes;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ final class ProcessTree {
     long own = probe.ownBackend();
     for (int attempt = 0; attempt < TRIES; attempt++) {
       List<Long> children =
-          postmaster.children().map(ProcessHandle::pid).filter(pid -> pid != own).toList();
+          Processes.childrenOf(postmaster).stream().filter(pid -> pid != own).toList();
       Optional<Double> sum = postmasters.apply(postmaster.pid());
       for (long pid : children) {
         sum = sum.flatMap(before -> child.apply(pid).map(more -> before + more));

@@ -39,6 +39,11 @@ public record DataFiles(Path root, Set<Path> relations) {
     return COPY_ON_WRITE.contains(Files.getFileStore(root).type());
   }
 
+  /** The size of the dataset's own files. */
+  public long bytes() throws IOException {
+    return ofDataset().stream().mapToLong(file -> file.toFile().length()).sum();
+  }
+
   /** While the server is stopped. */
   List<Path> all() throws IOException {
     try (Stream<Path> tree =

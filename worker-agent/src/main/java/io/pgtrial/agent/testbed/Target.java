@@ -12,6 +12,7 @@ import java.util.function.Supplier;
  * @param admin the superuser or the nearest to it, in a database that no plan can change
  * @param workload the role that owns the trial database and nothing more
  * @param onHost absent if the server's processes and files cannot be watched
+ * @param suspension absent if the server is not the agent's own
  * @param release ends the trial's use of it
  * @param abort ends that use within seconds, and gives what is known of a crash
  */
@@ -20,10 +21,14 @@ public record Target(
     Endpoint workload,
     String database,
     Optional<OnHost> onHost,
+    Optional<Suspension> suspension,
     Runnable release,
     Supplier<Optional<String>> abort)
     implements AutoCloseable {
   public record OnHost(ProcessHandle postmaster, Path dataDirectory) {}
+
+  /** Stops all of the server's processes, and continues them. Ending its use continues them too. */
+  public record Suspension(Runnable suspend, Runnable resume) {}
 
   /**
    * Ends the use of the server after a failure. If the server crashed, the failure was only a

@@ -6,9 +6,7 @@ import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.driver.LoadFailure;
 import io.pgtrial.launch.LockFile;
@@ -17,7 +15,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,13 +26,13 @@ public final class AssignmentRunner {
   private static final Logger log = LoggerFactory.getLogger(AssignmentRunner.class);
 
   private final Resources host;
-  private final Function<List<Job>, DriverSource> drivers;
+  private final Function<Plan, DriverSource> drivers;
 
   public AssignmentRunner(Resources host) {
-    this(host, WarmDriver::new);
+    this(host, WarmDriver::of);
   }
 
-  AssignmentRunner(Resources host, Function<List<Job>, DriverSource> drivers) {
+  AssignmentRunner(Resources host, Function<Plan, DriverSource> drivers) {
     this.host = host;
     this.drivers = drivers;
   }
@@ -52,13 +49,9 @@ public final class AssignmentRunner {
       providers.open(plan, host, pageCache, activity);
       Preparation preparation =
           Preparation.of(plan, providers, pageCache, host.datasets().existing(), activity);
-      List<Schedule.Entry> entries =
-          Schedule.of(plan, assignment.seed()).stream()
-              .filter(entry -> entry.round() >= assignment.firstRound())
-              .toList();
-      try (DriverSource driver =
-          drivers.apply(plan.scenarios().stream().map(Scenario::job).toList())) {
-        new RoundRunner(plan.rounds(), preparation, driver, listener).run(entries, looks);
+      try (DriverSource driver = drivers.apply(plan)) {
+        new ScheduleRunner(plan, preparation, driver, listener)
+            .run(Schedule.of(plan, assignment.seed()), assignment.firstRound(), looks);
       }
       return Ending.COMPLETED;
     } catch (InterruptedException _) {

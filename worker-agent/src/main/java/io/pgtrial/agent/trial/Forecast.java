@@ -35,11 +35,19 @@ final class Forecast {
     entries.forEach(entry -> shareOf(entry).left++);
   }
 
-  void took(Schedule.Entry entry, Duration duration) {
-    Share share = shareOf(entry);
-    share.left--;
-    share.done++;
-    share.spent = share.spent.plus(duration);
+  /** The entries are those of one scenario. */
+  void took(List<Schedule.Entry> entries, Duration together) {
+    if (!entries.isEmpty()) {
+      Share share = shareOf(entries.getFirst());
+      share.left -= entries.size();
+      share.done += entries.size();
+      share.spent = share.spent.plus(together);
+    }
+  }
+
+  /** The scenario will have no more trials. */
+  void drop(Scenario scenario) {
+    shares.remove(scenario.title());
   }
 
   Duration timeLeft() {

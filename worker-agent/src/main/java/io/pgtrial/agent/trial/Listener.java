@@ -7,6 +7,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Told of an assignment's progress, from the thread that is working on it. Must not block. */
 public interface Listener {
+  /** Hears nothing, for trials that must not count. */
+  Listener DEAF =
+      new Listener() {
+        @Override
+        public void activity(String activity, @Nullable Duration timeLeft) {}
+
+        @Override
+        public void trial(TrialUpdate update) {}
+
+        @Override
+        public void sample(Sample sample) {}
+
+        @Override
+        public void roundFinished(int round) {}
+      };
+
   /** What is being done now, and about how long the rest will take. */
   void activity(String activity, @Nullable Duration timeLeft);
 

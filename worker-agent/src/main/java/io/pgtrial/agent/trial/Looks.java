@@ -1,9 +1,10 @@
 package io.pgtrial.agent.trial;
 
+import io.pgtrial.api.agent.Look;
 import java.io.IOException;
 
-/** Asks the service, which has the statistics, whether a run may stop early. */
+/** Asks the service, which has the statistics, which scenarios may stop early. */
 public interface Looks {
   /** Blocks until the service has the round's trials, and has answered. */
-  boolean settledAfter(int round) throws IOException, InterruptedException;
+  Look after(int round) throws IOException, InterruptedException;
 }

@@ -16,8 +16,11 @@ import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Variant;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -40,6 +43,7 @@ final class Preparation {
   private final Map<Slot, String> unsupported = new HashMap<>();
   private final Map<Slot, Testbed> testbeds = new HashMap<>();
   private final Map<String, Variant> matched = new HashMap<>();
+  private final Map<String, ServerSettings> serverSettings = new HashMap<>();
 
   private Preparation(
       Plan plan,
@@ -81,14 +85,53 @@ final class Preparation {
     return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
   }
 
-  /** For the entry's own scenario, or a step of its search. */
-  TrialSetup setup(Schedule.Entry planned, Scenario scenario) throws IOException {
-    Variant variant = inEffect(planned.variant());
+  /** Those that this host can run the scenario on. */
+  List<Variant> supportedVariants(Scenario scenario) {
+    return plan.variantsOf(scenario).stream()
+        .filter(variant -> testbeds.containsKey(new Slot(scenario, variant)))
+        .toList();
+  }
+
+  /** The settings that a supported variant started with. */
+  ServerSettings settingsOf(Variant variant) {
+    return requireNonNull(serverSettings.get(variant.name()));
+  }
+
+  /** Variants that differ only in settings share it. */
+  Testbed testbed(Scenario scenario, Variant variant) {
+    return requireNonNull(testbeds.get(new Slot(scenario, variant)));
+  }
+
+  /**
+   * A testbed for each variant, such that all can be alive together. Variants with the same data
+   * get its copies in the order given, so that in a random order none keeps a copy that is luckily
+   * placed.
+   */
+  List<Testbed> separateTestbeds(Scenario scenario, List<Variant> variants)
+      throws IOException, SQLException {
+    Map<Testbed, Integer> copiesTaken = new IdentityHashMap<>();
+    List<Testbed> separate = new ArrayList<>();
+    for (Variant variant : variants) {
+      int copy = copiesTaken.merge(testbed(scenario, variant), 1, Integer::sum) - 1;
+      separate.add(
+          providers
+              .of(variant)
+              .testbed(inEffect(variant), DatasetUse.of(scenario, variant).withCopy(copy)));
+    }
+    return separate;
+  }
+
+  TrialSetup setup(Schedule.Entry entry, Testbed testbed, Pace pace) throws IOException {
     return new TrialSetup(
-        new Schedule.Entry(planned.round(), scenario, variant, planned.seed()),
-        requireNonNull(testbeds.get(new Slot(planned.scenario(), variant))),
+        new Schedule.Entry(
+            entry.round(), entry.scenario(), inEffect(entry.variant()), entry.seed()),
+        testbed,
+        pace,
         pageCache,
-        existingData.startOf(scenario.dataset()).map(DatasetConfig::versionedName).orElse(null));
+        existingData
+            .startOf(entry.scenario().dataset())
+            .map(DatasetConfig::versionedName)
+            .orElse(null));
   }
 
   /** An empty database on the variant's server, where a new driver can warm itself. */
@@ -98,11 +141,11 @@ final class Preparation {
 
   /** Starts each variant, the baseline first. */
   private void checkVariants() throws IOException, SQLException {
-    ServerSettings baseline = null;
     for (Variant declared :
         Stream.concat(Stream.of(plan.baseline()), plan.variants().stream()).distinct().toList()) {
       activity.accept("checking the settings of " + declared.name());
       if (!declared.match().isEmpty()) {
+        ServerSettings baseline = serverSettings.get(plan.baseline().name());
         if (baseline == null) {
           unsupportedVariants.put(
               declared.name(), "it is to match the baseline, which is unsupported");
@@ -112,7 +155,7 @@ final class Preparation {
       }
       switch (providers.of(declared).check(inEffect(declared))) {
         case Provider.Check.Starts(ServerSettings settings) ->
-            baseline = declared.equals(plan.baseline()) ? settings : baseline;
+            serverSettings.put(declared.name(), settings);
         case Provider.Check.Unsupported(String reason) ->
             unsupportedVariants.put(declared.name(), reason);
       }

@@ -6,10 +6,14 @@ import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +35,7 @@ final class ReportedTrial {
   private @Nullable TrialUpdate started;
   private @Nullable TrialEnd end;
   private int samples;
+  private final List<Turn> turns = new ArrayList<>();
 
   ReportedTrial(int number, TrialSetup setup, Driver driver, Listener listener) {
     this.number = number;
@@ -51,13 +56,26 @@ final class ReportedTrial {
   }
 
   void measure() throws InterruptedException {
-    run(() -> procedure.measure(sample -> listener.sample(sample.numbered(number, ++samples))));
+    run(
+        () -> {
+          long start = System.nanoTime();
+          procedure.measure(sample -> listener.sample(sample.numbered(number, ++samples)));
+          turns.add(new Turn(procedure.lastSlice(), Duration.ofNanos(System.nanoTime() - start)));
+        });
   }
 
   TrialEnd close() throws InterruptedException {
     run(() -> end = procedure.close());
     listener.trial(requireNonNull(started).ended(requireNonNull(end), Instant.now()));
     return end;
+  }
+
+  Variant variant() {
+    return setup.variant();
+  }
+
+  List<Turn> turns() {
+    return turns;
   }
 
   /** Stops the server of a trial that is still open, because the run is stopping. */

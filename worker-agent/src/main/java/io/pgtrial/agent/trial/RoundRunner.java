@@ -1,15 +1,15 @@
 package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.agent.driver.Driver;
+import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
-import io.pgtrial.api.plan.Rounds;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Slo;
@@ -18,72 +18,122 @@ import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 
-/** Runs a schedule's trials in order. One that fails does not keep the next from running. */
+/**
+ * Runs one scenario's trials of a round: each whole and alone, or all together by slices. One that
+ * fails does not keep the others from running.
+ */
 final class RoundRunner {
   /** A search tries no rate at which a trial would see fewer transactions. */
   private static final int LEAST_ARRIVALS = 10;
 
-  private final Rounds rounds;
   private final Preparation preparation;
-  private final DriverSource driver;
+  private final DriverSource drivers;
   private final Listener listener;
   private int trials;
 
-  RoundRunner(Rounds rounds, Preparation preparation, DriverSource driver, Listener listener) {
-    this.rounds = rounds;
-    this.preparation = preparation;
-    this.driver = driver;
-    this.listener = listener;
-  }
+  private final Map<Scenario, Interleaver> interleavers = new IdentityHashMap<>();
 
-  void run(List<Schedule.Entry> entries, Looks looks)
-      throws IOException, SQLException, InterruptedException {
-    Forecast forecast =
-        new Forecast(
-            entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList());
-    for (List<Schedule.Entry> round :
-        entries.stream()
-            .collect(groupingBy(Schedule.Entry::round, TreeMap::new, toList()))
-            .values()) {
-      int number = round.getFirst().round();
-      // Asked before the next round, not after the last, so that a resumed attempt asks too.
-      if (rounds.mayStopEarlyAfter(number - 1) && looks.settledAfter(number - 1)) {
-        return;
-      }
-      for (Schedule.Entry entry : round) {
-        run(entry, forecast);
-      }
-      listener.roundFinished(number);
+  RoundRunner(Plan plan, Preparation preparation, DriverSource drivers, Listener listener)
+      throws IOException, SQLException {
+    this.preparation = preparation;
+    this.drivers = drivers;
+    this.listener = listener;
+    for (Scenario scenario : plan.scenarios()) {
+      interleavers.put(scenario, Interleaver.of(scenario, preparation));
     }
   }
 
-  private void run(Schedule.Entry entry, Forecast forecast)
+  void run(List<Schedule.Entry> entries, Consumer<String> activity)
       throws IOException, SQLException, InterruptedException {
-    Optional<String> whyUnsupported = preparation.whyUnsupported(entry);
-    if (whyUnsupported.isPresent()) {
-      Instant now = Instant.now();
-      listener.trial(
-          TrialUpdate.started(++trials, entry, now)
-              .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, whyUnsupported.get()), now));
+    Scenario scenario = entries.getFirst().scenario();
+    Interleaver interleaver = requireNonNull(interleavers.get(scenario));
+    List<Schedule.Entry> supported = new ArrayList<>();
+    for (Schedule.Entry entry : entries) {
+      preparation
+          .whyUnsupported(entry)
+          .ifPresentOrElse(reason -> reportUnsupported(entry, reason), () -> supported.add(entry));
+    }
+    if (supported.isEmpty()) {
       return;
     }
-    Instant start = Instant.now();
-    Instant expectedEnd = start.plus(forecast.timeLeft());
-    TrialEnd first = runTrial(entry, entry.scenario(), expectedEnd);
-    if (entry.scenario().searchesRate()) {
-      search(entry, first.metrics(), expectedEnd);
+    switch (interleaver.pace((pace, turns) -> runPilot(supported, pace, turns, activity))) {
+      case Pace.Whole whole -> {
+        for (Schedule.Entry entry : supported) {
+          runWhole(entry, whole, activity);
+        }
+      }
+      case Pace.Sliced sliced -> {
+        activity.accept(scenario.title() + ", interleaved");
+        List<ReportedTrial> together = together(supported, sliced, () -> ++trials, listener);
+        Turns.take(together, supported.getFirst().seed());
+        interleaver.learn(
+            together.stream()
+                .collect(toMap(trial -> trial.variant().name(), ReportedTrial::turns)));
+      }
     }
-    forecast.took(entry, Duration.between(start, Instant.now()));
   }
 
-  private void search(Schedule.Entry entry, Metrics unlimited, Instant expectedEnd)
+  private void reportUnsupported(Schedule.Entry entry, String reason) {
+    Instant now = Instant.now();
+    listener.trial(
+        TrialUpdate.started(++trials, entry, now)
+            .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, reason), now));
+  }
+
+  private List<Interleaver.Piloted> runPilot(
+      List<Schedule.Entry> entries, Pace.Sliced pace, int turns, Consumer<String> activity)
+      throws IOException, SQLException, InterruptedException {
+    activity.accept(entries.getFirst().scenario().title() + ", choosing the slices");
+    List<ReportedTrial> together = together(entries, pace, () -> 0, Listener.DEAF);
+    List<TrialEnd> ends = Turns.take(together, ~entries.getFirst().seed(), turns);
+    return IntStream.range(0, ends.size())
+        .mapToObj(
+            index ->
+                new Interleaver.Piloted(
+                    together.get(index).variant(), together.get(index).turns(), ends.get(index)))
+        .toList();
+  }
+
+  private List<ReportedTrial> together(
+      List<Schedule.Entry> entries, Pace.Sliced pace, IntSupplier numbers, Listener told)
+      throws IOException, SQLException, InterruptedException {
+    Schedule.Entry first = entries.getFirst();
+    Driver driver = drivers.get(preparation.empty(first.variant()));
+    List<Testbed> testbeds =
+        preparation.separateTestbeds(
+            first.scenario(), entries.stream().map(Schedule.Entry::variant).toList());
+    List<ReportedTrial> together = new ArrayList<>();
+    for (int index = 0; index < entries.size(); index++) {
+      together.add(
+          new ReportedTrial(
+              numbers.getAsInt(),
+              preparation.setup(entries.get(index), testbeds.get(index), pace),
+              driver,
+              told));
+    }
+    return together;
+  }
+
+  private void runWhole(Schedule.Entry entry, Pace.Whole pace, Consumer<String> activity)
+      throws IOException, SQLException, InterruptedException {
+    TrialEnd end = runAlone(entry, entry.scenario(), pace, activity);
+    if (entry.scenario().searchesRate()) {
+      search(entry, end.metrics(), pace, activity);
+    }
+  }
+
+  private void search(
+      Schedule.Entry entry, Metrics unlimited, Pace.Whole pace, Consumer<String> activity)
       throws IOException, SQLException, InterruptedException {
     double tps = unlimited.get(Metric.TPS).orElse(0.0);
     if (tps == 0) {
@@ -93,7 +143,7 @@ final class RoundRunner {
     RateSearch search =
         new RateSearch(tps, LEAST_ARRIVALS * 1000 / unlimited.get(Metric.ELAPSED_MS).orElseThrow());
     for (OptionalDouble rate = search.nextRate(); rate.isPresent(); rate = search.nextRate()) {
-      TrialEnd end = runTrial(entry, entry.scenario().atRate(rate.getAsDouble()), expectedEnd);
+      TrialEnd end = runAlone(entry, entry.scenario().atRate(rate.getAsDouble()), pace, activity);
       if (end.status() == TrialStatus.FAILED) {
         return;
       }
@@ -107,21 +157,17 @@ final class RoundRunner {
   }
 
   /** The scenario is the entry's own, or a step of its search. */
-  private TrialEnd runTrial(Schedule.Entry planned, Scenario scenario, Instant expectedEnd)
+  private TrialEnd runAlone(
+      Schedule.Entry planned, Scenario scenario, Pace.Whole pace, Consumer<String> activity)
       throws IOException, SQLException, InterruptedException {
-    listener.activity(
-        "round %s of %s%s: %s on %s"
-            .formatted(
-                planned.round(),
-                rounds.min() < rounds.max() ? "at most " : "",
-                rounds.max(),
-                scenario.title(),
-                planned.variant().name()),
-        Duration.between(Instant.now(), expectedEnd));
-    Driver warm = driver.get(preparation.empty(planned.variant()));
-    return Turns.take(
-            List.of(
-                new ReportedTrial(++trials, preparation.setup(planned, scenario), warm, listener)))
+    activity.accept(scenario.title() + " on " + planned.variant().name());
+    TrialSetup setup =
+        preparation.setup(
+            new Schedule.Entry(planned.round(), scenario, planned.variant(), planned.seed()),
+            preparation.testbed(planned.scenario(), planned.variant()),
+            pace);
+    Driver driver = drivers.get(preparation.empty(planned.variant()));
+    return Turns.take(List.of(new ReportedTrial(++trials, setup, driver, listener)), planned.seed())
         .getFirst();
   }
 }

@@ -15,23 +15,25 @@ import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.StopCondition;
-import io.pgtrial.driver.Measurement;
+import io.pgtrial.driver.Slice;
+import io.pgtrial.driver.SliceResult;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One trial, from a stopped cluster to a stopped cluster, in three phases: {@link #open}, {@link
- * #measure} until it {@link #isMeasured}, and {@link #close}. After a phase has failed, call {@link
- * #abandon}.
+ * #measure} until it {@link #isMeasured}, and {@link #close}. A sliced trial has its server
+ * suspended between these calls. After a phase has failed, call {@link #abandon}.
  */
 final class TrialProcedure {
   /** One start of the server, with its clients connected and warm. */
-  private record Start(
-      ServerSettings settings, PageCache.Residency residency, boolean copyOnWrite, Watch watch) {}
+  private record Start(ServerSettings settings, Optional<DataFiles> files, Watch watch) {}
 
   private final TrialSetup setup;
   private final Scenario scenario;
@@ -40,46 +42,57 @@ final class TrialProcedure {
   private @Nullable DriverSession session;
   private @Nullable Target target;
   private @Nullable Start start;
-  private @Nullable Measurement measurement;
+  private PageCache.@Nullable Residency residency;
   private @Nullable Observation observation;
-  private int startsLeft;
+  private final List<SliceResult> slices = new ArrayList<>();
+  private int executionsLeft;
 
   TrialProcedure(TrialSetup setup, Driver driver) {
     this.setup = setup;
     this.scenario = setup.scenario();
     this.driver = driver;
-    this.startsLeft = scenario.restartsForEachExecution() ? scenario.executions() : 1;
+    this.executionsLeft = scenario.executions();
   }
 
   void open() throws IOException, SQLException, InterruptedException {
     session = driver.begin(scenario.job(), setup.entry().seed());
     start();
+    endTurn();
   }
 
-  /** A scenario whose executions spoil their own starting state gets a new start for each. */
+  /** Measures the next slice, which for a whole trial is all of it. */
   void measure(Consumer<Sample> samples) throws IOException, SQLException, InterruptedException {
-    int executions = scenario.restartsForEachExecution() ? 1 : scenario.executions();
-    while (true) {
-      measurement =
-          requireNonNull(start).watch().measure(() -> session().measure(executions, samples));
-      if (--startsLeft == 0
-          || EvidenceCheck.whyInvalid(scenario, setup.variant(), stop()).isPresent()) {
-        startsLeft = 0;
-        return;
+    switch (setup.pace()) {
+      case Pace.Whole _ -> measureWhole(samples);
+      case Pace.Sliced sliced -> {
+        if (slices.isEmpty()) {
+          // The trials that opened after this one may have pushed its pages out.
+          residency = residency(requireNonNull(start).files());
+        }
+        suspension().resume().run();
+        burnIn(sliced.burnIn());
+        measure(new Slice(1, sliced.length()), samples);
       }
-      start();
     }
+    endTurn();
   }
 
   boolean isMeasured() {
-    return startsLeft == 0;
+    return executionsLeft == 0;
+  }
+
+  SliceResult lastSlice() {
+    return slices.getLast();
   }
 
   /** The trial ends valid or invalid. */
-  TrialEnd close() throws InterruptedException {
+  TrialEnd close() throws IOException, InterruptedException {
+    if (setup.pace() instanceof Pace.Sliced) {
+      suspension().resume().run();
+    }
     Observation last = target == null ? requireNonNull(observation) : stop();
     session().close();
-    return new TrialReport(setup, last, telemetry).end();
+    return new TrialReport(setup, last, slices, telemetry).end();
   }
 
   /** Stops the server within seconds. If it had crashed, this throws an exception that says so. */
@@ -96,6 +109,49 @@ final class TrialProcedure {
         session.close();
       }
     }
+  }
+
+  /** A scenario whose executions spoil their own starting state gets a new start for each. */
+  private void measureWhole(Consumer<Sample> samples)
+      throws IOException, SQLException, InterruptedException {
+    Slice all = Slice.whole(scenario.restartsForEachExecution() ? 1 : scenario.executions());
+    measure(all, samples);
+    while (executionsLeft > 0
+        && EvidenceCheck.whyInvalid(scenario, setup.variant(), stop()).isEmpty()) {
+      start();
+      measure(all, samples);
+    }
+    executionsLeft = 0;
+  }
+
+  private void measure(Slice slice, Consumer<Sample> samples)
+      throws SQLException, InterruptedException {
+    SliceResult result =
+        requireNonNull(start).watch().measure(() -> session().measure(slice, samples));
+    slices.add(result);
+    if (result.last()) {
+      executionsLeft -= slice.executions();
+    }
+  }
+
+  private void burnIn(Duration length) throws InterruptedException {
+    if (length.isPositive()) {
+      session()
+          .warmUp(
+              scenario.job().stop().timed()
+                  ? new StopCondition.After(length)
+                  : new StopCondition.Once());
+    }
+  }
+
+  private void endTurn() {
+    if (setup.pace() instanceof Pace.Sliced) {
+      suspension().suspend().run();
+    }
+  }
+
+  private Target.Suspension suspension() {
+    return requireNonNull(target).suspension().orElseThrow();
   }
 
   private void start() throws IOException, SQLException, InterruptedException {
@@ -118,30 +174,30 @@ final class TrialProcedure {
     }
 
     // Only after the warm-up is it known what the page cache holds.
-    start =
-        new Start(
-            settings,
-            files.isPresent()
-                ? setup.pageCache().residency(files.get())
-                : PageCache.Residency.UNKNOWN,
-            files.isPresent() && files.get().areCopiedOnWrite(),
-            telemetry.watch(target, settings, driver.process()));
+    start = new Start(settings, files, telemetry.watch(target, settings, driver.process()));
+    residency = residency(files);
   }
 
   /** Planning reads a little, so the query plan is taken last. */
-  private Observation stop() throws InterruptedException {
+  private Observation stop() throws IOException, InterruptedException {
     Start ending = requireNonNull(start);
     ending.watch().close();
     observation =
         new Observation(
             ending.settings(),
-            ending.residency(),
-            ending.copyOnWrite(),
-            requireNonNull(measurement),
+            requireNonNull(residency),
+            ending.files().isPresent() && ending.files().get().areCopiedOnWrite(),
+            session().result(),
             session().explainAndDisconnect().orElse(null));
     requireNonNull(target).close();
     target = null;
     return observation;
+  }
+
+  private PageCache.Residency residency(Optional<DataFiles> files) throws IOException {
+    return files.isPresent()
+        ? setup.pageCache().residency(files.get())
+        : PageCache.Residency.UNKNOWN;
   }
 
   private StopCondition warmUp() {

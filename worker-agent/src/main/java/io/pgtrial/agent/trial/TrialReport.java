@@ -3,13 +3,16 @@ package io.pgtrial.agent.trial;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.settings.SilentCaps;
 import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Slicing;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.driver.Measurement;
+import io.pgtrial.driver.SliceResult;
 import io.pgtrial.postgres.Cluster;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,12 +22,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Puts together what a trial reports: its status, its numbers and its evidence. */
-record TrialReport(TrialSetup setup, Observation observation, Telemetry telemetry) {
+record TrialReport(
+    TrialSetup setup, Observation observation, List<SliceResult> slices, Telemetry telemetry) {
   TrialEnd end() {
     Optional<String> whyInvalid =
         EvidenceCheck.whyInvalid(setup.scenario(), setup.variant(), observation);
     Measurement measurement = observation.measurement();
-    Metrics metrics = measurement.metrics().with(telemetry.metrics());
+    Metrics metrics = measurement.metrics().with(withoutOwnCommits(telemetry.metrics()));
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
         whyInvalid.orElse(null),
@@ -53,7 +57,29 @@ record TrialReport(TrialSetup setup, Observation observation, Telemetry telemetr
         observation.queryPlan(),
         SilentCaps.in(settings, planned, telemetry.build()),
         flags(metrics),
-        settingSources());
+        settingSources(),
+        setup.pace() instanceof Pace.Sliced ? slices.size() : 1,
+        setup.pace() instanceof Pace.Sliced sliced ? slicing(sliced) : null,
+        setup.pace() instanceof Pace.Whole whole ? whole.why() : null);
+  }
+
+  private Slicing slicing(Pace.Sliced pace) {
+    SliceResult all = slices.stream().reduce(SliceResult.NONE, SliceResult::plus);
+    boolean hasHalves =
+        all.earlyTps() > 0 && all.lateTps() > 0 && Double.isFinite(all.earlyTps() + all.lateTps());
+    return new Slicing(
+        pace.length() == null ? null : Latencies.millis((double) pace.length().toNanos()),
+        Latencies.millis((double) pace.burnIn().toNanos()),
+        hasHalves ? all.earlyTps() : null,
+        hasHalves ? all.lateTps() : null);
+  }
+
+  /** After each slice, every client commits one statement to publish its counters. */
+  private Metrics withoutOwnCommits(Metrics counters) {
+    long own = (long) setup.scenario().job().clients() * slices.size();
+    return counters.with(
+        Metric.COMMITS,
+        counters.get(Metric.COMMITS).map(all -> Math.max(0, all.longValue() - own)));
   }
 
   private List<String> flags(Metrics metrics) {
@@ -62,6 +88,9 @@ record TrialReport(TrialSetup setup, Observation observation, Telemetry telemetr
     if (observation.copyOnWrite()
         && metrics.count(Metric.TUPLES_CHANGED) + metrics.count(Metric.WAL_BYTES) > 0) {
       flags.add(Evidence.COPY_ON_WRITE);
+    }
+    if (setup.pace() instanceof Pace.Sliced && metrics.count(Metric.CHECKPOINT_BUFFERS) > 0) {
+      flags.add(Evidence.SLICED_CHECKPOINT);
     }
     flags.addAll(Flags.of(metrics, setup.scenario(), observation.residency()));
     return flags;

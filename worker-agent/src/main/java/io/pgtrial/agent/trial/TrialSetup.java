@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param datasetVersion the name and version of the dump or data directory that the data came from
  */
 record TrialSetup(
-    Schedule.Entry entry, Testbed testbed, PageCache pageCache, @Nullable String datasetVersion) {
+    Schedule.Entry entry,
+    Testbed testbed,
+    Pace pace,
+    PageCache pageCache,
+    @Nullable String datasetVersion) {
   static final String AUTOVACUUM = "autovacuum";
 
   Scenario scenario() {

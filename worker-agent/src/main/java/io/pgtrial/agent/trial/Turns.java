@@ -2,7 +2,10 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.agent.TrialEnd;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 
 /** Orders the phases of trials that are open together. A whole trial is alone, and has one turn. */
 final class Turns {
@@ -12,18 +15,18 @@ final class Turns {
    * Returns how the trials ended, in their order. An interrupt leaves none of their servers
    * running.
    */
-  static List<TrialEnd> take(List<ReportedTrial> trials) throws InterruptedException {
+  static List<TrialEnd> take(List<ReportedTrial> trials, long seed) throws InterruptedException {
+    return take(trials, seed, Integer.MAX_VALUE);
+  }
+
+  /** Closes the trials after so many turns each, even if they have more to measure. */
+  static List<TrialEnd> take(List<ReportedTrial> trials, long seed, int mostTurns)
+      throws InterruptedException {
     try {
       for (ReportedTrial trial : trials) {
         trial.open();
       }
-      while (trials.stream().anyMatch(ReportedTrial::hasMoreToMeasure)) {
-        for (ReportedTrial trial : trials) {
-          if (trial.hasMoreToMeasure()) {
-            trial.measure();
-          }
-        }
-      }
+      measureInTurns(trials, new SplittableRandom(seed), mostTurns);
       List<TrialEnd> ends = new ArrayList<>();
       for (ReportedTrial trial : trials) {
         ends.add(trial.close());
@@ -31,6 +34,20 @@ final class Turns {
       return ends;
     } finally {
       trials.forEach(ReportedTrial::abandon);
+    }
+  }
+
+  /** In each cycle, every trial with more to measure has one slice, in a fresh random order. */
+  private static void measureInTurns(
+      List<ReportedTrial> trials, RandomGenerator random, int mostTurns)
+      throws InterruptedException {
+    List<ReportedTrial> waiting = new ArrayList<>(trials);
+    for (int cycle = 0; cycle < mostTurns && !waiting.isEmpty(); cycle++) {
+      Collections.shuffle(waiting, random);
+      for (ReportedTrial trial : waiting) {
+        trial.measure();
+      }
+      waiting.removeIf(trial -> !trial.hasMoreToMeasure());
     }
   }
 }

@@ -5,6 +5,8 @@ import io.pgtrial.agent.driver.Rehearsal;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -14,19 +16,30 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one driver across trials, and warms each new one on something other than the dataset. */
 public final class WarmDriver implements DriverSource {
   private final List<Job> jobs;
+  private final int mostSessions;
 
   private @Nullable Driver driver;
 
   /** A driver for these jobs. It is started when it is first needed. */
-  public WarmDriver(List<Job> jobs) {
+  public WarmDriver(List<Job> jobs, int mostSessions) {
     this.jobs = jobs;
+    this.mostSessions = mostSessions;
+  }
+
+  static WarmDriver of(Plan plan) {
+    return new WarmDriver(
+        plan.scenarios().stream().map(Scenario::job).toList(),
+        plan.scenarios().stream()
+            .filter(Interleaver::isAskedFor)
+            .mapToInt(scenario -> plan.variantsOf(scenario).size())
+            .max()
+            .orElse(1));
   }
 
   @Override
   public Driver get(Testbed empty) throws IOException, SQLException, InterruptedException {
     if (driver == null || !driver.isAlive()) {
-      driver = Driver.start(jobs.stream().mapToInt(Job::clients).max().orElse(1));
-
+      driver = Driver.start(jobs.stream().mapToInt(Job::clients).max().orElse(1), mostSessions);
       empty.restore();
       try (Target target = empty.start(Map.of())) {
         Rehearsal.run(driver, jobs, target.workload());

@@ -7,6 +7,8 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.driver.Measurement;
+import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
@@ -48,7 +50,7 @@ class DriverTest {
   @ParameterizedTest
   @ValueSource(strings = {"simple", "prepared"})
   void resultLargerThanTheDriversHeapIsCounted(String protocol) throws Exception {
-    try (Driver driver = Driver.start(1)) {
+    try (Driver driver = Driver.start(1, 1)) {
       DriverSession session =
           driver.begin(
               job(
@@ -57,13 +59,13 @@ class DriverTest {
               0);
       session.connect(endpoint);
 
-      assertThat(session.measure(1, _ -> {}).rows()).isEqualTo(3_000_000);
+      assertThat(measure(session).rows()).isEqualTo(3_000_000);
     }
   }
 
   @Test
   void driverThatRunsOutOfMemorySaysSo() throws Exception {
-    try (Driver driver = Driver.start(1)) {
+    try (Driver driver = Driver.start(1, 1)) {
       DriverSession session =
           driver.begin(
               script(
@@ -72,20 +74,20 @@ class DriverTest {
               0);
       session.connect(endpoint);
 
-      assertThatThrownBy(() -> session.measure(1, _ -> {}))
+      assertThatThrownBy(() -> measure(session))
           .hasMessageStartingWith("the driver ran out of its 256 MB of memory");
     }
   }
 
   @Test
   void thousandClientsFitTheDriversHeap() throws Exception {
-    try (Driver driver = Driver.start(1000)) {
+    try (Driver driver = Driver.start(1000, 1)) {
       DriverSession session =
           driver.begin(
               script("SELECT :client_id", "clients: 1000, transactions: 5, protocol: prepared"), 0);
       session.connect(endpoint);
 
-      assertThat(session.measure(1, _ -> {}).metrics().count(Metric.TRANSACTIONS)).isEqualTo(5000);
+      assertThat(measure(session).metrics().count(Metric.TRANSACTIONS)).isEqualTo(5000);
     }
   }
 
@@ -98,5 +100,10 @@ class DriverTest {
 
   private static Job script(String text, String keys) {
     return job("type: script, scripts: [{text: " + Json.write(text) + "}], " + keys);
+  }
+
+  private static Measurement measure(DriverSession session) throws InterruptedException {
+    session.measure(Slice.whole(1), _ -> {});
+    return session.result();
   }
 }

@@ -8,6 +8,7 @@ import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
@@ -39,6 +40,7 @@ final class TestHost implements Listener, AutoCloseable {
   List<String> majors = List.of("17", "18");
   Runnable beforeEachTrial = () -> {};
   int settledFrom = Integer.MAX_VALUE;
+  List<Look.Finished> finishedAtEachLook = List.of();
 
   /** Whether each run starts and warms its own driver, as an agent does. That takes seconds. */
   boolean freshDrivers;
@@ -63,8 +65,11 @@ final class TestHost implements Listener, AutoCloseable {
   Ending run(String configKeys, Assignment assignment) {
     List.of(updates, samples, finishedRounds, activities, looks).forEach(List::clear);
     return new AssignmentRunner(
-            resources(configKeys), jobs -> freshDrivers ? new WarmDriver(jobs) : new KeptDriver())
-        .run(assignment, this, round -> looks.add(round) && round >= settledFrom);
+            resources(configKeys), plan -> freshDrivers ? WarmDriver.of(plan) : new KeptDriver())
+        .run(
+            assignment,
+            this,
+            round -> new Look(looks.add(round) && round >= settledFrom, finishedAtEachLook));
   }
 
   Ending run(String keys) {
@@ -153,7 +158,7 @@ final class TestHost implements Listener, AutoCloseable {
     @Override
     public Driver get(Testbed empty) throws IOException {
       if (keptDriver == null || !keptDriver.isAlive()) {
-        keptDriver = Driver.start(1);
+        keptDriver = Driver.start(1, 1);
       }
       return keptDriver;
     }

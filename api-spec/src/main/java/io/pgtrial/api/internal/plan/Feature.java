@@ -15,7 +15,13 @@ import java.util.stream.Stream;
 public enum Feature {
   CPU_THROTTLING(
       "a gate on cpu_throttled_ms",
-      plan -> plan.gates().stream().anyMatch(gate -> gate.metric() == Metric.CPU_THROTTLED_MS));
+      plan -> plan.gates().stream().anyMatch(gate -> gate.metric() == Metric.CPU_THROTTLED_MS)),
+  INTERLEAVE(
+      "the key interleave",
+      plan -> plan.scenarios().stream().anyMatch(scenario -> scenario.interleave() != null)),
+  WORKLOAD_ROUNDS(
+      "a workload's own rounds",
+      plan -> plan.scenarios().stream().anyMatch(scenario -> scenario.rounds() != null));
 
   private final String use;
 

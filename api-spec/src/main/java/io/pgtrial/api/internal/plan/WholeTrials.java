@@ -1,0 +1,42 @@
+package io.pgtrial.api.internal.plan;
+
+import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import java.util.List;
+import java.util.Optional;
+
+/** What a plan alone shows about where slices would mislead or cannot be had. */
+public final class WholeTrials {
+  private WholeTrials() {}
+
+  /** Why these variants cannot take turns in a scenario, if that is so. */
+  public static Optional<String> whyNeeded(Scenario scenario, List<Variant> variants) {
+    if (scenario.cache() == Cache.COLD) {
+      return Optional.of("a cold cache is warm after the first slice");
+    }
+    if (scenario.type().usesUpDataset()) {
+      return Optional.of("a " + scenario.type() + " cannot be cut into slices");
+    }
+    if (scenario.job().rate() != null || scenario.searchesRate()) {
+      return Optional.of("at a rate, the pauses between slices would let a backlog drain");
+    }
+    if (variants.stream().anyMatch(Variant::isTarget)) {
+      return Optional.of("an existing server cannot be suspended between its turns");
+    }
+    return Optional.empty();
+  }
+
+  /** As {@link #whyNeeded}, and also why taking turns would gain nothing. */
+  public static Optional<String> whyChosen(Scenario scenario, List<Variant> variants) {
+    if (whyNeeded(scenario, variants).isPresent()) {
+      return whyNeeded(scenario, variants);
+    }
+    if (variants.size() < 2) {
+      return Optional.of("only one variant runs it");
+    }
+    return !scenario.job().stop().timed() && scenario.executions() == 1
+        ? Optional.of("one execution cannot be cut into slices; give it more executions")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,36 @@
+package io.pgtrial.driver;
+
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+
+/**
+ * A thread for each of a session's clients, kept from one phase to the next. The kernel places a
+ * thread by its recent load, so new threads would begin each slice on the wrong cores.
+ */
+final class ClientThreads implements AutoCloseable {
+  private static final int STACK_BYTES = 512 << 10;
+  private final List<ExecutorService> threads;
+
+  ClientThreads(int clients, boolean openLoop) {
+    Thread.Builder builder =
+        clients > Engine.mostPlatformThreads() && !openLoop
+            ? Thread.ofVirtual()
+            : Thread.ofPlatform().stackSize(STACK_BYTES).daemon();
+    threads =
+        Stream.generate(() -> Executors.newSingleThreadExecutor(builder.factory()))
+            .limit(clients)
+            .toList();
+  }
+
+  void run(int client, Runnable work) {
+    threads.get(client).execute(work);
+  }
+
+  /** Interrupts whatever the threads are doing, and ends them. */
+  @Override
+  public void close() {
+    threads.forEach(ExecutorService::shutdownNow);
+  }
+}

@@ -1,0 +1,161 @@
+package io.pgtrial.agent.trial;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.internal.plan.WholeTrials;
+import io.pgtrial.api.plan.Interleave;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.TrialStatus;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets the pace of one scenario's rounds. Whether they are sliced is settled before the first, and
+ * never changes. The slices that {@code auto} chose may change from round to round.
+ */
+final class Interleaver {
+  /** Runs a few turns of every variant, which count for nothing. */
+  interface Pilot {
+    List<Piloted> run(Pace.Sliced pace, int turns)
+        throws IOException, SQLException, InterruptedException;
+  }
+
+  record Piloted(Variant variant, List<Turn> turns, TrialEnd end) {}
+
+  private static final int PILOT_TURNS = 8;
+
+  /** A longer query is not slowed much by cold CPU caches, and an unmeasured execution is dear. */
+  private static final double LONGEST_QUERY_WITH_BURN_IN_MILLIS = 250;
+
+  private final Scenario scenario;
+  private final Preparation preparation;
+
+  /** Absent until the pilot round has run, if there is to be one. */
+  private @Nullable Pace pace;
+
+  private @Nullable SliceTuner tuner;
+
+  private Interleaver(Scenario scenario, Preparation preparation, @Nullable Pace pace) {
+    this.scenario = scenario;
+    this.preparation = preparation;
+    this.pace = pace;
+  }
+
+  static boolean isAskedFor(Scenario scenario) {
+    return scenario.interleave() instanceof Interleave.Auto
+        || scenario.interleave() instanceof Interleave.Fixed;
+  }
+
+  /** Throws {@link RunFailure} if the plan gives a slice's length and this host has no room. */
+  static Interleaver of(Scenario scenario, Preparation preparation)
+      throws IOException, SQLException {
+    return new Interleaver(
+        scenario, preparation, paceWithoutPilot(scenario, preparation).orElse(null));
+  }
+
+  Pace pace(Pilot pilot) throws IOException, SQLException, InterruptedException {
+    if (pace == null) {
+      pace =
+          scenario.job().stop().timed()
+              ? tune(pilot.run(SliceTuner.FIRST_GUESS, PILOT_TURNS))
+              : paceOfQuery(pilot.run(new Pace.Sliced(null, Duration.ZERO), 1));
+    }
+    return pace;
+  }
+
+  /** Takes in each variant's turns in the round that has just run, by its name. */
+  void learn(Map<String, List<Turn>> round) {
+    if (tuner != null && pace instanceof Pace.Sliced sliced) {
+      tuner.learn(sliced, round);
+      pace = tuner.pace();
+    }
+  }
+
+  private static Optional<Pace> paceWithoutPilot(Scenario scenario, Preparation preparation)
+      throws IOException, SQLException {
+    if (!isAskedFor(scenario)) {
+      return Optional.of(new Pace.Whole(null));
+    }
+    if (scenario.interleave() instanceof Interleave.Fixed(Duration slice)) {
+      Optional<String> lacking =
+          HostRoom.reserve(scenario, preparation, HostRoom.availableMemoryBytes());
+      if (lacking.isPresent()) {
+        throw new RunFailure(
+            "workload %s cannot be interleaved, since %s; give it interleave: auto or off"
+                .formatted(scenario.workload(), lacking.get()));
+      }
+      return scenario.job().stop().timed()
+          ? Optional.of(SliceTuner.withBurnIn((double) slice.toMillis()))
+          : Optional.empty();
+    }
+    Optional<String> why = WholeTrials.whyChosen(scenario, preparation.supportedVariants(scenario));
+    return (why.isPresent()
+            ? why
+            : HostRoom.reserve(scenario, preparation, HostRoom.availableMemoryBytes()))
+        .map(Pace.Whole::new);
+  }
+
+  private Pace tune(List<Piloted> pilot) {
+    for (Piloted each : pilot) {
+      if (each.end().status() == TrialStatus.FAILED) {
+        return new Pace.Whole(
+            each.variant().name() + " failed in the pilot round that was to choose the slices");
+      }
+    }
+    tuner = new SliceTuner(scenario.job());
+    tuner.learn(
+        SliceTuner.FIRST_GUESS,
+        pilot.stream().collect(toMap(each -> each.variant().name(), Piloted::turns)));
+    if (!tuner.fitsEnoughSlices()) {
+      return new Pace.Whole(
+          "slices shorter than %s would distort it, and a trial of %s does not hold %s of those"
+              .formatted(
+                  Figures.value(Metric.ELAPSED_MS, tuner.shortestMillis()),
+                  Figures.value(Metric.ELAPSED_MS, tuner.trialMillis()),
+                  SliceTuner.FEWEST_SLICES));
+    }
+    Pace.Sliced sliced = tuner.pace();
+    double loadMillis =
+        (double) requireNonNullElse(scenario.warmup(), Duration.ZERO).toMillis()
+            + tuner.trialMillis()
+                * (1
+                    + (double) sliced.burnIn().toNanos()
+                        / (double) requireNonNull(sliced.length()).toNanos());
+    for (Piloted each : pilot) {
+      if (CheckpointForecast.expectsOne(
+          preparation.settingsOf(each.variant()), each.end(), loadMillis, pilot.size())) {
+        return new Pace.Whole(
+            each.variant().name()
+                + " would checkpoint, and the kernel would write its pages during the other variants' turns");
+      }
+    }
+    return sliced;
+  }
+
+  /** All variants get a burn-in or none does, so that all execute the query equally often. */
+  private static Pace paceOfQuery(List<Piloted> pilot) {
+    double fastest =
+        pilot.stream()
+            .flatMap(each -> each.turns().stream())
+            .mapToDouble(turn -> turn.slice().millis())
+            .min()
+            .orElse(Double.POSITIVE_INFINITY);
+    return new Pace.Sliced(
+        null,
+        fastest <= LONGEST_QUERY_WITH_BURN_IN_MILLIS
+            ? Duration.ofMillis((long) Math.ceil(fastest))
+            : Duration.ZERO);
+  }
+}

@@ -1,0 +1,24 @@
+package io.pgtrial.agent.trial;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How the trials of a scenario's round are measured. */
+sealed interface Pace {
+  /**
+   * One after the other, each in one piece.
+   *
+   * @param why the reason, if {@code interleave: auto} chose this
+   */
+  record Whole(@Nullable String why) implements Pace {}
+
+  /**
+   * All open together, taking turns.
+   *
+   * @param length of a slice's measured part; absent for a single query, whose slice is one
+   *     execution
+   * @param burnIn of the unmeasured load before it; a single query executes once unless this is
+   *     zero
+   */
+  record Sliced(@Nullable Duration length, Duration burnIn) implements Pace {}
+}

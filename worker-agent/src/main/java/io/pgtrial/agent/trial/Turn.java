@@ -1,0 +1,11 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.driver.SliceResult;
+import java.time.Duration;
+
+/**
+ * One turn of a sliced trial.
+ *
+ * @param took all of it: the burn-in, the slice, reading the counters, and resuming and suspending
+ */
+record Turn(SliceResult slice, Duration took) {}
