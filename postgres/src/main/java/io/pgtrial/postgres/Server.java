@@ -121,6 +121,14 @@ public final class Server implements AutoCloseable {
     stop(STOP_TIMEOUT);
   }
 
+  /** Stops the server without a checkpoint, for data that will not be used again as they are. */
+  public void discard() {
+    resume();
+    if (!exitsOn(IMMEDIATE_SHUTDOWN, IMMEDIATE_TIMEOUT)) {
+      close();
+    }
+  }
+
   /**
    * Stops the server within seconds, cleanly or not, after the work on it has failed or been
    * cancelled.

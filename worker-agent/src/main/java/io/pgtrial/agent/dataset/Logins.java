@@ -7,6 +7,7 @@ import io.pgtrial.postgres.Server;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** The passwords that all of an agent's clusters share. */
@@ -15,6 +16,11 @@ record Logins(String adminPassword, String workloadPassword) {
   static final String WORKLOAD = "trial";
 
   Target start(Cluster cluster, Map<String, String> settings) throws IOException {
+    return start(cluster, settings, Server::close);
+  }
+
+  Target start(Cluster cluster, Map<String, String> settings, Consumer<Server> stop)
+      throws IOException {
     Server server = cluster.start(settings);
     UnaryOperator<String> url = database -> server.jdbcUrl(database) + "?sslmode=disable";
     return new Target(
@@ -23,7 +29,7 @@ record Logins(String adminPassword, String workloadPassword) {
         WORKLOAD,
         Optional.of(new Target.OnHost(server.process(), cluster.dataDirectory())),
         Optional.of(new Target.Suspension(server::suspend, server::resume)),
-        server::close,
+        () -> stop.accept(server),
         server::abort);
   }
 

@@ -7,6 +7,7 @@ import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.postgres.Cluster;
+import io.pgtrial.postgres.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,8 +75,12 @@ public final class WorkingCopy implements Testbed {
     return Optional.of(files);
   }
 
+  /**
+   * A copy that will be restored needs no shutdown checkpoint. That would write pages only for them
+   * to be copied back, and keep the disk busy into the next trial.
+   */
   @Override
   public Target start(Map<String, String> settings) throws IOException {
-    return logins.start(cluster, settings);
+    return logins.start(cluster, settings, dataset == null ? Server::close : Server::discard);
   }
 }

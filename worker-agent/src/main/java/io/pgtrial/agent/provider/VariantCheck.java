@@ -50,7 +50,7 @@ public final class VariantCheck {
       return List.of("sync");
     }
     WorkingCopy empty = datasets.workingCopy(installation, true, DatasetUse.EMPTY);
-    empty.restore();
+
     List<String> working = new ArrayList<>();
     for (String method : List.of("sync", "worker", IO_URING)) {
       if (whyNoStart(empty, Map.of(Variant.IO_METHOD, method)).isEmpty()) {
@@ -65,7 +65,7 @@ public final class VariantCheck {
       throws IOException, SQLException {
     WorkingCopy empty =
         datasets.workingCopy(installation, variant.dataChecksums(), DatasetUse.EMPTY);
-    empty.restore();
+
     Map<String, String> settings = SettingsPolicy.ofServerItself(variant);
     try {
       ServerSettings known = settingsWith(empty, settings);
@@ -109,6 +109,7 @@ public final class VariantCheck {
 
   private static ServerSettings settingsWith(WorkingCopy copy, Map<String, String> settings)
       throws IOException, SQLException {
+    copy.restore();
     try (Target target = copy.start(settings)) {
       return ServerSettings.read(target.admin());
     }
@@ -116,6 +117,7 @@ public final class VariantCheck {
 
   private static Optional<String> whyNoStart(WorkingCopy copy, Map<String, String> settings)
       throws IOException {
+    copy.restore();
     try (var _ = copy.start(settings)) {
       return Optional.empty();
     } catch (StartFailure failure) {

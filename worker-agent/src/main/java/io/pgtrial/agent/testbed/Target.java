@@ -43,7 +43,7 @@ public record Target(
     }
   }
 
-  /** Stops the agent's own cluster cleanly, or the trial's sessions on an existing server. */
+  /** Stops the agent's own cluster, or the trial's sessions on an existing server. */
   @Override
   public void close() {
     release.run();

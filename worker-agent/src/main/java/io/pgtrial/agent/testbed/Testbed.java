@@ -21,5 +21,6 @@ public interface Testbed {
   /** Its files since the last restore, if they are on this host and open to the agent. */
   Optional<DataFiles> files();
 
+  /** Call {@link #restore} before each start. */
   Target start(Map<String, String> settings) throws IOException, SQLException;
 }
