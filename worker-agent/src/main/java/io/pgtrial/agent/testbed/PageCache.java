@@ -70,6 +70,22 @@ public record PageCache(Eviction eviction, AgentConfig config) {
     }
   }
 
+  /** Evicts all that a start reads, and leaves the dataset to {@link #evictDataset}. */
+  public void evictAllButDataset(DataFiles files) throws IOException {
+    Set<Path> later = Set.copyOf(files.ofDataset());
+    for (Path file : files.all()) {
+      if (!later.contains(file)) {
+        Libc.evict(file);
+      }
+    }
+  }
+
+  public void evictDataset(DataFiles files) throws IOException {
+    for (Path file : files.ofDataset()) {
+      Libc.evict(file);
+    }
+  }
+
   public void readIn(DataFiles files) throws IOException {
     ByteBuffer buffer = ByteBuffer.allocate(1 << 20);
     for (Path file : files.ofDataset()) {

@@ -160,7 +160,13 @@ final class TrialProcedure {
     Optional<DataFiles> files = setup.testbed().files();
     if (files.isPresent()) {
       switch (scenario.cache()) {
-        case COLD -> setup.pageCache().evict(files.get());
+        case COLD -> {
+          if (setup.evictsDatasetLate()) {
+            setup.pageCache().evictAllButDataset(files.get());
+          } else {
+            setup.pageCache().evict(files.get());
+          }
+        }
         case WARM -> setup.pageCache().readIn(files.get());
         case KEEP -> {}
       }
@@ -173,8 +179,11 @@ final class TrialProcedure {
       session().warmUp(warmUp());
     }
 
-    // Only after the warm-up is it known what the page cache holds.
     start = new Start(settings, files, telemetry.watch(target, settings, driver.process()));
+    if (setup.evictsDatasetLate()) {
+      setup.pageCache().evictDataset(files.orElseThrow());
+    }
+
     residency = residency(files);
   }
 

@@ -4,6 +4,7 @@ import io.pgtrial.agent.settings.SettingsPolicy;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Variant;
@@ -42,5 +43,19 @@ record TrialSetup(
       settings.putIfAbsent(AUTOVACUUM, "off");
     }
     return settings;
+  }
+
+  /**
+   * Whether a cold trial's dataset is evicted only once its server is up. A hypervisor takes back
+   * memory that stays free, and a scan that must fault it in again takes up to twice as long. But
+   * if the server could read the dataset by itself meanwhile, a late eviction would hide that its
+   * shared buffers were warm.
+   */
+  boolean evictsDatasetLate() {
+    return scenario().cache() == Cache.COLD
+        && pageCache.eviction() == Eviction.FILES
+        && !variant().isTarget()
+        && "off".equals(settings().get(AUTOVACUUM))
+        && !settings().containsKey("shared_preload_libraries");
   }
 }
