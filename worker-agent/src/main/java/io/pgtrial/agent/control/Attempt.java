@@ -9,6 +9,8 @@ import io.pgtrial.api.client.ServiceException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,10 +24,12 @@ final class Attempt {
 
   private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(1);
   private static final Duration BATCH_INTERVAL = Duration.ofSeconds(2);
+  private static final Duration LONGEST_QUIET = Duration.ofSeconds(1);
 
   private final Assignment assignment;
   private final ServiceClient service;
   private final Spool spool;
+  private final QuietPeriods quiet;
   private final Outbox outbox;
   private final Duration lease;
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
@@ -45,8 +49,9 @@ final class Attempt {
     this.assignment = assignment;
     this.service = service;
     this.spool = spool;
-    this.outbox = new Outbox(assignment, spool);
     this.lease = Duration.ofSeconds(assignment.leaseSeconds());
+    this.quiet = new QuietPeriods(Collections.min(List.of(LONGEST_QUIET, lease.dividedBy(20))));
+    this.outbox = new Outbox(assignment, spool, quiet);
     this.worker =
         Thread.ofVirtual()
             .name("assignment")
@@ -64,9 +69,9 @@ final class Attempt {
     Ending result;
     try (Periodic background = new Periodic()) {
       worker.start();
-      background.every(HEARTBEAT_INTERVAL, "heartbeat", this::renew);
-      background.every(BATCH_INTERVAL, "spooling", () -> outbox.seal(null));
-      background.every(HEARTBEAT_INTERVAL, "sending", this::send);
+      background.every(HEARTBEAT_INTERVAL, "heartbeat", quiet.outside(this::renew));
+      background.every(BATCH_INTERVAL, "spooling", quiet.outside(() -> outbox.seal(null)));
+      background.every(HEARTBEAT_INTERVAL, "sending", quiet.outside(this::send));
       try {
         worker.join();
       } catch (InterruptedException _) {

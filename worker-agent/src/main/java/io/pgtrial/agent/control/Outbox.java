@@ -30,6 +30,7 @@ final class Outbox implements Listener {
 
   private final Assignment assignment;
   private final Spool spool;
+  private final QuietPeriods quiet;
 
   /** Held while a batch is written, which keeps the numbers in order. */
   private final Object sealing = new Object();
@@ -42,7 +43,8 @@ final class Outbox implements Listener {
   private String activity = "starting";
   private @Nullable Instant expectedEnd;
 
-  Outbox(Assignment assignment, Spool spool) {
+  Outbox(Assignment assignment, Spool spool, QuietPeriods quiet) {
+    this.quiet = quiet;
     this.assignment = assignment;
     this.spool = spool;
   }
@@ -70,6 +72,16 @@ final class Outbox implements Listener {
   @Override
   public synchronized void roundFinished(int round) {
     finishedRound = round;
+  }
+
+  @Override
+  public void measurementBegins() throws InterruptedException {
+    quiet.begin();
+  }
+
+  @Override
+  public void measurementEnded() {
+    quiet.end();
   }
 
   synchronized Heartbeat heartbeat() {

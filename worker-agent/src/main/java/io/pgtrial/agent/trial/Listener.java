@@ -31,4 +31,9 @@ public interface Listener {
   void sample(Sample sample);
 
   void roundFinished(int round);
+
+  /** A measurement is about to begin. This alone may block, briefly, for other work to finish. */
+  default void measurementBegins() throws InterruptedException {}
+
+  default void measurementEnded() {}
 }

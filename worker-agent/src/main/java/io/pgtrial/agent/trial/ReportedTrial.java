@@ -19,8 +19,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A trial as a round sees it. It tells the listener of its start, its samples and its end. A phase
- * that fails or runs past the timeout ends the trial as failed, and later phases do nothing.
+ * A trial as a round sees it. It tells the listener of its start and its end. A phase that fails or
+ * runs past the timeout ends the trial as failed, and later phases do nothing.
  */
 final class ReportedTrial {
   private interface Phase {
@@ -34,13 +34,13 @@ final class ReportedTrial {
   private final TimeLimit timeLimit;
   private @Nullable TrialUpdate started;
   private @Nullable TrialEnd end;
-  private int samples;
+
   private final List<Turn> turns = new ArrayList<>();
 
   ReportedTrial(int number, TrialSetup setup, Driver driver, Listener listener) {
     this.number = number;
     this.setup = setup;
-    this.procedure = new TrialProcedure(setup, driver);
+    this.procedure = new TrialProcedure(number, setup, driver, listener);
     this.listener = listener;
     this.timeLimit = new TimeLimit(setup.scenario().timeout());
   }
@@ -59,7 +59,7 @@ final class ReportedTrial {
     run(
         () -> {
           long start = System.nanoTime();
-          procedure.measure(sample -> listener.sample(sample.numbered(number, ++samples)));
+          procedure.measure();
           turns.add(new Turn(procedure.lastSlice(), Duration.ofNanos(System.nanoTime() - start)));
         });
   }

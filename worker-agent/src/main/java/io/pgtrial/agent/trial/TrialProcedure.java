@@ -10,7 +10,6 @@ import io.pgtrial.agent.telemetry.Watch;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.Target;
-import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
@@ -23,7 +22,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +36,9 @@ final class TrialProcedure {
   private final TrialSetup setup;
   private final Scenario scenario;
   private final Driver driver;
+  private final Listener listener;
+  private final int number;
+  private int samples;
   private final Telemetry telemetry = new Telemetry();
   private @Nullable DriverSession session;
   private @Nullable Target target;
@@ -47,7 +48,10 @@ final class TrialProcedure {
   private final List<SliceResult> slices = new ArrayList<>();
   private int executionsLeft;
 
-  TrialProcedure(TrialSetup setup, Driver driver) {
+  /** The listener is told of the trial's samples, under its number, and of when it measures. */
+  TrialProcedure(int number, TrialSetup setup, Driver driver, Listener listener) {
+    this.number = number;
+    this.listener = listener;
     this.setup = setup;
     this.scenario = setup.scenario();
     this.driver = driver;
@@ -61,9 +65,9 @@ final class TrialProcedure {
   }
 
   /** Measures the next slice, which for a whole trial is all of it. */
-  void measure(Consumer<Sample> samples) throws IOException, SQLException, InterruptedException {
+  void measure() throws IOException, SQLException, InterruptedException {
     switch (setup.pace()) {
-      case Pace.Whole _ -> measureWhole(samples);
+      case Pace.Whole _ -> measureWhole();
       case Pace.Sliced sliced -> {
         if (slices.isEmpty()) {
           // The trials that opened after this one may have pushed its pages out.
@@ -71,7 +75,7 @@ final class TrialProcedure {
         }
         suspension().resume().run();
         burnIn(sliced.burnIn());
-        measure(new Slice(1, sliced.length()), samples);
+        measure(new Slice(1, sliced.length()));
       }
     }
     endTurn();
@@ -112,22 +116,33 @@ final class TrialProcedure {
   }
 
   /** A scenario whose executions spoil their own starting state gets a new start for each. */
-  private void measureWhole(Consumer<Sample> samples)
-      throws IOException, SQLException, InterruptedException {
+  private void measureWhole() throws IOException, SQLException, InterruptedException {
     Slice all = Slice.whole(scenario.restartsForEachExecution() ? 1 : scenario.executions());
-    measure(all, samples);
+    measure(all);
     while (executionsLeft > 0
         && EvidenceCheck.whyInvalid(scenario, setup.variant(), stop()).isEmpty()) {
       start();
-      measure(all, samples);
+      measure(all);
     }
     executionsLeft = 0;
   }
 
-  private void measure(Slice slice, Consumer<Sample> samples)
-      throws SQLException, InterruptedException {
-    SliceResult result =
-        requireNonNull(start).watch().measure(() -> session().measure(slice, samples));
+  private void measure(Slice slice) throws SQLException, InterruptedException {
+    SliceResult result;
+    listener.measurementBegins();
+    try {
+      result =
+          requireNonNull(start)
+              .watch()
+              .measure(
+                  () ->
+                      session()
+                          .measure(
+                              slice,
+                              sample -> listener.sample(sample.numbered(number, ++samples))));
+    } finally {
+      listener.measurementEnded();
+    }
     slices.add(result);
     if (result.last()) {
       executionsLeft -= slice.executions();

@@ -26,6 +26,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -116,7 +117,7 @@ class SpoolTest {
   @Test
   void batchThatCannotBeStoredCostsOnlyItsOwnTrialsAndTheNextIsTaken() throws IOException {
     Spool spool = new Spool(folder);
-    Outbox outbox = new Outbox(assignment, spool);
+    Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     for (int round = 1; round <= 2; round++) {
       outbox.trial(ended(round, TrialEnd.unmeasured(TrialStatus.INVALID, "its own reason")));
       outbox.roundFinished(round);
@@ -151,7 +152,7 @@ class SpoolTest {
             Map.of("search_path", huge),
             null);
     Spool spool = new Spool(folder);
-    Outbox outbox = new Outbox(assignment, spool);
+    Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     IntStream.rangeClosed(1, 4).forEach(round -> outbox.trial(ended(round, end)));
     outbox.seal(Ending.failed(huge));
 
@@ -174,7 +175,7 @@ class SpoolTest {
   @Test
   void batchThatTheDiskWillNotTakeIsSentFromMemoryInItsTurn() throws IOException {
     Spool spool = new Spool(folder.resolve("spool"));
-    Outbox outbox = new Outbox(assignment, spool);
+    Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     Files.delete(folder.resolve("spool"));
     outbox.roundFinished(1);
     outbox.seal(null);
@@ -190,7 +191,7 @@ class SpoolTest {
   @Test
   void floodOfTrialsIsSplitAndItsRoundEndsWithTheLastBatch() throws IOException {
     Spool spool = new Spool(folder);
-    Outbox outbox = new Outbox(assignment, spool);
+    Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     IntStream.rangeClosed(1, 100)
         .forEach(
             number ->
@@ -223,7 +224,7 @@ class SpoolTest {
 
   private Spool spoolWithRounds(int rounds) throws IOException {
     Spool spool = new Spool(folder);
-    Outbox outbox = new Outbox(assignment, spool);
+    Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     for (int round = 1; round <= rounds; round++) {
       outbox.roundFinished(round);
       outbox.seal(null);
