@@ -626,17 +626,25 @@ paths:
     parameters:
       - $ref: "#/components/parameters/id"
       - $ref: "#/components/parameters/attempt"
-      - {name: round, in: path, required: true, description: One of the plan's `looks` other than the last., schema: {type: integer, minimum: 1}}
+      - {name: round, in: path, required: true, description: One of a scenario's `looks` other than its last., schema: {type: integer, minimum: 1}}
     get:
       tags: [agents]
       operationId: look
-      summary: Ask whether the run may stop after a round
+      summary: Ask which scenarios may stop after a round
       responses:
         "200":
           description: If it is settled, end the attempt as `completed`.
           content:
             application/json:
-              schema: {type: object, required: [settled], properties: {settled: {type: boolean}}}
+              schema:
+                type: object
+                required: [settled]
+                properties:
+                  settled: {type: boolean, description: No scenario needs more rounds.}
+                  finished:
+                    type: array
+                    description: The scenarios that need no more rounds.
+                    items: {type: object, required: [workload, scenario], properties: {workload: {type: string}, scenario: {type: string}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "429": {$ref: "#/components/responses/Unavailable"}
@@ -895,8 +903,11 @@ components:
               scenario: {type: string}
               metric: {$ref: "#/components/schemas/MetricName"}
               variants: {type: array, items: {type: string}}
-        rounds: {type: integer, description: At most.}
-        looks: {type: array, items: {type: integer}, description: The rounds after which the run may end.}
+              looks: {type: array, items: {type: integer}, description: The rounds after which this scenario may end.}
+              interleave: {type: string, examples: ["off", auto, 200ms]}
+              why_whole: {type: [string, "null"], description: "Why `auto` will run whole trials, if the plan alone shows it."}
+        rounds: {type: integer, description: "At most, in any scenario."}
+        looks: {type: array, items: {type: integer}, description: The rounds after which any scenario may end.}
         trials: {type: integer, description: "At most, on one host."}
         gates: {type: integer, description: Counted for each variant and scenario that one covers.}
         least_duration_seconds: {type: integer, description: Warm-ups and durations alone.}
@@ -987,6 +998,14 @@ components:
         speedup_high: {type: [number, "null"]}
         verdict: {type: string, enum: [better, worse, equivalent, inconclusive]}
         rounds_needed: {type: [integer, "null"], description: About how many rounds in all would settle an inconclusive verdict.}
+        to_settle: {type: [string, "null"], description: "For an inconclusive verdict, the cheapest way to settle its scenario."}
+        slice_drift:
+          type: [object, "null"]
+          description: Null unless the trials were sliced and their ratio changed within the slices, which puts the size of the speedup in doubt.
+          required: [early_speedup, late_speedup]
+          properties:
+            early_speedup: {type: number, description: The ratio of the throughputs in the first halves of the slices.}
+            late_speedup: {type: number, description: The ratio in the second halves.}
         excluded:
           type: object
           description: Trials of the variant and the baseline that were not valid.
@@ -1145,6 +1164,7 @@ components:
         dataset_version: {type: [string, "null"]}
         metric: {$ref: "#/components/schemas/MetricName"}
         points: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "The latest, oldest first."}
+        interleaved: {type: boolean, description: Its trials were sliced. Whole trials have a series of their own.}
 
     Point:
       type: object
@@ -1308,6 +1328,17 @@ components:
         caps: {type: array, items: {type: string}, description: "Settings that the server rounded, capped or ignored without a word."}
         flags: {type: array, items: {type: string, examples: [rate_not_reached, driver_saturated]}}
         setting_sources: {type: [object, "null"], additionalProperties: {type: string}, description: "For each setting that has neither its default nor the plan's value, who set it."}
+        slices: {type: [integer, "null"], description: "How many turns the trial had: 1 for a whole one."}
+        slicing:
+          type: [object, "null"]
+          description: Null for a whole trial.
+          required: [burn_in_ms]
+          properties:
+            slice_ms: {type: [number, "null"], description: "How long each slice was to measure. Null for a single query, whose slice is one execution."}
+            burn_in_ms: {type: number, description: How long the unmeasured load before each slice was to last.}
+            early_tps: {type: [number, "null"], description: The throughput in the first halves of the slices.}
+            late_tps: {type: [number, "null"], description: The throughput in the second halves.}
+        why_whole: {type: [string, "null"], description: "Why `interleave: auto` ran the trial whole."}
 
     IoCount:
       type: object

@@ -1,5 +1,6 @@
 package io.pgtrial.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +11,7 @@ import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.text.Table;
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -53,22 +55,29 @@ final class ValidateCommand implements Runnable {
           requireNonNullElse(variant.postgres(), "target " + variant.target()),
           Table.pairs(variant.settings()));
     }
-    Table scenarios = new Table("workload", "scenario", "metric", "variants");
+    Table scenarios =
+        new Table("workload", "scenario", "metric", "variants", "rounds", "interleave");
     for (PlanSummary.ScenarioSummary scenario : plan.scenarios()) {
       String names =
           scenario.variants().size() == plan.variants().size()
               ? "all"
               : String.join(", ", scenario.variants());
-      scenarios.add(scenario.workload(), scenario.scenario(), scenario.metric().toString(), names);
+      scenarios.add(
+          scenario.workload(),
+          scenario.scenario(),
+          scenario.metric().toString(),
+          names,
+          rounds(requireNonNull(scenario.looks())),
+          scenario.interleave()
+              + (scenario.whyWhole() == null
+                  ? ""
+                  : " (whole trials: " + scenario.whyWhole() + ")"));
     }
     String early =
-        plan.looks().size() == 1
+        plan.scenarios().stream().allMatch(scenario -> requireNonNull(scenario.looks()).size() == 1)
             ? ""
-            : "It stops early if all is settled after round %s.%n"
-                .formatted(
-                    plan.looks().subList(0, plan.looks().size() - 1).stream()
-                        .map(String::valueOf)
-                        .collect(joining(" or ")));
+            : "Each scenario stops after the first of its listed rounds at which it is settled.%n"
+                .formatted();
     return "%s is valid.%n%n%s%n%s%n%s in %s%s, taking at least %s plus restarts and single queries.%n%s"
         .formatted(
             plan.name(),
@@ -79,5 +88,9 @@ final class ValidateCommand implements Runnable {
             plan.gates() == 0 ? "" : " with " + Figures.count(plan.gates(), "gate"),
             Durations.format(Duration.ofSeconds(plan.leastDurationSeconds())),
             early);
+  }
+
+  private static String rounds(List<Integer> looks) {
+    return looks.stream().map(String::valueOf).collect(joining(", "));
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * version.
  *
  * @param points the latest, oldest first
+ * @param interleaved whether its trials were sliced; absent from a service of 0.1.0
  */
 public record History(
     long id,
@@ -23,7 +24,22 @@ public record History(
     String host,
     @Nullable String datasetVersion,
     Metric metric,
-    List<Point> points) {
+    List<Point> points,
+    @Nullable Boolean interleaved) {
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public History(
+      long id,
+      String plan,
+      String workload,
+      String scenario,
+      String variant,
+      String host,
+      @Nullable String datasetVersion,
+      Metric metric,
+      List<Point> points) {
+    this(id, plan, workload, scenario, variant, host, datasetVersion, metric, points, null);
+  }
+
   /**
    * One run's result.
    *

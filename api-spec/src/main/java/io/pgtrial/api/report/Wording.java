@@ -14,6 +14,7 @@ import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -76,10 +78,16 @@ public final class Wording {
     }
     if (row.lostAny() && row.speedup() != null) {
       remarks.add("survivors only");
-    } else if (row.roundsNeeded() != null) {
-      remarks.add(needs(row.roundsNeeded()));
-    } else if (row.pairs() == 1) {
-      remarks.add("needs at least 3 rounds");
+    } else if (row.verdict() == Verdict.INCONCLUSIVE) {
+      range(row).ifPresent(remarks::add);
+      if (row.pairs() == 1) {
+        remarks.add("needs at least 3 rounds");
+      } else if (row.roundsNeeded() != null && row.toSettle() == null) {
+        remarks.add(needs(row.roundsNeeded()));
+      }
+    }
+    if (row.sliceDrift() != null) {
+      remarks.add("size in doubt");
     }
     new TreeMap<>(
             Map.of(
@@ -146,6 +154,24 @@ public final class Wording {
             best.tied().isEmpty()
                 ? "Every other variant is shown to be worse."
                 : "It cannot be told from " + Lists.inWords(best.tied()) + ".");
+  }
+
+  /**
+   * What an interval already shows, rounded outwards. One that spans a factor of ten shows nothing.
+   */
+  private static Optional<String> range(Comparison row) {
+    Double low = row.speedupLow();
+    Double high = row.speedupHigh();
+    return low == null || high == null || high > 10 * low
+        ? Optional.empty()
+        : Optional.of(
+            "between %s and %s"
+                .formatted(
+                    change(Math.floor(100 * (low - 1))), change(Math.ceil(100 * (high - 1)))));
+  }
+
+  private static String change(double percent) {
+    return Math.abs((long) percent) + (percent < 0 ? "% slower" : "% faster");
   }
 
   private static String outcome(GateResult gate) {

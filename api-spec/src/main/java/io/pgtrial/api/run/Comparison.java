@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param excluded the trials of the variant and the baseline that were not valid
  * @param failedTransactions in all trials of the variant and the baseline
  * @param lostTrials absent for a run that 0.1.0 judged
+ * @param sliceDrift present if the trials were sliced, and the speedup changed within the slices
+ * @param toSettle for an inconclusive verdict, the cheapest way to settle all of its scenario's
  */
 public record Comparison(
     String workload,
@@ -35,7 +37,9 @@ public record Comparison(
     Excluded excluded,
     long failedTransactions,
     Why why,
-    @Nullable LostTrials lostTrials)
+    @Nullable LostTrials lostTrials,
+    @Nullable SliceDrift sliceDrift,
+    @Nullable String toSettle)
     implements OfVariant {
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -77,6 +81,8 @@ public record Comparison(
         excluded,
         failedTransactions,
         why,
+        null,
+        null,
         null);
   }
 

@@ -86,6 +86,7 @@ public class Capacities {
   private static boolean isClosedLoop(TrialSet set) {
     return !set.valid().isEmpty()
         && set.lost().isEmpty()
+        && !set.hasSlicedTrial()
         && set.valid().stream()
             .allMatch(trial -> trial.rate() == null && TrialSet.value(trial, Metric.TPS) > 0);
   }

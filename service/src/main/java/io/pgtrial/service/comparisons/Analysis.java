@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -16,6 +17,7 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import io.pgtrial.service.results.TrialSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,9 +68,14 @@ public final class Analysis {
 
   /** In the scenarios that this baseline runs. */
   public List<Comparison> comparisons(String baseline, TrialSettings settings) {
-    return contrasts(baseline)
-        .map(each -> each.comparison(plan.margin(), why(each, settings)))
-        .toList();
+    List<Comparison> comparisons = new ArrayList<>();
+    for (List<TrialSet> scenario : scenarios) {
+      List<Contrast> contrasts = contrasts(scenario, baseline).toList();
+      Optional<String> toSettle = SettlingAdvice.of(plan, planned(scenario), contrasts);
+      contrasts.forEach(
+          each -> comparisons.add(each.comparison(plan.margin(), why(each, settings), toSettle)));
+    }
+    return comparisons;
   }
 
   public List<GateResult> gates() {

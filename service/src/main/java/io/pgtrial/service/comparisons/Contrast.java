@@ -68,7 +68,22 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
     return speedup.map(each -> each.verdict(margin)).orElse(Verdict.INCONCLUSIVE);
   }
 
-  Comparison comparison(double margin, Why why) {
+  /** Whether the verdict is inconclusive for want of evidence, and not of trials that worked. */
+  boolean isOpen(double margin) {
+    return paired
+        && speedup.isPresent()
+        && !lostTrials().any()
+        && verdict(margin) == Verdict.INCONCLUSIVE;
+  }
+
+  Optional<Integer> roundsNeeded(double margin) {
+    return speedup
+        .filter(_ -> isOpen(margin))
+        .flatMap(each -> each.pairsNeeded(margin))
+        .map(needed -> variant.set().roundsToGet(needed, variant.counted().size()));
+  }
+
+  Comparison comparison(double margin, Why why, Optional<String> toSettle) {
     TrialSet set = variant.set();
     int pairs = paired ? variant.counted().size() : 0;
     return new Comparison(
@@ -86,16 +101,18 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
         speedup.map(Speedup::low).orElse(null),
         speedup.map(Speedup::high).orElse(null),
         verdict(margin),
-        speedup
-            .filter(_ -> paired && !lostTrials().any())
-            .flatMap(each -> each.pairsNeeded(margin))
-            .map(needed -> set.roundsToGet(needed, pairs))
-            .orElse(null),
+        roundsNeeded(margin).orElse(null),
         new Comparison.Excluded(
             count(TrialStatus.INVALID), count(TrialStatus.FAILED), count(TrialStatus.UNSUPPORTED)),
         baseline.set().failedTransactions() + set.failedTransactions(),
         why,
-        lostTrials());
+        lostTrials(),
+        speedup
+            .filter(_ -> paired)
+            .flatMap(
+                each -> PositionCheck.drift(baseline.counted(), variant.counted(), each.error()))
+            .orElse(null),
+        toSettle.filter(_ -> isOpen(margin)).orElse(null));
   }
 
   private LostTrials lostTrials() {

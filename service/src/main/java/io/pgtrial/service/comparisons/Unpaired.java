@@ -34,7 +34,8 @@ public final class Unpaired {
                               new Differences(baseline.valid(), set.valid(), settings)
                                   .betweenRuns(),
                               List.of(),
-                              null))));
+                              null),
+                          Optional.empty())));
     }
     return comparisons;
   }

@@ -117,6 +117,7 @@ public class Histories {
         series.host(),
         series.datasetVersion(),
         series.metric(),
-        rows.stream().map(row -> Json.MAPPER.treeToValue(row, History.Point.class)).toList());
+        rows.stream().map(row -> Json.MAPPER.treeToValue(row, History.Point.class)).toList(),
+        series.interleaved());
   }
 }

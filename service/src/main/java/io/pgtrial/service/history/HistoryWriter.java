@@ -46,7 +46,7 @@ public class HistoryWriter {
     lock(name);
     for (TrialSet set : all) {
       List<Trial> valid = set.valid();
-      if (!valid.isEmpty()) {
+      if (!valid.isEmpty() && !set.mixesSlicedAndWhole()) {
         Evidence evidence = valid.getFirst().evidence();
         Circumstances circumstances =
             Circumstances.of(
@@ -112,13 +112,14 @@ public class HistoryWriter {
     // The names together can be too long for an index, so their hash is the key.
     return jdbc.sql(
             """
-            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric)
-            VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?)
+            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric, interleaved)
+            VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?)
             ON CONFLICT (sha256) DO UPDATE SET plan = excluded.plan
             RETURNING series_id
             """)
-        .param(Secrets.sha256(Json.write(key)))
+        .param(Secrets.sha256(Json.write(key) + (set.hasSlicedTrial() ? " interleaved" : "")))
         .params(key)
+        .param(set.hasSlicedTrial())
         .query(Long.class)
         .single();
   }

@@ -5,6 +5,7 @@ import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Eviction;
+import io.pgtrial.api.plan.Interleave;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
@@ -60,6 +61,7 @@ final class PlanFingerprint {
     add("evict", scenario.cache() == Cache.COLD ? evict : null);
     add("warmup", scenario.warmup());
     add("executions", scenario.executions());
+    add("slice", scenario.interleave() instanceof Interleave.Fixed(Duration slice) ? slice : null);
   }
 
   private void addJob(Job job) {

@@ -44,6 +44,8 @@ final class Notes {
           "were held back by a CPU quota, such as a container's limit, so they measured that quota as much as the server",
           Evidence.DEVICE_BYPASSED,
           "had device reads that were missing or too fast to be real, so a cache that eviction cannot reach may have served them",
+          Evidence.SLICED_CHECKPOINT,
+          "checkpointed between the other variants' turns, which share the cost of its writes, so use interleave: auto or off",
           Evidence.WORKERS_NOT_LAUNCHED,
           "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes");
 
@@ -83,7 +85,10 @@ final class Notes {
         && !trials.isEmpty()) {
       notes.add(
           (run.outcome() != Outcome.ERROR
-                  ? "The run stopped early with all settled, after %s of at most %s trials."
+                  ? (comparisons.stream().anyMatch(row -> row.toSettle() != null)
+                          || gates.stream().anyMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE)
+                      ? "The scenarios that were settled stopped early, so the run had %s of at most %s trials."
+                      : "The run stopped early with all settled, after %s of at most %s trials.")
                   : "The run ended early, after %s of %s trials.")
               .formatted(progress.trialsDone(), progress.trialsTotal()));
     }
@@ -107,6 +112,8 @@ final class Notes {
                         !trial.searched()
                             || !trial.evidence().flags().contains(Evidence.RATE_NOT_REACHED))
                 .toList()));
+    notes.addAll(PaceNotes.onTrials(trials));
+    notes.addAll(PaceNotes.onComparisons(comparisons));
     return notes;
   }
 

@@ -1,6 +1,7 @@
 package io.pgtrial.service.reports;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Plan;
@@ -17,6 +18,7 @@ import io.pgtrial.service.runs.Runs;
 import io.pgtrial.service.web.Refusal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
@@ -54,6 +56,7 @@ class Recomparisons {
             workload ->
                 notes.add(
                     baseline + " did not run the workload " + workload + ", which is left out."));
+    notes.addAll(PaceNotes.onComparisons(comparisons));
     return new Recomparison(id, id, true, plan.margin(), comparisons, notes);
   }
 
@@ -79,6 +82,10 @@ class Recomparisons {
       notes.add(
           "The runs were on different hosts: %s, and %s.".formatted(hosts(earlier), hosts(later)));
     }
+    if (!interleaved(earlier).equals(interleaved(later))) {
+      notes.add(
+          "The runs did not interleave the same scenarios. Sliced and whole trials give different absolute figures, which count here as a difference.");
+    }
     if (comparisons.size() < later.size()) {
       notes.add(
           "%s of the second run's results have no counterpart in the first."
@@ -103,5 +110,12 @@ class Recomparisons {
 
   private static String hosts(List<TrialSet> sets) {
     return sets.stream().map(TrialSet::host).distinct().sorted().collect(joining(", "));
+  }
+
+  private static Set<String> interleaved(List<TrialSet> sets) {
+    return sets.stream()
+        .filter(TrialSet::hasSlicedTrial)
+        .map(set -> set.scenarioKey().title())
+        .collect(toSet());
   }
 }

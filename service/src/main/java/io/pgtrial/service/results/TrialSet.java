@@ -120,6 +120,17 @@ public record TrialSet(
         : notRepeated.stream().filter(trial -> !wasSpoiledByHost(trial)).toList();
   }
 
+  /** Whether any valid trial took turns with the other variants. */
+  public boolean hasSlicedTrial() {
+    return valid().stream().anyMatch(trial -> trial.evidence().slicing() != null);
+  }
+
+  /** A run that was resumed on a host with more or less room can have both kinds. */
+  public boolean mixesSlicedAndWhole() {
+    return hasSlicedTrial()
+        && valid().stream().anyMatch(trial -> trial.evidence().slicing() == null);
+  }
+
   public double geometricMean(List<Trial> valid) {
     return StatUtils.geometricMean(valid.stream().mapToDouble(this::value).toArray());
   }

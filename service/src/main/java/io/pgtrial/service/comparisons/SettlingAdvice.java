@@ -1,0 +1,116 @@
+package io.pgtrial.service.comparisons;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.internal.plan.WholeTrials;
+import io.pgtrial.api.plan.Interleave;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.Verdict;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Says how to settle a scenario's inconclusive verdicts, the cheapest way first. */
+final class SettlingAdvice {
+  /** Few would call a larger difference no difference. */
+  private static final int WIDEST_MARGIN_PERCENT = 20;
+
+  private SettlingAdvice() {}
+
+  /** Nothing if only a verdict that rests on no pair, or on lost trials, is open. */
+  static Optional<String> of(Plan plan, Scenario scenario, List<Contrast> contrasts) {
+    List<Contrast> open = contrasts.stream().filter(each -> each.isOpen(plan.margin())).toList();
+    if (open.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Optional<Integer>> needs =
+        open.stream().map(each -> each.roundsNeeded(plan.margin())).toList();
+    Optional<String> moreRounds =
+        needs.contains(Optional.empty())
+            ? Optional.empty()
+            : needs.stream()
+                .flatMap(Optional::stream)
+                .max(Integer::compare)
+                .map(rounds -> "about %s rounds%s".formatted(rounds, timeOf(rounds, contrasts)));
+    String advice =
+        interleaving(plan, scenario)
+            .map(
+                keys ->
+                    "give it "
+                        + keys
+                        + ", which is several times quicker"
+                        + moreRounds
+                            .map(rounds -> " than the " + rounds + " that whole trials need")
+                            .orElse(""))
+            .or(() -> moreRounds.map(rounds -> "run it again with " + rounds))
+            .orElse("run it again with more rounds or longer trials");
+    return Optional.of(
+        advice
+            + margin(open)
+                .map(
+                    percent ->
+                        "; or, if "
+                            + percent
+                            + "% does not matter to you, that margin settles it as it stands")
+                .orElse(""));
+  }
+
+  /**
+   * The keys that would make the scenario's variants take turns, unless the plan has asked for
+   * that.
+   */
+  private static Optional<String> interleaving(Plan plan, Scenario scenario) {
+    if (WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario)).isPresent()) {
+      return Optional.empty();
+    }
+    if (!scenario.job().stop().timed() && scenario.executions() == 1) {
+      return Optional.of("interleave: auto and executions: 10");
+    }
+    return Optional.of("interleave: auto")
+        .filter(
+            _ -> scenario.interleave() == null || scenario.interleave() instanceof Interleave.Off);
+  }
+
+  /** From the wall time of the rounds so far, in which sliced trials overlap. */
+  private static String timeOf(int rounds, List<Contrast> contrasts) {
+    Collection<List<Trial>> byRound =
+        Stream.concat(
+                Stream.of(contrasts.getFirst().baseline()),
+                contrasts.stream().map(Contrast::variant))
+            .flatMap(side -> side.set().trials().stream())
+            .filter(trial -> trial.endedAt() != null)
+            .collect(Groups.by(trial -> List.of(trial.attempt(), trial.round())))
+            .values();
+    if (byRound.isEmpty()) {
+      return "";
+    }
+    Duration spent =
+        byRound.stream()
+            .map(
+                round ->
+                    Duration.between(
+                        Collections.min(round.stream().map(Trial::startedAt).toList()),
+                        Collections.max(
+                            round.stream().map(trial -> requireNonNull(trial.endedAt())).toList())))
+            .reduce(Duration.ZERO, Duration::plus);
+    return " (" + Durations.format(spent.multipliedBy(rounds).dividedBy(byRound.size())) + ")";
+  }
+
+  /** The smallest margin, in whole percent, that makes every open verdict equivalent. */
+  private static Optional<Integer> margin(List<Contrast> open) {
+    return IntStream.rangeClosed(1, WIDEST_MARGIN_PERCENT)
+        .filter(
+            percent ->
+                open.stream().allMatch(each -> each.verdict(percent / 100.0) == Verdict.EQUIVALENT))
+        .boxed()
+        .findFirst();
+  }
+}

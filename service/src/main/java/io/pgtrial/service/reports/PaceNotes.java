@@ -1,0 +1,94 @@
+package io.pgtrial.service.reports;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.SliceDrift;
+import io.pgtrial.api.run.Trial;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The notes on how a run spent its time: slices, whole trials, and what more it would take. */
+final class PaceNotes {
+  private PaceNotes() {}
+
+  static List<String> onTrials(List<Trial> trials) {
+    List<String> notes = new ArrayList<>();
+    List<Trial> sliced =
+        trials.stream().filter(trial -> trial.evidence().slicing() != null).toList();
+    if (!sliced.isEmpty()) {
+      notes.add(
+          "Interleaved: %s. Slices sharpen ratios; for absolute figures, scalability and capacity, run whole trials."
+              .formatted(
+                  Lists.inWords(
+                      sliced.stream()
+                          .collect(Groups.by(trial -> trial.scenarioKey().title()))
+                          .entrySet()
+                          .stream()
+                          .map(scenario -> scenario.getKey() + " by " + slices(scenario.getValue()))
+                          .toList())));
+    }
+    trials.stream()
+        .filter(trial -> trial.evidence().whyWhole() != null)
+        .collect(Groups.by(trial -> String.valueOf(trial.evidence().whyWhole())))
+        .forEach(
+            (why, whole) ->
+                notes.add(
+                    "%s ran as whole trials, since %s."
+                        .formatted(
+                            Lists.inWords(
+                                whole.stream().map(trial -> trial.scenarioKey().title()).toList()),
+                            why)));
+    return notes;
+  }
+
+  static List<String> onComparisons(List<Comparison> comparisons) {
+    boolean manyHosts = OfVariant.spanHosts(comparisons);
+    Set<String> notes = new LinkedHashSet<>();
+    for (Comparison row : comparisons) {
+      SliceDrift drift = row.sliceDrift();
+      if (drift != null) {
+        notes.add(
+            "%s: the size of %s's speedup is in doubt. Its throughput was %sx %s's early in the slices and %sx late in them, so use longer slices or interleave: off."
+                .formatted(
+                    row.scenarioKey().title(manyHosts),
+                    row.variant(),
+                    Figures.ratio(drift.earlySpeedup()),
+                    row.baseline(),
+                    Figures.ratio(drift.lateSpeedup())));
+      }
+    }
+    comparisons.stream()
+        .filter(row -> row.toSettle() != null)
+        .forEach(
+            row ->
+                notes.add(
+                    "To settle %s, %s."
+                        .formatted(row.scenarioKey().title(manyHosts), row.toSettle())));
+    return List.copyOf(notes);
+  }
+
+  private static String slices(List<Trial> trials) {
+    LongSummaryStatistics millis =
+        trials.stream()
+            .flatMap(
+                trial -> Stream.ofNullable(requireNonNull(trial.evidence().slicing()).sliceMs()))
+            .mapToLong(Math::round)
+            .summaryStatistics();
+    if (millis.getCount() == 0) {
+      return "single executions";
+    }
+    return "slices of "
+        + (millis.getMin() == millis.getMax() ? "" : millis.getMin() + " to ")
+        + millis.getMax()
+        + " ms";
+  }
+}
