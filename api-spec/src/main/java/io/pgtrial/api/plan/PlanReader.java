@@ -3,7 +3,6 @@ package io.pgtrial.api.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.internal.plan.WholeTrials;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

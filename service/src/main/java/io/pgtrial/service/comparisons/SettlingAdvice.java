@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.document.Durations;
-import io.pgtrial.api.internal.plan.WholeTrials;
 import io.pgtrial.api.plan.Interleave;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.WholeTrials;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import java.time.Duration;

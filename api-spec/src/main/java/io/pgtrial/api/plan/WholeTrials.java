@@ -1,8 +1,5 @@
-package io.pgtrial.api.internal.plan;
+package io.pgtrial.api.plan;
 
-import io.pgtrial.api.plan.Cache;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
 import java.util.List;
 import java.util.Optional;
 
