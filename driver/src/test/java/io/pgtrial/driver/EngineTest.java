@@ -3,9 +3,11 @@ package io.pgtrial.driver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
+import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -196,6 +199,63 @@ class EngineTest {
   }
 
   @Test
+  void slicesAddUpToTheDurationAndBurnInsStayOut() throws Exception {
+    server.reset("CREATE TABLE t (n int)");
+    Engine engine =
+        new Engine(
+            TestServer.script("INSERT INTO t VALUES (1)", "clients: 2, duration: 1200ms"), 1);
+    List<Sample> samples = new ArrayList<>();
+
+    List<SliceResult> slices =
+        inSlices(engine, Duration.ofMillis(100), new StopCondition.Transactions(3), samples);
+
+    Metrics metrics = engine.result().metrics();
+    long transactions = metrics.count(Metric.TRANSACTIONS);
+    assertThat(slices).hasSizeBetween(2, 12);
+    assertThat(server.query("SELECT count(*) FROM t"))
+        .containsExactly(String.valueOf(transactions + 2 * 3L * slices.size()));
+    assertThat(slices.stream().mapToLong(SliceResult::transactions).sum()).isEqualTo(transactions);
+    assertThat(samples.stream().mapToLong(Sample::transactions).sum()).isEqualTo(transactions);
+    assertThat(samples.stream().mapToDouble(Sample::durationMs).sum())
+        .isGreaterThanOrEqualTo(1199.99)
+        .isCloseTo(metrics.get(Metric.ELAPSED_MS).orElseThrow(), within(0.01));
+    assertThat(
+            metrics.get(Metric.TPS).orElseThrow()
+                * slices.stream().mapToDouble(SliceResult::millis).sum()
+                / 1000)
+        .isCloseTo((double) transactions, within(0.01));
+  }
+
+  @Test
+  void transactionLongerThanASliceIsTimedInFullAndEachClientKeepsItsQuota() throws Exception {
+    Engine engine =
+        new Engine(TestServer.script("SELECT pg_sleep(0.1)", "clients: 2, transactions: 3"), 1);
+
+    List<SliceResult> slices =
+        inSlices(engine, Duration.ofMillis(50), new StopCondition.Once(), new ArrayList<>());
+
+    assertThat(slices).hasSizeGreaterThanOrEqualTo(3);
+    assertThat(engine.result().metrics().count(Metric.TRANSACTIONS)).isEqualTo(6);
+    assertThat(Latencies.decode(engine.result().histogram()).getMinValue())
+        .isGreaterThan(99_000_000);
+    assertThat(engine.result().metrics().get(Metric.TPS).orElseThrow()).isLessThan(20);
+  }
+
+  @Test
+  void endOfASliceDoesNotCutARetryShort() throws Exception {
+    server.reset("CREATE SEQUENCE s");
+    String failsEveryOtherTry =
+        "DO $$ BEGIN PERFORM pg_sleep(0.06); IF nextval('s') % 2 = 1 THEN RAISE serialization_failure; END IF; END $$";
+    Engine engine =
+        new Engine(TestServer.script(failsEveryOtherTry, "transactions: 2, max_tries: 2"), 1);
+
+    inSlices(engine, Duration.ofMillis(50), new StopCondition.Once(), new ArrayList<>());
+
+    assertThat(engine.result().metrics().count(Metric.TRANSACTIONS)).isEqualTo(2);
+    assertThat(engine.result().metrics().count(Metric.RETRIES)).isEqualTo(2);
+  }
+
+  @Test
   void driverThatOutweighsTheServerIsFlagged() {
     long second = TimeUnit.SECONDS.toNanos(1);
 
@@ -276,5 +336,18 @@ class EngineTest {
 
   private static String pipeline(int statements) {
     return "\\startpipeline\n" + "SELECT :scale::text;\n".repeat(statements) + "\\endpipeline";
+  }
+
+  private List<SliceResult> inSlices(
+      Engine engine, Duration length, StopCondition burnIn, List<Sample> samples)
+      throws InterruptedException {
+    List<SliceResult> slices = new ArrayList<>();
+    engine.connect(server.endpoint());
+    do {
+      engine.warmUp(burnIn);
+      slices.add(engine.measure(new Slice(1, length), samples::add));
+    } while (!slices.getLast().last());
+    engine.disconnect();
+    return slices;
   }
 }

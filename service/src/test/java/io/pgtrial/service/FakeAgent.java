@@ -18,6 +18,7 @@ import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
+import io.pgtrial.api.run.Slicing;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Wait;
 import java.time.Duration;
@@ -41,6 +42,7 @@ final class FakeAgent {
   String scenario = "default";
   Double rate;
   int clients = 1;
+  Slicing slicing;
   private Assignment assignment;
   private int trials;
   private int batches;
@@ -139,7 +141,11 @@ final class FakeAgent {
             1L,
             "Seq Scan",
             List.of(),
-            flags);
+            flags,
+            null,
+            slicing == null ? 1 : 10,
+            slicing,
+            null);
     Metrics metrics =
         Latencies.summarize(histogram)
             .with(Metric.ELAPSED_MS, latencies[0])

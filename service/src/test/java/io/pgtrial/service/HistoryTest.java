@@ -1,10 +1,12 @@
 package io.pgtrial.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.run.Annotation;
+import io.pgtrial.api.run.Slicing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,17 +68,27 @@ class HistoryTest extends ServiceTestBase {
   }
 
   @Test
+  void slicedAndWholeTrialsNeverShareASeries() {
+    run("main", 100, 100);
+    agent.slicing = new Slicing(100.0, 33, null, null);
+    run("main", 120, 120);
+
+    assertThat(history("variant", "pg18"))
+        .extracting(History::interleaved, series -> series.points().size())
+        .containsExactlyInAnyOrder(tuple(false, 1), tuple(true, 1));
+  }
+
+  @Test
   void labelNarrowsASeriesToOneBranch() {
     run("main", 100, 100);
     run("feature", 300, 300);
 
     assertThat(history("label", "branch:feature", "variant", "pg18"))
         .singleElement()
-        .satisfies(
-            series ->
-                assertThat(series.points())
-                    .extracting(point -> Math.round(point.value()))
-                    .containsExactly(300L));
+        .satisfies(series ->
+            assertThat(series.points())
+                .extracting(point -> Math.round(point.value()))
+                .containsExactly(300L));
     assertThat(history("label", "branch:none")).isEmpty();
     assertThat(history("points", "1").getFirst().points())
         .extracting(point -> point.labels().get("branch"))
@@ -109,18 +121,16 @@ class HistoryTest extends ServiceTestBase {
   private List<String> changes() {
     assertThat(history("label", "branch:main")).isEqualTo(history());
     return history().stream()
-        .flatMap(
-            series ->
-                series.points().stream()
-                    .filter(point -> point.change() != null)
-                    .map(
-                        point ->
-                            "%s %s %s %s"
-                                .formatted(
-                                    series.variant(),
-                                    series.points().indexOf(point),
-                                    point.change().cause(),
-                                    point.change().detail())))
+        .flatMap(series ->
+            series.points().stream()
+                .filter(point -> point.change() != null)
+                .map(point ->
+                    "%s %s %s %s"
+                        .formatted(
+                            series.variant(),
+                            series.points().indexOf(point),
+                            point.change().cause(),
+                            point.change().detail())))
         .toList();
   }
 }
