@@ -1,16 +1,12 @@
 package io.pgtrial.benchmarks;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
-import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.Report;
-import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -41,8 +37,7 @@ public final class ColdCycle extends Benchmark {
         String keys = "type: " + type + ", rows: " + rows;
         ShellLoop shell = new ShellLoop(bench, Workbench.scenario(keys));
         System.out.println(
-            SideBySide.measure(
-                    pairs, () -> trialMillis(up.service, keys), () -> shell.millisEach(CYCLES))
+            SideBySide.measure(pairs, () -> trialMillis(up, keys), () -> shell.millisEach(CYCLES))
                 .ratio(millis -> millis)
                 .row(type));
       }
@@ -53,18 +48,14 @@ public final class ColdCycle extends Benchmark {
   /**
    * From the start of one trial to the start of the next, so that nothing in between is left out.
    */
-  private static double trialMillis(ServiceClient service, String keys) throws IOException {
+  private static double trialMillis(LocalUp up, String keys) throws IOException {
     String plan =
         "{name: cycle, rounds: %s, variants: [{postgres: 18}], workloads: [{%s}]}"
             .formatted(CYCLES + 1, keys);
-    Run run = service.submit(plan, UUID.randomUUID().toString());
-    while (!run.status().ended()) {
-      run = service.run(run.id().toString(), Duration.ofSeconds(1));
-    }
-    List<Trial> trials =
-        Json.MAPPER.treeToValue(service.report(run.id().toString()), Report.class).trials();
+    Report report = up.run(plan);
+    List<Trial> trials = report.trials();
     if (trials.stream().filter(trial -> trial.status() == TrialStatus.VALID).count() <= CYCLES) {
-      throw new IOException("not every trial was valid: " + run.reason());
+      throw new IOException("not every trial was valid: " + report.reason());
     }
     return Latencies.millis(
             (double)

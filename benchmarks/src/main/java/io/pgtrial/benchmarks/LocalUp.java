@@ -2,14 +2,19 @@ package io.pgtrial.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Run;
 import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,6 +42,15 @@ final class LocalUp implements AutoCloseable {
           "pgtrial up did not start: " + Files.readString(bench.folder.resolve("up.log")));
     }
     service = new ServiceClient(URI.create(url.group(1)), token);
+  }
+
+  /** Runs a plan to its end. */
+  Report run(String plan) {
+    Run run = service.submit(plan, UUID.randomUUID().toString());
+    while (!run.status().ended()) {
+      run = service.run(run.id().toString(), Duration.ofSeconds(1));
+    }
+    return Json.MAPPER.treeToValue(service.report(run.id().toString()), Report.class);
   }
 
   /** The service and the agent, without what they started. */

@@ -1,0 +1,100 @@
+package io.pgtrial.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Slicing;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.hipparchus.distribution.continuous.TDistribution;
+import org.hipparchus.stat.StatUtils;
+
+/**
+ * The rounds of one workload on two variants, pooled over several runs.
+ *
+ * @param logRatios for each round, the log of the changed variant's tps over the baseline's
+ * @param seconds for each round, from the start of its first trial to the end of its last
+ * @param paces the lengths of the slices, or why the trials were whole
+ */
+record PairedRounds(List<Double> logRatios, List<Double> seconds, SortedSet<String> paces) {
+  static final String BASELINE = "baseline";
+  static final String CHANGED = "changed";
+
+  static PairedRounds none() {
+    return new PairedRounds(new ArrayList<>(), new ArrayList<>(), new TreeSet<>());
+  }
+
+  /** Takes in the workload's rounds that have two valid trials. */
+  void add(Report report, String workload) {
+    report.trials().stream()
+        .filter(trial -> trial.workload().equals(workload) && trial.status() == TrialStatus.VALID)
+        .collect(Groups.by(Trial::round))
+        .values()
+        .stream()
+        .filter(round -> round.size() == 2)
+        .forEach(this::add);
+  }
+
+  int count() {
+    return logRatios.size();
+  }
+
+  double mean() {
+    return StatUtils.mean(array(logRatios));
+  }
+
+  double variance() {
+    return StatUtils.variance(array(logRatios));
+  }
+
+  /** Half the width of the mean's 95% t interval. */
+  double halfWidth() {
+    return new TDistribution(count() - 1.0).inverseCumulativeProbability(0.975)
+        * Math.sqrt(variance() / count());
+  }
+
+  double secondsEach() {
+    return StatUtils.mean(array(seconds));
+  }
+
+  /** The wall time that an interval of a given width takes is proportional to this. */
+  double cost() {
+    return variance() * secondsEach();
+  }
+
+  private void add(List<Trial> round) {
+    logRatios.add(Math.log(tps(round, CHANGED) / tps(round, BASELINE)));
+    Instant start = Collections.min(round.stream().map(Trial::startedAt).toList());
+    Instant end =
+        Collections.max(round.stream().map(trial -> requireNonNull(trial.endedAt())).toList());
+    seconds.add((double) Duration.between(start, end).toMillis() / 1000);
+    Evidence evidence = round.getFirst().evidence();
+    Slicing slicing = evidence.slicing();
+    paces.add(
+        slicing == null
+            ? "whole, since " + evidence.whyWhole()
+            : Math.round(requireNonNull(slicing.sliceMs())) + " ms");
+  }
+
+  private static double tps(List<Trial> round, String variant) {
+    return round.stream()
+        .filter(trial -> trial.variant().equals(variant))
+        .findFirst()
+        .flatMap(trial -> trial.metrics().get(Metric.TPS))
+        .orElseThrow();
+  }
+
+  private static double[] array(List<Double> values) {
+    return values.stream().mapToDouble(Double::doubleValue).toArray();
+  }
+}
