@@ -5,6 +5,7 @@
 # the changed plan. A harmless one passes: --param migration=add-column.sql
 name: migration
 params: {migration: drop-index.sql, orders: 200000}
+interleave: auto
 variants:
   - {name: before, postgres: 18}
   - {name: after, postgres: 18, setup: {file: "${migration}"}}
@@ -15,7 +16,7 @@ workloads:
     scripts: [{file: recent-orders.sql}]
     warmup: 500ms
     duration: 2s
-# Identical runs on a shared machine can be 20% apart. On a quiet host of its own, 5% is within reach.
-margin: 25%
+# A tighter limit takes more rounds: on a shared machine, 5% takes about three minutes.
+margin: 10%
 gates:
-  - {workload: orders, metric: tps, max_regression: 25%}
+  - {workload: orders, metric: tps, max_regression: 10%}

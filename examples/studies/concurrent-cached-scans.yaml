@@ -6,6 +6,7 @@
 name: concurrent-cached-scans
 params: {clients: 32, rows: 10000001, duration: 60s, rounds: 10}
 rounds: ${rounds}
+interleave: auto
 settings: {max_parallel_workers_per_gather: 0}
 variants:
   - postgres: 17

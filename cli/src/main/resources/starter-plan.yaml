@@ -4,8 +4,11 @@
 name: my-plan
 
 # Each round runs every workload once on every variant, in random order.
-# The run stops before the most rounds if every verdict is settled.
+# A workload stops before the most rounds once its verdicts are settled. It may also have rounds of its own.
 rounds: {min: 6, max: 18}
+
+# Where that is sound, the variants take turns by short slices, which gives a verdict several times sooner.
+interleave: auto
 
 # What to compare. The first is the baseline, and a matrix makes a variant for each combination of settings.
 variants:

@@ -32,6 +32,8 @@ class QuickstartIT {
                   "rows=100000",
                   "--param",
                   "rounds=2",
+                  "--param",
+                  "most_rounds=2",
                   "--label",
                   "commit=abc")
               .exits(0);
