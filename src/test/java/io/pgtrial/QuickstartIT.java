@@ -32,8 +32,6 @@ class QuickstartIT {
                   "rows=100000",
                   "--param",
                   "rounds=2",
-                  "--param",
-                  "most_rounds=2",
                   "--label",
                   "commit=abc")
               .exits(0);
