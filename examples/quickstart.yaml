@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../api-spec/plan.schema.json
 #
-# Is PostgreSQL 18 faster than 17 on this machine, and with which io_method? About 4 minutes.
+# Is PostgreSQL 18 faster than 17 on this machine, and with which io_method? About 5 minutes.
 # Expect a gain on the bitmap scan, whose reads are scattered, and none on TPC-B, which is cached.
 name: quickstart
 params: {rows: 500000, rounds: 14}

@@ -16,7 +16,7 @@ workloads:
     scripts: [{file: recent-orders.sql}]
     warmup: 500ms
     duration: 2s
-# A tighter limit takes more rounds: on a shared machine, 5% takes about three minutes.
+# A tighter limit takes more rounds: on a shared machine, 5% can take a few minutes.
 margin: 10%
 gates:
   - {workload: orders, metric: tps, max_regression: 10%}
