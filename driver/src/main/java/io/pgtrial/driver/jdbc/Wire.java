@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.core.BaseConnection;
@@ -32,12 +33,16 @@ public final class Wire implements AutoCloseable {
   private static final int FLAGS =
       QUERY_SUPPRESS_BEGIN | QUERY_NO_BINARY_TRANSFER | QUERY_FORCE_DESCRIBE_PORTAL;
 
+  /** The SQLSTATEs for a function that is closed to the role, missing, or not supported. */
+  private static final Set<String> REFUSED = Set.of("42501", "42883", "0A000");
+
   private final BaseConnection connection;
   private final QueryExecutor executor;
   private final RowFilter filter;
   private final int parameterizedFlags;
   private final Replies replies = new Replies();
   private long rows;
+  private boolean flushIsRefused;
 
   private Wire(BaseConnection connection, Protocol protocol) {
     this.connection = connection;
@@ -128,11 +133,24 @@ public final class Wire implements AutoCloseable {
     return connection.getCopyAPI();
   }
 
-  /** Publishes this backend's counters, which it would otherwise hold back for a second or more. */
-  public void flushStatistics() throws SQLException {
-    if (majorVersion() >= 15) {
-      execute("SELECT pg_catalog.pg_stat_force_next_flush()");
+  /**
+   * Publishes this backend's counters, which it would otherwise hold back for a second or more.
+   *
+   * @return false if the server cannot do that, as before 15, or will not
+   */
+  public boolean flushStatistics() throws SQLException {
+    if (flushIsRefused || majorVersion() < 15) {
+      return false;
     }
+    try {
+      execute("SELECT pg_catalog.pg_stat_force_next_flush()");
+    } catch (SQLException e) {
+      if (!REFUSED.contains(String.valueOf(e.getSQLState()))) {
+        throw e;
+      }
+      flushIsRefused = true;
+    }
+    return !flushIsRefused;
   }
 
   /** Closes the socket, which wakes a thread that is waiting for the server. */

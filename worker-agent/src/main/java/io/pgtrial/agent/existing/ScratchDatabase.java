@@ -35,7 +35,7 @@ import org.postgresql.PGConnection;
  * that trials run on. The names are the agent's own, and need no quoting.
  */
 final class ScratchDatabase implements Testbed {
-  private static final String WAL_POSITION = "SELECT pg_current_wal_insert_lsn()";
+
   private static final int FIRST_VERSION_WITH_STRATEGIES = 15;
 
   private final ExistingServer server;
@@ -142,7 +142,7 @@ final class ScratchDatabase implements Testbed {
     } else {
       setForSessions(settings);
     }
-    Optional<String> position = server.admin.value(WAL_POSITION);
+    Optional<String> position = walPosition();
     written = true;
     return new Target(
         server.admin,
@@ -157,13 +157,22 @@ final class ScratchDatabase implements Testbed {
   /** Without a vacuum, the first reader sets hint bits, which the WAL may not show. */
   private void finish(Optional<String> positionAtStart) {
     endSessions();
+    written =
+        dataset.prepare() == Prepare.NONE
+            || dataset.prepare() == Prepare.ANALYZE
+            || positionAtStart.isEmpty()
+            || !walPosition().equals(positionAtStart);
+  }
+
+  /**
+   * The position is unknown if the server is down or refuses to tell, and the copy then counts as
+   * written.
+   */
+  private Optional<String> walPosition() {
     try {
-      written =
-          dataset.prepare() == Prepare.NONE
-              || dataset.prepare() == Prepare.ANALYZE
-              || !server.admin.value(WAL_POSITION).equals(positionAtStart);
+      return server.admin.value("SELECT pg_current_wal_insert_lsn()");
     } catch (SQLException _) {
-      // The server is down, or the trial was cut short. The copy counts as written.
+      return Optional.empty();
     }
   }
 

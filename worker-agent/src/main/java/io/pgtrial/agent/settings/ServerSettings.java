@@ -47,8 +47,10 @@ public final class ServerSettings {
       Pattern.compile(".*_(command|conninfo)|.*\\..*(password|secret|token|key).*");
 
   private final Map<String, Setting> settings;
+  private final boolean publishesOnDemand;
 
-  private ServerSettings(Map<String, Setting> settings) {
+  private ServerSettings(Map<String, Setting> settings, boolean publishesOnDemand) {
+    this.publishesOnDemand = publishesOnDemand;
     this.settings = settings;
   }
 
@@ -58,12 +60,13 @@ public final class ServerSettings {
    */
   public static ServerSettings read(Endpoint endpoint) throws SQLException {
     List<Rows> results = new ArrayList<>();
+    boolean publishesOnDemand;
     try (Wire wire = Wire.open(endpoint, Protocol.SIMPLE)) {
       wire.execute(
           "SELECT name, pg_catalog.current_setting(name), vartype, coalesce(unit, ''), source, context, coalesce(sourcefile, ''),"
               + " coalesce(pg_catalog.array_to_string(enumvals, ','), '') FROM pg_catalog.pg_settings",
           results);
-      wire.flushStatistics();
+      publishesOnDemand = wire.flushStatistics();
     }
     Map<String, Setting> settings = new TreeMap<>();
     for (List<String> row : results.getFirst().values()) {
@@ -78,7 +81,15 @@ public final class ServerSettings {
               row.get(6),
               List.of(row.get(7).split(",", -1))));
     }
-    return new ServerSettings(settings);
+    return new ServerSettings(settings, publishesOnDemand);
+  }
+
+  /**
+   * Whether sessions can be made to publish their counters. If not, a trial's counts may not have
+   * arrived when it ends.
+   */
+  public boolean publishesOnDemand() {
+    return publishesOnDemand;
   }
 
   public Optional<String> get(String name) {

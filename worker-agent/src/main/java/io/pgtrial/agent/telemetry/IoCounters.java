@@ -89,6 +89,9 @@ final class IoCounters extends CounterSource<IoCounters.Cell> {
 
   @Override
   Map<Cell, Double> read(Probe probe) throws SQLException {
+    if (!probe.publishesOnDemand) {
+      return Map.of();
+    }
     Map<Cell, Double> reading = new LinkedHashMap<>();
     for (JsonNode row : probe.rows(QUERY).orElse(List.of())) {
       Kind kind =

@@ -14,13 +14,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 import tools.jackson.databind.JsonNode;
 
 /** What sources read one start of a server through. One thread uses it at a time. */
 final class Probe implements AutoCloseable {
-  /** The class of errors for a view or function that is missing, or closed to this role. */
-  private static final String NOT_AVAILABLE = "42";
+
+  /**
+   * The classes of errors for a lost connection and for a server that is going down. Managed
+   * servers refuse views and functions with errors of any other class.
+   */
+  private static final Pattern SERVER_IS_GONE = Pattern.compile("(08|57P).*");
 
   final Target target;
   final ProcessHandle driver;
@@ -28,12 +33,16 @@ final class Probe implements AutoCloseable {
   /** With {@code track_counts} off, the workload's sessions leave the counts of tuples at 0. */
   final boolean countsTuples;
 
+  /** See {@link ServerSettings#publishesOnDemand}. */
+  final boolean publishesOnDemand;
+
   private final Connection admin;
   private final Set<String> unavailable = new HashSet<>();
 
   /** It connects as the administrator, since the workload's role may not read everything. */
   Probe(Target target, ServerSettings settings, ProcessHandle driver) throws SQLException {
     this.countsTuples = settings.get("track_counts").equals(Optional.of("on"));
+    this.publishesOnDemand = settings.publishesOnDemand();
     this.target = target;
     this.driver = driver;
     this.admin = target.admin().connect();
@@ -56,7 +65,7 @@ final class Probe implements AutoCloseable {
       }
       return Optional.of(rows);
     } catch (SQLException e) {
-      if (!String.valueOf(e.getSQLState()).startsWith(NOT_AVAILABLE)) {
+      if (e.getSQLState() == null || SERVER_IS_GONE.matcher(e.getSQLState()).matches()) {
         throw e;
       }
       unavailable.add(query);
@@ -66,14 +75,6 @@ final class Probe implements AutoCloseable {
 
   Optional<JsonNode> row(String query, String... parameters) throws SQLException {
     return rows(query, parameters).flatMap(rows -> rows.stream().findFirst());
-  }
-
-  /**
-   * Before 15, sessions report to a collector when they please, so a trial's counts may not have
-   * arrived.
-   */
-  boolean publishesOnDemand() throws SQLException {
-    return admin.getMetaData().getDatabaseMajorVersion() >= 15;
   }
 
   /** The device under the server's data, if that is on this host. */

@@ -70,7 +70,7 @@ final class ViewCounters extends CounterSource<Metric> {
 
   @Override
   Map<Metric, Double> read(Probe probe) throws SQLException {
-    if (!probe.publishesOnDemand()) {
+    if (!probe.publishesOnDemand) {
       return Map.of();
     }
     JsonNode row = query.row(probe).orElse(Json.MAPPER.nullNode());
