@@ -85,8 +85,7 @@ final class SqlCommand implements Callable<Integer> {
             + (password == null
                 ? ""
                 : ":" + URLEncoder.encode(password, UTF_8).replace("+", "%20"));
-    System.out.println(
-        database.jdbcUrl().replace("jdbc:postgresql://", "postgresql://" + login + "@"));
+    System.out.println(database.forLibpq().replace("postgresql://", "postgresql://" + login + "@"));
     System.err.printf(
         "Give that to psql. For a BI tool: %s, user %s, schema reporting.%n",
         database.jdbcUrl(), READER);

@@ -1,6 +1,10 @@
 package io.pgtrial.driver.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.URI;
+import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -8,17 +12,75 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A database and the role to use it as. */
-public record Endpoint(String url, String user, String password) {
+/**
+ * A database and the role to use it as.
+ *
+ * @param keyPassword opens the key of a client certificate
+ * @param session the settings that each connection starts with, which outrank those of the database
+ *     and the role
+ */
+public record Endpoint(
+    String url,
+    String user,
+    String password,
+    @Nullable String keyPassword,
+    Map<String, String> session) {
+  /** pgjdbc sends values of its own for these, which outrank the start-up options. */
+  private static final Set<String> SET_BY_PGJDBC = Set.of("timezone", "datestyle");
+
+  public Endpoint(String url, String user, String password) {
+    this(url, user, password, null, Map.of());
+  }
+
+  /** The same database as another role. */
+  public Endpoint as(String otherUser, String otherPassword) {
+    return new Endpoint(url, otherUser, otherPassword, keyPassword, session);
+  }
+
+  /** This endpoint with further settings for its sessions. */
+  public Endpoint with(Map<String, String> settings) {
+    Map<String, String> all = new LinkedHashMap<>(session);
+    all.putAll(settings);
+    return new Endpoint(url, user, password, keyPassword, all);
+  }
+
+  /** This endpoint with a parameter that replaces any of that name in its URL. */
+  public Endpoint withParameter(String name, String value) {
+    return new Endpoint(
+        url + (url.contains("?") ? "&" : "?") + name + "=" + URLEncoder.encode(value, UTF_8),
+        user,
+        password,
+        keyPassword,
+        session);
+  }
+
+  /** The start-up options of the URL, followed by the session's settings. */
+  private String options() {
+    Properties parameters =
+        requireNonNullElse(org.postgresql.Driver.parseURL(url, null), new Properties());
+    StringBuilder options = new StringBuilder(parameters.getProperty("options", ""));
+    session.forEach(
+        (name, value) ->
+            options.append(" -c ").append((name + "=" + value).replaceAll("[\\\\\\s]", "\\\\$0")));
+    return options.toString().stripLeading();
+  }
 
   /** Another database on the same server. Its name must need no escaping. */
   public Endpoint in(String database) {
     return new Endpoint(
-        url.replaceFirst("^(jdbc:postgresql://[^/?]*)[^?]*", "$1/" + database), user, password);
+        url.replaceFirst("^(jdbc:postgresql://[^/?]*)[^?]*", "$1/" + database),
+        user,
+        password,
+        keyPassword,
+        session);
   }
 
   public int port() {
@@ -67,8 +129,33 @@ public record Endpoint(String url, String user, String password) {
     properties.setProperty("ApplicationName", "pgtrial");
     // Puts pgjdbc's session settings in the start-up packet, instead of in statements.
     properties.setProperty("assumeMinServerVersion", "14");
+    if (keyPassword != null) {
+      properties.setProperty("sslpassword", keyPassword);
+    }
     properties.putAll(more);
-    return DriverManager.getConnection(url, properties);
+    Connection connection =
+        DriverManager.getConnection(
+            session.isEmpty() ? url : withParameter("options", options()).url(), properties);
+    try {
+      for (String name : SET_BY_PGJDBC) {
+        if (session.containsKey(name)) {
+          set(connection, name, session.get(name));
+        }
+      }
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static void set(Connection connection, String name, String value) throws SQLException {
+    try (PreparedStatement statement =
+        connection.prepareStatement("SELECT pg_catalog.set_config(?, ?, false)")) {
+      statement.setString(1, name);
+      statement.setString(2, value);
+      statement.execute();
+    }
   }
 
   @Override

@@ -33,10 +33,17 @@ public record TargetConfig(
 
   /** The server, as the role of its URL. */
   public Endpoint admin() {
+    return endpoint(url);
+  }
+
+  private static Endpoint endpoint(DatabaseUrl url) {
+    Map<String, String> credentials = url.credentials();
     return new Endpoint(
         url.jdbcUrl(),
-        url.credentials().getOrDefault("user", ""),
-        url.credentials().getOrDefault("password", ""));
+        credentials.getOrDefault("user", ""),
+        credentials.getOrDefault("password", ""),
+        credentials.get("sslpassword"),
+        Map.of());
   }
 
   private static final List<String> KEYS =
@@ -85,7 +92,7 @@ public record TargetConfig(
       target
           .get("url")
           .reject(
-              "expected postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any % in it written %25");
+              "expected postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any % in it written %25, and sslmode=verify-full if it has sslrootcert=system");
       return Optional.empty();
     }
   }

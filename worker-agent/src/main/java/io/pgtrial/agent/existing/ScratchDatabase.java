@@ -287,6 +287,6 @@ final class ScratchDatabase implements Testbed {
   }
 
   private Endpoint endpoint(String database) {
-    return new Endpoint(server.admin.in(database).url(), role, password);
+    return server.admin.in(database).as(role, password);
   }
 }
