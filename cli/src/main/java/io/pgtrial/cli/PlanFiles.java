@@ -1,6 +1,5 @@
 package io.pgtrial.cli;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.document.Bounds;
@@ -10,8 +9,6 @@ import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.document.Node;
 import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Params;
-import io.pgtrial.api.script.ScriptError;
-import io.pgtrial.api.script.SqlScanner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -19,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +27,6 @@ import java.util.stream.Stream;
 /** Replaces each {@code file:} in a plan with the file's text, since the service reads no files. */
 final class PlanFiles {
   private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
-  private static final Pattern DIGITS = Pattern.compile("\\d+");
-  private static final int NUMBER_WIDTH = 32;
 
   private final Path folder;
   private final Params params;
@@ -48,19 +42,27 @@ final class PlanFiles {
     PlanFiles files = new PlanFiles(folder, Params.of(plan));
     Field withVariants =
         replace(
-            plan,
+            replace(plan, "postgresql_conf", files::conf),
             "variants",
-            list -> each(list, variant -> replace(variant, "setup", files::setup)));
+            list -> each(list, files::variant));
     return replace(withVariants, "workloads", list -> each(list, files::workload));
+  }
+
+  private Field variant(Field variant) {
+    return replace(replace(variant, "setup", this::setup), "postgresql_conf", this::conf);
+  }
+
+  private Field conf(Field conf) {
+    return conf.node() instanceof Node.Sequence ? each(conf, this::textOrFile) : textOrFile(conf);
+  }
+
+  private Field textOrFile(Field field) {
+    return namesFile(field) ? field.holding(readOne(field.get("file"))) : field;
   }
 
   private Field workload(Field workload) {
     Field result = replace(workload, "setup", this::setup);
-    result =
-        replace(
-            result,
-            "query",
-            query -> namesFile(query) ? query.holding(readOne(query.get("file"))) : query);
+    result = replace(result, "query", this::textOrFile);
     return replace(result, "scripts", list -> each(list, this::script));
   }
 
@@ -77,16 +79,12 @@ final class PlanFiles {
       if (namesFile(part)) {
         Field file = part.get("file");
         for (Path path : matches(file)) {
-          Node.Scalar text = read(path, file);
-          try {
-            SqlScanner.split(text.text());
-            if (!texts.isEmpty()) {
-              texts.add(boundary);
-            }
-            texts.add(text);
-          } catch (ScriptError e) {
-            file.reject(folder.relativize(path) + ", " + e.getMessage());
+          if (!texts.isEmpty()) {
+            texts.add(boundary);
           }
+          String name = folder.relativize(path).toString().replaceAll("\\p{Cc}", " ");
+          texts.add(new Node.Scalar(SetupSessions.FILE_MARK + name, true, file.node().line()));
+          texts.add(read(path, file, ". " + SetupSessions.USE_A_DATASET));
         }
       } else {
         if (afterFile) {
@@ -121,24 +119,27 @@ final class PlanFiles {
   }
 
   private Node readOne(Field file) {
-    return read(folder.resolve(params.apply(file).text().orElse("")), file);
+    return read(folder.resolve(params.apply(file).text().orElse("")), file, "");
   }
 
-  /** What cannot be read gives a harmless statement, so that its error is the only one. */
-  private Node.Scalar read(Path path, Field file) {
-    String text = "SELECT";
+  /**
+   * What cannot be read gives a harmless statement, so that its error is the only one. The advice
+   * is for a file that is too large, or is not text.
+   */
+  private Node.Scalar read(Path path, Field file, String advice) {
+    String text = "SELECT 1";
     try {
       text = Documents.read(path);
     } catch (IOException e) {
       file.reject(UserFiles.whyUnreadable(path, e));
     } catch (InvalidDocument e) {
-      file.reject(path + ": " + e.getMessage());
+      file.reject(path + ": " + e.getMessage() + advice);
     }
     bounds.countText(text, file.node().line());
     return new Node.Scalar(text, true, file.node().line());
   }
 
-  /** The files that a path or a glob names, in the order of their names with numbers by value. */
+  /** The files that a path or a glob names, in the order in which they are to run. */
   private List<Path> matches(Field file) {
     String pattern = params.apply(file).text().orElse("");
     if (Files.exists(folder.resolve(pattern)) || !GLOB.matcher(pattern).find()) {
@@ -154,26 +155,15 @@ final class PlanFiles {
       PathMatcher matcher = base.getFileSystem().getPathMatcher("glob:" + glob);
       List<Path> found =
           tree.filter(path -> Files.isRegularFile(path) && matcher.matches(base.relativize(path)))
-              .sorted(
-                  comparing(PlanFiles::withNumbersPadded).thenComparing(Comparator.naturalOrder()))
               .toList();
       if (found.isEmpty()) {
         file.reject("no file matches " + pattern + " in " + folder);
       }
-      return found;
+      return MigrationOrder.of(found);
     } catch (IOException | UncheckedIOException | PatternSyntaxException e) {
       file.reject("cannot list the files of " + pattern + ": " + e);
       return List.of();
     }
-  }
-
-  /** Puts V2 before V10, as migration tools do. */
-  private static String withNumbersPadded(Path path) {
-    return DIGITS
-        .matcher(path.toString())
-        .replaceAll(
-            number ->
-                "0".repeat(Math.max(0, NUMBER_WIDTH - number.group().length())) + number.group());
   }
 
   private static Field replace(Field parent, String key, UnaryOperator<Field> change) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,28 @@ class PlanOptionsTest {
             "SELECT 'é'");
     assertThat(((Job.Scripted) loaded.plan().scenarios().getLast().job()).scripts())
         .containsExactly(new Script("read.sql", "\\set n 1\nSELECT :n;", 1, false));
+  }
+
+  @Test
+  void flywaysFilesRunInFlywaysOrderAndKeepTheirNames() throws IOException {
+    for (String name :
+        List.of(
+            "R__views", "V10__c", "V2.1__b", "old/V2__a", "U2__undo", "B1_1__base", "V1__gone")) {
+      write("db/" + name + ".sql", "\nSELECT 1");
+    }
+
+    Plan plan =
+        load("variants: [{postgres: 18}]\nworkloads: [{type: tpcb, setup: {file: 'db/**.sql'}}]")
+            .plan();
+
+    assertThat(plan.scenarios().getFirst().setupOrigins())
+        .filteredOn(origin -> origin.startsWith("db/"))
+        .containsExactly(
+            "db/B1_1__base.sql, line 2",
+            "db/old/V2__a.sql, line 2",
+            "db/V2.1__b.sql, line 2",
+            "db/V10__c.sql, line 2",
+            "db/R__views.sql, line 2");
   }
 
   @Test
@@ -109,7 +132,7 @@ class PlanOptionsTest {
             "workloads[0].setup.file (line 4)",
             "there is no file",
             "Did you mean \"cache\"?",
-            "broken.sql, line 2: backslash commands are not SQL",
+            "broken.sql, line 2: \\set needs psql itself",
             "broken.sql, line 2: expected )");
   }
 

@@ -15,6 +15,16 @@ import java.util.stream.Stream;
 public final class SetupSessions {
   public static final String BOUNDARY = "DISCARD ALL";
 
+  /**
+   * Begins an item of a setup that names the file of the next item. It is a comment, so any version
+   * ignores it.
+   */
+  public static final String FILE_MARK = "-- file: ";
+
+  /** What to do with a file that a setup cannot take. */
+  public static final String USE_A_DATASET =
+      "Name the file as a dump under datasets in the agent's config, or with run --dataset NAME=PATH, and give the workload dataset: NAME.";
+
   private SetupSessions() {}
 
   /** The statements of two setups, the second in a new session. */

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  *     session
  * @param afterPrepare statements whose effect the preparation would undo, such as dead rows
  * @param leastBytes about the size of its built-in tables; what other SQL makes cannot be known
+ * @param database what the plan states of the encoding and locale
+ * @param extensions those that the agent creates before the setup
+ * @param searchPath the variant's, which the setup runs with
  */
 public record Dataset(
     @Nullable String from,
@@ -20,9 +23,32 @@ public record Dataset(
     Prepare prepare,
     List<String> afterPrepare,
     Reset reset,
-    long leastBytes) {
+    long leastBytes,
+    DatabaseLocale database,
+    List<String> extensions,
+    @Nullable String searchPath) {
   public static final Dataset EMPTY =
       new Dataset(null, List.of(), Prepare.FREEZE, List.of(), Reset.ALWAYS, 0);
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Dataset(
+      @Nullable String from,
+      List<String> setup,
+      Prepare prepare,
+      List<String> afterPrepare,
+      Reset reset,
+      long leastBytes) {
+    this(
+        from,
+        setup,
+        prepare,
+        afterPrepare,
+        reset,
+        leastBytes,
+        DatabaseLocale.UNSTATED,
+        List.of(),
+        null);
+  }
 
   /** Whether what a trial wrote is undone before the next. */
   public enum Reset {
@@ -37,7 +63,21 @@ public record Dataset(
 
   /** This dataset as a variant has it. */
   public Dataset on(Variant variant) {
+    List<String> statements = SetupSessions.join(setup, variant.setup());
+    // The search path of a dump's database outranks that of a configuration file.
+    String path =
+        variant
+            .settings()
+            .getOrDefault("search_path", from == null ? variant.conf().get("search_path") : null);
     return new Dataset(
-        from, SetupSessions.join(setup, variant.setup()), prepare, afterPrepare, reset, leastBytes);
+        from,
+        statements,
+        prepare,
+        afterPrepare,
+        reset,
+        leastBytes,
+        database,
+        extensions,
+        statements.isEmpty() ? null : path);
   }
 }

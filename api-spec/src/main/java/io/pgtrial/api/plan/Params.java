@@ -17,6 +17,13 @@ public final class Params {
   /** Not after a dollar sign, so that SQL such as <code>$${a}$$</code> is left alone. */
   private static final Pattern USE = Pattern.compile("(?<!\\$)\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
 
+  /**
+   * Finds pg_dump's output, in whose rows and functions a <code>${name}</code> need not be a param.
+   */
+  private static final Pattern DUMP =
+      Pattern.compile(
+          "(?m)^(-- PostgreSQL database dump|SET standard_conforming_strings = on;|\\\\\\.)$");
+
   private final Map<String, Field> values;
   private final Bounds bounds = new Bounds();
 
@@ -60,7 +67,14 @@ public final class Params {
           : whole.node();
     }
     bounds.countText(scalar.text(), scalar.line());
-    String text = use.replaceAll(match -> Matcher.quoteReplacement(valueOf(match, field)));
+    boolean isDump = scalar.text().contains("${") && DUMP.matcher(scalar.text()).find();
+    String text =
+        use.replaceAll(
+            match ->
+                Matcher.quoteReplacement(
+                    isDump && !values.containsKey(match.group(1))
+                        ? match.group()
+                        : valueOf(match, field)));
     return new Node.Scalar(text, scalar.quoted(), scalar.line());
   }
 

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the top level of a plan. */
 final class PlanReader {
@@ -29,6 +28,8 @@ final class PlanReader {
           "timeout",
           "evict",
           "settings",
+          "postgresql_conf",
+          "database",
           "variants",
           "baseline",
           "workloads",
@@ -67,10 +68,14 @@ final class PlanReader {
     Set<String> workloads = new LinkedHashSet<>();
     Expansion expansion = new Expansion();
     List<Scenario> scenarios =
-        scenarios(plan.get("workloads").required(), pacing.interleave(), workloads, expansion);
+        scenarios(
+            plan.get("workloads").required(),
+            new WorkloadReader.Inherited(
+                pacing.interleave(), DatabaseLocale.read(plan.get("database"))),
+            workloads,
+            expansion);
     List<Variant> variants =
-        new VariantReader(plan.get("settings"), workloads, expansion)
-            .read(plan.get("variants").required());
+        new VariantReader(plan, workloads, expansion).read(plan.get("variants").required());
     Optional<Variant> baseline = baseline(plan.get("baseline"), variants, workloads);
     List<Gate> gates =
         baseline
@@ -107,7 +112,7 @@ final class PlanReader {
   }
 
   private static List<Scenario> scenarios(
-      Field workloads, @Nullable Interleave interleave, Set<String> names, Expansion expansion) {
+      Field workloads, WorkloadReader.Inherited ofPlan, Set<String> names, Expansion expansion) {
     List<Scenario> scenarios = new ArrayList<>();
     for (Field workload : workloads.items()) {
       WorkloadReader.name(workload)
@@ -115,7 +120,7 @@ final class PlanReader {
           .ifPresent(
               name -> workload.get("name").reject("another workload is named \"" + name + "\""));
       scenarios.addAll(
-          WorkloadReader.read(workload, interleave, MAX_SCENARIOS - scenarios.size(), expansion));
+          WorkloadReader.read(workload, ofPlan, MAX_SCENARIOS - scenarios.size(), expansion));
     }
     return scenarios;
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.Metric;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param rounds the workload's own; see {@link Plan#roundsOf}
  * @param interleave the workload's or else the plan's; absent if neither has the key, which means
  *     off
+ * @param role the one that the clients act as; absent for the owner of the data
+ * @param setupOrigins the file and line of each statement of the workload's own setup, which is the
+ *     end of the dataset's
  */
 public record Scenario(
     String workload,
@@ -38,7 +42,9 @@ public record Scenario(
     @Nullable Slo slo,
     boolean searchesRate,
     @Nullable Rounds rounds,
-    @Nullable Interleave interleave) {
+    @Nullable Interleave interleave,
+    @Nullable String role,
+    List<String> setupOrigins) {
 
   public static final String UNSWEPT = "default";
   public static final int MAX_SEARCH_TRIALS = 16;
@@ -76,7 +82,9 @@ public record Scenario(
         slo,
         searchesRate,
         null,
-        null);
+        null,
+        null,
+        List.of());
   }
 
   /** Text as it stands in a scenario's name. */
@@ -126,7 +134,9 @@ public record Scenario(
         slo,
         true,
         rounds,
-        interleave);
+        interleave,
+        role,
+        setupOrigins);
   }
 
   /** The workload's name, then the swept values if there are any. */

@@ -21,30 +21,17 @@ final class SqlReader {
   private static final int MAX_WEIGHT = 1_000_000;
   private static final int MAX_SCRIPTS = 128;
   private static final int MAX_SCRIPT_CHARACTERS = 1 << 20;
-  private static final Pattern FILE_NAME = Pattern.compile("(?i)\\S{1,200}\\.sql");
+
   private static final Pattern CLIENT_COPY =
       Pattern.compile("(?is)\\s*copy\\b.*\\b(from\\s+stdin|to\\s+stdout)\\b.*");
 
   private SqlReader() {}
 
-  /** The statements of a {@code setup}. */
-  static List<String> statements(Field setup) {
-    List<String> statements = new ArrayList<>();
-    for (Field part : setup.oneOrMany()) {
-      statements.addAll(split(part));
-      if (statements.size() > SqlScanner.MAX_STATEMENTS) {
-        setup.reject("a setup has at most " + SqlScanner.MAX_STATEMENTS + " statements");
-        return List.of();
-      }
-    }
-    return List.copyOf(statements);
-  }
-
   static Script query(Field query) {
     if (split(query).isEmpty() && !query.get("file").isPresent()) {
       query.expected("a statement");
     }
-    return new Script("query", text(query), 1, true);
+    return new Script("query", InlineText.of(query), 1, true);
   }
 
   static List<Script> scripts(Field list, Protocol protocol, Set<String> variables) {
@@ -71,7 +58,7 @@ final class SqlReader {
       Script script =
           new Script(
               item.get("name").name().orElse("script " + (scripts.size() + 1)),
-              text(item.get("file").isPresent() ? item : item.get("text")),
+              InlineText.of(item.get("file").isPresent() ? item : item.get("text")),
               item.get("weight").integer(0, MAX_WEIGHT).map(Long::intValue).orElse(1),
               false);
       scripts.add(script);
@@ -100,7 +87,7 @@ final class SqlReader {
   private static List<String> split(Field sql) {
     try {
       List<String> statements =
-          SqlScanner.split(text(sql)).stream().map(Command.Sql::text).toList();
+          SqlScanner.split(InlineText.of(sql)).stream().map(Command.Sql::text).toList();
       if (statements.stream().anyMatch(CLIENT_COPY.asMatchPredicate())) {
         sql.reject("COPY with STDIN or STDOUT is not supported; use INSERT or SELECT");
       }
@@ -109,20 +96,5 @@ final class SqlReader {
       sql.reject("the SQL, " + e.getMessage());
       return List.of();
     }
-  }
-
-  private static String text(Field field) {
-    if (field.get("file").isPresent()) {
-      field
-          .get("file")
-          .reject(
-              "the service reads no files. Submit with `pgtrial run`, which sends their text, or send what `pgtrial validate PLAN --inline` prints");
-      return "";
-    }
-    String text = field.required().text().orElse("");
-    if (FILE_NAME.matcher(text).matches()) {
-      field.reject("this is a file's name, not SQL. Did you mean {file: " + text + "}?");
-    }
-    return text;
   }
 }

@@ -14,6 +14,8 @@ import java.util.Set;
  * @param match settings that are to have the values in effect on the baseline
  * @param workloads the ones that it takes part in
  * @param setup statements to run after a workload's own setup
+ * @param setupOrigins the file and line of each of those statements
+ * @param conf the lines of its {@code postgresql_conf}, which {@code settings} override
  */
 public record Variant(
     String name,
@@ -22,17 +24,31 @@ public record Variant(
     Map<String, String> settings,
     Set<String> match,
     Set<String> workloads,
-    List<String> setup) {
+    List<String> setup,
+    List<String> setupOrigins,
+    Map<String, String> conf) {
   public static final String IO_METHOD = "io_method";
 
   /** Written as a setting, but chosen when a cluster is created. Its value is on or off. */
   public static final String DATA_CHECKSUMS = "data_checksums";
 
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Variant(
+      String name,
+      String server,
+      boolean isTarget,
+      Map<String, String> settings,
+      Set<String> match,
+      Set<String> workloads,
+      List<String> setup) {
+    this(name, server, isTarget, settings, match, workloads, setup, List.of(), Map.of());
+  }
+
   /** This variant with further settings. */
   public Variant with(Map<String, String> more) {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(more);
-    return new Variant(name, server, isTarget, all, match, workloads, setup);
+    return new Variant(name, server, isTarget, all, match, workloads, setup, setupOrigins, conf);
   }
 
   public boolean runs(String workload) {

@@ -17,7 +17,16 @@ import java.util.regex.Pattern;
 /** Reads a plan's variants and expands their matrices. */
 final class VariantReader {
   static final List<String> KEYS =
-      List.of("name", "postgres", "target", "settings", "matrix", "match", "workloads", "setup");
+      List.of(
+          "name",
+          "postgres",
+          "target",
+          "settings",
+          "postgresql_conf",
+          "matrix",
+          "match",
+          "workloads",
+          "setup");
 
   private static final int MAX_VARIANTS = 200;
   private static final int MAX_MATRIX_SETTINGS = 16;
@@ -29,19 +38,25 @@ final class VariantReader {
       Pattern.compile("io_(\\w+_)?workers|io_worker_\\w+");
 
   private final Map<String, String> sharedSettings;
+  private final Map<String, String> sharedConf;
   private final Set<String> allWorkloads;
   private final Expansion expansion;
   private final Map<String, Variant> variants = new LinkedHashMap<>();
 
-  VariantReader(Field sharedSettings, Set<String> allWorkloads, Expansion expansion) {
+  VariantReader(Field plan, Set<String> allWorkloads, Expansion expansion) {
     this.expansion = expansion;
-    this.sharedSettings = settings(sharedSettings);
+    this.sharedSettings = settings(plan.get("settings"));
+    this.sharedConf = ConfReader.read(plan.get("postgresql_conf"));
     this.allWorkloads = allWorkloads;
   }
 
   List<Variant> read(Field list) {
     list.items().stream().filter(variant -> variant.expectKeys(KEYS)).forEach(this::expand);
     return List.copyOf(variants.values());
+  }
+
+  static boolean isSettingName(String name) {
+    return SETTING_NAME.matcher(name).matches();
   }
 
   private void expand(Field variant) {
@@ -60,16 +75,33 @@ final class VariantReader {
     Set<String> match = match(variant);
     fixed.keySet().removeAll(match);
     Set<String> workloads = workloads(variant.get("workloads"));
-    List<String> setup = SqlReader.statements(variant.get("setup"));
+    Setup setup = Setup.read(variant.get("setup"));
+    // A server has one configuration file, so a variant's replaces the plan's.
+    Map<String, String> conf =
+        variant.get("postgresql_conf").isPresent()
+            ? ConfReader.read(variant.get("postgresql_conf"))
+            : sharedConf;
 
     Set<Map<String, String>> combinations = combinations(variant.get("matrix"), fixed);
-    expansion.add(Math.max(1, combinations.size()) * fixed.size() + setup.size(), variant);
+    expansion.add(
+        Math.max(1, combinations.size()) * fixed.size() + setup.statements().size() + conf.size(),
+        variant);
     for (Map<String, String> combination : combinations) {
       Map<String, String> settings = new LinkedHashMap<>(fixed);
       settings.putAll(combination);
       String name = stem + suffix(combination);
       if (variants.putIfAbsent(
-              name, new Variant(name, server, isTarget, settings, match, workloads, setup))
+              name,
+              new Variant(
+                  name,
+                  server,
+                  isTarget,
+                  settings,
+                  match,
+                  workloads,
+                  setup.statements(),
+                  setup.origins(),
+                  conf))
           != null) {
         variant
             .get("name")
@@ -130,7 +162,7 @@ final class VariantReader {
     Set<String> names = new LinkedHashSet<>();
     for (Field item : variant.get("match").oneOrMany()) {
       String name = item.required().text().orElse("").strip().toLowerCase(Locale.ROOT);
-      if (!SETTING_NAME.matcher(name).matches()) {
+      if (!isSettingName(name)) {
         item.expected("the name of a setting");
       } else if (own.contains(name)) {
         item.reject(
@@ -163,7 +195,7 @@ final class VariantReader {
         .forEach(
             (key, value) -> {
               String name = key.toLowerCase(Locale.ROOT);
-              if (!SETTING_NAME.matcher(name).matches()) {
+              if (!isSettingName(name)) {
                 value.reject("this is not the name of a setting: use letters, digits, _ and .");
               } else if (values.put(name, value) != null) {
                 value.reject("the setting " + name + " is given twice");

@@ -29,14 +29,21 @@ final class WorkloadReader {
   private static final int MAX_SCALE = 1_000_000;
   private static final int MAX_CLIENTS = 10_000;
   private static final int MAX_EXECUTIONS = 1000;
+  private static final int MAX_EXTENSIONS = 200;
   private static final long MAX_RATE = 1_000_000_000;
+
+  /** What a workload takes from the plan unless it says otherwise. */
+  record Inherited(@Nullable Interleave interleave, DatabaseLocale database) {}
 
   private final WorkloadType type;
   private final WorkloadSql sql;
   private final Sweep keys;
   private final Pacing pacing;
+  private final DatabaseLocale database;
 
-  private WorkloadReader(WorkloadType type, WorkloadSql sql, Sweep keys, Pacing pacing) {
+  private WorkloadReader(
+      WorkloadType type, WorkloadSql sql, Sweep keys, Pacing pacing, DatabaseLocale database) {
+    this.database = database;
     this.pacing = pacing;
     this.type = type;
     this.sql = sql;
@@ -52,8 +59,7 @@ final class WorkloadReader {
     return workload.get("type").choice(List.of(WorkloadType.values()));
   }
 
-  static List<Scenario> read(
-      Field workload, @Nullable Interleave ofPlan, int limit, Expansion expansion) {
+  static List<Scenario> read(Field workload, Inherited ofPlan, int limit, Expansion expansion) {
     List<String> anyTypesKeys =
         Arrays.stream(WorkloadType.values())
             .flatMap(type -> type.keys().stream())
@@ -77,12 +83,14 @@ final class WorkloadReader {
     }
     WorkloadSql sql = WorkloadSql.read(workload, type.get());
     List<Sweep> sweeps = Sweep.expand(workload, limit);
-    expansion.add(sweeps.size() * (sql.setup().size() + sql.variables().size()), workload);
+    expansion.add(
+        sweeps.size() * (sql.setup().statements().size() + sql.variables().size()), workload);
     Pacing own = Pacing.read(workload);
-    Pacing pacing = own.interleave() == null ? new Pacing(own.rounds(), ofPlan) : own;
+    Pacing pacing = own.interleave() == null ? new Pacing(own.rounds(), ofPlan.interleave()) : own;
+    DatabaseLocale database = DatabaseLocale.read(workload.get("database")).over(ofPlan.database());
     List<Scenario> scenarios =
         sweeps.stream()
-            .map(sweep -> new WorkloadReader(type.get(), sql, sweep, pacing).scenario())
+            .map(sweep -> new WorkloadReader(type.get(), sql, sweep, pacing, database).scenario())
             .toList();
     if (workload.get("warmup").duration().filter(Duration::isPositive).isPresent()
         && scenarios.stream().noneMatch(scenario -> scenario.cache() == Cache.WARM)) {
@@ -113,7 +121,9 @@ final class WorkloadReader {
             slo(),
             keys.searchesRate(),
             pacing.rounds(),
-            pacing.interleave());
+            pacing.interleave(),
+            keys.get("role").name().orElse(null),
+            sql.setup().origins());
     scenario.whyNotMeasured(scenario.metric()).ifPresent(keys.get("metric")::reject);
     return scenario;
   }
@@ -146,7 +156,7 @@ final class WorkloadReader {
       setup.addAll(BuiltIns.pgbenchDataset(scale()));
       bytes = scale() * PGBENCH_BYTES_PER_SCALE;
     }
-    setup.addAll(sql.setup());
+    setup.addAll(sql.setup().statements());
     List<String> afterPrepare =
         type == WorkloadType.VACUUM
             ? BuiltIns.statements(
@@ -155,7 +165,25 @@ final class WorkloadReader {
     Prepare prepare = keys.get("prepare").choice(List.of(Prepare.values())).orElse(Prepare.FREEZE);
     Dataset.Reset reset =
         keys.get("reset").choice(List.of(Dataset.Reset.values())).orElse(Dataset.Reset.ALWAYS);
-    return new Dataset(from, List.copyOf(setup), prepare, afterPrepare, reset, bytes);
+    return new Dataset(
+        from,
+        List.copyOf(setup),
+        prepare,
+        afterPrepare,
+        reset,
+        bytes,
+        database,
+        extensions(),
+        null);
+  }
+
+  private List<String> extensions() {
+    List<Field> names = keys.get("extensions").oneOrMany();
+    if (names.size() > MAX_EXTENSIONS) {
+      keys.get("extensions").reject("a workload has at most " + MAX_EXTENSIONS + " extensions");
+      return List.of();
+    }
+    return names.stream().flatMap(name -> name.required().name().stream()).toList();
   }
 
   private Job scripted() {

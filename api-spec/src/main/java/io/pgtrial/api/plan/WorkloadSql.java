@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param scripts none for a built-in type
  */
 record WorkloadSql(
-    List<String> setup, Protocol protocol, Map<String, String> variables, List<Script> scripts) {
+    Setup setup, Protocol protocol, Map<String, String> variables, List<Script> scripts) {
   private static final Pattern VARIABLE = Pattern.compile(ScriptParser.NAME);
 
   static WorkloadSql read(Field workload, WorkloadType type) {
@@ -35,7 +35,6 @@ record WorkloadSql(
           case SQL -> List.of(SqlReader.query(workload.get("query")));
           default -> List.of();
         };
-    return new WorkloadSql(
-        SqlReader.statements(workload.get("setup")), protocol, variables, scripts);
+    return new WorkloadSql(Setup.read(workload.get("setup")), protocol, variables, scripts);
   }
 }

@@ -37,7 +37,10 @@ public enum WorkloadType {
           "metric",
           "timeout",
           "rounds",
-          "interleave");
+          "interleave",
+          "database",
+          "extensions",
+          "role");
   private static final List<String> CLIENT_KEYS =
       List.of(
           "clients",

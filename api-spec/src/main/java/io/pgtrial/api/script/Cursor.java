@@ -14,7 +14,13 @@ final class Cursor {
   private int line = 1;
 
   Cursor(String text) {
+    this(text, 0);
+  }
+
+  /** Lines are counted from the position. */
+  Cursor(String text, int position) {
     this.text = text;
+    this.position = position;
   }
 
   int line() {

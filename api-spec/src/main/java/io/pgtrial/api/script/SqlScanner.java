@@ -3,6 +3,7 @@ package io.pgtrial.api.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /**
@@ -20,6 +21,10 @@ public final class SqlScanner {
   private static final Pattern ROUTINE_START =
       Pattern.compile("create (or replace )?(function|procedure) .*");
   private static final int WORDS_THAT_NAME_A_ROUTINE = 4;
+  private static final Pattern REST_OF_LINE = Pattern.compile("[^\\n]*+");
+  private static final Pattern COPY_FROM_STDIN =
+      Pattern.compile("(?is)copy\\b[^']*\\bfrom\\s+stdin\\b.*");
+  private static final Pattern END_OF_ROWS = Pattern.compile("\\\\\\.\\r?(\\n|\\z)");
 
   private final Cursor cursor;
   private final StringBuilder firstWords = new StringBuilder();
@@ -27,6 +32,7 @@ public final class SqlScanner {
   private boolean inRoutine;
   private int parentheses;
   private int blocks;
+  private boolean ended;
 
   private SqlScanner(Cursor cursor) {
     this.cursor = cursor;
@@ -34,26 +40,120 @@ public final class SqlScanner {
 
   /** The statements of plain SQL, each with its line. A backslash command is an error. */
   public static List<Command.Sql> split(String sql) {
-    Cursor cursor = new Cursor(sql);
-    List<Command.Sql> statements = new ArrayList<>();
-    for (skipSpace(cursor); !cursor.atEnd(); skipSpace(cursor)) {
-      if (cursor.peek() == '\\') {
-        throw cursor.error("backslash commands are not SQL; remove this one");
+    return split(sql, false);
+  }
+
+  /**
+   * The items of a file for psql, each with its line. A backslash command is an item, and the rows
+   * of a {@code COPY FROM stdin} follow its semicolon and a line break in the same item.
+   */
+  public static List<Command.Sql> splitAsPsql(String sql) {
+    return split(sql, true);
+  }
+
+  /** Whether rows follow this statement in a file for psql. */
+  public static boolean readsRows(String statement) {
+    return COPY_FROM_STDIN.matcher(statement).matches();
+  }
+
+  /** The position of the first character from there on that is neither space nor in a comment. */
+  public static int startOfItem(String text, int from) {
+    Cursor cursor = new Cursor(text, from);
+    try {
+      for (skipSpace(cursor); cursor.at("/*"); skipSpace(cursor)) {
+        new SqlScanner(cursor).skipToken();
       }
-      if (statements.size() == MAX_STATEMENTS) {
+    } catch (ScriptError _) {
+      // The comment goes on to the end of the text.
+    }
+    return cursor.position();
+  }
+
+  /**
+   * Where the statement or the backslash command that starts there ends, unless the text ends
+   * first.
+   */
+  public static OptionalInt endOfItem(String text, int start) {
+    Cursor cursor = new Cursor(text, start);
+    SqlScanner scanner = new SqlScanner(cursor);
+    try {
+      if (cursor.peek() == '\\') {
+        cursor.accept(REST_OF_LINE);
+      } else {
+        scanner.scan();
+      }
+    } catch (ScriptError _) {
+      return OptionalInt.empty();
+    }
+    // A backslash at the very end may be the first half of an escaped semicolon.
+    return scanner.ended || cursor.position() < text.length() - 1
+        ? OptionalInt.of(cursor.position())
+        : OptionalInt.empty();
+  }
+
+  /** A statement's words, quoted texts and other characters, without its space and comments. */
+  public static List<String> tokens(String statement) {
+    Cursor cursor = new Cursor(statement);
+    SqlScanner scanner = new SqlScanner(cursor);
+    List<String> tokens = new ArrayList<>();
+    for (skipSpace(cursor); !cursor.atEnd(); skipSpace(cursor)) {
+      int start = cursor.position();
+      char first = cursor.peek();
+      // A doubled quote belongs to the text around it.
+      do {
+        scanner.skipToken();
+      } while ((first == '\'' || first == '"') && cursor.peek() == first);
+      if (!statement.startsWith("/*", start)) {
+        tokens.add(cursor.since(start));
+      }
+    }
+    return tokens;
+  }
+
+  private static List<Command.Sql> split(String sql, boolean asPsql) {
+    Cursor cursor = new Cursor(sql);
+    List<Command.Sql> items = new ArrayList<>();
+    for (skipSpace(cursor); !cursor.atEnd(); skipSpace(cursor)) {
+      if (items.size() == MAX_STATEMENTS) {
         throw cursor.error(
             "there are more than "
                 + MAX_STATEMENTS
                 + " statements; make rows with generate_series, or name a dump as the dataset");
       }
       int line = cursor.line();
+      if (cursor.peek() == '\\') {
+        if (!asPsql) {
+          throw cursor.error("backslash commands are not SQL; remove this one");
+        }
+        items.add(Command.Sql.literal(line, cursor.accept(REST_OF_LINE).orElseThrow().strip()));
+        continue;
+      }
       SqlScanner scanner = new SqlScanner(cursor);
       String text = scanner.scan();
-      if (scanner.words > 0) {
-        statements.add(Command.Sql.literal(line, text));
+      String bare = text.substring(startOfItem(text, 0));
+      if (asPsql && readsRows(bare)) {
+        items.add(Command.Sql.literal(line, bare + "\n" + rows(cursor, line)));
+      } else if (scanner.words > 0) {
+        items.add(Command.Sql.literal(line, text));
       }
     }
-    return statements;
+    return items;
+  }
+
+  /** Consumes the rest of a COPY's line, its rows, and the line that ends them. */
+  private static String rows(Cursor cursor, int line) {
+    cursor.accept(REST_OF_LINE);
+    cursor.advance(1);
+    int start = cursor.position();
+    while (!cursor.atEnd()) {
+      int end = cursor.position();
+      if (cursor.accept(END_OF_ROWS).isPresent()) {
+        return cursor.since(start).substring(0, end - start);
+      }
+      cursor.accept(REST_OF_LINE);
+      cursor.advance(1);
+    }
+    throw new ScriptError(line, "the rows of this COPY never end with a line that holds \\. alone");
   }
 
   static void skipSpace(Cursor cursor) {
@@ -77,6 +177,7 @@ public final class SqlScanner {
       } else if (cursor.peek() == '\\') {
         break;
       } else if (parentheses == 0 && blocks == 0 && cursor.accept(";")) {
+        ended = true;
         return sql.append(';').toString();
       } else {
         int start = cursor.position();

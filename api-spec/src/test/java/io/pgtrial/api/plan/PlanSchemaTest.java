@@ -36,6 +36,7 @@ class PlanSchemaTest {
   void schemaAndReaderHaveTheSameKeys() {
     assertThat(keys("")).hasSameElementsAs(PlanReader.KEYS);
     assertThat(keys("/$defs/variant")).hasSameElementsAs(VariantReader.KEYS);
+    assertThat(keys("/$defs/database")).hasSameElementsAs(DatabaseLocale.KEYS);
     assertThat(keys("/$defs/gate")).hasSameElementsAs(GateReader.KEYS);
     assertThat(keys("/$defs/script")).hasSameElementsAs(SqlReader.SCRIPT_KEYS);
     assertThat(keys("/$defs/workload"))

@@ -61,6 +61,7 @@ final class PlanFingerprint {
     add("evict", scenario.cache() == Cache.COLD ? evict : null);
     add("warmup", scenario.warmup());
     add("executions", scenario.executions());
+    add("role", scenario.role());
     add("slice", scenario.interleave() instanceof Interleave.Fixed(Duration slice) ? slice : null);
   }
 
@@ -89,6 +90,12 @@ final class PlanFingerprint {
     add("dataset", dataset.from());
     add("prepare", dataset.prepare());
     add("reset", dataset.reset());
+    add("encoding", dataset.database().encoding());
+    add("locale_provider", dataset.database().provider());
+    add("locale", dataset.database().locale());
+    add("lc_collate", dataset.database().lcCollate());
+    add("lc_ctype", dataset.database().lcCtype());
+    addAll("extensions", dataset.extensions());
     // Plans that the CLI of 0.1.0 sent have no marks between their files.
     addAll("setup", SetupSessions.split(dataset.setup()).stream().flatMap(List::stream).toList());
     addAll("after_prepare", dataset.afterPrepare());
@@ -97,6 +104,7 @@ final class PlanFingerprint {
   /** The version of PostgreSQL is left out, since it is a cause of its own. */
   private void addVariant(Variant variant, Variant baseline) {
     add("target", variant.isTarget() ? variant.server() : null);
+    variant.conf().forEach((name, value) -> add("postgresql_conf " + name, value));
     variant.settings().forEach((name, value) -> add("setting " + name, value));
     variant
         .match()

@@ -2,7 +2,11 @@ package io.pgtrial.api.internal.plan;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
+import io.pgtrial.api.plan.DatabaseLocale;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.script.SqlScanner;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -21,7 +25,14 @@ public enum Feature {
       plan -> plan.scenarios().stream().anyMatch(scenario -> scenario.interleave() != null)),
   WORKLOAD_ROUNDS(
       "a workload's own rounds",
-      plan -> plan.scenarios().stream().anyMatch(scenario -> scenario.rounds() != null));
+      plan -> plan.scenarios().stream().anyMatch(scenario -> scenario.rounds() != null)),
+  DATABASE(
+      "the keys database, extensions or role",
+      plan -> plan.scenarios().stream().anyMatch(Feature::shapesItsDatabase)),
+  POSTGRESQL_CONF(
+      "the key postgresql_conf",
+      plan -> plan.variants().stream().anyMatch(variant -> !variant.conf().isEmpty())),
+  PSQL_SETUP("a setup with backslash commands or the rows of a COPY", Feature::hasPsqlSetup);
 
   private final String use;
 
@@ -50,5 +61,19 @@ public enum Feature {
   @Override
   public String toString() {
     return Words.of(this);
+  }
+
+  private static boolean shapesItsDatabase(Scenario scenario) {
+    return scenario.role() != null
+        || !scenario.dataset().extensions().isEmpty()
+        || !scenario.dataset().database().equals(DatabaseLocale.UNSTATED);
+  }
+
+  private static boolean hasPsqlSetup(Plan plan) {
+    return Stream.concat(
+            plan.scenarios().stream().map(scenario -> scenario.dataset().setup()),
+            plan.variants().stream().map(Variant::setup))
+        .flatMap(List::stream)
+        .anyMatch(item -> item.startsWith("\\") || SqlScanner.readsRows(item));
   }
 }
