@@ -42,8 +42,7 @@ final class PlanOptions {
               PlanFiles.inline(
                   root.holding(overridden(root)),
                   requireNonNull(file.toAbsolutePath().getParent()));
-          return new Loaded(
-              Submissions.check(Plan.read(document)), Documents.toJson(document.node()));
+          return new Loaded(Submissions.read(document), Documents.toJson(document.node()));
         });
   }
 

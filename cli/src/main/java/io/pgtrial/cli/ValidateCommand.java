@@ -6,12 +6,20 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.internal.plan.SettingRules;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.text.Table;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,10 +46,38 @@ final class ValidateCommand implements Runnable {
       return;
     }
     System.out.print(describe(summary));
+    printSettingNotes(loaded.plan());
     if (loaded.plan().scenarios().stream().anyMatch(Scenario::searchesRate)) {
       System.out.printf(
           "Each trial with rate=unlimited is followed by a search of up to %s more.%n",
           Scenario.MAX_SEARCH_TRIALS);
+    }
+  }
+
+  private static void printSettingNotes(Plan plan) {
+    Map<String, String> skipped = new TreeMap<>();
+    Set<String> guarded = new TreeSet<>();
+    for (Variant variant : plan.variants()) {
+      variant.settings().keySet().stream()
+          .filter(SettingRules::reachesTheHost)
+          .forEach(guarded::add);
+      for (String name : variant.conf().keySet()) {
+        SettingRules.whySkipped(name)
+            .or(
+                () ->
+                    Optional.of("unless the agent's allow_settings has them")
+                        .filter(_ -> SettingRules.reachesTheHost(name)))
+            .ifPresent(why -> skipped.put(name, why));
+      }
+    }
+    if (!skipped.isEmpty()) {
+      System.out.printf(
+          "These lines of postgresql_conf will be skipped: %s.%n", SettingRules.inWords(skipped));
+    }
+    if (!guarded.isEmpty()) {
+      System.out.printf(
+          "The run needs %s under allow_settings in the agent's config.%n",
+          String.join(", ", guarded));
     }
   }
 

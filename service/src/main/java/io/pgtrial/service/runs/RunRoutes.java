@@ -2,7 +2,6 @@ package io.pgtrial.service.runs;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.internal.plan.Submissions;
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.PlanSummary;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
@@ -59,7 +58,7 @@ class RunRoutes {
   @PostMapping("/plans/validate")
   PlanSummary validate(InputStream body) throws IOException {
     String text = Bodies.text(body);
-    return Turns.DOCUMENTS.during(() -> Submissions.check(Plan.parse(text)).summary());
+    return Turns.DOCUMENTS.during(() -> Submissions.parse(text).summary());
   }
 
   @PostMapping("/runs")

@@ -80,7 +80,7 @@ public class Runs {
 
   /** Parsing comes before the transaction, so that it holds no connection. */
   public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
-    Plan plan = Turns.DOCUMENTS.during(() -> Submissions.check(Plan.parse(planText)));
+    Plan plan = Turns.DOCUMENTS.during(() -> Submissions.parse(planText));
     return transaction.execute(_ -> enqueue(plan, planText, idempotencyKey, caller));
   }
 

@@ -1,9 +1,18 @@
 package io.pgtrial.api.internal.plan;
 
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Params;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Script;
+import io.pgtrial.api.plan.Variant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -16,8 +25,26 @@ public final class Submissions {
 
   private Submissions() {}
 
-  /** Returns the plan, or throws {@link InvalidDocument}. */
-  public static Plan check(Plan plan) {
+  /** Reads YAML or JSON as {@link #read} does. */
+  public static Plan parse(String text) {
+    return read(Field.root(Documents.parse(text)));
+  }
+
+  /**
+   * Returns the plan, or throws {@link InvalidDocument} with all that can be known without an
+   * agent.
+   */
+  public static Plan read(Field document) {
+    Field filled = Params.of(document).apply(document);
+    checkSettings(filled.get("settings"), "");
+    for (Field variant : filled.get("variants").items()) {
+      String version = variant.get("postgres").text().orElse("");
+      checkSettings(variant.get("settings"), version);
+      checkSettings(variant.get("matrix"), version);
+    }
+    Plan plan = Plan.read(document);
+    checkScripts(plan, filled.get("workloads").items());
+    document.throwErrors();
     checkLabels(plan.labels());
     return plan;
   }
@@ -34,6 +61,58 @@ public final class Submissions {
                   null,
                   null,
                   "labels have at most " + MAX_LABEL_CHARACTERS + " characters in all")));
+    }
+  }
+
+  /**
+   * The version is empty for the plan's own settings. A build that the agent's config names may
+   * have any {@code io_method}.
+   */
+  private static void checkSettings(Field settings, String version) {
+    settings
+        .entries()
+        .forEach(
+            (key, value) -> {
+              String name = key.toLowerCase(Locale.ROOT);
+              SettingRules.whyNever(name)
+                  .ifPresent(
+                      why -> value.reject("the setting \"" + name + "\" is refused: " + why));
+              if (name.equals("file")) {
+                value.reject("settings takes no file. Did you mean postgresql_conf: {file: PATH}?");
+              } else if (name.equals(Variant.IO_METHOD) && version.matches("|18(\\.\\d+)?")) {
+                value
+                    .oneOrMany()
+                    .forEach(method -> method.choice(List.of("sync", "worker", "io_uring")));
+              } else if (name.equals(Variant.IO_METHOD) && version.matches("1[0-7](\\.\\d+)?")) {
+                value.reject(
+                    "PostgreSQL "
+                        + version
+                        + " has no setting \"io_method\"; move it to the variants that run 18");
+              }
+            });
+  }
+
+  /** A workload's scenarios share its scripts, so the first stands for them all. */
+  private static void checkScripts(Plan plan, List<Field> workloads) {
+    List<Scenario> firsts =
+        plan.scenarios().stream().collect(Groups.by(Scenario::workload)).values().stream()
+            .map(List::getFirst)
+            .toList();
+    for (int index = 0; index < firsts.size(); index++) {
+      Field workload = workloads.get(index);
+      List<Field> places =
+          workload.get("query").isPresent()
+              ? List.of(workload.get("query"))
+              : workload.get("scripts").items();
+      if (!places.isEmpty() && firsts.get(index).job() instanceof Job.Scripted job) {
+        ScriptLint lint = new ScriptLint(job);
+        for (int number = 0; number < places.size(); number++) {
+          Script script = job.scripts().get(number);
+          lint.firstMistake(script)
+              .map(mistake -> script.name() + ", " + mistake)
+              .ifPresent(places.get(number)::reject);
+        }
+      }
     }
   }
 }
