@@ -79,9 +79,10 @@ record Experiment(String name, String workload, String baseline, String changed)
             PairedRounds.CHANGED,
             changed,
             interleaves.stream()
-                .map(each ->
-                    "{name: %1$s, interleave: %1$s, %2$s}"
-                        .formatted(each, workload.replace('\n', ' ')))
+                .map(
+                    each ->
+                        "{name: %1$s, interleave: %1$s, %2$s}"
+                            .formatted(each, workload.replace('\n', ' ')))
                 .collect(joining(", ")));
   }
 }

@@ -131,9 +131,10 @@ public final class Sharpness extends Benchmark {
   private static void falseWinners(LocalUp up) {
     String workloads =
         IntStream.range(0, UNCHANGED_SCENARIOS)
-            .mapToObj(index ->
-                "{name: w%s, type: %s, scale: 1, clients: 4, duration: 300ms}"
-                    .formatted(index, index % 2 == 0 ? "tpcb" : "select-only"))
+            .mapToObj(
+                index ->
+                    "{name: w%s, type: %s, scale: 1, clients: 4, duration: 300ms}"
+                        .formatted(index, index % 2 == 0 ? "tpcb" : "select-only"))
             .collect(joining(", "));
     List<Comparison> judged =
         up
@@ -150,8 +151,10 @@ public final class Sharpness extends Benchmark {
         String.valueOf(judged.size()),
         String.valueOf(
             judged.stream()
-                .filter(each ->
-                    requireNonNull(each.speedupLow()) > 1 || requireNonNull(each.speedupHigh()) < 1)
+                .filter(
+                    each ->
+                        requireNonNull(each.speedupLow()) > 1
+                            || requireNonNull(each.speedupHigh()) < 1)
                 .count()));
   }
 

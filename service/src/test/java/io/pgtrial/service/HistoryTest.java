@@ -85,10 +85,11 @@ class HistoryTest extends ServiceTestBase {
 
     assertThat(history("label", "branch:feature", "variant", "pg18"))
         .singleElement()
-        .satisfies(series ->
-            assertThat(series.points())
-                .extracting(point -> Math.round(point.value()))
-                .containsExactly(300L));
+        .satisfies(
+            series ->
+                assertThat(series.points())
+                    .extracting(point -> Math.round(point.value()))
+                    .containsExactly(300L));
     assertThat(history("label", "branch:none")).isEmpty();
     assertThat(history("points", "1").getFirst().points())
         .extracting(point -> point.labels().get("branch"))
@@ -121,16 +122,18 @@ class HistoryTest extends ServiceTestBase {
   private List<String> changes() {
     assertThat(history("label", "branch:main")).isEqualTo(history());
     return history().stream()
-        .flatMap(series ->
-            series.points().stream()
-                .filter(point -> point.change() != null)
-                .map(point ->
-                    "%s %s %s %s"
-                        .formatted(
-                            series.variant(),
-                            series.points().indexOf(point),
-                            point.change().cause(),
-                            point.change().detail())))
+        .flatMap(
+            series ->
+                series.points().stream()
+                    .filter(point -> point.change() != null)
+                    .map(
+                        point ->
+                            "%s %s %s %s"
+                                .formatted(
+                                    series.variant(),
+                                    series.points().indexOf(point),
+                                    point.change().cause(),
+                                    point.change().detail())))
         .toList();
   }
 }

@@ -42,22 +42,24 @@ final class SettlingAdvice {
                 .map(rounds -> "about %s rounds%s".formatted(rounds, timeOf(rounds, contrasts)));
     String advice =
         interleaving(plan, scenario)
-            .map(keys ->
-                "give it "
-                    + keys
-                    + ", which is several times quicker"
-                    + moreRounds
-                        .map(rounds -> " than whole trials, which need " + rounds)
-                        .orElse(""))
+            .map(
+                keys ->
+                    "give it "
+                        + keys
+                        + ", which is several times quicker"
+                        + moreRounds
+                            .map(rounds -> " than whole trials, which need " + rounds)
+                            .orElse(""))
             .or(() -> moreRounds.map(rounds -> "run it again with " + rounds))
             .orElse("run it again with more rounds or longer trials");
     return Optional.of(
         advice
             + margin(open)
-                .map(percent ->
-                    "; or, if "
-                        + percent
-                        + "% does not matter to you, that margin settles it as it stands")
+                .map(
+                    percent ->
+                        "; or, if "
+                            + percent
+                            + "% does not matter to you, that margin settles it as it stands")
                 .orElse(""));
   }
 
@@ -92,11 +94,12 @@ final class SettlingAdvice {
     }
     Duration spent =
         byRound.stream()
-            .map(round ->
-                Duration.between(
-                    Collections.min(round.stream().map(Trial::startedAt).toList()),
-                    Collections.max(
-                        round.stream().map(trial -> requireNonNull(trial.endedAt())).toList())))
+            .map(
+                round ->
+                    Duration.between(
+                        Collections.min(round.stream().map(Trial::startedAt).toList()),
+                        Collections.max(
+                            round.stream().map(trial -> requireNonNull(trial.endedAt())).toList())))
             .reduce(Duration.ZERO, Duration::plus);
     return " (" + Durations.format(spent.multipliedBy(rounds).dividedBy(byRound.size())) + ")";
   }
@@ -104,8 +107,9 @@ final class SettlingAdvice {
   /** The smallest margin, in whole percent, that makes every open verdict equivalent. */
   private static Optional<Integer> margin(List<Contrast> open) {
     return IntStream.rangeClosed(1, WIDEST_MARGIN_PERCENT)
-        .filter(percent ->
-            open.stream().allMatch(each -> each.verdict(percent / 100.0) == Verdict.EQUIVALENT))
+        .filter(
+            percent ->
+                open.stream().allMatch(each -> each.verdict(percent / 100.0) == Verdict.EQUIVALENT))
         .boxed()
         .findFirst();
   }

@@ -29,12 +29,13 @@ final class Measured {
         Plan.parse(
             "name: a\nworkloads: [{name: scan, type: seq-scan}, {name: oltp, type: tpcb}]\nvariants: ["
                 + IntStream.range(0, variants)
-                    .mapToObj(index ->
-                        "{name: v"
-                            + index
-                            + ", postgres: 18, settings: {work_mem: "
-                            + (index + 1)
-                            + "MB}}")
+                    .mapToObj(
+                        index ->
+                            "{name: v"
+                                + index
+                                + ", postgres: 18, settings: {work_mem: "
+                                + (index + 1)
+                                + "MB}}")
                     .collect(joining(", "))
                 + "]\n"
                 + keys));
@@ -57,27 +58,29 @@ final class Measured {
    * it is about those.
    */
   Measured losing(String variant, String flag, Integer... rounds) {
-    trials.replaceAll(trial ->
-        trial.variant().equals(variant) && List.of(rounds).contains(trial.round())
-            ? invalid(trial, flag)
-            : trial);
+    trials.replaceAll(
+        trial ->
+            trial.variant().equals(variant) && List.of(rounds).contains(trial.round())
+                ? invalid(trial, flag)
+                : trial);
     return this;
   }
 
   /** Makes the variant's trials sliced, with these throughputs in the halves of their slices. */
   Measured sliced(String variant, double earlyTps, double lateTps) {
-    trials.replaceAll(trial -> {
-      if (!trial.variant().equals(variant)) {
-        return trial;
-      }
-      ObjectNode json = Json.MAPPER.valueToTree(trial);
-      json.withObject("/evidence")
-          .set(
-              "slicing",
-              Json.MAPPER.valueToTree(
-                  new Slicing(100.0, 33, earlyTps + trial.round() % 2, lateTps)));
-      return Json.MAPPER.treeToValue(json, Trial.class);
-    });
+    trials.replaceAll(
+        trial -> {
+          if (!trial.variant().equals(variant)) {
+            return trial;
+          }
+          ObjectNode json = Json.MAPPER.valueToTree(trial);
+          json.withObject("/evidence")
+              .set(
+                  "slicing",
+                  Json.MAPPER.valueToTree(
+                      new Slicing(100.0, 33, earlyTps + trial.round() % 2, lateTps)));
+          return Json.MAPPER.treeToValue(json, Trial.class);
+        });
     return this;
   }
 

@@ -52,20 +52,22 @@ class InterleavingTest {
 
     assertThat(host.ended())
         .hasSize(2)
-        .allSatisfy(trial -> {
-          TrialEnd end = trial.end();
-          assertThat(end.status()).isEqualTo(TrialStatus.VALID);
-          assertThat(end.evidence().slices()).isGreaterThanOrEqualTo(8);
-          assertThat(List.of(Metric.TRANSACTIONS, Metric.TUPLES_CHANGED, Metric.COMMITS))
-              .allSatisfy(
-                  metric -> assertThat(end.metrics().count(metric)).as("%s", metric).isEqualTo(80));
-          assertThat(
-                  host.samples.stream()
-                      .filter(sample -> sample.trial() == trial.number())
-                      .mapToLong(Sample::transactions)
-                      .sum())
-              .isEqualTo(80);
-        });
+        .allSatisfy(
+            trial -> {
+              TrialEnd end = trial.end();
+              assertThat(end.status()).isEqualTo(TrialStatus.VALID);
+              assertThat(end.evidence().slices()).isGreaterThanOrEqualTo(8);
+              assertThat(List.of(Metric.TRANSACTIONS, Metric.TUPLES_CHANGED, Metric.COMMITS))
+                  .allSatisfy(
+                      metric ->
+                          assertThat(end.metrics().count(metric)).as("%s", metric).isEqualTo(80));
+              assertThat(
+                      host.samples.stream()
+                          .filter(sample -> sample.trial() == trial.number())
+                          .mapToLong(Sample::transactions)
+                          .sum())
+                  .isEqualTo(80);
+            });
   }
 
   @Test
@@ -85,10 +87,11 @@ class InterleavingTest {
     assertThat(host.trial("warm", "b").metrics().count(Metric.TRANSACTIONS)).isEqualTo(4);
     assertThat(host.trial("cold", "b").evidence().whyWhole()).contains("cold cache");
     assertThat(host.trial("brief", "b").evidence())
-        .satisfies(evidence -> {
-          assertThat(evidence.slices()).isOne();
-          assertThat(evidence.whyWhole()).contains("does not hold 3");
-        });
+        .satisfies(
+            evidence -> {
+              assertThat(evidence.slices()).isOne();
+              assertThat(evidence.whyWhole()).contains("does not hold 3");
+            });
   }
 
   @Test
@@ -163,8 +166,10 @@ class InterleavingTest {
       await()
           .atMost(Duration.ofMinutes(1))
           .pollInterval(Duration.ofMillis(7))
-          .until(() ->
-              isStopped(postmaster) && postmaster.children().allMatch(InterleavingTest::isStopped));
+          .until(
+              () ->
+                  isStopped(postmaster)
+                      && postmaster.children().allMatch(InterleavingTest::isStopped));
     }
     List<ProcessHandle> processes = host.processesLeft();
 
