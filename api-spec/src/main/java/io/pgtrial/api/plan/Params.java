@@ -37,27 +37,39 @@ public final class Params {
 
   /** The field with every param filled in. A value that is just a param takes its type. */
   public Field apply(Field field) {
+    return apply(field, false);
+  }
+
+  /**
+   * The server's own sample of a configuration file has a <code>${sysconfdir}</code> that is no
+   * param.
+   */
+  private Field apply(Field field, boolean isConf) {
     return field.holding(
         switch (field.node()) {
           case Node.Null nothing -> nothing;
-          case Node.Scalar scalar -> fill(field, scalar);
+          case Node.Scalar scalar -> fill(field, scalar, isConf);
           case Node.Sequence list when list.items().isEmpty() -> list;
           case Node.Sequence list ->
               new Node.Sequence(
-                  field.items().stream().map(item -> apply(item).node()).toList(), list.line());
+                  field.items().stream().map(item -> apply(item, isConf).node()).toList(),
+                  list.line());
           case Node.Mapping mapping -> {
             Map<String, Node> entries = new LinkedHashMap<>();
             field
                 .entries()
                 .forEach(
                     (key, value) ->
-                        entries.put(key, (key.equals(KEY) ? value : apply(value)).node()));
+                        entries.put(
+                            key,
+                            (key.equals(KEY) ? value : apply(value, key.equals("postgresql_conf")))
+                                .node()));
             yield new Node.Mapping(entries, mapping.line());
           }
         });
   }
 
-  private Node fill(Field field, Node.Scalar scalar) {
+  private Node fill(Field field, Node.Scalar scalar, boolean isConf) {
     Matcher use = USE.matcher(scalar.text());
     Field whole = use.matches() ? values.get(use.group(1)) : null;
     if (whole != null && whole.isPresent()) {
@@ -67,12 +79,13 @@ public final class Params {
           : whole.node();
     }
     bounds.countText(scalar.text(), scalar.line());
-    boolean isDump = scalar.text().contains("${") && DUMP.matcher(scalar.text()).find();
+    boolean keepsUnknown =
+        isConf || (scalar.text().contains("${") && DUMP.matcher(scalar.text()).find());
     String text =
         use.replaceAll(
             match ->
                 Matcher.quoteReplacement(
-                    isDump && !values.containsKey(match.group(1))
+                    keepsUnknown && !values.containsKey(match.group(1))
                         ? match.group()
                         : valueOf(match, field)));
     return new Node.Scalar(text, scalar.quoted(), scalar.line());
