@@ -45,6 +45,7 @@
     <checker-qual.version>3.55.1</checker-qual.version>
     <commons-compress.version>1.28.0</commons-compress.version>
     <commons-csv.version>1.14.1</commons-csv.version>
+    <commons-io.version>2.20.0</commons-io.version>
     <commons-text.version>1.15.0</commons-text.version>
     <error-prone.version>2.42.0</error-prone.version>
     <google-java-format.version>1.36.1</google-java-format.version>

@@ -37,6 +37,16 @@ public record Cluster(Installation installation, Account account, Path dataDirec
 
   /** Runs initdb, with UTF-8, the C locale and password authentication. */
   public void create(String superuserPassword, boolean dataChecksums) throws IOException {
+    create(SUPERUSER, superuserPassword, dataChecksums, List.of());
+  }
+
+  /**
+   * As {@link #create(String, boolean)}, with a superuser of another name and further options for
+   * initdb.
+   */
+  public void create(
+      String superuser, String superuserPassword, boolean dataChecksums, List<String> options)
+      throws IOException {
     Folders.create(requireNonNull(dataDirectory.getParent()));
     account.own(Files.createDirectory(dataDirectory));
     // No file holds the password, since a kill would leave it behind. initdb opens its standard
@@ -50,12 +60,13 @@ public record Cluster(Installation installation, Account account, Path dataDirec
                 "sh",
                 installation.program("initdb").toString(),
                 "--pgdata=" + dataDirectory,
-                "--username=" + SUPERUSER,
+                "--username=" + superuser,
                 "--pwfile=/dev/stdin",
                 "--auth=scram-sha-256",
                 "--encoding=UTF8",
                 "--locale=C",
                 "--no-instructions"));
+    command.addAll(options);
     if (dataChecksums) {
       command.add("--data-checksums");
     } else if (installation.version().major() >= 18) {

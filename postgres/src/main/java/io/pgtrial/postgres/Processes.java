@@ -100,11 +100,15 @@ public final class Processes {
   }
 
   static Process start(ProcessBuilder builder) {
+    return startAsGiven(builder.redirectErrorStream(true));
+  }
+
+  static Process startAsGiven(ProcessBuilder builder) {
     CompletableFuture<Process> started = new CompletableFuture<>();
     SPAWNER.execute(
         () -> {
           try {
-            started.complete(builder.redirectErrorStream(true).start());
+            started.complete(builder.start());
           } catch (IOException | RuntimeException e) {
             started.completeExceptionally(e);
           }
@@ -193,7 +197,7 @@ public final class Processes {
         .orElse(List.of());
   }
 
-  private static String lastLines(String output) {
+  static String lastLines(String output) {
     List<String> lines = output.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
     return String.join("\n", lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size()));
   }
