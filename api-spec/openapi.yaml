@@ -1339,6 +1339,17 @@ components:
             early_tps: {type: [number, "null"], description: The throughput in the first halves of the slices.}
             late_tps: {type: [number, "null"], description: The throughput in the second halves.}
         why_whole: {type: [string, "null"], description: "Why `interleave: auto` ran the trial whole."}
+        database:
+          type: [object, "null"]
+          description: The database that the trial ran in.
+          required: [encoding, locale_provider, locale, not_kept]
+          properties:
+            encoding: {type: string}
+            locale_provider: {type: string, examples: [libc, icu, builtin]}
+            locale: {type: string}
+            role: {type: [string, "null"], description: The one that the clients acted as. Null for the owner of the data.}
+            not_kept: {type: array, items: {type: string}, description: "What the dump, data directory or setup has and this database lacked."}
+        skipped_settings: {type: [object, "null"], additionalProperties: {type: string}, description: "The reason for each line of `postgresql_conf` that was left out."}
 
     IoCount:
       type: object

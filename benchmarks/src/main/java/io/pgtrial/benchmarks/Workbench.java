@@ -30,11 +30,12 @@ public final class Workbench implements AutoCloseable {
   final Path folder;
   final Account account;
 
+  private final Installations installations;
   private final Datasets datasets;
   private final Datasets forRehearsals;
 
   public Workbench() throws IOException {
-    Installations installations = new Installations(DOWNLOADS, Map.of(), true);
+    installations = new Installations(DOWNLOADS, Map.of(), true);
     postgres = installations.resolve("18", System.err::println);
     if (!Files.isExecutable(postgres.program("pgbench"))) {
       throw new IOException(
@@ -62,6 +63,15 @@ public final class Workbench implements AutoCloseable {
     WorkingCopy copy = datasets.workingCopy(postgres, true, DatasetUse.shared(dataset));
     copy.restore();
     return copy.start(settings);
+  }
+
+  /** The datasets of an agent with this config, whose paths are relative to the folder. */
+  Datasets datasets(String config) throws IOException {
+    return new Datasets(
+        folder.resolve("configured"),
+        account,
+        AgentConfig.parse(config, folder, false),
+        installations);
   }
 
   /** A home folder that shares this one's downloads. */

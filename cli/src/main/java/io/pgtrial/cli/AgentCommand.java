@@ -5,6 +5,7 @@ import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Program;
 import io.pgtrial.launch.AgentOrders;
+import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -67,6 +68,7 @@ final class AgentCommand implements Callable<Integer> {
                 () -> Failure.usage("give the service's URL with --server or PGTRIAL_SERVER"));
     String token =
         local.map(Address::token).or(() -> ServerOption.token("PGTRIAL_TOKEN")).orElse(null);
-    return new AgentOrders(home.folder().toString(), url, false, token, config, host, labels);
+    return new AgentOrders(
+        home.folder().toString(), url, false, token, config, host, labels, ConfigAdditions.NONE);
   }
 }

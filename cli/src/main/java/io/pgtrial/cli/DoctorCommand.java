@@ -13,13 +13,14 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "doctor",
     description = "Check this host as an agent would see it, and say how to mend each finding.",
     footer =
-        "%nIt starts each PostgreSQL once, so do not run it during a trial. It exits with 4 if it finds a problem.")
+        "%nIt starts each PostgreSQL and rehearses each dataset, so do not run it during a trial. It exits with 4 if it finds a problem.")
 final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--config",
@@ -27,13 +28,17 @@ final class DoctorCommand implements Callable<Integer> {
       description = "The agent's config. Default: agent.yaml in PGTRIAL_HOME, if it exists.")
   private @Nullable String config;
 
+  @Mixin private ConfigOptions configOptions = new ConfigOptions();
+
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     try (Program doctor =
-        Program.doctor(new DoctorOrders(Home.locate().folder().toString(), config))) {
+        Program.doctor(
+            new DoctorOrders(
+                Home.locate().folder().toString(), config, configOptions.additions()))) {
       Host host = doctor.awaitReady(Host.class);
       System.out.print(json ? Json.pretty(host) + "\n" : describe(host));
       return host.findings().stream().anyMatch(finding -> finding.level() == Finding.Level.PROBLEM)

@@ -14,6 +14,7 @@ import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ProgressLine;
 import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
@@ -37,6 +38,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private PlanOptions planOptions = new PlanOptions();
   @Mixin private ServerOption server = new ServerOption();
+  @Mixin private ConfigOptions configOptions = new ConfigOptions();
   @Mixin private ReportFiles files = new ReportFiles();
 
   @Option(names = "--json", description = "Print only the JSON report on standard output.")
@@ -62,7 +64,13 @@ final class RunCommand implements Callable<Integer> {
       files.removeEarlier();
     }
     checkOptions();
-    try (Session session = server.open(Lifetime.ONE_RUN)) {
+    ConfigAdditions additions = configOptions.additions();
+    if (!additions.equals(ConfigAdditions.NONE)
+        && (server.remote().isPresent() || LocalSession.lasting(Home.locate()).isPresent())) {
+      throw Failure.usage(
+          "--dataset and --installation are for the agent that this command starts, and here a service is running already. Give them to pgtrial up, or put them in the agent's config.");
+    }
+    try (Session session = server.open(Lifetime.ONE_RUN, additions)) {
       ServiceClient service = session.address().client();
       Run run = patience(SUBMIT_LIMIT).untilAnswered(() -> submit(service, plan));
       if (detach) {

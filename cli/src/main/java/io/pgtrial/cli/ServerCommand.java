@@ -1,6 +1,7 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.cli.local.LocalSession;
+import io.pgtrial.launch.ConfigAdditions;
 import io.pgtrial.launch.ServiceOrders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,8 @@ final class ServerCommand implements Callable<Integer> {
             false,
             certificate == null && key == null
                 ? null
-                : new ServiceOrders.Tls(readable(certificate), readable(key))));
+                : new ServiceOrders.Tls(readable(certificate), readable(key)),
+            ConfigAdditions.NONE));
   }
 
   private static String readable(@Nullable Path file) {

@@ -6,6 +6,7 @@ import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Session;
+import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -65,9 +66,15 @@ final class ServerOption {
 
   /** The remote service, or the local one, which is started if need be. */
   Session open(Lifetime lifetime) throws IOException, InterruptedException {
+    return open(lifetime, ConfigAdditions.NONE);
+  }
+
+  /** The additions are for an agent that is started with the local service. */
+  Session open(Lifetime lifetime, ConfigAdditions additions)
+      throws IOException, InterruptedException {
     Optional<URI> remote = remote();
     if (remote.isEmpty()) {
-      return LocalSession.open(Home.locate(), lifetime, token("PGTRIAL_ADMIN_TOKEN"));
+      return LocalSession.open(Home.locate(), lifetime, additions, token("PGTRIAL_ADMIN_TOKEN"));
     }
     String token =
         token("PGTRIAL_TOKEN")

@@ -12,11 +12,14 @@ import picocli.CommandLine.Mixin;
     name = "up",
     description = "Start a local service, warehouse and agent on loopback, until interrupted.")
 final class UpCommand implements Callable<Integer> {
+  @Mixin private ConfigOptions configOptions = new ConfigOptions();
   @Mixin private PortOption port = new PortOption();
 
   @Override
   public Integer call() throws IOException {
-    return serve(new LocalSession.Layout(LocalSession.LOOPBACK, port.value(), true, null));
+    return serve(
+        new LocalSession.Layout(
+            LocalSession.LOOPBACK, port.value(), true, null, configOptions.additions()));
   }
 
   static int serve(LocalSession.Layout layout) throws IOException {

@@ -18,4 +18,5 @@ public record AgentOrders(
     @Nullable String enrolmentToken,
     @Nullable String configFile,
     @Nullable String host,
-    Map<String, String> labels) {}
+    Map<String, String> labels,
+    ConfigAdditions additions) {}

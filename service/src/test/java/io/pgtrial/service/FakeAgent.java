@@ -145,6 +145,8 @@ final class FakeAgent {
             null,
             slicing == null ? 1 : 10,
             slicing,
+            null,
+            null,
             null);
     Metrics metrics =
         Latencies.summarize(histogram)

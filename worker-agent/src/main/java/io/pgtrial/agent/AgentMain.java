@@ -47,7 +47,9 @@ public final class AgentMain {
   private static void run(AgentOrders orders, Lifeline lifeline)
       throws IOException, InterruptedException {
     Path home = Path.of(orders.home()).toRealPath();
-    AgentConfig config = AgentConfig.load(home, orders.configFile()).overriddenBy(orders);
+    AgentConfig config =
+        AgentConfig.load(home, orders.configFile())
+            .overriddenBy(orders.host(), orders.labels(), orders.additions());
     String host = requireNonNullElse(config.host(), HostReport.machineName());
     // An identity and a spool belong to one service, so the local agent keeps its own.
     Path state =

@@ -12,6 +12,7 @@ import io.pgtrial.launch.Lifeline;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * Checks this host as an agent with the same config would see it, and answers with its description.
@@ -30,7 +31,9 @@ public final class DoctorMain {
 
   private static Host examine(DoctorOrders orders) throws IOException {
     Path home = Path.of(orders.home()).toRealPath();
-    AgentConfig config = AgentConfig.load(home, orders.configFile());
+    AgentConfig config =
+        AgentConfig.load(home, orders.configFile())
+            .overriddenBy(null, Map.of(), orders.additions());
     Path data =
         config.dataDirectory() == null ? home : Folders.create(config.dataDirectory()).toRealPath();
     // A folder of its own, since an agent may be at work beside it.
@@ -43,7 +46,8 @@ public final class DoctorMain {
               home,
               scratch,
               scratch);
-      return new HostReport(resources, data).current(ConfigChecks.all(config), null);
+      return new HostReport(resources, data)
+          .current(ConfigChecks.all(config, resources.datasets()), null);
     } finally {
       Folders.delete(scratch);
     }

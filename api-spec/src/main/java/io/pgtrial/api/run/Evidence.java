@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param slices how many turns the trial had: 1 for a whole one; absent from an agent of 0.1.0
  * @param slicing absent for a whole trial
  * @param whyWhole why {@code interleave: auto} ran the trial whole
+ * @param database absent from an agent of 0.1.0
+ * @param skippedSettings the reason for each line of {@code postgresql_conf} that was left out;
+ *     absent from an agent of 0.1.0
  */
 public record Evidence(
     @Nullable String serverVersion,
@@ -42,7 +45,9 @@ public record Evidence(
     @Nullable Map<String, String> settingSources,
     @Nullable Integer slices,
     @Nullable Slicing slicing,
-    @Nullable String whyWhole) {
+    @Nullable String whyWhole,
+    @Nullable TrialDatabase database,
+    @Nullable Map<String, String> skippedSettings) {
 
   public static final String TARGET = "target ";
 
@@ -91,6 +96,8 @@ public record Evidence(
         queryPlan,
         caps,
         flags,
+        null,
+        null,
         null,
         null,
         null,

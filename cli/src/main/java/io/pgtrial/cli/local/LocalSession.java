@@ -6,6 +6,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.launch.AgentOrders;
+import io.pgtrial.launch.ConfigAdditions;
 import io.pgtrial.launch.LockFile;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.launch.ServiceOrders;
@@ -32,7 +33,12 @@ public final class LocalSession implements Session {
   private static final long MAX_LOG_BYTES = 10 << 20;
 
   /** What to start. */
-  public record Layout(String bind, int port, boolean withAgent, ServiceOrders.@Nullable Tls tls) {}
+  public record Layout(
+      String bind,
+      int port,
+      boolean withAgent,
+      ServiceOrders.@Nullable Tls tls,
+      ConfigAdditions additions) {}
 
   private final Home home;
   private final @Nullable LockFile lock;
@@ -50,9 +56,11 @@ public final class LocalSession implements Session {
   /**
    * Joins the local service if it will stay long enough; otherwise starts one, when it is its turn.
    */
-  public static Session open(Home home, Lifetime need, Optional<String> adminToken)
+  public static Session open(
+      Home home, Lifetime need, ConfigAdditions additions, Optional<String> adminToken)
       throws IOException, InterruptedException {
-    return acquire(home, need, new Layout(LOOPBACK, 0, need == Lifetime.ONE_RUN, null), adminToken);
+    return acquire(
+        home, need, new Layout(LOOPBACK, 0, need == Lifetime.ONE_RUN, null, additions), adminToken);
   }
 
   /** Starts a service that lasts until this session is closed. */
@@ -171,7 +179,14 @@ public final class LocalSession implements Session {
       if (layout.withAgent()) {
         AgentOrders agent =
             new AgentOrders(
-                home.folder().toString(), address.url(), true, token, null, null, Map.of());
+                home.folder().toString(),
+                address.url(),
+                true,
+                token,
+                null,
+                null,
+                Map.of(),
+                layout.additions());
         programs.addFirst(Program.agent(agent, log("agent", lifetime)));
         programs.getFirst().awaitReady(String.class);
       }

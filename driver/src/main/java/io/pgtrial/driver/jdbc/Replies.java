@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Field;
@@ -22,12 +23,18 @@ final class Replies implements ResultHandler {
   private @Nullable List<Rows> results;
   private @Nullable SQLException error;
   private long changedRows;
+  private @Nullable Consumer<String> notices;
 
   /** Gets ready for the next message, whose results are added to the list if there is one. */
   void reset(@Nullable List<Rows> results) {
     this.results = results;
     this.error = null;
     this.changedRows = 0;
+  }
+
+  /** Passes the server's notices on, or drops them again if there is no consumer. */
+  void passNoticesTo(@Nullable Consumer<String> consumer) {
+    notices = consumer;
   }
 
   long changedRows() {
@@ -73,7 +80,11 @@ final class Replies implements ResultHandler {
   }
 
   @Override
-  public void handleWarning(SQLWarning warning) {}
+  public void handleWarning(SQLWarning warning) {
+    if (notices != null) {
+      notices.accept(String.valueOf(warning.getMessage()));
+    }
+  }
 
   @Override
   public void secureProgress() {}

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.core.BaseConnection;
@@ -97,6 +98,11 @@ public final class Wire implements AutoCloseable {
       queries.add(new NativeQuery(sql, positions, false, SqlCommand.BLANK));
     }
     return new Parameterized(executor.wrap(queries));
+  }
+
+  /** Gives the consumer the text of each notice and warning from now on. */
+  public void onNotice(Consumer<String> consumer) {
+    replies.passNoticesTo(consumer);
   }
 
   /** How many rows the last execution returned or, if none, changed. */

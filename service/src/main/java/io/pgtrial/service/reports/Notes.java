@@ -112,6 +112,7 @@ final class Notes {
                         !trial.searched()
                             || !trial.evidence().flags().contains(Evidence.RATE_NOT_REACHED))
                 .toList()));
+    notes.addAll(DatabaseNotes.on(trials));
     notes.addAll(PaceNotes.onTrials(trials));
     notes.addAll(PaceNotes.onComparisons(comparisons));
     return notes;

@@ -3,6 +3,7 @@ package io.pgtrial.service.results;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialDatabase;
 import io.pgtrial.api.run.Wait;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,6 +12,8 @@ import java.util.Map;
 final class TrialCompactor {
   private final Map<String, String> texts = new HashMap<>();
   private final Map<Map<String, String>, Map<String, String>> maps = new HashMap<>();
+
+  private final Map<TrialDatabase, TrialDatabase> databases = new HashMap<>();
 
   Trial compact(Trial trial) {
     return new Trial(
@@ -52,7 +55,11 @@ final class TrialCompactor {
         evidence.settingSources() == null ? null : share(evidence.settingSources()),
         evidence.slices(),
         evidence.slicing(),
-        evidence.whyWhole() == null ? null : share(evidence.whyWhole()));
+        evidence.whyWhole() == null ? null : share(evidence.whyWhole()),
+        evidence.database() == null
+            ? null
+            : databases.computeIfAbsent(evidence.database(), same -> same),
+        evidence.skippedSettings() == null ? null : share(evidence.skippedSettings()));
   }
 
   private Wait compact(Wait wait) {

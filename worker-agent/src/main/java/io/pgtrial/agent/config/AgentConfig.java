@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.launch.AgentOrders;
+import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param installations prefixes of PostgreSQL builds, by the name that plans use
  * @param dropCachesCommand what to run for {@code evict: system}, instead of writing to /proc
  * @param allowedSettings those that plans may set although they reach beyond the database
+ * @param allowedExtensions those that plans may create although PostgreSQL does not mark them
+ *     trusted
  * @param cacheLimitBytes absent for a quarter of the file system
  * @param minFreeBytes what builds and copies must leave free
  */
@@ -39,6 +42,7 @@ public record AgentConfig(
     boolean mayDropCaches,
     @Nullable String dropCachesCommand,
     Set<String> allowedSettings,
+    Set<String> allowedExtensions,
     Map<String, TargetConfig> targets,
     Map<String, DatasetConfig> datasets,
     @Nullable Long cacheLimitBytes,
@@ -54,6 +58,7 @@ public record AgentConfig(
           "allow_drop_caches",
           "drop_caches_command",
           "allow_settings",
+          "allow_extensions",
           "targets",
           "datasets",
           "cache_limit",
@@ -97,7 +102,8 @@ public record AgentConfig(
             file.get("install").flag().orElse(installsByDefault),
             file.get("allow_drop_caches").flag().orElse(dropCachesCommand.isPresent()),
             dropCachesCommand.orElse(null),
-            settingNames(file.get("allow_settings")),
+            names(file.get("allow_settings")),
+            names(file.get("allow_extensions")),
             byName(file.get("targets"), folder, TargetConfig::read),
             byName(file.get("datasets"), folder, DatasetConfig::read),
             file.get("cache_limit").bytes().orElse(null),
@@ -107,25 +113,54 @@ public record AgentConfig(
   }
 
   /** With what the command line gives. */
-  public AgentConfig overriddenBy(AgentOrders orders) {
+  public AgentConfig overriddenBy(
+      @Nullable String otherHost, Map<String, String> moreLabels, ConfigAdditions additions) {
     Map<String, String> allLabels = new TreeMap<>(labels);
-    allLabels.putAll(orders.labels());
+    allLabels.putAll(moreLabels);
+    Map<String, Path> allInstallations = new TreeMap<>(installations);
+    additions
+        .installations()
+        .forEach((name, prefix) -> allInstallations.put(name, Path.of(prefix)));
+    Map<String, DatasetConfig> allDatasets = new TreeMap<>(datasets);
+    additions
+        .datasets()
+        .forEach(
+            (name, path) ->
+                allDatasets.put(
+                    name,
+                    DatasetConfig.at(
+                        name,
+                        Path.of(path),
+                        Optional.ofNullable(additions.globals().get(name))
+                            .map(Path::of)
+                            .orElse(null))));
     return new AgentConfig(
-        orders.host() == null ? host : orders.host(),
+        otherHost == null ? host : otherHost,
         allLabels,
         dataDirectory,
-        installations,
+        allInstallations,
         mayInstall,
         mayDropCaches,
         dropCachesCommand,
         allowedSettings,
+        allowedExtensions,
         targets,
-        datasets,
+        allDatasets,
         cacheLimitBytes,
         minFreeBytes);
   }
 
-  static Set<String> settingNames(Field list) {
+  /** The names that a workload's {@code dataset} can have here. */
+  public List<String> datasetNames() {
+    return Stream.concat(
+            datasets.keySet().stream(),
+            targets.values().stream().flatMap(target -> target.databases().keySet().stream()))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  static Set<String> names(Field list) {
     return list.oneOrMany().stream()
         .flatMap(setting -> setting.name().stream())
         .map(name -> name.toLowerCase(Locale.ROOT))

@@ -1,6 +1,7 @@
 package io.pgtrial.agent.config;
 
 import io.pgtrial.api.document.Field;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -9,12 +10,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Existing data that plans may name. The agent only ever reads it.
  *
- * @param path a pg_dump archive or, if {@code database} is given, a data directory
- * @param version results on different versions are not one history
- * @param database the one to use in a data directory
+ * @param path a dump in any of pg_dump's formats, or a data directory
+ * @param version results on different versions are not one history; absent to take it from the
+ *     contents
+ * @param database the one to use in a data directory; absent if it has only one
+ * @param globals the output of {@code pg_dumpall --globals-only} that goes with a dump
  */
-public record DatasetConfig(String name, Path path, String version, @Nullable String database) {
-  private static final List<String> KEYS = List.of("dump", "data_dir", "database", "version");
+public record DatasetConfig(
+    String name,
+    Path path,
+    boolean isDump,
+    @Nullable String version,
+    @Nullable String database,
+    @Nullable Path globals) {
+  private static final List<String> KEYS =
+      List.of("dump", "data_dir", "database", "globals", "version");
 
   static Optional<DatasetConfig> read(String name, Field dataset, Path folder) {
     if (!dataset.expectKeys(KEYS)) {
@@ -30,20 +40,24 @@ public record DatasetConfig(String name, Path path, String version, @Nullable St
           .get("database")
           .reject("a dump holds one database, so this applies only to a data_dir");
     }
+    if (!dump && dataset.get("globals").isPresent()) {
+      dataset
+          .get("globals")
+          .reject("a data directory has its own roles, so this applies only to a dump");
+    }
     return Optional.of(
         new DatasetConfig(
             name,
             folder.resolve(dataset.get(dump ? "dump" : "data_dir").text().orElse("")),
-            dataset.get("version").required().name().orElse(""),
-            dump ? null : dataset.get("database").required().name().orElse("")));
+            dump,
+            dataset.get("version").name().orElse(null),
+            dataset.get("database").name().orElse(null),
+            dataset.get("globals").text().map(folder::resolve).orElse(null)));
   }
 
-  public boolean isDump() {
-    return database == null;
-  }
-
-  /** As evidence and history name it. */
-  public String versionedName() {
-    return name + "@" + version;
+  /** A dataset that the command line gives by its path alone. */
+  static DatasetConfig at(String name, Path path, @Nullable Path globals) {
+    return new DatasetConfig(
+        name, path, !Files.exists(path.resolve("PG_VERSION")), null, null, globals);
   }
 }

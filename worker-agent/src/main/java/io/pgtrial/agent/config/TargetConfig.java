@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.Node;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.DatabaseUrl;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +25,28 @@ import org.jspecify.annotations.Nullable;
  * @param url with the credentials of a role that may create roles and databases
  * @param control absent for a server that can only be connected to
  * @param allowedSettings those that plans may give this server although they can do it lasting harm
+ * @param databases those that workloads query in place, each as the role of its URL
  */
 public record TargetConfig(
-    String name, DatabaseUrl url, @Nullable Control control, Set<String> allowedSettings) {
-  /** A journal of 0.1.0 has no allowed settings. */
+    String name,
+    DatabaseUrl url,
+    @Nullable Control control,
+    Set<String> allowedSettings,
+    Map<String, DatabaseUrl> databases) {
+  /** A journal of 0.1.0 has no allowed settings and no databases. */
   public TargetConfig {
     allowedSettings = requireNonNullElse(allowedSettings, Set.of());
+    databases = requireNonNullElse(databases, Map.of());
   }
 
   /** The server, as the role of its URL. */
   public Endpoint admin() {
     return endpoint(url);
+  }
+
+  /** A database that is queried in place, if there is one of that name. */
+  public Optional<Endpoint> database(@Nullable String dataset) {
+    return Optional.ofNullable(dataset).map(databases::get).map(TargetConfig::endpoint);
   }
 
   private static Endpoint endpoint(DatabaseUrl url) {
@@ -55,7 +68,9 @@ public record TargetConfig(
           "start",
           "include_file",
           "timeout",
-          "allow_settings");
+          "allow_settings",
+          "databases");
+  private static final List<String> LOGIN_KEYS = List.of("url", "user", "password_file");
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
   /**
@@ -79,20 +94,33 @@ public record TargetConfig(
               folder.resolve(target.get("include_file").required().text().orElse("")).toString(),
               target.get("timeout").positiveDuration().orElse(DEFAULT_TIMEOUT));
     }
+    Map<String, DatabaseUrl> databases = new TreeMap<>();
+    target
+        .get("databases")
+        .entries()
+        .forEach(
+            (dataset, database) -> {
+              boolean hasKeys =
+                  database.node() instanceof Node.Mapping && database.expectKeys(LOGIN_KEYS);
+              login(hasKeys ? database.get("url") : database, database, folder)
+                  .ifPresent(url -> databases.put(dataset, url));
+            });
+    Optional<DatabaseUrl> url = login(target.get("url"), target, folder);
+    Set<String> allowed = AgentConfig.names(target.get("allow_settings"));
+    return url.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new TargetConfig(name, url.get(), control, allowed, databases));
+  }
+
+  /** A URL with the user and the password that stand beside it. */
+  private static Optional<DatabaseUrl> login(Field text, Field keys, Path folder) {
     try {
-      DatabaseUrl url = DatabaseUrl.parse(target.get("url").required().text().orElse(""));
-      return Optional.of(
-          new TargetConfig(
-              name,
-              new DatabaseUrl(url.jdbcUrl(), credentials(url, target, folder)),
-              control,
-              AgentConfig.settingNames(target.get("allow_settings"))));
+      DatabaseUrl url = DatabaseUrl.parse(text.required().text().orElse(""));
+      return Optional.of(new DatabaseUrl(url.jdbcUrl(), credentials(url, keys, folder)));
     } catch (IllegalArgumentException _) {
       // Neither the value nor the parser's words are quoted, since they may hold a password.
-      target
-          .get("url")
-          .reject(
-              "expected postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any % in it written %25, and sslmode=verify-full if it has sslrootcert=system");
+      text.reject(
+          "expected postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any % in it written %25, and sslmode=verify-full if it has sslrootcert=system");
       return Optional.empty();
     }
   }

@@ -72,7 +72,7 @@ public final class HostReport {
         hardware,
         postgres,
         List.copyOf(config.targets().keySet()),
-        List.copyOf(config.datasets().keySet()),
+        config.datasetNames(),
         Stream.concat(checks.all(postgres).stream(), moreFindings.stream()).toList(),
         halted,
         Feature.allNames());

@@ -3,7 +3,9 @@ package io.pgtrial.agent.dataset;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.agent.database.DatabaseBuilder.Built;
 import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.api.Json;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
@@ -21,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder of built datasets. Those that have gone unused for longest are removed first. */
 final class DatasetCache {
-  /** Lists a dataset's relations. It is written last, and touched at each use. */
-  private static final String MANIFEST = "relations.txt";
+  /** Describes a dataset. It is written last, and touched at each use. */
+  private static final String MANIFEST = "dataset.json";
 
   final Path folder;
   private final long limitBytes;
@@ -41,20 +43,23 @@ final class DatasetCache {
     return dataset;
   }
 
-  /** The paths of a dataset's relations; nothing unless its build was finished. */
-  Optional<List<String>> relations(Path dataset) throws IOException {
+  /** What is known of a dataset; nothing unless its build was finished. */
+  Optional<Built> built(Path dataset) throws IOException {
     try {
       return Optional.of(
-          Files.readAllLines(
-              Files.setLastModifiedTime(dataset.resolve(MANIFEST), FileTime.from(Instant.now()))));
+          Json.read(
+              Files.readString(
+                  Files.setLastModifiedTime(
+                      dataset.resolve(MANIFEST), FileTime.from(Instant.now()))),
+              Built.class));
     } catch (NoSuchFileException _) {
       return Optional.empty();
     }
   }
 
-  void finish(Path dataset, List<String> relations) throws IOException {
+  void finish(Path dataset, Built built) throws IOException {
     Libc.syncFileSystem(dataset);
-    Secrets.write(dataset.resolve(MANIFEST), String.join("\n", relations));
+    Secrets.write(dataset.resolve(MANIFEST), Json.write(built));
   }
 
   /** Removes datasets that are not in use until there is room, or none is left. */

@@ -2,6 +2,11 @@ package io.pgtrial.agent.dataset;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.database.DatabaseBuilder;
+import io.pgtrial.agent.database.DatabaseBuilder.Built;
+import io.pgtrial.agent.database.ExistingData;
+import io.pgtrial.agent.database.Site;
+import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.plan.Dataset;
@@ -29,7 +34,7 @@ import java.util.SequencedMap;
  */
 public final class Datasets {
   /** Raise it when a change to the builder makes the datasets that are already cached unfit. */
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   private static final long EMPTY_CLUSTER_BYTES = 48 << 20;
 
@@ -48,12 +53,14 @@ public final class Datasets {
     this.cache = new DatasetCache(folder.resolve("datasets"), config.cacheLimitBytes());
     this.work = folder.resolve("work");
     this.account = account;
-    this.existing = new ExistingData(config.datasets(), installations);
+    this.existing = new ExistingData(config.datasets(), config.allowedExtensions(), installations);
     this.space = new DiskSpace(folder, config.minFreeBytes());
     this.logins =
         new Logins(
             Secrets.readOrCreate(folder.resolve("admin-password")),
             Secrets.readOrCreate(folder.resolve("workload-password")));
+    // The servers that pg_upgrade starts have no tether.
+    Server.killProcessesUnder(cache.folder.toRealPath());
     if (Files.exists(work)) {
       // If an agent is killed together with its tethers, the servers that it had suspended stay.
       Server.killProcessesUnder(work.toRealPath());
@@ -98,6 +105,21 @@ public final class Datasets {
     return copy;
   }
 
+  /**
+   * Builds a dataset of the config, a dump without its rows, only to find out what would be lost.
+   * It fails as a run's build would.
+   */
+  public DatabaseProfile rehearse(Installation installation, Dataset dataset)
+      throws IOException, SQLException {
+    Path folder = Folders.create(work.resolve("rehearsal"));
+    try {
+      return build(new Cluster(installation, account, folder.resolve("data")), true, dataset, false)
+          .profile();
+    } finally {
+      Folders.delete(folder);
+    }
+  }
+
   /** Frees the space of all working copies, and trims the cache. None may be running. */
   public void release() throws IOException {
     copies.clear();
@@ -108,14 +130,14 @@ public final class Datasets {
   private WorkingCopy firstCopy(String key, Cluster cluster, boolean dataChecksums, Dataset dataset)
       throws IOException, SQLException {
     Path folder = cache.use(key);
-    List<String> relations = built(folder, cluster.installation(), dataChecksums, dataset);
+    Built built = built(folder, cluster.installation(), dataChecksums, dataset);
     if (dataset.reset() == Dataset.Reset.NEVER) {
       Files.move(folder.resolve("data"), cluster.dataDirectory());
       cache.remove(folder);
-      return new WorkingCopy(null, relations, cluster, logins);
+      return new WorkingCopy(null, built, cluster, logins);
     }
     requireRoom(Folders.size(folder), "the copy that trials run on (reset: never needs none)");
-    return new WorkingCopy(new Snapshot(folder.resolve("data")), relations, cluster, logins);
+    return new WorkingCopy(new Snapshot(folder.resolve("data")), built, cluster, logins);
   }
 
   private WorkingCopy furtherCopy(WorkingCopy unused, Cluster cluster, Dataset dataset)
@@ -128,59 +150,58 @@ public final class Datasets {
     return unused.copyTo(cluster);
   }
 
-  /** Returns the paths of its relations. */
-  private List<String> built(
+  private Built built(
       Path folder, Installation installation, boolean dataChecksums, Dataset dataset)
       throws IOException, SQLException {
-    Optional<List<String>> cached = cache.relations(folder);
+    Optional<Built> cached = cache.built(folder);
     if (cached.isPresent()) {
       return cached.get();
     }
-    Optional<DatasetConfig> from = existing.startOf(dataset);
     requireRoom(EMPTY_CLUSTER_BYTES + existing.leastBytes(dataset), "building the dataset");
     cache.remove(folder);
-    Cluster cluster = new Cluster(installation, account, Folders.create(folder).resolve("data"));
     try {
-      if (dataset.equals(Dataset.EMPTY)) {
-        cluster.create(logins.adminPassword(), dataChecksums);
-        DatasetBuilder.admitWorkload(cluster, logins);
-      } else if (from.isPresent() && !from.get().isDump()) {
-        DirectoryImport.into(cluster, from.get(), logins);
-      } else {
-        Path empty = cache.use(key(installation, dataChecksums, Dataset.EMPTY));
-        built(empty, installation, dataChecksums, Dataset.EMPTY);
-        new Snapshot(empty.resolve("data")).restore(cluster);
-      }
-      List<String> relations = fill(cluster, dataset, from.filter(DatasetConfig::isDump));
+      Built built =
+          build(
+              new Cluster(installation, account, Folders.create(folder).resolve("data")),
+              dataChecksums,
+              dataset,
+              true);
       // One that is never reset is about to be written to, so it must never pass for a cached one.
       if (dataset.reset() == Dataset.Reset.ALWAYS) {
-        cache.finish(folder, relations);
+        cache.finish(folder, built);
       }
-      return relations;
+      return built;
     } catch (IOException | SQLException | RuntimeException e) {
       cache.remove(folder);
       throw e;
     }
   }
 
-  private List<String> fill(Cluster cluster, Dataset dataset, Optional<DatasetConfig> dump)
+  private Built build(Cluster cluster, boolean dataChecksums, Dataset dataset, boolean withRows)
       throws IOException, SQLException {
+    Installation installation = cluster.installation();
+    Optional<DatasetConfig> directory = existing.startOf(dataset).filter(from -> !from.isDump());
+    if (dataset.equals(Dataset.EMPTY)) {
+      cluster.create(Logins.ADMIN, logins.adminPassword(), dataChecksums, List.of());
+      DatasetBuilder.admitWorkload(cluster, logins);
+    } else if (directory.isPresent()) {
+      DirectoryImport.into(cluster, directory.get(), existing, logins);
+    } else {
+      Path empty = cache.use(key(installation, dataChecksums, Dataset.EMPTY));
+      built(empty, installation, dataChecksums, Dataset.EMPTY);
+      new Snapshot(empty.resolve("data")).restore(cluster);
+    }
     try (Target target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
+      Site site =
+          new Site(
+              target.admin(),
+              target.workload(),
+              target.database(),
+              installation.version().major(),
+              Optional.empty());
       try {
         return space.watching(
-            target.release(),
-            () -> {
-              if (dump.isPresent()) {
-                // The config vouches for the dump, which may create extensions. No plan's SQL has
-                // run
-                // yet.
-                target.admin().execute("ALTER ROLE trial SUPERUSER");
-                existing.restore(
-                    dump.get(), target.workload(), cluster.installation().version().major());
-                target.admin().execute("ALTER ROLE trial NOSUPERUSER");
-              }
-              return DatasetBuilder.fill(target.workload(), dataset);
-            });
+            target.release(), () -> new DatabaseBuilder(site, existing).build(dataset, withRows));
       } catch (IOException | SQLException e) {
         target.abandon(e);
         throw e;

@@ -1,13 +1,18 @@
 package io.pgtrial.agent.dataset;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.database.ExistingData;
+import io.pgtrial.agent.database.ImportedCatalog;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Cluster;
+import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.PostgresException;
+import io.pgtrial.postgres.Upgrade;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.FileVisitOption;
@@ -15,15 +20,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Turns a copy of someone's data directory into a dataset. The copy keeps the data's layout on
- * disk, and loses all that could make it call out: its configuration, replication and recovery.
+ * Turns a copy of someone's data directory into a cluster of the agent's, upgrading it if need be.
+ * The copy keeps the data's layout on disk, and loses its configuration, its replication and its
+ * other databases.
  */
 final class DirectoryImport {
   private static final Set<String> LEFT_BEHIND =
@@ -38,77 +44,67 @@ final class DirectoryImport {
           "log",
           "lost+found");
 
-  /** A subscription's workers would connect to its publisher, and consume its slot. */
+  /**
+   * A subscription's workers would connect to its publisher, and consume its slot. The other two
+   * are what initdb would choose.
+   */
   private static final String CONFIGURATION =
-      "max_logical_replication_workers = 0\ntimezone = 'UTC'\n";
+      "max_logical_replication_workers = 0\ntimezone = 'UTC'\ndefault_text_search_config = 'pg_catalog.english'\n";
 
-  /** REASSIGN OWNED refuses the bootstrap superuser, who often owns everything. */
-  private static final String HAND_OVER =
+  /** pg_upgrade connects over a Unix socket, which no other start of the cluster has. */
+  private static final String ACCESS =
+      "host all %1$s,trial 127.0.0.1/32 scram-sha-256\nlocal all %1$s scram-sha-256\n"
+          .formatted(Logins.ADMIN);
+
+  /**
+   * Makes the bootstrap superuser the agent's, and gives its name and its settings to a new role.
+   */
+  private static final String TAKE_OVER_THE_ROLES =
       """
-      DO $$
-      DECLARE object record;
-      BEGIN
-          FOR object IN
-              SELECT found.type, found.identity
-              FROM (SELECT tableoid, oid FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'
-                    UNION ALL SELECT tableoid, oid FROM pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
-                    UNION ALL SELECT tableoid, oid FROM pg_proc WHERE oid >= 16384
-                    UNION ALL SELECT tableoid, oid FROM pg_type WHERE oid >= 16384 AND typtype IN ('d', 'e', 'r')) AS own,
-                   pg_identify_object(own.tableoid, own.oid, 0) AS found
-              -- Parts of an extension stay the superuser's, and a column's sequence follows its table.
-              WHERE NOT EXISTS (
-                  SELECT FROM pg_depend
-                  WHERE (classid, objid, objsubid) = (own.tableoid, own.oid, 0)
-                    AND (deptype IN ('e', 'i') OR (deptype = 'a' AND found.type = 'sequence')))
-                AND found.identity !~ '^pg_temp'
-          LOOP
-              EXECUTE format('ALTER %s %s OWNER TO trial', object.type, object.identity);
-          END LOOP;
-      END $$
+      DO $$ DECLARE former name; BEGIN \
+      UPDATE pg_authid SET rolname = 'former_' || rolname WHERE rolname IN ('trial', '%1$s'); \
+      SELECT rolname INTO former FROM pg_authid WHERE oid = 10; \
+      UPDATE pg_authid SET rolname = '%1$s' WHERE oid = 10; \
+      EXECUTE format('CREATE ROLE %%I SUPERUSER', former); \
+      EXECUTE format('COMMENT ON ROLE %%I IS %%L', former, '%2$s'); \
+      UPDATE pg_db_role_setting SET setrole = (SELECT oid FROM pg_authid WHERE rolname = former) WHERE setrole = 10; \
+      END $$\
+      """
+          .formatted(Logins.ADMIN, ImportedCatalog.FORMER_SUPERUSER);
+
+  /**
+   * Without a name, the database is the only one that the cluster's owner made, or else postgres.
+   */
+  private static final String CHOOSE_THE_DATABASE =
+      """
+      DO $$ DECLARE wanted text := nullif(convert_from(decode('%s', 'hex'), 'UTF8'), ''); \
+      own text[] := ARRAY(SELECT datname FROM pg_database WHERE NOT datistemplate AND datname <> 'postgres' ORDER BY 1); BEGIN \
+      IF wanted IS NULL AND cardinality(own) > 1 THEN RAISE 'it has the databases %%. Choose one with the key database in the agent''s config.', array_to_string(own, ', '); END IF; \
+      EXECUTE format('ALTER DATABASE %%I RENAME TO pgtrial_imported', coalesce(wanted, own[1], 'postgres')); \
+      END $$\
       """;
+
+  /** The owner of a database has privileges on the schema public, which the former one keeps. */
+  private static final String KEEP_THE_OWNERS_PRIVILEGES =
+      "SELECT format('GRANT ALL ON SCHEMA public TO %I', pg_get_userbyid(datdba)) FROM pg_database WHERE datname = 'trial' AND datdba <> 10 AND to_regnamespace('public') IS NOT NULL";
 
   private DirectoryImport() {}
 
-  static Optional<String> whyUnusable(Path directory) {
-    if (!Files.exists(directory.resolve("PG_VERSION"))) {
-      return Optional.of(directory + " is not a data directory");
-    }
-    if (Files.exists(directory.resolve("postmaster.pid"))) {
-      return Optional.of(
-          directory
-              + " has a postmaster.pid, so its server may be running. Stop it cleanly, or name a base backup.");
-    }
-    return requireNonNullElse(directory.resolve("pg_tblspc").toFile().list(), new String[0]).length
-            > 0
-        ? Optional.of(
-            directory + " has tablespaces, which a copy would share with it. Name a dump instead.")
-        : Optional.empty();
-  }
-
-  static void into(Cluster cluster, DatasetConfig source, Logins logins)
+  static void into(Cluster cluster, DatasetConfig source, ExistingData existing, Logins logins)
       throws IOException, SQLException {
-    copy(source.path(), cluster);
-    String database = requireNonNull(source.database());
-    List<String> statements = new ArrayList<>();
-    // Whatever has the names that the agent uses makes way.
-    statements.add(
-        "DO $$ DECLARE name text; BEGIN FOR name IN SELECT rolname FROM pg_roles WHERE rolname = 'trial' LOOP"
-            + " EXECUTE format('ALTER ROLE %I RENAME TO pgtrial_former', name); END LOOP;"
-            + " IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'postgres') THEN CREATE ROLE postgres; END IF; END $$");
-    statements.add(
-        "ALTER DATABASE \"" + database.replace("\"", "\"\"") + "\" RENAME TO pgtrial_imported");
-    statements.addAll(
-        List.of(
-            "DROP DATABASE IF EXISTS trial",
-            "DROP DATABASE IF EXISTS postgres",
-            "CREATE DATABASE postgres TEMPLATE template0",
-            "ALTER DATABASE pgtrial_imported RENAME TO trial",
-            "ALTER ROLE postgres RESET ALL",
-            "ALTER ROLE postgres SUPERUSER LOGIN VALID UNTIL 'infinity' PASSWORD '"
-                + logins.adminPassword()
-                + "'"));
     try {
-      cluster.runSingleUser(statements);
+      if (ExistingData.majorOf(source) == cluster.installation().version().major()) {
+        adopt(cluster, source, logins);
+      } else {
+        Cluster old =
+            new Cluster(
+                existing.installationOf(source),
+                cluster.account(),
+                cluster.dataDirectory().resolveSibling("old"));
+        adopt(old, source, logins);
+        Upgrade.run(old, cluster, Logins.ADMIN, logins.adminPassword());
+        Folders.delete(old.dataDirectory());
+      }
     } catch (PostgresException e) {
       throw new RunFailure(
           "dataset "
@@ -117,8 +113,51 @@ final class DirectoryImport {
               + String.valueOf(e.getMessage()).replace(logins.adminPassword(), "..."));
     }
     DatasetBuilder.admitWorkload(cluster, logins);
+  }
+
+  private static void adopt(Cluster cluster, DatasetConfig source, Logins logins)
+      throws IOException, SQLException {
+    copy(source.path().toRealPath(), cluster);
+    cluster.runSingleUser(
+        List.of(
+            TAKE_OVER_THE_ROLES,
+            CHOOSE_THE_DATABASE.formatted(
+                HexFormat.of()
+                    .formatHex(requireNonNullElse(source.database(), "").getBytes(UTF_8))),
+            "UPDATE pg_database SET datistemplate = false, datallowconn = true WHERE datname NOT IN ('template0', 'template1')",
+            "DELETE FROM pg_subscription WHERE subdbid <> (SELECT oid FROM pg_database WHERE datname = 'pgtrial_imported')",
+            "DROP DATABASE IF EXISTS trial",
+            "DROP DATABASE IF EXISTS postgres",
+            "CREATE DATABASE postgres TEMPLATE template0",
+            "ALTER DATABASE pgtrial_imported RENAME TO trial",
+            "SET password_encryption = 'scram-sha-256'",
+            "ALTER ROLE "
+                + Logins.ADMIN
+                + " SUPERUSER LOGIN VALID UNTIL 'infinity' PASSWORD '"
+                + logins.adminPassword()
+                + "'"));
     try (Target target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
-      target.admin().in(Logins.WORKLOAD).execute(HAND_OVER);
+      target
+          .admin()
+          .execute(
+              target
+                  .admin()
+                  .column(
+                      "SELECT format('DROP DATABASE %I', datname) FROM pg_database WHERE datname NOT IN ('template0', 'template1', 'postgres', 'trial')")
+                  .toArray(String[]::new));
+      Endpoint inDatabase =
+          target
+              .admin()
+              .in(Logins.WORKLOAD)
+              .with(
+                  Map.of(
+                      "default_transaction_read_only",
+                      "off",
+                      "role",
+                      "none",
+                      "session_preload_libraries",
+                      ""));
+      inDatabase.execute(inDatabase.column(KEEP_THE_OWNERS_PRIVILEGES).toArray(String[]::new));
     }
   }
 
@@ -136,12 +175,7 @@ final class DirectoryImport {
     }
     Files.setPosixFilePermissions(data, PosixFilePermissions.fromString("rwx------"));
     cluster.account().own(Files.writeString(data.resolve("postgresql.conf"), CONFIGURATION));
-    cluster
-        .account()
-        .own(
-            Files.writeString(
-                data.resolve("pg_hba.conf"),
-                "host all postgres,trial 127.0.0.1/32 scram-sha-256\n"));
+    cluster.account().own(Files.writeString(data.resolve("pg_hba.conf"), ACCESS));
     cluster.account().own(Files.writeString(data.resolve("pg_ident.conf"), ""));
   }
 

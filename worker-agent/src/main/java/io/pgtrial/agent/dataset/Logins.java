@@ -15,6 +15,9 @@ record Logins(String adminPassword, String workloadPassword) {
   /** The name of the workload's role, and of its database. */
   static final String WORKLOAD = "trial";
 
+  /** The superuser is not named postgres, so that a dataset can have a stand-in of that name. */
+  static final String ADMIN = "pgtrial_admin";
+
   Target start(Cluster cluster, Map<String, String> settings) throws IOException {
     return start(cluster, settings, Server::close);
   }
@@ -24,7 +27,7 @@ record Logins(String adminPassword, String workloadPassword) {
     Server server = cluster.start(settings);
     UnaryOperator<String> url = database -> server.jdbcUrl(database) + "?sslmode=disable";
     return new Target(
-        new Endpoint(url.apply("postgres"), Cluster.SUPERUSER, adminPassword),
+        new Endpoint(url.apply("postgres"), ADMIN, adminPassword),
         new Endpoint(url.apply(WORKLOAD), WORKLOAD, workloadPassword),
         WORKLOAD,
         Optional.of(new Target.OnHost(server.process(), cluster.dataDirectory())),

@@ -2,15 +2,17 @@ package io.pgtrial.agent.dataset;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.pgtrial.agent.database.DatabaseBuilder.Built;
 import io.pgtrial.agent.linux.Libc;
+import io.pgtrial.agent.settings.Preloading;
 import io.pgtrial.agent.testbed.DataFiles;
+import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,18 +22,18 @@ public final class WorkingCopy implements Testbed {
   /** Absent under {@code reset: never}, where this is the only copy. */
   private final @Nullable Snapshot dataset;
 
-  private final List<String> relations;
+  private final Built built;
   private final DataFiles files;
   private final Cluster cluster;
   private final Logins logins;
 
-  WorkingCopy(@Nullable Snapshot dataset, List<String> relations, Cluster cluster, Logins logins) {
+  WorkingCopy(@Nullable Snapshot dataset, Built built, Cluster cluster, Logins logins) {
     this.dataset = dataset;
-    this.relations = relations;
+    this.built = built;
     this.files =
         new DataFiles(
             cluster.dataDirectory(),
-            relations.stream().map(cluster.dataDirectory()::resolve).collect(toSet()));
+            built.relations().stream().map(cluster.dataDirectory()::resolve).collect(toSet()));
     this.cluster = cluster;
     this.logins = logins;
   }
@@ -48,12 +50,17 @@ public final class WorkingCopy implements Testbed {
     if (dataset == null) {
       new Snapshot(cluster.dataDirectory()).restore(other);
     }
-    return new WorkingCopy(dataset, relations, other, logins);
+    return new WorkingCopy(dataset, built, other, logins);
   }
 
   @Override
   public String source() {
     return cluster.installation().source().toString();
+  }
+
+  @Override
+  public DatabaseProfile profile() {
+    return built.profile();
   }
 
   @Override
@@ -81,6 +88,11 @@ public final class WorkingCopy implements Testbed {
    */
   @Override
   public Target start(Map<String, String> settings) throws IOException {
-    return logins.start(cluster, settings, dataset == null ? Server::close : Server::discard);
+    return logins.start(
+        cluster,
+        profile().extensions().contains(Preloading.STATEMENTS)
+            ? Preloading.withStatements(settings)
+            : settings,
+        dataset == null ? Server::close : Server::discard);
   }
 }

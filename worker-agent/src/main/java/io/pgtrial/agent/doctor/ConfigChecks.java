@@ -5,24 +5,30 @@ import static java.util.Objects.requireNonNull;
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.config.TargetConfig;
-import io.pgtrial.agent.dataset.ExistingData;
+import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.driver.jdbc.Endpoint;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Whether the servers and data that the config names can be used. It changes none of them. */
 public final class ConfigChecks {
   private ConfigChecks() {}
 
-  public static List<Finding> all(AgentConfig config) {
-    return Stream.concat(
-            config.targets().values().stream().map(ConfigChecks::target),
-            config.datasets().values().stream().map(ConfigChecks::dataset))
-        .toList();
+  public static List<Finding> all(AgentConfig config, Datasets datasets) throws IOException {
+    List<Finding> findings = new ArrayList<>();
+    for (TargetConfig target : config.targets().values()) {
+      findings.add(target(target));
+      target.databases().keySet().forEach(name -> findings.add(inPlace(target, name)));
+    }
+    for (DatasetConfig dataset : config.datasets().values()) {
+      findings.addAll(new DatasetCheck(dataset, datasets).run());
+    }
+    return findings;
   }
 
   private static Finding target(TargetConfig target) {
@@ -34,10 +40,11 @@ public final class ConfigChecks {
           .value(
               "SELECT 1 FROM pg_roles WHERE rolname = current_user AND (rolsuper OR (rolcreatedb AND rolcreaterole))")
           .isEmpty()) {
-        return Finding.problem(
+        return new Finding(
             check,
+            target.databases().isEmpty() ? Finding.Level.PROBLEM : Finding.Level.WARNING,
             admin.user() + " may not create roles and databases",
-            "Give it CREATEDB and CREATEROLE, and pg_monitor for telemetry.");
+            "Give it CREATEDB and CREATEROLE, unless its databases are only queried in place, and pg_monitor for telemetry.");
       }
       if (target.control() == null) {
         return Finding.ok(
@@ -59,10 +66,23 @@ public final class ConfigChecks {
     }
   }
 
-  private static Finding dataset(DatasetConfig dataset) {
-    String check = "dataset " + dataset.name();
-    return ExistingData.whyUnusable(dataset)
-        .map(why -> Finding.problem(check, why, "Mend it, or its entry under datasets."))
-        .orElse(Finding.ok(check, "version " + dataset.version() + ", in " + dataset.path()));
+  private static Finding inPlace(TargetConfig target, String name) {
+    String check = "dataset %s on %s".formatted(name, target.name());
+    Endpoint database = target.database(name).orElseThrow();
+    try {
+      return database
+              .value("SELECT 1 FROM pg_catalog.pg_roles WHERE rolname = current_user AND rolsuper")
+              .isPresent()
+          ? Finding.warning(
+              check,
+              "it is queried in place as "
+                  + database.user()
+                  + ", a superuser, so any plan can take over the server",
+              "Give its URL a role that may only read.")
+          : Finding.ok(check, "it is queried in place, as " + database.user());
+    } catch (SQLException e) {
+      return Finding.problem(
+          check, String.valueOf(e.getMessage()), "Check its URL under the target's databases.");
+    }
   }
 }

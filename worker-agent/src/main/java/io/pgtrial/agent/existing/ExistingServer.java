@@ -1,22 +1,30 @@
 package io.pgtrial.agent.existing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.agent.database.ExistingData;
+import io.pgtrial.agent.database.SharedRoles;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.DiskSpace;
-import io.pgtrial.agent.dataset.ExistingData;
+import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.linux.Procfs;
 import io.pgtrial.agent.provider.Provider;
+import io.pgtrial.agent.settings.Configuration;
+import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,6 +57,13 @@ public final class ExistingServer implements Provider, AutoCloseable {
   private final PageCache pageCache;
   private final Guard guard;
   private final Map<DatasetUse, ScratchDatabase> databases = new HashMap<>();
+  final SharedRoles sharedRoles;
+
+  /**
+   * Present if the run only queries databases in place. One of them then serves for the checks too,
+   * and nothing is created.
+   */
+  private final Optional<String> onlyInPlace;
 
   /** Absent unless the agent controls the server and may watch its files. */
   private final Optional<Path> dataDirectory;
@@ -61,8 +76,14 @@ public final class ExistingServer implements Provider, AutoCloseable {
       Journal journal,
       ExistingData existingData,
       PageCache pageCache,
-      Connection lock)
+      Connection lock,
+      List<Dataset> datasets)
       throws IOException, SQLException {
+    this.sharedRoles = new SharedRoles(entry.prefix());
+    this.onlyInPlace =
+        datasets.stream().allMatch(dataset -> entry.target().database(dataset.from()).isPresent())
+            ? datasets.stream().findFirst().map(Dataset::from)
+            : Optional.empty();
     this.entry = entry;
     this.journal = journal;
     this.existingData = existingData;
@@ -75,9 +96,13 @@ public final class ExistingServer implements Provider, AutoCloseable {
     this.guard = new Guard(journal, entry);
   }
 
-  /** Waits for any other agent that is using the server. It changes nothing yet. */
+  /**
+   * Waits for any other agent that is using the server. It changes nothing yet. The datasets are
+   * all that will be used on it.
+   */
   public static ExistingServer open(
       TargetConfig target,
+      List<Dataset> datasets,
       Journal journal,
       ExistingData existingData,
       PageCache pageCache,
@@ -102,7 +127,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
                 "pgtrial_" + Secrets.generate().substring(0, 12),
                 target.control() == null ? null : ServerControl.snapshot(target.control()));
         journal.write(entry);
-        return new ExistingServer(entry, journal, existingData, pageCache, lock);
+        return new ExistingServer(entry, journal, existingData, pageCache, lock, datasets);
       } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
         lock.close();
         throw e;
@@ -114,12 +139,20 @@ public final class ExistingServer implements Provider, AutoCloseable {
 
   @Override
   public Check check(Variant variant) throws IOException, SQLException {
-    return new TargetCheck(this, variant).run();
+    return new TargetCheck(this, variant, new Configuration(variant, allowedSettings())).run();
   }
 
   @Override
   public Optional<String> whyUnsupported(Scenario scenario) throws IOException {
-    if (existingData.startOf(scenario.dataset()).filter(data -> !data.isDump()).isPresent()) {
+    if (entry.target().database(scenario.dataset().from()).isPresent()) {
+      if (scenario.job() instanceof Job.Load) {
+        return Optional.of(
+            "a load workload replaces tables, so it cannot run in place on the target " + name());
+      }
+    } else if (existingData
+        .startOf(scenario.dataset())
+        .filter(data -> !data.isDump())
+        .isPresent()) {
       return Optional.of(
           "a data directory cannot be loaded into the target " + name() + "; a dump can");
     }
@@ -140,6 +173,17 @@ public final class ExistingServer implements Provider, AutoCloseable {
   @Override
   public Testbed testbed(Variant variant, DatasetUse use) throws IOException, SQLException {
     Dataset dataset = use.dataset();
+    Optional<String> inPlace =
+        dataset.equals(Dataset.EMPTY) ? onlyInPlace : Optional.ofNullable(dataset.from());
+    Optional<Endpoint> own = inPlace.flatMap(entry.target()::database);
+    if (own.isPresent()) {
+      return InPlaceDatabase.open(
+          this,
+          inPlace.get(),
+          own.get().withParameter("ApplicationName", entry.prefix()),
+          dataset,
+          variant);
+    }
     ScratchDatabase database = databases.get(use);
     if (database == null) {
       requireRoom(existingData.leastBytes(dataset), "building the dataset");
@@ -174,10 +218,6 @@ public final class ExistingServer implements Provider, AutoCloseable {
         .collect(toSet());
   }
 
-  Optional<Path> dataDirectory() {
-    return dataDirectory;
-  }
-
   /** The disk of a server elsewhere cannot be seen. */
   Optional<DiskSpace> space() {
     return dataDirectory.map(folder -> new DiskSpace(folder, pageCache.config().minFreeBytes()));
@@ -197,6 +237,66 @@ public final class ExistingServer implements Provider, AutoCloseable {
     } else if (!control.get().isUp()) {
       control.get().putBack();
     }
+  }
+
+  /** Stops a server that the agent controls, and writes its files to disk. */
+  void stopForTrial(Optional<DataFiles> files) throws IOException, SQLException {
+    if (control.isPresent()) {
+      control.get().stop();
+    }
+    if (files.isPresent()) {
+      Libc.syncFileSystem(files.get().root());
+    }
+  }
+
+  /** The files of a database, if the agent may watch them. */
+  Optional<DataFiles> filesOf(Endpoint database) throws SQLException {
+    if (dataDirectory.isEmpty()) {
+      return Optional.empty();
+    }
+    try (Wire wire = Wire.open(database, Protocol.SIMPLE)) {
+      Path catalog =
+          dataDirectory
+              .get()
+              .resolve(
+                  wire.column("SELECT pg_catalog.pg_relation_filepath('pg_catalog.pg_class')")
+                      .getFirst());
+      return Optional.of(
+          new DataFiles(
+              requireNonNull(catalog.getParent()),
+              DataFiles.relationPaths(wire).stream()
+                  .map(dataDirectory.get()::resolve)
+                  .collect(toSet())));
+    }
+  }
+
+  /**
+   * The agent cannot read a target's log, but a server that is recovering says so to each new
+   * connection.
+   */
+  Optional<String> crash() {
+    return Uninterrupted.call(() -> CrashRecovery.isUnderWay(admin))
+        ? Optional.of("the target %s is recovering, and its log has the cause".formatted(name()))
+        : Optional.empty();
+  }
+
+  /**
+   * Ends the other sessions that meet a condition on {@code pg_stat_activity}. A query goes on
+   * running on the server after its client has gone.
+   */
+  static void endSessions(Endpoint as, String condition, String parameter) {
+    Uninterrupted.call(
+        () -> {
+          try {
+            return as.column(
+                "SELECT pg_catalog.pg_terminate_backend(pid) FROM pg_catalog.pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_catalog.pg_backend_pid() AND "
+                    + condition,
+                parameter);
+          } catch (SQLException _) {
+            // The server is down, and its sessions with it.
+            return List.of();
+          }
+        });
   }
 
   Optional<Target.OnHost> onHost() {

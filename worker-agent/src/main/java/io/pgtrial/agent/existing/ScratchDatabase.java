@@ -1,33 +1,30 @@
 package io.pgtrial.agent.existing;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import io.pgtrial.agent.config.DatasetConfig;
-import io.pgtrial.agent.dataset.DatasetBuilder;
+import io.pgtrial.agent.database.DatabaseBuilder;
+import io.pgtrial.agent.database.ExistingData;
+import io.pgtrial.agent.database.SharedRoles;
+import io.pgtrial.agent.database.Site;
 import io.pgtrial.agent.dataset.DiskSpace;
-import io.pgtrial.agent.dataset.ExistingData;
-import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.DataFiles;
+import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Prepare;
 import io.pgtrial.api.run.Evidence;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Endpoint;
-import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.launch.Secrets;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /**
@@ -37,6 +34,7 @@ import org.postgresql.PGConnection;
 final class ScratchDatabase implements Testbed {
 
   private static final int FIRST_VERSION_WITH_STRATEGIES = 15;
+  private static final String IN_USE = "55006";
 
   private final ExistingServer server;
   private final Dataset dataset;
@@ -45,6 +43,7 @@ final class ScratchDatabase implements Testbed {
   private final String original;
   private final String copy;
   private int major;
+  private @Nullable DatabaseProfile profile;
   private boolean written = true;
   private Optional<DataFiles> files = Optional.empty();
 
@@ -56,20 +55,39 @@ final class ScratchDatabase implements Testbed {
     this.copy = dataset.reset() == Dataset.Reset.NEVER ? name : name + "_copy";
   }
 
-  /** Drops every database and role whose name has the prefix. */
+  /**
+   * Drops every database and role whose name has the prefix, and the stand-in roles that are marked
+   * with it.
+   */
   static void dropAll(Endpoint admin, String prefix) throws SQLException {
+    ExistingServer.endSessions(admin, "starts_with(usename, ?)", prefix);
     for (String database :
         admin.column(
             "SELECT quote_ident(datname) FROM pg_database WHERE starts_with(datname, ?)", prefix)) {
       // Its owner can make it a template, which cannot be dropped.
-      admin.execute(
-          "ALTER DATABASE " + database + " IS_TEMPLATE false",
-          "DROP DATABASE " + database + " WITH (FORCE)");
+      admin.execute("ALTER DATABASE " + database + " IS_TEMPLATE false");
+      drop(admin, database);
     }
     for (String role :
         admin.column(
             "SELECT quote_ident(rolname) FROM pg_roles WHERE starts_with(rolname, ?)", prefix)) {
       admin.execute("DROP ROLE " + role);
+    }
+    SharedRoles.dropAll(admin, prefix);
+  }
+
+  /**
+   * A plain DROP stops autovacuum by itself, whereas FORCE needs the right to signal it. FORCE is
+   * for the sessions of strangers.
+   */
+  private static void drop(Endpoint admin, String database) throws SQLException {
+    try {
+      admin.execute("DROP DATABASE IF EXISTS " + database);
+    } catch (SQLException e) {
+      if (!IN_USE.equals(e.getSQLState())) {
+        throw e;
+      }
+      admin.execute("DROP DATABASE " + database + " WITH (FORCE)");
     }
   }
 
@@ -82,20 +100,13 @@ final class ScratchDatabase implements Testbed {
       // Hashed here, so that the server's log never has it.
       admin.unwrap(PGConnection.class).alterUserPassword(role, password.toCharArray(), null);
     }
-    create(
-        original,
-        "template0 ENCODING 'UTF8' LOCALE 'C'"
-            + (major >= FIRST_VERSION_WITH_STRATEGIES ? " LOCALE_PROVIDER libc" : ""));
-    DiskSpace.Work<List<String>> fill =
-        () -> {
-          Optional<DatasetConfig> dump = existingData.startOf(dataset);
-          if (dump.isPresent()) {
-            existingData.restore(dump.get(), endpoint(original), major);
-          }
-          return DatasetBuilder.fill(endpoint(original), dataset);
-        };
+    Site site =
+        new Site(
+            server.admin, endpoint(original), original, major, Optional.of(server.sharedRoles));
+    DiskSpace.Work<DatabaseProfile> fill =
+        () -> new DatabaseBuilder(site, existingData).build(dataset, true).profile();
     Optional<DiskSpace> space = server.space();
-    var _ = space.isPresent() ? space.get().watching(this::endSessions, fill) : fill.run();
+    profile = space.isPresent() ? space.get().watching(this::endSessions, fill) : fill.run();
     keepDatabaseSettings();
     if (!copy.equals(original)) {
       server.requireRoom(
@@ -112,6 +123,11 @@ final class ScratchDatabase implements Testbed {
   }
 
   @Override
+  public DatabaseProfile profile() {
+    return requireNonNull(profile);
+  }
+
+  @Override
   public boolean restarts() {
     return server.control.isPresent();
   }
@@ -122,12 +138,7 @@ final class ScratchDatabase implements Testbed {
     if (written) {
       refreshCopy();
     }
-    if (server.control.isPresent()) {
-      server.control.get().stop();
-    }
-    if (files.isPresent()) {
-      Libc.syncFileSystem(files.get().root());
-    }
+    server.stopForTrial(files);
   }
 
   @Override
@@ -151,7 +162,7 @@ final class ScratchDatabase implements Testbed {
         server.onHost(),
         Optional.empty(),
         () -> finish(position),
-        this::abort);
+        server::crash);
   }
 
   /** Without a vacuum, the first reader sets hint bits, which the WAL may not show. */
@@ -176,68 +187,29 @@ final class ScratchDatabase implements Testbed {
     }
   }
 
-  /**
-   * The agent cannot read a target's log, but a server that is recovering says so to each new
-   * connection.
-   */
-  private Optional<String> abort() {
-    return Uninterrupted.call(() -> CrashRecovery.isUnderWay(server.admin))
-        ? Optional.of(
-            "the target %s is recovering, and its log has the cause".formatted(server.name()))
-        : Optional.empty();
-  }
-
-  /** A query goes on running on the server after its client has gone. */
   private void endSessions() {
-    Uninterrupted.call(
-        () -> {
-          try {
-            return server.admin.column(
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = ? AND backend_type = 'client backend'",
-                role);
-          } catch (SQLException _) {
-            // Then the server is down, and they with it.
-            return List.of();
-          }
-        });
+    ExistingServer.endSessions(server.admin, "usename = ?", role);
   }
 
   private void refreshCopy() throws SQLException {
     if (!copy.equals(original)) {
-      server.admin.execute("DROP DATABASE IF EXISTS " + copy + " WITH (FORCE)");
-      // The other strategy would put all of the data through the WAL and shared buffers.
-      create(
-          copy, original + (major >= FIRST_VERSION_WITH_STRATEGIES ? " STRATEGY file_copy" : ""));
+      drop(server.admin, copy);
+      server.admin.execute(
+          // From 18 the server may be set to clone the files, whose blocks a trial would then have
+          // to unshare.
+          "SELECT set_config(name, 'copy', false) FROM pg_settings WHERE name = 'file_copy_method'",
+          // The other strategy would put all of the data through the WAL and shared buffers.
+          "CREATE DATABASE "
+              + copy
+              + " OWNER "
+              + role
+              + " TEMPLATE "
+              + original
+              + (major >= FIRST_VERSION_WITH_STRATEGIES ? " STRATEGY file_copy" : ""),
+          "REVOKE CONNECT ON DATABASE " + copy + " FROM PUBLIC");
     }
-    Optional<Path> directory = server.dataDirectory();
-    if (directory.isPresent()) {
-      try (Wire wire = Wire.open(endpoint(copy), Protocol.SIMPLE)) {
-        Path catalog =
-            directory
-                .get()
-                .resolve(
-                    endpoint(copy)
-                        .value("SELECT pg_catalog.pg_relation_filepath('pg_catalog.pg_class')")
-                        .orElseThrow());
-        files =
-            Optional.of(
-                new DataFiles(
-                    requireNonNull(catalog.getParent()),
-                    DataFiles.relationPaths(wire).stream()
-                        .map(directory.get()::resolve)
-                        .collect(toSet())));
-      }
-    }
+    files = server.filesOf(endpoint(copy));
     written = false;
-  }
-
-  private void create(String database, String template) throws SQLException {
-    server.admin.execute(
-        // From 18 the server may be set to clone the files, whose blocks a trial would then have to
-        // unshare.
-        "SELECT set_config(name, 'copy', false) FROM pg_settings WHERE name = 'file_copy_method'",
-        "CREATE DATABASE " + database + " OWNER " + role + " TEMPLATE " + template,
-        "REVOKE ALL ON DATABASE " + database + " FROM PUBLIC");
   }
 
   /**

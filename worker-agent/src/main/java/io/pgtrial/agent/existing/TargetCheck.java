@@ -2,10 +2,9 @@ package io.pgtrial.agent.existing;
 
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.provider.Provider;
+import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.settings.Setting;
-import io.pgtrial.agent.settings.SettingsPolicy;
-import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.document.Spelling;
@@ -20,50 +19,79 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Tries a variant's settings on an existing server, and leaves the server on its own again. */
-record TargetCheck(ExistingServer server, Variant variant) {
+record TargetCheck(ExistingServer server, Variant variant, Configuration configuration) {
   Provider.Check run() throws IOException, SQLException {
     ServerSettings own = ServerSettings.read(server.admin);
-    for (Map.Entry<String, String> asked : variant.settings().entrySet()) {
-      Optional<String> whyUnsupported = whyUnsupported(asked.getKey(), asked.getValue(), own);
-      if (whyUnsupported.isPresent()) {
-        return new Provider.Check.Unsupported(whyUnsupported.get());
-      }
+    Map<String, String> asked = configuration.file();
+    Optional.ofNullable(variant.settings().get(Variant.DATA_CHECKSUMS))
+        .ifPresent(value -> asked.put(Variant.DATA_CHECKSUMS, value));
+    List<String> unsupported = new ArrayList<>();
+    asked.forEach(
+        (name, value) ->
+            whyUnsupported(name, value, own)
+                .ifPresent(
+                    why -> {
+                      if (configuration.isOptional(name)) {
+                        configuration.decline(name, why, "cannot be changed on the target");
+                      } else {
+                        unsupported.add(why);
+                      }
+                    }));
+    declineLastingHarm(own);
+    if (!unsupported.isEmpty() && configuration.problems().isEmpty()) {
+      return new Provider.Check.Unsupported(unsupported.getFirst());
     }
-    refuseLastingHarm(own);
+    // Only the libraries that a variant loads can make the server know more names than it does now.
+    boolean loadsLibraries =
+        server.control.isPresent()
+            && configuration.file().keySet().stream().anyMatch(name -> name.endsWith("_libraries"));
+    if (!loadsLibraries) {
+      configuration.sortDottedNames(own, serverInWords());
+    }
+    if (!configuration.problems().isEmpty()) {
+      return new Provider.Check.Rejected(configuration.problems());
+    }
+
     Testbed empty = server.testbed(variant, DatasetUse.EMPTY);
     try {
-      boolean ownHasThem =
-          SettingsPolicy.ofExtensions(variant).stream()
-              .allMatch(name -> own.setting(name).isPresent());
-      checkExtensions(
-          ownHasThem ? own : settingsWith(empty, SettingsPolicy.ofServerItself(variant)));
-      ServerSettings settings = settingsWith(empty, SettingsPolicy.forFile(variant));
-      server.control.ifPresent(control -> requireInEffect(settings, control.includeFile()));
-      return new Provider.Check.Starts(settings);
+      if (loadsLibraries) {
+        configuration.sortDottedNames(
+            settingsWith(empty, configuration.ofServerItself()), serverInWords());
+      }
+      if (configuration.problems().isEmpty()) {
+        ServerSettings settings = settingsWith(empty, configuration.file());
+        server.control.ifPresent(control -> requireInEffect(settings, control.includeFile()));
+        if (configuration.problems().isEmpty()) {
+          return new Provider.Check.Starts(settings, configuration);
+        }
+      }
     } catch (SQLException | PostgresException e) {
-      throw failure("does not take its settings: " + e.getMessage());
+      configuration.reject(serverInWords() + " does not take its settings: " + e.getMessage());
     } finally {
       if (server.control.isPresent() && !Thread.currentThread().isInterrupted()) {
         server.control.get().putBack();
       }
     }
+    return new Provider.Check.Rejected(configuration.problems());
   }
 
   /** What can be told without a restart is, so that a mistake costs the server none. */
   private Optional<String> whyUnsupported(String name, String value, ServerSettings own) {
     Optional<Setting> known = own.setting(name);
     if (known.isEmpty()) {
-      // A library that the variant loads may define it.
-      if (name.contains(".") && server.control.isPresent()) {
-        return Optional.empty();
+      if (!name.contains(".")) {
+        configuration.decline(
+            name,
+            serverInWords()
+                + " has no setting \""
+                + name
+                + "\"."
+                + Spelling.nearest(name, own.all().keySet())
+                    .map(nearest -> " Did you mean \"" + nearest + "\"?")
+                    .orElse(""),
+            "not known to the target");
       }
-      throw failure(
-          "has no setting \""
-              + name
-              + "\"."
-              + Spelling.nearest(name, own.all().keySet())
-                  .map(nearest -> " Did you mean \"" + nearest + "\"?")
-                  .orElse(""));
+      return Optional.empty();
     }
     Setting setting = known.get();
     if (name.equals(Variant.IO_METHOD)
@@ -74,7 +102,9 @@ record TargetCheck(ExistingServer server, Variant variant) {
     boolean changeable =
         server.control.isPresent()
             ? !setting.context().equals("internal")
-            : setting.isForSessions();
+            : configuration.isOptional(name)
+                ? setting.context().equals("user")
+                : setting.isForSessions();
     return changeable || setting.is(value)
         ? Optional.empty()
         : Optional.of(
@@ -90,57 +120,48 @@ record TargetCheck(ExistingServer server, Variant variant) {
     }
   }
 
-  private void checkExtensions(ServerSettings known) {
-    for (String name : SettingsPolicy.ofExtensions(variant)) {
-      if (known.setting(name).isEmpty()) {
-        throw failure("has no setting \"" + name + "\": no loaded library defines it");
-      }
-    }
-    SettingsPolicy.checkExtensions(variant, known, server.allowedSettings());
-  }
-
-  private void refuseLastingHarm(ServerSettings own) throws SQLException {
+  private void declineLastingHarm(ServerSettings own) throws SQLException {
     boolean mayHaveStandbys = server.admin.value(LastingHarm.MAY_HAVE_STANDBYS).isPresent();
-    List<String> refusals = new ArrayList<>();
-    variant
-        .settings()
+    configuration
+        .file()
         .forEach(
             (name, value) ->
                 LastingHarm.of(name, value, own.setting(name), mayHaveStandbys)
                     .filter(_ -> !server.allowedSettings().contains(name))
                     .ifPresent(
                         harm ->
-                            refusals.add(
-                                "the setting \"%s\" is refused: %s.".formatted(name, harm))));
-    if (!refusals.isEmpty()) {
-      throw failure(
-          "could suffer lasting harm, so %s Its owner can list a setting under the target's allow_settings in the agent's config."
-              .formatted(String.join(" Likewise, ", refusals)));
-    }
+                            configuration.decline(
+                                name,
+                                "%s could suffer lasting harm, so the setting \"%s\" is refused: %s. Its owner can list it under the target's allow_settings in the agent's config."
+                                    .formatted(serverInWords(), name, harm),
+                                "could do the target lasting harm")));
   }
 
   private void requireInEffect(ServerSettings settings, Path includeFile) {
-    SettingsPolicy.forFile(variant)
+    configuration
+        .file()
         .forEach(
             (name, value) -> {
               Setting found = settings.setting(name).orElseThrow();
               if (found.contradicts(value)
                   && !found.sourceFile().endsWith("/" + includeFile.getFileName())) {
-                throw failure(
-                    "has %s = %s, not %s: %s outranks its include_file"
+                configuration.decline(
+                    name,
+                    "%s has %s = %s, not %s: %s outranks its include_file"
                         .formatted(
+                            serverInWords(),
                             name,
                             found.value(),
                             value,
                             found.sourceFile().isEmpty()
                                 ? "its " + found.source()
-                                : found.sourceFile()));
+                                : found.sourceFile()),
+                    "outranked on the target");
               }
             });
   }
 
-  private RunFailure failure(String what) {
-    return new RunFailure(
-        "variant %s: the target %s %s".formatted(variant.name(), server.name(), what));
+  private String serverInWords() {
+    return "the target " + server.name();
   }
 }

@@ -27,7 +27,7 @@ public record OwnClusters(
         scenario.cache() == Cache.COLD ? pageCache.whyNotCold(datasets.folder()) : Optional.empty();
     return notCold.isPresent()
         ? notCold
-        : datasets.existing().whyUnsupported(scenario.dataset(), installation.version().major());
+        : datasets.existing().whyUnsupported(scenario.dataset(), installation);
   }
 
   @Override

@@ -1,13 +1,14 @@
 package io.pgtrial.agent.provider;
 
 import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.settings.ServerSettings;
-import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,13 +18,15 @@ import java.util.Optional;
 public interface Provider {
   /** What came of trying a variant's settings. */
   sealed interface Check {
-    record Starts(ServerSettings settings) implements Check {}
+    record Starts(ServerSettings settings, Configuration configuration) implements Check {}
+
+    /** The plan must change, for all of these reasons. */
+    record Rejected(List<String> problems) implements Check {}
 
     /** This host, build or server cannot have them, through no mistake in the plan. */
     record Unsupported(String reason) implements Check {}
   }
 
-  /** Any other objection of the server's is a {@link RunFailure}. */
   Check check(Variant variant) throws IOException, SQLException;
 
   Optional<String> whyUnsupported(Scenario scenario) throws IOException;

@@ -3,9 +3,9 @@ package io.pgtrial.agent.provider;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.dataset.WorkingCopy;
+import io.pgtrial.agent.settings.Configuration;
+import io.pgtrial.agent.settings.Preloading;
 import io.pgtrial.agent.settings.ServerSettings;
-import io.pgtrial.agent.settings.SettingsPolicy;
-import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Variant;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -31,6 +31,9 @@ public final class VariantCheck {
   private static final String IO_URING = "io_uring";
   private static final Pattern UNKNOWN_SETTING =
       Pattern.compile("unrecognized configuration parameter \"([^\"]+)\"");
+
+  /** Finds the name of an extension's setting in an error, which io_uring then has no part in. */
+  private static final Pattern DOTTED_NAME = Pattern.compile("parameter \"\\w+\\.\\w+\"");
 
   private final Datasets datasets;
   private final Collection<Installation> installationsOfRun;
@@ -60,50 +63,72 @@ public final class VariantCheck {
     return working;
   }
 
-  /** Any objection of the server's that is not to io_uring is a {@link RunFailure}. */
+  /** Finds all of the variant's problems together. */
   Provider.Check check(Variant variant, Installation installation)
       throws IOException, SQLException {
     WorkingCopy empty =
         datasets.workingCopy(installation, variant.dataChecksums(), DatasetUse.EMPTY);
-
-    Map<String, String> settings = SettingsPolicy.ofServerItself(variant);
+    Configuration configuration = new Configuration(variant, allowedSettings);
+    if (configuration.file().keySet().stream()
+        .anyMatch(name -> name.startsWith(Preloading.STATEMENTS + "."))) {
+      configuration.preloadStatements();
+    }
     try {
-      ServerSettings known = settingsWith(empty, settings);
-      List<String> ofExtensions = SettingsPolicy.ofExtensions(variant);
-      if (ofExtensions.isEmpty()) {
-        return new Provider.Check.Starts(known);
+      ServerSettings known = settingsWithoutUnknown(empty, configuration, installation);
+      configuration.sortDottedNames(known, installation.toString());
+      if (configuration.problems().isEmpty()) {
+        return new Provider.Check.Starts(
+            configuration.file().equals(configuration.ofServerItself())
+                ? known
+                : settingsWith(empty, configuration.file()),
+            configuration);
       }
-      // The server accepts any name with a dot in it, in case a library defines it later.
-      for (String name : ofExtensions) {
-        if (known.get(name).isEmpty()) {
-          throw unknownSetting(variant, installation, name, "no loaded library defines it");
-        }
-      }
-      SettingsPolicy.checkExtensions(variant, known, allowedSettings);
-      return new Provider.Check.Starts(settingsWith(empty, SettingsPolicy.forFile(variant)));
     } catch (SQLException e) {
-      throw new RunFailure(
-          "variant %s: %s starts but takes no connection: %s"
-              .formatted(variant.name(), installation, e.getMessage()));
+      configuration.reject(
+          "%s starts but takes no connection: %s".formatted(installation, e.getMessage()));
     } catch (StartFailure failure) {
-      String words = failure.words();
-      if (IO_URING.equals(settings.get(Variant.IO_METHOD))) {
+      Optional<String> fault = Optional.of(failure.words());
+      Map<String, String> settings = configuration.ofServerItself();
+      if (settings.replace(Variant.IO_METHOD, IO_URING, "sync")
+          && !DOTTED_NAME.matcher(failure.words()).find()) {
         // Nothing is measured with this start. It only shows whether io_uring alone is at fault.
-        settings.put(Variant.IO_METHOD, "sync");
-        Optional<String> otherFault = whyNoStart(empty, settings);
-        if (otherFault.isEmpty()) {
-          return new Provider.Check.Unsupported(
-              "%s from %s cannot use io_uring on this host: %s"
-                  .formatted(installation, installation.source(), words));
-        }
-        words = otherFault.get();
+        fault = whyNoStart(empty, settings);
       }
-      Matcher unknown = UNKNOWN_SETTING.matcher(words);
-      throw unknown.find()
-          ? unknownSetting(variant, installation, unknown.group(1), words)
-          : new RunFailure(
-              "variant %s: %s does not start with its settings: %s"
-                  .formatted(variant.name(), installation, words));
+      if (fault.isEmpty() && configuration.problems().isEmpty()) {
+        return new Provider.Check.Unsupported(
+            "%s from %s cannot use io_uring on this host: %s"
+                .formatted(installation, installation.source(), failure.words()));
+      }
+      fault.ifPresent(
+          words ->
+              configuration.reject(
+                  "%s does not start with its settings: %s".formatted(installation, words)));
+    }
+    return new Provider.Check.Rejected(configuration.problems());
+  }
+
+  /**
+   * A server that meets a name it does not know looks at no value, so it is started again without
+   * those.
+   */
+  private ServerSettings settingsWithoutUnknown(
+      WorkingCopy empty, Configuration configuration, Installation installation)
+      throws IOException, SQLException {
+    try {
+      return settingsWith(empty, configuration.ofServerItself());
+    } catch (StartFailure failure) {
+      List<MatchResult> unknown = UNKNOWN_SETTING.matcher(failure.words()).results().toList();
+      if (unknown.isEmpty()) {
+        throw failure;
+      }
+      for (MatchResult each : unknown) {
+        String name = each.group(1);
+        configuration.decline(
+            name,
+            configuration.isOptional(name) ? "" : unknownSetting(installation, name, each.group()),
+            "not in PostgreSQL " + installation.version().major());
+      }
+      return settingsWith(empty, configuration.ofServerItself());
     }
   }
 
@@ -125,8 +150,7 @@ public final class VariantCheck {
     }
   }
 
-  private RunFailure unknownSetting(
-      Variant variant, Installation installation, String name, String words) {
+  private String unknownSetting(Installation installation, String name, String words) {
     String advice =
         installationsOfRun.stream()
             .filter(other -> other.settingNames().contains(name))
@@ -140,8 +164,6 @@ public final class VariantCheck {
                     Spelling.nearest(name, installation.settingNames())
                         .map(nearest -> " Did you mean \"" + nearest + "\"?"))
             .orElse("");
-    return new RunFailure(
-        "variant %s: %s has no setting \"%s\" (%s).%s"
-            .formatted(variant.name(), installation, name, words, advice));
+    return "%s has no setting \"%s\" (%s).%s".formatted(installation, name, words, advice);
   }
 }

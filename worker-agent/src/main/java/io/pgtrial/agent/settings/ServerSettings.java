@@ -81,6 +81,16 @@ public final class ServerSettings {
               row.get(6),
               List.of(row.get(7).split(",", -1))));
     }
+    // pg_settings leaves out the names that no library defines.
+    endpoint
+        .session()
+        .forEach(
+            (name, value) -> {
+              if (name.contains(".")) {
+                settings.putIfAbsent(
+                    name, new Setting(value, "string", "", "client", "user", "", List.of()));
+              }
+            });
     return new ServerSettings(settings, publishesOnDemand);
   }
 
@@ -94,6 +104,10 @@ public final class ServerSettings {
 
   public Optional<String> get(String name) {
     return setting(name).map(Setting::value);
+  }
+
+  boolean hasPrefix(String prefix) {
+    return settings.keySet().stream().anyMatch(name -> name.startsWith(prefix));
   }
 
   public Optional<Setting> setting(String name) {

@@ -47,7 +47,7 @@ public record Setting(
   /** SHOW prints six digits of a real number. */
   private static final double TOLERANCE = 1e-5;
 
-  boolean outranksTheFile() {
+  public boolean outranksTheFile() {
     return OVERRIDES.contains(source);
   }
 

@@ -10,6 +10,8 @@ public interface Testbed {
   /** Where the server came from, for the evidence. */
   String source();
 
+  DatabaseProfile profile();
+
   /** Whether it can be restarted, and so be given any setting. */
   boolean restarts();
 

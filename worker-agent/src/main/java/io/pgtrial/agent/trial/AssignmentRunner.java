@@ -1,6 +1,5 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.agent.settings.SettingsPolicy;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
@@ -42,13 +41,11 @@ public final class AssignmentRunner {
         Closeable _ = host.datasets()::release;
         Providers providers = new Providers()) {
       Plan plan = Plan.parse(assignment.plan());
-      plan.variants()
-          .forEach(variant -> SettingsPolicy.check(variant, host.config().allowedSettings()));
+
       Consumer<String> activity = what -> listener.activity(what, null);
       PageCache pageCache = new PageCache(plan.evict(), host.config());
       providers.open(plan, host, pageCache, activity);
-      Preparation preparation =
-          Preparation.of(plan, providers, pageCache, host.datasets().existing(), activity);
+      Preparation preparation = Preparation.of(plan, providers, pageCache, activity);
       try (DriverSource driver = drivers.apply(plan)) {
         new ScheduleRunner(plan, preparation, driver, listener)
             .run(Schedule.of(plan, assignment.seed()), assignment.firstRound(), looks);

@@ -1,15 +1,17 @@
 package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.database.SetupFailure;
 import io.pgtrial.agent.dataset.DatasetUse;
-import io.pgtrial.agent.dataset.ExistingData;
 import io.pgtrial.agent.provider.Provider;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
@@ -37,36 +39,29 @@ final class Preparation {
   private final Plan plan;
   private final Providers providers;
   private final PageCache pageCache;
-  private final ExistingData existingData;
+
   private final Consumer<String> activity;
   private final Map<String, String> unsupportedVariants = new HashMap<>();
   private final Map<Slot, String> unsupported = new HashMap<>();
   private final Map<Slot, Testbed> testbeds = new HashMap<>();
   private final Map<String, Variant> matched = new HashMap<>();
-  private final Map<String, ServerSettings> serverSettings = new HashMap<>();
+  private final Map<String, Provider.Check.Starts> checked = new HashMap<>();
 
   private Preparation(
-      Plan plan,
-      Providers providers,
-      PageCache pageCache,
-      ExistingData existingData,
-      Consumer<String> activity) {
+      Plan plan, Providers providers, PageCache pageCache, Consumer<String> activity) {
+
     this.plan = plan;
     this.providers = providers;
     this.pageCache = pageCache;
-    this.existingData = existingData;
+
     this.activity = activity;
   }
 
   /** Cheap checks come first, so that a mistake ends the run before anything slow is built. */
   static Preparation of(
-      Plan plan,
-      Providers providers,
-      PageCache pageCache,
-      ExistingData existingData,
-      Consumer<String> activity)
+      Plan plan, Providers providers, PageCache pageCache, Consumer<String> activity)
       throws IOException, SQLException {
-    Preparation preparation = new Preparation(plan, providers, pageCache, existingData, activity);
+    Preparation preparation = new Preparation(plan, providers, pageCache, activity);
     preparation.checkVariants();
     for (Scenario scenario : plan.scenarios()) {
       for (Variant variant : plan.variantsOf(scenario)) {
@@ -94,7 +89,7 @@ final class Preparation {
 
   /** The settings that a supported variant started with. */
   ServerSettings settingsOf(Variant variant) {
-    return requireNonNull(serverSettings.get(variant.name()));
+    return requireNonNull(checked.get(variant.name())).settings();
   }
 
   /** Variants that differ only in settings share it. */
@@ -109,29 +104,27 @@ final class Preparation {
    */
   List<Testbed> separateTestbeds(Scenario scenario, List<Variant> variants)
       throws IOException, SQLException {
-    Map<Testbed, Integer> copiesTaken = new IdentityHashMap<>();
+    IdentityHashMap<Testbed, Integer> copiesTaken = new IdentityHashMap<>();
     List<Testbed> separate = new ArrayList<>();
     for (Variant variant : variants) {
       int copy = copiesTaken.merge(testbed(scenario, variant), 1, Integer::sum) - 1;
       separate.add(
           providers
               .of(variant)
-              .testbed(inEffect(variant), DatasetUse.of(scenario, variant).withCopy(copy)));
+              .testbed(
+                  inEffect(variant), DatasetUse.of(scenario, inEffect(variant)).withCopy(copy)));
     }
     return separate;
   }
 
-  TrialSetup setup(Schedule.Entry entry, Testbed testbed, Pace pace) throws IOException {
+  TrialSetup setup(Schedule.Entry entry, Testbed testbed, Pace pace) {
     return new TrialSetup(
         new Schedule.Entry(
             entry.round(), entry.scenario(), inEffect(entry.variant()), entry.seed()),
         testbed,
         pace,
         pageCache,
-        existingData
-            .startOf(entry.scenario().dataset())
-            .map(DatasetConfig::versionedName)
-            .orElse(null));
+        requireNonNull(checked.get(entry.variant().name())).configuration());
   }
 
   /** An empty database on the variant's server, where a new driver can warm itself. */
@@ -139,13 +132,17 @@ final class Preparation {
     return providers.of(variant).testbed(inEffect(variant), DatasetUse.EMPTY);
   }
 
-  /** Starts each variant, the baseline first. */
+  /**
+   * Starts each variant, the baseline first. Throws {@link RunFailure} with the problems of them
+   * all.
+   */
   private void checkVariants() throws IOException, SQLException {
+    Map<String, List<String>> variantsByProblem = new LinkedHashMap<>();
     for (Variant declared :
         Stream.concat(Stream.of(plan.baseline()), plan.variants().stream()).distinct().toList()) {
       activity.accept("checking the settings of " + declared.name());
       if (!declared.match().isEmpty()) {
-        ServerSettings baseline = serverSettings.get(plan.baseline().name());
+        Provider.Check.Starts baseline = checked.get(plan.baseline().name());
         if (baseline == null) {
           unsupportedVariants.put(
               declared.name(), "it is to match the baseline, which is unsupported");
@@ -154,15 +151,32 @@ final class Preparation {
         matched.put(declared.name(), match(declared, baseline));
       }
       switch (providers.of(declared).check(inEffect(declared))) {
-        case Provider.Check.Starts(ServerSettings settings) ->
-            serverSettings.put(declared.name(), settings);
+        case Provider.Check.Starts starts -> checked.put(declared.name(), starts);
         case Provider.Check.Unsupported(String reason) ->
             unsupportedVariants.put(declared.name(), reason);
+        case Provider.Check.Rejected(List<String> problems) ->
+            problems.forEach(
+                problem ->
+                    variantsByProblem
+                        .computeIfAbsent(problem, _ -> new ArrayList<>())
+                        .add(declared.name()));
       }
+    }
+    if (!variantsByProblem.isEmpty()) {
+      throw new RunFailure(
+          variantsByProblem.entrySet().stream()
+              .map(
+                  entry ->
+                      "%s %s: %s"
+                          .formatted(
+                              entry.getValue().size() == 1 ? "variant" : "variants",
+                              Lists.inWords(entry.getValue()),
+                              entry.getKey()))
+              .collect(joining("\n")));
     }
   }
 
-  private Variant match(Variant variant, ServerSettings baseline) {
+  private Variant match(Variant variant, Provider.Check.Starts baseline) {
     Map<String, String> values = new LinkedHashMap<>();
     for (String name : variant.match()) {
       // Unless the plan gives it, autovacuum is each trial's to choose, and alike for all variants.
@@ -170,7 +184,9 @@ final class Preparation {
         values.put(
             name,
             baseline
+                .settings()
                 .effective(name)
+                .or(() -> Optional.ofNullable(baseline.configuration().custom().get(name)))
                 .orElseThrow(
                     () ->
                         new RunFailure(
@@ -192,13 +208,26 @@ final class Preparation {
       return;
     }
     activity.accept("preparing the dataset of " + scenario.title() + " for " + variant.name());
+    String subject = "workload %s, variant %s: ".formatted(scenario.workload(), variant.name());
     try {
-      testbeds.put(
-          new Slot(scenario, variant), provider.testbed(variant, DatasetUse.of(scenario, variant)));
-    } catch (SQLException e) {
+      Testbed testbed = provider.testbed(variant, DatasetUse.of(scenario, variant));
+      Optional<String> wrongRole =
+          Optional.ofNullable(scenario.role()).flatMap(testbed.profile()::whyUnusable);
+      if (wrongRole.isPresent()) {
+        throw new RunFailure(subject + wrongRole.get());
+      }
+      testbeds.put(new Slot(scenario, variant), testbed);
+    } catch (SetupFailure e) {
+      Optional<String> origin =
+          e.origin(SetupSessions.join(scenario.setupOrigins(), variant.setupOrigins()));
       throw new RunFailure(
-          "workload %s, variant %s: the setup failed: %s"
-              .formatted(scenario.workload(), variant.name(), e.getMessage()));
+          subject
+              + "the setup failed"
+              + origin.map(place -> " at " + place).orElse("")
+              + ": "
+              + e.getMessage());
+    } catch (SQLException e) {
+      throw new RunFailure(subject + "the setup failed: " + e.getMessage());
     }
   }
 }

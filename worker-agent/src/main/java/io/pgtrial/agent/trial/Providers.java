@@ -10,7 +10,9 @@ import io.pgtrial.agent.provider.VariantCheck;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.document.Spelling;
+import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.Installation;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -50,7 +53,12 @@ final class Providers implements AutoCloseable {
       servers.put(
           name,
           ExistingServer.open(
-              target, host.journal(), host.datasets().existing(), pageCache, activity));
+              target,
+              datasetsOn(name, plan),
+              host.journal(),
+              host.datasets().existing(),
+              pageCache,
+              activity));
     }
     for (Variant variant : plan.variants()) {
       byVariant.put(
@@ -63,6 +71,16 @@ final class Providers implements AutoCloseable {
                   check,
                   pageCache));
     }
+  }
+
+  private static List<Dataset> datasetsOn(String target, Plan plan) {
+    return plan.scenarios().stream()
+        .filter(
+            scenario ->
+                plan.variantsOf(scenario).stream()
+                    .anyMatch(variant -> variant.isTarget() && variant.server().equals(target)))
+        .map(Scenario::dataset)
+        .toList();
   }
 
   Provider of(Variant variant) {

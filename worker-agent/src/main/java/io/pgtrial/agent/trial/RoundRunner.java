@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -41,7 +40,7 @@ final class RoundRunner {
   private final Listener listener;
   private int trials;
 
-  private final Map<Scenario, Interleaver> interleavers = new IdentityHashMap<>();
+  private final IdentityHashMap<Scenario, Interleaver> interleavers = new IdentityHashMap<>();
 
   RoundRunner(Plan plan, Preparation preparation, DriverSource drivers, Listener listener)
       throws IOException, SQLException {

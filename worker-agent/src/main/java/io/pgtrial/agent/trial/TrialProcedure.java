@@ -16,6 +16,7 @@ import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.SliceResult;
+import io.pgtrial.driver.jdbc.Endpoint;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -188,8 +189,9 @@ final class TrialProcedure {
     }
 
     target = setup.testbed().start(setup.settings());
-    ServerSettings settings = ServerSettings.read(target.workload());
-    session().connect(target.workload());
+    Endpoint clients = target.workload().with(setup.session());
+    ServerSettings settings = ServerSettings.read(clients);
+    session().connect(clients);
     if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
       session().warmUp(warmUp());
     }

@@ -1,8 +1,11 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.settings.SilentCaps;
 import io.pgtrial.agent.telemetry.Telemetry;
+import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
@@ -49,8 +52,11 @@ record TrialReport(
         setup.testbed().source(),
         telemetry.build(),
         settings.ioMethod(),
-        settings.forEvidence(planned.keySet()),
-        setup.datasetVersion(),
+        settings.forEvidence(
+            Stream.of(planned, setup.configuration().file(), setup.session())
+                .flatMap(each -> each.keySet().stream())
+                .collect(toSet())),
+        setup.testbed().profile().version(),
         observation.residency().bytes(),
         observation.residency().fraction(),
         observation.measurement().rows(),
@@ -60,7 +66,9 @@ record TrialReport(
         settingSources(),
         setup.pace() instanceof Pace.Sliced ? slices.size() : 1,
         setup.pace() instanceof Pace.Sliced sliced ? slicing(sliced) : null,
-        setup.pace() instanceof Pace.Whole whole ? whole.why() : null);
+        setup.pace() instanceof Pace.Whole whole ? whole.why() : null,
+        setup.testbed().profile().evidence(setup.scenario().role()),
+        setup.configuration().skipped());
   }
 
   private Slicing slicing(Pace.Sliced pace) {
@@ -106,6 +114,23 @@ record TrialReport(
             variant.isTarget() ? Stream.empty() : Cluster.FIXED_SETTINGS.keySet().stream())
         .filter(name -> !planned.contains(name) && inEffect.get(name).isPresent())
         .forEach(name -> sources.put(name, "set by pgtrial"));
+    Map<String, String> given = setup.settings();
+    variant
+        .conf()
+        .forEach(
+            (name, value) -> {
+              if (!planned.contains(name)
+                  && (value.equals(given.get(name))
+                      || setup.configuration().custom().containsKey(name))) {
+                sources.put(name, "postgresql_conf");
+              }
+            });
+    DatabaseProfile profile = setup.testbed().profile();
+    Map<String, String> ofRole = profile.settingsOfRole(setup.scenario().role());
+    profile.settingsFor(setup.scenario().role()).keySet().stream()
+        .filter(name -> !planned.contains(name))
+        .forEach(
+            name -> sources.put(name, ofRole.containsKey(name) ? "ALTER ROLE" : "ALTER DATABASE"));
     return sources;
   }
 }

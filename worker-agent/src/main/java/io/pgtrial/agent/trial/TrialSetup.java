@@ -1,6 +1,6 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.agent.settings.SettingsPolicy;
+import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Cache;
@@ -8,21 +8,20 @@ import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Variant;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that one trial needs before it begins.
  *
  * @param entry its variant has all of the settings that it is to have, matched ones too
- * @param datasetVersion the name and version of the dump or data directory that the data came from
  */
 record TrialSetup(
     Schedule.Entry entry,
     Testbed testbed,
     Pace pace,
     PageCache pageCache,
-    @Nullable String datasetVersion) {
+    Configuration configuration) {
   static final String AUTOVACUUM = "autovacuum";
 
   Scenario scenario() {
@@ -34,15 +33,32 @@ record TrialSetup(
   }
 
   /**
-   * Autovacuum could warm a cold table, or do a single query's work for it. A plan can turn it on.
+   * Autovacuum could warm a cold table, or do a single query's work for it. A plan's {@code
+   * settings} can turn it on.
    */
   Map<String, String> settings() {
-    Map<String, String> settings = SettingsPolicy.forFile(variant());
+    Map<String, String> settings = configuration.file();
     if (testbed.restarts()
+        && configuration.isOptional(AUTOVACUUM)
         && (scenario().cache() == Cache.COLD || !scenario().job().stop().timed())) {
-      settings.putIfAbsent(AUTOVACUUM, "off");
+      settings.put(AUTOVACUUM, "off");
     }
     return settings;
+  }
+
+  /**
+   * What each client's session is given. A variant's {@code settings} outrank the role's, those the
+   * database's, and those its {@code postgresql_conf}.
+   */
+  Map<String, String> session() {
+    Map<String, String> ofSource = testbed.profile().settingsFor(scenario().role());
+    ofSource.keySet().removeAll(variant().settings().keySet());
+    Map<String, String> session = new LinkedHashMap<>(configuration.custom());
+    session.putAll(ofSource);
+    if (scenario().role() != null) {
+      session.put("role", scenario().role());
+    }
+    return session;
   }
 
   /**

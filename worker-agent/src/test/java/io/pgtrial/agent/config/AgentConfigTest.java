@@ -3,9 +3,8 @@ package io.pgtrial.agent.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgtrial.launch.AgentOrders;
+import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -62,14 +61,6 @@ class AgentConfigTest {
 
   private AgentConfig load(Path file, Map<String, String> labels) throws IOException {
     return AgentConfig.load(home, Objects.toString(file, null))
-        .overriddenBy(
-            new AgentOrders(
-                home.toString(),
-                URI.create("http://127.0.0.1"),
-                false,
-                null,
-                Objects.toString(file, null),
-                null,
-                labels));
+        .overriddenBy(null, labels, ConfigAdditions.NONE);
   }
 }

@@ -49,8 +49,7 @@ class ExistingDataTest {
                 source.url("postgres")));
     TestTarget.run(source.stopCommand());
     Files.writeString(
-        host.folder.resolve("plain.sql"),
-        "--\n-- PostgreSQL database dump\n--\n" + "SELECT 1;\n".repeat(100));
+        host.folder.resolve("plain.sql"), "SELECT 1;\n".repeat(100) + "SELECT nonsense;\n");
     host.config =
         """
         datasets:
@@ -63,7 +62,7 @@ class ExistingDataTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"dump, dump@2026-12-01, VALID", "directory, directory@2, UNSUPPORTED"})
+  @CsvSource({"dump, dump@2026-12-01+C, VALID", "directory, directory@2, UNSUPPORTED"})
   void workloadOwnsACopyOfTheDataAndNoMore(String dataset, String version, TrialStatus on17)
       throws IOException {
     byte[] control =
@@ -90,7 +89,7 @@ class ExistingDataTest {
 
   @ParameterizedTest
   @CsvSource({
-    "plain, text format dump",
+    "plain, line 101: ERROR",
     "gone, gone.dump is missing",
     "dumb, Did you mean \"dump\"?"
   })

@@ -113,8 +113,7 @@ class InterleavingTest {
     try (Closeable _ = resources.datasets()::release;
         Providers providers = new Providers()) {
       providers.open(plan, resources, pageCache, _ -> {});
-      Preparation preparation =
-          Preparation.of(plan, providers, pageCache, resources.datasets().existing(), _ -> {});
+      Preparation preparation = Preparation.of(plan, providers, pageCache, _ -> {});
 
       assertThat(HostRoom.reserve(plan.scenarios().getFirst(), preparation, 100 << 20))
           .get()

@@ -1,0 +1,13 @@
+package io.pgtrial.launch;
+
+import java.util.Map;
+
+/**
+ * What the command line adds to an agent's config. Each is an absolute path by its name.
+ *
+ * @param globals by the name of the dataset that they belong to
+ */
+public record ConfigAdditions(
+    Map<String, String> datasets, Map<String, String> globals, Map<String, String> installations) {
+  public static final ConfigAdditions NONE = new ConfigAdditions(Map.of(), Map.of(), Map.of());
+}

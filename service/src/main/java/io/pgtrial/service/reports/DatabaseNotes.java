@@ -1,0 +1,94 @@
+package io.pgtrial.service.reports;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toCollection;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.internal.plan.SettingRules;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialDatabase;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Says what database the trials ran in, and where it differs from the user's own. */
+final class DatabaseNotes {
+  private DatabaseNotes() {}
+
+  static List<String> on(List<Trial> trials) {
+    List<String> notes = new ArrayList<>();
+    List<Trial> described =
+        trials.stream().filter(trial -> trial.evidence().database() != null).toList();
+    described.stream()
+        .filter(
+            trial -> trial.evidence().dataset() != null || !databaseOf(trial).locale().equals("C"))
+        .collect(Groups.by(DatabaseNotes::description))
+        .forEach(
+            (description, group) ->
+                notes.add(subject(group, described) + " ran on " + description + "."));
+
+    Map<String, List<Trial>> byLoss = new LinkedHashMap<>();
+    described.forEach(
+        trial ->
+            databaseOf(trial)
+                .notKept()
+                .forEach(loss -> byLoss.computeIfAbsent(loss, _ -> new ArrayList<>()).add(trial)));
+    byLoss.keySet().stream()
+        .collect(Groups.by(loss -> subject(requireNonNull(byLoss.get(loss)), described)))
+        .forEach(
+            (subject, losses) ->
+                notes.add("Not kept for %s: %s.".formatted(subject, String.join("; ", losses))));
+
+    List<Trial> ofOldAgents =
+        trials.stream()
+            .filter(
+                trial -> trial.evidence().dataset() != null && trial.evidence().database() == null)
+            .toList();
+    if (!ofOldAgents.isEmpty()) {
+      notes.add(
+          subject(ofOldAgents, trials)
+              + " ran on an agent of 0.1.0, which restores a dump in the C locale and without its settings, owners and grants.");
+    }
+
+    Map<String, String> skipped = new HashMap<>();
+    trials.forEach(
+        trial -> skipped.putAll(requireNonNullElse(trial.evidence().skippedSettings(), Map.of())));
+    if (!skipped.isEmpty()) {
+      notes.add(
+          "These lines of postgresql_conf were skipped: " + SettingRules.inWords(skipped) + ".");
+    }
+    return notes;
+  }
+
+  private static String description(Trial trial) {
+    TrialDatabase database = databaseOf(trial);
+    return "%s in %s with the %s locale %s%s"
+        .formatted(
+            requireNonNullElse(trial.evidence().dataset(), "a database"),
+            database.encoding(),
+            database.localeProvider(),
+            database.locale(),
+            database.role() == null ? "" : ", as " + database.role());
+  }
+
+  /** Names the workloads, and the variants too unless it holds for all of them. */
+  private static String subject(List<Trial> group, List<Trial> all) {
+    Set<String> workloads = group.stream().map(Trial::workload).collect(toCollection(TreeSet::new));
+    boolean everywhere =
+        all.stream().filter(trial -> workloads.contains(trial.workload())).count() == group.size();
+    return Lists.inWords(workloads)
+        + (everywhere
+            ? ""
+            : " on " + Lists.inWords(group.stream().map(Trial::variant).sorted().toList()));
+  }
+
+  private static TrialDatabase databaseOf(Trial trial) {
+    return requireNonNull(trial.evidence().database());
+  }
+}

@@ -1,0 +1,140 @@
+package io.pgtrial.agent.database;
+
+import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.testbed.DatabaseProfile;
+import io.pgtrial.agent.testbed.DatabaseProfile.Collation;
+import io.pgtrial.api.plan.DatabaseLocale;
+import io.pgtrial.api.plan.Dataset;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Builds a dataset's database, in this order: the database and its roles, the dump, the plan's
+ * extensions, the setup. Up to the extensions all is the config's, and may use the administrator;
+ * the setup is the plan's, and may not.
+ */
+public final class DatabaseBuilder {
+  /**
+   * What is known of a database once it is built.
+   *
+   * @param relations the paths of the database's tables and indexes, below the data directory
+   */
+  public record Built(DatabaseProfile profile, List<String> relations) {}
+
+  private static final String ROW_SECURITY =
+      "SELECT 1 FROM pg_catalog.pg_class WHERE relrowsecurity AND NOT relforcerowsecurity LIMIT 1";
+
+  private final Site site;
+  private final ExistingData existing;
+  private final Losses losses = new Losses();
+  private final Outline outline = new Outline();
+  private final Extensions extensions;
+
+  public DatabaseBuilder(Site site, ExistingData existing) {
+    this.site = site;
+    this.existing = existing;
+    this.extensions = new Extensions(site, existing.allowedExtensions(), losses);
+  }
+
+  /**
+   * A dataset that starts from a data directory must be running at the site already.
+   *
+   * @param withRows false to rehearse a dump's restore without its rows
+   */
+  public Built build(Dataset dataset, boolean withRows) throws IOException, SQLException {
+    Optional<DatasetConfig> source = existing.startOf(dataset);
+    Optional<Restore> restore =
+        source.filter(DatasetConfig::isDump).isPresent()
+            ? Optional.of(new Restore(source.get(), existing.clients(), withRows))
+            : Optional.empty();
+    Optional<String> heir = Optional.empty();
+    if (restore.isPresent()) {
+      restore.get().readInto(outline, losses);
+    } else if (source.isPresent()) {
+      heir = Optional.of(ImportedCatalog.readInto(outline, site, losses));
+    }
+    DatabaseLocale ofDump = restore.isPresent() ? localeOfDump(dataset) : DatabaseLocale.UNSTATED;
+    List<Outline.Extension> dumpsExtensions = outline.takeExtensions();
+    dataset.setup().forEach(item -> outline.read(new Shape(item)));
+
+    if (heir.isPresent()) {
+      // The seal comes first, since it cuts every role off from the superuser.
+      Seal.apply(site, heir.get(), existing.allowedExtensions(), losses);
+    } else {
+      NewDatabase.create(
+          site,
+          dataset
+              .database()
+              .over(
+                  restore.isPresent() ? ofDump : outline.locale().orElse(DatabaseLocale.UNSTATED)));
+    }
+    StandIns standIns = StandIns.provide(site, outline.roles, losses);
+    Optional<String> owner = outline.databaseOwner().filter(standIns.names()::contains);
+    if (owner.isPresent()) {
+      // The source's owner had these through its database.
+      site.workload().execute("GRANT ALL ON SCHEMA public TO " + Shape.identifier(owner.get()));
+    }
+    if (restore.isPresent()) {
+      extensions.provideForDump(dumpsExtensions);
+      restore(restore.get());
+    }
+    extensions.provideForPlan(outline.takeExtensions(), dataset.extensions());
+
+    SessionDefaults defaults = new SessionDefaults(site, outline, standIns.names(), losses);
+    Collation collation = Collation.of(site.workload());
+    List<String> relations =
+        new SetupRunner(
+                site.workload().with(defaults.forSetup(dataset)),
+                screen(Screen.Runner.SETUP),
+                losses)
+            .run(dataset);
+    return new Built(
+        new DatabaseProfile(
+            source.isEmpty()
+                ? null
+                : existing.versionOf(source.get())
+                    + (restore.isPresent() ? "+" + collation.locale() : ""),
+            collation,
+            defaults.ofDatabase(),
+            defaults.ofRoles(),
+            standIns.taken(),
+            Extensions.installed(site.workload()),
+            site.workload().value(ROW_SECURITY).isPresent(),
+            losses.inWords()),
+        relations);
+  }
+
+  private DatabaseLocale localeOfDump(Dataset dataset) {
+    if (outline.locale().isEmpty() && dataset.database().locale() == null) {
+      losses.add(
+          "the source's locale and database settings, which a plain dump names only if it was made with --create; the locale is C unless the plan's database key gives another");
+    }
+    return outline
+        .locale()
+        .orElse(
+            new DatabaseLocale(
+                outline.clientEncoding().orElse(null), null, null, null, null, null));
+  }
+
+  /**
+   * On the agent's own cluster a dump may do what its source's superuser did. The first seal keeps
+   * it from calling out meanwhile, as the refresh of a materialized view could.
+   */
+  private void restore(Restore restore) throws SQLException {
+    if (!site.isOwnCluster()) {
+      restore.into(site.workload(), screen(Screen.Runner.DUMP), losses);
+      return;
+    }
+    String role = site.workload().user();
+    Seal.apply(site, role, existing.allowedExtensions(), losses);
+    site.admin().execute("ALTER ROLE " + role + " SUPERUSER");
+    restore.into(site.workload(), screen(Screen.Runner.DUMP_AS_SUPERUSER), losses);
+    Seal.apply(site, role, existing.allowedExtensions(), losses);
+  }
+
+  private Screen screen(Screen.Runner runner) {
+    return new Screen(runner, outline, extensions, losses);
+  }
+}

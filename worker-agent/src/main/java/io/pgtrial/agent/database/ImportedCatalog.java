@@ -1,0 +1,67 @@
+package io.pgtrial.agent.database;
+
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Rows;
+import io.pgtrial.driver.jdbc.Wire;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the roles and settings of a cluster that was copied from someone's data directory. */
+public final class ImportedCatalog {
+  /** The comment on the role that has the name of the source's bootstrap superuser. */
+  public static final String FORMER_SUPERUSER = "the former bootstrap superuser";
+
+  private static final String SETTINGS =
+      """
+      SELECT CASE WHEN setdatabase <> 0 THEN 'source' END, rolname, split_part(setting, '=', 1), substr(setting, strpos(setting, '=') + 1)
+      FROM pg_db_role_setting LEFT JOIN pg_roles ON pg_roles.oid = setrole, unnest(setconfig) AS setting
+      """;
+
+  private static final String OTHER_COLLATION_VERSION =
+      """
+      SELECT format('it was made with version %s of its locale, and this host has %s', datcollversion, pg_database_collation_actual_version(oid))
+      FROM pg_database WHERE datname = ? AND datcollversion <> pg_database_collation_actual_version(oid)
+      """;
+
+  private static final int FIRST_VERSION_WITH_COLLATION_VERSIONS = 15;
+
+  private ImportedCatalog() {}
+
+  /**
+   * Moves the settings from the catalog, where they would outrank a variant's, to the outline.
+   * Returns the name of the source's bootstrap superuser.
+   */
+  static String readInto(Outline outline, Site site, Losses losses) throws SQLException {
+    Endpoint admin = site.admin();
+
+    for (String keyword : List.of("nosuperuser", "superuser")) {
+      admin
+          .column(
+              "SELECT rolname FROM pg_roles WHERE rolsuper = (? = 'superuser') ORDER BY rolname",
+              keyword)
+          .forEach(name -> outline.roles.add(new Roles.Change.Attribute(name, keyword)));
+    }
+    try (Wire wire = Wire.open(admin, Protocol.SIMPLE)) {
+      List<Rows> results = new ArrayList<>();
+      wire.execute(SETTINGS, results);
+      results
+          .getFirst()
+          .values()
+          .forEach(row -> outline.set(row.get(0), row.get(1), row.get(2), row.get(3)));
+      wire.execute("DELETE FROM pg_db_role_setting");
+    }
+    if (site.major() >= FIRST_VERSION_WITH_COLLATION_VERSIONS) {
+      admin
+          .value(OTHER_COLLATION_VERSION, site.database())
+          .ifPresent(cause -> losses.add("the order of text that its indexes rely on", cause));
+    }
+    losses.add("its configuration files; give them as postgresql_conf");
+    return admin
+        .value(
+            "SELECT rolname FROM pg_roles WHERE shobj_description(oid, 'pg_authid') = ?",
+            FORMER_SUPERUSER)
+        .orElseThrow();
+  }
+}

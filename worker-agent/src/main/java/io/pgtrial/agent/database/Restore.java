@@ -1,0 +1,232 @@
+package io.pgtrial.agent.database;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.script.ScriptError;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.launch.DatabaseUrl;
+import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Pipes;
+import io.pgtrial.postgres.Processes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.regex.Pattern;
+
+/**
+ * Restores a dump with psql, to which it passes the script through a {@link Screen}.
+ *
+ * @param clients the newest build at hand, since its programs read the dumps and reach the servers
+ *     of all older ones
+ * @param withRows false to rehearse the restore without the tables' rows
+ */
+record Restore(DatasetConfig source, Installation clients, boolean withRows) {
+  private static final Pattern CONNECT = Pattern.compile("(?s)\\\\c(onnect)?\\b.*");
+  private static final Pattern RESTRICT = Pattern.compile("(?s)\\\\(un)?restrict\\b.*");
+  private static final Pattern INCLUDE = Pattern.compile("(?s)\\\\(ir?|include(_relative)?)\\s.*");
+  private static final Pattern ROWS =
+      Pattern.compile(
+          "(?is)(insert|\\\\?copy)\\b.*|select pg_catalog\\.lo(_open|write|_close)\\(.*");
+  private static final int FIRST_VERSION_THAT_ALWAYS_RESTRICTS = 18;
+  private static final int QUOTED_LINES = 8;
+
+  /**
+   * libpq takes a key's password from no variable, and a command line is public. A service file
+   * that is a pipe leaves nothing behind.
+   */
+  private static final String WITH_KEY_PASSWORD =
+      """
+      PGSERVICEFILE=/dev/fd/3 PGSERVICE=pgtrial exec "$@" 3<<END
+      [pgtrial]
+      sslpassword=$KEY_PASSWORD
+      END
+      """;
+
+  /** Reads the globals and the dump without executing them. */
+  void readInto(Outline outline, Losses losses) throws SQLException {
+    if (source.globals() != null) {
+      read(source.globals(), outline, losses);
+    }
+    read(source.path(), outline, losses);
+    if (outline.filledDatabases().size() > 1) {
+      throw failure(
+          "it holds the databases %s, and a dataset is one. Dump one with pg_dump, and the roles with pg_dumpall --globals-only."
+              .formatted(Lists.inWords(outline.filledDatabases())));
+    }
+  }
+
+  void into(Endpoint database, Screen screen, Losses losses) throws SQLException {
+    Deque<String> lastLines = new ConcurrentLinkedDeque<>();
+    try {
+      Dump dump = Dump.at(source.path());
+      int exitCode =
+          Pipes.feed(
+              psql(database),
+              pipe -> {
+                try (DumpScript script = dump.script(clients, withRows)) {
+                  script.accept(new Forwarder(screen, pipe));
+                  pipe.flush();
+                }
+              },
+              line -> {
+                if (!losses.addIfReported(line) && !line.matches("psql:\\S+ (NOTICE|WARNING):.*")) {
+                  lastLines.add(
+                      line.replaceFirst("^psql:<stdin>:(\\d+):", dump.isArchive() ? "" : "line $1:")
+                          .strip());
+                  if (lastLines.size() > QUOTED_LINES) {
+                    lastLines.removeFirst();
+                  }
+                }
+              });
+      if (exitCode != 0) {
+        List<String> lost =
+            losses.inWords().stream()
+                .filter(loss -> loss.contains("extension") || loss.startsWith("foreign"))
+                .toList();
+        throw failure(
+            String.join("\n", lastLines)
+                + (lost.isEmpty()
+                    ? ""
+                    : "\nIt may need what could not be kept: " + String.join("; ", lost)));
+      }
+    } catch (IOException e) {
+      throw failure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void read(Path file, Outline outline, Losses losses) throws SQLException {
+    Reader reader = new Reader(outline);
+    try (DumpScript script = Dump.at(file).script(clients, false)) {
+      script.accept(reader);
+    } catch (IOException e) {
+      throw failure(file.getFileName() + ": " + e.getMessage());
+    }
+    if (reader.unfinished) {
+      losses.add(
+          "the end of "
+              + file.getFileName()
+              + ", if it has been cut short: it lacks pg_dump's last line");
+    }
+  }
+
+  /** It runs in the dump's folder, where a script's {@code \copy} finds its files. */
+  private ProcessBuilder psql(Endpoint database) {
+    List<String> command =
+        new ArrayList<>(
+            database.keyPassword() == null
+                ? List.of()
+                : List.of("/bin/sh", "-c", WITH_KEY_PASSWORD, "sh"));
+    command.addAll(
+        List.of(
+            clients.program("psql").toString(),
+            "--no-psqlrc",
+            "--quiet",
+            "--no-password",
+            "--set=ON_ERROR_STOP=1",
+            "--output=/dev/null",
+            "--file=-",
+            "--username=" + database.user(),
+            "--dbname=" + new DatabaseUrl(database.url(), Map.of()).forLibpq()));
+    ProcessBuilder psql =
+        Processes.tied(command)
+            .directory(requireNonNull(source.path().toAbsolutePath().getParent()).toFile());
+    psql.environment().keySet().removeIf(name -> name.startsWith("PG"));
+    psql.environment()
+        .putAll(
+            Map.of(
+                "PGPASSWORD",
+                database.password(),
+                "KEY_PASSWORD",
+                requireNonNullElse(database.keyPassword(), ""),
+                "PGAPPNAME",
+                "pgtrial",
+                "LC_ALL",
+                "C"));
+    return psql;
+  }
+
+  private SQLException failure(String cause) {
+    return new SQLException("restoring the dump " + source.name() + ": " + cause);
+  }
+
+  private static final class Reader implements DumpScript.Visitor {
+    private final Outline outline;
+    private boolean unfinished;
+
+    Reader(Outline outline) {
+      this.outline = outline;
+    }
+
+    @Override
+    public void item(String text) throws IOException {
+      if (INCLUDE.matcher(text).matches()) {
+        throw new IOException(
+            "it includes another file, with "
+                + Texts.cut(text.strip(), 200)
+                + ". Join the files into one.");
+      }
+      try {
+        outline.read(new Shape(new String(text.getBytes(ISO_8859_1), UTF_8)));
+      } catch (ScriptError e) {
+        throw new IOException(
+            "it ends in the middle of a statement, so it has been cut short or is not SQL", e);
+      }
+    }
+
+    @Override
+    public void gap(String text) {
+      if (text.contains("-- PostgreSQL database dump")) {
+        unfinished = !text.contains("dump complete");
+      }
+    }
+  }
+
+  /** Keeps every line in its place, so that psql's errors name the right one. */
+  private final class Forwarder implements DumpScript.Visitor {
+    private final Screen screen;
+    private final OutputStream pipe;
+
+    Forwarder(Screen screen, OutputStream pipe) {
+      this.screen = screen;
+      this.pipe = pipe;
+    }
+
+    @Override
+    public void item(String text) throws IOException {
+      boolean leftOut =
+          CONNECT.matcher(text).matches()
+              || (!withRows && ROWS.matcher(text).matches())
+              || (RESTRICT.matcher(text).matches()
+                  && clients.version().major() < FIRST_VERSION_THAT_ALWAYS_RESTRICTS);
+      Optional<String> passed = leftOut ? Optional.empty() : screen.apply(text);
+      gap(passed.orElseGet(() -> lineBreaksOf(text)));
+    }
+
+    @Override
+    public void rows(String text) throws IOException {
+      gap(withRows ? text : lineBreaksOf(text));
+    }
+
+    @Override
+    public void gap(String text) throws IOException {
+      pipe.write(text.getBytes(ISO_8859_1));
+    }
+
+    private static String lineBreaksOf(String text) {
+      return "\n".repeat((int) text.chars().filter(each -> each == '\n').count());
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package io.pgtrial.agent.database;
+
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.api.script.SqlScanner;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The roles that statements name, and what they say of them. None of those statements is executed:
+ * {@link StandIns} acts on this instead.
+ */
+final class Roles {
+  /** One thing that was said of a role. */
+  sealed interface Change {
+    String role();
+
+    /**
+     * An attribute that is given or taken away.
+     *
+     * @param keyword such as {@code bypassrls} or {@code noinherit}
+     */
+    record Attribute(String role, String keyword) implements Change {}
+
+    /**
+     * A membership that is granted or revoked.
+     *
+     * @param options what follows the names in the GRANT, from a fixed list; absent for a REVOKE
+     */
+    record Membership(String role, String group, @Nullable String options) implements Change {}
+  }
+
+  private static final String NAMES = Shape.NAMES;
+  private static final Pattern DEFINITION =
+      Pattern.compile(
+          "(create|alter|drop) (?:role|user(?! mapping)|group)(?: if exists)? (\\S+)(.*)");
+  private static final Pattern SETTING = Pattern.compile("(?: in database \\S+)? (set|reset) .*");
+  private static final Pattern MEMBERSHIP =
+      Pattern.compile(
+          "(grant|revoke)(?: (\\S+) option for)? " + NAMES + " (?:to|from) " + NAMES + "(.*)");
+  private static final Pattern ATTRIBUTE =
+      Pattern.compile("(?<= )((?:no)?(?:superuser|bypassrls|inherit))(?= |$)");
+  private static final Pattern IN_ROLE = Pattern.compile(" in (?:role|group) " + NAMES);
+  private static final Pattern MEMBERS =
+      Pattern.compile("(?<! in| drop) (?:role|admin|user) " + NAMES);
+
+  /** The places in other statements where the names of roles stand. */
+  private static final List<Pattern> MENTIONS =
+      Stream.of(
+              "^alter .* owner to (\\S+)$",
+              "(?:^| )grant .* to (?:group )?" + NAMES,
+              "(?:^| )revoke .* from (?:group )?" + NAMES,
+              "^(?:create|alter) policy \\S+ on [^(]* to " + NAMES,
+              "^alter default privileges.* for (?:role|user) " + NAMES,
+              " granted by (\\S+)",
+              "^(?:create schema|set session).* authorization (\\S+)",
+              "^set(?: local| session)? role(?: to| =)? (\\S+)$",
+              "^create database .* owner(?: =)? (\\S+)")
+          .map(Pattern::compile)
+          .toList();
+
+  private static final Pattern DO_BLOCK = Pattern.compile("do .*");
+  private static final Pattern IN_A_BLOCK =
+      Pattern.compile("(?i)\\b((?:create\\s+(?:role|user|group)|grant|revoke)\\s[^;'$]*+)");
+
+  /**
+   * These name the session's own role, everyone, or roles that only the server and the agent may
+   * have.
+   */
+  private static final Pattern NOT_THE_DATASETS =
+      Pattern.compile(
+          "current_user|current_role|session_user|public|none|default|all|trial|pg_.*|pgtrial_admin|pgtrial_[0-9a-f]{12}.*|\\W?",
+          Pattern.DOTALL);
+
+  private static final int MAX_ROLES = 10_000;
+
+  private final Set<String> names = new LinkedHashSet<>();
+  private final List<Change> changes = new ArrayList<>();
+
+  static boolean isTheDatasets(String name) {
+    return !NOT_THE_DATASETS.matcher(name).matches();
+  }
+
+  /**
+   * Whether the statement only concerns roles, so that it must not be executed. One that alters the
+   * session's own role is not among them.
+   */
+  static boolean absorbs(Shape shape) {
+    return shape.is(MEMBERSHIP)
+        || shape
+            .match(DEFINITION)
+            .filter(
+                found ->
+                    !found.group(1).equals("alter")
+                        || isTheDatasets(shape.value(found.group(2)))
+                        || shape.value(found.group(2)).equals("all"))
+            .isPresent();
+  }
+
+  /**
+   * Whether it is a {@code DO} block that creates a role, as migrations do to find out first
+   * whether it exists.
+   */
+  static boolean isBlockThatCreatesOne(Shape shape) {
+    return inBlock(shape).anyMatch(inner -> inner.is(DEFINITION));
+  }
+
+  Set<String> names() {
+    return names;
+  }
+
+  List<Change> changes() {
+    return changes;
+  }
+
+  void read(Shape shape) {
+    shape
+        .match(DEFINITION)
+        .filter(found -> !found.group(1).equals("drop"))
+        .ifPresent(found -> define(shape, shape.value(found.group(2)), found.group(3)));
+    shape.match(MEMBERSHIP).ifPresent(found -> readMembership(shape, found));
+    MENTIONS.forEach(
+        mention ->
+            shape
+                .findAll(mention)
+                .flatMap(list -> shape.values(list).stream())
+                .forEach(this::mention));
+    inBlock(shape).forEach(this::read);
+  }
+
+  void mention(String name) {
+    if (isTheDatasets(name) && names.add(name) && names.size() > MAX_ROLES) {
+      throw new RunFailure("a dataset can name at most " + MAX_ROLES + " roles");
+    }
+  }
+
+  void add(Change change) {
+    mention(change.role());
+    if (isTheDatasets(change.role())) {
+      changes.add(change);
+    }
+  }
+
+  private void define(Shape shape, String role, String rest) {
+    mention(role);
+    if (SETTING.matcher(rest).matches()) {
+      return;
+    }
+    ATTRIBUTE
+        .matcher(rest)
+        .results()
+        .forEach(word -> add(new Change.Attribute(role, word.group(1))));
+    IN_ROLE
+        .matcher(rest)
+        .results()
+        .flatMap(list -> shape.values(list.group(1)).stream())
+        .forEach(group -> join(role, group, ""));
+    MEMBERS
+        .matcher(rest)
+        .results()
+        .flatMap(list -> shape.values(list.group(1)).stream())
+        .forEach(member -> join(member, role, ""));
+  }
+
+  private void readMembership(Shape shape, MatchResult found) {
+    if (found.group(2) != null) {
+      return;
+    }
+    String options =
+        found.group(1).equals("revoke")
+            ? null
+            : found.group(5).contains("inherit false")
+                ? " WITH INHERIT FALSE"
+                : found.group(5).contains("inherit true") ? " WITH INHERIT TRUE" : "";
+    for (String group : shape.values(found.group(3))) {
+      shape.values(found.group(4)).forEach(member -> join(member, group, options));
+    }
+  }
+
+  private void join(String member, String group, @Nullable String options) {
+    mention(group);
+    add(new Change.Membership(member, group, options));
+  }
+
+  /** The statements about roles in the body of a {@code DO}, each up to its first quoted text. */
+  private static Stream<Shape> inBlock(Shape shape) {
+    return shape.is(DO_BLOCK)
+        ? shape.quoted().stream()
+            .flatMap(body -> IN_A_BLOCK.matcher(body.replaceAll("--.*", "")).results())
+            .map(found -> found.group(1) + ";")
+            .filter(statement -> SqlScanner.endOfItem(statement, 0).isPresent())
+            .map(Shape::new)
+        : Stream.empty();
+  }
+}

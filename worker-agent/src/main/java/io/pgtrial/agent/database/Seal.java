@@ -1,0 +1,54 @@
+package io.pgtrial.agent.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.driver.jdbc.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * Takes from a database on the agent's own cluster every way to the host that its source had,
+ * before a plan gets to use it.
+ */
+final class Seal {
+  private static final String SQL = resource();
+
+  private Seal() {}
+
+  /**
+   * Can be applied more than once.
+   *
+   * @param heir gets what the cluster's superuser owns, apart from extensions
+   */
+  static void apply(Site site, String heir, Set<String> allowedExtensions, Losses losses)
+      throws SQLException {
+    try (Wire wire =
+        Wire.open(
+            site.adminInDatabase()
+                .with(
+                    Map.of(
+                        "search_path",
+                        "pg_catalog",
+                        "pgtrial.heir",
+                        heir,
+                        "pgtrial.allowed_extensions",
+                        String.join(",", allowedExtensions))),
+            Protocol.SIMPLE)) {
+      wire.onNotice(losses::addIfReported);
+      wire.execute(SQL);
+    }
+  }
+
+  private static String resource() {
+    try {
+      return IOUtils.resourceToString("/database/seal.sql", UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

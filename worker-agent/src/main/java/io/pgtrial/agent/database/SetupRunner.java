@@ -1,0 +1,96 @@
+package io.pgtrial.agent.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.agent.testbed.DataFiles;
+import io.pgtrial.api.internal.SetupSessions;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Wire;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.postgresql.copy.CopyIn;
+
+/** Runs a dataset's setup and preparation as the workload's role. */
+record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
+  private static final int QUOTED_LENGTH = 120;
+
+  /** Returns the paths of the relations that the database then has. */
+  List<String> run(Dataset dataset) throws SQLException {
+    List<List<String>> sessions = SetupSessions.split(dataset.setup());
+    int left = dataset.setup().size();
+    for (List<String> statements : sessions.subList(0, sessions.size() - 1)) {
+      try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
+        runSession(wire, statements, left);
+      }
+      left -= statements.size() + 1;
+    }
+    try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
+      runSession(wire, sessions.getLast(), left);
+      for (String statement :
+          Stream.concat(dataset.prepare().statement().stream(), dataset.afterPrepare().stream())
+              .toList()) {
+        execute(wire, statement, Integer.MAX_VALUE);
+      }
+      return DataFiles.relationPaths(wire);
+    }
+  }
+
+  /**
+   * Discarding drops the session's temporary tables and locks now, and not some time after it is
+   * closed.
+   */
+  private void runSession(Wire wire, List<String> statements, int left) throws SQLException {
+    wire.onNotice(losses::addIfReported);
+    for (int index = 0; index < statements.size(); index++) {
+      execute(wire, statements.get(index), left - index);
+    }
+    if (wire.inTransaction()) {
+      throw new SQLException("it, or one of its files, ends inside a transaction; add COMMIT");
+    }
+    wire.execute("DISCARD ALL");
+  }
+
+  private void execute(Wire wire, String item, int fromEnd) throws SQLException {
+    try {
+      if (SqlScanner.readsRows(item)) {
+        copy(wire, item);
+      } else if (!item.startsWith("\\")) {
+        Optional<String> statement = screen.apply(item);
+        if (statement.isPresent()) {
+          wire.execute(statement.get());
+        }
+      }
+    } catch (SQLException e) {
+      String start =
+          item.substring(0, Math.min(item.length(), 10 * QUOTED_LENGTH))
+              .strip()
+              .replaceAll("\\s+", " ");
+      String advice =
+          "42501".equals(e.getSQLState()) && new Shape(item).is(Outline.CREATE_EXTENSION)
+              ? "\n  " + Extensions.HOW_TO_ALLOW
+              : "";
+      throw new SetupFailure(
+          e.getMessage()
+              + advice
+              + "\n  Statement: "
+              + (start.length() > QUOTED_LENGTH
+                  ? start.substring(0, QUOTED_LENGTH) + "..."
+                  : start),
+          fromEnd,
+          e);
+    }
+  }
+
+  private static void copy(Wire wire, String item) throws SQLException {
+    int end = SqlScanner.endOfItem(item, 0).orElse(item.length() - 1);
+    byte[] rows = item.substring(end + 1).getBytes(UTF_8);
+    CopyIn copy = wire.copy().copyIn(item.substring(0, end));
+    copy.writeToCopy(rows, 0, rows.length);
+    copy.endCopy();
+  }
+}

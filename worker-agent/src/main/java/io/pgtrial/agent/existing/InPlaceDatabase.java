@@ -1,0 +1,143 @@
+package io.pgtrial.agent.existing;
+
+import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.testbed.DataFiles;
+import io.pgtrial.agent.testbed.DatabaseProfile;
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.api.plan.DatabaseLocale;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.Evidence;
+import io.pgtrial.driver.jdbc.Endpoint;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A target's own database, which the clients use as the role of its URL. The agent creates,
+ * prepares and resets nothing in it.
+ */
+final class InPlaceDatabase implements Testbed {
+  /** Two URLs lead to one server if this is the same at both. */
+  private static final String STARTED =
+      "SELECT extract(epoch FROM pg_catalog.pg_postmaster_start_time())";
+
+  private final ExistingServer server;
+  private final Endpoint endpoint;
+  private final Set<String> required;
+  private final String database;
+  private final DatabaseProfile profile;
+  private final Optional<DataFiles> files;
+
+  private InPlaceDatabase(ExistingServer server, String name, Endpoint endpoint, Variant variant)
+      throws SQLException {
+    this.server = server;
+    this.endpoint = endpoint;
+    this.required = variant.settings().keySet();
+    this.database = endpoint.value("SELECT pg_catalog.current_database()").orElseThrow();
+    this.profile =
+        new DatabaseProfile(
+            name + "@in-place",
+            DatabaseProfile.Collation.of(endpoint),
+            Map.of(),
+            null,
+            Set.of(),
+            List.of(),
+            false,
+            List.of(
+                "the same data for every trial, since nothing is prepared or undone in a database that is queried in place"));
+    this.files = server.filesOf(endpoint);
+  }
+
+  /** The endpoint has an application name that no other session has. */
+  static InPlaceDatabase open(
+      ExistingServer server, String name, Endpoint endpoint, Dataset dataset, Variant variant)
+      throws IOException, SQLException {
+    String subject = "the database %s of the target %s".formatted(name, server.name());
+    if (!dataset.setup().isEmpty()
+        || !dataset.extensions().isEmpty()
+        || !dataset.database().equals(DatabaseLocale.UNSTATED)) {
+      throw new RunFailure(
+          subject
+              + " is queried in place, so it takes no setup, extensions or database key. Name a dump of it instead.");
+    }
+    server.ensureUp();
+    try {
+      if (!endpoint.value(STARTED).equals(server.admin.value(STARTED))) {
+        throw new RunFailure(
+            subject
+                + " is on another server than the target's url, whose counters would be taken for its own");
+      }
+      return new InPlaceDatabase(server, name, endpoint, variant);
+    } catch (SQLException e) {
+      throw new RunFailure(subject + " cannot be used: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public String source() {
+    return Evidence.TARGET + server.name();
+  }
+
+  @Override
+  public DatabaseProfile profile() {
+    return profile;
+  }
+
+  @Override
+  public boolean restarts() {
+    return server.control.isPresent();
+  }
+
+  @Override
+  public void restore() throws IOException, SQLException {
+    server.ensureUp();
+    server.stopForTrial(files);
+  }
+
+  @Override
+  public Optional<DataFiles> files() {
+    return files;
+  }
+
+  /**
+   * The role and the database are their owner's, so settings go with each connection instead of
+   * being stored.
+   */
+  @Override
+  public Target start(Map<String, String> settings) throws IOException, SQLException {
+    if (server.control.isPresent()) {
+      server.control.get().start(settings);
+    }
+    ServerSettings without = ServerSettings.read(endpoint);
+    Map<String, String> session = new LinkedHashMap<>(settings);
+    session
+        .entrySet()
+        .removeIf(
+            asked ->
+                without
+                    .setting(asked.getKey())
+                    .filter(
+                        found ->
+                            !found.isForSessions()
+                                || found.is(asked.getValue())
+                                || (found.outranksTheFile() && !required.contains(asked.getKey())))
+                    .isPresent());
+    return new Target(
+        server.admin,
+        endpoint.with(session),
+        database,
+        server.onHost(),
+        Optional.empty(),
+        () ->
+            ExistingServer.endSessions(
+                endpoint, "application_name = pg_catalog.current_setting(?)", "application_name"),
+        server::crash);
+  }
+}
