@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Someone's PostgreSQL 18: run by pg_ctl, reached over TLS only, with an include file of its own.
+ * Someone's PostgreSQL, 18 by default: run by pg_ctl, reached over TLS only, with an include file
+ * of its own.
  */
 public final class TestTarget implements AutoCloseable {
   public static final String PASSWORD = "owners-secret";
@@ -25,11 +26,17 @@ public final class TestTarget implements AutoCloseable {
 
   public final Path folder = TestPostgres.scratchFolder();
   public final Path includeFile = folder.resolve("extra.conf");
-  public final Cluster cluster = TestPostgres.newCluster(folder, "18", PASSWORD);
-  private final TestCertificate certificate = TestCertificate.create(cluster.dataDirectory());
+  public final Cluster cluster;
+  private final TestCertificate certificate;
   private final int port;
 
   public TestTarget() throws Exception {
+    this("18");
+  }
+
+  public TestTarget(String major) throws Exception {
+    cluster = TestPostgres.newCluster(folder, major, PASSWORD);
+    certificate = TestCertificate.create(cluster.dataDirectory());
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = socket.getLocalPort();
     }
@@ -57,8 +64,12 @@ public final class TestTarget implements AutoCloseable {
   }
 
   public String url(String user) {
-    return "postgresql://%s:%s@127.0.0.1:%s/postgres?sslmode=verify-full&sslrootcert=%s"
-        .formatted(user, PASSWORD, port, certificate.certificate());
+    return url(user, "postgres");
+  }
+
+  public String url(String user, String database) {
+    return "postgresql://%s:%s@127.0.0.1:%s/%s?sslmode=verify-full&sslrootcert=%s"
+        .formatted(user, PASSWORD, port, database, certificate.certificate());
   }
 
   /** The keys of a target with stop and start commands. */
@@ -77,15 +88,25 @@ public final class TestTarget implements AutoCloseable {
 
   /** What psql prints for the statements, run one by one as the superuser. */
   public String psql(String... statements) {
+    return psqlAt(url("postgres"), statements);
+  }
+
+  public String psqlAt(String url, String... statements) {
     List<String> command =
         new ArrayList<>(
             List.of(
                 cluster.installation().program("psql").toString(),
                 "-XAtq",
                 "-vON_ERROR_STOP=1",
-                url("postgres")));
+                url));
     Stream.of(statements).forEach(statement -> command.addAll(List.of("-c", statement)));
     return Processes.run(new ProcessBuilder(command)).strip();
+  }
+
+  /** Runs one of the build's programs, such as pg_dump, with arguments for the shell. */
+  public void program(String name, String arguments) {
+    Processes.run(
+        Processes.shell(List.of(), cluster.installation().program(name) + " " + arguments));
   }
 
   /** It runs on its own configuration, and has nothing of the agent's. */
