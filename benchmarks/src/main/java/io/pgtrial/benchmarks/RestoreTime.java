@@ -1,0 +1,112 @@
+package io.pgtrial.benchmarks;
+
+import io.pgtrial.agent.dataset.DatasetBuilder;
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.dataset.Datasets;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.api.plan.Dataset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** A large dump's restore by the agent, beside pg_restore alone. */
+@Command(
+    name = "restore",
+    description = "Time the restore of a dump beside pg_restore, and watch the heap meanwhile.")
+public final class RestoreTime extends Benchmark {
+  @Option(
+      names = "--rows",
+      description = "Each is about 150 bytes as SQL. Default: ${DEFAULT-VALUE}.")
+  private int rows = 7_000_000;
+
+  private RestoreTime() {
+    super(3);
+  }
+
+  public static void main(String[] args) {
+    new RestoreTime().runAndExit(args);
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    try (Workbench bench = new Workbench()) {
+      Path dump = bench.folder.resolve("large.dump");
+      Dataset source =
+          Workbench.scenario(
+                  "type: sql, query: SELECT, prepare: none, setup: \"CREATE TABLE t AS SELECT n, md5(n::text) AS a, repeat(md5((-n)::text), 3) AS b, now()::date - n %% 1000 AS day FROM generate_series(1, %s) AS n; ALTER TABLE t ADD PRIMARY KEY (n); CREATE INDEX ON t (day)\""
+                      .formatted(rows))
+              .dataset();
+      try (Target target = bench.start(source, Map.of())) {
+        run(
+            bench,
+            target,
+            "pg_dump",
+            "--format=custom",
+            "--compress=0",
+            "--no-owner",
+            "--file=" + dump);
+      }
+      Datasets datasets = bench.datasets("datasets: {large: {dump: large.dump, version: 1}}");
+      Dataset restored =
+          Workbench.scenario(
+                  "type: sql, query: SELECT, dataset: large, prepare: none, reset: never")
+              .dataset();
+      System.out.println(
+          SideBySide.heading(
+              "a dump of "
+                  + io.pgtrial.api.report.Figures.bytes((double) Files.size(dump))
+                  + ", ms",
+              "pg_restore"));
+      System.out.println(
+          SideBySide.measure(
+                  pairs, () -> byAgent(bench, datasets, restored), () -> byPgRestore(bench, dump))
+              .ratio(millis -> millis)
+              .row("custom format"));
+      System.out.printf(
+          "%nThe heap was limited to %s.%n",
+          io.pgtrial.api.report.Figures.bytes((double) Runtime.getRuntime().maxMemory()));
+    }
+    return 0;
+  }
+
+  /** All of the build: the new cluster, the restore, and the clean stop. */
+  private static double byAgent(Workbench bench, Datasets datasets, Dataset dataset)
+      throws IOException, SQLException {
+    long start = System.nanoTime();
+    datasets.workingCopy(bench.postgres, true, DatasetUse.shared(dataset));
+    double millis = Latencies.millis((double) (System.nanoTime() - start));
+    datasets.release();
+    return millis;
+  }
+
+  /** The server has the settings of the agent's builds, and only pg_restore itself is timed. */
+  private static double byPgRestore(Workbench bench, Path dump)
+      throws IOException, SQLException, InterruptedException {
+    try (Target target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS)) {
+      long start = System.nanoTime();
+      run(bench, target, "pg_restore", "--no-owner", dump.toString());
+      return Latencies.millis((double) (System.nanoTime() - start));
+    }
+  }
+
+  private static void run(Workbench bench, Target target, String program, String... arguments)
+      throws IOException, InterruptedException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Stream.concat(
+                    Stream.of(
+                        bench.postgres.program(program).toString(),
+                        "--username=" + target.workload().user(),
+                        "--dbname=" + target.workload().url().substring("jdbc:".length())),
+                    Stream.of(arguments))
+                .toList());
+    command.environment().put("PGPASSWORD", target.workload().password());
+    Workbench.run(command);
+  }
+}
