@@ -966,6 +966,7 @@ components:
         scalability: {type: array, items: {$ref: "#/components/schemas/Scalability"}}
         notes: {type: array, items: {type: string}}
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
+        statements: {type: [array, "null"], items: {$ref: "#/components/schemas/StatementResult"}, description: "Each query, and each script of a mix, worst first."}
         recommendations:
           type: array
           description: One for each host that compared variants, unless the run is an error, or a gate or a capacity is its answer.
@@ -999,6 +1000,8 @@ components:
         verdict: {type: string, enum: [better, worse, equivalent, inconclusive]}
         rounds_needed: {type: [integer, "null"], description: About how many rounds in all would settle an inconclusive verdict.}
         to_settle: {type: [string, "null"], description: "For an inconclusive verdict, the cheapest way to settle its scenario."}
+        answer: {$ref: "#/components/schemas/Sameness"}
+        differing_rows: {type: [array, "null"], items: {type: string}, description: "The first few rows that only one side returned, marked - for the baseline and + for the variant."}
         slice_drift:
           type: [object, "null"]
           description: Null unless the trials were sliced and their ratio changed within the slices, which puts the size of the speedup in doubt.
@@ -1055,7 +1058,9 @@ components:
         variant: {type: string}
         baseline: {type: [string, "null"], description: For `max_regression`.}
         metric: {$ref: "#/components/schemas/MetricName"}
-        kind: {type: string, enum: [max_regression, max, min]}
+        kind: {type: string, enum: [max_regression, max, min, answers]}
+        statement: {type: [string, "null"], description: "The query or script that the gate names, or `*` for each."}
+        detail: {type: [string, "null"], description: "For a gate on answers, what differs. For one on each statement, the worst, whose figures these are."}
         limit: {type: number, description: "For `max_regression` a share, positive for worse; otherwise in the metric's unit."}
         observations: {type: integer, description: "Pairs for `max_regression`, otherwise valid trials."}
         estimate: {type: [number, "null"], description: In the limit's terms.}
@@ -1350,6 +1355,13 @@ components:
             role: {type: [string, "null"], description: The one that the clients acted as. Null for the owner of the data.}
             not_kept: {type: array, items: {type: string}, description: "What the dump, data directory or setup has and this database lacked."}
         skipped_settings: {type: [object, "null"], additionalProperties: {type: string}, description: "The reason for each line of `postgresql_conf` that was left out."}
+        blocked_by:
+          type: [object, "null"]
+          description: What the clients waited for longest while the SQL of `during` ran.
+          required: [lock, statement]
+          properties:
+            lock: {type: string}
+            statement: {type: string}
 
     IoCount:
       type: object
@@ -1413,6 +1425,57 @@ components:
               executions: {type: integer}
               failures: {type: integer}
               mean_ms: {type: [number, "null"]}
+        query:
+          type: [object, "null"]
+          description: What a query did, apart from how long it took.
+          required: [answers, failed_values]
+          properties:
+            query_plan: {type: [string, "null"]}
+            error: {type: [string, "null"]}
+            failed_values: {type: array, items: {type: integer}, description: "The positions of the lists of values that it failed with, from 1."}
+            answers:
+              type: array
+              items:
+                type: object
+                description: A digest of the rows, which ignores their order and the last digits of floating-point numbers.
+                required: [rows, hash, floats, tolerance, sample]
+                properties:
+                  rows: {type: integer}
+                  hash: {type: string}
+                  floats: {type: number}
+                  tolerance: {type: number}
+                  sample: {type: array, items: {type: string}}
+
+    Sameness: {type: [string, "null"], enum: [same, different, unstable, null], description: "How the variant's rows compare with the baseline's."}
+
+    StatementResult:
+      type: object
+      required: [workload, scenario, host, variant, baseline, name, text, metric, pairs, plan_changed, differing_rows, baseline_counts, variant_counts, verdict]
+      properties:
+        workload: {type: string}
+        scenario: {type: string}
+        host: {type: string}
+        variant: {type: string}
+        baseline: {type: string}
+        name: {type: string}
+        text: {type: string}
+        metric: {$ref: "#/components/schemas/MetricName"}
+        pairs: {type: integer}
+        baseline_value: {type: [number, "null"]}
+        variant_value: {type: [number, "null"]}
+        speedup: {type: [number, "null"]}
+        speedup_low: {type: [number, "null"]}
+        speedup_high: {type: [number, "null"]}
+        impact: {type: [number, "null"], description: "The weighted share of the baseline's time that the variant gains; negative for a loss."}
+        plan_changed: {type: boolean}
+        baseline_plan: {type: [string, "null"]}
+        variant_plan: {type: [string, "null"]}
+        answer: {$ref: "#/components/schemas/Sameness"}
+        differing_rows: {type: array, items: {type: string}}
+        error: {type: [string, "null"]}
+        baseline_counts: {$ref: "#/components/schemas/Metrics"}
+        variant_counts: {$ref: "#/components/schemas/Metrics"}
+        verdict: {type: string, enum: [broken, worse, inconclusive, equivalent, better]}
 
     Role: {type: string, enum: [viewer, submitter, agent, admin]}
 

@@ -25,6 +25,8 @@
     @endif
   </div>
   <p class="answer">${Answer.of(report)}</p>
+  !{var statements = new StatementWording(report);}
+  @if(!statements.summary().isEmpty())<ul>@for(var line : statements.summary())<li>${line}</li>@endfor</ul>@endif
   <p class="muted">
     Run ${report.id().toString()}, submitted by ${report.submittedBy()} at ${Frame.time(report.submittedAt())}: ${Wording.headline(report)}.
     @template.part.labels(labels = report.labels())
@@ -50,6 +52,7 @@
   @if(!report.gates().isEmpty())
     <section class="card"><h2>Gates</h2>@template.part.table(rows = Wording.gateTable(report.gates()), title = "Gates")</section>
   @endif
+  @if(!statements.rows().isEmpty())@template.part.statements(statements = statements)@endif
   !{var notes = NothingCompared.otherNotes(report);}
   @if(!notes.isEmpty())
     <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : notes)<li>${note}</li>@endfor</ul></section>

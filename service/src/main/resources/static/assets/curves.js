@@ -2,7 +2,8 @@
 
 /**
  * Draws lines over the seconds of a trial into an element, in the colours of the stylesheet.
- * Each line is {name, colour, values}. Names are only ever set as text.
+ * Each line is {name, colour, values}, and may have a stretch to shade as during: {from, to, label}.
+ * Names are only ever set as text.
  */
 function drawCurves(element, {unit, lines}) {
   element.plot?.destroy();
@@ -18,7 +19,7 @@ function drawCurves(element, {unit, lines}) {
     const key = add(legend, "span", "key");
     key.innerHTML = '<svg width="20" height="12" aria-hidden="true"><line x1="0" x2="20" y1="6" y2="6"/></svg>';
     key.firstChild.setAttribute("class", line.colour);
-    add(key, "span", "", line.name);
+    add(key, "span", "", line.name + (line.during ? ` (shaded: during, ${line.during.label})` : ""));
     const style = getComputedStyle(key.firstChild);
     return {stroke: style.color, width: 2, dash: style.strokeDasharray.match(/\d+/g)?.map(Number)};
   });
@@ -42,9 +43,19 @@ function drawCurves(element, {unit, lines}) {
         {...axis, size: 48, values: (_, ticks) => ticks.map(tick => compact.format(tick).replace("K", "k"))},
       ],
       series: [{}, ...series],
+      hooks: {drawClear: [plot => lines.forEach((line, index) => shade(plot, line.during, series[index].stroke))]},
     },
     [seconds, ...lines.map(line => seconds.map(second => line.values[second - 1] ?? null))],
     area);
+}
+
+function shade(plot, stretch, colour) {
+  if (!stretch) return;
+  const {left, top, width, height} = plot.bbox;
+  const [from, to] = [stretch.from, stretch.to].map(second => Math.min(left + width, Math.max(left, plot.valToPos(second, "x", true))));
+  plot.ctx.save();
+  Object.assign(plot.ctx, {fillStyle: colour, globalAlpha: 0.18}).fillRect(from, top, Math.max(2, to - from), height);
+  plot.ctx.restore();
 }
 
 function drawAllCurves() {

@@ -70,7 +70,17 @@ public enum Metric {
   HOST_CPU_UTILIZATION,
   OTHER_CPU_FRACTION,
   STEAL_FRACTION,
-  CPU_THROTTLED_MS;
+  CPU_THROTTLED_MS,
+  BUFFERS,
+  LONGEST_STALL_MS,
+  DURING_START_MS,
+  DURING_MS,
+  TPS_BEFORE,
+  TPS_DURING,
+  TPS_AFTER,
+  LATENCY_BEFORE_MS,
+  LATENCY_DURING_MS,
+  LATENCY_AFTER_MS;
 
   /** The metrics that a verdict can rest on. */
   public static Set<Metric> comparable() {

@@ -67,7 +67,7 @@ record Experiment(String name, String workload, String baseline, String changed)
               SMALL_CACHE + "io_method: worker"));
 
   /**
-   * Each workload is named after its value of {@code interleave}, and they run in this order in
+   * Each workload is named after one of the {@code interleaves}, and they run in this order in
    * every round.
    */
   String plan(int rounds, List<String> interleaves) {

@@ -65,7 +65,7 @@ public class HotPathBenchmark {
     account = scope.variable("aid");
     expression = scope.compile(((Command.Assign) script.commands().getFirst()).value());
     step = new SqlStep(0, script.statements().getFirst(), List.of(account));
-    tally = new Tally(job, List.of(script));
+    tally = new Tally(job, List.of(script), true);
 
     // Parameters belong to a connection, although binding them sends nothing.
     bench = new Workbench();

@@ -49,7 +49,36 @@ final class PlanFiles {
   }
 
   private Field variant(Field variant) {
-    return replace(replace(variant, "setup", this::setup), "postgresql_conf", this::conf);
+    Field result = replace(replace(variant, "setup", this::setup), "postgresql_conf", this::conf);
+    return replace(result, "during", during -> replace(during, "sql", this::setup));
+  }
+
+  /** A glob gives one query for each file, named after it. */
+  private Field queries(Field list) {
+    List<Node> queries = new ArrayList<>();
+    for (Field query : list.items()) {
+      Field file = query.get("file");
+      if (!file.isPresent() || !(query.node() instanceof Node.Mapping mapping)) {
+        queries.add(query.node());
+        continue;
+      }
+      if (query.get("text").isPresent()) {
+        file.reject("give file or text, not both");
+      }
+      for (Path path : matches(file)) {
+        Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
+        entries.remove("file");
+        entries.putIfAbsent(
+            "name",
+            new Node.Scalar(
+                String.valueOf(path.getFileName()).replaceFirst("(?i)\\.sql$", ""),
+                true,
+                mapping.line()));
+        entries.put("text", read(path, file, ""));
+        queries.add(new Node.Mapping(entries, mapping.line()));
+      }
+    }
+    return list.holding(new Node.Sequence(queries, list.node().line()));
   }
 
   private Field conf(Field conf) {
@@ -63,6 +92,11 @@ final class PlanFiles {
   private Field workload(Field workload) {
     Field result = replace(workload, "setup", this::setup);
     result = replace(result, "query", this::textOrFile);
+    result =
+        replace(
+            result,
+            "queries",
+            queries -> queries.node() instanceof Node.Sequence ? queries(queries) : queries);
     return replace(result, "scripts", list -> each(list, this::script));
   }
 

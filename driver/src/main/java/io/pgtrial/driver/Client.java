@@ -3,7 +3,7 @@ package io.pgtrial.driver;
 import io.pgtrial.driver.jdbc.Wire;
 
 /** One connection, and the thread's worth of work that is done on it. */
-sealed interface Client permits ScriptClient, TableLoader {
+sealed interface Client permits ScriptClient, QueryClient, TableLoader {
   Wire wire();
 
   /** Works until the phase is over. A fault ends it with a {@link LoadFailure}. */

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Connects a job's clients. */
@@ -22,8 +23,29 @@ final class Clients {
     return switch (job) {
       case Job.Load(int scale) ->
           List.of(new TableLoader(scale, Wire.open(endpoint, Protocol.SIMPLE)));
+      case Job.Queries queries -> connectQueries(queries, seed, endpoint);
       case Job.Scripted scripted -> connectScripted(scripted, scripts, seed, endpoint);
     };
+  }
+
+  private static List<Client> connectQueries(Job.Queries job, long seed, Endpoint endpoint)
+      throws SQLException {
+    List<Wire> wires = new ArrayList<>();
+    try {
+      while (wires.size() < job.clients()) {
+        wires.add(Wire.open(endpoint, Protocol.SIMPLE));
+      }
+      QuerySet queries = new QuerySet(job, wires.getFirst());
+      Prng seeds = new Prng(seed);
+      return IntStream.range(0, wires.size())
+          .<Client>mapToObj(
+              number ->
+                  new QueryClient(number, wires.get(number), queries, new Prng(seeds.nextLong())))
+          .toList();
+    } catch (SQLException e) {
+      wires.forEach(Wire::abort);
+      throw e;
+    }
   }
 
   /** Draws from the seed in pgbench's order, so that each client gets the values it would there. */

@@ -1,13 +1,19 @@
 package io.pgtrial.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.plan.During;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.QueryOutcome;
+import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Wire;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,6 +55,8 @@ public final class Engine {
   private Overhead overhead = Overhead.NONE;
   private Duration paused = Duration.ZERO;
   private double backlog;
+  private @Nullable QuerySet queries;
+  private @Nullable QueryOutcome singleAnswer;
   private long rowsReturned;
 
   public Engine(Job job, long seed) {
@@ -57,10 +65,13 @@ public final class Engine {
     this.scripts =
         switch (job) {
           case Job.Scripted scripted -> scripted.scripts().stream().map(ParsedScript::of).toList();
+          // Each query keeps its own figures, since a histogram for each would take too much
+          // memory.
+          case Job.Queries _ -> List.of(new ParsedScript("queries", 1, List.of(), List.of()));
           case Job.Load _ -> List.of(new ParsedScript("load", 1, List.of(), List.of()));
         };
-    this.tally = new Tally(job, scripts);
-    this.discarded = new Tally(job, scripts);
+    this.tally = new Tally(job, scripts, true);
+    this.discarded = new Tally(job, scripts, false);
     this.budget = new Budget(job.stop(), job.clients());
   }
 
@@ -82,8 +93,32 @@ public final class Engine {
               : "";
       throw new LoadFailure("connecting " + job.clients() + " clients" + advice, e);
     }
+    queries = clients.getFirst() instanceof QueryClient client ? client.queries() : null;
     threads = new ClientThreads(clients.size(), job.rate() != null);
     flushStatistics();
+  }
+
+  /**
+   * Takes the answers of a job's queries, before they are measured, or of its single query,
+   * afterwards.
+   */
+  public void inspect(boolean keepsRows) {
+    Wire wire = clients.getFirst().wire();
+    if (queries != null) {
+      queries.inspect(wire, keepsRows);
+      flushStatistics();
+    } else {
+      singleAnswer = SingleAnswer.of(scripts.getFirst(), wire, keepsRows).orElse(null);
+    }
+  }
+
+  /** Has the SQL run beside the next measurement, which must be whole and have a duration. */
+  public void runBeside(During during, Endpoint endpoint) {
+    try {
+      tally.runBeside(new Migration(during, endpoint));
+    } catch (SQLException e) {
+      throw new LoadFailure("connecting for during", e);
+    }
   }
 
   /** Executes unmeasured. Every client has finished its last transaction when this returns. */
@@ -116,7 +151,10 @@ public final class Engine {
     }
     overhead = overhead.plusSince(before);
     rowsReturned += rowsReturnedSoFar() - rowsBefore;
-    rows = job.stop().timed() || job instanceof Job.Load ? null : clients.getFirst().wire().rows();
+    rows =
+        job instanceof Job.Scripted && !job.stop().timed()
+            ? clients.getFirst().wire().rows()
+            : null;
     flushStatistics();
     return result;
   }
@@ -127,10 +165,11 @@ public final class Engine {
     return new Measurement(
         metrics,
         Latencies.encode(tally.latencies()),
-        tally.figures(),
+        figures(),
         rows,
         paused,
-        flags(metrics));
+        flags(metrics),
+        Optional.ofNullable(tally.migration()).flatMap(Migration::blocking).orElse(null));
   }
 
   public Optional<String> explain() {
@@ -149,6 +188,7 @@ public final class Engine {
     }
     clients = List.of();
     threads.close();
+    Optional.ofNullable(tally.migration()).ifPresent(Migration::close);
   }
 
   /** Short slices share a sample, until they have come to the next whole second. */
@@ -159,12 +199,26 @@ public final class Engine {
     elapsedNanos.add(phase.elapsedNanos());
     backlog += phase.backlog();
     unsampledNanos += phase.unsampledNanos();
-    if (slice.length() == null
-        || left.isSpent()
+    SliceResult result = phase.result();
+    boolean moreQueries = job.goesByStatement() && requireNonNull(queries).hasNext();
+    if (((slice.length() == null || left.isSpent()) && !moreQueries)
         || (sampledNanos + unsampledNanos) / SECOND > sampledNanos / SECOND) {
       sample(0, samples);
     }
-    return phase.result();
+    return moreQueries
+        ? new SliceResult(result.transactions(), result.millis(), 0, 0, false)
+        : result;
+  }
+
+  private List<ScriptFigures> figures() {
+    return queries != null
+        ? queries.figures()
+        : tally.figures().stream()
+            .map(
+                script ->
+                    new ScriptFigures(
+                        script.name(), script.metrics(), script.statements(), singleAnswer))
+            .toList();
   }
 
   private void sample(long furtherNanos, Consumer<Sample> samples) {
@@ -187,16 +241,21 @@ public final class Engine {
     double elapsedMillis =
         job.stop().timed()
             ? Latencies.millis((double) measuredNanos())
-            : Tally.medianMillis(elapsedNanos);
+            : queries != null ? queries.weightedMillis() : Tally.medianMillis(elapsedNanos);
     Metrics metrics = Metrics.NONE.with(Metric.ELAPSED_MS, elapsedMillis);
     if (job.stop().timed()) {
       metrics =
-          metrics.with(
-              Metric.TPS, (double) recorded.count(Metric.TRANSACTIONS) * 1000 / elapsedMillis);
+          metrics
+              .with(Metric.TPS, (double) recorded.count(Metric.TRANSACTIONS) * 1000 / elapsedMillis)
+              .with(Metric.LONGEST_STALL_MS, tally.longestStallMillis());
+    }
+    Migration migration = tally.migration();
+    if (migration != null) {
+      metrics = metrics.with(migration.metrics(measuredNanos()));
     }
     return metrics
         .with(recorded)
-        .with(Metric.ROWS_RETURNED, rowsReturned)
+        .with(Metric.ROWS_RETURNED, Optional.of(rowsReturned).filter(_ -> queries == null))
         .with(Metric.DRIVER_CPU_MS, Latencies.millis((double) overhead.cpuNanos()))
         .with(Metric.DRIVER_GC_MS, overhead.gcMillis());
   }

@@ -39,16 +39,7 @@ final class IndexWork {
 
   /** The lines to add to a statement's plan, as {@link PlanText} has them. */
   List<String> lines(Wire wire, String statement, List<String> plan) throws SQLException {
-    List<String> scans =
-        plan.stream().filter(line -> line.matches(".*Index (Only )?Scan.*")).toList();
-    if (scans.isEmpty()) {
-      return List.of();
-    }
-    List<Rows> found = new ArrayList<>();
-    wire.execute(CANDIDATES.formatted(wire.literal(String.join(" ", scans) + " ")), found);
-    Map<String, String> leadingColumns =
-        found.getFirst().values().stream()
-            .collect(toMap(List::getFirst, List::getLast, (first, _) -> first));
+    Map<String, String> leadingColumns = leadingColumns(wire, plan);
     if (leadingColumns.isEmpty()) {
       return List.of();
     }
@@ -56,15 +47,33 @@ final class IndexWork {
         wire.majorVersion() < FIRST_VERSION_WITH_SKIP_SCAN
             ? List.of()
             : List.of(PlanText.SKIP_SCAN_UNKNOWN);
-    return analyze(wire, statement)
-        .map(
-            root ->
-                nodes(root)
-                    .filter(
-                        node -> leadingColumns.containsKey(node.path("Index Name").asString("")))
-                    .flatMap(node -> describe(node, leadingColumns))
-                    .toList())
-        .orElse(unknown);
+    return analyze(wire, statement).map(root -> describeAll(root, leadingColumns)).orElse(unknown);
+  }
+
+  /** The same lines, for a statement that has been analysed already. */
+  static List<String> lines(Wire wire, List<String> plan, JsonNode analysed) throws SQLException {
+    return describeAll(analysed, leadingColumns(wire, plan));
+  }
+
+  /** The first column of each B-tree of several that the plan uses, by the index's name. */
+  private static Map<String, String> leadingColumns(Wire wire, List<String> plan)
+      throws SQLException {
+    List<String> scans =
+        plan.stream().filter(line -> line.matches(".*Index (Only )?Scan.*")).toList();
+    if (scans.isEmpty()) {
+      return Map.of();
+    }
+    List<Rows> found = new ArrayList<>();
+    wire.execute(CANDIDATES.formatted(wire.literal(String.join(" ", scans) + " ")), found);
+    return found.getFirst().values().stream()
+        .collect(toMap(List::getFirst, List::getLast, (first, _) -> first));
+  }
+
+  private static List<String> describeAll(JsonNode root, Map<String, String> leadingColumns) {
+    return nodes(root)
+        .filter(node -> leadingColumns.containsKey(node.path("Index Name").asString("")))
+        .flatMap(node -> describe(node, leadingColumns))
+        .toList();
   }
 
   private Optional<JsonNode> analyze(Wire wire, String statement) throws SQLException {

@@ -2,6 +2,7 @@ package io.pgtrial.driver;
 
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.run.Blocking;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScriptFigures;
 import java.time.Duration;
@@ -23,4 +24,5 @@ public record Measurement(
     List<ScriptFigures> scripts,
     @Nullable Long rows,
     Duration paused,
-    List<String> flags) {}
+    List<String> flags,
+    @Nullable Blocking blockedBy) {}

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class Phase {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
+  private interface Work {
+    void run(Phase phase) throws InterruptedException;
+  }
+
   final Tally tally;
   final @Nullable Arrivals arrivals;
   final Budget budget;
@@ -39,6 +43,9 @@ final class Phase {
 
   /** Written before {@code started} opens, which publishes it. */
   private long startNanos;
+
+  /** The load goes on past its duration until then, which is for ever while a migration runs. */
+  private volatile long extendedUntil;
 
   private long elapsedNanos;
   private long sampledUntil;
@@ -59,14 +66,14 @@ final class Phase {
 
   /** Whether it is too late to start a transaction. */
   boolean isOver(long time) {
-    return time >= durationNanos || failure.get() != null;
+    return (time >= durationNanos && time >= extendedUntil) || failure.get() != null;
   }
 
   /**
    * Whether it is too late to try a transaction again. The end of a slice is no reason to give up.
    */
   boolean isJobOver(long time) {
-    return time >= budget.nanosLeft() || failure.get() != null;
+    return (time >= budget.nanosLeft() && time >= extendedUntil) || failure.get() != null;
   }
 
   /** Returns the time of waking. */
@@ -101,16 +108,36 @@ final class Phase {
   void run(List<Client> clients, ClientThreads threads, LongConsumer eachSecond)
       throws InterruptedException {
     CountDownLatch ready = new CountDownLatch(clients.size());
-    CountDownLatch finished = new CountDownLatch(clients.size());
+    Migration migration = tally.migration();
+    CountDownLatch finished = new CountDownLatch(clients.size() + (migration == null ? 0 : 1));
     // The other clients may be waiting for a lock that the failed one holds, or be asleep.
     Runnable abortAll =
         () -> {
           clients.forEach(client -> client.wire().abort());
           threads.close();
+          if (migration != null) {
+            migration.close();
+          }
         };
+    if (migration != null) {
+      extendedUntil = Long.MAX_VALUE;
+      Thread.ofPlatform()
+          .name("migration")
+          .daemon()
+          .start(
+              () ->
+                  work(
+                      phase -> {
+                        migration.run(phase);
+                        extendedUntil = now();
+                      },
+                      new CountDownLatch(1),
+                      finished,
+                      abortAll));
+    }
     for (int index = 0; index < clients.size(); index++) {
       Client client = clients.get(index);
-      threads.run(index, () -> work(client, ready, finished, abortAll));
+      threads.run(index, () -> work(client::run, ready, finished, abortAll));
     }
     try {
       ready.await();
@@ -131,7 +158,8 @@ final class Phase {
         switch (budget.stop) {
           case StopCondition.Once _ -> lastEnd.get() - firstBegin.get();
           case StopCondition.Transactions _ -> lastEnd.get();
-          case StopCondition.After _ -> Math.max(lastEnd.get(), durationNanos);
+          case StopCondition.After _ ->
+              Math.max(lastEnd.get(), Math.max(durationNanos, extendedUntil));
         };
     budget.spendNanos(elapsedNanos);
   }
@@ -156,15 +184,19 @@ final class Phase {
 
   /** Arrivals that were due before the end and that no client took. */
   double backlog() {
-    return arrivals == null ? 0 : arrivals.backlog(Math.min(durationNanos, lastEnd.get()));
+    return arrivals == null
+        ? 0
+        : arrivals.backlog(Math.min(Math.max(durationNanos, extendedUntil), lastEnd.get()));
   }
 
   private void awaitEnd(CountDownLatch finished, LongConsumer eachSecond)
       throws InterruptedException {
-    for (long tick = SECOND; tick < durationNanos; tick += SECOND) {
+    for (long tick = SECOND; tick < Math.max(durationNanos, extendedUntil); tick += SECOND) {
       // At a low rate, the last arrival can come seconds before the duration ends.
       if (finished.await(tick - now(), TimeUnit.NANOSECONDS)
-          && (failure.get() != null || !(budget.stop instanceof StopCondition.After))) {
+          && (failure.get() != null
+              || !(budget.stop instanceof StopCondition.After)
+              || tick >= durationNanos)) {
         break;
       }
       long now = sleepUntil(tick);
@@ -174,12 +206,11 @@ final class Phase {
     finished.await();
   }
 
-  private void work(
-      Client client, CountDownLatch ready, CountDownLatch finished, Runnable abortAll) {
+  private void work(Work work, CountDownLatch ready, CountDownLatch finished, Runnable abortAll) {
     try {
       ready.countDown();
       started.await();
-      client.run(this);
+      work.run(this);
     } catch (InterruptedException | RuntimeException | Error e) {
       if (failure.compareAndSet(null, e)) {
         abortAll.run();

@@ -45,6 +45,10 @@ final class QueryPlans {
     this.clients = clients.stream().map(ScriptClient.class::cast).toList();
   }
 
+  static boolean isExplainable(String statement) {
+    return EXPLAINABLE.matcher(statement).matches();
+  }
+
   /** The plans in the layout of {@link PlanText}. A statement that no client executed has none. */
   Optional<String> text() {
     List<Place> places =
@@ -73,7 +77,7 @@ final class QueryPlans {
             command -> {
               List<Command.Sql> parts = SqlScanner.split(withParameters(commands.get(command)));
               return IntStream.range(0, parts.size())
-                  .filter(part -> EXPLAINABLE.matcher(parts.get(part).text()).matches())
+                  .filter(part -> isExplainable(parts.get(part).text()))
                   .mapToObj(part -> new Place(script, command, commands.get(command), part));
             });
   }

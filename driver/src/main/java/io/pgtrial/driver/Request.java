@@ -1,6 +1,7 @@
 package io.pgtrial.driver;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.pgtrial.api.plan.During;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.jdbc.Endpoint;
@@ -13,6 +14,10 @@ public sealed interface Request {
   record Begin(int session, Job job, long seed) implements Request {}
 
   record Connect(int session, Endpoint endpoint) implements Request {}
+
+  record Inspect(int session, boolean keepsRows) implements Request {}
+
+  record RunBeside(int session, During during, Endpoint endpoint) implements Request {}
 
   record WarmUp(int session, StopCondition stop) implements Request {}
 

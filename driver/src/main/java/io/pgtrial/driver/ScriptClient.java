@@ -79,6 +79,7 @@ final class ScriptClient implements Client {
         now = phase.sleepUntil(scheduled);
         if (now - scheduled > latencyLimitNanos) {
           phase.tally.script(script).count(Metric.SKIPPED_TRANSACTIONS);
+          phase.tally.gaveUpAfter(now - scheduled);
           continue;
         }
       }
@@ -111,6 +112,7 @@ final class ScriptClient implements Client {
       if (tries >= maxTries || late || phase.isJobOver(end)) {
         tally.count(Metric.FAILED_TRANSACTIONS);
         tally.count(failure);
+        phase.tally.gaveUpAfter(end - scheduled);
         return end;
       }
       if (tries == 1) {

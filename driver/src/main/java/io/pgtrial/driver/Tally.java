@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,22 @@ final class Tally {
   private final Map<Metric, List<Long>> stepNanos = new EnumMap<>(Metric.class);
   private final Histogram second = Latencies.empty();
   private long failuresSampled;
+
+  /** False for the tally of unmeasured load. */
+  final boolean counts;
+
+  /** Of the transactions that failed or were skipped, which no histogram has. */
+  private final LongAccumulator longestUnrecordedNanos = new LongAccumulator(Math::max, 0);
+
+  /** It is set before the phase that it runs in. */
+  private @Nullable Migration migration;
+
   private volatile boolean extraRoundTrips;
 
   private record OpenLoop(ConcurrentTimes serviceTimes, ConcurrentTimes scheduleLags) {}
 
-  Tally(Job job, List<ParsedScript> parsed) {
+  Tally(Job job, List<ParsedScript> parsed, boolean counts) {
+    this.counts = counts;
     int stripes =
         Math.min(job.clients(), Math.min(Runtime.getRuntime().availableProcessors(), MAX_STRIPES));
     openLoop =
@@ -65,10 +77,32 @@ final class Tally {
   /** Records a successful transaction. In a closed loop it is scheduled when it begins. */
   void succeeded(int client, int script, long scheduled, long begin, long end) {
     scripts.get(script).latencies.record(client, end - scheduled);
+    if (migration != null) {
+      migration.record(scheduled, end);
+    }
     if (openLoop != null) {
       openLoop.serviceTimes().record(client, end - begin);
       openLoop.scheduleLags().record(client, begin - scheduled);
     }
+  }
+
+  void gaveUpAfter(long nanos) {
+    longestUnrecordedNanos.accumulate(nanos);
+  }
+
+  /** The longest that any transaction took or waited, up to the last sample. */
+  double longestStallMillis() {
+    return Math.max(
+        Latencies.percentileMillis(latencies(), 100),
+        Latencies.millis((double) longestUnrecordedNanos.get()));
+  }
+
+  void runBeside(Migration beside) {
+    migration = beside;
+  }
+
+  @Nullable Migration migration() {
+    return migration;
   }
 
   /** Records one step of a load. Only its single client calls this. */

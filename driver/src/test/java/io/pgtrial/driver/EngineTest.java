@@ -71,7 +71,7 @@ class EngineTest {
   void recordingAMillionTransactionsKeepsNoMoreThanRecordingAThousand() {
     Job job = TestServer.job("type: select-only");
     Tally tally =
-        new Tally(job, List.of(ParsedScript.of(((Job.Scripted) job).scripts().getFirst())));
+        new Tally(job, List.of(ParsedScript.of(((Job.Scripted) job).scripts().getFirst())), true);
     com.sun.management.ThreadMXBean threads =
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     LongUnaryOperator allocatedBy =

@@ -147,6 +147,7 @@ final class FakeAgent {
             slicing,
             null,
             null,
+            null,
             null);
     Metrics metrics =
         Latencies.summarize(histogram)

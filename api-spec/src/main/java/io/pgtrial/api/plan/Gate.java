@@ -2,19 +2,37 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One limit on one variant in one scenario. A gate in the plan's text stands for all that it
  * covers.
  *
  * @param limit a share for {@code max_regression}; otherwise in the metric's unit
+ * @param statement the query or script that it judges, or {@link #EVERY_STATEMENT}; absent for the
+ *     whole workload
  */
-public record Gate(Scenario scenario, Variant variant, Metric metric, Kind kind, double limit) {
+public record Gate(
+    Scenario scenario,
+    Variant variant,
+    Metric metric,
+    Kind kind,
+    double limit,
+    @Nullable String statement) {
+  public static final String EVERY_STATEMENT = "*";
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Gate(Scenario scenario, Variant variant, Metric metric, Kind kind, double limit) {
+    this(scenario, variant, metric, kind, limit, null);
+  }
+
   /** The key that gives the limit. */
   public enum Kind {
     MAX_REGRESSION,
     MAX,
-    MIN;
+    MIN,
+    /** The variant must return what the baseline does, and fail in no query that works there. */
+    ANSWERS;
 
     @Override
     public String toString() {

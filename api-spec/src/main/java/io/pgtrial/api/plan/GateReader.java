@@ -6,16 +6,32 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's gates, and expands each to the scenarios and variants that it covers. */
 final class GateReader {
   static final List<String> KEYS =
-      List.of("workload", "scenario", "variant", "metric", "max_regression", "max", "min");
+      List.of(
+          "workload",
+          "scenario",
+          "variant",
+          "metric",
+          "max_regression",
+          "max",
+          "min",
+          "statement",
+          "answers");
+
+  /** What is counted for each query. These hardly vary, so they can gate on a noisy host. */
+  private static final Set<Metric> QUERY_COUNTS =
+      Set.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES);
+
   private static final int MAX_GATES = 10_000;
   private static final int MAX_REGRESSION_PERCENT = 100_000;
 
@@ -35,7 +51,8 @@ final class GateReader {
       String variant,
       Metric metric,
       Gate.Kind kind,
-      double limit) {}
+      double limit,
+      @Nullable String statement) {}
 
   GateReader(
       Set<String> workloads, List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
@@ -55,17 +72,55 @@ final class GateReader {
     Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
     List<Variant> chosen = variants(gate.get("variant"));
     for (Scenario scenario : scenarios(gate)) {
-      Metric metric = named.orElse(scenario.metric());
-      scenario.whyNotMeasured(metric).ifPresent(gate.get("metric")::reject);
+      String statement = statement(gate.get("statement"), scenario);
+      Metric metric =
+          named.orElse(statement == null ? scenario.metric() : scenario.statementMetric());
+      (statement == null
+              ? scenario.whyNotMeasured(metric)
+              : whyNotMeasuredForAStatement(scenario, metric))
+          .ifPresent(gate.get("metric")::reject);
       limits.forEach(
           (kind, limit) -> {
-            if (kind == Gate.Kind.MAX_REGRESSION) {
+            if (kind == Gate.Kind.MAX_REGRESSION
+                && !(statement != null && QUERY_COUNTS.contains(metric))) {
               checkRegression(gate.get(kind.toString()), metric, limit);
             }
+            if (kind == Gate.Kind.ANSWERS && !scenario.hasAnswers()) {
+              gate.get("answers").reject("only sql and queries workloads have answers");
+            }
             covered(gate, chosen, scenario, kind)
-                .forEach(variant -> add(new Gate(scenario, variant, metric, kind, limit), gate));
+                .forEach(
+                    variant ->
+                        add(new Gate(scenario, variant, metric, kind, limit, statement), gate));
           });
     }
+  }
+
+  private static @Nullable String statement(Field field, Scenario scenario) {
+    if (!field.isPresent()) {
+      return null;
+    }
+    List<String> names = scenario.job().statementNames();
+    if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
+      field.reject("statement needs a workload of queries, or a mix of scripts with a name each");
+      return null;
+    }
+    return field.name().equals(Optional.of(Gate.EVERY_STATEMENT))
+        ? Gate.EVERY_STATEMENT
+        : field.reference("statement", names).orElse(null);
+  }
+
+  private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {
+    Set<Metric> measured = EnumSet.of(scenario.statementMetric());
+    measured.addAll(
+        scenario.type() == WorkloadType.QUERIES
+            ? QUERY_COUNTS
+            : EnumSet.range(Metric.LATENCY_MEAN_MS, Metric.FAILED_TRANSACTIONS));
+    return measured.contains(metric)
+        ? Optional.empty()
+        : Optional.of(
+            "a statement of this workload has "
+                + measured.stream().map(Metric::toString).collect(joining(", ")));
   }
 
   private void add(Gate gate, Field source) {
@@ -80,7 +135,8 @@ final class GateReader {
             gate.variant().name(),
             gate.metric(),
             gate.kind(),
-            gate.limit()),
+            gate.limit(),
+            gate.statement()),
         gate);
   }
 
@@ -88,14 +144,17 @@ final class GateReader {
     Map<Gate.Kind, Double> limits = new EnumMap<>(Gate.Kind.class);
     for (Gate.Kind kind : Gate.Kind.values()) {
       Field limit = gate.get(kind.toString());
-      (kind == Gate.Kind.MAX_REGRESSION
-              ? limit.share(0, MAX_REGRESSION_PERCENT)
-              : limit.number(0, Long.MAX_VALUE))
-          .ifPresent(value -> limits.put(kind, value));
+      Optional<Double> value =
+          switch (kind) {
+            case MAX_REGRESSION -> limit.share(0, MAX_REGRESSION_PERCENT);
+            case MAX, MIN -> limit.number(0, Long.MAX_VALUE);
+            case ANSWERS -> limit.choice(List.of("same")).map(_ -> 0.0);
+          };
+      value.ifPresent(given -> limits.put(kind, given));
     }
     if (Arrays.stream(Gate.Kind.values())
         .noneMatch(kind -> gate.get(kind.toString()).isPresent())) {
-      gate.reject("a gate needs max_regression, max or min");
+      gate.reject("a gate needs max_regression, max or min, or answers: same");
     }
     if (limits.getOrDefault(Gate.Kind.MIN, 0.0)
         > limits.getOrDefault(Gate.Kind.MAX, Double.MAX_VALUE)) {
@@ -123,15 +182,16 @@ final class GateReader {
         running.stream()
             .filter(
                 variant ->
-                    kind != Gate.Kind.MAX_REGRESSION || !variant.name().equals(baseline.name()))
+                    kind == Gate.Kind.MAX
+                        || kind == Gate.Kind.MIN
+                        || !variant.name().equals(baseline.name()))
             .toList();
     if (covered.isEmpty() && !chosen.isEmpty()) {
       gate.get("variant")
           .reject(
               running.isEmpty()
                   ? "this variant does not run the workload " + scenario.workload()
-                  : "max_regression needs a variant to compare with the baseline, "
-                      + baseline.name());
+                  : kind + " needs a variant to compare with the baseline, " + baseline.name());
     }
     return covered;
   }

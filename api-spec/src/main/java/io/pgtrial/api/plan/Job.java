@@ -17,6 +17,23 @@ public sealed interface Job {
   /** Transactions a second over all clients; absent in a closed loop. */
   @Nullable Double rate();
 
+  /** Whether each of the job's statements is measured in a turn of its own. */
+  default boolean goesByStatement() {
+    return this instanceof Queries && !stop().timed();
+  }
+
+  /**
+   * The names of the parts that get verdicts of their own: its queries, or the scripts of a mix.
+   */
+  default List<String> statementNames() {
+    return switch (this) {
+      case Queries job -> job.queries().stream().map(Query::name).toList();
+      case Scripted job ->
+          job.scripts().size() > 1 ? job.scripts().stream().map(Script::name).toList() : List.of();
+      case Load _ -> List.of();
+    };
+  }
+
   /**
    * Clients that execute scripts, as pgbench's do.
    *
@@ -33,6 +50,21 @@ public sealed interface Job {
       int maxTries,
       @Nullable Duration latencyLimit)
       implements Job {}
+
+  /**
+   * The user's statements, each in a transaction that is rolled back. Unless the job is timed, they
+   * are measured one after the other.
+   *
+   * @param statementTimeout after this long, an execution is cancelled and counts as its query's
+   *     error
+   */
+  record Queries(List<Query> queries, int clients, StopCondition stop, Duration statementTimeout)
+      implements Job {
+    @Override
+    public @Nullable Double rate() {
+      return null;
+    }
+  }
 
   /** Creates and fills pgbench's tables through COPY, as {@code pgbench -i} does. */
   record Load(int scale) implements Job {

@@ -75,7 +75,8 @@ final class PlanReader {
             workloads,
             expansion);
     List<Variant> variants =
-        new VariantReader(plan, workloads, expansion).read(plan.get("variants").required());
+        new VariantReader(plan, workloads, scenarios, expansion)
+            .read(plan.get("variants").required());
     Optional<Variant> baseline = baseline(plan.get("baseline"), variants, workloads);
     List<Gate> gates =
         baseline

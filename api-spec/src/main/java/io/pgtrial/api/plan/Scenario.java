@@ -161,10 +161,26 @@ public record Scenario(
     if (wanted == Metric.ELAPSED_MS && job.stop() instanceof StopCondition.After) {
       return Optional.of("elapsed_ms would only repeat the duration; use tps or a latency");
     }
+    if (!job.stop().timed() && wanted.compareTo(Metric.LONGEST_STALL_MS) >= 0) {
+      return Optional.of(wanted + " needs a timed workload");
+    }
+    if (wanted == Metric.BUFFERS) {
+      return Optional.of("buffers are counted for each query, so the gate needs a statement");
+    }
     if (job.rate() == null && wanted.toString().matches("(service_time|schedule_lag)_.*")) {
       return Optional.of(wanted + " needs a rate");
     }
     return Optional.empty();
+  }
+
+  /** Whether the rows that it returns are compared between variants. */
+  public boolean hasAnswers() {
+    return type == WorkloadType.SQL || type == WorkloadType.QUERIES;
+  }
+
+  /** What the verdicts of its statements rest on. */
+  public Metric statementMetric() {
+    return job.stop().timed() ? Metric.LATENCY_MEAN_MS : Metric.ELAPSED_MS;
   }
 
   public Duration leastDuration() {

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PostgreSQL version plus settings.
@@ -16,6 +17,7 @@ import java.util.Set;
  * @param setup statements to run after a workload's own setup
  * @param setupOrigins the file and line of each of those statements
  * @param conf the lines of its {@code postgresql_conf}, which {@code settings} override
+ * @param during what runs beside the load of each timed trial
  */
 public record Variant(
     String name,
@@ -26,7 +28,8 @@ public record Variant(
     Set<String> workloads,
     List<String> setup,
     List<String> setupOrigins,
-    Map<String, String> conf) {
+    Map<String, String> conf,
+    @Nullable During during) {
   public static final String IO_METHOD = "io_method";
 
   /** Written as a setting, but chosen when a cluster is created. Its value is on or off. */
@@ -41,14 +44,15 @@ public record Variant(
       Set<String> match,
       Set<String> workloads,
       List<String> setup) {
-    this(name, server, isTarget, settings, match, workloads, setup, List.of(), Map.of());
+    this(name, server, isTarget, settings, match, workloads, setup, List.of(), Map.of(), null);
   }
 
   /** This variant with further settings. */
   public Variant with(Map<String, String> more) {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(more);
-    return new Variant(name, server, isTarget, all, match, workloads, setup, setupOrigins, conf);
+    return new Variant(
+        name, server, isTarget, all, match, workloads, setup, setupOrigins, conf, during);
   }
 
   public boolean runs(String workload) {

@@ -26,7 +26,8 @@ final class VariantReader {
           "matrix",
           "match",
           "workloads",
-          "setup");
+          "setup",
+          "during");
 
   private static final int MAX_VARIANTS = 200;
   private static final int MAX_MATRIX_SETTINGS = 16;
@@ -40,10 +41,13 @@ final class VariantReader {
   private final Map<String, String> sharedSettings;
   private final Map<String, String> sharedConf;
   private final Set<String> allWorkloads;
+  private final List<Scenario> scenarios;
   private final Expansion expansion;
   private final Map<String, Variant> variants = new LinkedHashMap<>();
 
-  VariantReader(Field plan, Set<String> allWorkloads, Expansion expansion) {
+  VariantReader(
+      Field plan, Set<String> allWorkloads, List<Scenario> scenarios, Expansion expansion) {
+    this.scenarios = scenarios;
     this.expansion = expansion;
     this.sharedSettings = settings(plan.get("settings"));
     this.sharedConf = ConfReader.read(plan.get("postgresql_conf"));
@@ -76,6 +80,16 @@ final class VariantReader {
     fixed.keySet().removeAll(match);
     Set<String> workloads = workloads(variant.get("workloads"));
     Setup setup = Setup.read(variant.get("setup"));
+    Optional<During> during = During.read(variant.get("during"));
+    during
+        .filter(_ -> !scenarios.isEmpty())
+        .flatMap(
+            each ->
+                each.whyImpossible(
+                    scenarios.stream()
+                        .filter(scenario -> workloads.contains(scenario.workload()))
+                        .toList()))
+        .ifPresent(variant.get("during")::reject);
     // A server has one configuration file, so a variant's replaces the plan's.
     Map<String, String> conf =
         variant.get("postgresql_conf").isPresent()
@@ -101,7 +115,8 @@ final class VariantReader {
                   workloads,
                   setup.statements(),
                   setup.origins(),
-                  conf))
+                  conf,
+                  during.orElse(null)))
           != null) {
         variant
             .get("name")

@@ -18,6 +18,10 @@ public final class WholeTrials {
     if (scenario.job().rate() != null || scenario.searchesRate()) {
       return Optional.of("at a rate, the pauses between slices would let a backlog drain");
     }
+    if (scenario.job().stop().timed()
+        && variants.stream().anyMatch(variant -> variant.during() != null)) {
+      return Optional.of("the SQL of during cannot be paused between turns");
+    }
     if (variants.stream().anyMatch(Variant::isTarget)) {
       return Optional.of("an existing server cannot be suspended between its turns");
     }
@@ -32,7 +36,9 @@ public final class WholeTrials {
     if (variants.size() < 2) {
       return Optional.of("only one variant runs it");
     }
-    return !scenario.job().stop().timed() && scenario.executions() == 1
+    return !scenario.job().stop().timed()
+            && scenario.executions() == 1
+            && !scenario.job().goesByStatement()
         ? Optional.of("one execution cannot be cut into slices; give it more executions")
         : Optional.empty();
   }

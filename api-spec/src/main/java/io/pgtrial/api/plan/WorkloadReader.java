@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one scenario of a workload. Errors that scenarios share are reported once. */
@@ -30,6 +31,7 @@ final class WorkloadReader {
   private static final int MAX_CLIENTS = 10_000;
   private static final int MAX_EXECUTIONS = 1000;
   private static final int MAX_EXTENSIONS = 200;
+  private static final Duration DEFAULT_STATEMENT_TIMEOUT = Duration.ofSeconds(30);
   private static final long MAX_RATE = 1_000_000_000;
 
   /** What a workload takes from the plan unless it says otherwise. */
@@ -86,7 +88,11 @@ final class WorkloadReader {
     expansion.add(
         sweeps.size() * (sql.setup().statements().size() + sql.variables().size()), workload);
     Pacing own = Pacing.read(workload);
-    Pacing pacing = own.interleave() == null ? new Pacing(own.rounds(), ofPlan.interleave()) : own;
+    Interleave inherited =
+        ofPlan.interleave() == null && type.get() == WorkloadType.QUERIES
+            ? new Interleave.Auto()
+            : ofPlan.interleave();
+    Pacing pacing = own.interleave() == null ? new Pacing(own.rounds(), inherited) : own;
     DatabaseLocale database = DatabaseLocale.read(workload.get("database")).over(ofPlan.database());
     List<Scenario> scenarios =
         sweeps.stream()
@@ -100,8 +106,14 @@ final class WorkloadReader {
   }
 
   private Scenario scenario() {
-    Job job = type == WorkloadType.LOAD ? new Job.Load(scale()) : scripted();
+    Job job =
+        type == WorkloadType.LOAD
+            ? new Job.Load(scale())
+            : type == WorkloadType.QUERIES ? queries() : scripted();
     Cache cache = keys.get("cache").choice(List.of(Cache.values())).orElse(type.defaultCache());
+    if (type == WorkloadType.QUERIES && cache == Cache.COLD) {
+      keys.get("cache").reject("queries run warm or keep; measure a cold query as a sql workload");
+    }
     if (job.stop().timed() && keys.get("executions").isPresent()) {
       keys.get("executions").reject("executions applies only to a workload that is not timed");
     }
@@ -184,6 +196,24 @@ final class WorkloadReader {
       return List.of();
     }
     return names.stream().flatMap(name -> name.required().name().stream()).toList();
+  }
+
+  private Job queries() {
+    StopCondition stop = stopCondition();
+    if (!stop.timed()) {
+      Stream.of("clients", "warmup", "metric")
+          .map(keys::get)
+          .filter(Field::isPresent)
+          .forEach(
+              key ->
+                  key.reject(
+                      "this key needs a duration, without which the queries run one at a time"));
+    }
+    return new Job.Queries(
+        sql.queries(),
+        integer("clients", 1, MAX_CLIENTS, 1),
+        stop,
+        keys.get("statement_timeout").positiveDuration().orElse(DEFAULT_STATEMENT_TIMEOUT));
   }
 
   private Job scripted() {

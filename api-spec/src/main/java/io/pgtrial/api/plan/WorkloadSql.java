@@ -14,7 +14,11 @@ import java.util.regex.Pattern;
  * @param scripts none for a built-in type
  */
 record WorkloadSql(
-    Setup setup, Protocol protocol, Map<String, String> variables, List<Script> scripts) {
+    Setup setup,
+    Protocol protocol,
+    Map<String, String> variables,
+    List<Script> scripts,
+    List<Query> queries) {
   private static final Pattern VARIABLE = Pattern.compile(ScriptParser.NAME);
 
   static WorkloadSql read(Field workload, WorkloadType type) {
@@ -35,6 +39,11 @@ record WorkloadSql(
           case SQL -> List.of(SqlReader.query(workload.get("query")));
           default -> List.of();
         };
-    return new WorkloadSql(Setup.read(workload.get("setup")), protocol, variables, scripts);
+    return new WorkloadSql(
+        Setup.read(workload.get("setup")),
+        protocol,
+        variables,
+        scripts,
+        type == WorkloadType.QUERIES ? QueryReader.read(workload.get("queries")) : List.of());
   }
 }

@@ -17,7 +17,8 @@ public enum WorkloadType {
   TPCB(Tables.PGBENCH, "scale"),
   SIMPLE_UPDATE(Tables.PGBENCH, "scale"),
   SELECT_ONLY(Tables.PGBENCH, "scale"),
-  SCRIPT(Tables.NONE, "scripts variables scale");
+  SCRIPT(Tables.NONE, "scripts variables scale"),
+  QUERIES(Tables.NONE, "queries statement_timeout clients duration warmup reset");
 
   /** The built-in tables that a workload starts from. */
   enum Tables {
@@ -69,7 +70,9 @@ public enum WorkloadType {
     if (tables != Tables.SCAN) {
       keys.add("dataset");
     }
-    if (!usesUpDataset()) {
+    if (this == QUERIES) {
+      keys.remove("executions");
+    } else if (!usesUpDataset()) {
       keys.add("reset");
       keys.addAll(CLIENT_KEYS);
     }
@@ -93,7 +96,7 @@ public enum WorkloadType {
   }
 
   Cache defaultCache() {
-    return alwaysTimed() ? Cache.WARM : this == LOAD ? Cache.KEEP : Cache.COLD;
+    return alwaysTimed() || this == QUERIES ? Cache.WARM : this == LOAD ? Cache.KEEP : Cache.COLD;
   }
 
   @Override

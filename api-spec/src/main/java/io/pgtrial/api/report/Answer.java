@@ -97,6 +97,13 @@ public final class Answer {
           return "The gate on %s cannot pass, since trials were lost and those that remain may flatter it."
               .formatted(Wording.subject(first, false));
         }
+        if (first.estimate() == null && first.detail() != null) {
+          return "The gate on %s %s: %s."
+              .formatted(
+                  Wording.subject(first, false),
+                  outcome == Outcome.FAILED ? "failed" : "could not be settled",
+                  first.detail());
+        }
         return "%s %s. For %s, the estimate is %s and the limit is %s."
             .formatted(
                 gates.size() == 1 ? "The gate" : such.size() + " of " + gates.size() + " gates",

@@ -19,7 +19,7 @@ public final class Figures {
     if (name.endsWith("_bytes")) {
       return bytes(value);
     }
-    return number(value) + (metric == Metric.TPS ? " tps" : name.endsWith("_ms") ? " ms" : "");
+    return number(value) + (name.startsWith("tps") ? " tps" : name.endsWith("_ms") ? " ms" : "");
   }
 
   /** A primary metric's unit in words, for an axis. */

@@ -13,6 +13,7 @@ import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
@@ -75,6 +76,8 @@ public final class Wording {
     if (row.why().differences().stream()
         .anyMatch(difference -> difference.kind() == Why.Kind.ROWS)) {
       remarks.add("returned other rows");
+    } else if (row.answer() == Sameness.DIFFERENT) {
+      remarks.add("answered differently");
     }
     if (row.lostAny() && row.speedup() != null) {
       remarks.add("survivors only");
@@ -123,7 +126,13 @@ public final class Wording {
     return "%s: %s of %s%s"
         .formatted(
             gate.scenarioKey().title(),
-            gate.metric(),
+            (gate.kind() == Gate.Kind.ANSWERS ? "answers" : gate.metric())
+                + (gate.statement() == null
+                    ? ""
+                    : " of "
+                        + (gate.statement().equals(Gate.EVERY_STATEMENT)
+                            ? "each statement"
+                            : gate.statement())),
             gate.variant(),
             withHost ? " on " + gate.host() : "");
   }
@@ -131,6 +140,7 @@ public final class Wording {
   public static String limit(GateResult gate) {
     return switch (gate.kind()) {
       case MAX_REGRESSION -> "at most " + Figures.percent(gate.limit()) + " worse";
+      case ANSWERS -> "the same";
       case MAX -> "at most " + Figures.value(gate.metric(), gate.limit());
       case MIN -> "at least " + Figures.value(gate.metric(), gate.limit());
     };
@@ -138,6 +148,9 @@ public final class Wording {
 
   /** A gate's whole result, as one sentence. */
   public static String sentence(GateResult gate) {
+    if (gate.estimate() == null && gate.detail() != null) {
+      return outcome(gate) + ": " + gate.detail() + ".";
+    }
     return "%s: the estimate is %s and its 95%% bound %s; the limit is %s."
         .formatted(outcome(gate), estimate(gate), bound(gate), limit(gate));
   }
@@ -188,7 +201,11 @@ public final class Wording {
   }
 
   static String estimate(GateResult gate) {
-    return figure(gate, gate.estimate())
+    if (gate.estimate() == null && gate.detail() != null) {
+      return gate.detail();
+    }
+    return (gate.detail() == null ? "" : gate.detail() + ": ")
+        + figure(gate, gate.estimate())
         + (gate.baselineValue() == null || gate.variantValue() == null
             ? ""
             : " (%s to %s)"

@@ -1,6 +1,7 @@
 package io.pgtrial.api.run;
 
 import io.pgtrial.api.Metric;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param lostTrials absent for a run that 0.1.0 judged
  * @param sliceDrift present if the trials were sliced, and the speedup changed within the slices
  * @param toSettle for an inconclusive verdict, the cheapest way to settle all of its scenario's
+ * @param answer present for a {@code sql} workload that only reads
+ * @param differingRows as in {@link StatementResult}
  */
 public record Comparison(
     String workload,
@@ -39,7 +42,9 @@ public record Comparison(
     Why why,
     @Nullable LostTrials lostTrials,
     @Nullable SliceDrift sliceDrift,
-    @Nullable String toSettle)
+    @Nullable String toSettle,
+    @Nullable Sameness answer,
+    @Nullable List<String> differingRows)
     implements OfVariant {
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -81,6 +86,8 @@ public record Comparison(
         excluded,
         failedTransactions,
         why,
+        null,
+        null,
         null,
         null,
         null);

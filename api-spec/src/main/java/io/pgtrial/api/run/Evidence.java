@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param database absent from an agent of 0.1.0
  * @param skippedSettings the reason for each line of {@code postgresql_conf} that was left out;
  *     absent from an agent of 0.1.0
+ * @param blockedBy present if the SQL of {@code during} was seen to block a client
  */
 public record Evidence(
     @Nullable String serverVersion,
@@ -47,7 +48,8 @@ public record Evidence(
     @Nullable Slicing slicing,
     @Nullable String whyWhole,
     @Nullable TrialDatabase database,
-    @Nullable Map<String, String> skippedSettings) {
+    @Nullable Map<String, String> skippedSettings,
+    @Nullable Blocking blockedBy) {
 
   public static final String TARGET = "target ";
 
@@ -96,6 +98,7 @@ public record Evidence(
         queryPlan,
         caps,
         flags,
+        null,
         null,
         null,
         null,

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param outcome {@code error} if there was nothing valid to judge
  * @param roundsNeeded for an inconclusive gate, about how many rounds in all would settle it
  * @param lostTrials those that lack the metric too; absent for a run that 0.1.0 judged
+ * @param statement as the gate names it
+ * @param detail for a gate on answers, what differs; for one on every statement, the name of the
+ *     worst, whose figures these are
  */
 public record GateResult(
     String workload,
@@ -36,7 +39,9 @@ public record GateResult(
     @Nullable Double variantValue,
     Outcome outcome,
     @Nullable Integer roundsNeeded,
-    @Nullable LostTrials lostTrials)
+    @Nullable LostTrials lostTrials,
+    @Nullable String statement,
+    @Nullable String detail)
     implements OfVariant {
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -74,6 +79,8 @@ public record GateResult(
         variantValue,
         outcome,
         roundsNeeded,
+        null,
+        null,
         null);
   }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param trials in the order run
  * @param recommendations one for each host, unless a gate or a capacity is the answer; absent from
  *     a service of 0.1.0
+ * @param statements worst first; absent from a service of 0.1.0
  */
 public record Report(
     UUID id,
@@ -39,7 +40,8 @@ public record Report(
     List<Scalability> scalability,
     List<String> notes,
     List<Trial> trials,
-    @Nullable List<Recommendation> recommendations) {
+    @Nullable List<Recommendation> recommendations,
+    @Nullable List<StatementResult> statements) {
 
   /** The constructor of 0.1.0, which programs written against that release call. */
   public Report(
@@ -90,6 +92,7 @@ public record Report(
         scalability,
         notes,
         trials,
+        null,
         null);
   }
 }

@@ -4,8 +4,18 @@ import io.pgtrial.api.Metrics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One script's share of a trial. */
-public record ScriptFigures(String name, Metrics metrics, List<StatementFigures> statements) {
+/**
+ * One script's or one query's share of a trial.
+ *
+ * @param query present for a query, and for the script of a {@code sql} workload whose answer was
+ *     taken
+ */
+public record ScriptFigures(
+    String name, Metrics metrics, List<StatementFigures> statements, @Nullable QueryOutcome query) {
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public ScriptFigures(String name, Metrics metrics, List<StatementFigures> statements) {
+    this(name, metrics, statements, null);
+  }
 
   /**
    * One SQL statement, or one pipeline.

@@ -93,21 +93,32 @@ public final class SqlScanner {
 
   /** A statement's words, quoted texts and other characters, without its space and comments. */
   public static List<String> tokens(String statement) {
+    return pieces(statement).stream().filter(piece -> !isSpace(piece)).toList();
+  }
+
+  /**
+   * The tokens with the space and the comments between them, which together are the whole text. A
+   * number comes digit by digit.
+   */
+  public static List<String> pieces(String statement) {
     Cursor cursor = new Cursor(statement);
     SqlScanner scanner = new SqlScanner(cursor);
-    List<String> tokens = new ArrayList<>();
-    for (skipSpace(cursor); !cursor.atEnd(); skipSpace(cursor)) {
+    List<String> pieces = new ArrayList<>();
+    while (!cursor.atEnd()) {
       int start = cursor.position();
       char first = cursor.peek();
       // A doubled quote belongs to the text around it.
       do {
         scanner.skipToken();
       } while ((first == '\'' || first == '"') && cursor.peek() == first);
-      if (!statement.startsWith("/*", start)) {
-        tokens.add(cursor.since(start));
-      }
+      pieces.add(cursor.since(start));
     }
-    return tokens;
+    return pieces;
+  }
+
+  /** Whether one of {@link #pieces} is space or a comment. */
+  public static boolean isSpace(String piece) {
+    return piece.charAt(0) <= ' ' || piece.startsWith("--") || piece.startsWith("/*");
   }
 
   private static List<Command.Sql> split(String sql, boolean asPsql) {

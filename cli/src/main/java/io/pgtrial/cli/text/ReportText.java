@@ -1,7 +1,9 @@
 package io.pgtrial.cli.text;
 
 import io.pgtrial.api.Groups;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.internal.report.Explanations;
+import io.pgtrial.api.internal.report.StatementWording;
 import io.pgtrial.api.internal.run.NothingCompared;
 import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.CapacityWording;
@@ -20,6 +22,7 @@ import org.apache.commons.text.WordUtils;
 /** A report for a terminal or a log: the verdict tables, why, and last what decides the outcome. */
 public final class ReportText {
   private static final int WIDTH = 116;
+  private static final int MOST_STATEMENTS = 20;
 
   private final StringBuilder text = new StringBuilder();
 
@@ -28,6 +31,11 @@ public final class ReportText {
   public static String of(Report report) {
     ReportText page = new ReportText();
     List<Section> sections = Section.of(report);
+    StatementWording statements = new StatementWording(report);
+    if (!statements.summary().isEmpty()) {
+      statements.summary().forEach(line -> page.line(wrap(line, "  ")));
+      page.line("");
+    }
     page.line(
         report.name()
             + ": "
@@ -35,6 +43,7 @@ public final class ReportText {
             + Wording.headline(report));
     page.verdicts(sections, report.margin());
 
+    page.statements(statements);
     page.table("Capacity:", CapacityWording.measured(report.capacities()));
     page.table(
         "Scalability, by the Universal Scalability Law:",
@@ -89,6 +98,23 @@ public final class ReportText {
               : "A speedup above 1 favours the variant.");
     }
     why(new Explanations(comparisons));
+  }
+
+  private void statements(StatementWording statements) {
+    table("Statements, worst first:", statements.table(MOST_STATEMENTS));
+    statements.rest(MOST_STATEMENTS).ifPresent(this::line);
+    statements.rows().stream()
+        .filter(row -> !StatementWording.findings(row).isEmpty())
+        .limit(MOST_STATEMENTS)
+        .forEach(
+            row -> {
+              line(
+                  "\n"
+                      + statements.name(row)
+                      + ": "
+                      + Texts.cut(row.text().strip().replaceAll("\\s+", " "), 2 * WIDTH));
+              StatementWording.findings(row).forEach(finding -> line("    " + finding));
+            });
   }
 
   private void why(Explanations explanations) {

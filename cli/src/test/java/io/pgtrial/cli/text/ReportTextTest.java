@@ -122,7 +122,8 @@ class ReportTextTest {
             List.of(),
             List.of("ring is unsupported"),
             List.of(),
-            List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))));
+            List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))),
+            null);
 
     assertThat(ReportText.of(report))
         .isEqualTo(

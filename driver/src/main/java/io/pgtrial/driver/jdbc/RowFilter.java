@@ -2,6 +2,7 @@ package io.pgtrial.driver.jdbc;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts and drops the server's DataRow messages before pgjdbc sees them.
@@ -12,6 +13,7 @@ import java.io.InputStream;
  */
 final class RowFilter extends InputStream {
   private static final byte DATA_ROW = 'D';
+  private static final byte ROW_DESCRIPTION = 'T';
   private static final byte READY_FOR_QUERY = 'Z';
   private static final int LENGTH_BYTES = 4;
 
@@ -21,6 +23,8 @@ final class RowFilter extends InputStream {
   private long rows;
   private long roundTrips;
 
+  private @Nullable RowDigest digest;
+  private byte messageType;
   private boolean dropping;
   private int lengthBytesLeft;
   private int length;
@@ -32,6 +36,11 @@ final class RowFilter extends InputStream {
 
   void keepRows(boolean keep) {
     keepRows = keep;
+  }
+
+  /** Shows the digest each row from now on, or stops doing so. */
+  void digestInto(@Nullable RowDigest into) {
+    digest = into;
   }
 
   /** All that have arrived, kept or not. */
@@ -80,6 +89,9 @@ final class RowFilter extends InputStream {
       } else if (bodyBytesLeft > 0) {
         count = Math.min(bodyBytesLeft, end - from);
         bodyBytesLeft -= count;
+        if (digest != null) {
+          show(digest, buffer, from, count);
+        }
       } else {
         startMessage(buffer[from]);
       }
@@ -94,7 +106,19 @@ final class RowFilter extends InputStream {
     return to;
   }
 
+  private void show(RowDigest to, byte[] buffer, int from, int count) {
+    if (messageType == DATA_ROW || messageType == ROW_DESCRIPTION) {
+      to.append(buffer, from, count);
+      if (bodyBytesLeft == 0 && messageType == DATA_ROW) {
+        to.endRow();
+      } else if (bodyBytesLeft == 0) {
+        to.endDescription();
+      }
+    }
+  }
+
   private void startMessage(byte type) {
+    messageType = type;
     lengthBytesLeft = LENGTH_BYTES;
     dropping = type == DATA_ROW && !keepRows;
     if (type == DATA_ROW) {

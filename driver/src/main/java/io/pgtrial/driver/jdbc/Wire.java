@@ -75,6 +75,20 @@ public final class Wire implements AutoCloseable {
     send(query, null, FLAGS | QUERY_ONESHOT | QueryExecutor.QUERY_EXECUTE_AS_SIMPLE, results);
   }
 
+  /** Sends a simple query, and folds its rows into the digest. */
+  public void digest(String sql, RowDigest digest) throws SQLException {
+    long before = filter.rows();
+    filter.digestInto(digest);
+    try {
+      execute(sql);
+    } finally {
+      filter.digestInto(null);
+    }
+    if (filter.rows() == before) {
+      digest.changed(rows);
+    }
+  }
+
   /** Sends Bind and Execute for each statement, then one Sync; Parse too unless it is prepared. */
   public void execute(Parameterized statements, @Nullable List<Rows> results) throws SQLException {
     long before = filter.roundTrips();

@@ -6,13 +6,17 @@ import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Rounds;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.StatementResult;
+import io.pgtrial.api.run.StatementVerdict;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** All that follows from a run's trials. A pure function of its plan and those trials. */
@@ -30,17 +35,36 @@ public final class Analysis {
   private final Plan plan;
   private final int hosts;
   private final List<List<TrialSet>> scenarios;
+  private final UnaryOperator<List<Trial>> inDetail;
 
   /** By workload and name. */
   private final Map<List<String>, Scenario> planned = new HashMap<>();
 
-  /** The trials may be those of only some of the run's hosts. */
+  /** Analyses trials that have their scripts already. */
   public Analysis(Plan plan, int hosts, List<Trial> trials) {
+    this(plan, hosts, trials, same -> same);
+  }
+
+  /**
+   * The trials may be those of only some of the run's hosts.
+   *
+   * @param inDetail gives trials their scripts, which are fetched one scenario at a time since they
+   *     can be large
+   */
+  public Analysis(Plan plan, int hosts, List<Trial> trials, UnaryOperator<List<Trial>> inDetail) {
     this.plan = plan;
     this.hosts = hosts;
-    this.scenarios = TrialSet.byScenario(plan, trials);
+    this.inDetail = inDetail;
     plan.scenarios()
         .forEach(scenario -> planned.put(List.of(scenario.workload(), scenario.name()), scenario));
+    this.scenarios =
+        TrialSet.byScenario(plan, trials).stream()
+            .map(
+                scenario ->
+                    planned(scenario).job().goesByStatement()
+                        ? byStatement(scenario).overCommonQueries()
+                        : scenario)
+            .toList();
   }
 
   public List<TrialSet> trialSets() {
@@ -72,14 +96,41 @@ public final class Analysis {
     for (List<TrialSet> scenario : scenarios) {
       List<Contrast> contrasts = contrasts(scenario, baseline).toList();
       Optional<String> toSettle = SettlingAdvice.of(plan, planned(scenario), contrasts);
+      Optional<StatementTrials> single =
+          planned(scenario).type() == WorkloadType.SQL && !contrasts.isEmpty()
+              ? Optional.of(byStatement(scenario))
+              : Optional.empty();
       contrasts.forEach(
-          each -> comparisons.add(each.comparison(plan.margin(), why(each, settings), toSettle)));
+          each ->
+              comparisons.add(
+                  each.comparison(
+                      plan.margin(),
+                      why(each, settings),
+                      toSettle,
+                      single.map(
+                          query ->
+                              query.answers(
+                                  each.baseline().set(),
+                                  each.variant().set(),
+                                  query.statements().getFirst())))));
     }
     return comparisons;
   }
 
   public List<GateResult> gates() {
-    return judges().map(GateJudge::result).toList();
+    return scenarios.stream()
+        .flatMap(
+            scenario ->
+                Stream.concat(judges(scenario).map(GateJudge::result), statementGates(scenario)))
+        .toList();
+  }
+
+  /** The verdicts of all queries and of the scripts of all mixes, worst first. */
+  public List<StatementResult> statements() {
+    return scenarios.stream()
+        .flatMap(this::statements)
+        .sorted(StatementVerdicts.WORST_FIRST)
+        .toList();
   }
 
   public List<BestVariant> bestVariants() {
@@ -101,10 +152,48 @@ public final class Analysis {
         .flatMap(found -> Contrast.paired(scenario, found, error(scenario)).stream());
   }
 
+  private Stream<StatementResult> statements(List<TrialSet> scenario) {
+    return planned(scenario).job().statementNames().isEmpty() || scenario.size() < 2
+        ? Stream.empty()
+        : new StatementVerdicts(
+                byStatement(scenario),
+                find(scenario, plan.baseline().name()).orElseThrow(),
+                error(scenario),
+                plan.margin())
+            .all().stream();
+  }
+
+  private Stream<GateResult> statementGates(List<TrialSet> scenario) {
+    List<Gate> gates =
+        plan.gates().stream()
+            .filter(gate -> scenario.getFirst().isOf(gate.scenario()) && StatementGate.judges(gate))
+            .toList();
+    if (gates.isEmpty()) {
+      return Stream.empty();
+    }
+    StatementTrials trials = byStatement(scenario);
+    double error = error(scenario);
+    return gates.stream()
+        .map(
+            gate ->
+                new StatementGate(
+                        gate,
+                        trials,
+                        find(scenario, plan.baseline().name()).orElseThrow(),
+                        find(scenario, gate.variant().name()).orElseThrow(),
+                        error,
+                        error / ((double) plan.gates().size() * hosts))
+                    .result());
+  }
+
+  private StatementTrials byStatement(List<TrialSet> scenario) {
+    return new StatementTrials(planned(scenario), scenario, inDetail);
+  }
+
   private Stream<GateJudge> judges(List<TrialSet> scenario) {
     double error = error(scenario);
     return plan.gates().stream()
-        .filter(gate -> scenario.getFirst().isOf(gate.scenario()))
+        .filter(gate -> scenario.getFirst().isOf(gate.scenario()) && !StatementGate.judges(gate))
         .map(
             gate ->
                 new GateJudge(
@@ -133,7 +222,14 @@ public final class Analysis {
                 each ->
                     each.speedup().isEmpty()
                         || each.verdictOnKeptTrials(plan.margin()) != Verdict.INCONCLUSIVE)
-        && judges(scenario).noneMatch(judge -> judge.outcomeOnKeptTrials() == Outcome.INCONCLUSIVE);
+        && judges(scenario).noneMatch(judge -> judge.outcomeOnKeptTrials() == Outcome.INCONCLUSIVE)
+        && statementGates(scenario)
+            .noneMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE && !gate.lostAny())
+        && (planned(scenario).type() != WorkloadType.QUERIES
+            || statements(scenario)
+                .noneMatch(
+                    row ->
+                        row.verdict() == StatementVerdict.INCONCLUSIVE && row.speedup() != null));
   }
 
   /**
@@ -159,7 +255,11 @@ public final class Analysis {
             .between(
                 plan.variant(baseline.getFirst().variant()),
                 plan.variant(variant.getFirst().variant())),
-        Movements.between(baseline, variant),
+        // Each variant repeats a fast query as often as it has time for, so their totals cannot be
+        // compared.
+        planned(List.of(contrast.baseline().set())).job().goesByStatement()
+            ? List.of()
+            : Movements.between(baseline, variant),
         AsynchronousIo.whyNoHelp(baseline, variant, contrast.verdict(plan.margin())).orElse(null));
   }
 

@@ -83,7 +83,8 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
         .map(needed -> variant.set().roundsToGet(needed, variant.counted().size()));
   }
 
-  Comparison comparison(double margin, Why why, Optional<String> toSettle) {
+  Comparison comparison(
+      double margin, Why why, Optional<String> toSettle, Optional<Answers> answers) {
     TrialSet set = variant.set();
     int pairs = paired ? variant.counted().size() : 0;
     return new Comparison(
@@ -112,7 +113,9 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
             .flatMap(
                 each -> PositionCheck.drift(baseline.counted(), variant.counted(), each.error()))
             .orElse(null),
-        toSettle.filter(_ -> isOpen(margin)).orElse(null));
+        toSettle.filter(_ -> isOpen(margin)).orElse(null),
+        answers.flatMap(Answers::sameness).orElse(null),
+        answers.map(Answers::differingRows).orElse(null));
   }
 
   private LostTrials lostTrials() {

@@ -44,6 +44,10 @@ record GateJudge(
   }
 
   GateResult result() {
+    return result(null);
+  }
+
+  GateResult result(@Nullable String detail) {
     Optional<Estimate> badness = badness();
     List<Pairing.Pair> pairs =
         isRegression() ? Pairing.of(baseline, variant).having(gate.metric()).toList() : List.of();
@@ -70,7 +74,9 @@ record GateJudge(
                     each.countNeeded(more -> outcome(more) != Outcome.INCONCLUSIVE)
                         .map(needed -> variant.roundsToGet(needed, each.count())))
             .orElse(null),
-        lostTrials());
+        lostTrials(),
+        gate.statement(),
+        detail);
   }
 
   private @Nullable Double bound(Optional<Estimate> badness, ToDoubleFunction<Estimate> side) {
@@ -102,7 +108,10 @@ record GateJudge(
     if (badness.high(passError) <= limit) {
       return Outcome.PASSED;
     }
-    boolean shownWorse = badness.low(failError / 2) > (isRegression() ? 0 : limit);
+    // Among many statements, some estimate is past the limit by chance, so theirs must be shown to
+    // be.
+    boolean shownWorse =
+        badness.low(failError / 2) > (isRegression() && gate.statement() == null ? 0 : limit);
     return badness.mean() > limit && shownWorse ? Outcome.FAILED : Outcome.INCONCLUSIVE;
   }
 

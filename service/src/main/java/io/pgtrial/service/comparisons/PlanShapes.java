@@ -58,9 +58,13 @@ final class PlanShapes {
 
   /** The first plan of the shape that most of the trials had. */
   static Optional<String> usual(List<Trial> trials) {
+    return usualAmong(
+        trials.stream().flatMap(trial -> Stream.ofNullable(trial.evidence().queryPlan())));
+  }
+
+  static Optional<String> usualAmong(Stream<String> plans) {
     Map<String, Map<String, Shape>> shapes = new HashMap<>();
-    return trials.stream()
-        .flatMap(trial -> Stream.ofNullable(trial.evidence().queryPlan()))
+    return plans
         .collect(Groups.by(plan -> shapes.computeIfAbsent(plan, PlanShapes::byStatement)))
         .values()
         .stream()

@@ -35,6 +35,7 @@ public final class Unpaired {
                                   .betweenRuns(),
                               List.of(),
                               null),
+                          Optional.empty(),
                           Optional.empty())));
     }
     return comparisons;

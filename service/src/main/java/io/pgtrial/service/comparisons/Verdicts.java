@@ -3,6 +3,7 @@ package io.pgtrial.service.comparisons;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.service.warehouse.RunRows;
 import java.util.List;
 import java.util.UUID;
@@ -14,10 +15,12 @@ import org.springframework.stereotype.Repository;
 public class Verdicts {
   private final RunRows<Comparison> comparisons;
   private final RunRows<GateResult> gates;
+  private final RunRows<StatementResult> statements;
   private final RunRows<BestVariant> bestVariants;
 
   Verdicts(JdbcClient jdbc) {
     this.comparisons = new RunRows<>(jdbc, "warehouse.comparisons", Comparison.class);
+    this.statements = new RunRows<>(jdbc, "warehouse.statements", StatementResult.class);
     this.gates = new RunRows<>(jdbc, "warehouse.gates", GateResult.class);
     this.bestVariants = new RunRows<>(jdbc, "warehouse.best_variants", BestVariant.class);
   }
@@ -31,6 +34,14 @@ public class Verdicts {
 
   public List<Comparison> comparisons(UUID run) {
     return comparisons.of(run);
+  }
+
+  public void storeStatements(UUID run, List<StatementResult> rows) {
+    statements.store(run, rows);
+  }
+
+  public List<StatementResult> statements(UUID run) {
+    return statements.of(run);
   }
 
   public List<GateResult> gates(UUID run) {

@@ -8,6 +8,7 @@ import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Interleave;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Script;
 import io.pgtrial.api.plan.StopCondition;
@@ -75,6 +76,12 @@ final class PlanFingerprint {
     }
     switch (job) {
       case Job.Load(int scale) -> add("load", scale);
+      case Job.Queries queries -> {
+        addAll("query", queries.queries().stream().map(Query::text).toList());
+        addAll("values", queries.queries().stream().map(Query::values).toList());
+        addAll("weight", queries.queries().stream().map(Query::weight).toList());
+        add("statement_timeout", queries.statementTimeout());
+      }
       case Job.Scripted scripted -> {
         add("protocol", scripted.protocol());
         add("max_tries", scripted.maxTries());
@@ -104,6 +111,10 @@ final class PlanFingerprint {
   /** The version of PostgreSQL is left out, since it is a cause of its own. */
   private void addVariant(Variant variant, Variant baseline) {
     add("target", variant.isTarget() ? variant.server() : null);
+    if (variant.during() != null) {
+      add("during at", variant.during().at());
+      addAll("during", variant.during().statements());
+    }
     variant.conf().forEach((name, value) -> add("postgresql_conf " + name, value));
     variant.settings().forEach((name, value) -> add("setting " + name, value));
     variant

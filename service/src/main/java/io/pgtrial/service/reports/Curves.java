@@ -10,9 +10,11 @@ import io.pgtrial.api.run.TrialSample;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +26,37 @@ import org.jspecify.annotations.Nullable;
 public record Curves(String title, String unit, List<Line> lines) {
   private static final int LEAST_SECONDS = 2;
 
-  /** A value is absent for a second in which no transaction ended. */
-  public record Line(String name, String colour, List<@Nullable Double> values) {}
+  /**
+   * One variant's curve.
+   *
+   * @param values a value is absent for a second in which no transaction ended
+   * @param during present if the SQL of {@code during} ran in the trial
+   */
+  public record Line(
+      String name, String colour, List<@Nullable Double> values, @Nullable Span during) {}
+
+  /** A stretch of a trial, in seconds, with what it did to the clients. */
+  public record Span(double from, double to, String label) {
+    static Optional<Span> ofDuring(Trial trial) {
+      return trial
+          .metrics()
+          .get(Metric.DURING_START_MS)
+          .map(
+              start ->
+                  new Span(
+                      start / 1000,
+                      (start + TrialSet.value(trial, Metric.DURING_MS)) / 1000,
+                      "longest stall "
+                          + Figures.value(
+                              Metric.LONGEST_STALL_MS,
+                              TrialSet.value(trial, Metric.LONGEST_STALL_MS))));
+    }
+  }
 
   static List<Curves> of(
       List<TrialSet> sets, Map<String, Key> keys, LongFunction<List<TrialSample>> samples) {
     Map<Key, List<TrialSample>> byVariant = new LinkedHashMap<>();
+    Map<Key, Span> spans = new HashMap<>();
     for (TrialSet each : sets) {
       List<Trial> timed =
           each.valid().stream()
@@ -37,9 +64,10 @@ public record Curves(String title, String unit, List<Line> lines) {
               .sorted(comparing(each::value))
               .toList();
       if (!timed.isEmpty()) {
-        byVariant.put(
-            requireNonNull(keys.get(each.variant())),
-            samples.apply(timed.get(timed.size() / 2).id()));
+        Key key = requireNonNull(keys.get(each.variant()));
+        Trial median = timed.get(timed.size() / 2);
+        byVariant.put(key, samples.apply(median.id()));
+        Span.ofDuring(median).ifPresent(span -> spans.put(key, span));
       }
     }
     if (byVariant.values().stream().noneMatch(seconds -> seconds.size() >= LEAST_SECONDS)) {
@@ -49,21 +77,23 @@ public record Curves(String title, String unit, List<Line> lines) {
         new Curves(
             "Throughput over time, in the median trial",
             Figures.unit(Metric.TPS),
-            lines(byVariant, TrialSample::tps)),
+            lines(byVariant, spans, TrialSample::tps)),
         new Curves(
             "p99 latency over time, in the median trial",
             Figures.unit(Metric.LATENCY_P99_MS),
-            lines(byVariant, TrialSample::latencyP99Ms)));
+            lines(byVariant, spans, TrialSample::latencyP99Ms)));
   }
 
   private static List<Line> lines(
-      Map<Key, List<TrialSample>> byVariant, Function<TrialSample, @Nullable Double> figure) {
+      Map<Key, List<TrialSample>> byVariant,
+      Map<Key, Span> spans,
+      Function<TrialSample, @Nullable Double> figure) {
     List<Line> lines = new ArrayList<>();
     byVariant.forEach(
         (key, seconds) -> {
           List<@Nullable Double> values = new ArrayList<>();
           seconds.forEach(sample -> values.add(figure.apply(sample)));
-          lines.add(new Line(key.name(), key.colour(), values));
+          lines.add(new Line(key.name(), key.colour(), values, spans.get(key)));
         });
     return lines;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.internal.report.Explanations;
+import io.pgtrial.api.internal.report.StatementWording;
 import io.pgtrial.api.internal.run.NothingCompared;
 import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.Answer;
@@ -15,19 +16,21 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.StatementResult;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A report as JUnit XML: a test case for the run, for each gate and for each comparison. It holds a
- * failure or an error exactly when the run has not passed.
+ * A report as JUnit XML: a test case for the run, for each gate, for each comparison and for each
+ * statement. It holds a failure or an error exactly when the run has not passed.
  */
 final class JunitReport {
   /** What XML 1.0 cannot hold, even escaped. */
@@ -65,6 +68,21 @@ final class JunitReport {
                           Wording.verdict(row),
                           describe(row))));
     }
+    StatementWording statements = new StatementWording(report);
+    for (StatementResult row : statements.rows()) {
+      List<String> cells = statements.cells(row);
+      cases.add(
+          new Case(
+              "statements",
+              row.scenarioKey().title(manyHosts) + ": " + row.name() + " on " + row.variant(),
+              row.speedup() == null ? "skipped" : null,
+              cells.getLast(),
+              IntStream.range(1, cells.size())
+                      .mapToObj(
+                          index -> StatementWording.HEADINGS.get(index) + ": " + cells.get(index))
+                      .collect(joining(", ", "", "\n"))
+                  + String.join("\n", StatementWording.findings(row))));
+    }
     try {
       return write(report, cases);
     } catch (XMLStreamException e) {
@@ -83,6 +101,7 @@ final class JunitReport {
               lines.add(heading + ": " + each.advice());
               lines.addAll(each.postgresqlConf());
             });
+    lines.addAll(new StatementWording(report).summary());
     lines.addAll(NothingCompared.otherNotes(report));
     lines.addAll(new Explanations(report.comparisons()).shared());
     return String.join("\n", lines);

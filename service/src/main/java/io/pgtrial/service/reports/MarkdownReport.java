@@ -3,6 +3,7 @@ package io.pgtrial.service.reports;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.internal.report.Explanations;
+import io.pgtrial.api.internal.report.StatementWording;
 import io.pgtrial.api.internal.run.NothingCompared;
 import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.Answer;
@@ -18,6 +19,8 @@ import java.util.Optional;
 
 /** A report for a pull request: the outcome and the gates first, the reasons folded away. */
 final class MarkdownReport {
+  private static final int MOST_STATEMENTS = 40;
+
   private MarkdownReport() {}
 
   static String of(Report report) {
@@ -29,6 +32,10 @@ final class MarkdownReport {
                 Markdown.text(report.name()),
                 requireNonNullElse(report.outcome(), report.status()),
                 nothingCompared.map(why -> "; " + Markdown.text(why)).orElse("")));
+    StatementWording statements = new StatementWording(report);
+    if (!statements.summary().isEmpty()) {
+      blocks.add(Markdown.list(statements.summary()));
+    }
     if (nothingCompared.isEmpty()) {
       blocks.add(Markdown.text(Answer.of(report)) + "\n");
     }
@@ -41,6 +48,7 @@ final class MarkdownReport {
     if (!report.gates().isEmpty()) {
       blocks.add(Markdown.table(Wording.gateTable(report.gates())));
     }
+    addStatements(blocks, statements);
     if (!report.capacities().isEmpty()) {
       blocks.add(Markdown.table(CapacityWording.measured(report.capacities())));
     }
@@ -61,6 +69,27 @@ final class MarkdownReport {
     }
     addWhy(blocks, new Explanations(report.comparisons()));
     return String.join("\n", blocks);
+  }
+
+  private static void addStatements(List<String> blocks, StatementWording statements) {
+    if (statements.rows().isEmpty()) {
+      return;
+    }
+    blocks.add("### Statements, worst first\n");
+    blocks.add(Markdown.table(statements.table(MOST_STATEMENTS)));
+    statements.rest(MOST_STATEMENTS).ifPresent(rest -> blocks.add(rest + "\n"));
+    statements.rows().stream()
+        .filter(row -> !StatementWording.findings(row).isEmpty())
+        .limit(MOST_STATEMENTS)
+        .forEach(
+            row -> {
+              blocks.add("**" + Markdown.text(statements.name(row)) + "**\n");
+              blocks.add(
+                  Markdown.code(
+                      row.text().strip()
+                          + "\n\n"
+                          + String.join("\n", StatementWording.findings(row))));
+            });
   }
 
   private static void addWhy(List<String> blocks, Explanations explanations) {

@@ -84,7 +84,7 @@ final class PaceNotes {
             .mapToLong(Math::round)
             .summaryStatistics();
     if (millis.getCount() == 0) {
-      return "single executions";
+      return "single queries";
     }
     return "slices of "
         + (millis.getMin() == millis.getMax() ? "" : millis.getMin() + " to ")

@@ -46,7 +46,8 @@ class Recomparisons {
     }
     // Only gates depend on the number of hosts.
     List<Comparison> comparisons =
-        new Analysis(plan, 1, trials.of(id)).comparisons(baseline, trials::settings);
+        new Analysis(plan, 1, trials.of(id), trials::inDetail)
+            .comparisons(baseline, trials::settings);
     List<String> notes = new ArrayList<>(Notes.onRows(comparisons));
     plan.scenarios().stream()
         .map(Scenario::workload)

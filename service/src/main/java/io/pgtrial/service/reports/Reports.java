@@ -8,6 +8,8 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Recommender;
@@ -58,11 +60,14 @@ public class Reports {
     List<Comparison> comparisons = verdicts.comparisons(id);
     List<GateResult> gates = verdicts.gates(id);
     List<BestVariant> best = verdicts.bestVariants(id);
+    List<StatementResult> statements = verdicts.statements(id);
     List<Capacity> measured = capacities.of(id);
     // A gate or a capacity is the run's answer, unless the run also tries settings against each
     // other.
     boolean isAChoice =
         run.outcome() != Outcome.ERROR
+            && statements.stream().noneMatch(StatementResult::behavesDifferently)
+            && comparisons.stream().noneMatch(row -> row.answer() == Sameness.DIFFERENT)
             && !comparisons.isEmpty()
             && (!best.isEmpty() || (gates.isEmpty() && measured.isEmpty()));
     return new Report(
@@ -90,10 +95,12 @@ public class Reports {
         Stream.of(
                 NothingCompared.sentence(comparisons, all).stream(),
                 runs.notes(id).stream(),
+                StatementNotes.on(comparisons, statements, all).stream(),
                 Notes.on(run, all, comparisons, gates, measured).stream())
             .flatMap(notes -> notes)
             .toList(),
         detail.apply(all),
-        isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of());
+        isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of(),
+        statements);
   }
 }

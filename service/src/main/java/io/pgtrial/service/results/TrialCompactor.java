@@ -59,7 +59,8 @@ final class TrialCompactor {
         evidence.database() == null
             ? null
             : databases.computeIfAbsent(evidence.database(), same -> same),
-        evidence.skippedSettings() == null ? null : share(evidence.skippedSettings()));
+        evidence.skippedSettings() == null ? null : share(evidence.skippedSettings()),
+        evidence.blockedBy());
   }
 
   private Wait compact(Wait wait) {

@@ -37,6 +37,9 @@ public class Trials {
   /** How many rows are held as text at a time. */
   public static final int CHUNK = 1000;
 
+  /** A trial of several hundred queries has as many plans. */
+  private static final int DETAILED_CHUNK = 50;
+
   private final JdbcClient jdbc;
 
   Trials(JdbcClient jdbc) {
@@ -59,7 +62,7 @@ public class Trials {
   public List<Trial> inDetail(List<Trial> trials) {
     return new ChunkedList<>(
         trials,
-        CHUNK,
+        DETAILED_CHUNK,
         chunk ->
             select(DETAIL, "trial_id = ANY (:ids)", BY_START, 0, CHUNK)
                 .param("ids", chunk.stream().mapToLong(Trial::id).toArray())

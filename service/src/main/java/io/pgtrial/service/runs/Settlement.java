@@ -74,7 +74,8 @@ class Settlement {
         trials.ofAssignment(run, assignment).stream()
             .filter(trial -> trial.round() <= round)
             .toList();
-    List<Scenario> finished = new Analysis(plan, assignments.count(run), soFar).finished();
+    List<Scenario> finished =
+        new Analysis(plan, assignments.count(run), soFar, trials::inDetail).finished();
     return new Look(
         finished.size() == plan.scenarios().size(),
         finished.stream().map(each -> new Look.Finished(each.workload(), each.name())).toList());
@@ -87,7 +88,7 @@ class Settlement {
     Map<String, Host> hosts = assignments.hosts(run);
     List<Trial> all =
         trials.of(run).stream().filter(trial -> hosts.containsKey(trial.host())).toList();
-    Analysis analysis = new Analysis(plan, endings.size(), all);
+    Analysis analysis = new Analysis(plan, endings.size(), all, trials::inDetail);
     List<GateResult> gates = analysis.gates();
     List<TrialSet> withSearches =
         Stream.concat(
@@ -102,6 +103,7 @@ class Settlement {
         analysis.comparisons(plan.baseline().name(), trials::settings),
         gates,
         analysis.bestVariants());
+    verdicts.storeStatements(run, analysis.statements());
     Conclusion conclusion =
         Conclusion.of(endings, cause, all).judgedBy(gates, plan.onInconclusive());
     if (conclusion.status() == RunStatus.COMPLETED) {

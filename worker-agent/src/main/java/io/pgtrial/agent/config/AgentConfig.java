@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowedSettings those that plans may set although they reach beyond the database
  * @param allowedExtensions those that plans may create although PostgreSQL does not mark them
  *     trusted
+ * @param maySendRows whether a few rows of each answer go to the service, to show how two differ
  * @param cacheLimitBytes absent for a quarter of the file system
  * @param minFreeBytes what builds and copies must leave free
  */
@@ -43,6 +44,7 @@ public record AgentConfig(
     @Nullable String dropCachesCommand,
     Set<String> allowedSettings,
     Set<String> allowedExtensions,
+    boolean maySendRows,
     Map<String, TargetConfig> targets,
     Map<String, DatasetConfig> datasets,
     @Nullable Long cacheLimitBytes,
@@ -59,6 +61,7 @@ public record AgentConfig(
           "drop_caches_command",
           "allow_settings",
           "allow_extensions",
+          "send_rows",
           "targets",
           "datasets",
           "cache_limit",
@@ -104,6 +107,7 @@ public record AgentConfig(
             dropCachesCommand.orElse(null),
             names(file.get("allow_settings")),
             names(file.get("allow_extensions")),
+            file.get("send_rows").flag().orElse(true),
             byName(file.get("targets"), folder, TargetConfig::read),
             byName(file.get("datasets"), folder, DatasetConfig::read),
             file.get("cache_limit").bytes().orElse(null),
@@ -144,6 +148,7 @@ public record AgentConfig(
         dropCachesCommand,
         allowedSettings,
         allowedExtensions,
+        maySendRows,
         targets,
         allDatasets,
         cacheLimitBytes,

@@ -1,6 +1,7 @@
 package io.pgtrial.agent.driver;
 
 import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.plan.During;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.Engine;
 import io.pgtrial.driver.LoadFailure;
@@ -25,6 +26,14 @@ public final class DriverSession implements AutoCloseable {
 
   public void connect(Endpoint endpoint) throws InterruptedException {
     driver.call(new Request.Connect(number, endpoint));
+  }
+
+  public void inspect(boolean keepsRows) throws InterruptedException {
+    driver.call(new Request.Inspect(number, keepsRows));
+  }
+
+  public void runBeside(During during, Endpoint endpoint) throws InterruptedException {
+    driver.call(new Request.RunBeside(number, during, endpoint));
   }
 
   public void warmUp(StopCondition stop) throws InterruptedException {

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a trial measured what it claims. */
@@ -32,6 +33,7 @@ final class EvidenceCheck {
         .or(() -> observation.settings().whyNotInEffect(variant.settings()))
         .or(() -> wrongPlan(scenario.type(), observation.queryPlan()))
         .or(() -> paused(observation.measurement()))
+        .or(() -> noQueryWorks(observation.measurement()))
         .or(() -> tooFewSuccesses(observation.measurement().metrics(), scenario.maxFailures()));
   }
 
@@ -61,6 +63,20 @@ final class EvidenceCheck {
             node ->
                 "the planner chose no %s, so this was not a %s; see evidence.query_plan"
                     .formatted(node, type));
+  }
+
+  private static Optional<String> noQueryWorks(Measurement measurement) {
+    return measurement.scripts().stream()
+        .limit(1)
+        .flatMap(
+            first ->
+                Stream.ofNullable(first.query())
+                    .filter(query -> query.error() != null)
+                    .map(
+                        query ->
+                            "no query worked. The first, " + first.name() + ": " + query.error()))
+        .findFirst()
+        .filter(_ -> measurement.metrics().count(Metric.TRANSACTIONS) == 0);
   }
 
   static Optional<String> paused(Measurement measurement) {

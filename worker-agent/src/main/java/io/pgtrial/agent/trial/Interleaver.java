@@ -98,13 +98,21 @@ final class Interleaver {
       }
       return scenario.job().stop().timed()
           ? Optional.of(SliceTuner.withBurnIn((double) slice.toMillis()))
-          : Optional.empty();
+          : byStatement(scenario);
     }
     Optional<String> why = WholeTrials.whyChosen(scenario, preparation.supportedVariants(scenario));
     return (why.isPresent()
             ? why
             : HostRoom.reserve(scenario, preparation, HostRoom.availableMemoryBytes()))
-        .map(Pace.Whole::new);
+        .<Pace>map(Pace.Whole::new)
+        .or(() -> byStatement(scenario));
+  }
+
+  /** Queries need no pilot round: each is a turn of its own. */
+  private static Optional<Pace> byStatement(Scenario scenario) {
+    return scenario.job().goesByStatement()
+        ? Optional.of(new Pace.Sliced(null, Duration.ZERO))
+        : Optional.empty();
   }
 
   private Pace tune(List<Piloted> pilot) {

@@ -12,6 +12,8 @@ import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.plan.During;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.Slice;
@@ -95,6 +97,9 @@ final class TrialProcedure {
     if (setup.pace() instanceof Pace.Sliced) {
       suspension().resume().run();
     }
+    if (target != null && setup.takesSingleAnswer()) {
+      session().inspect(setup.sendsRows());
+    }
     Observation last = target == null ? requireNonNull(observation) : stop();
     session().close();
     return new TrialReport(setup, last, slices, telemetry).end();
@@ -119,7 +124,9 @@ final class TrialProcedure {
   /** A scenario whose executions spoil their own starting state gets a new start for each. */
   private void measureWhole() throws IOException, SQLException, InterruptedException {
     Slice all = Slice.whole(scenario.restartsForEachExecution() ? 1 : scenario.executions());
-    measure(all);
+    do {
+      measure(all);
+    } while (scenario.job().goesByStatement() && !lastSlice().last());
     while (executionsLeft > 0
         && EvidenceCheck.whyInvalid(scenario, setup.variant(), stop()).isEmpty()) {
       start();
@@ -192,8 +199,19 @@ final class TrialProcedure {
     Endpoint clients = target.workload().with(setup.session());
     ServerSettings settings = ServerSettings.read(clients);
     session().connect(clients);
-    if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
+    if (scenario.job() instanceof Job.Queries) {
+      // Taking the answers executes every query, and so is their warm-up unless the plan asks for
+      // more.
+      session().inspect(setup.sendsRows());
+      if (warmUp().timed()) {
+        session().warmUp(warmUp());
+      }
+    } else if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
       session().warmUp(warmUp());
+    }
+    During during = setup.variant().during();
+    if (during != null && scenario.job().stop().timed()) {
+      session().runBeside(during, target.workload().with(setup.sessionOfDuring()));
     }
 
     start = new Start(settings, files, telemetry.watch(target, settings, driver.process()));

@@ -68,7 +68,8 @@ record TrialReport(
         setup.pace() instanceof Pace.Sliced sliced ? slicing(sliced) : null,
         setup.pace() instanceof Pace.Whole whole ? whole.why() : null,
         setup.testbed().profile().evidence(setup.scenario().role()),
-        setup.configuration().skipped());
+        setup.configuration().skipped(),
+        observation.measurement().blockedBy());
   }
 
   private Slicing slicing(Pace.Sliced pace) {

@@ -8,6 +8,7 @@ import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.plan.WorkloadType;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -21,8 +22,36 @@ record TrialSetup(
     Testbed testbed,
     Pace pace,
     PageCache pageCache,
-    Configuration configuration) {
+    Configuration configuration,
+    boolean answersAreGated) {
   static final String AUTOVACUUM = "autovacuum";
+
+  /** Two rounds show whether a query agrees with itself. */
+  private static final int ROUNDS_WITH_ROWS = 2;
+
+  /**
+   * Taking a single query's answer executes it again, which a trial with a timeout may have no time
+   * for unless a gate asks.
+   */
+  boolean takesSingleAnswer() {
+    return scenario().type() == WorkloadType.SQL
+        && entry.round() <= ROUNDS_WITH_ROWS
+        && (answersAreGated || scenario().timeout() == null);
+  }
+
+  boolean sendsRows() {
+    return pageCache.config().maySendRows() && entry.round() <= ROUNDS_WITH_ROWS;
+  }
+
+  /**
+   * The SQL of {@code during} runs as the owner of the data, and free of the application's
+   * timeouts.
+   */
+  Map<String, String> sessionOfDuring() {
+    Map<String, String> session = session();
+    session.keySet().removeIf(name -> name.equals("role") || name.endsWith("_timeout"));
+    return session;
+  }
 
   Scenario scenario() {
     return entry.scenario();

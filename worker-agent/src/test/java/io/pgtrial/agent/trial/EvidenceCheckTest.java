@@ -52,7 +52,8 @@ class EvidenceCheckTest {
             List.of(),
             null,
             Duration.ofMillis(pausedMs),
-            List.of());
+            List.of(),
+            null);
 
     assertThat(EvidenceCheck.paused(measurement).isPresent()).isEqualTo(invalid);
   }

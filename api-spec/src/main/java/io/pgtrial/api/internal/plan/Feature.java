@@ -3,9 +3,11 @@ package io.pgtrial.api.internal.plan;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.plan.DatabaseLocale;
+import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.api.script.SqlScanner;
 import java.util.List;
 import java.util.function.Predicate;
@@ -32,7 +34,19 @@ public enum Feature {
   POSTGRESQL_CONF(
       "the key postgresql_conf",
       plan -> plan.variants().stream().anyMatch(variant -> !variant.conf().isEmpty())),
-  PSQL_SETUP("a setup with backslash commands or the rows of a COPY", Feature::hasPsqlSetup);
+  PSQL_SETUP("a setup with backslash commands or the rows of a COPY", Feature::hasPsqlSetup),
+  STATEMENTS(
+      "a queries workload, or a gate on statements or answers",
+      plan ->
+          plan.scenarios().stream().anyMatch(scenario -> scenario.type() == WorkloadType.QUERIES)
+              || plan.gates().stream()
+                  .anyMatch(gate -> gate.statement() != null || gate.kind() == Gate.Kind.ANSWERS)),
+  DURING(
+      "the key during, or a gate on its metrics",
+      plan ->
+          plan.variants().stream().anyMatch(variant -> variant.during() != null)
+              || plan.gates().stream()
+                  .anyMatch(gate -> gate.metric().compareTo(Metric.LONGEST_STALL_MS) >= 0));
 
   private final String use;
 

@@ -1,0 +1,185 @@
+package io.pgtrial.api.internal.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.StatementResult;
+import io.pgtrial.api.run.StatementVerdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The verdicts of a report's statements in words. */
+public final class StatementWording {
+  public static final List<String> HEADINGS =
+      List.of(
+          "statement",
+          "baseline",
+          "variant",
+          "speedup",
+          "95% interval",
+          "impact",
+          "answer",
+          "verdict");
+
+  private final List<StatementResult> rows;
+  private final boolean namesScenarios;
+  private final boolean namesVariants;
+
+  public StatementWording(Report report) {
+    rows = requireNonNullElse(report.statements(), List.<StatementResult>of());
+    namesScenarios = rows.stream().map(StatementResult::scenarioKey).distinct().count() > 1;
+    namesVariants = rows.stream().map(StatementResult::variant).distinct().count() > 1;
+  }
+
+  public List<StatementResult> rows() {
+    return rows;
+  }
+
+  /**
+   * Says what breaks, what answers differently and what is slower, in that order. A report with
+   * only the scripts of mixes has no such lines.
+   */
+  public List<String> summary() {
+    if (rows.stream().allMatch(row -> row.answer() == null && row.error() == null)) {
+      return List.of();
+    }
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "Broken: "
+                    + names(row -> row.verdict() == StatementVerdict.BROKEN, false).orElse("none")
+                    + ".",
+                "Answering differently: "
+                    + names(row -> row.answer() == Sameness.DIFFERENT, false).orElse("none")
+                    + ".",
+                "Slower: "
+                    + names(row -> row.verdict() == StatementVerdict.WORSE, true)
+                        .orElse("none shown")
+                    + "."));
+    names(row -> row.verdict() == StatementVerdict.BETTER, true)
+        .ifPresent(names -> lines.add("Faster: " + names + "."));
+    names(
+            row ->
+                row.verdict() != StatementVerdict.BROKEN
+                    && row.error() != null
+                    && row.speedup() == null,
+            false)
+        .ifPresent(names -> lines.add("Not compared, because of errors: " + names + "."));
+    return lines;
+  }
+
+  /**
+   * The headings, then at most so many rows: the worst, with those that are better or have another
+   * plan before the unremarkable.
+   */
+  public List<List<String>> table(int most) {
+    Set<StatementResult> shown =
+        rows.stream().sorted(comparing(row -> !isRemarkable(row))).limit(most).collect(toSet());
+    return Stream.concat(
+            Stream.of(HEADINGS), rows.stream().filter(shown::contains).map(this::cells))
+        .toList();
+  }
+
+  /** What a table of that length leaves out, if anything. */
+  public Optional<String> rest(int most) {
+    return Optional.of(
+            "The JSON and HTML reports have the other %s."
+                .formatted(Figures.count(rows.size() - most, "statement")))
+        .filter(_ -> rows.size() > most);
+  }
+
+  public List<String> cells(StatementResult row) {
+    return List.of(
+        name(row),
+        value(row, row.baselineValue()),
+        value(row, row.variantValue()),
+        row.speedup() == null ? "-" : Figures.ratio(row.speedup()) + "x",
+        row.speedupLow() == null || row.speedupHigh() == null
+            ? "-"
+            : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh()),
+        row.impact() == null ? "-" : String.format(Locale.ROOT, "%+.1f%%", 100 * row.impact()),
+        Objects.toString(row.answer(), "-"),
+        (row.speedup() == null && row.verdict() != StatementVerdict.BROKEN
+                ? "not compared"
+                : row.verdict().toString())
+            + (row.planChanged() ? " (plan changed)" : ""));
+  }
+
+  /** A statement's error and differing rows, a line each. */
+  public static List<String> findings(StatementResult row) {
+    return Stream.concat(
+            requireNonNullElse(row.error(), "").lines().map(String::strip),
+            row.differingRows().stream())
+        .toList();
+  }
+
+  /** The counts of one execution on each side, such as "buffers 412 -> 9". */
+  public static String counts(StatementResult row) {
+    return Stream.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES)
+        .filter(
+            metric ->
+                row.baselineCounts().get(metric).isPresent()
+                    && row.variantCounts().get(metric).isPresent()
+                    && row.baselineCounts().count(metric) + row.variantCounts().count(metric) > 0)
+        .map(
+            metric ->
+                "%s %s -> %s"
+                    .formatted(
+                        metric,
+                        row.baselineCounts().count(metric),
+                        row.variantCounts().count(metric)))
+        .collect(joining(", "));
+  }
+
+  public String name(StatementResult row) {
+    return (namesScenarios ? row.scenarioKey().title(OfVariant.spanHosts(rows)) + ": " : "")
+        + row.name()
+        + (namesVariants ? " on " + row.variant() : "");
+  }
+
+  private static boolean isRemarkable(StatementResult row) {
+    return row.behavesDifferently()
+        || row.planChanged()
+        || row.error() != null
+        || row.verdict() == StatementVerdict.WORSE
+        || row.verdict() == StatementVerdict.BETTER;
+  }
+
+  /** With their speedups, the largest differences come first. */
+  private Optional<String> names(Predicate<StatementResult> wanted, boolean withSpeedup) {
+    List<String> names =
+        rows.stream()
+            .filter(wanted)
+            .sorted(
+                comparing(
+                    row -> withSpeedup ? -Math.abs(Math.log(requireNonNull(row.speedup()))) : 0.0))
+            .map(
+                row ->
+                    name(row)
+                        + (withSpeedup
+                            ? " (" + Figures.ratio(requireNonNull(row.speedup())) + "x)"
+                            : ""))
+            .toList();
+    return names.isEmpty() ? Optional.empty() : Optional.of(Lists.inWords(names));
+  }
+
+  private static String value(StatementResult row, @Nullable Double value) {
+    return value == null ? "-" : Figures.value(row.metric(), value);
+  }
+}

@@ -1,0 +1,52 @@
+package io.pgtrial.api.run;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query, or one script of a mix, on a variant against the baseline.
+ *
+ * @param speedupLow with {@code speedupHigh}, 95% simultaneous over all of the scenario's
+ *     statements and variants
+ * @param impact the weighted share of the baseline's time that the variant gains by it; negative
+ *     for a loss
+ * @param answer absent for a script, and for a query that did not work on both sides
+ * @param differingRows the first few rows that only one side returned, marked - for the baseline
+ *     and + for the variant
+ * @param baselineCounts like {@code variantCounts}, the {@code buffers}, {@code wal_bytes} and
+ *     {@code temp_bytes} of one execution of a query
+ */
+public record StatementResult(
+    String workload,
+    String scenario,
+    String host,
+    String variant,
+    String baseline,
+    String name,
+    String text,
+    Metric metric,
+    int pairs,
+    @Nullable Double baselineValue,
+    @Nullable Double variantValue,
+    @Nullable Double speedup,
+    @Nullable Double speedupLow,
+    @Nullable Double speedupHigh,
+    @Nullable Double impact,
+    boolean planChanged,
+    @Nullable String baselinePlan,
+    @Nullable String variantPlan,
+    @Nullable Sameness answer,
+    List<String> differingRows,
+    @Nullable String error,
+    Metrics baselineCounts,
+    Metrics variantCounts,
+    StatementVerdict verdict)
+    implements OfVariant {
+
+  /** Whether the variant fails in it or answers otherwise. */
+  public boolean behavesDifferently() {
+    return verdict == StatementVerdict.BROKEN || answer == Sameness.DIFFERENT;
+  }
+}

@@ -1,0 +1,97 @@
+package io.pgtrial.service.reports;
+
+import static java.util.Comparator.comparing;
+
+import io.pgtrial.api.Groups;
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Blocking;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.StatementResult;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.service.results.TrialSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * What a reader should know about changed answers, failed queries and the SQL of {@code during}.
+ */
+final class StatementNotes {
+  private StatementNotes() {}
+
+  static List<String> on(
+      List<Comparison> comparisons, List<StatementResult> statements, List<Trial> trials) {
+    List<String> notes = new ArrayList<>();
+    comparisons.stream()
+        .filter(row -> row.answer() == Sameness.DIFFERENT)
+        .forEach(
+            row ->
+                notes.add(
+                    "%s: %s answered differently from %s%s."
+                        .formatted(
+                            row.scenarioKey().title(),
+                            row.variant(),
+                            row.baseline(),
+                            row.differingRows() == null || row.differingRows().isEmpty()
+                                ? ""
+                                : " (" + String.join("; ", row.differingRows()) + ")")));
+    statements.stream()
+        .filter(row -> row.error() != null && row.speedup() == null)
+        .collect(Groups.by(row -> row.scenarioKey().title()))
+        .forEach(
+            (scenario, rows) ->
+                notes.add(
+                    rows.getFirst().metric() == Metric.ELAPSED_MS
+                        ? "%s: the total leaves out %s, which did not work on every variant."
+                            .formatted(
+                                scenario,
+                                Lists.inWords(rows.stream().map(StatementResult::name).toList()))
+                        : "%s: the mix went on without %s where it failed, so the variants may not have done the same work."
+                            .formatted(
+                                scenario,
+                                Lists.inWords(rows.stream().map(StatementResult::name).toList()))));
+    trials.stream()
+        .filter(
+            trial ->
+                trial.status() == TrialStatus.VALID
+                    && trial.metrics().get(Metric.DURING_MS).isPresent())
+        .collect(Groups.by(Trial::variantKey))
+        .values()
+        .forEach(group -> notes.add(onDuring(group)));
+    return notes;
+  }
+
+  /** The figures are those of one real trial, the one with the median stall. */
+  private static String onDuring(List<Trial> trials) {
+    Trial median =
+        trials.stream()
+            .sorted(comparing(trial -> TrialSet.value(trial, Metric.LONGEST_STALL_MS)))
+            .toList()
+            .get(trials.size() / 2);
+    Function<Metric, String> figure =
+        metric ->
+            median
+                .metrics()
+                .get(metric)
+                .map(value -> Figures.value(metric, value))
+                .orElse("nothing");
+    Blocking blocking = median.evidence().blockedBy();
+    return "%s on %s, in the median trial: the SQL of during took %s, and the longest stall was %s. The load was %s before it, %s during it and %s after it. %s"
+        .formatted(
+            median.scenarioKey().title(),
+            median.variant(),
+            figure.apply(Metric.DURING_MS),
+            figure.apply(Metric.LONGEST_STALL_MS),
+            figure.apply(Metric.TPS_BEFORE),
+            figure.apply(Metric.TPS_DURING),
+            figure.apply(Metric.TPS_AFTER),
+            blocking == null
+                ? "No client was seen to wait for its locks."
+                : "Clients waited for its %s, first while it ran: %s"
+                    .formatted(blocking.lock(), blocking.statement()));
+  }
+}
