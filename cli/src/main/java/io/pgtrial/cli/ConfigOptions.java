@@ -40,8 +40,7 @@ final class ConfigOptions {
         existing("--installation", installations, "bin/postgres"));
   }
 
-  private static Map<String, String> existing(
-      String option, Map<String, Path> paths, String within) {
+  static Map<String, String> existing(String option, Map<String, Path> paths, String within) {
     Map<String, String> absolute = new LinkedHashMap<>();
     paths.forEach(
         (name, path) -> {

@@ -26,6 +26,8 @@ import picocli.CommandLine.ScopeType;
       InitCommand.class,
       RunCommand.class,
       ValidateCommand.class,
+      UpgradeCheckCommand.class,
+      CaptureCommand.class,
       RunsCommand.class,
       ShowCommand.class,
       CompareCommand.class,

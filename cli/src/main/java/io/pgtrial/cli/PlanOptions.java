@@ -1,6 +1,6 @@
 package io.pgtrial.cli;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
@@ -34,16 +34,17 @@ final class PlanOptions {
   private Map<String, String> labels = new LinkedHashMap<>();
 
   Loaded load() {
-    return UserFiles.parse(
-        file,
-        text -> {
-          Field root = Field.root(Documents.parse(text));
-          Field document =
-              PlanFiles.inline(
-                  root.holding(overridden(root)),
-                  requireNonNull(file.toAbsolutePath().getParent()));
-          return new Loaded(Submissions.read(document), Documents.toJson(document.node()));
-        });
+    return UserFiles.parse(file, this::load);
+  }
+
+  /** Throws {@link InvalidDocument} with every error. */
+  Loaded load(String text) {
+    Field root = Field.root(Documents.parse(text));
+    Field document =
+        PlanFiles.inline(
+            root.holding(overridden(root)),
+            requireNonNullElse(file.toAbsolutePath().getParent(), file.toAbsolutePath()));
+    return new Loaded(Submissions.read(document), Documents.toJson(document.node()));
   }
 
   private Node overridden(Field root) {

@@ -1,0 +1,61 @@
+package io.pgtrial.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "capture",
+    description =
+        "Read a server's logs, and write a plan that gives each of their statements a verdict.")
+final class CaptureCommand implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "LOG",
+      arity = "1..*",
+      description =
+          "In the format stderr, csvlog or jsonlog, gzipped or not; - for standard input.")
+  private List<Path> logs = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "PLAN",
+      description = "Default: standard output.")
+  private @Nullable Path output;
+
+  @Option(
+      names = "--dataset",
+      paramLabel = "NAME",
+      description = "The dataset that the plan is to run on. Default: ${DEFAULT-VALUE}.")
+  private String dataset = "app";
+
+  @Mixin private CaptureOptions capture = new CaptureOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    if (output != null) {
+      ReportFiles.prepare(output);
+      for (Path log : logs) {
+        if (Files.exists(output) && Files.exists(log) && Files.isSameFile(log, output)) {
+          throw Failure.usage("the plan would overwrite the log " + log);
+        }
+      }
+    }
+    String plan = capture.plan(logs, "captured", dataset, Optional.empty());
+    if (output == null) {
+      System.out.print(plan);
+    } else {
+      Files.writeString(output, plan);
+      System.err.printf("Run it with: pgtrial run %s --dataset %s=DUMP%n", output, dataset);
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,130 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.cli.capture.Capture;
+import io.pgtrial.cli.capture.CapturedPlan;
+import io.pgtrial.cli.text.Terminal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How logs become a plan, for the commands that read them. */
+final class CaptureOptions {
+  private static final int MOST_QUERIES = 500;
+
+  @Option(
+      names = "--from",
+      paramLabel = "VERSION",
+      description = "The baseline. Default: ${DEFAULT-VALUE}.")
+  private String from = "17";
+
+  @Option(
+      names = "--to",
+      paramLabel = "VERSION",
+      description = "The version to test. Default: ${DEFAULT-VALUE}.")
+  private String to = "18";
+
+  @Option(
+      names = "--database",
+      paramLabel = "NAME",
+      description = "Leave out what the log gives to other databases.")
+  private @Nullable String database;
+
+  @Option(
+      names = "--role",
+      paramLabel = "NAME",
+      description = "The application's role, so that its grants and policies apply.")
+  private @Nullable String role;
+
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      description =
+          "Keep the N shapes with the most time or calls, up to 500. Default: ${DEFAULT-VALUE}.")
+  private int top = 200;
+
+  @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  private int rounds = 10;
+
+  /** Reads the logs, says on standard error what was kept of them, and returns the plan's text. */
+  String plan(List<Path> logs, String name, String dataset, Optional<Path> conf) {
+    if (top < 1 || top > MOST_QUERIES) {
+      throw Failure.usage("--top must be from 1 to " + MOST_QUERIES + ", found " + top);
+    }
+    Capture capture = new Capture(Optional.ofNullable(database));
+    for (Path log : logs) {
+      try (InputStream content = UserFiles.open(log)) {
+        if (!capture.read(content)) {
+          System.err.println(
+              log
+                  + " ends in the middle of an entry, or has one that is damaged. What could be read is used.");
+        }
+      } catch (IOException e) {
+        throw Failure.usage(UserFiles.whyUnreadable(log, e));
+      }
+    }
+    Capture.Result result = capture.result(top);
+    if (result.queries().isEmpty()) {
+      throw Failure.usage(
+          "the log has no query to keep%s. The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8."
+              .formatted(
+                  result.leftOut().isEmpty()
+                      ? ""
+                      : ", only " + String.join("; ", result.leftOut().keySet())));
+    }
+    System.err.print(Terminal.printable(account(result)));
+    return new CapturedPlan(
+            name,
+            dataset,
+            from,
+            to,
+            rounds,
+            Optional.ofNullable(role),
+            conf.map(path -> path.toAbsolutePath().toString()))
+        .text(result.queries());
+  }
+
+  private static String account(Capture.Result result) {
+    double calls =
+        (double)
+            (result.kept().calls()
+                + result.leftOut().values().stream().mapToLong(Capture.Share::calls).sum());
+    double millis =
+        result.kept().millis()
+            + result.leftOut().values().stream().mapToDouble(Capture.Share::millis).sum();
+    Function<Capture.Share, String> inWords =
+        share ->
+            "%s, %s of all%s"
+                .formatted(
+                    Figures.count(share.calls(), "call"),
+                    Figures.share((double) share.calls() / calls),
+                    millis == 0
+                        ? ""
+                        : ", and "
+                            + Figures.share(share.millis() / millis)
+                            + " of the logged time");
+    StringBuilder text =
+        new StringBuilder(
+            "Kept %s: %s.\n"
+                .formatted(
+                    Figures.count(result.queries().size(), "statement shape"),
+                    inWords.apply(result.kept())));
+    result
+        .leftOut()
+        .forEach(
+            (reason, share) ->
+                text.append("Left out %s: %s.\n".formatted(reason, inWords.apply(share))));
+    if (result.databases().size() > 1) {
+      text.append(
+          "The log has statements of the databases %s. Choose one with --database.\n"
+              .formatted(Lists.inWords(result.databases())));
+    }
+    return text.append("The plan holds values from the log, which may be private.\n").toString();
+  }
+}

@@ -1,0 +1,112 @@
+package io.pgtrial.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.client.Patience;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.cli.local.Home;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.LocalSession;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.ProgressLine;
+import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.launch.ConfigAdditions;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+/** Submits a plan, follows its run, and prints and writes the report. */
+final class Submitter {
+  private static final Duration POLL = Duration.ofSeconds(1);
+  private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(5);
+
+  /** Shorter, since a service that has never answered is more likely a wrong URL than a restart. */
+  private static final Duration SUBMIT_LIMIT = Duration.ofSeconds(20);
+
+  @Mixin ReportFiles files = new ReportFiles();
+
+  @Option(names = "--json", description = "Print only the JSON report on standard output.")
+  private boolean json;
+
+  /** Returns the exit code. An interrupt cancels the run. */
+  int run(
+      String plan,
+      ServerOption server,
+      ConfigAdditions additions,
+      String idempotencyKey,
+      boolean detach)
+      throws IOException, InterruptedException {
+    files.prepare();
+    if (!additions.equals(ConfigAdditions.NONE)
+        && (server.remote().isPresent() || LocalSession.lasting(Home.locate()).isPresent())) {
+      throw Failure.usage(
+          "a dump or an installation on the command line is for the agent that this command starts, and here a service is running already. Stop it, or give them to pgtrial up, or put them in the agent's config.");
+    }
+    try (Session session = server.open(Lifetime.ONE_RUN, additions)) {
+      ServiceClient service = session.address().client();
+      Run run = patience(SUBMIT_LIMIT).untilAnswered(() -> submit(service, plan, idempotencyKey));
+      if (detach) {
+        System.out.println(json ? Json.pretty(run) : run.id());
+        return 0;
+      }
+      session.own(run.id());
+      System.err.println("Run " + run.id());
+      Run ended = followOrCancel(session, service, run);
+      JsonNode report =
+          patience(OUTAGE_LIMIT)
+              .untilAnswered(() -> ShowCommand.fetch(service, run.id().toString(), files));
+      ShowCommand.print(report, json);
+      if (json && ended.reason() != null) {
+        System.err.println("pgtrial: " + Terminal.printable(ended.reason()));
+      }
+      return requireNonNullElse(ended.outcome(), Outcome.ERROR).exitCode();
+    }
+  }
+
+  /** An interrupt waits for the answer: without the id, the run could not be cancelled. */
+  private static Run submit(ServiceClient service, String plan, String idempotencyKey) {
+    try {
+      return CompletableFuture.supplyAsync(() -> service.submit(plan, idempotencyKey)).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof ServiceException refusal ? refusal : e;
+    }
+  }
+
+  private static Run followOrCancel(Session session, ServiceClient service, Run submitted)
+      throws IOException, InterruptedException {
+    String id = submitted.id().toString();
+    try (ProgressLine progress = new ProgressLine()) {
+      Patience patience = new Patience(OUTAGE_LIMIT, outage -> progress.log(waiting(outage)));
+      Run run = submitted;
+      while (!run.status().ended()) {
+        run =
+            patience.untilAnswered(
+                () -> {
+                  session.checkAlive();
+                  return service.run(id, POLL);
+                });
+        progress.show(run.progress());
+      }
+      return run;
+    } catch (InterruptedException _) {
+      System.err.println("Cancelling the run");
+      return patience(SUBMIT_LIMIT).untilAnswered(() -> CancelCommand.cancel(service, id));
+    }
+  }
+
+  private static Patience patience(Duration limit) {
+    return new Patience(limit, outage -> System.err.println(waiting(outage)));
+  }
+
+  private static String waiting(ServiceException outage) {
+    return Terminal.printable(outage.getMessage() + "; trying again");
+  }
+}

@@ -1,0 +1,10 @@
+package io.pgtrial.cli.capture;
+
+/**
+ * One message of the severity LOG, whatever the log's format.
+ *
+ * @param session the same for all messages of one connection
+ * @param database empty if the log does not say
+ * @param detail empty if the message has none
+ */
+record LogEntry(String session, String database, String message, String detail) {}

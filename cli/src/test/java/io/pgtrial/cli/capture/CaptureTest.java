@@ -1,0 +1,142 @@
+package io.pgtrial.cli.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgtrial.api.internal.plan.Submissions;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Query;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CaptureTest {
+  /** Each line begins with its process, and a DETAIL follows its message. */
+  private static final String MESSAGES =
+      """
+      7 LOG:  statement: SET search_path = app; BEGIN; SET LOCAL app.tenant = 3
+      8 LOG:  duration: 0.100 ms  parse S_1: SELECT * FROM t WHERE a = $1 AND b = $2
+      8 LOG:  duration: 0.100 ms  bind S_1: SELECT * FROM t WHERE a = $1 AND b = $2
+      8 DETAIL:  Parameters: $1 = 'unused', $2 = NULL
+      8 LOG:  duration: 6.000 ms  execute S_1/C_2: SELECT * FROM t WHERE a = $1 AND b = $2
+      8 DETAIL:  Parameters: $1 = 'it''s, $2 = ${x}
+      \ttwo', $2 = NULL
+      7 LOG:  statement: SELECT n * 1.5, 'a:  LOG:  b' -- why
+      \tFROM u WHERE id IN (1, 2) ORDER BY 2
+      8 LOG:  duration: 2.000 ms  execute <unnamed>: SELECT * FROM t WHERE a = $1 AND b = $2
+      8 DETAIL:  parameters: $1 = 'b', $2 = '2'
+      7 LOG:  duration: 1.000 ms
+      8 LOG:  duration: 5.000 ms  execute fetch from S_1/C_2: SELECT * FROM t WHERE a = $1 AND b = $2
+      7 LOG:  statement: select N * 2, 'a:  LOG:  b' from U where id in (3, 4) order by 2
+      7 LOG:  statement: SELECT n * 2.5, 'a:  LOG:  b' FROM u WHERE id IN (3, 4) ORDER BY 2
+      7 LOG:  statement: COMMIT
+      7 ERROR:  syntax error
+      7 STATEMENT:  SELEC
+      \tLOG:  statement: SELECT 'inside an error'
+      8 LOG:  duration: 1.000 ms  statement: VACUUM t
+      8 LOG:  execute <unnamed>: DELETE FROM v WHERE a = $1
+      8 DETAIL:  Parameters: $1 = 'cut sh...'
+      """;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-01-02 03:04:05.678 UTC [$1] ",
+        "2026-01-02 03:04:05 UTC:10.0.0.1(5000):app@shop:[$1]:",
+        "2026-01-02T03:04:05.000Z 2026-01-02 03:04:05 UTC::@:[$1]:",
+        "time=1767323045.678 user=app,db=shop,app=:  pid=$1 ",
+        "$1 "
+      })
+  void statementsAreGroupedByShapeUnderAnyPrefix(String prefix) throws IOException {
+    Capture.Result result = capture(MESSAGES.replaceAll("(?m)^(\\d) ", prefix).getBytes(UTF_8));
+
+    assertThat(result.queries())
+        .containsExactly(
+            new Query(
+                "select-t",
+                "SELECT * FROM t WHERE a = $1 AND b = $2",
+                List.of(Arrays.asList("it's, $2 = ${x}\ntwo", null), List.of("b", "2")),
+                2),
+            new Query(
+                "select-u",
+                "SET LOCAL app.tenant = '3'; SET search_path = app; SELECT n * $1::numeric, 'a:  LOG:  b' FROM u WHERE id IN ($2::int, $3::int) ORDER BY 2",
+                List.of(List.of("1.5", "1", "2"), List.of("2.5", "3", "4")),
+                3));
+    assertThat(result.kept()).isEqualTo(new Capture.Share(5, 9));
+    assertThat(result.leftOut())
+        .hasSize(4)
+        .containsEntry("DDL, maintenance and other commands", new Capture.Share(1, 1))
+        .containsKey("statements whose values the log lacks or has cut short");
+    assertThat(queriesOfPlan(result)).isEqualTo(result.queries());
+  }
+
+  @Test
+  void gzippedLogWithWindowsLineEndsReadsAlikeAndOneThatIsCutShortSaysSo() throws IOException {
+    ByteArrayOutputStream gzipped = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(gzipped)) {
+      out.write(("\uFEFF" + MESSAGES.replace("\n", "\r\n")).getBytes(UTF_8));
+    }
+
+    assertThat(capture(gzipped.toByteArray()).leftOut())
+        .isEqualTo(capture(MESSAGES.getBytes(UTF_8)).leftOut());
+    assertThat(
+            new Capture(Optional.empty())
+                .read(new ByteArrayInputStream(gzipped.toByteArray(), 0, gzipped.size() - 30)))
+        .isFalse();
+  }
+
+  @Test
+  void endlessLineIsRefused() {
+    assertThatThrownBy(() -> capture(new byte[17 << 20])).hasMessageContaining("over 16 MiB");
+  }
+
+  @Test
+  void whateverIsKeptOfADamagedLogIsAValidPlan() throws IOException {
+    RandomGenerator random = new SplittableRandom(1);
+    String noise = "'\"$\\;()\n\t*/-.:1e{}x \u0085";
+    int plans = 0;
+    for (int attempt = 0; attempt < 2000; attempt++) {
+      StringBuilder log = new StringBuilder(MESSAGES);
+      for (int change = 0; change < 12; change++) {
+        int place = random.nextInt(log.length());
+        log.replace(
+            place,
+            place + random.nextInt(2),
+            String.valueOf(noise.charAt(random.nextInt(noise.length()))));
+      }
+      Capture.Result result = capture(log.toString().getBytes(UTF_8));
+      if (!result.queries().isEmpty()) {
+        plans++;
+        assertThatCode(() -> assertThat(queriesOfPlan(result)).isEqualTo(result.queries()))
+            .as("%s", result.queries())
+            .doesNotThrowAnyException();
+      }
+    }
+    assertThat(plans).isGreaterThan(1000);
+  }
+
+  private static List<Query> queriesOfPlan(Capture.Result result) {
+    String plan =
+        new CapturedPlan("test", "app", "17", "17", 3, Optional.of("app_rw"), Optional.empty())
+            .text(result.queries());
+    return ((Job.Queries) Submissions.parse(plan).scenarios().getFirst().job()).queries();
+  }
+
+  private static Capture.Result capture(byte[] log) throws IOException {
+    Capture capture = new Capture(Optional.empty());
+    assertThat(capture.read(new ByteArrayInputStream(log))).isTrue();
+    return capture.result(10);
+  }
+}
