@@ -16,6 +16,8 @@ concurrency:
 
 env:
   PLAN: db/performance.yaml
+  # Set this to a folder of .sql files, and the plan can compare the pull request with its base branch.
+  MIGRATIONS: ""
 
 jobs:
   gate:
@@ -32,6 +34,11 @@ jobs:
           distribution: temurin
           java-version: "25"
           cache: maven
+      - name: Split the migrations
+        if: ${{ env.MIGRATIONS != '' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: .pgtrial/deploy/ci/split-migrations.sh "$BASE" "$MIGRATIONS"
       - name: Run the plan
         env:
           PGTRIAL_SERVER: ${{ vars.PGTRIAL_SERVER }}

@@ -9,8 +9,11 @@ pgtrial:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
     PLAN: db/performance.yaml
+    # Set this to a folder of .sql files, and the plan can compare the merge request with its base.
+    MIGRATIONS: ""
   script:
     - git clone --depth 1 "$PGTRIAL_REPOSITORY" .pgtrial
+    - if [ -n "$MIGRATIONS" ]; then .pgtrial/deploy/ci/split-migrations.sh "$CI_MERGE_REQUEST_DIFF_BASE_SHA" "$MIGRATIONS"; fi
     - >-
       .pgtrial/pgtrial run "$PLAN"
       --label "commit=$CI_COMMIT_SHA" --label "branch=$CI_COMMIT_REF_NAME"
