@@ -109,7 +109,9 @@ record StatementGate(
         : bare(Outcome.PASSED, "none of " + compared + " differs");
   }
 
+  /** No gate passes on the trials that survived when others were lost. */
   private GateResult bare(Outcome outcome, @Nullable String detail) {
+    LostTrials lost = new LostTrials(baseline.lost().size(), variant.lost().size());
     return new GateResult(
         variant.workload(),
         variant.scenario(),
@@ -125,9 +127,9 @@ record StatementGate(
         null,
         null,
         null,
-        outcome,
+        outcome == Outcome.PASSED && lost.any() ? Outcome.INCONCLUSIVE : outcome,
         null,
-        new LostTrials(0, 0),
+        lost,
         gate.statement(),
         detail);
   }
