@@ -107,7 +107,8 @@ public final class DatabaseBuilder {
   }
 
   private DatabaseLocale localeOfDump(Dataset dataset) {
-    if (outline.locale().isEmpty() && dataset.database().locale() == null) {
+    if (outline.locale().map(DatabaseLocale::locale).isEmpty()
+        && dataset.database().locale() == null) {
       losses.add(
           "the source's locale and database settings, which a plain dump names only if it was made with --create; the locale is C unless the plan's database key gives another");
     }

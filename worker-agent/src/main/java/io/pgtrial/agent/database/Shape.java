@@ -23,6 +23,7 @@ final class Shape {
   /** These statements can be very long, and their first word says all that matters. */
   private static final Pattern CHANGES_ROWS = Pattern.compile("(?i)(insert|update|delete|copy)\\b");
 
+  private static final Pattern QUOTE = Pattern.compile("[Ee]?'|[\"$]");
   private static final Pattern PLACEHOLDER = Pattern.compile("['\"]\\d+");
 
   private final String text;
@@ -37,7 +38,7 @@ final class Shape {
     }
     StringJoiner tokens = new StringJoiner(" ");
     for (String token : SqlScanner.tokens(item)) {
-      if (token.length() > 1 && token.matches("(?s)([Ee]?'|\"|\\$).*")) {
+      if (token.length() > 1 && QUOTE.matcher(token).lookingAt()) {
         tokens.add((token.startsWith("\"") ? "\"" : "'") + quoted.size());
         quoted.add(unquote(token));
       } else if (!token.equals(";")) {

@@ -188,7 +188,9 @@ class ManagedServerTest {
 
       host.run(
           "datasets: {shop: {dump: shop.dump}}\ntargets: {old: {url: '%s'}}"
-              .formatted(old.url("postgres").replace("sslmode=verify-full", "ssl=true")),
+              .formatted(
+                  old.url("postgres")
+                      .replace("sslmode=verify-full", "ssl=true&sslpassword=unused")),
           TestHost.assignment(
               "variants: [{target: old}]\nworkloads: [{type: sql, cache: keep, dataset: shop, role: reader, query: TABLE items}]",
               1));
