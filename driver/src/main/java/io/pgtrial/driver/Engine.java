@@ -55,6 +55,7 @@ public final class Engine {
   private Overhead overhead = Overhead.NONE;
   private Duration paused = Duration.ZERO;
   private double backlog;
+  private long ownCommits;
   private @Nullable QuerySet queries;
   private @Nullable QueryOutcome singleAnswer;
   private long rowsReturned;
@@ -156,6 +157,7 @@ public final class Engine {
             ? clients.getFirst().wire().rows()
             : null;
     flushStatistics();
+    ownCommits += clients.size();
     return result;
   }
 
@@ -167,6 +169,7 @@ public final class Engine {
         Latencies.encode(tally.latencies()),
         figures(),
         rows,
+        ownCommits,
         paused,
         flags(metrics),
         Optional.ofNullable(tally.migration()).flatMap(Migration::blocking).orElse(null));
@@ -198,6 +201,8 @@ public final class Engine {
     phase.run(clients, threads, nanos -> sample(nanos, samples));
     elapsedNanos.add(phase.elapsedNanos());
     backlog += phase.backlog();
+    // A session that has touched no table publishes nothing, not even the commit of its flush.
+    ownCommits -= phase.idleClients();
     unsampledNanos += phase.unsampledNanos();
     SliceResult result = phase.result();
     boolean moreQueries = job.goesByStatement() && requireNonNull(queries).hasNext();

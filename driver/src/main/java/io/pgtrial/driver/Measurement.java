@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param histogram the latencies of successful transactions, as {@link Latencies#encode} writes
  *     them
  * @param rows what the last statement of a job that is not timed returned or changed
+ * @param ownCommits the commits in the server's counters with which the clients published them,
+ *     after each slice
  * @param paused how long the driver did not run while it was measuring
  * @param flags as in {@link Evidence}
  */
@@ -23,6 +25,7 @@ public record Measurement(
     String histogram,
     List<ScriptFigures> scripts,
     @Nullable Long rows,
+    long ownCommits,
     Duration paused,
     List<String> flags,
     @Nullable Blocking blockedBy) {}

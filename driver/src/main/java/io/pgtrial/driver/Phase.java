@@ -38,6 +38,7 @@ final class Phase {
   private final AtomicLong firstBegin = new AtomicLong(Long.MAX_VALUE);
   private final AtomicLong lastEnd = new AtomicLong();
   private final LongAdder transactions = new LongAdder();
+  private final LongAdder idleClients = new LongAdder();
   private final DoubleAdder earlyTransactions = new DoubleAdder();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -98,6 +99,9 @@ final class Phase {
   void ended(int client, long all, double early) {
     budget.spendTransactions(client, all);
     transactions.add(all);
+    if (all == 0) {
+      idleClients.increment();
+    }
     earlyTransactions.add(early);
   }
 
@@ -162,6 +166,11 @@ final class Phase {
               Math.max(lastEnd.get(), Math.max(durationNanos, extendedUntil));
         };
     budget.spendNanos(elapsedNanos);
+  }
+
+  /** The clients that had no transaction left to execute. */
+  long idleClients() {
+    return idleClients.sum();
   }
 
   long elapsedNanos() {

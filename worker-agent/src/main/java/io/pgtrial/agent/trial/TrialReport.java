@@ -83,9 +83,8 @@ record TrialReport(
         hasHalves ? all.lateTps() : null);
   }
 
-  /** After each slice, every client commits one statement to publish its counters. */
   private Metrics withoutOwnCommits(Metrics counters) {
-    long own = (long) setup.scenario().job().clients() * slices.size();
+    long own = observation.measurement().ownCommits();
     return counters.with(
         Metric.COMMITS,
         counters.get(Metric.COMMITS).map(all -> Math.max(0, all.longValue() - own)));

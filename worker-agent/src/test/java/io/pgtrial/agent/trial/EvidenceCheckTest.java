@@ -51,6 +51,7 @@ class EvidenceCheckTest {
             "",
             List.of(),
             null,
+            0,
             Duration.ofMillis(pausedMs),
             List.of(),
             null);
