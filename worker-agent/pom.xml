@@ -70,7 +70,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <forkCount>2</forkCount>
+              <forkCount>3</forkCount>
               <excludedGroups>alone | ${skipped.tags}</excludedGroups>
             </configuration>
           </execution>

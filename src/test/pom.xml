@@ -91,6 +91,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>3</forkCount>
+          <!-- This order leaves no long class to run alone at the end. -->
+          <runOrder>reversealphabetical</runOrder>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>

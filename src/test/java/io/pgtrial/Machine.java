@@ -118,12 +118,20 @@ final class Machine implements AutoCloseable {
             SHORT_LIVED));
   }
 
-  /** A machine that shares the tests' downloads of PostgreSQL. */
+  /**
+   * A machine that shares the tests' downloads of 17 and 18. An agent would start any other version
+   * too, to describe its host.
+   */
   static Machine withPostgres() throws IOException {
-    TestPostgres.installation("18");
     Machine machine = new Machine();
-    Files.createSymbolicLink(
-        machine.home.resolve("postgres"), Folders.create(TestPostgres.HOME.resolve("postgres")));
+    for (String major : List.of("17", "18")) {
+      Path prefix = TestPostgres.installation(major).prefix();
+      if (prefix.startsWith(TestPostgres.HOME)) {
+        Path link = machine.home.resolve(TestPostgres.HOME.relativize(prefix));
+        Files.createSymbolicLink(
+            Folders.create(link.getParent()).resolve(link.getFileName()), prefix);
+      }
+    }
     return machine;
   }
 

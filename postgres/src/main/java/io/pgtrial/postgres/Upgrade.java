@@ -49,7 +49,7 @@ public final class Upgrade {
         superuser,
         password,
         number(CHECKSUMS, control) > 0,
-        List.of("--wal-segsize=" + (number(WAL_SEGMENT, control) >> 20)));
+        List.of("--no-sync", "--wal-segsize=" + (number(WAL_SEGMENT, control) >> 20)));
     // A socket's path has at most 107 bytes, and pg_upgrade must be able to write where it runs.
     Path scratch = Files.createTempDirectory(Path.of("/tmp"), "pgtrial-upgrade");
     try {

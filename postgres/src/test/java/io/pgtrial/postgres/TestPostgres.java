@@ -63,7 +63,7 @@ public final class TestPostgres {
       throws IOException {
     Cluster cluster =
         new Cluster(installation(version), Account.forHome(folder), folder.resolve("data"));
-    cluster.create(password, true);
+    cluster.create(Cluster.SUPERUSER, password, true, List.of("--no-sync"));
     return cluster;
   }
 }

@@ -182,7 +182,8 @@ public final class Datasets {
     Installation installation = cluster.installation();
     Optional<DatasetConfig> directory = existing.startOf(dataset).filter(from -> !from.isDump());
     if (dataset.equals(Dataset.EMPTY)) {
-      cluster.create(Logins.ADMIN, logins.adminPassword(), dataChecksums, List.of());
+      // The cache writes a dataset to disk once it is finished.
+      cluster.create(Logins.ADMIN, logins.adminPassword(), dataChecksums, List.of("--no-sync"));
       DatasetBuilder.admitWorkload(cluster, logins);
     } else if (directory.isPresent()) {
       DirectoryImport.into(cluster, directory.get(), existing, logins);
