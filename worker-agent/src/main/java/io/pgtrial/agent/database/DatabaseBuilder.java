@@ -110,7 +110,7 @@ public final class DatabaseBuilder {
     if (outline.locale().map(DatabaseLocale::locale).isEmpty()
         && dataset.database().locale() == null) {
       losses.add(
-          "the source's locale and database settings, which a plain dump names only if it was made with --create; the locale is C unless the plan's database key gives another");
+          "the source's locale and database settings, which a plain dump names only if it was made with --create, so that the locale is C unless the plan's database key gives another");
     }
     return outline
         .locale()

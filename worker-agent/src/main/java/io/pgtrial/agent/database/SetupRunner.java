@@ -71,9 +71,13 @@ record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
               .strip()
               .replaceAll("\\s+", " ");
       String advice =
-          "42501".equals(e.getSQLState()) && new Shape(item).is(Outline.CREATE_EXTENSION)
-              ? "\n  " + Extensions.HOW_TO_ALLOW
-              : "";
+          !"42501".equals(e.getSQLState())
+              ? ""
+              : "\n  "
+                  + (new Shape(item).is(Outline.CREATE_EXTENSION)
+                      ? Extensions.HOW_TO_ALLOW
+                      : "A setup is no superuser, whereas a dump on the agent's own cluster is. "
+                          + SetupSessions.USE_A_DATASET);
       throw new SetupFailure(
           e.getMessage()
               + advice
