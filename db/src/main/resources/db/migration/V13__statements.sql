@@ -84,7 +84,7 @@ COMMENT ON COLUMN reporting.statements.speedup IS 'Above 1 when the variant is f
 COMMENT ON COLUMN reporting.statements.speedup_low IS 'The lower end of an interval that is 95% simultaneous over the scenario''s statements and variants.';
 COMMENT ON COLUMN reporting.statements.speedup_high IS 'The upper end of that interval.';
 COMMENT ON COLUMN reporting.statements.impact IS 'The weighted share of the baseline''s time that the variant gains by this statement. Negative for a loss.';
-COMMENT ON COLUMN reporting.statements.plan_changed IS 'Whether the two query plans differ in shape. Always false for a script.';
+COMMENT ON COLUMN reporting.statements.plan_changed IS 'Whether the two query plans differ in shape.';
 COMMENT ON COLUMN reporting.statements.baseline_plan IS 'The query''s usual plan on the baseline.';
 COMMENT ON COLUMN reporting.statements.variant_plan IS 'Its usual plan on the variant.';
 COMMENT ON COLUMN reporting.statements.answer IS 'same, different or unstable. NULL for a script, and for a query that did not work on both sides.';

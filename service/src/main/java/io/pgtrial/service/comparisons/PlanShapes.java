@@ -1,6 +1,7 @@
 package io.pgtrial.service.comparisons;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.PlanText;
@@ -70,6 +71,14 @@ final class PlanShapes {
         .stream()
         .max(comparing(List::size))
         .map(List::getFirst);
+  }
+
+  /** The plans of one script of a mix, which are empty if it has none. */
+  static String ofScript(String plans, String script) {
+    return Stream.of(HEADING.split(plans, -1))
+        .filter(plan -> plan.startsWith(PlanText.HEADING + script + ", line "))
+        .collect(joining())
+        .strip();
   }
 
   /** A statement that has a plan on one side only, as a rare branch may, shows no change. */

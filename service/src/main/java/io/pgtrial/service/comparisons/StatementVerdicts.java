@@ -83,8 +83,8 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
             speedup);
     Double before = value(theirs, speedup.isPresent() ? pairing.baselineTrials() : theirs.valid());
     Double after = speedup.isPresent() ? value(ours, pairing.variantTrials()) : null;
-    Optional<String> theirPlan = plan(answers.baseline());
-    Optional<String> ourPlan = plan(answers.variant());
+    Optional<String> theirPlan = plan(answers.baseline(), baseline, statement);
+    Optional<String> ourPlan = plan(answers.variant(), variant, statement);
     return new StatementResult(
         variant.workload(),
         variant.scenario(),
@@ -133,9 +133,16 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
     return outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.error())).findFirst();
   }
 
-  private static Optional<String> plan(List<QueryOutcome> outcomes) {
+  /** A query has a plan of its own, and a script's are among its trial's. */
+  private static Optional<String> plan(
+      List<QueryOutcome> outcomes, TrialSet set, Statement statement) {
     return PlanShapes.usualAmong(
-        outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.queryPlan())));
+            outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.queryPlan())))
+        .or(
+            () ->
+                PlanShapes.usual(set.valid())
+                    .map(plans -> PlanShapes.ofScript(plans, statement.name()))
+                    .filter(plans -> !plans.isEmpty()));
   }
 
   private static @Nullable Double value(TrialSet set, List<Trial> counted) {

@@ -80,7 +80,7 @@ final class StatementNotes {
                 .map(value -> Figures.value(metric, value))
                 .orElse("nothing");
     Blocking blocking = median.evidence().blockedBy();
-    return "%s on %s, in the median trial: the SQL of during took %s, and the longest stall was %s. The load was %s before it, %s during it and %s after it. %s"
+    return "%s on %s, in the trial with the median stall: the SQL of during took %s, and the longest stall was %s. The load was %s before it, %s during it and %s after it. %s"
         .formatted(
             median.scenarioKey().title(),
             median.variant(),

@@ -3,6 +3,7 @@ package io.pgtrial.service.comparisons;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.internal.PlanText;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,5 +28,13 @@ class PlanShapesTest {
   void plansDifferInShapeAndSkipScansButNotInValues(String one, String other, boolean differ) {
     assertThat(PlanShapes.differ(one.replace('/', '\n'), other.replace('/', '\n')))
         .isEqualTo(differ);
+  }
+
+  @Test
+  void scriptOfAMixHasOnlyItsOwnPlans() {
+    assertThat(
+            PlanShapes.ofScript(
+                "-- a, line 1\nSeq Scan\n-- ab, line 1\nResult\n-- a, line 2\nSort", "a"))
+        .isEqualTo("-- a, line 1\nSeq Scan\n-- a, line 2\nSort");
   }
 }
