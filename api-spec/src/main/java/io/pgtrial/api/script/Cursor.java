@@ -1,6 +1,7 @@
 package io.pgtrial.api.script;
 
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -52,6 +53,12 @@ final class Cursor {
       if (text.charAt(position) == '\n') {
         line++;
       }
+    }
+  }
+
+  void skipWhile(IntPredicate wanted) {
+    while (!atEnd() && wanted.test(peek())) {
+      advance(1);
     }
   }
 

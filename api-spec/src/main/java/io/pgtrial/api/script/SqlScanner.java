@@ -13,9 +13,6 @@ import java.util.regex.Pattern;
 public final class SqlScanner {
   public static final int MAX_STATEMENTS = 100_000;
 
-  private static final Pattern SPACE_OR_COMMENT = Pattern.compile("\\s++|--[^\\r\\n]*+");
-  private static final Pattern WORD =
-      Pattern.compile("[A-Za-z_\\P{ASCII}][A-Za-z0-9_$\\P{ASCII}]*+");
   private static final Pattern DOLLAR_QUOTE =
       Pattern.compile("\\$([A-Za-z_\\P{ASCII}][A-Za-z0-9_\\P{ASCII}]*+)?\\$");
   private static final Pattern ROUTINE_START =
@@ -168,7 +165,7 @@ public final class SqlScanner {
   }
 
   static void skipSpace(Cursor cursor) {
-    while (cursor.accept(SPACE_OR_COMMENT).isPresent()) {
+    while (skipSpaceOrComment(cursor)) {
       // Each turn passes one run of space or one comment.
     }
   }
@@ -201,25 +198,45 @@ public final class SqlScanner {
 
   private void skipToken() {
     int line = cursor.line();
-    if (cursor.accept("E'") || cursor.accept("e'")) {
+    char first = cursor.peek();
+    if ((first == 'E' || first == 'e') && cursor.peek(1) == '\'') {
+      cursor.advance(2);
       skipQuoted("'", true, line);
-    } else if (cursor.accept("'")) {
-      skipQuoted("'", false, line);
-    } else if (cursor.accept("\"")) {
-      skipQuoted("\"", false, line);
-    } else if (cursor.accept("/*")) {
-      skipComment(line);
-    } else if (cursor.accept("(")) {
-      parentheses++;
-    } else if (cursor.accept(")")) {
-      parentheses = Math.max(0, parentheses - 1);
-    } else if (cursor.accept(SPACE_OR_COMMENT).isEmpty()) {
+    } else if (first == '\'' || first == '"') {
+      cursor.advance(1);
+      skipQuoted(String.valueOf(first), false, line);
+    } else if (startsWord(first)) {
+      int start = cursor.position();
+      cursor.skipWhile(next -> startsWord(next) || next == '$' || (next >= '0' && next <= '9'));
+      noteWord(cursor.since(start));
+    } else if (first == '$') {
       cursor
           .accept(DOLLAR_QUOTE)
-          .ifPresentOrElse(
-              tag -> skipQuoted(tag, false, line),
-              () -> cursor.accept(WORD).ifPresentOrElse(this::noteWord, () -> cursor.advance(1)));
+          .ifPresentOrElse(tag -> skipQuoted(tag, false, line), () -> cursor.advance(1));
+    } else if (cursor.accept("/*")) {
+      skipComment(line);
+    } else if (!skipSpaceOrComment(cursor)) {
+      parentheses = Math.max(0, parentheses + (first == '(' ? 1 : first == ')' ? -1 : 0));
+      cursor.advance(1);
     }
+  }
+
+  private static boolean startsWord(int letter) {
+    return (letter >= 'a' && letter <= 'z')
+        || (letter >= 'A' && letter <= 'Z')
+        || letter == '_'
+        || letter > 0x7f;
+  }
+
+  /** Passes one run of space or one comment that ends with its line, if one is next. */
+  private static boolean skipSpaceOrComment(Cursor cursor) {
+    int start = cursor.position();
+    if (cursor.at("--")) {
+      cursor.skipWhile(next -> next != '\n' && next != '\r');
+    } else {
+      cursor.skipWhile(next -> next == ' ' || (next >= '\t' && next <= '\r'));
+    }
+    return cursor.position() > start;
   }
 
   private void skipQuoted(String quote, boolean backslashEscapes, int line) {
@@ -253,7 +270,9 @@ public final class SqlScanner {
   private void noteWord(String word) {
     String lowerCase = word.toLowerCase(Locale.ROOT);
     if (++words <= WORDS_THAT_NAME_A_ROUTINE) {
-      inRoutine = ROUTINE_START.matcher(firstWords.append(lowerCase).append(' ')).matches();
+      inRoutine =
+          firstWords.append(lowerCase).append(' ').indexOf("create ") == 0
+              && ROUTINE_START.matcher(firstWords).matches();
     }
     if (parentheses == 0 && inRoutine) {
       if (lowerCase.equals("begin") || (lowerCase.equals("case") && blocks > 0)) {
