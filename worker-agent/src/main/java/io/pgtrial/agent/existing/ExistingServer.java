@@ -280,25 +280,6 @@ public final class ExistingServer implements Provider, AutoCloseable {
         : Optional.empty();
   }
 
-  /**
-   * Ends the other sessions that meet a condition on {@code pg_stat_activity}. A query goes on
-   * running on the server after its client has gone.
-   */
-  static void endSessions(Endpoint as, String condition, String parameter) {
-    Uninterrupted.call(
-        () -> {
-          try {
-            return as.column(
-                "SELECT pg_catalog.pg_terminate_backend(pid) FROM pg_catalog.pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_catalog.pg_backend_pid() AND "
-                    + condition,
-                parameter);
-          } catch (SQLException _) {
-            // The server is down, and its sessions with it.
-            return List.of();
-          }
-        });
-  }
-
   Optional<Target.OnHost> onHost() {
     return dataDirectory.flatMap(
         folder -> postmasterOf(folder).map(postmaster -> new Target.OnHost(postmaster, folder)));

@@ -136,7 +136,7 @@ final class InPlaceDatabase implements Testbed {
         server.onHost(),
         Optional.empty(),
         () ->
-            ExistingServer.endSessions(
+            TargetSessions.end(
                 endpoint, "application_name = pg_catalog.current_setting(?)", "application_name"),
         server::crash);
   }

@@ -60,7 +60,7 @@ final class ScratchDatabase implements Testbed {
    * with it.
    */
   static void dropAll(Endpoint admin, String prefix) throws SQLException {
-    ExistingServer.endSessions(admin, "starts_with(usename, ?)", prefix);
+    TargetSessions.end(admin, "starts_with(usename, ?)", prefix);
     for (String database :
         admin.column(
             "SELECT quote_ident(datname) FROM pg_database WHERE starts_with(datname, ?)", prefix)) {
@@ -188,7 +188,7 @@ final class ScratchDatabase implements Testbed {
   }
 
   private void endSessions() {
-    ExistingServer.endSessions(server.admin, "usename = ?", role);
+    TargetSessions.end(server.admin, "usename = ?", role);
   }
 
   private void refreshCopy() throws SQLException {

@@ -56,7 +56,7 @@ public final class Configuration {
   }
 
   /** The problem with a setting that no variant may have on this agent. */
-  public static Optional<String> whyRefused(String name, Set<String> allowed) {
+  private static Optional<String> whyRefused(String name, Set<String> allowed) {
     return SettingRules.whyNever(name)
         .or(
             () ->
