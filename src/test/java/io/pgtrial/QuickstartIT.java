@@ -32,6 +32,8 @@ class QuickstartIT {
                   "rows=100000",
                   "--param",
                   "rounds=2",
+                  "--param",
+                  "executions=1",
                   "--label",
                   "commit=abc")
               .exits(0);

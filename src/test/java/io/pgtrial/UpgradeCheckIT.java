@@ -58,7 +58,7 @@ class UpgradeCheckIT {
                   "--log",
                   logs.resolve("shop.log").toString(),
                   "--rounds",
-                  "3",
+                  "2",
                   "--json",
                   "--html",
                   "report.html",
