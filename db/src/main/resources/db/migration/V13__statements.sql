@@ -91,12 +91,12 @@ COMMENT ON COLUMN reporting.statements.answer IS 'same, different or unstable. N
 COMMENT ON COLUMN reporting.statements.differing_rows IS 'The first few rows that only one side returned, marked - for the baseline and + for the variant.';
 COMMENT ON COLUMN reporting.statements.error IS 'The first error of the query, with where it happened unless the verdict is broken.';
 COMMENT ON COLUMN reporting.statements.verdict IS 'broken, worse, inconclusive, equivalent or better.';
-COMMENT ON COLUMN reporting.statements.baseline_buffers IS 'The shared buffers hit or read in one execution of the query on the baseline.';
-COMMENT ON COLUMN reporting.statements.variant_buffers IS 'The shared buffers hit or read in one execution of the query on the variant.';
-COMMENT ON COLUMN reporting.statements.baseline_wal_bytes IS 'The WAL written in one execution of the query on the baseline.';
-COMMENT ON COLUMN reporting.statements.variant_wal_bytes IS 'The WAL written in one execution of the query on the variant.';
-COMMENT ON COLUMN reporting.statements.baseline_temp_bytes IS 'The temporary bytes written in one execution of the query on the baseline.';
-COMMENT ON COLUMN reporting.statements.variant_temp_bytes IS 'The temporary bytes written in one execution of the query on the variant.';
+COMMENT ON COLUMN reporting.statements.baseline_buffers IS 'The shared buffers hit or read in one execution of the statement on the baseline.';
+COMMENT ON COLUMN reporting.statements.variant_buffers IS 'The shared buffers hit or read in one execution of the statement on the variant.';
+COMMENT ON COLUMN reporting.statements.baseline_wal_bytes IS 'The WAL written in one execution of the statement on the baseline.';
+COMMENT ON COLUMN reporting.statements.variant_wal_bytes IS 'The WAL written in one execution of the statement on the variant.';
+COMMENT ON COLUMN reporting.statements.baseline_temp_bytes IS 'The temporary bytes written in one execution of the statement on the baseline.';
+COMMENT ON COLUMN reporting.statements.variant_temp_bytes IS 'The temporary bytes written in one execution of the statement on the variant.';
 
 GRANT SELECT ON reporting.statements TO pgtrial_reader;
 

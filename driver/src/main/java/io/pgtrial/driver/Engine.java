@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,10 @@ public final class Engine {
   private long ownCommits;
   private @Nullable QuerySet queries;
   private @Nullable QueryOutcome singleAnswer;
+
+  /** For each script of a mix that has been inspected. */
+  private List<Metrics> scriptCounts = List.of();
+
   private long rowsReturned;
 
   public Engine(Job job, long seed) {
@@ -100,14 +105,17 @@ public final class Engine {
   }
 
   /**
-   * Takes the answers of a job's queries, before they are measured, or of its single query,
-   * afterwards.
+   * Takes the answers of a job's queries, before they are measured. Afterwards, it takes the answer
+   * of a single query, or the counts of the scripts of a mix.
    */
   public void inspect(boolean keepsRows) {
     Wire wire = clients.getFirst().wire();
     if (queries != null) {
       queries.inspect(wire, keepsRows);
       flushStatistics();
+    } else if (job instanceof Job.Scripted mix && scripts.size() > 1) {
+      QueryPlans plans = new QueryPlans(mix.protocol(), scripts, clients);
+      scriptCounts = IntStream.range(0, scripts.size()).mapToObj(plans::counts).toList();
     } else {
       singleAnswer = SingleAnswer.of(scripts.getFirst(), wire, keepsRows).orElse(null);
     }
@@ -216,14 +224,21 @@ public final class Engine {
   }
 
   private List<ScriptFigures> figures() {
-    return queries != null
-        ? queries.figures()
-        : tally.figures().stream()
-            .map(
-                script ->
-                    new ScriptFigures(
-                        script.name(), script.metrics(), script.statements(), singleAnswer))
-            .toList();
+    if (queries != null) {
+      return queries.figures();
+    }
+    List<ScriptFigures> figures = new ArrayList<>();
+    for (ScriptFigures script : tally.figures()) {
+      figures.add(
+          new ScriptFigures(
+              script.name(),
+              script
+                  .metrics()
+                  .with(scriptCounts.isEmpty() ? Metrics.NONE : scriptCounts.get(figures.size())),
+              script.statements(),
+              singleAnswer));
+    }
+    return figures;
   }
 
   private void sample(long furtherNanos, Consumer<Sample> samples) {

@@ -76,16 +76,15 @@ final class IndexWork {
         .toList();
   }
 
-  private Optional<JsonNode> analyze(Wire wire, String statement) throws SQLException {
+  /** Executes the statement and rolls it back, unless the time is up. */
+  Optional<JsonNode> analyze(Wire wire, String statement) throws SQLException {
     if (timeLeft.toMillis() <= 0) {
       return Optional.empty();
     }
     long start = System.nanoTime();
     try {
       wire.execute("BEGIN; SET LOCAL statement_timeout = " + timeLeft.toMillis());
-      String json =
-          wire.column("EXPLAIN (ANALYZE, BUFFERS, TIMING OFF, FORMAT JSON) " + statement)
-              .getFirst();
+      String json = wire.column(PlanCounts.EXPLAIN + statement).getFirst();
       return Optional.of(Json.MAPPER.readTree(json).at("/0/Plan"));
     } catch (SQLException | JacksonException _) {
       return Optional.empty();

@@ -2,6 +2,7 @@ package io.pgtrial.driver;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.Metrics;
 import io.pgtrial.api.internal.PlanText;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.script.Command;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The plans of a job's statements, each from a session that executed it and with the values that it
@@ -38,6 +40,10 @@ final class QueryPlans {
 
   /** Where a statement is: which part of which SQL command of which script. */
   private record Place(int script, int command, Command.Sql sql, int part) {}
+
+  private interface Explainer<T> {
+    T explain(Wire wire, String statement) throws SQLException;
+  }
 
   QueryPlans(Protocol protocol, List<ParsedScript> scripts, List<Client> clients) {
     this.protocol = protocol;
@@ -61,11 +67,31 @@ final class QueryPlans {
         places.stream()
             .flatMap(
                 place ->
-                    plan(place)
+                    explained(place, this::explain)
                         .map(plan -> places.size() == 1 ? plan : heading(place) + plan)
                         .stream())
             .collect(joining("\n"));
     return Optional.of(Texts.cut(plans, PlanText.MAX_CHARACTERS)).filter(text -> !text.isEmpty());
+  }
+
+  /**
+   * The counts of one execution of each of a script's statements. There are none if a statement
+   * cannot be executed again in time.
+   */
+  Metrics counts(int script) {
+    List<Optional<JsonNode>> analysed =
+        places(script)
+            .filter(place -> clientThatRan(place).isPresent())
+            .map(place -> explained(place, indexWork::analyze).flatMap(plan -> plan))
+            .toList();
+    try {
+      return analysed.isEmpty() || analysed.contains(Optional.empty())
+          ? Metrics.NONE
+          : PlanCounts.sum(
+              clients.getFirst().wire(), analysed.stream().flatMap(Optional::stream).toList());
+    } catch (SQLException e) {
+      throw new LoadFailure("counting a script's buffers", e);
+    }
   }
 
   /** One message can hold several statements, and EXPLAIN would execute all but the first. */
@@ -91,25 +117,35 @@ final class QueryPlans {
             place.part() == 0 ? "" : ", statement " + (place.part() + 1));
   }
 
-  private Optional<String> plan(Place place) {
-    for (ScriptClient client : clients) {
-      SqlStep step = client.statement(place.script(), place.command());
-      if (step.firstValues().isPresent()) {
-        try {
-          return Optional.of(plan(client.wire(), step, place.part()));
-        } catch (SQLException | ScriptError _) {
-          // The script may have dropped what the statement read. Its plan is then unknown.
-          return Optional.empty();
-        }
-      }
-    }
-    return Optional.empty();
+  private Optional<ScriptClient> clientThatRan(Place place) {
+    return clients.stream()
+        .filter(
+            client -> client.statement(place.script(), place.command()).firstValues().isPresent())
+        .findFirst();
   }
 
-  private String plan(Wire wire, SqlStep step, int part) throws SQLException {
+  private <T> Optional<T> explained(Place place, Explainer<T> explainer) {
+    Optional<ScriptClient> client = clientThatRan(place);
+    try {
+      return client.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              explained(
+                  client.get().wire(),
+                  client.get().statement(place.script(), place.command()),
+                  place.part(),
+                  explainer));
+    } catch (SQLException | ScriptError _) {
+      // The script may have dropped what the statement read. Its plan is then unknown.
+      return Optional.empty();
+    }
+  }
+
+  private <T> T explained(Wire wire, SqlStep step, int part, Explainer<T> explainer)
+      throws SQLException {
     List<@Nullable String> values = step.firstValues().orElseThrow();
     if (protocol == Protocol.SIMPLE || values.isEmpty()) {
-      return explain(
+      return explainer.explain(
           wire,
           SqlScanner.split(step.substitute(values::get)).stream()
               .skip(part)
@@ -128,11 +164,11 @@ final class QueryPlans {
             "SELECT pg_catalog.quote_ident(name) FROM pg_catalog.pg_prepared_statements WHERE statement = "
                 + wire.literal(sql));
     if (!prepared.isEmpty()) {
-      return explain(wire, "EXECUTE " + prepared.getFirst() + arguments);
+      return explainer.explain(wire, "EXECUTE " + prepared.getFirst() + arguments);
     }
     wire.execute("PREPARE " + OWN_NAME + " AS " + sql);
     try {
-      return explain(wire, "EXECUTE " + OWN_NAME + arguments);
+      return explainer.explain(wire, "EXECUTE " + OWN_NAME + arguments);
     } finally {
       wire.execute("DEALLOCATE " + OWN_NAME);
     }

@@ -213,19 +213,9 @@ final class QueryRun {
 
   private void explain(Wire wire, String statement) throws SQLException {
     List<String> lines = wire.column("EXPLAIN (COSTS OFF) " + statement);
-    String json =
-        wire.column("EXPLAIN (ANALYZE, BUFFERS, WAL, TIMING OFF, FORMAT JSON) " + statement)
-            .getFirst();
+    String json = wire.column(PlanCounts.EXPLAIN + statement).getFirst();
     JsonNode root = Json.MAPPER.readTree(json).at("/0/Plan");
-    long blockBytes = Long.parseLong(wire.column("SHOW block_size").getFirst());
-    metrics =
-        metrics
-            .with(
-                Metric.BUFFERS,
-                root.path("Shared Hit Blocks").asLong(0)
-                    + root.path("Shared Read Blocks").asLong(0))
-            .with(Metric.WAL_BYTES, root.path("WAL Bytes").asLong(0))
-            .with(Metric.TEMP_BYTES, blockBytes * root.path("Temp Written Blocks").asLong(0));
+    metrics = metrics.with(PlanCounts.sum(wire, List.of(root)));
     plan =
         Texts.cut(
             String.join(

@@ -28,8 +28,8 @@ final class GateReader {
           "statement",
           "answers");
 
-  /** What is counted for each query. These hardly vary, so they can gate on a noisy host. */
-  private static final Set<Metric> QUERY_COUNTS =
+  /** What is counted for each statement. These hardly vary, so they can gate on a noisy host. */
+  private static final Set<Metric> STATEMENT_COUNTS =
       Set.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES);
 
   private static final int MAX_GATES = 10_000;
@@ -82,7 +82,7 @@ final class GateReader {
       limits.forEach(
           (kind, limit) -> {
             if (kind == Gate.Kind.MAX_REGRESSION
-                && !(statement != null && QUERY_COUNTS.contains(metric))) {
+                && !(statement != null && STATEMENT_COUNTS.contains(metric))) {
               checkRegression(gate.get(kind.toString()), metric, limit);
             }
             if (kind == Gate.Kind.ANSWERS && !scenario.hasAnswers()) {
@@ -112,10 +112,10 @@ final class GateReader {
 
   private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {
     Set<Metric> measured = EnumSet.of(scenario.statementMetric());
-    measured.addAll(
-        scenario.type() == WorkloadType.QUERIES
-            ? QUERY_COUNTS
-            : EnumSet.range(Metric.LATENCY_MEAN_MS, Metric.FAILED_TRANSACTIONS));
+    measured.addAll(STATEMENT_COUNTS);
+    if (scenario.type() != WorkloadType.QUERIES) {
+      measured.addAll(EnumSet.range(Metric.LATENCY_MEAN_MS, Metric.FAILED_TRANSACTIONS));
+    }
     return measured.contains(metric)
         ? Optional.empty()
         : Optional.of(

@@ -165,7 +165,7 @@ public record Scenario(
       return Optional.of(wanted + " needs a timed workload");
     }
     if (wanted == Metric.BUFFERS) {
-      return Optional.of("buffers are counted for each query, so the gate needs a statement");
+      return Optional.of("buffers are counted for each statement, so the gate must name one");
     }
     if (job.rate() == null && wanted.toString().matches("(service_time|schedule_lag)_.*")) {
       return Optional.of(wanted + " needs a rate");

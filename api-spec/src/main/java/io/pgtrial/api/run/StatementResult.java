@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param differingRows the first few rows that only one side returned, marked - for the baseline
  *     and + for the variant
  * @param baselineCounts like {@code variantCounts}, the {@code buffers}, {@code wal_bytes} and
- *     {@code temp_bytes} of one execution of a query
+ *     {@code temp_bytes} of one execution
  */
 public record StatementResult(
     String workload,

@@ -97,7 +97,9 @@ final class TrialProcedure {
     if (setup.pace() instanceof Pace.Sliced) {
       suspension().resume().run();
     }
-    if (target != null && setup.takesSingleAnswer()) {
+    if (target != null
+        && (setup.takesSingleAnswer()
+            || (scenario.job() instanceof Job.Scripted mix && mix.scripts().size() > 1))) {
       session().inspect(setup.sendsRows());
     }
     Observation last = target == null ? requireNonNull(observation) : stop();

@@ -134,6 +134,31 @@ class QueriesTest {
   }
 
   @Test
+  void eachScriptOfAMixHasTheCountsOfOneExecution() {
+    List<ScriptFigures> scripts =
+        host.trials(
+                """
+   variants: [{postgres: 18}]
+   workloads:
+     - type: script
+       protocol: prepared
+       transactions: 30
+       variables: {n: 1}
+       setup: "%s"
+       scripts: [{text: "SELECT count(*) FROM t WHERE n > :n"}, {text: "BEGIN; UPDATE t SET kind = 1 WHERE n = :n; COMMIT"}]
+   """
+                    .formatted(TABLE))
+            .getFirst()
+            .scripts();
+
+    assertThat(scripts)
+        .hasSize(2)
+        .allSatisfy(
+            script -> assertThat(script.metrics().count(Metric.BUFFERS)).isBetween(15L, 40L));
+    assertThat(scripts.getLast().metrics().count(Metric.WAL_BYTES)).isPositive();
+  }
+
+  @Test
   void loadGoesOnUntilTheSqlOfDuringHasEndedAndItsLockIsNamed() {
     host.trials(
         """

@@ -1,0 +1,32 @@
+package io.pgtrial.driver;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.driver.jdbc.Wire;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The buffers, WAL and temporary bytes of executions, from the JSON of {@code EXPLAIN (ANALYZE,
+ * BUFFERS, WAL)}.
+ */
+final class PlanCounts {
+  static final String EXPLAIN = "EXPLAIN (ANALYZE, BUFFERS, WAL, TIMING OFF, FORMAT JSON) ";
+
+  private PlanCounts() {}
+
+  /** Each plan's top node includes the counts of the nodes below it. */
+  static Metrics sum(Wire wire, List<JsonNode> plans) throws SQLException {
+    ToLongFunction<String> total =
+        key -> plans.stream().mapToLong(plan -> plan.path(key).asLong(0)).sum();
+    long blockBytes = Long.parseLong(wire.column("SHOW block_size").getFirst());
+    return Metrics.NONE
+        .with(
+            Metric.BUFFERS,
+            total.applyAsLong("Shared Hit Blocks") + total.applyAsLong("Shared Read Blocks"))
+        .with(Metric.WAL_BYTES, total.applyAsLong("WAL Bytes"))
+        .with(Metric.TEMP_BYTES, blockBytes * total.applyAsLong("Temp Written Blocks"));
+  }
+}
