@@ -33,11 +33,11 @@ record Answers(List<QueryOutcome> baseline, List<QueryOutcome> variant, String t
    * Whether every trial failed with the same values, or with none, so that all did the same work.
    */
   boolean didTheSameWork() {
-    return Stream.concat(baseline.stream(), variant.stream())
-            .map(QueryOutcome::failedValues)
-            .distinct()
-            .count()
-        <= 1;
+    return failedAlike(Stream.concat(baseline.stream(), variant.stream()));
+  }
+
+  static boolean failedAlike(Stream<QueryOutcome> outcomes) {
+    return outcomes.map(QueryOutcome::failedValues).distinct().count() <= 1;
   }
 
   /** It is unknown until the baseline has answered twice. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,10 +50,6 @@ final class StatementTrials {
     }
   }
 
-  Scenario scenario() {
-    return scenario;
-  }
-
   List<TrialSet> sets() {
     return sets;
   }
@@ -87,22 +84,14 @@ final class StatementTrials {
 
   /** The function may change the statement's metrics in each trial. */
   TrialSet share(TrialSet set, Statement statement, UnaryOperator<Metrics> change) {
-    return new TrialSet(
-        set.host(),
-        set.workload(),
-        set.scenario(),
+    return withMetrics(
+        set,
         scenario.statementMetric(),
-        set.variant(),
-        set.trials().stream()
-            .map(
-                trial ->
-                    with(
-                        trial,
-                        figuresOf(trial, statement)
-                            .map(ScriptFigures::metrics)
-                            .map(change)
-                            .orElse(Metrics.NONE)))
-            .toList());
+        trial ->
+            figuresOf(trial, statement)
+                .map(ScriptFigures::metrics)
+                .map(change)
+                .orElse(Metrics.NONE));
   }
 
   Answers answers(TrialSet baseline, TrialSet variant, Statement statement) {
@@ -115,49 +104,42 @@ final class StatementTrials {
    * variant would otherwise gain the time of each query that it fails.
    */
   List<TrialSet> overCommonQueries() {
-    List<Statement> common =
-        statements().stream()
-            .filter(
-                statement ->
-                    sets.stream()
-                            .flatMap(set -> outcomes(set, statement).stream())
-                            .map(QueryOutcome::failedValues)
-                            .distinct()
-                            .count()
-                        <= 1)
-            .toList();
+    List<Statement> common = statements().stream().filter(this::didTheSameWorkEverywhere).toList();
     return sets.stream()
         .map(
             set ->
-                new TrialSet(
-                    set.host(),
-                    set.workload(),
-                    set.scenario(),
+                withMetrics(
+                    set,
                     set.metric(),
-                    set.variant(),
-                    set.trials().stream()
-                        .map(
-                            trial ->
-                                with(
-                                    trial,
-                                    trial
-                                        .metrics()
-                                        .with(
-                                            Metric.ELAPSED_MS,
-                                            common.stream()
-                                                .mapToDouble(
-                                                    statement ->
-                                                        statement.weight()
-                                                            * figuresOf(trial, statement)
-                                                                .flatMap(
-                                                                    found ->
-                                                                        found
-                                                                            .metrics()
-                                                                            .get(Metric.ELAPSED_MS))
-                                                                .orElse(0.0))
-                                                .sum())))
-                        .toList()))
+                    trial ->
+                        trial.metrics().with(Metric.ELAPSED_MS, weightedMillis(trial, common))))
         .toList();
+  }
+
+  private boolean didTheSameWorkEverywhere(Statement statement) {
+    return Answers.failedAlike(sets.stream().flatMap(set -> outcomes(set, statement).stream()));
+  }
+
+  private double weightedMillis(Trial trial, List<Statement> statements) {
+    return statements.stream()
+        .mapToDouble(
+            statement ->
+                statement.weight()
+                    * figuresOf(trial, statement)
+                        .flatMap(found -> found.metrics().get(Metric.ELAPSED_MS))
+                        .orElse(0.0))
+        .sum();
+  }
+
+  private static TrialSet withMetrics(
+      TrialSet set, Metric primary, Function<Trial, Metrics> metrics) {
+    return new TrialSet(
+        set.host(),
+        set.workload(),
+        set.scenario(),
+        primary,
+        set.variant(),
+        set.trials().stream().map(trial -> with(trial, metrics.apply(trial))).toList());
   }
 
   private List<QueryOutcome> outcomes(TrialSet set, Statement statement) {

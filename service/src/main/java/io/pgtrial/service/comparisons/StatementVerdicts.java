@@ -10,7 +10,6 @@ import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
-import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.service.comparisons.StatementTrials.Statement;
 import io.pgtrial.service.results.TrialSet;
@@ -18,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each of a scenario's statements a verdict on each variant.
@@ -81,8 +79,11 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
             new Contrast.Side(variant, pairing.variantTrials()),
             true,
             speedup);
-    Double before = value(theirs, speedup.isPresent() ? pairing.baselineTrials() : theirs.valid());
-    Double after = speedup.isPresent() ? value(ours, pairing.variantTrials()) : null;
+    Double before =
+        new Contrast.Side(theirs, speedup.isPresent() ? pairing.baselineTrials() : theirs.valid())
+            .value();
+    Double after =
+        speedup.isPresent() ? new Contrast.Side(ours, pairing.variantTrials()).value() : null;
     Optional<String> theirPlan = plan(answers.baseline(), baseline, statement);
     Optional<String> ourPlan = plan(answers.variant(), variant, statement);
     return new StatementResult(
@@ -143,10 +144,6 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
                 PlanShapes.usual(set.valid())
                     .map(plans -> PlanShapes.ofScript(plans, statement.name()))
                     .filter(plans -> !plans.isEmpty()));
-  }
-
-  private static @Nullable Double value(TrialSet set, List<Trial> counted) {
-    return counted.isEmpty() ? null : set.geometricMean(counted);
   }
 
   private static Metrics counts(TrialSet set) {
