@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -57,6 +58,10 @@ public final class Engine {
   private Duration paused = Duration.ZERO;
   private double backlog;
   private long ownCommits;
+
+  /** The clients that executed nothing in the last phase. */
+  private Set<Integer> idleClients = Set.of();
+
   private @Nullable QuerySet queries;
   private @Nullable QueryOutcome singleAnswer;
 
@@ -101,6 +106,7 @@ public final class Engine {
     }
     queries = clients.getFirst() instanceof QueryClient client ? client.queries() : null;
     threads = new ClientThreads(clients.size(), job.rate() != null);
+    idleClients = Set.of();
     flushStatistics();
   }
 
@@ -132,12 +138,14 @@ public final class Engine {
 
   /** Executes unmeasured. Every client has finished its last transaction when this returns. */
   public void warmUp(StopCondition stop) throws InterruptedException {
-    new Phase(
+    Phase phase =
+        new Phase(
             new Budget(stop, job.clients()),
             null,
             stop.timed() ? arrivals(seed + 1) : null,
-            discarded)
-        .run(clients, threads, _ -> {});
+            discarded);
+    phase.run(clients, threads, _ -> {});
+    idleClients = phase.idleClients();
     flushStatistics();
   }
 
@@ -165,7 +173,7 @@ public final class Engine {
             ? clients.getFirst().wire().rows()
             : null;
     flushStatistics();
-    ownCommits += clients.size();
+    ownCommits += clients.size() - idleClients.size();
     return result;
   }
 
@@ -209,8 +217,7 @@ public final class Engine {
     phase.run(clients, threads, nanos -> sample(nanos, samples));
     elapsedNanos.add(phase.elapsedNanos());
     backlog += phase.backlog();
-    // A session that has touched no table publishes nothing, not even the commit of its flush.
-    ownCommits -= phase.idleClients();
+    idleClients = phase.idleClients();
     unsampledNanos += phase.unsampledNanos();
     SliceResult result = phase.result();
     boolean moreQueries = job.goesByStatement() && requireNonNull(queries).hasNext();
@@ -302,11 +309,17 @@ public final class Engine {
     return rate == null ? null : new Arrivals(rate, arrivalSeed);
   }
 
-  /** So that the server's counters hold all that happened before this moment, and no more. */
+  /**
+   * Makes the server's counters hold all that happened before this moment. An idle client is passed
+   * over: a session that has touched no table publishes nothing, so the commit of its flush would
+   * turn up in a later slice.
+   */
   private void flushStatistics() {
     try {
-      for (Client client : clients) {
-        client.wire().flushStatistics();
+      for (int number = 0; number < clients.size(); number++) {
+        if (!idleClients.contains(number)) {
+          clients.get(number).wire().flushStatistics();
+        }
       }
     } catch (SQLException e) {
       throw new LoadFailure("publishing a client's statistics", e);

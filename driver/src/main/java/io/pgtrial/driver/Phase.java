@@ -4,6 +4,8 @@ import io.pgtrial.api.Latencies;
 import io.pgtrial.api.plan.StopCondition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,7 +40,7 @@ final class Phase {
   private final AtomicLong firstBegin = new AtomicLong(Long.MAX_VALUE);
   private final AtomicLong lastEnd = new AtomicLong();
   private final LongAdder transactions = new LongAdder();
-  private final LongAdder idleClients = new LongAdder();
+  private final Set<Integer> idleClients = ConcurrentHashMap.newKeySet();
   private final DoubleAdder earlyTransactions = new DoubleAdder();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -100,7 +102,7 @@ final class Phase {
     budget.spendTransactions(client, all);
     transactions.add(all);
     if (all == 0) {
-      idleClients.increment();
+      idleClients.add(client);
     }
     earlyTransactions.add(early);
   }
@@ -168,9 +170,9 @@ final class Phase {
     budget.spendNanos(elapsedNanos);
   }
 
-  /** The clients that had no transaction left to execute. */
-  long idleClients() {
-    return idleClients.sum();
+  /** The numbers of the clients that had no transaction left, or no time to begin one. */
+  Set<Integer> idleClients() {
+    return idleClients;
   }
 
   long elapsedNanos() {

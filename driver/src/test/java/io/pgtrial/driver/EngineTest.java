@@ -15,6 +15,7 @@ import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.driver.jdbc.Endpoint;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
@@ -65,6 +66,35 @@ class EngineTest {
             "type: sql, query: SELECT count(*) FROM t, transactions: 7, protocol: " + protocol));
     assertThat(Long.parseLong(server.query(launched).getFirst()) - before)
         .isGreaterThanOrEqualTo(7);
+  }
+
+  @Test
+  void aClientThatWasIdleInTheBurnInAddsNoCommitToTheNextSlice() throws Exception {
+    server.reset("CREATE TABLE t (n int)");
+    Engine engine =
+        new Engine(TestServer.script("INSERT INTO t VALUES (1)", "clients: 2, transactions: 5"), 1);
+    Endpoint elsewhere = server.endpoint().in("postgres");
+    String commits = "SELECT xact_commit FROM pg_stat_database WHERE datname = 'trial'";
+    await()
+        .until(
+            () ->
+                elsewhere
+                    .column("SELECT pid FROM pg_stat_activity WHERE datname = 'trial'")
+                    .isEmpty());
+    try {
+      engine.connect(server.endpoint());
+      engine.warmUp(new StopCondition.After(Duration.ofNanos(1)));
+      long before = Long.parseLong(elsewhere.value(commits).orElseThrow());
+      engine.measure(Slice.whole(1), _ -> {});
+
+      assertThat(
+              Long.parseLong(elsewhere.value(commits).orElseThrow())
+                  - before
+                  - engine.result().ownCommits())
+          .isEqualTo(10);
+    } finally {
+      engine.disconnect();
+    }
   }
 
   @Test
