@@ -32,6 +32,7 @@
     <module>postgres</module>
     <module>service</module>
     <module>driver</module>
+    <module>disk</module>
     <module>worker-agent</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>io.pgtrial</groupId>
         <artifactId>pgtrial-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-disk</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,6 +22,10 @@
       <artifactId>pgtrial-launch</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-disk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>

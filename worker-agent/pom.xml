@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-disk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
       <artifactId>pgtrial-driver</artifactId>
     </dependency>
     <dependency>

@@ -1,0 +1,158 @@
+package io.pgtrial.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handle on an emulator's process and its one disk. The disk goes away when the handle is
+ * closed or this JVM dies. One thread uses it at a time.
+ */
+public final class Emulator implements AutoCloseable {
+  private static final String OK = "ok ";
+  private static final int KILLED = 137;
+
+  private final List<String> command;
+  private final Process process;
+  private final long pid;
+  private final Path folder;
+  private @Nullable String failure;
+
+  /** Starts the emulator with a command such as {@link #ownCommand}. */
+  public Emulator(List<String> command) throws IOException {
+    this.command = command;
+    this.process = start(command);
+    try {
+      String[] reply = ask("mount").split(" ", 2);
+      this.pid = Long.parseLong(reply[0]);
+      this.folder = Path.of(reply[1]);
+    } catch (IOException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** The command for a caller that is root already. The disks go in the folder. */
+  public static List<String> ownCommand(Path folder) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-Xms16m",
+        "-Xmx16m",
+        "-XX:+AlwaysPreTouch",
+        "-XX:-UsePerfData",
+        "--enable-native-access=ALL-UNNAMED",
+        "-cp",
+        Path.of(
+                URI.create(
+                    EmulatorMain.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()))
+            .toString(),
+        EmulatorMain.class.getName(),
+        folder.toString());
+  }
+
+  /** Removes the mounts and loop devices of emulators that were killed. */
+  public static void removeLeftovers(List<String> command) throws IOException {
+    Process sweeper = start(command);
+    sweeper.getOutputStream().close();
+    String output = new String(sweeper.getInputStream().readAllBytes(), UTF_8).strip();
+    if (sweeper.onExit().join().exitValue() != 0) {
+      throw new IOException(output);
+    }
+  }
+
+  /** The top of the disk's file system. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** The emulator's own process, which under sudo is not the child of this one. */
+  public long pid() {
+    return pid;
+  }
+
+  /** Call it once the data are written and synced, and before their files are opened. */
+  public void prepare(long readAheadBytes) throws IOException {
+    ask("prepare " + readAheadBytes);
+  }
+
+  public void setTiming(Timing timing) throws IOException {
+    ask(
+        "timing "
+            + timing.readNanos()
+            + " "
+            + timing.writeNanos()
+            + " "
+            + timing.iops()
+            + " "
+            + timing.bytesPerSecond());
+  }
+
+  public Lateness lateness() throws IOException {
+    String[] reply = ask("lateness").split(" ", 2);
+    return new Lateness(Long.parseLong(reply[0]), Long.parseLong(reply[1]));
+  }
+
+  /** Nothing may still be using the disk. */
+  @Override
+  public void close() throws IOException {
+    if (awaitExit() != 0) {
+      removeLeftovers(command);
+    }
+  }
+
+  private static Process start(List<String> command) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true);
+    builder.environment().keySet().retainAll(List.of("PATH", "LC_ALL", "LANG"));
+    return builder.start();
+  }
+
+  /** Once the emulator has gone, every request fails with the same cause. */
+  private String ask(String request) throws IOException {
+    if (failure == null) {
+      send(request);
+      StringJoiner said = new StringJoiner(" ");
+      for (String line; (line = process.inputReader(UTF_8).readLine()) != null; said.add(line)) {
+        if (line.startsWith(OK)) {
+          return line.substring(OK.length());
+        }
+      }
+      int code = awaitExit();
+      failure =
+          "the disk emulator "
+              + (code == KILLED
+                  ? "was killed"
+                  : said.length() > 0 ? "failed: " + said : "exited with code " + code);
+    }
+    throw new IOException(failure);
+  }
+
+  private void send(String request) {
+    try {
+      process.outputWriter(UTF_8).append(request).append('\n').flush();
+    } catch (IOException _) {
+      // The emulator has exited, and its output says why.
+    }
+  }
+
+  private int awaitExit() {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException _) {
+      // The pipe is closed either way.
+    }
+    return process.onExit().join().exitValue();
+  }
+}

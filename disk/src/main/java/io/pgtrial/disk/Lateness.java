@@ -1,0 +1,16 @@
+package io.pgtrial.disk;
+
+/**
+ * How punctual the emulator has been.
+ *
+ * @param nanos the time by which its answers missed their due times, summed over the requests
+ */
+public record Lateness(long requests, long nanos) {
+  public Lateness since(Lateness earlier) {
+    return new Lateness(requests - earlier.requests, nanos - earlier.nanos);
+  }
+
+  public double meanMillis() {
+    return requests == 0 ? 0 : (double) nanos / 1e6 / (double) requests;
+  }
+}
