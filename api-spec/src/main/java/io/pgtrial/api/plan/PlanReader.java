@@ -30,6 +30,9 @@ final class PlanReader {
           "settings",
           "postgresql_conf",
           "database",
+          "disk",
+          "cpus",
+          "memory",
           "variants",
           "baseline",
           "workloads",
@@ -65,13 +68,15 @@ final class PlanReader {
     Duration timeout = plan.get("timeout").positiveDuration().orElse(null);
     Eviction evict = plan.get("evict").choice(List.of(Eviction.values())).orElse(Eviction.FILES);
 
+    // Its mistakes count even if every workload has a disk of its own.
+    plan.get("disk").oneOrMany().forEach(Disk::read);
     Set<String> workloads = new LinkedHashSet<>();
     Expansion expansion = new Expansion();
     List<Scenario> scenarios =
         scenarios(
             plan.get("workloads").required(),
             new WorkloadReader.Inherited(
-                pacing.interleave(), DatabaseLocale.read(plan.get("database"))),
+                pacing.interleave(), DatabaseLocale.read(plan.get("database")), plan.get("disk")),
             workloads,
             expansion);
     List<Variant> variants =

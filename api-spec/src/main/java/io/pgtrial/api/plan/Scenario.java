@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param role the one that the clients act as; absent for the owner of the data
  * @param setupOrigins the file and line of each statement of the workload's own setup, which is the
  *     end of the dataset's
+ * @param disk the workload's or else the plan's, for the variants that have none of their own
  */
 public record Scenario(
     String workload,
@@ -44,7 +45,8 @@ public record Scenario(
     @Nullable Rounds rounds,
     @Nullable Interleave interleave,
     @Nullable String role,
-    List<String> setupOrigins) {
+    List<String> setupOrigins,
+    @Nullable Disk disk) {
 
   public static final String UNSWEPT = "default";
   public static final int MAX_SEARCH_TRIALS = 16;
@@ -84,7 +86,8 @@ public record Scenario(
         null,
         null,
         null,
-        List.of());
+        List.of(),
+        null);
   }
 
   /** Text as it stands in a scenario's name. */
@@ -104,6 +107,11 @@ public record Scenario(
   /** Whether its name has a part such as {@code clients=10}. */
   boolean sweeps(String value) {
     return ("," + name + ",").contains("," + value + ",");
+  }
+
+  /** Whether its disk is one of a list. */
+  public boolean sweepsDisks() {
+    return !without(name, "disk").equals(name);
   }
 
   /** A step of this scenario's search. */
@@ -136,7 +144,8 @@ public record Scenario(
         rounds,
         interleave,
         role,
-        setupOrigins);
+        setupOrigins,
+        disk);
   }
 
   /** The workload's name, then the swept values if there are any. */

@@ -15,16 +15,19 @@ import java.util.Set;
 record Sweep(Field workload, Map<String, Field> chosen) {
   /** In the order of a scenario's name. */
   private static final List<String> KEYS =
-      List.of("cache", "clients", "rate", "rows", "scale", "selectivity");
+      List.of("cache", "clients", "disk", "rate", "rows", "scale", "selectivity");
 
-  static List<Sweep> expand(Field workload, int limit) {
+  /** The plan's {@code disk} stands in for a workload that has none. */
+  static List<Sweep> expand(Field workload, Field diskOfPlan, int limit) {
     Map<String, List<Field>> axes = new LinkedHashMap<>();
     for (String key : KEYS) {
-      if (workload.get(key).node() instanceof Node.Sequence) {
-        List<Field> values = workload.get(key).items();
+      Field field =
+          key.equals("disk") && !workload.get(key).isPresent() ? diskOfPlan : workload.get(key);
+      if (field.node() instanceof Node.Sequence) {
+        List<Field> values = field.items();
         Set<String> seen = new HashSet<>();
         values.stream()
-            .filter(value -> !seen.add(written(value.required())))
+            .filter(value -> !seen.add(written(key, value.required())))
             .forEach(value -> value.reject("this value is in the list twice"));
         axes.put(key, values);
       } else if (key.equals("rate") && searchesRate(workload)) {
@@ -56,13 +59,14 @@ record Sweep(Field workload, Map<String, Field> chosen) {
     return chosen.isEmpty()
         ? Scenario.UNSWEPT
         : chosen.entrySet().stream()
-            .map(choice -> choice.getKey() + "=" + written(choice.getValue()))
+            .map(choice -> choice.getKey() + "=" + written(choice.getKey(), choice.getValue()))
             .collect(joining(","));
   }
 
   /** A decimal comma would read as the end of the value. */
-  private static String written(Field value) {
-    return Scenario.normalize(value.name().orElse("")).replace(',', '.');
+  private static String written(String key, Field value) {
+    Optional<String> text = key.equals("disk") ? Disk.read(value).map(Disk::label) : value.name();
+    return Scenario.normalize(text.orElse("")).replace(',', '.');
   }
 
   private static boolean searchesRate(Field workload) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param setupOrigins the file and line of each of those statements
  * @param conf the lines of its {@code postgresql_conf}, which {@code settings} override
  * @param during what runs beside the load of each timed trial
+ * @param machine its disk is absent if the workload is to choose; see {@link #in}
  */
 public record Variant(
     String name,
@@ -29,7 +30,8 @@ public record Variant(
     List<String> setup,
     List<String> setupOrigins,
     Map<String, String> conf,
-    @Nullable During during) {
+    @Nullable During during,
+    Machine machine) {
   public static final String IO_METHOD = "io_method";
 
   /** Written as a setting, but chosen when a cluster is created. Its value is on or off. */
@@ -44,7 +46,18 @@ public record Variant(
       Set<String> match,
       Set<String> workloads,
       List<String> setup) {
-    this(name, server, isTarget, settings, match, workloads, setup, List.of(), Map.of(), null);
+    this(
+        name,
+        server,
+        isTarget,
+        settings,
+        match,
+        workloads,
+        setup,
+        List.of(),
+        Map.of(),
+        null,
+        Machine.HOST);
   }
 
   /** This variant with further settings. */
@@ -52,7 +65,29 @@ public record Variant(
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(more);
     return new Variant(
-        name, server, isTarget, all, match, workloads, setup, setupOrigins, conf, during);
+        name, server, isTarget, all, match, workloads, setup, setupOrigins, conf, during, machine);
+  }
+
+  /** This variant on other hardware. */
+  public Variant on(Machine other) {
+    return new Variant(
+        name,
+        server,
+        isTarget,
+        settings,
+        match,
+        workloads,
+        setup,
+        setupOrigins,
+        conf,
+        during,
+        other);
+  }
+
+  /** This variant with the disk that it has in a scenario, which is absent for the host's own. */
+  public Variant in(Scenario scenario) {
+    Disk disk = machine.disk() == null ? scenario.disk() : machine.disk();
+    return on(machine.withDisk(Disk.HOST.equals(disk) ? null : disk));
   }
 
   public boolean runs(String workload) {

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's variants and expands their matrices. */
 final class VariantReader {
@@ -27,7 +29,10 @@ final class VariantReader {
           "match",
           "workloads",
           "setup",
-          "during");
+          "during",
+          "disk",
+          "cpus",
+          "memory");
 
   private static final int MAX_VARIANTS = 200;
   private static final int MAX_MATRIX_SETTINGS = 16;
@@ -40,6 +45,7 @@ final class VariantReader {
 
   private final Map<String, String> sharedSettings;
   private final Map<String, String> sharedConf;
+  private final Machine sharedLimits;
   private final Set<String> allWorkloads;
   private final List<Scenario> scenarios;
   private final Expansion expansion;
@@ -51,6 +57,7 @@ final class VariantReader {
     this.expansion = expansion;
     this.sharedSettings = settings(plan.get("settings"));
     this.sharedConf = ConfReader.read(plan.get("postgresql_conf"));
+    this.sharedLimits = Machine.HOST.withLimitsOf(plan);
     this.allWorkloads = allWorkloads;
   }
 
@@ -83,12 +90,7 @@ final class VariantReader {
     Optional<During> during = During.read(variant.get("during"));
     during
         .filter(_ -> !scenarios.isEmpty())
-        .flatMap(
-            each ->
-                each.whyImpossible(
-                    scenarios.stream()
-                        .filter(scenario -> workloads.contains(scenario.workload()))
-                        .toList()))
+        .flatMap(each -> each.whyImpossible(scenariosOf(workloads).toList()))
         .ifPresent(variant.get("during")::reject);
     // A server has one configuration file, so a variant's replaces the plan's.
     Map<String, String> conf =
@@ -97,6 +99,8 @@ final class VariantReader {
             : sharedConf;
 
     Set<Map<String, String>> combinations = combinations(variant.get("matrix"), fixed);
+    Machine machine =
+        sharedLimits.withLimitsOf(variant).withDisk(disk(variant.get("disk"), workloads));
     expansion.add(
         Math.max(1, combinations.size()) * fixed.size() + setup.statements().size() + conf.size(),
         variant);
@@ -104,25 +108,56 @@ final class VariantReader {
       Map<String, String> settings = new LinkedHashMap<>(fixed);
       settings.putAll(combination);
       String name = stem + suffix(combination);
-      if (variants.putIfAbsent(
+      Variant expanded =
+          new Variant(
               name,
-              new Variant(
-                  name,
-                  server,
-                  isTarget,
-                  settings,
-                  match,
-                  workloads,
-                  setup.statements(),
-                  setup.origins(),
-                  conf,
-                  during.orElse(null)))
-          != null) {
+              server,
+              isTarget,
+              settings,
+              match,
+              workloads,
+              setup.statements(),
+              setup.origins(),
+              conf,
+              during.orElse(null),
+              machine);
+      if (variants.putIfAbsent(name, expanded) != null) {
         variant
             .get("name")
             .reject("another variant is named \"" + name + "\"; give each its own name");
       }
+      if (isTarget
+          && scenariosOf(workloads)
+              .anyMatch(scenario -> expanded.in(scenario).machine().label().isPresent())) {
+        variant
+            .get("target")
+            .reject(
+                "an existing server keeps its own disk, CPUs and memory; give it disk: host, and move cpus and memory to the other variants");
+      }
     }
+  }
+
+  private @Nullable Disk disk(Field field, Set<String> workloads) {
+    if (field.node() instanceof Node.Sequence) {
+      field.reject(
+          "a variant has one disk; to try several, write a variant for each, or give a workload the list");
+      return null;
+    }
+    if (field.isPresent()) {
+      scenariosOf(workloads)
+          .filter(Scenario::sweepsDisks)
+          .findFirst()
+          .ifPresent(
+              scenario ->
+                  field.reject(
+                      "workload %s sweeps disks, so a variant that runs it cannot have its own"
+                          .formatted(scenario.workload())));
+    }
+    return Disk.read(field).orElse(null);
+  }
+
+  private Stream<Scenario> scenariosOf(Set<String> workloads) {
+    return scenarios.stream().filter(scenario -> workloads.contains(scenario.workload()));
   }
 
   private Set<Map<String, String>> combinations(Field matrix, Map<String, String> fixed) {

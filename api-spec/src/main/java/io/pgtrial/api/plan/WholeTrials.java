@@ -25,6 +25,17 @@ public final class WholeTrials {
     if (variants.stream().anyMatch(Variant::isTarget)) {
       return Optional.of("an existing server cannot be suspended between its turns");
     }
+    for (Variant variant : variants) {
+      Machine machine = variant.in(scenario).machine();
+      if (machine.disk() != null) {
+        return Optional.of(
+            "an emulated disk would write one variant's pages during another's turn");
+      }
+      if (machine.memory() != null) {
+        return Optional.of(
+            "under a memory limit, variants would free and fill the page cache between their turns");
+      }
+    }
     return Optional.empty();
   }
 

@@ -35,16 +35,23 @@ final class WorkloadReader {
   private static final long MAX_RATE = 1_000_000_000;
 
   /** What a workload takes from the plan unless it says otherwise. */
-  record Inherited(@Nullable Interleave interleave, DatabaseLocale database) {}
+  record Inherited(@Nullable Interleave interleave, DatabaseLocale database, Field disk) {}
 
   private final WorkloadType type;
   private final WorkloadSql sql;
   private final Sweep keys;
   private final Pacing pacing;
   private final DatabaseLocale database;
+  private final Field diskOfPlan;
 
   private WorkloadReader(
-      WorkloadType type, WorkloadSql sql, Sweep keys, Pacing pacing, DatabaseLocale database) {
+      WorkloadType type,
+      WorkloadSql sql,
+      Sweep keys,
+      Pacing pacing,
+      DatabaseLocale database,
+      Field diskOfPlan) {
+    this.diskOfPlan = diskOfPlan;
     this.database = database;
     this.pacing = pacing;
     this.type = type;
@@ -84,7 +91,7 @@ final class WorkloadReader {
       return List.of();
     }
     WorkloadSql sql = WorkloadSql.read(workload, type.get());
-    List<Sweep> sweeps = Sweep.expand(workload, limit);
+    List<Sweep> sweeps = Sweep.expand(workload, ofPlan.disk(), limit);
     expansion.add(
         sweeps.size() * (sql.setup().statements().size() + sql.variables().size()), workload);
     Pacing own = Pacing.read(workload);
@@ -96,7 +103,10 @@ final class WorkloadReader {
     DatabaseLocale database = DatabaseLocale.read(workload.get("database")).over(ofPlan.database());
     List<Scenario> scenarios =
         sweeps.stream()
-            .map(sweep -> new WorkloadReader(type.get(), sql, sweep, pacing, database).scenario())
+            .map(
+                sweep ->
+                    new WorkloadReader(type.get(), sql, sweep, pacing, database, ofPlan.disk())
+                        .scenario())
             .toList();
     if (workload.get("warmup").duration().filter(Duration::isPositive).isPresent()
         && scenarios.stream().noneMatch(scenario -> scenario.cache() == Cache.WARM)) {
@@ -135,7 +145,8 @@ final class WorkloadReader {
             pacing.rounds(),
             pacing.interleave(),
             keys.get("role").name().orElse(null),
-            sql.setup().origins());
+            sql.setup().origins(),
+            Disk.read(keys.get("disk").isPresent() ? keys.get("disk") : diskOfPlan).orElse(null));
     scenario.whyNotMeasured(scenario.metric()).ifPresent(keys.get("metric")::reject);
     return scenario;
   }

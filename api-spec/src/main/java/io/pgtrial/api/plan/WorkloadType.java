@@ -41,7 +41,8 @@ public enum WorkloadType {
           "interleave",
           "database",
           "extensions",
-          "role");
+          "role",
+          "disk");
   private static final List<String> CLIENT_KEYS =
       List.of(
           "clients",

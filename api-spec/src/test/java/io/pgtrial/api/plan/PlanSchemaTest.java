@@ -37,6 +37,7 @@ class PlanSchemaTest {
     assertThat(keys("")).hasSameElementsAs(PlanReader.KEYS);
     assertThat(keys("/$defs/variant")).hasSameElementsAs(VariantReader.KEYS);
     assertThat(keys("/$defs/database")).hasSameElementsAs(DatabaseLocale.KEYS);
+    assertThat(keys("/$defs/disk")).hasSameElementsAs(Disk.KEYS);
     assertThat(keys("/$defs/query")).hasSameElementsAs(QueryReader.KEYS);
     assertThat(keys("/$defs/variant/properties/during")).hasSameElementsAs(During.KEYS);
     assertThat(keys("/$defs/gate")).hasSameElementsAs(GateReader.KEYS);

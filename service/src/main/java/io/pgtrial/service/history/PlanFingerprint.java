@@ -48,7 +48,7 @@ final class PlanFingerprint {
     fingerprint.addProcedure(scenario, plan.evict());
     fingerprint.addJob(scenario.job());
     fingerprint.addDataset(scenario.dataset().on(variant));
-    fingerprint.addVariant(variant, plan.baseline());
+    fingerprint.addVariant(variant.in(scenario), plan.baseline());
     return VERSION + Secrets.sha256(Json.write(fingerprint.parts)).substring(0, 16);
   }
 
@@ -111,6 +111,7 @@ final class PlanFingerprint {
   /** The version of PostgreSQL is left out, since it is a cause of its own. */
   private void addVariant(Variant variant, Variant baseline) {
     add("target", variant.isTarget() ? variant.server() : null);
+    add("machine", variant.machine().label().orElse(null));
     if (variant.during() != null) {
       add("during at", variant.during().at());
       addAll("during", variant.during().statements());

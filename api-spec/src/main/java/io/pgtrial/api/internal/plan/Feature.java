@@ -4,6 +4,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.plan.DatabaseLocale;
 import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.plan.Machine;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
@@ -46,7 +47,13 @@ public enum Feature {
       plan ->
           plan.variants().stream().anyMatch(variant -> variant.during() != null)
               || plan.gates().stream()
-                  .anyMatch(gate -> gate.metric().compareTo(Metric.LONGEST_STALL_MS) >= 0));
+                  .anyMatch(gate -> gate.metric().compareTo(Metric.LONGEST_STALL_MS) >= 0)),
+  EMULATION(
+      "the keys disk, cpus or memory",
+      plan ->
+          plan.scenarios().stream().anyMatch(scenario -> scenario.disk() != null)
+              || plan.variants().stream()
+                  .anyMatch(variant -> !variant.machine().equals(Machine.HOST)));
 
   private final String use;
 
