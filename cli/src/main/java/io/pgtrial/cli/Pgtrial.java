@@ -41,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       TokenCommand.class,
       SignInCommand.class,
       DoctorCommand.class,
+      DiskCommand.class,
       UpCommand.class,
       ServerCommand.class,
       AgentCommand.class,

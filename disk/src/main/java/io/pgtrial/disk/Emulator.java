@@ -82,9 +82,14 @@ public final class Emulator implements AutoCloseable {
     return pid;
   }
 
-  /** Call it once the data are written and synced, and before their files are opened. */
-  public void prepare(long readAheadBytes) throws IOException {
-    ask("prepare " + readAheadBytes);
+  /** Call it once the data are written and synced, so that the host is idle during the trial. */
+  public void settle() throws IOException {
+    ask("settle");
+  }
+
+  /** It applies to the files that are opened from now on. */
+  public void setReadAhead(long bytes) throws IOException {
+    ask("read-ahead " + bytes);
   }
 
   public void setTiming(Timing timing) throws IOException {

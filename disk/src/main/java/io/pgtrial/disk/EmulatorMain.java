@@ -62,7 +62,8 @@ public final class EmulatorMain {
       case "mount" -> {
         return ProcessHandle.current().pid() + " " + slot.mountPoint();
       }
-      case "prepare" -> volume.prepare(numbers[0]);
+      case "settle" -> volume.settle();
+      case "read-ahead" -> volume.setReadAhead(numbers[0]);
       case "timing" -> volume.setTiming(new Timing(numbers[0], numbers[1], numbers[2], numbers[3]));
       case "lateness" -> {
         Lateness lateness = volume.lateness();

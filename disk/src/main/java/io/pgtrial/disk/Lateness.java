@@ -6,6 +6,8 @@ package io.pgtrial.disk;
  * @param nanos the time by which its answers missed their due times, summed over the requests
  */
 public record Lateness(long requests, long nanos) {
+  public static final Lateness NONE = new Lateness(0, 0);
+
   public Lateness since(Lateness earlier) {
     return new Lateness(requests - earlier.requests, nanos - earlier.nanos);
   }

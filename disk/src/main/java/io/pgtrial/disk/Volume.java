@@ -93,14 +93,14 @@ final class Volume {
     return file.lateness();
   }
 
-  /**
-   * Gives the blocks of deleted files back to the host, writes the rest out, and sets the
-   * read-ahead of files that are opened from now on.
-   */
-  void prepare(long readAheadBytes) throws IOException, InterruptedException {
+  /** Gives the blocks of deleted files back to the host, and writes the rest out. */
+  void settle() throws IOException, InterruptedException {
     Programs.attempt("fstrim", slot.mountPoint().toString());
     file.flush();
-    Files.writeString(readAhead, String.valueOf(readAheadBytes >> 10));
+  }
+
+  void setReadAhead(long bytes) throws IOException {
+    Files.writeString(readAhead, String.valueOf(bytes >> 10));
   }
 
   void remove() throws IOException, InterruptedException {

@@ -11,6 +11,7 @@ import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.report.Figures;
+import io.pgtrial.disk.BlockDevice;
 import io.pgtrial.postgres.Installations;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import oshi.SystemInfo;
 
@@ -207,30 +207,20 @@ public record HostChecks(AgentConfig config, Path data) {
 
   private Finding device() throws IOException {
     String fileSystem = Files.getFileStore(data).type();
-    Optional<Path> device = Procfs.blockDevice(data);
+    Optional<BlockDevice> device = BlockDevice.under(data);
     if (device.isEmpty()) {
       return Finding.warning(
           "device",
           fileSystem + " with no block device under it, so trials get no device figures",
           "Set data_dir to a folder on the storage that you mean to measure.");
     }
-    // A partition has no queue of its own.
-    Path queue =
-        Files.exists(device.get().resolve("queue"))
-            ? device.get().resolve("queue")
-            : device.get().resolveSibling("queue");
-    UnaryOperator<String> property =
-        name ->
-            Procfs.read(queue + "/" + name)
-                .map(text -> text.strip().replaceFirst(".*\\[(.*)].*", "$1"))
-                .orElse("unknown");
     return Finding.ok(
         "device",
         "%s on %s; scheduler %s, read-ahead %s kB"
             .formatted(
                 fileSystem,
-                device.get().getFileName(),
-                property.apply("scheduler"),
-                property.apply("read_ahead_kb")));
+                device.get().name(),
+                device.get().scheduler().orElse("unknown"),
+                device.get().readAheadKilobytes().orElse("unknown")));
   }
 }

@@ -2,6 +2,7 @@ package io.pgtrial.agent.linux;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.pgtrial.disk.BlockDevice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,28 +58,8 @@ public final class Procfs {
             });
   }
 
-  /** The folder in /sys of the block device that holds a path; none for tmpfs, NFS or overlays. */
-  public static Optional<Path> blockDevice(Path path) {
-    try {
-      long device = (long) Files.getAttribute(path, "unix:dev");
-      Path byNumber =
-          Path.of(
-              "/sys/dev/block/%s:%s"
-                  .formatted(
-                      (device >> 8) & 0xfff, (device & 0xff) | ((device >> 12) & 0xffff_ff00L)));
-      if (Files.exists(byNumber)) {
-        return Optional.of(byNumber.toRealPath());
-      }
-      // Btrfs gives its files a device number of their own.
-      Path mounted = Path.of(Files.getFileStore(path).name()).toRealPath();
-      return Optional.of(Path.of("/sys/class/block/" + mounted.getFileName()).toRealPath());
-    } catch (IOException _) {
-      return Optional.empty();
-    }
-  }
-
-  public static Optional<DeviceCounters> deviceCounters(Path blockDevice) {
-    return read(blockDevice + "/stat")
+  public static Optional<DeviceCounters> deviceCounters(BlockDevice device) {
+    return read(device.folder() + "/stat")
         .map(text -> Arrays.stream(fields(text)).mapToLong(Long::parseLong).toArray())
         .map(
             stat ->

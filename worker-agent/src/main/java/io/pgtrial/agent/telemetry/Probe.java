@@ -1,10 +1,9 @@
 package io.pgtrial.agent.telemetry;
 
-import io.pgtrial.agent.linux.Procfs;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.Json;
-import java.nio.file.Path;
+import io.pgtrial.disk.BlockDevice;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -78,8 +77,8 @@ final class Probe implements AutoCloseable {
   }
 
   /** The device under the server's data, if that is on this host. */
-  Optional<Path> device() {
-    return target.onHost().flatMap(host -> Procfs.blockDevice(host.dataDirectory()));
+  Optional<BlockDevice> device() {
+    return target.onHost().flatMap(host -> BlockDevice.under(host.dataDirectory()));
   }
 
   /** The backend that serves this probe, whose work is not the trial's. */

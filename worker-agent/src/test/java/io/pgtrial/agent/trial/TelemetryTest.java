@@ -16,6 +16,7 @@ import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Wait;
+import io.pgtrial.disk.BlockDevice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,7 @@ class TelemetryTest {
       assertThat(metrics.get(Metric.SERVER_CPU_MS).orElseThrow()).isPositive();
       assertThat(trial.evidence().build()).containsKeys("compiler", "configure", "jit");
       assertThat(trial.evidence().build().get("configure")).doesNotContain("/");
-      if (Procfs.blockDevice(host.folder).isPresent()) {
+      if (BlockDevice.under(host.folder).isPresent()) {
         assertThat(metrics.count(Metric.DEVICE_READ_BYTES))
             .isCloseTo(metrics.count(Metric.READ_BYTES), withinPercentage(25));
         assertThat(metrics.get(Metric.DEVICE_IOPS).orElseThrow()).isPositive();
@@ -302,7 +303,7 @@ class TelemetryTest {
   }
 
   private Optional<Long> writtenToTheDevice() {
-    return Procfs.blockDevice(host.folder)
+    return BlockDevice.under(host.folder)
         .flatMap(Procfs::deviceCounters)
         .map(Procfs.DeviceCounters::writtenBytes);
   }
