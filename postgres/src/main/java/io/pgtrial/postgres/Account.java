@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ public final class Account {
   private static final String OPEN_THE_WAY =
       """
       cd "$2" && mount -t tmpfs -o mode=0755 tmpfs "$1" && (umask 022 && mkdir -p "$2") \
-      && mount --no-canonicalize --bind . "$2" && cd / && shift 2 && exec "$@"
+      && mount --no-canonicalize --rbind . "$2" && cd / && shift 2 && exec "$@"
       """;
 
   private static final List<String> INHERITED_VARIABLES = List.of("PATH", "LD_LIBRARY_PATH");
@@ -101,6 +102,11 @@ public final class Account {
               + ". Choose another data_dir, or open the folders above it with chmod o+x.",
           e);
     }
+  }
+
+  /** This account, with each command run through another that ends by executing its arguments. */
+  public Account under(List<String> wrapper) {
+    return new Account(otherUser, Stream.concat(wrapper.stream(), prefix.stream()).toList());
   }
 
   /** A command that runs as this account, free of the caller's PG* variables and locale. */

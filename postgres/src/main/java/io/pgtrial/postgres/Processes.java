@@ -125,8 +125,10 @@ public final class Processes {
     return run(builder, "");
   }
 
-  /** The input must be short enough to wait in a pipe. */
-  static String run(ProcessBuilder builder, String input) {
+  /**
+   * A program that leaves more input unread than a pipe holds keeps this waiting until it exits.
+   */
+  public static String run(ProcessBuilder builder, String input) {
     Process process = start(builder);
     FutureTask<byte[]> printed = new FutureTask<>(process.getInputStream()::readAllBytes);
     Thread.ofPlatform().daemon().start(printed);

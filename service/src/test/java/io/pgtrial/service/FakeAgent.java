@@ -19,6 +19,7 @@ import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.Slicing;
+import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Wait;
 import java.time.Duration;
@@ -43,6 +44,7 @@ final class FakeAgent {
   Double rate;
   int clients = 1;
   Slicing slicing;
+  TrialDisk disk;
   private Assignment assignment;
   private int trials;
   private int batches;
@@ -148,6 +150,9 @@ final class FakeAgent {
             null,
             null,
             null,
+            null,
+            disk == null ? null : disk.name(),
+            disk,
             null);
     Metrics metrics =
         Latencies.summarize(histogram)

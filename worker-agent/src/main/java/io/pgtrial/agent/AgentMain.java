@@ -7,6 +7,7 @@ import io.pgtrial.agent.control.AgentLoop;
 import io.pgtrial.agent.control.HostReport;
 import io.pgtrial.agent.control.Registration;
 import io.pgtrial.agent.control.Spool;
+import io.pgtrial.agent.emulation.Disks;
 import io.pgtrial.agent.existing.PutBack;
 import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.launch.AgentOrders;
@@ -72,6 +73,7 @@ public final class AgentMain {
       }
       // Before all else: someone's server may be down, and the service may be too.
       PutBack.all(resources.journal(), config.targets());
+      removeLeftoverDisks(config, data);
       Registration registration =
           Registration.establish(
               orders, state.resolve("enrolment.json"), new HostReport(resources, data));
@@ -79,6 +81,16 @@ public final class AgentMain {
       Runtime.getRuntime().addShutdownHook(Thread.ofPlatform().unstarted(loop::shutDown));
       lifeline.ready(host);
       loop.run();
+    }
+  }
+
+  /** A wrong {@code disk_command} must not keep the agent from the plans that need no disk. */
+  private static void removeLeftoverDisks(AgentConfig config, Path data) {
+    try (Disks disks = new Disks(config.emulation(), data)) {
+      disks.removeLeftovers();
+    } catch (IOException e) {
+      LoggerFactory.getLogger(AgentMain.class)
+          .warn("cannot look for emulated disks that were left behind: {}", e.getMessage());
     }
   }
 

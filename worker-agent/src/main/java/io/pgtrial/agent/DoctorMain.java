@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.control.HostReport;
 import io.pgtrial.agent.doctor.ConfigChecks;
+import io.pgtrial.agent.emulation.Emulation;
 import io.pgtrial.agent.trial.Resources;
+import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.launch.DoctorOrders;
 import io.pgtrial.launch.Lifeline;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -46,8 +50,13 @@ public final class DoctorMain {
               home,
               scratch,
               scratch);
-      return new HostReport(resources, data)
-          .current(ConfigChecks.all(config, resources.datasets()), null);
+      List<Finding> findings = new ArrayList<>();
+      // Not in the scratch folder, so that the next doctor finds what a killed one left.
+      try (Emulation emulation = new Emulation(config.emulation(), data)) {
+        findings.addAll(emulation.findings());
+      }
+      findings.addAll(ConfigChecks.all(config, resources.datasets()));
+      return new HostReport(resources, data).current(findings, null);
     } finally {
       Folders.delete(scratch);
     }

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param skippedSettings the reason for each line of {@code postgresql_conf} that was left out;
  *     absent from an agent of 0.1.0
  * @param blockedBy present if the SQL of {@code during} was seen to block a client
+ * @param emulated names the disk and the limits, such as {@code gp3+2cpus}; absent for the host as
+ *     it is
  */
 public record Evidence(
     @Nullable String serverVersion,
@@ -49,7 +51,10 @@ public record Evidence(
     @Nullable String whyWhole,
     @Nullable TrialDatabase database,
     @Nullable Map<String, String> skippedSettings,
-    @Nullable Blocking blockedBy) {
+    @Nullable Blocking blockedBy,
+    @Nullable String emulated,
+    @Nullable TrialDisk disk,
+    @Nullable TrialLimits limits) {
 
   public static final String TARGET = "target ";
 
@@ -65,6 +70,7 @@ public record Evidence(
   public static final String COPY_ON_WRITE = "copy_on_write";
   public static final String SLICED_CHECKPOINT = "sliced_checkpoint";
   public static final String DEVICE_BYPASSED = "device_bypassed";
+  public static final String DISK_LATE = "disk_late";
   public static final String WORKERS_NOT_LAUNCHED = "workers_not_launched";
 
   public static final Evidence NONE =
@@ -98,6 +104,9 @@ public record Evidence(
         queryPlan,
         caps,
         flags,
+        null,
+        null,
+        null,
         null,
         null,
         null,

@@ -60,7 +60,10 @@ final class TrialCompactor {
             ? null
             : databases.computeIfAbsent(evidence.database(), same -> same),
         evidence.skippedSettings() == null ? null : share(evidence.skippedSettings()),
-        evidence.blockedBy());
+        evidence.blockedBy(),
+        evidence.emulated() == null ? null : share(evidence.emulated()),
+        evidence.disk(),
+        evidence.limits());
   }
 
   private Wait compact(Wait wait) {

@@ -48,7 +48,8 @@ public record AgentConfig(
     Map<String, TargetConfig> targets,
     Map<String, DatasetConfig> datasets,
     @Nullable Long cacheLimitBytes,
-    long minFreeBytes) {
+    long minFreeBytes,
+    EmulationConfig emulation) {
   private static final long DEFAULT_MIN_FREE_BYTES = 512 << 20;
   private static final List<String> KEYS =
       List.of(
@@ -65,7 +66,10 @@ public record AgentConfig(
           "targets",
           "datasets",
           "cache_limit",
-          "min_free");
+          "min_free",
+          "disks",
+          "disk_command",
+          "cgroup");
 
   public static final AgentConfig DEFAULTS = parse("", Path.of(""), true);
 
@@ -111,7 +115,8 @@ public record AgentConfig(
             byName(file.get("targets"), folder, TargetConfig::read),
             byName(file.get("datasets"), folder, DatasetConfig::read),
             file.get("cache_limit").bytes().orElse(null),
-            file.get("min_free").bytes().orElse(DEFAULT_MIN_FREE_BYTES));
+            file.get("min_free").bytes().orElse(DEFAULT_MIN_FREE_BYTES),
+            EmulationConfig.read(file));
     file.throwErrors();
     return config;
   }
@@ -152,7 +157,8 @@ public record AgentConfig(
         targets,
         allDatasets,
         cacheLimitBytes,
-        minFreeBytes);
+        minFreeBytes,
+        emulation);
   }
 
   /** The names that a workload's {@code dataset} can have here. */

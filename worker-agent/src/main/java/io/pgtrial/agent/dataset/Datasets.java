@@ -1,5 +1,7 @@
 package io.pgtrial.agent.dataset;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.database.DatabaseBuilder;
@@ -93,10 +95,13 @@ public final class Datasets {
     if (copy == null) {
       Cluster cluster =
           new Cluster(
-              installation, account, Folders.create(work).resolve(key + "-" + ofDataset.size()));
+              installation,
+              account,
+              Folders.create(requireNonNullElse(use.volume(), work))
+                  .resolve(key + "-" + ofDataset.size()));
       copy =
           ofDataset.isEmpty()
-              ? firstCopy(key, cluster, dataChecksums, use.dataset())
+              ? firstCopy(key, cluster, dataChecksums, use)
               : furtherCopy(ofDataset.firstEntry().getValue(), cluster, use.dataset());
       // The first restore is the slow one, and should not count against a trial's timeout.
       copy.restore();
@@ -127,12 +132,18 @@ public final class Datasets {
     cache.release();
   }
 
-  private WorkingCopy firstCopy(String key, Cluster cluster, boolean dataChecksums, Dataset dataset)
+  private WorkingCopy firstCopy(String key, Cluster cluster, boolean dataChecksums, DatasetUse use)
       throws IOException, SQLException {
+    Dataset dataset = use.dataset();
     Path folder = cache.use(key);
     Built built = built(folder, cluster.installation(), dataChecksums, dataset);
     if (dataset.reset() == Dataset.Reset.NEVER) {
-      Files.move(folder.resolve("data"), cluster.dataDirectory());
+      if (use.volume() == null) {
+        Files.move(folder.resolve("data"), cluster.dataDirectory());
+      } else {
+        requireRoom(Folders.size(folder), "the copy on the emulated disk");
+        new Snapshot(folder.resolve("data")).restore(cluster);
+      }
       cache.remove(folder);
       return new WorkingCopy(null, built, cluster, logins);
     }

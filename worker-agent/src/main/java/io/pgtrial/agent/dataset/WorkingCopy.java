@@ -13,6 +13,7 @@ import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,18 @@ public final class WorkingCopy implements Testbed {
       new Snapshot(cluster.dataDirectory()).restore(other);
     }
     return new WorkingCopy(dataset, built, other, logins);
+  }
+
+  /**
+   * The same data directory, with its servers started through a command such as {@code taskset}.
+   */
+  public WorkingCopy under(List<String> wrapper) {
+    return new WorkingCopy(
+        dataset,
+        built,
+        new Cluster(
+            cluster.installation(), cluster.account().under(wrapper), cluster.dataDirectory()),
+        logins);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.pgtrial.agent.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgtrial.agent.linux.Cpus;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.plan.Job;
@@ -39,6 +40,7 @@ public final class Driver implements AutoCloseable {
   private final int heapMegabytes;
   private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
   private int sessions;
+  private List<Integer> cpus = List.of();
 
   private Driver(Process process, int heapMegabytes) {
     this.process = process;
@@ -82,6 +84,14 @@ public final class Driver implements AutoCloseable {
 
   public ProcessHandle process() {
     return process.toHandle();
+  }
+
+  /** Keeps the driver on those CPUs from now on. With none, it may use all of the agent's. */
+  public void confineTo(List<Integer> others) throws IOException {
+    if (!others.equals(cpus)) {
+      (others.isEmpty() ? Cpus.available() : new Cpus(others)).confine(process());
+      cpus = others;
+    }
   }
 
   public DriverSession begin(Job job, long seed) throws InterruptedException {

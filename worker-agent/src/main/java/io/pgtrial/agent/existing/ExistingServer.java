@@ -143,7 +143,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
   }
 
   @Override
-  public Optional<String> whyUnsupported(Scenario scenario) throws IOException {
+  public Optional<String> whyUnsupported(Scenario scenario, Variant variant) throws IOException {
     if (entry.target().database(scenario.dataset().from()).isPresent()) {
       if (scenario.job() instanceof Job.Load) {
         return Optional.of(

@@ -15,6 +15,8 @@ import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 
@@ -36,6 +38,9 @@ public final class Libc {
 
   private static final MethodHandle CPU_CLOCK = function("clock_getcpuclockid", JAVA_INT, ADDRESS);
   private static final MethodHandle READ_CLOCK = function("clock_gettime", JAVA_INT, ADDRESS);
+
+  private static final MethodHandle SET_AFFINITY =
+      function("sched_setaffinity", JAVA_INT, JAVA_LONG, ADDRESS);
 
   /** Pages of a file, and how many of them the page cache holds. */
   public record Pages(long all, long resident) {}
@@ -90,6 +95,16 @@ public final class Libc {
               1e3 * (double) time.getAtIndex(JAVA_LONG, 0)
                   + (double) time.getAtIndex(JAVA_LONG, 1) / 1e6)
           : Optional.empty();
+    }
+  }
+
+  /** Does nothing to a thread that has exited. */
+  static void setAffinity(int thread, List<Integer> cpus) {
+    BitSet mask = new BitSet();
+    cpus.forEach(mask::set);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment words = arena.allocateFrom(JAVA_LONG, mask.toLongArray());
+      call(SET_AFFINITY, thread, words.byteSize(), words);
     }
   }
 

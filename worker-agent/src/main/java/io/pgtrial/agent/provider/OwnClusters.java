@@ -2,6 +2,7 @@ package io.pgtrial.agent.provider;
 
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.Datasets;
+import io.pgtrial.agent.emulation.Emulation;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Cache;
@@ -14,7 +15,11 @@ import java.util.Optional;
 
 /** Clusters that the agent makes from one installation. */
 public record OwnClusters(
-    Installation installation, Datasets datasets, VariantCheck variantCheck, PageCache pageCache)
+    Installation installation,
+    Datasets datasets,
+    VariantCheck variantCheck,
+    PageCache pageCache,
+    Emulation emulation)
     implements Provider {
   @Override
   public Check check(Variant variant) throws IOException, SQLException {
@@ -22,16 +27,20 @@ public record OwnClusters(
   }
 
   @Override
-  public Optional<String> whyUnsupported(Scenario scenario) throws IOException {
-    Optional<String> notCold =
+  public Optional<String> whyUnsupported(Scenario scenario, Variant variant) throws IOException {
+    Optional<String> why =
         scenario.cache() == Cache.COLD ? pageCache.whyNotCold(datasets.folder()) : Optional.empty();
-    return notCold.isPresent()
-        ? notCold
-        : datasets.existing().whyUnsupported(scenario.dataset(), installation);
+    if (why.isEmpty()) {
+      why = datasets.existing().whyUnsupported(scenario.dataset(), installation);
+    }
+    return why.isPresent() ? why : emulation.whyUnsupported(variant.machine(), scenario.cache());
   }
 
   @Override
   public Testbed testbed(Variant variant, DatasetUse use) throws IOException, SQLException {
-    return datasets.workingCopy(installation, variant.dataChecksums(), use);
+    return emulation.testbed(
+        variant.machine(),
+        use,
+        placed -> datasets.workingCopy(installation, variant.dataChecksums(), placed));
   }
 }

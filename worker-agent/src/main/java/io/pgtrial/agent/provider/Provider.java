@@ -29,7 +29,8 @@ public interface Provider {
 
   Check check(Variant variant) throws IOException, SQLException;
 
-  Optional<String> whyUnsupported(Scenario scenario) throws IOException;
+  /** Here and below, the variant has the disk that it has in the scenario. */
+  Optional<String> whyUnsupported(Scenario scenario, Variant variant) throws IOException;
 
   /** Builds the dataset if need be. A statement that fails gives an exception that quotes it. */
   Testbed testbed(Variant variant, DatasetUse use) throws IOException, SQLException;

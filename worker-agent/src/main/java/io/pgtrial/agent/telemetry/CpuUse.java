@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Who used the host's CPUs: the server, its io workers, the driver, others, or the hypervisor. */
+/**
+ * Who used the host's CPUs: the server, its io workers, the driver, a disk's emulator, others, or
+ * the hypervisor.
+ */
 final class CpuUse extends CounterSource<CpuUse.Clock> {
   /** The host's times come in ticks of 10 ms, of which a shorter trial has too few. */
   private static final double SHORTEST_MILLIS = 40;
@@ -22,6 +25,7 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
     SERVER,
     IO_WORKERS,
     DRIVER,
+    DISK_EMULATOR,
     BUSY,
     INTERRUPTS,
     STEAL,
@@ -46,7 +50,11 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
         .with(Metric.HOST_CPU_UTILIZATION, share(millis(Clock.BUSY) + millis(Clock.INTERRUPTS)))
         .with(
             Metric.OTHER_CPU_FRACTION,
-            share(millis(Clock.BUSY) - millis(Clock.SERVER) - millis(Clock.DRIVER)))
+            share(
+                millis(Clock.BUSY)
+                    - millis(Clock.SERVER)
+                    - millis(Clock.DRIVER)
+                    - gain(Clock.DISK_EMULATOR).orElse(0.0)))
         .with(Metric.STEAL_FRACTION, share(millis(Clock.STEAL)));
   }
 
@@ -85,6 +93,14 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
             Libc::cpuMillis)
         .ifPresent(sum -> reading.put(Clock.SERVER, sum));
     Libc.cpuMillis(probe.driver.pid()).ifPresent(millis -> reading.put(Clock.DRIVER, millis));
+    probe
+        .target
+        .onHost()
+        .get()
+        .diskEmulator()
+        .ifPresent(
+            pid ->
+                Libc.cpuMillis(pid).ifPresent(millis -> reading.put(Clock.DISK_EMULATOR, millis)));
     Procfs.hostCpu()
         .ifPresent(
             host -> {

@@ -45,7 +45,7 @@ public record DataFiles(Path root, Set<Path> relations) {
   }
 
   /** While the server is stopped. */
-  List<Path> all() throws IOException {
+  public List<Path> all() throws IOException {
     try (Stream<Path> tree =
         Files.find(root, Integer.MAX_VALUE, (_, attributes) -> attributes.isRegularFile())) {
       return Stream.concat(tree, ofDataset().stream()).distinct().toList();
@@ -53,7 +53,7 @@ public record DataFiles(Path root, Set<Path> relations) {
   }
 
   /** With all of their segments and forks. */
-  List<Path> ofDataset() throws IOException {
+  public List<Path> ofDataset() throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path folder : relations.stream().map(Path::getParent).collect(toSet())) {
       try (Stream<Path> listed = Files.list(folder)) {

@@ -4,6 +4,7 @@ import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.PostgresException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /**
@@ -25,7 +26,16 @@ public record Target(
     Runnable release,
     Supplier<Optional<String>> abort)
     implements AutoCloseable {
-  public record OnHost(ProcessHandle postmaster, Path dataDirectory) {}
+  /**
+   * A server on the agent's own host.
+   *
+   * @param diskEmulator the id of the process that plays its disk
+   */
+  public record OnHost(ProcessHandle postmaster, Path dataDirectory, OptionalLong diskEmulator) {
+    public OnHost(ProcessHandle postmaster, Path dataDirectory) {
+      this(postmaster, dataDirectory, OptionalLong.empty());
+    }
+  }
 
   /** Stops all of the server's processes, and continues them. Ending its use continues them too. */
   public record Suspension(Runnable suspend, Runnable resume) {}

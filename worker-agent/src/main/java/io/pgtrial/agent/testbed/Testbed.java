@@ -1,5 +1,7 @@
 package io.pgtrial.agent.testbed;
 
+import io.pgtrial.api.run.TrialDisk;
+import io.pgtrial.api.run.TrialLimits;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
@@ -25,4 +27,18 @@ public interface Testbed {
 
   /** Call {@link #restore} before each start. */
   Target start(Map<String, String> settings) throws IOException, SQLException;
+
+  /** Brings its files into the page cache, after a restore. */
+  default void readIn(PageCache cache) throws IOException {
+    cache.readIn(files().orElseThrow());
+  }
+
+  /** The emulated disk under it, as the last trial found it. */
+  default Optional<TrialDisk> disk() {
+    return Optional.empty();
+  }
+
+  default Optional<TrialLimits> limits() {
+    return Optional.empty();
+  }
 }

@@ -1,5 +1,6 @@
 package io.pgtrial.agent.trial;
 
+import io.pgtrial.agent.emulation.Emulation;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
@@ -39,7 +40,8 @@ public final class AssignmentRunner {
   public Ending run(Assignment assignment, Listener listener, Looks looks) {
     try (var _ = lockHost(listener);
         Closeable _ = host.datasets()::release;
-        Providers providers = new Providers()) {
+        Emulation emulation = new Emulation(host.config().emulation(), host.data());
+        Providers providers = new Providers(emulation)) {
       Plan plan = Plan.parse(assignment.plan());
 
       Consumer<String> activity = what -> listener.activity(what, null);

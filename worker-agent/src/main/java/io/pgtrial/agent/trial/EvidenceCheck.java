@@ -29,7 +29,9 @@ final class EvidenceCheck {
 
   /** The first reason why the trial is invalid, if there is any. */
   static Optional<String> whyInvalid(Scenario scenario, Variant variant, Observation observation) {
-    return wrongCache(scenario.cache(), observation.residency().fraction())
+    // Under a memory limit, a warm trial has as much cached as fits.
+    boolean mayNotFit = scenario.cache() == Cache.WARM && variant.machine().memory() != null;
+    return wrongCache(scenario.cache(), mayNotFit ? null : observation.residency().fraction())
         .or(() -> observation.settings().whyNotInEffect(variant.settings()))
         .or(() -> wrongPlan(scenario.type(), observation.queryPlan()))
         .or(() -> paused(observation.measurement()))

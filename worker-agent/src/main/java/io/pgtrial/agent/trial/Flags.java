@@ -9,6 +9,7 @@ import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.TrialDisk;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +27,14 @@ final class Flags {
   /** No drive completes a read in less, while a RAM disk or a controller's cache does. */
   private static final double LEAST_REAL_AWAIT_MILLIS = 0.008;
 
+  /** Of the latency that was asked for. */
+  private static final double MAX_LATE_SHARE = 0.25;
+
   private Flags() {}
+
+  static boolean wasLate(TrialDisk disk) {
+    return disk.lateMs() != null && disk.lateMs() > MAX_LATE_SHARE * disk.asked().latencyMs();
+  }
 
   static List<String> of(Metrics metrics, Scenario scenario, PageCache.Residency residency) {
     List<String> flags = new ArrayList<>();

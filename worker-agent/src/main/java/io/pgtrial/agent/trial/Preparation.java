@@ -13,15 +13,16 @@ import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.plan.Machine;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Variant;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ final class Preparation {
     preparation.checkVariants();
     for (Scenario scenario : plan.scenarios()) {
       for (Variant variant : plan.variantsOf(scenario)) {
-        preparation.prepare(scenario, preparation.inEffect(variant));
+        preparation.prepare(scenario, preparation.inEffect(variant).in(scenario));
       }
     }
     return preparation;
@@ -93,7 +94,7 @@ final class Preparation {
     return requireNonNull(checked.get(variant.name())).settings();
   }
 
-  /** Variants that differ only in settings share it. */
+  /** Variants that differ only in settings share its data. */
   Testbed testbed(Scenario scenario, Variant variant) {
     return requireNonNull(testbeds.get(new Slot(scenario, variant)));
   }
@@ -105,15 +106,19 @@ final class Preparation {
    */
   List<Testbed> separateTestbeds(Scenario scenario, List<Variant> variants)
       throws IOException, SQLException {
-    IdentityHashMap<Testbed, Integer> copiesTaken = new IdentityHashMap<>();
+    Map<Path, Integer> copiesTaken = new HashMap<>();
     List<Testbed> separate = new ArrayList<>();
     for (Variant variant : variants) {
-      int copy = copiesTaken.merge(testbed(scenario, variant), 1, Integer::sum) - 1;
+      int copy =
+          copiesTaken.merge(
+                  testbed(scenario, variant).files().orElseThrow().root(), 1, Integer::sum)
+              - 1;
       separate.add(
           providers
               .of(variant)
               .testbed(
-                  inEffect(variant), DatasetUse.of(scenario, inEffect(variant)).withCopy(copy)));
+                  inEffect(variant).in(scenario),
+                  DatasetUse.of(scenario, inEffect(variant)).withCopy(copy)));
     }
     return separate;
   }
@@ -121,7 +126,10 @@ final class Preparation {
   TrialSetup setup(Schedule.Entry entry, Testbed testbed, Pace pace) {
     return new TrialSetup(
         new Schedule.Entry(
-            entry.round(), entry.scenario(), inEffect(entry.variant()), entry.seed()),
+            entry.round(),
+            entry.scenario(),
+            inEffect(entry.variant()).in(entry.scenario()),
+            entry.seed()),
         testbed,
         pace,
         pageCache,
@@ -135,7 +143,7 @@ final class Preparation {
 
   /** An empty database on the variant's server, where a new driver can warm itself. */
   Testbed empty(Variant variant) throws IOException, SQLException {
-    return providers.of(variant).testbed(inEffect(variant), DatasetUse.EMPTY);
+    return providers.of(variant).testbed(inEffect(variant).on(Machine.HOST), DatasetUse.EMPTY);
   }
 
   /**
@@ -205,10 +213,11 @@ final class Preparation {
 
   private void prepare(Scenario scenario, Variant variant) throws IOException {
     Provider provider = providers.of(variant);
+    variant.machine().label().ifPresent(label -> activity.accept("emulating " + label));
     Optional<String> whyUnsupported =
         unsupportedVariants.containsKey(variant.name())
             ? Optional.of(unsupportedVariants.get(variant.name()))
-            : provider.whyUnsupported(scenario);
+            : provider.whyUnsupported(scenario, variant);
     if (whyUnsupported.isPresent()) {
       unsupported.put(new Slot(scenario, variant), whyUnsupported.get());
       return;

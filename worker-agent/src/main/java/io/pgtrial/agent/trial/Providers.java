@@ -3,6 +3,7 @@ package io.pgtrial.agent.trial;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.agent.emulation.Emulation;
 import io.pgtrial.agent.existing.ExistingServer;
 import io.pgtrial.agent.provider.OwnClusters;
 import io.pgtrial.agent.provider.Provider;
@@ -22,16 +23,29 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** What each of a plan's variants runs on. Closing it puts every existing server back. */
 final class Providers implements AutoCloseable {
   private final Map<String, Provider> byVariant = new HashMap<>();
   private final Map<String, ExistingServer> servers = new LinkedHashMap<>();
+  private final Emulation emulation;
+
+  Providers(Emulation emulation) {
+    this.emulation = emulation;
+  }
 
   /** Finds or installs the binaries, and connects to the targets. */
   void open(Plan plan, Resources host, PageCache pageCache, Consumer<String> activity)
       throws IOException, InterruptedException {
+    for (Scenario scenario : plan.scenarios()) {
+      plan.variantsOf(scenario)
+          .forEach(
+              variant ->
+                  Optional.ofNullable(variant.in(scenario).machine().disk())
+                      .ifPresent(emulation::checkName));
+    }
     Map<String, Installation> installations =
         host.installations()
             .resolve(
@@ -69,7 +83,8 @@ final class Providers implements AutoCloseable {
                   requireNonNull(installations.get(variant.server())),
                   host.datasets(),
                   check,
-                  pageCache));
+                  pageCache,
+                  emulation));
     }
   }
 

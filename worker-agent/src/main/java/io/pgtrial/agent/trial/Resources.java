@@ -13,10 +13,12 @@ import java.nio.file.Path;
  * What an agent has to work with.
  *
  * @param name the host's
+ * @param data the folder of its datasets and disks
  */
 public record Resources(
     String name,
     AgentConfig config,
+    Path data,
     Installations installations,
     Datasets datasets,
     Journal journal) {
@@ -28,6 +30,7 @@ public record Resources(
     return new Resources(
         name,
         config,
+        data,
         installations,
         new Datasets(data, Account.forHome(home, data), config, installations),
         new Journal(state.resolve("journal")));

@@ -16,6 +16,7 @@ import io.pgtrial.api.plan.During;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.api.run.TrialLimits;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.SliceResult;
 import io.pgtrial.driver.jdbc.Endpoint;
@@ -76,7 +77,7 @@ final class TrialProcedure {
           // The trials that opened after this one may have pushed its pages out.
           residency = residency(requireNonNull(start).files());
         }
-        suspension().resume().run();
+        resume();
         burnIn(sliced.burnIn());
         measure(new Slice(1, sliced.length()));
       }
@@ -95,7 +96,7 @@ final class TrialProcedure {
   /** The trial ends valid or invalid. */
   TrialEnd close() throws IOException, InterruptedException {
     if (setup.pace() instanceof Pace.Sliced) {
-      suspension().resume().run();
+      resume();
     }
     if (target != null
         && (setup.takesSingleAnswer()
@@ -169,6 +170,15 @@ final class TrialProcedure {
     }
   }
 
+  private void resume() throws IOException {
+    confineDriver();
+    suspension().resume().run();
+  }
+
+  private void confineDriver() throws IOException {
+    driver.confineTo(setup.testbed().limits().map(TrialLimits::driverCpus).orElse(List.of()));
+  }
+
   private void endTurn() {
     if (setup.pace() instanceof Pace.Sliced) {
       suspension().suspend().run();
@@ -192,11 +202,12 @@ final class TrialProcedure {
             setup.pageCache().evict(files.get());
           }
         }
-        case WARM -> setup.pageCache().readIn(files.get());
+        case WARM -> setup.testbed().readIn(setup.pageCache());
         case KEEP -> {}
       }
     }
 
+    confineDriver();
     target = setup.testbed().start(setup.settings());
     Endpoint clients = target.workload().with(setup.session());
     ServerSettings settings = ServerSettings.read(clients);

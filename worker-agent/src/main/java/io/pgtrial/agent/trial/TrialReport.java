@@ -69,7 +69,10 @@ record TrialReport(
         setup.pace() instanceof Pace.Whole whole ? whole.why() : null,
         setup.testbed().profile().evidence(setup.scenario().role()),
         setup.configuration().skipped(),
-        observation.measurement().blockedBy());
+        observation.measurement().blockedBy(),
+        setup.variant().machine().label().orElse(null),
+        setup.testbed().disk().orElse(null),
+        setup.testbed().limits().orElse(null));
   }
 
   private Slicing slicing(Pace.Sliced pace) {
@@ -99,6 +102,9 @@ record TrialReport(
     }
     if (setup.pace() instanceof Pace.Sliced && metrics.count(Metric.CHECKPOINT_BUFFERS) > 0) {
       flags.add(Evidence.SLICED_CHECKPOINT);
+    }
+    if (setup.testbed().disk().filter(Flags::wasLate).isPresent()) {
+      flags.add(Evidence.DISK_LATE);
     }
     flags.addAll(Flags.of(metrics, setup.scenario(), observation.residency()));
     return flags;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.emulation.Emulation;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.Ending;
@@ -111,7 +113,8 @@ class InterleavingTest {
     Resources resources = host.resources("");
     PageCache pageCache = new PageCache(plan.evict(), resources.config());
     try (Closeable _ = resources.datasets()::release;
-        Providers providers = new Providers()) {
+        Providers providers =
+            new Providers(new Emulation(AgentConfig.DEFAULTS.emulation(), host.folder))) {
       providers.open(plan, resources, pageCache, _ -> {});
       Preparation preparation = Preparation.of(plan, providers, pageCache, _ -> {});
 

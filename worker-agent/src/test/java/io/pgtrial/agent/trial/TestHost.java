@@ -39,6 +39,7 @@ final class TestHost implements Listener, AutoCloseable {
   String config = "";
   List<String> majors = List.of("17", "18");
   Runnable beforeEachTrial = () -> {};
+  Runnable onEachSample = () -> {};
   int settledFrom = Integer.MAX_VALUE;
   List<Look.Finished> finishedAtEachLook = List.of();
 
@@ -138,6 +139,7 @@ final class TestHost implements Listener, AutoCloseable {
   @Override
   public void sample(Sample sample) {
     samples.add(sample);
+    onEachSample.run();
   }
 
   @Override

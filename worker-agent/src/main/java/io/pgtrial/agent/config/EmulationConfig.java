@@ -1,0 +1,90 @@
+package io.pgtrial.agent.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.document.Documents;
+import io.pgtrial.api.document.Field;
+import io.pgtrial.api.document.Spelling;
+import io.pgtrial.api.plan.Disk;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an agent's config says of disks and limits.
+ *
+ * @param disks by name, the built-in ones included; each has all of its figures
+ * @param diskCommand starts the disk emulator as root; absent if the agent is to start it itself
+ * @param controlGroup the folder of a cgroup v2 group that the agent may divide; absent for the
+ *     agent's own
+ */
+public record EmulationConfig(
+    Map<String, Disk> disks, @Nullable String diskCommand, @Nullable Path controlGroup) {
+  private static final Map<String, Disk> BUILT_IN = builtIn();
+
+  static EmulationConfig read(Field file) {
+    return new EmulationConfig(
+        add(file.get("disks"), BUILT_IN),
+        file.get("disk_command").text().orElse(null),
+        file.get("cgroup").text().map(Path::of).orElse(null));
+  }
+
+  /** The disk with the figures of the one that it is like, or nothing if that name is unknown. */
+  public Optional<Disk> resolve(Disk disk) {
+    return resolve(disk, disks);
+  }
+
+  private static Optional<Disk> resolve(Disk disk, Map<String, Disk> known) {
+    return disk.like() == null
+        ? Optional.of(disk)
+        : Optional.ofNullable(known.get(disk.like())).map(disk::over);
+  }
+
+  /** A built-in name keeps its figures, so that it means the same in every host's results. */
+  private static Map<String, Disk> add(Field mapping, Map<String, Disk> known) {
+    Map<String, Disk> all = new LinkedHashMap<>(known);
+    mapping
+        .entries()
+        .forEach(
+            (name, field) -> {
+              if (!Disk.isName(name)
+                  || known.containsKey(name)
+                  || Disk.named(name).equals(Disk.HOST)) {
+                field.reject(
+                    "a disk needs a name of its own, of up to 40 small letters, digits, dots and hyphens");
+              }
+              Disk.read(field.required())
+                  .ifPresent(
+                      disk ->
+                          resolve(disk, all)
+                              .ifPresentOrElse(
+                                  whole -> all.put(name, whole),
+                                  () ->
+                                      field.reject(
+                                          "no disk before it is named \"%s\". %s"
+                                              .formatted(
+                                                  disk.like(),
+                                                  Spelling.suggest(
+                                                      requireNonNull(disk.like()),
+                                                      all.keySet())))));
+            });
+    return all;
+  }
+
+  private static Map<String, Disk> builtIn() {
+    try {
+      Field file = Field.root(Documents.parse(IOUtils.resourceToString("/disks.yaml", UTF_8)));
+      Map<String, Disk> disks = add(file, Map.of());
+      file.throwErrors();
+      return disks;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package io.pgtrial.agent.emulation;
+
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.api.run.TrialDisk;
+import io.pgtrial.disk.Calibration;
+import io.pgtrial.disk.Emulator;
+import io.pgtrial.disk.Lateness;
+import io.pgtrial.disk.Speed;
+import io.pgtrial.disk.Timing;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * A testbed on the emulated disk. The disk runs at full speed while data are restored and servers
+ * start or stop. All of a run's testbeds share one emulator, so each sets its own timing once its
+ * server is up.
+ */
+final class DiskTestbed extends ForwardingTestbed {
+  /** Fewer requests say too little about the emulator's punctuality. */
+  private static final long LEAST_REQUESTS = 100;
+
+  private interface Requests {
+    void send() throws IOException;
+  }
+
+  private final Emulator emulator;
+  private final String name;
+  private final Calibration calibration;
+  private final long readAheadBytes;
+
+  private Lateness atStart = Lateness.NONE;
+  private Lateness duringTrial = Lateness.NONE;
+
+  DiskTestbed(
+      Testbed inner, Emulator emulator, String name, Calibration calibration, long readAheadBytes) {
+    super(inner);
+    this.emulator = emulator;
+    this.name = name;
+    this.calibration = calibration;
+    this.readAheadBytes = readAheadBytes;
+  }
+
+  @Override
+  public void restore() throws IOException, SQLException {
+    ask(() -> emulator.setTiming(Timing.FULL_SPEED));
+    inner.restore();
+    ask(
+        () -> {
+          emulator.settle();
+          emulator.setReadAhead(readAheadBytes);
+        });
+  }
+
+  @Override
+  public Target start(Map<String, String> settings) throws IOException, SQLException {
+    Target server = inner.start(settings);
+    try {
+      ask(
+          () -> {
+            emulator.setTiming(calibration.timing());
+            atStart = emulator.lateness();
+          });
+    } catch (RunFailure e) {
+      server.abort().get();
+      throw e;
+    }
+    return new Target(
+        server.admin(),
+        server.workload(),
+        server.database(),
+        server
+            .onHost()
+            .map(
+                host ->
+                    new Target.OnHost(
+                        host.postmaster(), host.dataDirectory(), OptionalLong.of(emulator.pid()))),
+        Optional.empty(),
+        () -> {
+          try (server) {
+            endTrial();
+          }
+        },
+        () -> abort(server));
+  }
+
+  @Override
+  public Optional<TrialDisk> disk() {
+    return Optional.of(
+        new TrialDisk(
+            name,
+            figures(calibration.asked()),
+            figures(calibration.delivered()),
+            readAheadBytes,
+            duringTrial.requests() < LEAST_REQUESTS
+                ? null
+                : rounded(Math.max(0, duringTrial.meanMillis() - calibration.allowanceMillis()))));
+  }
+
+  /**
+   * If the emulator has died, that is the cause of whatever the server did, and is thrown instead.
+   */
+  private Optional<String> abort(Target server) {
+    try {
+      endTrial();
+    } catch (RunFailure e) {
+      server.abort().get();
+      throw e;
+    }
+    return server.abort().get();
+  }
+
+  private void endTrial() {
+    ask(
+        () -> {
+          duringTrial = emulator.lateness().since(atStart);
+          emulator.setTiming(Timing.FULL_SPEED);
+        });
+  }
+
+  private static void ask(Requests requests) {
+    try {
+      requests.send();
+    } catch (IOException e) {
+      throw new RunFailure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static TrialDisk.Speed figures(Speed speed) {
+    return new TrialDisk.Speed(
+        rounded(speed.readMillis()),
+        rounded(speed.writeMillis()),
+        speed.iops(),
+        speed.bytesPerSecond());
+  }
+
+  private static double rounded(double millis) {
+    return (double) Math.round(millis * 1000) / 1000;
+  }
+}
