@@ -1046,6 +1046,8 @@ components:
                   baseline: {type: number}
                   variant: {type: number}
             asynchronous_io: {type: [string, "null"], description: "Why it could not have helped, where the data show that."}
+        emulated: {$ref: "#/components/schemas/Emulated"}
+        baseline_emulated: {$ref: "#/components/schemas/Emulated"}
 
     Gate:
       type: object
@@ -1071,6 +1073,7 @@ components:
         outcome: {type: string, enum: [passed, failed, inconclusive, error], description: "`error` if there was nothing valid to judge."}
         rounds_needed: {type: [integer, "null"]}
         lost_trials: {$ref: "#/components/schemas/LostTrials"}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     LostTrials:
       type: [object, "null"]
@@ -1115,6 +1118,7 @@ components:
         rounds: {type: integer}
         searched: {type: boolean, description: "The rates came from `rate: auto`."}
         rates: {type: array, items: {$ref: "#/components/schemas/Rate"}}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     Rate:
       type: object
@@ -1170,6 +1174,7 @@ components:
         metric: {$ref: "#/components/schemas/MetricName"}
         points: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "The latest, oldest first."}
         interleaved: {type: boolean, description: Its trials were sliced. Whole trials have a series of their own.}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     Point:
       type: object
@@ -1245,6 +1250,7 @@ components:
         run_id: {type: [string, "null"], format: uuid}
         measured_at: {$ref: "#/components/schemas/OptionalInstant"}
         age_days: {type: [integer, "null"]}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     Totals:
       type: object
@@ -1277,6 +1283,7 @@ components:
         trials: {type: integer}
         value: {type: number, description: The geometric mean of `metric`.}
         metrics: {$ref: "#/components/schemas/Metrics"}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     Trial:
       type: object
@@ -1362,6 +1369,36 @@ components:
           properties:
             lock: {type: string}
             statement: {type: string}
+        emulated: {$ref: "#/components/schemas/Emulated"}
+        disk:
+          type: [object, "null"]
+          description: The emulated disk under the data.
+          required: [name, asked, delivered, read_ahead]
+          properties:
+            name: {type: string}
+            asked: {$ref: "#/components/schemas/DiskSpeed"}
+            delivered: {$ref: "#/components/schemas/DiskSpeed", description: As the agent measured it before the run's first trial.}
+            read_ahead: {type: integer, description: In bytes.}
+            late_ms: {type: [number, "null"], description: "How much later than calibrated the emulator answered during the trial, on average."}
+        limits:
+          type: [object, "null"]
+          description: The part of the host that the server was confined to.
+          required: [cpus, driver_cpus]
+          properties:
+            cpus: {type: array, items: {type: integer}, description: The numbers of the server's CPUs. Empty for all.}
+            driver_cpus: {type: array, items: {type: integer}, description: Those of the load generator. Empty for all.}
+            memory: {type: [integer, "null"], description: In bytes.}
+
+    Emulated: {type: [string, "null"], examples: [gp3, gp3+2cpus+4GB], description: The emulated disk and limits. Null for real hardware.}
+
+    DiskSpeed:
+      type: object
+      required: [latency_ms, write_latency_ms]
+      properties:
+        latency_ms: {type: number}
+        write_latency_ms: {type: number}
+        iops: {type: [integer, "null"]}
+        throughput: {type: [integer, "null"], description: In bytes a second.}
 
     IoCount:
       type: object

@@ -64,6 +64,13 @@
       <div class="columns">@for(var chart : model.latencyByRate())@template.part.lines(chart = chart)@endfor</div>
     </section>
   @endif
+  !{var byLatency = model.speedupByLatency();}
+  @if(!byLatency.isEmpty())
+    <section class="card">
+      <h2>Emulated disks</h2>
+      <div class="columns">@for(var chart : byLatency)@template.part.lines(chart = chart)@endfor</div>
+    </section>
+  @endif
   !{var sweeps = report.status().ended() ? model.throughputByClients() : java.util.List.<io.pgtrial.service.charts.LineChart>of();}
   @if(!sweeps.isEmpty())
     <section class="card">

@@ -8,6 +8,7 @@
     <p class="muted">
       By workload, by 18's <code>io_method</code>, and by each host's <code>storage</code> label. A faint dot is one comparison in one run, and the
       solid one their geometric mean. Runs that share a workload's name can differ in size and settings, so the mean is a summary and no verdict.
+      Results from emulated hardware have charts of their own.
     </p>
     @for(var chart : model)<section class="card">@template.part.rows(chart = chart)</section>@endfor
   @endif

@@ -38,6 +38,8 @@ public record CapacityReport(
    * @param monthsLeft until utilisation reaches the limit; absent if it never does
    * @param horizonMonthlyCost with as many more instances as the horizon needs
    * @param monthlySaving against the current one's {@code horizonMonthlyCost}
+   * @param emulated names the disk and the limits that it was measured under; absent for real
+   *     hardware
    */
   public record Option(
       String variant,
@@ -60,7 +62,56 @@ public record CapacityReport(
       @Nullable Double monthlySaving,
       @Nullable UUID runId,
       @Nullable Instant measuredAt,
-      @Nullable Integer ageDays) {}
+      @Nullable Integer ageDays,
+      @Nullable String emulated) {
+    /** The constructor of 0.1.0, which programs written against that release call. */
+    public Option(
+        String variant,
+        String instanceClass,
+        Status status,
+        @Nullable Double capacityTps,
+        boolean atLeast,
+        @Nullable Double lowTps,
+        @Nullable Double highTps,
+        boolean withinNoise,
+        double demandTps,
+        double growthPerMonth,
+        long instances,
+        @Nullable Double utilization,
+        @Nullable Double monthsLeft,
+        @Nullable String runsOutMonth,
+        @Nullable Long instancesNeeded,
+        @Nullable Double monthlyCost,
+        @Nullable Double horizonMonthlyCost,
+        @Nullable Double monthlySaving,
+        @Nullable UUID runId,
+        @Nullable Instant measuredAt,
+        @Nullable Integer ageDays) {
+      this(
+          variant,
+          instanceClass,
+          status,
+          capacityTps,
+          atLeast,
+          lowTps,
+          highTps,
+          withinNoise,
+          demandTps,
+          growthPerMonth,
+          instances,
+          utilization,
+          monthsLeft,
+          runsOutMonth,
+          instancesNeeded,
+          monthlyCost,
+          horizonMonthlyCost,
+          monthlySaving,
+          runId,
+          measuredAt,
+          ageDays,
+          null);
+    }
+  }
 
   /**
    * A team, or the organisation. A service without a capacity counts as it is today.

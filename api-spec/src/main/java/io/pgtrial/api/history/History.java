@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param points the latest, oldest first
  * @param interleaved whether its trials were sliced; absent from a service of 0.1.0
+ * @param emulated names the disk and the limits that it was measured under; absent for the host as
+ *     it is
  */
 public record History(
     long id,
@@ -25,7 +27,8 @@ public record History(
     @Nullable String datasetVersion,
     Metric metric,
     List<Point> points,
-    @Nullable Boolean interleaved) {
+    @Nullable Boolean interleaved,
+    @Nullable String emulated) {
   /** The constructor of 0.1.0, which programs written against that release call. */
   public History(
       long id,
@@ -37,7 +40,7 @@ public record History(
       @Nullable String datasetVersion,
       Metric metric,
       List<Point> points) {
-    this(id, plan, workload, scenario, variant, host, datasetVersion, metric, points, null);
+    this(id, plan, workload, scenario, variant, host, datasetVersion, metric, points, null, null);
   }
 
   /**

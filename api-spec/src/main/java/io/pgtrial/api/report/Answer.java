@@ -28,6 +28,13 @@ public final class Answer {
   private Answer() {}
 
   public static String of(Report report) {
+    return finding(report)
+        + (report.results().stream().anyMatch(result -> result.emulated() != null)
+            ? " The run used emulated hardware."
+            : "");
+  }
+
+  private static String finding(Report report) {
     if (!report.status().ended()) {
       return "The run is "
           + report.status()

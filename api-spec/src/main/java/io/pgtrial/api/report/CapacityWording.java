@@ -34,7 +34,7 @@ public final class CapacityWording {
         each ->
             List.of(
                 each.scenarioKey().title(manyHosts),
-                each.variant(),
+                each.variant() + (each.emulated() == null ? "" : ", emulating " + each.emulated()),
                 each.capacityTps() == null
                     ? "no rate met the slo"
                     : tps(each.capacityTps(), each.atLeast()),
@@ -90,7 +90,7 @@ public final class CapacityWording {
           return List.of(
               service.service(),
               service.team(),
-              now.variant() + " on " + now.instanceClass(),
+              name(now),
               capacity(now),
               tps(now.demandTps(), false),
               (now.atLeast() && now.utilization() != null ? "at most " : "")
@@ -126,7 +126,7 @@ public final class CapacityWording {
         rows.add(
             List.of(
                 service.service(),
-                option.variant() + " on " + option.instanceClass(),
+                name(option),
                 capacity(option),
                 option.instancesNeeded() == null ? "-" : String.valueOf(option.instances()),
                 money(option.monthlyCost()),
@@ -204,6 +204,13 @@ public final class CapacityWording {
     return amount == null
         ? "-"
         : String.format(Locale.ROOT, amount == Math.rint(amount) ? "%,.0f" : "%,.2f", amount);
+  }
+
+  private static String name(CapacityReport.Option option) {
+    return option.variant()
+        + " on "
+        + option.instanceClass()
+        + (option.emulated() == null ? "" : " (emulated)");
   }
 
   private static String quality(Scalability fit) {

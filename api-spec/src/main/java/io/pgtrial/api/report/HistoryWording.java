@@ -13,14 +13,15 @@ public final class HistoryWording {
   private HistoryWording() {}
 
   public static String title(History series) {
-    return "%s: %s, %s on %s%s%s"
+    return "%s: %s, %s on %s%s%s%s"
         .formatted(
             series.plan(),
             Scenario.title(series.workload(), series.scenario()),
             series.variant(),
             series.host(),
             series.datasetVersion() == null ? "" : ", data " + series.datasetVersion(),
-            Boolean.TRUE.equals(series.interleaved()) ? ", interleaved" : "");
+            Boolean.TRUE.equals(series.interleaved()) ? ", interleaved" : "",
+            series.emulated() == null ? "" : ", emulating " + series.emulated());
   }
 
   public static String describe(Metric metric, History.Change change) {

@@ -70,8 +70,8 @@ public record Section(
   }
 
   public String caption() {
-    return "%s (%s, %s is better)"
-        .formatted(title, metric, metric.higherIsBetter() ? "higher" : "lower");
+    return "%s (%s, %s is better%s)"
+        .formatted(title, metric, metric.higherIsBetter() ? "higher" : "lower", emulation());
   }
 
   /** The headings, then a row for each variant. */
@@ -129,5 +129,29 @@ public record Section(
         .or(() -> Optional.ofNullable(overPairs))
         .map(value -> Figures.value(metric, value))
         .orElse("-");
+  }
+
+  /** Names the emulated hardware, and its variants unless all have the same. */
+  private String emulation() {
+    Map<String, Optional<String>> byVariant = new LinkedHashMap<>();
+    for (Comparison row : comparisons) {
+      if (row.speedup() != null) {
+        byVariant.put(row.baseline(), Optional.ofNullable(row.baselineEmulated()));
+        byVariant.put(row.variant(), Optional.ofNullable(row.emulated()));
+      }
+    }
+    results.forEach(row -> byVariant.put(row.variant(), Optional.ofNullable(row.emulated())));
+    boolean alike = Set.copyOf(byVariant.values()).size() == 1;
+    List<String> emulated =
+        byVariant.entrySet().stream()
+            .flatMap(
+                each ->
+                    each
+                        .getValue()
+                        .map(name -> alike ? name : name + " for " + each.getKey())
+                        .stream())
+            .distinct()
+            .toList();
+    return emulated.isEmpty() ? "" : "; emulating " + String.join(", ", emulated);
   }
 }

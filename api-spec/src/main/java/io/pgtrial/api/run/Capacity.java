@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param atLeast the highest rate that was tried qualified
  * @param lowTps with {@code highTps}, the least and the most that a single round gave; 0 for none
  * @param searched the rates came from {@code rate: auto}
+ * @param emulated as in {@link Evidence}; the instance class then ends with a plus sign and this
  */
 public record Capacity(
     String workload,
@@ -29,8 +30,43 @@ public record Capacity(
     double highTps,
     int rounds,
     boolean searched,
-    List<Rate> rates)
+    List<Rate> rates,
+    @Nullable String emulated)
     implements OfVariant {
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Capacity(
+      String workload,
+      String scenario,
+      String host,
+      String variant,
+      String instanceClass,
+      @Nullable String datasetVersion,
+      Slo slo,
+      @Nullable Double capacityTps,
+      boolean atLeast,
+      double lowTps,
+      double highTps,
+      int rounds,
+      boolean searched,
+      List<Rate> rates) {
+    this(
+        workload,
+        scenario,
+        host,
+        variant,
+        instanceClass,
+        datasetVersion,
+        slo,
+        capacityTps,
+        atLeast,
+        lowTps,
+        highTps,
+        rounds,
+        searched,
+        rates,
+        null);
+  }
+
   /**
    * One rate, over all of its valid trials.
    *

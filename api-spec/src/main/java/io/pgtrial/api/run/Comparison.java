@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param toSettle for an inconclusive verdict, the cheapest way to settle all of its scenario's
  * @param answer present for a {@code sql} workload that only reads
  * @param differingRows as in {@link StatementResult}
+ * @param emulated like {@code baselineEmulated}, as in {@link Evidence}
  */
 public record Comparison(
     String workload,
@@ -44,7 +45,9 @@ public record Comparison(
     @Nullable SliceDrift sliceDrift,
     @Nullable String toSettle,
     @Nullable Sameness answer,
-    @Nullable List<String> differingRows)
+    @Nullable List<String> differingRows,
+    @Nullable String emulated,
+    @Nullable String baselineEmulated)
     implements OfVariant {
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -86,6 +89,8 @@ public record Comparison(
         excluded,
         failedTransactions,
         why,
+        null,
+        null,
         null,
         null,
         null,

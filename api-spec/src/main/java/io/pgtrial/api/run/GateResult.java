@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param statement as the gate names it
  * @param detail for a gate on answers, what differs; for one on every statement, the name of the
  *     worst, whose figures these are
+ * @param emulated the variant's hardware, as in {@link Evidence}
  */
 public record GateResult(
     String workload,
@@ -41,7 +42,8 @@ public record GateResult(
     @Nullable Integer roundsNeeded,
     @Nullable LostTrials lostTrials,
     @Nullable String statement,
-    @Nullable String detail)
+    @Nullable String detail,
+    @Nullable String emulated)
     implements OfVariant {
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -79,6 +81,7 @@ public record GateResult(
         variantValue,
         outcome,
         roundsNeeded,
+        null,
         null,
         null,
         null);

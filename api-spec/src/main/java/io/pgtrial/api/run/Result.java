@@ -2,12 +2,14 @@ package io.pgtrial.api.run;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The valid trials of one variant in one scenario on one host.
  *
  * @param value the geometric mean of the primary metric
  * @param metrics counts summed over the trials, and latencies from their merged histograms
+ * @param emulated as in {@link Evidence}
  */
 public record Result(
     String workload,
@@ -17,5 +19,19 @@ public record Result(
     Metric metric,
     int trials,
     double value,
-    Metrics metrics)
-    implements OfVariant {}
+    Metrics metrics,
+    @Nullable String emulated)
+    implements OfVariant {
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Result(
+      String workload,
+      String scenario,
+      String host,
+      String variant,
+      Metric metric,
+      int trials,
+      double value,
+      Metrics metrics) {
+    this(workload, scenario, host, variant, metric, trials, value, metrics, null);
+  }
+}

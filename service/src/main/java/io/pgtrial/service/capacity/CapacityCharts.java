@@ -16,7 +16,6 @@ import io.pgtrial.service.charts.RowChart;
 import io.pgtrial.service.html.Frame;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -36,7 +35,8 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
     List<LineChart> charts = new ArrayList<>();
     for (List<Capacity> same :
         capacities.stream()
-            .collect(Groups.by(each -> Map.entry(each.scenarioKey(), each.slo())))
+            .collect(
+                Groups.by(each -> List.of(each.scenarioKey(), each.slo(), each.instanceClass())))
             .values()) {
       Capacity first = same.getFirst();
       first
@@ -59,7 +59,8 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
                         "Latency by rate: "
                             + first.scenarioKey().title()
                             + " on "
-                            + first.instanceClass(),
+                            + first.instanceClass()
+                            + (first.emulated() == null ? "" : " (emulated)"),
                         Axis.fromZero(
                             "transactions a second asked for; hollow: did not qualify",
                             LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),

@@ -67,7 +67,8 @@ final class CapacityFiles {
                 "months_left",
                 "run_id",
                 "measured_at",
-                "age_days"));
+                "age_days",
+                "emulated"));
     for (CapacityReport.Service service : report.services()) {
       csv.append(line("service", service, service.current(), report));
       Stream.ofNullable(service.best())
@@ -105,7 +106,8 @@ final class CapacityFiles {
         each.monthsLeft(),
         each.runId(),
         each.measuredAt(),
-        each.ageDays());
+        each.ageDays(),
+        each.emulated());
   }
 
   private static String line(String kind, CapacityReport.Totals each, CapacityReport report) {
@@ -121,6 +123,7 @@ final class CapacityFiles {
         each.horizonMonthlyCost(),
         each.monthlySaving(),
         report.currency(),
+        "",
         "",
         "",
         "",

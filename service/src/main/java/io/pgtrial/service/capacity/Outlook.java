@@ -43,7 +43,9 @@ final class Outlook {
             .filter(
                 option ->
                     !option.withinNoise()
-                        || !option.instanceClass().equals(current.instanceClass()));
+                        || !option.instanceClass().equals(current.instanceClass()))
+            // Nor does an emulated figure promise a saving over a measured one.
+            .filter(option -> option.emulated() == null || current.emulated() != null);
     CapacityReport.Option best =
         Stream.concat(withFewerInstances(current, today).stream(), sure)
             .filter(option -> saving(option) > 0)
@@ -120,7 +122,8 @@ final class Outlook {
             now.monthlyCost() - cost,
             now.runId(),
             now.measuredAt(),
-            now.ageDays()));
+            now.ageDays(),
+            now.emulated()));
   }
 
   private static CapacityReport.Totals totals(String name, List<CapacityReport.Service> services) {
@@ -209,6 +212,17 @@ final class Outlook {
         services,
         now -> requireNonNullElse(now.ageDays(), 0) > STALE_DAYS,
         "the measurement is over " + STALE_DAYS + " days old");
+    note(
+        notes,
+        services,
+        now -> now.emulated() != null,
+        "the current capacity was measured on emulated hardware");
+    if (services.stream()
+        .flatMap(each -> each.options().stream())
+        .anyMatch(option -> option.emulated() != null)) {
+      notes.add(
+          "An emulated option has this host's processors and a model of its disk. Confirm it on the real hardware before moving; the totals count its saving only against an emulated current option.");
+    }
     return notes;
   }
 

@@ -60,7 +60,8 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
         scenario,
         first.host(),
         first.variant(),
-        instanceClass.apply(evidence),
+        instanceClass.apply(evidence)
+            + (evidence.emulated() == null ? "" : "+" + evidence.emulated()),
         evidence.dataset(),
         slo,
         rates.reversed().stream()
@@ -73,7 +74,8 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
         byRound.getLast(),
         byRound.size(),
         searched,
-        rates);
+        rates,
+        evidence.emulated());
   }
 
   /**

@@ -115,7 +115,9 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
             .orElse(null),
         toSettle.filter(_ -> isOpen(margin)).orElse(null),
         answers.flatMap(Answers::sameness).orElse(null),
-        answers.map(Answers::differingRows).orElse(null));
+        answers.map(Answers::differingRows).orElse(null),
+        set.emulated(),
+        baseline.set().emulated());
   }
 
   private LostTrials lostTrials() {

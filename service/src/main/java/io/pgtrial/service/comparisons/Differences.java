@@ -81,6 +81,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
       }
     }
 
+    add(found, Why.Kind.SETTING, "hardware", hardware(theirs), hardware(ours));
     add(found, Why.Kind.BUILD, "source", theirs.source(), ours.source());
     for (String name : new TreeSet<>(theirs.build().keySet())) {
       if (ours.build().containsKey(name)) {
@@ -95,6 +96,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
                     .ifPresent(current -> add(found, Why.Kind.PLAN, "query_plan", old, current)));
     rows().ifPresent(found::add);
     return found;
+  }
+
+  private static String hardware(Evidence evidence) {
+    return evidence.emulated() == null ? "the host's own" : "emulated " + evidence.emulated();
   }
 
   private static @Nullable String sourceOf(Evidence evidence, String setting) {

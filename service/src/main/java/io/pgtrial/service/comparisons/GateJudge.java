@@ -76,7 +76,8 @@ record GateJudge(
             .orElse(null),
         lostTrials(),
         gate.statement(),
-        detail);
+        detail,
+        variant.emulated());
   }
 
   private @Nullable Double bound(Optional<Estimate> badness, ToDoubleFunction<Estimate> side) {

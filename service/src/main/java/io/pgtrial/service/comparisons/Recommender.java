@@ -20,6 +20,7 @@ import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -78,6 +79,15 @@ public final class Recommender {
             .findFirst()
             .orElseThrow()
             .evidence();
+    if (rowsOf(chosen.name()).stream()
+        .anyMatch(row -> !Objects.equals(row.emulated(), row.baselineEmulated()))) {
+      return new Recommendation(
+          host,
+          chosen.name(),
+          whyToChange(supported)
+              + " Its hardware differs from the baseline's, so the gain cannot be credited to its version or settings.",
+          List.of());
+    }
     boolean sameSettings =
         chosen.match().isEmpty() && chosen.settings().equals(plan.baseline().settings());
     return new Recommendation(

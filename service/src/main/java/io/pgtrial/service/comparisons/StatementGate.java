@@ -131,6 +131,7 @@ record StatementGate(
         null,
         lost,
         gate.statement(),
-        detail);
+        detail,
+        variant.emulated());
   }
 }

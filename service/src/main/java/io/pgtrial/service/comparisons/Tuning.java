@@ -22,8 +22,8 @@ final class Tuning {
   private Tuning() {}
 
   /**
-   * Nothing unless two of the variants try different settings on one PostgreSQL. A variant that
-   * lost trials takes no part.
+   * Nothing unless two of the variants try different settings on one PostgreSQL, and all have the
+   * same hardware. A variant that lost trials takes no part.
    */
   static Optional<BestVariant> best(Plan plan, List<TrialSet> scenario, double error) {
     List<TrialSet> measured =
@@ -34,6 +34,9 @@ final class Tuning {
             .distinct()
             .count()
         == variants.stream().map(Variant::server).distinct().count()) {
+      return Optional.empty();
+    }
+    if (measured.stream().map(TrialSet::emulated).distinct().count() > 1) {
       return Optional.empty();
     }
     Metric metric = scenario.getFirst().metric();

@@ -35,6 +35,7 @@ class VersionPages {
   private record Found(
       String workload,
       String scenario,
+      boolean emulated,
       String storage,
       String ioMethod,
       String host,
@@ -53,13 +54,13 @@ class VersionPages {
     List<Found> found =
         jdbc.sql(
                 """
-                SELECT workload, scenario, coalesce(host_labels ->> 'storage', 'unlabelled storage') AS storage, host, run_name,
+                SELECT workload, scenario, emulated IS NOT NULL AS emulated, coalesce('emulated ' || emulated, host_labels ->> 'storage', 'unlabelled storage') AS storage, host, run_name,
                        CASE WHEN turned THEN baseline_io_method ELSE variant_io_method END AS io_method,
                        CASE WHEN turned THEN 1 / speedup ELSE speedup END AS speedup,
                        CASE WHEN turned AND verdict = 'better' THEN 'worse'
                             WHEN turned AND verdict = 'worse' THEN 'better' ELSE verdict END AS verdict
-                FROM reporting.version_comparison, LATERAL (SELECT baseline_pg_major = 18) AS direction (turned)
-                WHERE (baseline_pg_major, variant_pg_major) IN ((17, 18), (18, 17)) AND speedup IS NOT NULL
+                FROM warehouse.version_comparison, LATERAL (SELECT baseline_pg_major = 18) AS direction (turned)
+                WHERE (baseline_pg_major, variant_pg_major) IN ((17, 18), (18, 17)) AND speedup IS NOT NULL AND emulated IS NOT DISTINCT FROM baseline_emulated
                 ORDER BY ended_at DESC LIMIT ?
                 """)
             .param(LATEST)
@@ -69,7 +70,11 @@ class VersionPages {
     found.stream()
         .collect(
             groupingBy(
-                each -> Scenario.title(each.workload(), each.scenario()), TreeMap::new, toList()))
+                each ->
+                    Scenario.title(each.workload(), Scenario.without(each.scenario(), "disk"))
+                        + (each.emulated() ? ", on emulated hardware" : ""),
+                TreeMap::new,
+                toList()))
         .forEach((workload, comparisons) -> charts.add(chart(workload, comparisons)));
     return Html.page("versions", "17 against 18", charts);
   }

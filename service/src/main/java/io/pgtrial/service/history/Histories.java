@@ -118,6 +118,7 @@ public class Histories {
         series.datasetVersion(),
         series.metric(),
         rows.stream().map(row -> Json.MAPPER.treeToValue(row, History.Point.class)).toList(),
-        series.interleaved());
+        series.interleaved(),
+        series.emulated());
   }
 }

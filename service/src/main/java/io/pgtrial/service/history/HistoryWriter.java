@@ -112,14 +112,19 @@ public class HistoryWriter {
     // The names together can be too long for an index, so their hash is the key.
     return jdbc.sql(
             """
-            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric, interleaved)
-            VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?)
+            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric, interleaved, emulated)
+            VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?)
             ON CONFLICT (sha256) DO UPDATE SET plan = excluded.plan
             RETURNING series_id
             """)
-        .param(Secrets.sha256(Json.write(key) + (set.hasSlicedTrial() ? " interleaved" : "")))
+        .param(
+            Secrets.sha256(
+                Json.write(key)
+                    + (set.hasSlicedTrial() ? " interleaved" : "")
+                    + (set.emulated() == null ? "" : " emulating " + set.emulated())))
         .params(key)
         .param(set.hasSlicedTrial())
+        .param(set.emulated())
         .query(Long.class)
         .single();
   }

@@ -50,7 +50,8 @@ final class CsvReport {
                 "speedup",
                 "speedup_low",
                 "speedup_high",
-                "verdict"));
+                "verdict",
+                "emulated"));
     trials.forEach(
         (key, ofVariant) -> {
           Optional<Result> result = Optional.ofNullable(results.get(key));
@@ -74,7 +75,8 @@ final class CsvReport {
                   comparison.map(Comparison::speedup).orElse(null),
                   comparison.map(Comparison::speedupLow).orElse(null),
                   comparison.map(Comparison::speedupHigh).orElse(null),
-                  comparison.map(Comparison::verdict).orElse(null)));
+                  comparison.map(Comparison::verdict).orElse(null),
+                  result.map(Result::emulated).orElse(null)));
         });
     return csv.toString();
   }
@@ -99,7 +101,7 @@ final class CsvReport {
                         "server_version",
                         "io_method",
                         "resident_fraction"),
-                    Arrays.stream(Metric.values()))));
+                    Stream.concat(Arrays.stream(Metric.values()), Stream.of("emulated")))));
     for (Trial trial : report.trials()) {
       List<@Nullable Object> cells =
           new ArrayList<>(
@@ -119,6 +121,7 @@ final class CsvReport {
       cells.add(trial.evidence().residentFraction());
       Arrays.stream(Metric.values())
           .forEach(metric -> cells.add(trial.metrics().values().get(metric.toString())));
+      cells.add(trial.evidence().emulated());
       csv.append(Csv.line(cells.stream()));
     }
     return csv.toString();

@@ -27,27 +27,40 @@ import java.util.function.Predicate;
 /** What a reader should know before trusting a run's verdicts. */
 final class Notes {
   private static final Map<String, String> FLAG_MEANINGS =
-      Map.of(
-          Evidence.RATE_NOT_REACHED,
-          "did not reach the rate, so their latency is mostly queueing and grows with the duration",
-          Evidence.EXTRA_ROUND_TRIPS,
-          "waited for the server at each \\syncpipeline, where pgbench would not",
-          Evidence.DRIVER_SATURATED,
-          "were limited by the driver's own CPU or garbage collection, which hides differences between servers",
-          Evidence.NOT_RESET,
-          "ran with reset: never, each on the data as its variant's last trial had left it",
-          Evidence.HOST_BUSY,
-          "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU",
-          Evidence.COPY_ON_WRITE,
-          "wrote to a copy-on-write file system, where each write also allocates a block, so they do not stand for ext4 or XFS",
-          Evidence.CPU_THROTTLED,
-          "were held back by a CPU quota, such as a container's limit, so they measured that quota as much as the server",
-          Evidence.DEVICE_BYPASSED,
-          "had device reads that were missing or too fast to be real, so a cache that eviction cannot reach may have served them",
-          Evidence.SLICED_CHECKPOINT,
-          "checkpointed between the other variants' turns, which share the cost of its writes, so use interleave: auto or off",
-          Evidence.WORKERS_NOT_LAUNCHED,
-          "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes");
+      Map.ofEntries(
+          Map.entry(
+              Evidence.RATE_NOT_REACHED,
+              "did not reach the rate, so their latency is mostly queueing and grows with the duration"),
+          Map.entry(
+              Evidence.EXTRA_ROUND_TRIPS,
+              "waited for the server at each \\syncpipeline, where pgbench would not"),
+          Map.entry(
+              Evidence.DRIVER_SATURATED,
+              "were limited by the driver's own CPU or garbage collection, which hides differences between servers"),
+          Map.entry(
+              Evidence.NOT_RESET,
+              "ran with reset: never, each on the data as its variant's last trial had left it"),
+          Map.entry(
+              Evidence.HOST_BUSY,
+              "ran while other processes, or other guests of the hypervisor, took over 20% of the host's CPU"),
+          Map.entry(
+              Evidence.COPY_ON_WRITE,
+              "wrote to a copy-on-write file system, where each write also allocates a block, so they do not stand for ext4 or XFS"),
+          Map.entry(
+              Evidence.CPU_THROTTLED,
+              "were held back by a CPU quota, such as a container's limit, so they measured that quota as much as the server"),
+          Map.entry(
+              Evidence.DEVICE_BYPASSED,
+              "had device reads that were missing or too fast to be real, so a cache that eviction cannot reach may have served them"),
+          Map.entry(
+              Evidence.SLICED_CHECKPOINT,
+              "checkpointed between the other variants' turns, which share the cost of its writes, so use interleave: auto or off"),
+          Map.entry(
+              Evidence.WORKERS_NOT_LAUNCHED,
+              "got fewer parallel workers than planned; see max_parallel_workers and max_worker_processes"),
+          Map.entry(
+              Evidence.DISK_LATE,
+              "had a slower disk than was asked for, since the emulator could not keep up; see evidence.disk.late_ms"));
 
   /** The flags that say nothing about a variant. */
   private static final Set<String> OF_THE_HOST =
@@ -112,6 +125,7 @@ final class Notes {
                         !trial.searched()
                             || !trial.evidence().flags().contains(Evidence.RATE_NOT_REACHED))
                 .toList()));
+    notes.addAll(EmulationNotes.onTrials(trials));
     notes.addAll(DatabaseNotes.on(trials));
     notes.addAll(PaceNotes.onTrials(trials));
     notes.addAll(PaceNotes.onComparisons(comparisons));

@@ -58,6 +58,7 @@ class Recomparisons {
                 notes.add(
                     baseline + " did not run the workload " + workload + ", which is left out."));
     notes.addAll(PaceNotes.onComparisons(comparisons));
+    notes.addAll(EmulationNotes.onComparisons(comparisons));
     return new Recomparison(id, id, true, plan.margin(), comparisons, notes);
   }
 
@@ -92,6 +93,7 @@ class Recomparisons {
           "%s of the second run's results have no counterpart in the first."
               .formatted(later.size() - comparisons.size()));
     }
+    notes.addAll(EmulationNotes.onComparisons(comparisons));
     notes.addAll(Notes.onRows(comparisons));
     return new Recomparison(id, baselineRun, false, runs.margin(id), comparisons, notes);
   }

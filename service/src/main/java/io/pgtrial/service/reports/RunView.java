@@ -37,6 +37,10 @@ public record RunView(
         report.capacities(), variant -> keys.getOrDefault(variant, Key.plain(variant)));
   }
 
+  public List<LineChart> speedupByLatency() {
+    return LatencySweeps.of(report, keys);
+  }
+
   /** One for each workload whose clients were swept. */
   public List<LineChart> throughputByClients() {
     Map<ScenarioKey, Map<String, List<Trial>>> sweeps =

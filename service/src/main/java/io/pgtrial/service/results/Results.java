@@ -80,7 +80,8 @@ public class Results {
         set.metric(),
         valid.size(),
         set.geometricMean(valid),
-        metrics);
+        metrics,
+        set.emulated());
   }
 
   private Histogram mergedHistogram(List<Trial> trials) {

@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The trials of one variant in one scenario on one host, in the order run.
@@ -123,6 +125,16 @@ public record TrialSet(
   /** Whether any valid trial took turns with the other variants. */
   public boolean hasSlicedTrial() {
     return valid().stream().anyMatch(trial -> trial.evidence().slicing() != null);
+  }
+
+  /**
+   * The name of the disk and the limits that the trials ran under; absent for the host as it is.
+   */
+  public @Nullable String emulated() {
+    return trials.stream()
+        .flatMap(trial -> Stream.ofNullable(trial.evidence().emulated()))
+        .findFirst()
+        .orElse(null);
   }
 
   /** A run that was resumed on a host with more or less room can have both kinds. */
