@@ -1,10 +1,12 @@
 # yaml-language-server: $schema=../../api-spec/plan.schema.json
 #
 # pganalyze, "Waiting for Postgres 18": counting 3.5 GB on network storage, without parallel query.
-# On 2 cores: --param rows=5000000
+# Their table had 100000000 rows. The disk is an emulated io2 volume with their IOPS; delete its line to use the real one.
+# It needs root or a disk_command, and takes about 5 minutes.
 name: cold-sequential-scan
-params: {rows: 100000000, rounds: 10}
+params: {rows: 10000000, rounds: 10}
 rounds: ${rounds}
+disk: {like: io2, iops: 20000}
 settings: {max_parallel_workers_per_gather: 0}
 variants:
   - postgres: 17

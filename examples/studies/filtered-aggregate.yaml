@@ -2,10 +2,11 @@
 #
 # "PostgreSQL 18 Asynchronous I/O: A Complete Guide": an aggregate over 1 GB on a local SSD, with two
 # parallel workers. The table is analyzed but not vacuumed, so a cold scan also sets its hint bits.
-# On 2 cores: --param rows=1000000
+# The disk is an emulated SSD; --param disk=host uses the real one. On 2 cores: --param rows=2000000 --param rounds=16
 name: filtered-aggregate
-params: {rows: 10000000, rounds: 10}
+params: {rows: 10000000, rounds: 10, disk: 200us}
 rounds: ${rounds}
+disk: ${disk}
 settings: {shared_buffers: 128MB, max_parallel_workers_per_gather: 2, io_method: worker}
 variants:
   - postgres: 18
