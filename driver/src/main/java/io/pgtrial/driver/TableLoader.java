@@ -57,6 +57,7 @@ final class TableLoader implements Client {
     long end = phase.now();
     phase.tally.succeeded(0, 0, begin, begin, end);
     phase.worked(begin, end);
+    phase.ended(0, 1, 0);
   }
 
   /** Truncating in the same transaction is what lets COPY freeze the rows. */
