@@ -20,18 +20,15 @@ import java.util.Map;
 public record Cluster(Installation installation, Account account, Path dataDirectory) {
   public static final String SUPERUSER = "postgres";
 
+  /** A server has no Unix socket unless its start gives this setting. */
+  public static final String SOCKET_FOLDERS = "unix_socket_directories";
+
   /**
    * What every start sets, besides the port. A fast shutdown that meets crash recovery can hang,
    * and whoever started the server must hear of a crash.
    */
   public static final Map<String, String> FIXED_SETTINGS =
-      Map.of(
-          "listen_addresses",
-          Server.ADDRESS,
-          "unix_socket_directories",
-          "",
-          "restart_after_crash",
-          "off");
+      Map.of("listen_addresses", Server.ADDRESS, SOCKET_FOLDERS, "", "restart_after_crash", "off");
 
   private static final int PORT_ATTEMPTS = 5;
 
@@ -97,6 +94,7 @@ public record Cluster(Installation installation, Account account, Path dataDirec
   public Server start(Map<String, String> settings, int port) throws IOException {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(FIXED_SETTINGS);
+    all.put(SOCKET_FOLDERS, settings.getOrDefault(SOCKET_FOLDERS, ""));
     all.put("port", String.valueOf(port));
 
     Path config = sibling(".conf");

@@ -7,11 +7,11 @@ import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 
 /** Sends the signals that the JDK cannot: it has only TERM and KILL. */
-final class Signals {
+public final class Signals {
   static final int INTERRUPT = 2;
   static final int QUIT = 3;
-  static final int CONTINUE = 18;
-  static final int STOP = 19;
+  public static final int CONTINUE = 18;
+  public static final int STOP = 19;
 
   @SuppressWarnings("restricted")
   private static final MethodHandle KILL =
@@ -23,7 +23,7 @@ final class Signals {
   private Signals() {}
 
   /** A process that has exited is passed over. */
-  static void send(long pid, int signal) {
+  public static void send(long pid, int signal) {
     try {
       KILL.invokeExact((int) pid, signal);
     } catch (Throwable e) {

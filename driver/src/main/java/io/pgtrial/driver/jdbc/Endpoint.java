@@ -62,6 +62,12 @@ public record Endpoint(
         session);
   }
 
+  /** This endpoint through the server's Unix-domain socket in that folder. */
+  public Endpoint throughSocketIn(String folder) {
+    return withParameter("socketFactory", UnixSockets.class.getName())
+        .withParameter("socketFactoryArg", folder + "/.s.PGSQL." + port());
+  }
+
   /** The start-up options of the URL, followed by the session's settings. */
   private String options() {
     Properties parameters =
