@@ -61,6 +61,7 @@
     <snakeyaml-engine.version>3.0.1</snakeyaml-engine.version>
     <spotless.version>3.11.0</spotless.version>
     <swagger-ui.version>5.35.1</swagger-ui.version>
+    <tpch.version>1.4</tpch.version>
     <uplot.version>1.6.30</uplot.version>
     <xz.version>1.12</xz.version>
 

@@ -1380,6 +1380,7 @@ components:
             delivered: {$ref: "#/components/schemas/DiskSpeed", description: As the agent measured it before the run's first trial.}
             read_ahead: {type: integer, description: In bytes.}
             late_ms: {type: [number, "null"], description: "How much later than calibrated the emulator answered during the trial, on average."}
+        consistency: {type: [object, "null"], additionalProperties: {type: boolean}, description: "For `order-entry`, whether each consistency condition held after the trial."}
         limits:
           type: [object, "null"]
           description: The part of the host that the server was confined to.

@@ -71,6 +71,7 @@ public enum Metric {
   OTHER_CPU_FRACTION,
   STEAL_FRACTION,
   CPU_THROTTLED_MS,
+  NEW_ORDERS_PER_MINUTE,
   BUFFERS,
   LONGEST_STALL_MS,
   DURING_START_MS,
@@ -84,11 +85,13 @@ public enum Metric {
 
   /** The metrics that a verdict can rest on. */
   public static Set<Metric> comparable() {
-    return EnumSet.range(ELAPSED_MS, LATENCY_MAX_MS);
+    Set<Metric> metrics = EnumSet.range(ELAPSED_MS, LATENCY_MAX_MS);
+    metrics.add(NEW_ORDERS_PER_MINUTE);
+    return metrics;
   }
 
   public boolean higherIsBetter() {
-    return this == TPS;
+    return this == TPS || this == NEW_ORDERS_PER_MINUTE;
   }
 
   @Override

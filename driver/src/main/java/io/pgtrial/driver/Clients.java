@@ -13,29 +13,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Connects a job's clients. */
 final class Clients {
   private Clients() {}
 
-  static List<Client> connect(Job job, List<ParsedScript> scripts, long seed, Endpoint endpoint)
+  /** Queries go on from where the earlier clients left them, if there were any. */
+  static List<Client> connect(
+      Job job, List<ParsedScript> scripts, long seed, Endpoint endpoint, @Nullable QuerySet earlier)
       throws SQLException {
     return switch (job) {
       case Job.Load(int scale) ->
           List.of(new TableLoader(scale, Wire.open(endpoint, Protocol.SIMPLE)));
-      case Job.Queries queries -> connectQueries(queries, seed, endpoint);
+      case Job.Queries queries -> connectQueries(queries, seed, endpoint, earlier);
       case Job.Scripted scripted -> connectScripted(scripted, scripts, seed, endpoint);
     };
   }
 
-  private static List<Client> connectQueries(Job.Queries job, long seed, Endpoint endpoint)
+  private static List<Client> connectQueries(
+      Job.Queries job, long seed, Endpoint endpoint, @Nullable QuerySet earlier)
       throws SQLException {
     List<Wire> wires = new ArrayList<>();
     try {
       while (wires.size() < job.clients()) {
         wires.add(Wire.open(endpoint, Protocol.SIMPLE));
       }
-      QuerySet queries = new QuerySet(job, wires.getFirst());
+      QuerySet queries = earlier != null ? earlier : new QuerySet(job, wires.getFirst());
       Prng seeds = new Prng(seed);
       return IntStream.range(0, wires.size())
           .<Client>mapToObj(

@@ -96,7 +96,7 @@ public final class Engine {
 
   public void connect(Endpoint endpoint) {
     try {
-      clients = Clients.connect(job, scripts, seed, endpoint);
+      clients = Clients.connect(job, scripts, seed, endpoint, queries);
     } catch (SQLException e) {
       String advice =
           TOO_MANY_CONNECTIONS.equals(e.getSQLState())

@@ -6,6 +6,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.run.Digest;
 import io.pgtrial.api.run.QueryOutcome;
@@ -73,6 +74,7 @@ final class QueryRun {
 
   final Query query;
   private final Duration timeout;
+  private final int mostPasses;
   private final List<Execution> working = new CopyOnWriteArrayList<>();
   private final Set<Integer> failedValues = new ConcurrentSkipListSet<>();
   private final AtomicReference<@Nullable String> error = new AtomicReference<>();
@@ -83,9 +85,10 @@ final class QueryRun {
   private @Nullable String plan;
   private boolean writes;
 
-  QueryRun(Query query, Duration timeout, Wire quoting) throws SQLException {
+  QueryRun(Query query, Job.Queries job, Wire quoting) throws SQLException {
     this.query = query;
-    this.timeout = timeout;
+    this.timeout = job.statementTimeout();
+    this.mostPasses = job.cold() ? 1 : MOST_PASSES;
     for (List<@Nullable String> values : query.values()) {
       List<String> literals = new ArrayList<>();
       for (String value : values) {
@@ -133,7 +136,7 @@ final class QueryRun {
         !working.isEmpty()
             && (writes
                 ? pass < PASSES_OF_A_WRITER
-                : pass < MOST_PASSES && nanos.sum() < ENOUGH_NANOS);
+                : pass < mostPasses && nanos.sum() < ENOUGH_NANOS);
         pass++) {
       for (Execution execution : working) {
         time(

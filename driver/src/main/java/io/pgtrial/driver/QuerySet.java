@@ -19,7 +19,7 @@ final class QuerySet {
 
   QuerySet(Job.Queries job, Wire quoting) throws SQLException {
     for (Query query : job.queries()) {
-      runs.add(new QueryRun(query, job.statementTimeout(), quoting));
+      runs.add(new QueryRun(query, job, quoting));
     }
     cumulativeWeights = job.queries().stream().mapToDouble(Query::weight).toArray();
     Arrays.parallelPrefix(cumulativeWeights, Double::sum);

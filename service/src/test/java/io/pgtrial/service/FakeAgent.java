@@ -153,6 +153,7 @@ final class FakeAgent {
             null,
             disk == null ? null : disk.name(),
             disk,
+            null,
             null);
     Metrics metrics =
         Latencies.summarize(histogram)

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param database what the plan states of the encoding and locale
  * @param extensions those that the agent creates before the setup
  * @param searchPath the variant's, which the setup runs with
+ * @param generated the tables that are loaded before the setup
  */
 public record Dataset(
     @Nullable String from,
@@ -26,7 +27,8 @@ public record Dataset(
     long leastBytes,
     DatabaseLocale database,
     List<String> extensions,
-    @Nullable String searchPath) {
+    @Nullable String searchPath,
+    @Nullable Generated generated) {
   public static final Dataset EMPTY =
       new Dataset(null, List.of(), Prepare.FREEZE, List.of(), Reset.ALWAYS, 0);
 
@@ -47,6 +49,7 @@ public record Dataset(
         leastBytes,
         DatabaseLocale.UNSTATED,
         List.of(),
+        null,
         null);
   }
 
@@ -78,6 +81,7 @@ public record Dataset(
         leastBytes,
         database,
         extensions,
-        statements.isEmpty() ? null : path);
+        statements.isEmpty() ? null : path,
+        generated);
   }
 }

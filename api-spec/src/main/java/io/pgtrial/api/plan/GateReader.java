@@ -113,7 +113,7 @@ final class GateReader {
   private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {
     Set<Metric> measured = EnumSet.of(scenario.statementMetric());
     measured.addAll(STATEMENT_COUNTS);
-    if (scenario.type() != WorkloadType.QUERIES) {
+    if (!scenario.type().runsQueries()) {
       measured.addAll(EnumSet.range(Metric.LATENCY_MEAN_MS, Metric.FAILED_TRANSACTIONS));
     }
     return measured.contains(metric)

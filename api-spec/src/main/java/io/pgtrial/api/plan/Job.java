@@ -57,8 +57,11 @@ public sealed interface Job {
    *
    * @param statementTimeout after this long, an execution is cancelled and counts as its query's
    *     error
+   * @param cold whether a query that is measured alone is executed only once, since a second
+   *     execution would be warm
    */
-  record Queries(List<Query> queries, int clients, StopCondition stop, Duration statementTimeout)
+  record Queries(
+      List<Query> queries, int clients, StopCondition stop, Duration statementTimeout, boolean cold)
       implements Job {
     @Override
     public @Nullable Double rate() {

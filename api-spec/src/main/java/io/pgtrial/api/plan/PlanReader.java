@@ -33,6 +33,7 @@ final class PlanReader {
           "disk",
           "cpus",
           "memory",
+          "transport",
           "variants",
           "baseline",
           "workloads",
@@ -76,7 +77,10 @@ final class PlanReader {
         scenarios(
             plan.get("workloads").required(),
             new WorkloadReader.Inherited(
-                pacing.interleave(), DatabaseLocale.read(plan.get("database")), plan.get("disk")),
+                pacing.interleave(),
+                DatabaseLocale.read(plan.get("database")),
+                plan.get("disk"),
+                plan.get("transport").choice(List.of(Transport.values())).orElse(Transport.TCP)),
             workloads,
             expansion);
     List<Variant> variants =

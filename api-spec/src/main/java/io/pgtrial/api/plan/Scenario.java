@@ -46,7 +46,8 @@ public record Scenario(
     @Nullable Interleave interleave,
     @Nullable String role,
     List<String> setupOrigins,
-    @Nullable Disk disk) {
+    @Nullable Disk disk,
+    Transport transport) {
 
   public static final String UNSWEPT = "default";
   public static final int MAX_SEARCH_TRIALS = 16;
@@ -87,7 +88,8 @@ public record Scenario(
         null,
         null,
         List.of(),
-        null);
+        null,
+        Transport.TCP);
   }
 
   /** Text as it stands in a scenario's name. */
@@ -145,7 +147,8 @@ public record Scenario(
         interleave,
         role,
         setupOrigins,
-        disk);
+        disk,
+        transport);
   }
 
   /** The workload's name, then the swept values if there are any. */
@@ -173,6 +176,9 @@ public record Scenario(
     if (!job.stop().timed() && wanted.compareTo(Metric.LONGEST_STALL_MS) >= 0) {
       return Optional.of(wanted + " needs a timed workload");
     }
+    if (wanted == Metric.NEW_ORDERS_PER_MINUTE && type != WorkloadType.ORDER_ENTRY) {
+      return Optional.of(wanted + " needs an order-entry workload");
+    }
     if (wanted == Metric.BUFFERS) {
       return Optional.of("buffers are counted for each statement, so the gate must name one");
     }
@@ -184,7 +190,7 @@ public record Scenario(
 
   /** Whether the rows that it returns are compared between variants. */
   public boolean hasAnswers() {
-    return type == WorkloadType.SQL || type == WorkloadType.QUERIES;
+    return type == WorkloadType.SQL || type.runsQueries();
   }
 
   /** What the verdicts of its statements rest on. */

@@ -15,7 +15,16 @@ import java.util.Set;
 record Sweep(Field workload, Map<String, Field> chosen) {
   /** In the order of a scenario's name. */
   private static final List<String> KEYS =
-      List.of("cache", "clients", "disk", "rate", "rows", "scale", "selectivity");
+      List.of(
+          "cache",
+          "clients",
+          "disk",
+          "rate",
+          "rows",
+          "scale",
+          "scale_factor",
+          "selectivity",
+          "warehouses");
 
   /** The plan's {@code disk} stands in for a workload that has none. */
   static List<Sweep> expand(Field workload, Field diskOfPlan, int limit) {

@@ -32,17 +32,19 @@ final class WorkloadReader {
   private static final int MAX_EXECUTIONS = 1000;
   private static final int MAX_EXTENSIONS = 200;
   private static final Duration DEFAULT_STATEMENT_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration ANALYTICS_STATEMENT_TIMEOUT = Duration.ofMinutes(10);
   private static final long MAX_RATE = 1_000_000_000;
 
   /** What a workload takes from the plan unless it says otherwise. */
-  record Inherited(@Nullable Interleave interleave, DatabaseLocale database, Field disk) {}
+  record Inherited(
+      @Nullable Interleave interleave, DatabaseLocale database, Field disk, Transport transport) {}
 
   private final WorkloadType type;
   private final WorkloadSql sql;
   private final Sweep keys;
   private final Pacing pacing;
   private final DatabaseLocale database;
-  private final Field diskOfPlan;
+  private final Inherited ofPlan;
 
   private WorkloadReader(
       WorkloadType type,
@@ -50,8 +52,8 @@ final class WorkloadReader {
       Sweep keys,
       Pacing pacing,
       DatabaseLocale database,
-      Field diskOfPlan) {
-    this.diskOfPlan = diskOfPlan;
+      Inherited ofPlan) {
+    this.ofPlan = ofPlan;
     this.database = database;
     this.pacing = pacing;
     this.type = type;
@@ -96,7 +98,7 @@ final class WorkloadReader {
         sweeps.size() * (sql.setup().statements().size() + sql.variables().size()), workload);
     Pacing own = Pacing.read(workload);
     Interleave inherited =
-        ofPlan.interleave() == null && type.get() == WorkloadType.QUERIES
+        ofPlan.interleave() == null && type.get().runsQueries()
             ? new Interleave.Auto()
             : ofPlan.interleave();
     Pacing pacing = own.interleave() == null ? new Pacing(own.rounds(), inherited) : own;
@@ -105,8 +107,7 @@ final class WorkloadReader {
         sweeps.stream()
             .map(
                 sweep ->
-                    new WorkloadReader(type.get(), sql, sweep, pacing, database, ofPlan.disk())
-                        .scenario())
+                    new WorkloadReader(type.get(), sql, sweep, pacing, database, ofPlan).scenario())
             .toList();
     if (workload.get("warmup").duration().filter(Duration::isPositive).isPresent()
         && scenarios.stream().noneMatch(scenario -> scenario.cache() == Cache.WARM)) {
@@ -116,11 +117,11 @@ final class WorkloadReader {
   }
 
   private Scenario scenario() {
+    Cache cache = keys.get("cache").choice(List.of(Cache.values())).orElse(type.defaultCache());
     Job job =
         type == WorkloadType.LOAD
             ? new Job.Load(scale())
-            : type == WorkloadType.QUERIES ? queries() : scripted();
-    Cache cache = keys.get("cache").choice(List.of(Cache.values())).orElse(type.defaultCache());
+            : type.runsQueries() ? queries(cache) : scripted();
     if (type == WorkloadType.QUERIES && cache == Cache.COLD) {
       keys.get("cache").reject("queries run warm or keep; measure a cold query as a sql workload");
     }
@@ -146,7 +147,8 @@ final class WorkloadReader {
             pacing.interleave(),
             keys.get("role").name().orElse(null),
             sql.setup().origins(),
-            Disk.read(keys.get("disk").isPresent() ? keys.get("disk") : diskOfPlan).orElse(null));
+            Disk.read(keys.get("disk").isPresent() ? keys.get("disk") : ofPlan.disk()).orElse(null),
+            keys.get("transport").choice(List.of(Transport.values())).orElse(ofPlan.transport()));
     scenario.whyNotMeasured(scenario.metric()).ifPresent(keys.get("metric")::reject);
     return scenario;
   }
@@ -170,6 +172,8 @@ final class WorkloadReader {
       setup.addAll(
           BuiltIns.statements("scan-table", Map.of("rows", rows(), "key_values", KEY_VALUES)));
       bytes = rows() * SCAN_BYTES_PER_ROW;
+    } else if (type.tables == WorkloadType.Tables.GENERATED) {
+      bytes = StandardWorkloads.bytesOf(generated());
     } else if (from != null) {
       if (type.tables == WorkloadType.Tables.PGBENCH && !keys.get("scale").isPresent()) {
         keys.get("scale").reject("give the scale of the pgbench tables in the dataset");
@@ -197,7 +201,8 @@ final class WorkloadReader {
         bytes,
         database,
         extensions(),
-        null);
+        null,
+        type.tables == WorkloadType.Tables.GENERATED ? generated() : null);
   }
 
   private List<String> extensions() {
@@ -209,7 +214,11 @@ final class WorkloadReader {
     return names.stream().flatMap(name -> name.required().name().stream()).toList();
   }
 
-  private Job queries() {
+  private Generated generated() {
+    return StandardWorkloads.tables(type, keys);
+  }
+
+  private Job queries(Cache cache) {
     StopCondition stop = stopCondition();
     if (!stop.timed()) {
       Stream.of("clients", "warmup", "metric")
@@ -221,10 +230,16 @@ final class WorkloadReader {
                       "this key needs a duration, without which the queries run one at a time"));
     }
     return new Job.Queries(
-        sql.queries(),
+        type == WorkloadType.ANALYTICS ? StandardWorkloads.analytics(generated()) : sql.queries(),
         integer("clients", 1, MAX_CLIENTS, 1),
         stop,
-        keys.get("statement_timeout").positiveDuration().orElse(DEFAULT_STATEMENT_TIMEOUT));
+        keys.get("statement_timeout")
+            .positiveDuration()
+            .orElse(
+                type == WorkloadType.ANALYTICS
+                    ? ANALYTICS_STATEMENT_TIMEOUT
+                    : DEFAULT_STATEMENT_TIMEOUT),
+        cache == Cache.COLD);
   }
 
   private Job scripted() {
@@ -250,6 +265,9 @@ final class WorkloadReader {
   }
 
   private List<Script> builtInScripts() {
+    if (type == WorkloadType.ORDER_ENTRY) {
+      return StandardWorkloads.orderEntry();
+    }
     long selectedKeys = keysFor("selectivity", DEFAULT_SELECTIVITY);
     Map<String, Long> values =
         Map.of(
@@ -266,6 +284,10 @@ final class WorkloadReader {
     Map<String, String> variables = new LinkedHashMap<>();
     if (type.tables == WorkloadType.Tables.PGBENCH || keys.get("scale").isPresent()) {
       variables.put("scale", String.valueOf(scale()));
+    }
+    if (type == WorkloadType.ORDER_ENTRY) {
+      variables.put("warehouses", String.valueOf(Math.round(generated().size())));
+      variables.put("clients", String.valueOf(integer("clients", 1, MAX_CLIENTS, 1)));
     }
     variables.putAll(sql.variables());
     return variables;

@@ -18,13 +18,16 @@ public enum WorkloadType {
   SIMPLE_UPDATE(Tables.PGBENCH, "scale"),
   SELECT_ONLY(Tables.PGBENCH, "scale"),
   SCRIPT(Tables.NONE, "scripts variables scale"),
-  QUERIES(Tables.NONE, "queries statement_timeout clients duration warmup reset");
+  QUERIES(Tables.NONE, "queries statement_timeout clients duration warmup reset"),
+  ORDER_ENTRY(Tables.GENERATED, "warehouses"),
+  ANALYTICS(Tables.GENERATED, "scale_factor statement_timeout clients duration warmup");
 
   /** The built-in tables that a workload starts from. */
   enum Tables {
     NONE,
     SCAN,
-    PGBENCH
+    PGBENCH,
+    GENERATED
   }
 
   private static final List<String> COMMON_KEYS =
@@ -42,7 +45,8 @@ public enum WorkloadType {
           "database",
           "extensions",
           "role",
-          "disk");
+          "disk",
+          "transport");
   private static final List<String> CLIENT_KEYS =
       List.of(
           "clients",
@@ -68,10 +72,10 @@ public enum WorkloadType {
   public List<String> keys() {
     List<String> keys = new ArrayList<>(COMMON_KEYS);
     keys.addAll(List.of(ownKeys.split(" ", -1)));
-    if (tables != Tables.SCAN) {
+    if (tables != Tables.SCAN && tables != Tables.GENERATED) {
       keys.add("dataset");
     }
-    if (this == QUERIES) {
+    if (runsQueries()) {
       keys.remove("executions");
     } else if (!usesUpDataset()) {
       keys.add("reset");
@@ -92,12 +96,17 @@ public enum WorkloadType {
             .get(this));
   }
 
+  /** Whether its job is a {@link Job.Queries}. */
+  public boolean runsQueries() {
+    return this == QUERIES || this == ANALYTICS;
+  }
+
   boolean alwaysTimed() {
-    return tables == Tables.PGBENCH || this == SCRIPT;
+    return tables == Tables.PGBENCH || this == SCRIPT || this == ORDER_ENTRY;
   }
 
   Cache defaultCache() {
-    return alwaysTimed() || this == QUERIES ? Cache.WARM : this == LOAD ? Cache.KEEP : Cache.COLD;
+    return alwaysTimed() || runsQueries() ? Cache.WARM : this == LOAD ? Cache.KEEP : Cache.COLD;
   }
 
   @Override

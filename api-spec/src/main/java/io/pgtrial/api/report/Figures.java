@@ -24,6 +24,9 @@ public final class Figures {
 
   /** A primary metric's unit in words, for an axis. */
   public static String unit(Metric metric) {
+    if (metric == Metric.NEW_ORDERS_PER_MINUTE) {
+      return "new orders a minute";
+    }
     String statistic =
         metric.toString().replaceFirst("latency_(.*)_ms", "$1").replace("999", "99.9");
     return metric == Metric.TPS

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param blockedBy present if the SQL of {@code during} was seen to block a client
  * @param emulated names the disk and the limits, such as {@code gp3+2cpus}; absent for the host as
  *     it is
+ * @param consistency for {@code order-entry}, whether each of TPC-C's consistency conditions held
+ *     after the trial
  */
 public record Evidence(
     @Nullable String serverVersion,
@@ -54,7 +56,8 @@ public record Evidence(
     @Nullable Blocking blockedBy,
     @Nullable String emulated,
     @Nullable TrialDisk disk,
-    @Nullable TrialLimits limits) {
+    @Nullable TrialLimits limits,
+    @Nullable Map<String, Boolean> consistency) {
 
   public static final String TARGET = "target ";
 
@@ -104,6 +107,7 @@ public record Evidence(
         queryPlan,
         caps,
         flags,
+        null,
         null,
         null,
         null,

@@ -225,7 +225,7 @@ public final class Analysis {
         && judges(scenario).noneMatch(judge -> judge.outcomeOnKeptTrials() == Outcome.INCONCLUSIVE)
         && statementGates(scenario)
             .noneMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE && !gate.lostAny())
-        && (planned(scenario).type() != WorkloadType.QUERIES
+        && (!planned(scenario).type().runsQueries()
             || statements(scenario)
                 .noneMatch(
                     row ->

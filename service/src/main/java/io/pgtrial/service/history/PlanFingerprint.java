@@ -12,6 +12,7 @@ import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Script;
 import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.launch.Secrets;
 import java.time.Duration;
@@ -63,6 +64,7 @@ final class PlanFingerprint {
     add("warmup", scenario.warmup());
     add("executions", scenario.executions());
     add("role", scenario.role());
+    add("transport", scenario.transport() == Transport.TCP ? null : scenario.transport());
     add("slice", scenario.interleave() instanceof Interleave.Fixed(Duration slice) ? slice : null);
   }
 
@@ -95,6 +97,11 @@ final class PlanFingerprint {
 
   private void addDataset(Dataset dataset) {
     add("dataset", dataset.from());
+    add(
+        "generated",
+        dataset.generated() == null
+            ? null
+            : dataset.generated().type() + " " + dataset.generated().size());
     add("prepare", dataset.prepare());
     add("reset", dataset.reset());
     add("encoding", dataset.database().encoding());

@@ -62,7 +62,7 @@ public class Results {
                 counted, valid.stream().mapToLong(trial -> trial.metrics().count(counted)).sum());
       }
     }
-    for (Metric averaged : List.of(Metric.ELAPSED_MS, Metric.TPS)) {
+    for (Metric averaged : List.of(Metric.ELAPSED_MS, Metric.TPS, Metric.NEW_ORDERS_PER_MINUTE)) {
       double[] values =
           valid.stream()
               .mapToDouble(trial -> trial.metrics().get(averaged).orElse(0.0))

@@ -63,7 +63,8 @@ final class TrialCompactor {
         evidence.blockedBy(),
         evidence.emulated() == null ? null : share(evidence.emulated()),
         evidence.disk(),
-        evidence.limits());
+        evidence.limits(),
+        evidence.consistency());
   }
 
   private Wait compact(Wait wait) {

@@ -2,6 +2,7 @@ package io.pgtrial.agent.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgtrial.agent.generated.GeneratedTables;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.api.internal.SetupSessions;
 import io.pgtrial.api.plan.Dataset;
@@ -21,6 +22,11 @@ record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
 
   /** Returns the paths of the relations that the database then has. */
   List<String> run(Dataset dataset) throws SQLException {
+    if (dataset.generated() != null) {
+      try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
+        GeneratedTables.load(dataset.generated(), wire);
+      }
+    }
     List<List<String>> sessions = SetupSessions.split(dataset.setup());
     int left = dataset.setup().size();
     for (List<String> statements : sessions.subList(0, sessions.size() - 1)) {

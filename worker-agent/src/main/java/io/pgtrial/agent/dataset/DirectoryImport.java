@@ -53,7 +53,7 @@ final class DirectoryImport {
 
   /** pg_upgrade connects over a Unix socket, which no other start of the cluster has. */
   private static final String ACCESS =
-      "host all %1$s,trial 127.0.0.1/32 scram-sha-256\nlocal all %1$s scram-sha-256\n"
+      "host all %1$s,trial 127.0.0.1/32 scram-sha-256\nlocal all %1$s,trial scram-sha-256\n"
           .formatted(Logins.ADMIN);
 
   /**

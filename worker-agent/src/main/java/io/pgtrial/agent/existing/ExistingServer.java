@@ -21,6 +21,7 @@ import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Endpoint;
@@ -144,6 +145,10 @@ public final class ExistingServer implements Provider, AutoCloseable {
 
   @Override
   public Optional<String> whyUnsupported(Scenario scenario, Variant variant) throws IOException {
+    if (scenario.transport() == Transport.UNIX) {
+      return Optional.of(
+          "an existing server is reached by its URL, so transport: unix does not apply to it");
+    }
     if (entry.target().database(scenario.dataset().from()).isPresent()) {
       if (scenario.job() instanceof Job.Load) {
         return Optional.of(

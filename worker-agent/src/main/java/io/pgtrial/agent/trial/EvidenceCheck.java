@@ -2,6 +2,7 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
@@ -10,6 +11,7 @@ import io.pgtrial.api.report.Figures;
 import io.pgtrial.driver.Measurement;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -53,6 +55,19 @@ final class EvidenceCheck {
               + " of the dataset was in the page cache, and 95% must be. If it does not fit in memory, use cache: keep");
     }
     return Optional.empty();
+  }
+
+  static Optional<String> inconsistent(Map<String, Boolean> conditions) {
+    return Optional.of(
+            conditions.entrySet().stream()
+                .filter(condition -> !condition.getValue())
+                .map(Map.Entry::getKey)
+                .toList())
+        .filter(broken -> !broken.isEmpty())
+        .map(
+            broken ->
+                "the data broke TPC-C's consistency conditions after the trial: "
+                    + Lists.inWords(broken));
   }
 
   private static Optional<String> wrongPlan(WorkloadType type, @Nullable String queryPlan) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.DriverSession;
+import io.pgtrial.agent.generated.GeneratedTables;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.telemetry.Telemetry;
 import io.pgtrial.agent.telemetry.Watch;
@@ -13,6 +14,7 @@ import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.During;
+import io.pgtrial.api.plan.Generated;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.StopCondition;
@@ -25,6 +27,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -94,18 +97,24 @@ final class TrialProcedure {
   }
 
   /** The trial ends valid or invalid. */
-  TrialEnd close() throws IOException, InterruptedException {
+  TrialEnd close() throws IOException, SQLException, InterruptedException {
     if (setup.pace() instanceof Pace.Sliced) {
       resume();
     }
+    Generated tables = scenario.dataset().generated();
+    Optional<Map<String, Boolean>> consistency =
+        target == null || tables == null
+            ? Optional.empty()
+            : GeneratedTables.consistency(tables, target.workload().with(setup.sessionOfOwner()));
     if (target != null
         && (setup.takesSingleAnswer()
+            || measuresColdQueries()
             || (scenario.job() instanceof Job.Scripted mix && mix.scripts().size() > 1))) {
       session().inspect(setup.sendsRows());
     }
     Observation last = target == null ? requireNonNull(observation) : stop();
     session().close();
-    return new TrialReport(setup, last, slices, telemetry).end();
+    return new TrialReport(setup, last, slices, telemetry, consistency).end();
   }
 
   /** Stops the server within seconds. If it had crashed, this throws an exception that says so. */
@@ -127,15 +136,30 @@ final class TrialProcedure {
   /** A scenario whose executions spoil their own starting state gets a new start for each. */
   private void measureWhole() throws IOException, SQLException, InterruptedException {
     Slice all = Slice.whole(scenario.restartsForEachExecution() ? 1 : scenario.executions());
-    do {
-      measure(all);
-    } while (scenario.job().goesByStatement() && !lastSlice().last());
-    while (executionsLeft > 0
-        && EvidenceCheck.whyInvalid(scenario, setup.variant(), stop()).isEmpty()) {
-      start();
+    measure(all);
+    while (executionsLeft > 0) {
+      if (scenario.restartsForEachExecution()) {
+        if (spoilsTrial(stop())) {
+          break;
+        }
+        start();
+      }
       measure(all);
     }
     executionsLeft = 0;
+  }
+
+  /** A query that fails spoils no other query's start. */
+  private boolean spoilsTrial(Observation ended) {
+    return (measuresColdQueries()
+            ? EvidenceCheck.wrongCache(Cache.COLD, ended.residency().fraction())
+            : EvidenceCheck.whyInvalid(scenario, setup.variant(), ended))
+        .isPresent();
+  }
+
+  /** Their answers are taken after the last measurement, since taking them would warm the cache. */
+  private boolean measuresColdQueries() {
+    return scenario.job() instanceof Job.Queries job && job.cold();
   }
 
   private void measure(Slice slice) throws SQLException, InterruptedException {
@@ -209,10 +233,10 @@ final class TrialProcedure {
 
     confineDriver();
     target = setup.testbed().start(setup.settings());
-    Endpoint clients = target.workload().with(setup.session());
+    Endpoint clients = setup.clientsOf(target);
     ServerSettings settings = ServerSettings.read(clients);
     session().connect(clients);
-    if (scenario.job() instanceof Job.Queries) {
+    if (scenario.job() instanceof Job.Queries && !measuresColdQueries()) {
       // Taking the answers executes every query, and so is their warm-up unless the plan asks for
       // more.
       session().inspect(setup.sendsRows());
@@ -224,7 +248,7 @@ final class TrialProcedure {
     }
     During during = setup.variant().during();
     if (during != null && scenario.job().stop().timed()) {
-      session().runBeside(during, target.workload().with(setup.sessionOfDuring()));
+      session().runBeside(during, target.workload().with(setup.sessionOfOwner()));
     }
 
     start = new Start(settings, files, telemetry.watch(target, settings, driver.process()));

@@ -10,7 +10,9 @@ import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.plan.Generated;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Slicing;
 import io.pgtrial.api.run.TrialStatus;
@@ -26,12 +28,21 @@ import java.util.stream.Stream;
 
 /** Puts together what a trial reports: its status, its numbers and its evidence. */
 record TrialReport(
-    TrialSetup setup, Observation observation, List<SliceResult> slices, Telemetry telemetry) {
+    TrialSetup setup,
+    Observation observation,
+    List<SliceResult> slices,
+    Telemetry telemetry,
+    Optional<Map<String, Boolean>> consistency) {
   TrialEnd end() {
     Optional<String> whyInvalid =
-        EvidenceCheck.whyInvalid(setup.scenario(), setup.variant(), observation);
+        EvidenceCheck.whyInvalid(setup.scenario(), setup.variant(), observation)
+            .or(() -> consistency.flatMap(EvidenceCheck::inconsistent));
     Measurement measurement = observation.measurement();
-    Metrics metrics = measurement.metrics().with(withoutOwnCommits(telemetry.metrics()));
+    Metrics metrics =
+        measurement
+            .metrics()
+            .with(withoutOwnCommits(telemetry.metrics()))
+            .with(Metric.NEW_ORDERS_PER_MINUTE, newOrdersPerMinute(measurement));
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
         whyInvalid.orElse(null),
@@ -72,7 +83,8 @@ record TrialReport(
         observation.measurement().blockedBy(),
         setup.variant().machine().label().orElse(null),
         setup.testbed().disk().orElse(null),
-        setup.testbed().limits().orElse(null));
+        setup.testbed().limits().orElse(null),
+        consistency.orElse(null));
   }
 
   private Slicing slicing(Pace.Sliced pace) {
@@ -84,6 +96,26 @@ record TrialReport(
         Latencies.millis((double) pace.burnIn().toNanos()),
         hasHalves ? all.earlyTps() : null,
         hasHalves ? all.lateTps() : null);
+  }
+
+  /** As in TPC-C, the orders that are rolled back on purpose count too. */
+  private Optional<Double> newOrdersPerMinute(Measurement measurement) {
+    return measurement.scripts().stream()
+        .filter(
+            script ->
+                setup.scenario().type() == WorkloadType.ORDER_ENTRY
+                    && script.name().equals(Generated.NEW_ORDER))
+        .findFirst()
+        .flatMap(
+            script ->
+                measurement
+                    .metrics()
+                    .get(Metric.ELAPSED_MS)
+                    .map(
+                        millis ->
+                            60_000
+                                * (double) script.metrics().count(Metric.TRANSACTIONS)
+                                / millis));
   }
 
   private Metrics withoutOwnCommits(Metrics counters) {

@@ -2,13 +2,17 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.testbed.PageCache;
+import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.plan.WorkloadType;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.postgres.Cluster;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -25,6 +29,12 @@ record TrialSetup(
     Configuration configuration,
     boolean answersAreGated) {
   static final String AUTOVACUUM = "autovacuum";
+
+  /**
+   * A socket's path has at most 107 bytes, which a data directory's could exceed. The port keeps
+   * servers apart.
+   */
+  private static final String SOCKET_FOLDER = "/tmp";
 
   /** Two rounds show whether a query agrees with itself. */
   private static final int ROUNDS_WITH_ROWS = 2;
@@ -44,10 +54,10 @@ record TrialSetup(
   }
 
   /**
-   * The SQL of {@code during} runs as the owner of the data, and free of the application's
-   * timeouts.
+   * The SQL of {@code during} and the consistency checks run as the owner of the data, and free of
+   * the application's timeouts.
    */
-  Map<String, String> sessionOfDuring() {
+  Map<String, String> sessionOfOwner() {
     Map<String, String> session = session();
     session.keySet().removeIf(name -> name.equals("role") || name.endsWith("_timeout"));
     return session;
@@ -72,7 +82,18 @@ record TrialSetup(
         && (scenario().cache() == Cache.COLD || !scenario().job().stop().timed())) {
       settings.put(AUTOVACUUM, "off");
     }
+    if (scenario().transport() == Transport.UNIX) {
+      settings.put(Cluster.SOCKET_FOLDERS, SOCKET_FOLDER);
+    }
     return settings;
+  }
+
+  /** How the measured clients connect. */
+  Endpoint clientsOf(Target target) {
+    Endpoint clients = target.workload().with(session());
+    return scenario().transport() == Transport.UNIX
+        ? clients.throughSocketIn(SOCKET_FOLDER)
+        : clients;
   }
 
   /**

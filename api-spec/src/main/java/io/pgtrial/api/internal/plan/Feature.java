@@ -7,6 +7,7 @@ import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Machine;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.api.script.SqlScanner;
@@ -53,7 +54,15 @@ public enum Feature {
       plan ->
           plan.scenarios().stream().anyMatch(scenario -> scenario.disk() != null)
               || plan.variants().stream()
-                  .anyMatch(variant -> !variant.machine().equals(Machine.HOST)));
+                  .anyMatch(variant -> !variant.machine().equals(Machine.HOST))),
+  TRANSPORT(
+      "transport: unix",
+      plan ->
+          plan.scenarios().stream().anyMatch(scenario -> scenario.transport() == Transport.UNIX)),
+  STANDARD_WORKLOADS(
+      "an order-entry or analytics workload",
+      plan ->
+          plan.scenarios().stream().anyMatch(scenario -> scenario.dataset().generated() != null));
 
   private final String use;
 

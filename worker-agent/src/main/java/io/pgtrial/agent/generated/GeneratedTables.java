@@ -1,0 +1,61 @@
+package io.pgtrial.agent.generated;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.plan.Generated;
+import io.pgtrial.api.plan.WorkloadType;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import tools.jackson.core.type.TypeReference;
+
+/**
+ * Creates, fills and checks the tables of a standard workload. Their SQL is in the resource folder
+ * {@code generated}.
+ */
+public final class GeneratedTables {
+  private GeneratedTables() {}
+
+  /** Keys are built after the rows are in, which is faster. */
+  public static void load(Generated tables, Wire wire) throws SQLException {
+    wire.execute(sql(tables, "tables"));
+    if (tables.type() == WorkloadType.ORDER_ENTRY) {
+      new OrderEntryRows(wire, (int) tables.size()).load();
+    } else {
+      AnalyticsRows.load(wire, tables.size());
+    }
+    wire.execute(sql(tables, "keys"));
+  }
+
+  /**
+   * Whether each of the workload's consistency conditions holds, by its number; nothing if it has
+   * none.
+   */
+  public static Optional<Map<String, Boolean>> consistency(Generated tables, Endpoint database)
+      throws SQLException {
+    return tables.type() != WorkloadType.ORDER_ENTRY
+        ? Optional.empty()
+        : database
+            .value(sql(tables, "conditions"))
+            .map(
+                json ->
+                    Json.MAPPER.readValue(
+                        json, new TypeReference<LinkedHashMap<String, Boolean>>() {}));
+  }
+
+  /** The part is {@code tables}, {@code keys} or {@code conditions}. */
+  public static String sql(Generated tables, String part) {
+    try {
+      return IOUtils.resourceToString("/generated/%s-%s.sql".formatted(tables.type(), part), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
