@@ -9,15 +9,22 @@ import io.pgtrial.api.Metrics;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Transport;
 import io.pgtrial.driver.Slice;
+import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import org.hipparchus.stat.StatUtils;
@@ -34,12 +41,15 @@ public final class Calibration extends Benchmark {
   private static final int SCALE = 10;
   private static final int LOAD_SCALE = 50;
   private static final int MANY_CLIENTS = 1000;
+  private static final Duration SLICE = Duration.ofMillis(200);
 
   /** Without waits for the disk or for vacuum, which would hide the clients' part. */
   private static final Map<String, String> SETTINGS =
       Map.of(
           "shared_buffers",
           "1GB",
+          "max_connections",
+          "200",
           "synchronous_commit",
           "off",
           "autovacuum",
@@ -47,19 +57,24 @@ public final class Calibration extends Benchmark {
           "max_wal_size",
           "16GB",
           "checkpoint_timeout",
-          "1h");
+          "1h",
+          Cluster.SOCKET_FOLDERS,
+          Pgbench.SOCKET_FOLDER);
 
   enum Part {
     THROUGHPUT,
     LAG,
     LOAD,
+    GENERATED,
     MEMORY
   }
 
   @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
   private List<Part> parts = List.of(Part.values());
 
-  @Option(names = "--seconds", description = "Of each run. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--seconds",
+      description = "Of each pair of sliced runs, or of each whole run. Default: ${DEFAULT-VALUE}.")
   private int seconds = 2;
 
   @Option(names = "--types", split = ",", description = "Default: ${DEFAULT-VALUE}.")
@@ -70,6 +85,9 @@ public final class Calibration extends Benchmark {
 
   @Option(names = "--protocols", split = ",", description = "Default: ${DEFAULT-VALUE}.")
   private List<String> protocols = List.of("simple", "prepared");
+
+  @Option(names = "--transport", description = "Default: ${DEFAULT-VALUE}.")
+  private Transport transport = Transport.TCP;
 
   private Calibration() {
     super(10);
@@ -94,6 +112,7 @@ public final class Calibration extends Benchmark {
                     .row("5,000 tps, 8 clients"));
           }
           case LOAD -> load(bench);
+          case GENERATED -> GeneratedLoad.compare(bench, pairs);
           case MEMORY -> memory(bench);
         }
       }
@@ -121,9 +140,14 @@ public final class Calibration extends Benchmark {
       Workbench bench, String type, int clients, String protocol, int rate) throws Exception {
     Scenario scenario =
         Workbench.scenario(
-            "type: %s, scale: %s, clients: %s, protocol: %s, duration: %ss%s"
+            "type: %s, scale: %s, clients: %s, protocol: %s, duration: %sms%s"
                 .formatted(
-                    type, SCALE, clients, protocol, seconds, rate > 0 ? ", rate: " + rate : ""));
+                    type,
+                    SCALE,
+                    clients,
+                    protocol,
+                    (rate > 0 ? 1000 : 500) * seconds,
+                    rate > 0 ? ", rate: " + rate : ""));
     String options =
         "--no-vacuum -b %s -c %s -j %s -M %s -T %s%s"
             .formatted(
@@ -152,7 +176,10 @@ public final class Calibration extends Benchmark {
     try (Target target = bench.start(scenario.dataset(), SETTINGS);
         WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
       Driver driver = warm.get(bench.empty());
-      Pgbench pgbench = new Pgbench(bench.postgres, target);
+      Pgbench pgbench = new Pgbench(bench.postgres, target, transport);
+      if (scenario.job().stop().timed() && scenario.job().rate() == null) {
+        return inSlices(driver, scenario.job(), target, pgbench, pgbenchOptions);
+      }
       return SideBySide.measure(
           pairs,
           () -> Figures.of(run(driver, scenario.job(), target)),
@@ -186,9 +213,44 @@ public final class Calibration extends Benchmark {
     }
   }
 
-  private static Metrics run(Driver driver, Job job, Target target) throws InterruptedException {
+  /**
+   * Both clients stay connected, and take turns of a fifth of a second, so that most of the host's
+   * drift cancels. The first pair is thrown away.
+   */
+  private SideBySide<Figures> inSlices(
+      Driver driver, Job job, Target target, Pgbench pgbench, String options) throws Exception {
+    SideBySide<Figures> results = new SideBySide<>(new ArrayList<>(), new ArrayList<>());
+    for (int pair = 0; pair <= pairs; pair++) {
+      try (DriverSession session = driver.begin(job, pair)) {
+        session.connect(clientsOf(target));
+        AtomicBoolean done = new AtomicBoolean();
+        Callable<Boolean> ourTurn =
+            () ->
+                done.get()
+                    || done.compareAndSet(
+                        false, session.measure(new Slice(1, SLICE), _ -> {}).last());
+        Figures theirs = pgbench.runInSlices(options, job.clients(), SLICE, ourTurn);
+        while (!done.get()) {
+          ourTurn.call();
+        }
+        if (pair > 0) {
+          results.ours().add(Figures.of(session.result().metrics()));
+          results.theirs().add(theirs);
+        }
+      }
+    }
+    return results;
+  }
+
+  private Endpoint clientsOf(Target target) {
+    return transport == Transport.UNIX
+        ? target.workload().throughSocketIn(Pgbench.SOCKET_FOLDER)
+        : target.workload();
+  }
+
+  private Metrics run(Driver driver, Job job, Target target) throws InterruptedException {
     try (DriverSession session = driver.begin(job, System.nanoTime())) {
-      session.connect(target.workload());
+      session.connect(clientsOf(target));
       session.measure(Slice.whole(1), _ -> {});
       return session.result().metrics();
     }

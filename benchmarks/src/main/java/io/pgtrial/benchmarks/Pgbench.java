@@ -1,17 +1,30 @@
 package io.pgtrial.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.api.plan.Transport;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.Signals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The real pgbench, over loopback TCP as the engine is. */
-record Pgbench(Installation postgres, Target target) {
+/** The real pgbench, on the same transport as the engine. */
+record Pgbench(Installation postgres, Target target, Transport transport) {
+  static final String SOCKET_FOLDER = "/tmp";
+
+  private static final Duration CONNECTION_POLL = Duration.ofMillis(5);
+
   /**
    * The fields of /proc/self/stat, after the name, with the CPU time of children that have exited.
    */
@@ -22,6 +35,53 @@ record Pgbench(Installation postgres, Target target) {
 
   /** The options are separated by spaces. */
   Figures run(String options) throws IOException, InterruptedException {
+    double cpuBefore = childrensCpuMicros();
+    return figures(Workbench.run(command(options)), cpuBefore);
+  }
+
+  /**
+   * Takes turns with other work: pgbench runs for a slice, and is then stopped while the other has
+   * its turn. Its tps leave out the time that it was stopped, and its CPU the time that it took to
+   * connect.
+   */
+  Figures runInSlices(String options, int clients, Duration slice, Callable<?> otherTurn)
+      throws Exception {
+    double cpuBefore = childrensCpuMicros();
+    Process process = command(options).redirectErrorStream(true).start();
+    long stoppedNanos = 0;
+    try (Wire admin = Wire.open(target.admin(), Protocol.SIMPLE)) {
+      while (process.isAlive()
+          && admin
+                  .column("SELECT pid FROM pg_stat_activity WHERE application_name = 'pgbench'")
+                  .size()
+              < clients) {
+        Thread.sleep(CONNECTION_POLL);
+      }
+      cpuBefore += 1000 * Libc.cpuMillis(process.pid()).orElse(0.0);
+      while (!process.waitFor(slice)) {
+        Signals.send(process.pid(), Signals.STOP);
+        long stoppedAt = System.nanoTime();
+        otherTurn.call();
+        Signals.send(process.pid(), Signals.CONTINUE);
+        stoppedNanos += System.nanoTime() - stoppedAt;
+      }
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.exitValue() != 0) {
+        throw new IOException(output);
+      }
+      Figures whole = figures(output, cpuBefore);
+      double transactions = number(output, "actually processed: ");
+      return new Figures(
+          transactions / (transactions / whole.tps() - (double) stoppedNanos / 1e9),
+          whole.cpuMicrosEach(),
+          Double.NaN,
+          Double.NaN);
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  private ProcessBuilder command(String options) {
     ProcessBuilder pgbench =
         new ProcessBuilder(
             Stream.concat(
@@ -34,7 +94,7 @@ record Pgbench(Installation postgres, Target target) {
         .putAll(
             Map.of(
                 "PGHOST",
-                "127.0.0.1",
+                transport == Transport.UNIX ? SOCKET_FOLDER : "127.0.0.1",
                 "PGPORT",
                 String.valueOf(target.workload().port()),
                 "PGUSER",
@@ -47,8 +107,10 @@ record Pgbench(Installation postgres, Target target) {
                 "disable",
                 "LC_ALL",
                 "C"));
-    double cpuBefore = childrensCpuMicros();
-    String output = Workbench.run(pgbench);
+    return pgbench;
+  }
+
+  private static Figures figures(String output, double cpuBefore) throws IOException {
     return new Figures(
         number(output, "tps = "),
         (childrensCpuMicros() - cpuBefore) / number(output, "actually processed: "),

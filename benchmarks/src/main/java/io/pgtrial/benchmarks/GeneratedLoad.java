@@ -1,0 +1,77 @@
+package io.pgtrial.benchmarks;
+
+import io.pgtrial.agent.dataset.DatasetBuilder;
+import io.pgtrial.agent.generated.GeneratedTables;
+import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Generated;
+import io.pgtrial.api.plan.WorkloadType;
+import io.pgtrial.api.script.Protocol;
+import io.pgtrial.driver.jdbc.Wire;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Loading the standard workloads' tables, against COPY of the same rows from files with the same
+ * keys.
+ */
+final class GeneratedLoad {
+  private static final List<Generated> DATASETS =
+      List.of(
+          new Generated(WorkloadType.ORDER_ENTRY, 4), new Generated(WorkloadType.ANALYTICS, 0.5));
+  private static final String TABLES =
+      "SELECT tablename FROM pg_tables WHERE schemaname = 'public'";
+
+  private interface Load {
+    void run() throws IOException, SQLException;
+  }
+
+  private GeneratedLoad() {}
+
+  static void compare(Workbench bench, int pairs) throws Exception {
+    System.out.println(SideBySide.heading("load, ms", "COPY from files"));
+    try (Target target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS);
+        Wire wire = Wire.open(target.workload(), Protocol.SIMPLE)) {
+      for (Generated tables : DATASETS) {
+        millis(wire, () -> GeneratedTables.load(tables, wire));
+        for (String table : wire.column(TABLES)) {
+          try (OutputStream file =
+              new BufferedOutputStream(Files.newOutputStream(bench.folder.resolve(table)))) {
+            wire.copy().copyOut("COPY " + table + " TO STDOUT", file);
+          }
+        }
+        System.out.println(
+            SideBySide.measure(
+                    pairs,
+                    () -> millis(wire, () -> GeneratedTables.load(tables, wire)),
+                    () -> millis(wire, () -> fromFiles(tables, wire, bench.folder)))
+                .ratio(Double::doubleValue)
+                .row(tables.type() + " at " + tables.size()));
+      }
+    }
+  }
+
+  private static void fromFiles(Generated tables, Wire wire, Path folder)
+      throws IOException, SQLException {
+    wire.execute(GeneratedTables.sql(tables, "tables"));
+    for (String table : wire.column(TABLES)) {
+      try (InputStream file = Files.newInputStream(folder.resolve(table))) {
+        wire.copy().copyIn("COPY " + table + " FROM STDIN", file);
+      }
+    }
+    wire.execute(GeneratedTables.sql(tables, "keys"));
+  }
+
+  private static double millis(Wire wire, Load load) throws IOException, SQLException {
+    wire.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    long start = System.nanoTime();
+    load.run();
+    return (double) (System.nanoTime() - start) / 1e6;
+  }
+}
