@@ -14,14 +14,17 @@ final class ClientThreads implements AutoCloseable {
   private final List<ExecutorService> threads;
 
   ClientThreads(int clients, boolean openLoop) {
+    boolean virtual = clients > Engine.mostPlatformThreads() && !openLoop;
     Thread.Builder builder =
-        clients > Engine.mostPlatformThreads() && !openLoop
-            ? Thread.ofVirtual()
-            : Thread.ofPlatform().stackSize(STACK_BYTES).daemon();
+        virtual ? Thread.ofVirtual() : Thread.ofPlatform().stackSize(STACK_BYTES).daemon();
     threads =
         Stream.generate(() -> Executors.newSingleThreadExecutor(builder.factory()))
             .limit(clients)
             .toList();
+    // An open loop must wake on time, and a few clients find idle cores.
+    if (!virtual && !openLoop && clients > Runtime.getRuntime().availableProcessors()) {
+      threads.forEach(thread -> thread.execute(BatchScheduling::adopt));
+    }
   }
 
   void run(int client, Runnable work) {
