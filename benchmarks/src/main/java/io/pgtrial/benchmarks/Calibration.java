@@ -176,7 +176,13 @@ public final class Calibration extends Benchmark {
     try (Target target = bench.start(scenario.dataset(), SETTINGS);
         WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
       Driver driver = warm.get(bench.empty());
-      Pgbench pgbench = new Pgbench(bench.postgres, target, transport);
+      // While pgbench is stopped, it keeps its row locks, so it needs tables of its own.
+      target
+          .admin()
+          .execute(
+              "CREATE DATABASE for_pgbench OWNER %s TEMPLATE %s"
+                  .formatted(target.workload().user(), target.database()));
+      Pgbench pgbench = new Pgbench(bench.postgres, target, "for_pgbench", transport);
       if (scenario.job().stop().timed() && scenario.job().rate() == null) {
         return inSlices(driver, scenario.job(), target, pgbench, pgbenchOptions);
       }

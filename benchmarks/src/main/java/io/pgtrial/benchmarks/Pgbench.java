@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The real pgbench, on the same transport as the engine. */
-record Pgbench(Installation postgres, Target target, Transport transport) {
+record Pgbench(Installation postgres, Target target, String database, Transport transport) {
   static final String SOCKET_FOLDER = "/tmp";
 
   private static final Duration CONNECTION_POLL = Duration.ofMillis(5);
@@ -97,6 +97,8 @@ record Pgbench(Installation postgres, Target target, Transport transport) {
                 transport == Transport.UNIX ? SOCKET_FOLDER : "127.0.0.1",
                 "PGPORT",
                 String.valueOf(target.workload().port()),
+                "PGDATABASE",
+                database,
                 "PGUSER",
                 target.workload().user(),
                 "PGPASSWORD",
