@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../api-spec/plan.schema.json
 #
 # At what latency does asynchronous I/O begin to pay? The run's page draws the speedup over 17 by latency.
-# It needs root or a disk_command, and takes about 6 minutes.
+# It needs root or a disk_command, and takes about 2 minutes.
 name: disk-latency
 params: {rounds: 5}
 rounds: ${rounds}

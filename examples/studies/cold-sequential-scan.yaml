@@ -2,7 +2,7 @@
 #
 # pganalyze, "Waiting for Postgres 18": counting 3.5 GB on network storage, without parallel query.
 # Their table had 100000000 rows. The disk is an emulated io2 volume with their IOPS; delete its line to use the real one.
-# It needs root or a disk_command, and takes about 5 minutes.
+# It needs root or a disk_command, and takes about 3 minutes.
 name: cold-sequential-scan
 params: {rows: 10000000, rounds: 10}
 rounds: ${rounds}

@@ -2,7 +2,7 @@
 #
 # Jeff Davis, pgsql-hackers: 32 clients each count their own 1 GB partition, which is in the page cache
 # but not in shared buffers. It needs 64 GB of memory, and shows that the default io_method can be slower.
-# On 2 cores: --param clients=4 --param rows=500000 --param duration=2s --param rounds=10
+# On 2 cores: --param clients=4 --param rows=500000 --param duration=2s --param rounds=6
 name: concurrent-cached-scans
 params: {clients: 32, rows: 10000001, duration: 60s, rounds: 10}
 rounds: ${rounds}

@@ -2,7 +2,7 @@
 #
 # dbi services: pgbench's load and TPC-B on a small cloud instance, under each io_method. About 5 hours.
 # The disk is an emulated gp3 volume; --param disk=host uses the real one.
-# On 2 cores: --param scale=10 --param duration=2s --param rounds=6
+# On 2 cores: --param scale=5 --param duration=2s --param rounds=4
 name: load-and-tpcb
 params: {scale: 100, duration: 600s, rounds: 3, disk: gp3}
 rounds: ${rounds}
