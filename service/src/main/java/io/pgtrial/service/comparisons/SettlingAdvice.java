@@ -71,7 +71,9 @@ final class SettlingAdvice {
     if (WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario)).isPresent()) {
       return Optional.empty();
     }
-    if (!scenario.job().stop().timed() && scenario.executions() == 1) {
+    if (!scenario.job().stop().timed()
+        && scenario.executions() == 1
+        && !scenario.job().goesByStatement()) {
       return Optional.of("interleave: auto and executions: 10");
     }
     return Optional.of("interleave: auto")
