@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.internal.Proxies;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -36,7 +37,8 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
     HttpClient.Builder http =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT);
+            .connectTimeout(CONNECT_TIMEOUT)
+            .proxy(new Proxies(System.getenv()));
     Trust.fromEnvironment().ifPresent(http::sslContext);
     return new Transport(http.build(), server, token, Duration.ZERO);
   }
