@@ -1,5 +1,6 @@
 # Copy to .github/workflows/ and set PLAN. The repository variable PGTRIAL_REPOSITORY names your copy of
-# pgtrial, as owner/name. With the variable PGTRIAL_SERVER and the secret PGTRIAL_TOKEN the plan runs on
+# pgtrial, as owner/name; if it is private, the secret PGTRIAL_REPOSITORY_TOKEN must be able to read it.
+# With the variable PGTRIAL_SERVER and the secret PGTRIAL_TOKEN the plan runs on
 # your agents; without them it runs on the runner, which is noisy and needs wider limits.
 name: pgtrial
 
@@ -29,6 +30,8 @@ jobs:
         with:
           repository: ${{ vars.PGTRIAL_REPOSITORY }}
           path: .pgtrial
+          # The job's own token cannot read another private repository.
+          token: ${{ secrets.PGTRIAL_REPOSITORY_TOKEN || github.token }}
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
@@ -43,10 +46,12 @@ jobs:
         env:
           PGTRIAL_SERVER: ${{ vars.PGTRIAL_SERVER }}
           PGTRIAL_TOKEN: ${{ secrets.PGTRIAL_TOKEN }}
+          # GITHUB_SHA is a temporary merge commit, which no branch keeps.
+          COMMIT: ${{ github.event.pull_request.head.sha }}
         # exec, so that the runner's signal reaches pgtrial and not a shell in between.
         run: >-
           exec .pgtrial/pgtrial run "$PLAN"
-          --label "commit=$GITHUB_SHA" --label "branch=$GITHUB_HEAD_REF"
+          --label "commit=$COMMIT" --label "branch=$GITHUB_HEAD_REF"
           --markdown "$GITHUB_STEP_SUMMARY" --junit pgtrial-report/junit.xml
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
