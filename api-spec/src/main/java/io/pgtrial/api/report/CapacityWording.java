@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,32 +140,63 @@ public final class CapacityWording {
   }
 
   public static List<List<String>> totals(CapacityReport report) {
-    return table(
-        List.of(
-            "team",
-            "services",
-            "used",
-            "first runs out",
-            "instances",
-            report.currency() + " a month",
-            "could save"),
-        Stream.concat(report.teams().stream(), Stream.of(report.organisation())).toList(),
-        each ->
+    List<List<String>> rows =
+        new ArrayList<>(
             List.of(
-                each.name(),
-                each.services()
-                    + (each.unmeasured() == 0
-                        ? ""
-                        : ", " + each.unmeasured() + " without a capacity")
-                    + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
-                share(each.utilization()),
-                each.utilization() == null ? "-" : runsOut(each.runsOutMonth(), report),
-                each.instances()
-                    + (each.horizonInstances() == each.instances()
-                        ? ""
-                        : ", then " + each.horizonInstances()),
-                cost(each.monthlyCost(), each.horizonMonthlyCost()),
-                money(each.monthlySaving())));
+                List.of(
+                    "team",
+                    "services",
+                    "used",
+                    "first runs out",
+                    "instances",
+                    report.currency() + " a month",
+                    "could save")));
+    report
+        .teams()
+        .forEach(
+            team -> rows.add(total(report, team, service -> service.team().equals(team.name()))));
+    rows.add(total(report, report.organisation(), _ -> true));
+    return rows;
+  }
+
+  private static List<String> total(
+      CapacityReport report,
+      CapacityReport.Totals each,
+      Predicate<CapacityReport.Service> belongs) {
+    List<CapacityReport.Option> members =
+        report.services().stream().filter(belongs).map(CapacityReport.Service::current).toList();
+    boolean bounded = members.stream().anyMatch(CapacityReport.Option::atLeast);
+    boolean firstIsBounded =
+        members.stream()
+            .filter(
+                now -> now.runsOutMonth() != null && now.runsOutMonth().equals(each.runsOutMonth()))
+            .map(CapacityReport.Option::atLeast)
+            .reduce(Boolean::logicalAnd)
+            .orElse(false);
+    String runsOut =
+        members.stream().anyMatch(now -> now.status() == CapacityReport.Status.SLO_NOT_MET)
+            ? "now: an slo is not met"
+            : each.utilization() == null
+                ? "-"
+                : runsOut(each.runsOutMonth(), report)
+                    + (firstIsBounded ? " or later" : "")
+                    + (each.unmeasured() > 0 ? ", of those measured" : "");
+    return List.of(
+        each.name(),
+        each.services()
+            + (each.unmeasured() == 0 ? "" : ", " + each.unmeasured() + " without a capacity")
+            + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
+        (bounded && each.utilization() != null ? "at most " : "") + share(each.utilization()),
+        runsOut,
+        each.instances()
+            + (each.horizonInstances() == each.instances()
+                ? ""
+                : (bounded ? ", then at most " : ", then ") + each.horizonInstances()),
+        each.unpriced() == each.services()
+            ? "-"
+            : (each.unpriced() > 0 ? "at least " : "")
+                + cost(each.monthlyCost(), each.horizonMonthlyCost()),
+        each.unpriced() == each.services() ? "-" : money(each.monthlySaving()));
   }
 
   public static String headline(CapacityReport report) {
@@ -175,29 +207,44 @@ public final class CapacityWording {
             Figures.percent(report.maxUtilization()));
   }
 
-  /** The report in two sentences. */
+  /** The report in two sentences, which say what is unknown and what is only a bound. */
   public static String answer(CapacityReport report) {
     CapacityReport.Totals all = report.organisation();
-    long atRisk =
+    List<CapacityReport.Option> atRisk =
         report.services().stream()
             .map(CapacityReport.Service::current)
-            .filter(
-                now ->
-                    now.status() == CapacityReport.Status.SLO_NOT_MET
-                        || requireNonNullElse(now.instancesNeeded(), 0L) > now.instances())
-            .count();
-    return "%s of %s will run out of headroom within %s%s. All the services cost %s %s a month today and %s by then%s."
+            .filter(CapacityWording::isAtRisk)
+            .toList();
+    String risk =
+        "%s%s of %s will run out of headroom within %s%s."
+            .formatted(
+                atRisk.stream().anyMatch(CapacityReport.Option::atLeast) ? "At most " : "",
+                atRisk.size(),
+                Figures.count(all.services(), "service"),
+                Figures.count(report.horizonMonths(), "month"),
+                all.unmeasured() == 0 ? "" : ", with no capacity known for " + all.unmeasured());
+    if (all.unpriced() == all.services()) {
+      return risk + " Their cost is unknown, since no instance class has a price.";
+    }
+    return "%s %s %s %s a month today and %s%s by then%s."
         .formatted(
-            atRisk,
-            Figures.count(all.services(), "service"),
-            Figures.count(report.horizonMonths(), "month"),
-            all.unmeasured() == 0 ? "" : ", with no capacity known for " + all.unmeasured(),
+            risk,
+            all.unpriced() == 0
+                ? "All the services cost"
+                : "Leaving out the " + all.unpriced() + " without a price, they cost",
             money(all.monthlyCost()),
             report.currency(),
+            atRisk.stream().anyMatch(CapacityReport.Option::atLeast) ? "at most " : "",
             money(all.horizonMonthlyCost()),
             all.monthlySaving() > 0
                 ? ", of which " + money(all.monthlySaving()) + " could be saved"
                 : "");
+  }
+
+  /** Whether a service meets its SLO at no rate, or needs more instances by the horizon. */
+  public static boolean isAtRisk(CapacityReport.Option now) {
+    return now.status() == CapacityReport.Status.SLO_NOT_MET
+        || requireNonNullElse(now.instancesNeeded(), 0L) > now.instances();
   }
 
   public static String money(@Nullable Double amount) {

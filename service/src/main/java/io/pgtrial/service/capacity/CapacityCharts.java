@@ -1,5 +1,6 @@
 package io.pgtrial.service.capacity;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Groups;
@@ -21,6 +22,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The charts of the organisation's report, and of a run's rates. */
 public record CapacityCharts(CapacityReport report, List<Capacity> measurements) {
@@ -28,6 +30,9 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
   static final int MOST_SERVICES = 8;
 
   private static final int MOST_COSTS = 30;
+
+  /** A service that grows past this runs along the top, so that it does not flatten the others. */
+  private static final double MOST_PERCENT_DRAWN = 150;
 
   /** A chart for each workload and host, with a line for each variant and the limit drawn in. */
   public static List<LineChart> latencyByRate(
@@ -62,7 +67,7 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
                             + first.instanceClass()
                             + (first.emulated() == null ? "" : " (emulated)"),
                         Axis.fromZero(
-                            "transactions a second asked for; hollow: did not qualify",
+                            "transactions a second asked for; dashed: capacity; hollow: did not qualify",
                             LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),
                         Axis.logarithmic(
                             Figures.unit(metric),
@@ -70,9 +75,19 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
                                 DoubleStream.of(limit),
                                 LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y))),
                         lines,
-                        List.of(
-                            new LineChart.Rule(
-                                true, limit, "slo: " + Figures.value(metric, limit)))));
+                        Stream.concat(
+                                Stream.of(
+                                    new LineChart.Rule(
+                                        true, limit, "slo: " + Figures.value(metric, limit))),
+                                same.stream()
+                                    .filter(each -> each.capacityTps() != null)
+                                    .map(
+                                        each ->
+                                            new LineChart.Rule(
+                                                false,
+                                                requireNonNull(each.capacityTps()),
+                                                each.variant())))
+                            .toList()));
               });
     }
     return charts;
@@ -118,7 +133,8 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
                     "percent of capacity used",
                     DoubleStream.concat(
                         DoubleStream.of(100),
-                        LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y))),
+                        LineChart.pointsOf(lines)
+                            .mapToDouble(point -> Math.min(MOST_PERCENT_DRAWN, point.y())))),
                 lines,
                 List.of(
                     new LineChart.Rule(

@@ -182,11 +182,13 @@ final class Outlook {
       Demand.Service wanted = asked.get(service.service());
       if (service.current().status() == CapacityReport.Status.UNMEASURED && wanted != null) {
         notes.add(
-            "%s: no completed run of the plan %s has an slo for the workload %s with the variant %s on the instance class %s.%s"
+            "%s: no completed run of the plan %s, other than excluded ones, has an slo for the workload %s with the variant %s on the instance class %s.%s"
                 .formatted(
                     wanted.service(),
                     wanted.plan(),
-                    wanted.workload(),
+                    wanted.scenario() == null
+                        ? wanted.workload()
+                        : wanted.workload() + " in the scenario " + wanted.scenario(),
                     wanted.variant(),
                     wanted.instanceClass(),
                     measuredInstead(service)));
