@@ -48,6 +48,7 @@
     <commons-csv.version>1.14.1</commons-csv.version>
     <commons-io.version>2.20.0</commons-io.version>
     <commons-text.version>1.15.0</commons-text.version>
+    <db-scheduler.version>16.7.1</db-scheduler.version>
     <error-prone.version>2.42.0</error-prone.version>
     <google-java-format.version>1.36.1</google-java-format.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>

@@ -19,6 +19,7 @@ tags:
   - {name: runs, description: "Plans, their runs and the results."}
   - {name: warehouse, description: "History, imported results and capacity."}
   - {name: agents, description: "The fleet, and the protocol by which agents pull work and push results."}
+  - {name: nightly, description: "Schedules, and the channels that notifications go to."}
   - {name: tokens, description: Who may call.}
   - {name: specification, description: This document and the plan's schema. They need no token.}
 
@@ -674,6 +675,176 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "429": {$ref: "#/components/responses/Unavailable"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /schedules:
+    get:
+      tags: [nightly]
+      operationId: listSchedules
+      summary: List the schedules
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of schedules.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Schedule"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /schedules/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, description: "Up to 100 letters, digits and . _ -"}
+    put:
+      tags: [nightly]
+      operationId: putSchedule
+      summary: Create or replace a schedule
+      description: Its runs are submitted as the caller's token. Only its owner or an admin may replace or delete it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [cron, plan]
+              properties:
+                cron: {type: string, examples: ["0 2 * * *"], description: "Five fields, as in crontab."}
+                zone: {type: [string, "null"], default: UTC, examples: [Europe/Berlin]}
+                plan: {type: string, description: The plan as YAML or JSON.}
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Schedule"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+    get:
+      tags: [nightly]
+      operationId: getSchedule
+      summary: Read a schedule
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Schedule"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
+    delete:
+      tags: [nightly]
+      operationId: deleteSchedule
+      summary: Delete a schedule
+      responses:
+        "204": {description: It is gone.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /channels:
+    get:
+      tags: [nightly]
+      operationId: listChannels
+      summary: List the channels
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of channels.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Channel"}}
+                  next_cursor: {$ref: "#/components/schemas/Cursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /channels/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, description: "Up to 100 letters, digits and . _ -"}
+    put:
+      tags: [nightly]
+      operationId: putChannel
+      summary: Create or replace a channel
+      description: Channels are for admins only. The URL and the secret cannot be read again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [url]
+              properties:
+                url: {type: string, examples: ["https://hooks.example.com/pgtrial"]}
+                format: {type: [string, "null"], enum: [json, slack, null], default: json}
+                secret: {type: [string, "null"], description: "Signs each message as Standard Webhooks has it. After `whsec_` it is base64, and otherwise the key itself."}
+      responses:
+        "200":
+          description: The channel.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Channel"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+    get:
+      tags: [nightly]
+      operationId: getChannel
+      summary: Read a channel
+      responses:
+        "200":
+          description: The channel.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Channel"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
+    delete:
+      tags: [nightly]
+      operationId: deleteChannel
+      summary: Delete a channel
+      responses:
+        "204": {description: It is gone.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
 
   /tokens:
     get:
@@ -1516,6 +1687,50 @@ components:
         verdict: {type: string, enum: [broken, worse, inconclusive, equivalent, better]}
 
     Role: {type: string, enum: [viewer, submitter, agent, admin]}
+
+    Schedule:
+      type: object
+      required: [name, cron, zone, plan, owner, paused, next_at, firings]
+      properties:
+        name: {type: string}
+        cron: {type: string}
+        zone: {type: string}
+        plan: {type: string}
+        owner: {type: string, description: The token that its runs are submitted as.}
+        paused: {type: [string, "null"], description: Why it starts no runs.}
+        next_at: {$ref: "#/components/schemas/OptionalInstant"}
+        firings:
+          type: array
+          description: The latest 20, newest first.
+          items:
+            type: object
+            required: [due_at, run_id, outcome, skipped]
+            properties:
+              due_at: {$ref: "#/components/schemas/Instant"}
+              run_id: {type: [string, "null"], format: uuid}
+              outcome: {type: [string, "null"], description: "The run's, once it has ended."}
+              skipped: {type: [string, "null"], description: Why no run was started.}
+
+    Channel:
+      type: object
+      required: [name, format, signed, deliveries]
+      properties:
+        name: {type: string}
+        format: {type: string, enum: [json, slack]}
+        signed: {type: boolean}
+        deliveries:
+          type: array
+          description: The latest 20, newest first.
+          items:
+            type: object
+            required: [id, run_id, created_at, state, attempts, last_error]
+            properties:
+              id: {type: string, format: uuid, description: The header `webhook-id` of every attempt.}
+              run_id: {type: [string, "null"], format: uuid}
+              created_at: {$ref: "#/components/schemas/Instant"}
+              state: {type: string, enum: [delivered, pending, abandoned]}
+              attempts: {type: integer}
+              last_error: {type: [string, "null"]}
 
     Token:
       type: object

@@ -12,13 +12,11 @@
     !{var host = agent.host(); var machine = host.hardware(); boolean draining = agent.state() == Agent.State.DRAINING || agent.state() == Agent.State.DRAINED;}
     <section class="card">
       <div class="heading">
-        <h2>${host.name()} @template.part.badge(word = agent.state())</h2>
-        @if(frame.isAdmin())
-          @template.part.action(frame = frame, path = "/agents/" + agent.id() + "/draining?draining=" + !draining, label = draining ? "Resume" : "Drain")
-        @endif
+        <h2>${host.name()} @template.part.badge(word = agent.state()) @if(agent.isDrainedAndOffline())@template.part.badge(word = "offline")@endif</h2>
+        @template.part.action(frame = frame, path = "/agents/" + agent.id() + "/draining?draining=" + !draining, label = draining ? "Resume" : "Drain", whyNot = frame.whyNotToAdminister())
       </div>
       <dl>
-        @if(agent.runId() != null)<dt>Working on</dt><dd><a href="/runs/${agent.runId().toString()}">${agent.runId().toString()}</a></dd>@endif
+        @if(agent.runId() != null)<dt>Working on</dt><dd><a href="${Frame.link("/")}runs/${agent.runId().toString()}">${agent.runId().toString()}</a></dd>@endif
         @if(!host.labels().isEmpty())<dt>Labels</dt><dd>@template.part.labels(labels = host.labels())</dd>@endif
         <dt>Machine</dt><dd>${Figures.count(machine.cores(), "core")} of ${machine.cpu()}, ${Figures.bytes(machine.memoryBytes())}, ${machine.fileSystem()} on ${machine.device()}</dd>
         <dt>System</dt><dd>${machine.operatingSystem()}, kernel ${machine.kernel()}</dd>

@@ -1,5 +1,6 @@
+@import io.pgtrial.service.html.Frame
 @import io.pgtrial.api.report.CapacityWording
-@param io.pgtrial.service.html.Frame frame
+@param Frame frame
 @param io.pgtrial.service.capacity.CapacityCharts model
 !{var report = model.report();}
 @template.layout(frame = frame, content = @`
@@ -7,8 +8,8 @@
     <h1>Capacity</h1>
     @if(!frame.standalone() && !report.services().isEmpty())
       <div class="actions">
-        <a class="button" download="pgtrial-capacity.html" href="/api/v1/capacity?format=html">Download the report</a>
-        <a class="button" download="pgtrial-capacity.csv" href="/api/v1/capacity?format=csv">CSV</a>
+        <a class="button" download="pgtrial-capacity.html" href="${Frame.link("/")}api/v1/capacity?format=html">Download the report</a>
+        <a class="button" download="pgtrial-capacity.csv" href="${Frame.link("/")}api/v1/capacity?format=csv">CSV</a>
       </div>
     @endif
   </div>
@@ -22,7 +23,8 @@
     <p class="muted">${CapacityWording.headline(report)}.</p>
     <section class="card">
       <h2>Services, the most at risk first</h2>
-      @template.part.table(rows = CapacityWording.services(report, model.runText(frame)), title = "Services", linksRuns = !frame.standalone())
+      @template.part.table(rows = CapacityWording.services(report, model.runText(frame)), title = "Services", linksRuns = !frame.standalone(),
+          alarming = index -> CapacityWording.isAtRisk(report.services().get(index).current()))
       @for(var chart : model.headroom().stream().toList())@template.part.lines(chart = chart)@endfor
     </section>
     <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : report.notes())<li>${note}</li>@endfor</ul></section>

@@ -1,10 +1,12 @@
 @import io.pgtrial.api.report.HistoryWording
+@import io.pgtrial.service.history.HistoryPages
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param io.pgtrial.service.history.HistoryPages.Listing model
 @template.layout(frame = frame, content = @`
   <h1>History</h1>
-  <form class="filter" action="/history">
+  <p class="muted">A point opens its run, where it can be excluded. Excluded runs are hollow.</p>
+  <form class="filter" action="${Frame.link("/history")}">
     <label>Plan
       <select name="plan">
         <option value="">all</option>
@@ -15,17 +17,21 @@
     <button>Filter</button>
   </form>
   @if(model.series().items().isEmpty())
-    <p class="card empty">No series. Each completed run adds a point to its plan's, and <code>pgtrial import</code> adds pgbench's past.</p>
+    <p class="card empty">
+      @if(model.plan().isEmpty() && model.label().isEmpty())No series. Each completed run adds a point to its plan's, and <code>pgtrial import</code> adds pgbench's past.
+      @else No series matches. <a href="${Frame.link("/history")}">Show them all.</a>@endif
+    </p>
   @endif
   <div class="columns">
     @for(var series : model.series().items())
       <section class="card">
         @template.part.lines(chart = model.chart(series))
+        @if(series.points().size() == HistoryPages.POINTS)<p class="muted">These are the latest ${HistoryPages.POINTS} points. <code>reporting.history</code> has them all.</p>@endif
         <ul>
           @for(var point : series.points())
             @if(point.change() != null || point.annotation() != null || point.excluded())
               <li>
-                <a href="/runs/${point.runId().toString()}">${Frame.time(point.measuredAt())}</a>
+                <a href="${Frame.link("/")}runs/${point.runId().toString()}">${Frame.time(point.measuredAt())}</a>
                 ${HistoryWording.remarks(series.metric(), point).replace(" -> ", " → ")} @template.part.labels(labels = point.labels())
               </li>
             @endif

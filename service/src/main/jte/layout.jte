@@ -12,11 +12,11 @@
   @if(frame.standalone())
     $unsafe{"<style>" + Assets.STYLES + "</style>"}
   @else
-    <link rel="stylesheet" href="/webjars/uplot/dist/uPlot.min.css">
-    <link rel="stylesheet" href="/assets/pgtrial.css">
-    <script defer src="/webjars/uplot/dist/uPlot.iife.min.js"></script>
-    <script defer src="/assets/curves.js"></script>
-    <script defer src="/assets/pages.js"></script>
+    <link rel="stylesheet" href="${Frame.link("/webjars/uplot/dist/uPlot.min.css")}">
+    <link rel="stylesheet" href="${Frame.link("/assets/pgtrial.css")}">
+    <script defer src="${Frame.link("/webjars/uplot/dist/uPlot.iife.min.js")}"></script>
+    <script defer src="${Frame.link("/assets/curves.js")}"></script>
+    <script defer src="${Frame.link("/assets/pages.js")}"></script>
   @endif
 </head>
 <body>
@@ -26,7 +26,7 @@
     @if(frame.visitor() != null)
       <nav aria-label="Sections">
         @for(var section : Frame.SECTIONS)
-          <a href="${section.getKey()}" aria-current="${frame.path().startsWith(section.getKey()) ? "page" : null}">${section.getValue()}</a>
+          <a href="${Frame.link(section.getKey())}" aria-current="${frame.path().startsWith(section.getKey()) ? "page" : null}">${section.getValue()}</a>
         @endfor
       </nav>
       @template.part.action(frame = frame, path = "/sign-out", label = "Sign out " + frame.visitor().name())

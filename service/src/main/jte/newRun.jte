@@ -20,11 +20,16 @@
       @endfor
     </section>
   @endif
-  <form method="post" action="/runs">
+  <form method="post" action="${Frame.link("/runs")}">
     <input type="hidden" name="_csrf" value="${frame.csrfToken()}">
     <label for="plan">The plan, as YAML or JSON</label>
     <%-- A browser drops one newline at the start of a textarea, which would move every line up. --%>
-    <textarea id="plan" name="plan" rows="22" wrap="off" spellcheck="false" required>${"\n" + model.plan()}</textarea>
-    <button class="primary">Run it</button>
+    <input type="hidden" name="key" value="${java.util.UUID.randomUUID().toString()}">
+    <div class="editor">
+      <pre id="line-numbers" aria-hidden="true"></pre>
+      <textarea id="plan" name="plan" rows="22" wrap="off" spellcheck="false" required>${"\n" + model.plan()}</textarea>
+    </div>
+    <button class="primary" disabled="${!frame.maySubmit()}">Run it</button> <small>${frame.whyNotToSubmit()}</small>
+    <button type="button" id="restore" hidden>Restore the draft that was not submitted</button>
   </form>
 `)

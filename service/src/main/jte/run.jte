@@ -8,33 +8,36 @@
 !{var report = model.report();}
 @template.layout(frame = frame, content = @`
   <div class="heading">
-    <h1>${report.name()} @template.part.runBadge(imported = report.imported(), status = report.status(), outcome = report.outcome())</h1>
+    <h1>${report.name()} @template.part.runBadge(imported = report.imported(), status = report.status(), outcome = report.outcome(), gated = !report.gates().isEmpty())</h1>
     @if(!frame.standalone())
       <div class="actions">
         @if(report.status().ended())
-          <a class="button" download="pgtrial-${report.id().toString()}.html" href="/api/v1/runs/${report.id().toString()}/report?format=html">Download the report</a>
-          <a class="button" download="pgtrial-${report.id().toString()}.csv" href="/api/v1/runs/${report.id().toString()}/report?format=trials-csv">Trials as CSV</a>
-          @if(frame.maySubmit() && !report.imported())
-            <a class="button" href="/runs/new?from=${report.id().toString()}">Edit the plan</a>
-            @template.part.action(frame = frame, path = "/runs/" + report.id() + "/again", label = "Run again")
+          <a class="button" download="pgtrial-${report.id().toString()}.html" href="${Frame.link("/")}api/v1/runs/${report.id().toString()}/report?format=html">Download the report</a>
+          <a class="button" download="pgtrial-${report.id().toString()}.csv" href="${Frame.link("/")}api/v1/runs/${report.id().toString()}/report?format=trials-csv">Trials as CSV</a>
+          @if(!report.imported())
+            @if(frame.maySubmit())<a class="button" href="${Frame.link("/runs/new", "from", report.id().toString())}">Edit the plan</a>@endif
+            @template.part.action(frame = frame, path = "/runs/" + report.id() + "/again?key=" + java.util.UUID.randomUUID(), label = "Run again", whyNot = frame.whyNotToSubmit())
           @endif
-        @elseif(frame.isAdmin() || (frame.maySubmit() && frame.visitor().name().equals(report.submittedBy())))
-          @template.part.action(frame = frame, path = "/runs/" + report.id() + "/cancel", label = "Cancel the run")
+          @template.part.action(frame = frame, path = "/runs/" + report.id() + "/exclusion?excluded=" + !report.excluded(),
+              label = report.excluded() ? "Include in history" : "Exclude from history", whyNot = frame.whyNotToChange(report.submittedBy()))
+        @else
+          @template.part.action(frame = frame, path = "/runs/" + report.id() + "/cancel", label = "Cancel the run", whyNot = frame.whyNotToChange(report.submittedBy()))
         @endif
       </div>
     @endif
   </div>
-  <p class="answer">${Answer.of(report)}</p>
+  <p class="answer">${report.status().ended() || frame.standalone() ? Answer.of(report) : "The verdicts come when the run ends, since looking early names false winners."}</p>
   !{var statements = new StatementWording(report);}
   @if(!statements.summary().isEmpty())<ul>@for(var line : statements.summary())<li>${line}</li>@endfor</ul>@endif
   <p class="muted">
-    Run ${report.id().toString()}, submitted by ${report.submittedBy()} at ${Frame.time(report.submittedAt())}: ${Wording.headline(report)}.
+    Run ${report.id().toString()}, submitted by ${report.submittedBy()} at ${Frame.time(report.submittedAt())}${report.status().ended() ? ": " + Wording.headline(report) : ""}.
+    @if(report.imported())It was measured at ${Frame.time(report.endedAt())}.@endif
     @template.part.labels(labels = report.labels())
   </p>
   @if(report.reason() != null && report.reason().contains("\n"))<pre>${report.reason()}</pre>@endif
 
   @if(!report.status().ended() && !frame.standalone())
-    <section class="card" id="live" data-events="/api/v1/runs/${report.id().toString()}/events" data-keys="${Json.write(model.keys())}">
+    <section class="card" id="live" data-events="${Frame.link("/")}api/v1/runs/${report.id().toString()}/events" data-keys="${Json.write(model.keys())}">
       <h2>Progress</h2>
       <progress max="${model.progress().trialsTotal()}" value="${model.progress().trialsDone()}" aria-labelledby="activity"></progress>
       <p id="activity" role="status">${model.progress().activity()}</p>
@@ -50,7 +53,7 @@
     </section>
   @endfor
   @if(!report.gates().isEmpty())
-    <section class="card"><h2>Gates</h2>@template.part.table(rows = Wording.gateTable(report.gates()), title = "Gates")</section>
+    <section class="card"><h2>Gates</h2>@template.part.table(rows = Wording.gateTable(report.gates()), title = "Gates", alarming = index -> report.gates().get(index).outcome() == io.pgtrial.api.run.Outcome.FAILED)</section>
   @endif
   @if(!statements.rows().isEmpty())@template.part.statements(statements = statements)@endif
   !{var notes = NothingCompared.otherNotes(report);}

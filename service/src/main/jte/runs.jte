@@ -1,18 +1,18 @@
-@import io.pgtrial.api.run.RunStatus
+@import io.pgtrial.service.runs.RunPages
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param io.pgtrial.service.runs.RunPages.Listing model
 @template.layout(frame = frame, content = @`
   <div class="heading">
     <h1>Runs</h1>
-    @if(frame.maySubmit())<a class="button primary" href="/runs/new">New run</a>@endif
+    @if(frame.maySubmit())<a class="button primary" href="${Frame.link("/runs/new")}">New run</a>@else<span><button disabled>New run</button> <small>${frame.whyNotToSubmit()}</small></span>@endif
   </div>
-  <form class="filter" action="/runs">
-    <label>Label <input name="label" value="${model.label()}" placeholder="branch=main" pattern="[^=:]+[=:].*" title="key=value"></label>
+  <form class="filter" action="${Frame.link("/runs")}">
+    <label>Labels <input name="label" value="${model.label()}" placeholder="branch=main" pattern="[^=:]+[=:].*" title="key=value, key=value"></label>
     <label>Status
       <select name="status">
         <option value="">any</option>
-        @for(var status : RunStatus.values())<option selected="${status.toString().equals(model.status())}">${status.toString()}</option>@endfor
+        @for(var status : RunPages.BADGES)<option selected="${status.equals(model.status())}">${status}</option>@endfor
       </select>
     </label>
     <label>Since <input type="date" name="since" value="${model.since()}"></label>
@@ -20,8 +20,8 @@
   </form>
   @if(model.runs().items().isEmpty())
     <p class="card empty">
-      @if(model.isFiltered())No run matches. <a href="/runs">Show them all.</a>
-      @elseif(frame.maySubmit())No runs yet. <a href="/runs/new">Start from an example</a>, or use <code>pgtrial run PLAN</code>.
+      @if(model.isFiltered())No run matches. <a href="${Frame.link("/runs")}">Show them all.</a>
+      @elseif(frame.maySubmit())No runs yet. <a href="${Frame.link("/runs/new")}">Start from an example</a>, or use <code>pgtrial run PLAN</code>.
       @else No runs yet. Someone with a submitter's token can start one.@endif
     </p>
   @else
@@ -31,9 +31,9 @@
         <tbody>
           @for(var run : model.runs().items())
             <tr>
-              <td><a href="/runs/${run.id().toString()}">${run.name()}</a></td>
+              <td><a href="${Frame.link("/")}runs/${run.id().toString()}">${run.name()}</a></td>
               <td>
-                @template.part.runBadge(imported = run.imported(), status = run.status(), outcome = run.outcome())
+                @template.part.runBadge(imported = run.imported(), status = run.status(), outcome = run.outcome(), gated = model.gated().contains(run.id()))
                 @if(run.excluded())@template.part.badge(word = "excluded")@endif
                 <small>${run.progress().activity()}</small>
               </td>

@@ -9,6 +9,8 @@ spring:
   servlet.multipart.enabled: false
 
 server.shutdown: graceful
+server.request.header.forwarded: {strategy: framework, use-prefix: true} # a proxy's X-Forwarded-* headers shape only the reply to that request
+server.tomcat.max-http-form-post-size: 24MB
 server.tomcat.max-swallow-size: 256MB # or a client that sends too much gets a reset, and not its 413
 spring.lifecycle.timeout-per-shutdown-phase: 20s
 
@@ -25,6 +27,7 @@ management:
 logging.level:
   root: warn
   io.pgtrial: info
+  com.github.kagkarlsson.scheduler.task.schedule: "off" # a cron that is never due is the caller's mistake, and is refused
 
 pgtrial:
   lease: 30s

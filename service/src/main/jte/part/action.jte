@@ -1,7 +1,11 @@
-@param io.pgtrial.service.html.Frame frame
+@import io.pgtrial.service.html.Frame
+@param Frame frame
 @param String path
 @param String label
-<form class="action" method="post" action="${path}">
+@param String whyNot = null
+<%-- A control that the visitor may not use stays in its place, with the reason. --%>
+<form class="action" method="post" action="${Frame.link(path)}">
   <input type="hidden" name="_csrf" value="${frame.csrfToken()}">
-  <button>${label}</button>
+  <button disabled="${whyNot != null}">${label}</button>
+  @if(whyNot != null)<small>${whyNot}</small>@endif
 </form>

@@ -19,7 +19,7 @@
           <text x="4" y="${y.y(rule.value())}" dy="-5">${rule.label()}</text>
         @else
           <line class="limit" x1="${x.x(rule.value())}" x2="${x.x(rule.value())}" y1="0" y2="100%"/>
-          <text x="${x.x(rule.value())}" y="100%" dx="4" dy="-6">${rule.label()}</text>
+          <text x="${x.x(rule.value())}" y="100%" dx="4" dy="${-6 - 14 * (chart.rules().indexOf(rule) % 6)}">${rule.label()}</text>
         @endif
       @endfor
       <svg class="inner" viewBox="0 0 100 100" preserveAspectRatio="none">

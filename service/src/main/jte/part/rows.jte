@@ -13,6 +13,8 @@
         @endif
         @for(var span : row.spans())
           <svg y="50%" class="inner"><rect class="span ${span.colour()}" x="${axis.x(span.from())}" width="${axis.width(span.from(), span.to())}" y="${span.thin() ? -2 : -10}" height="${span.thin() ? 4 : 20}"><title>${span.title()}</title></rect></svg>
+          @if(span.from() < axis.from())<text class="clipped" x="0" y="50%" dy="6" text-anchor="end">‹</text>@endif
+          @if(span.to() > axis.to())<text class="clipped" x="100%" y="50%" dy="6">›</text>@endif
         @endfor
         @for(var dot : row.dots())
           <circle class="${dot.faint() ? "faint" : "estimate"}" cx="${axis.x(dot.value())}" cy="50%" r="${dot.faint() ? 5 : 6}"><title>${dot.title()}</title></circle>

@@ -3,4 +3,6 @@
 @param boolean imported
 @param RunStatus status
 @param Outcome outcome
-@template.part.badge(word = imported ? "imported" : status == RunStatus.COMPLETED ? outcome : status)
+@param boolean gated
+<%-- Without a gate there was nothing to pass. --%>
+@template.part.badge(word = imported ? "imported" : status == RunStatus.COMPLETED && (gated || outcome != Outcome.PASSED) ? outcome : status)

@@ -62,7 +62,7 @@ class BrowserIT {
       browser.driver.get(url + "/runs/new");
       browser.type("#plan", PLAN);
       browser.click("Run it");
-      browser.shows("h1", "browsed passed");
+      browser.shows("h1", "browsed completed");
       String answer = browser.shows(".answer", "pg1[78]").getText();
       browser.shows(".label", "<img src=x onerror=alert\\(1\\)>");
       assertThat(browser.driver.findElements(By.cssSelector("[data-curves] canvas"))).hasSize(2);

@@ -318,8 +318,7 @@ FROM warehouse.service_options o;
 
 COMMENT ON COLUMN reporting.capacity.emulated IS 'The emulated disk and limits, such as gp3+2cpus. NULL for real hardware.';
 
--- Every comparison between major versions, emulated or not.
-CREATE VIEW warehouse.version_comparison AS
+CREATE OR REPLACE VIEW reporting.version_comparison AS
 SELECT c.run_id,
        r.name AS run_name,
        c.workload,
@@ -343,9 +342,7 @@ SELECT c.run_id,
        c.host,
        v.host_labels,
        differing.settings AS differing_settings,
-       r.ended_at,
-       c.emulated,
-       c.baseline_emulated
+       r.ended_at
 FROM warehouse.comparisons c
 JOIN control.runs r USING (run_id)
 JOIN warehouse.result_servers b
@@ -358,13 +355,6 @@ CROSS JOIN LATERAL (
     JOIN jsonb_each_text(v.settings) ours USING (key)
     WHERE theirs.value <> ours.value
 ) differing
-WHERE b.pg_major <> v.pg_major AND NOT r.excluded;
-
-CREATE OR REPLACE VIEW reporting.version_comparison AS
-SELECT run_id, run_name, workload, scenario, baseline, baseline_pg_major, baseline_version, baseline_io_method, variant,
-       variant_pg_major, variant_version, variant_io_method, metric, pairs, baseline_value, variant_value, speedup,
-       speedup_low, speedup_high, verdict, host, host_labels, differing_settings, ended_at
-FROM warehouse.version_comparison
-WHERE emulated IS NULL AND baseline_emulated IS NULL;
+WHERE b.pg_major <> v.pg_major AND NOT r.excluded AND c.emulated IS NULL AND c.baseline_emulated IS NULL;
 
 COMMENT ON VIEW reporting.version_comparison IS 'One row for each comparison between different major versions that both have valid trials on real hardware, in a run that is not excluded. reporting.comparisons has the emulated ones too.';

@@ -28,10 +28,11 @@ function follow(panel) {
   }
 
   events.addEventListener("progress", event => {
-    const {progress} = JSON.parse(event.data);
+    const {status, progress} = JSON.parse(event.data);
     const seconds = progress.seconds_left;
     const left = seconds === null ? "" : `, about ${seconds < 120 ? seconds + " s" : Math.round(seconds / 60) + " min"} left`;
-    panel.querySelector("progress").value = progress.trials_done;
+    Object.assign(document.querySelector("h1 .badge"), {className: `badge ${status}`, textContent: status});
+    Object.assign(panel.querySelector("progress"), {max: progress.trials_total, value: progress.trials_done});
     panel.querySelector("#activity").textContent =
       `${progress.trials_done} of ${progress.trials_total} trials${left}: ${progress.activity ?? "ending"}`;
   });
@@ -61,7 +62,12 @@ function follow(panel) {
     location.reload();
   });
   // A browser opens a broken stream again by itself, but not one that was answered with an error.
-  events.addEventListener("error", () => events.readyState === EventSource.CLOSED && setTimeout(() => location.reload(), 5000));
+  events.addEventListener("error", () => {
+    panel.querySelector("#activity").textContent = "The service does not answer, so the run's progress is unknown.";
+    if (events.readyState === EventSource.CLOSED) {
+      setTimeout(() => location.reload(), 5000);
+    }
+  });
 }
 
 function selectLine(editor, number) {
@@ -69,9 +75,33 @@ function selectLine(editor, number) {
   const start = lines.slice(0, number - 1).reduce((length, line) => length + line.length + 1, 0);
   editor.focus();
   editor.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
+  editor.scrollTop = Math.max(0, number - 4) * parseFloat(getComputedStyle(editor).lineHeight);
+  editor.scrollIntoView({block: "nearest"});
+}
+
+/** Numbers the editor's lines, and keeps its text in this tab until a run has been started, in case the session ends first. */
+function assist(editor) {
+  const numbers = document.querySelector("#line-numbers");
+  const restore = document.querySelector("#restore");
+  const renumber = () => numbers.textContent = editor.value.split("\n").map((_, index) => index + 1).join("\n") + "\n\n";
+  const draft = sessionStorage.getItem("draft");
+  renumber();
+  editor.addEventListener("input", renumber);
+  editor.addEventListener("input", () => sessionStorage.setItem("draft", editor.value));
+  editor.addEventListener("scroll", () => numbers.scrollTop = editor.scrollTop);
+  restore.hidden = draft === null || draft === editor.value;
+  restore.addEventListener("click", () => {
+    editor.value = draft;
+    restore.hidden = true;
+    renumber();
+  });
 }
 
 document.querySelectorAll("#live").forEach(follow);
+document.querySelectorAll("#plan").forEach(assist);
+if (document.querySelector("#live") && new URL(document.referrer || location.href).pathname.match(/\/runs(\/new)?$/)) {
+  sessionStorage.removeItem("draft");
+}
 for (const link of document.querySelectorAll("[data-line]")) {
   link.addEventListener("click", event => {
     event.preventDefault();

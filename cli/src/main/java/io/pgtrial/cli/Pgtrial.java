@@ -37,6 +37,8 @@ import picocli.CommandLine.ScopeType;
       ImportCommand.class,
       CapacityCommand.class,
       SqlCommand.class,
+      ScheduleCommand.class,
+      ChannelCommand.class,
       AgentsCommand.class,
       TokenCommand.class,
       SignInCommand.class,

@@ -1,19 +1,9 @@
 package io.pgtrial.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.Node;
-import io.pgtrial.api.document.Spelling;
-import io.pgtrial.api.internal.plan.Submissions;
-import io.pgtrial.api.plan.Params;
+import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.plan.Plan;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A plan file, and what the command line changes in it. */
@@ -24,67 +14,14 @@ final class PlanOptions {
   @Parameters(paramLabel = "PLAN", description = "A YAML or JSON file, or - for standard input.")
   private Path file = Path.of("");
 
-  @Option(
-      names = "--param",
-      paramLabel = "NAME=VALUE",
-      description = "Override a param. [1,2] is a list.")
-  private Map<String, String> params = new LinkedHashMap<>();
-
-  @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Add a label to the run.")
-  private Map<String, String> labels = new LinkedHashMap<>();
+  @Mixin private PlanOverrides overrides = new PlanOverrides();
 
   Loaded load() {
-    return UserFiles.parse(file, this::load);
+    return overrides.load(file);
   }
 
   /** Throws {@link InvalidDocument} with every error. */
   Loaded load(String text) {
-    Field root = Field.root(Documents.parse(text));
-    Field document =
-        PlanFiles.inline(
-            root.holding(overridden(root)),
-            requireNonNullElse(file.toAbsolutePath().getParent(), file.toAbsolutePath()));
-    return new Loaded(Submissions.read(document), Documents.toJson(document.node()));
-  }
-
-  private Node overridden(Field root) {
-    if (!(root.node() instanceof Node.Mapping plan)) {
-      return root.node();
-    }
-    Set<String> declared = root.get(Params.KEY).entries().keySet();
-    Node.Mapping result = plan;
-    for (Map.Entry<String, String> param : params.entrySet()) {
-      if (!declared.contains(param.getKey())) {
-        throw Failure.usage(
-            "--param: the plan has no param \""
-                + param.getKey()
-                + "\". "
-                + Spelling.suggest(param.getKey(), declared));
-      }
-      String text = param.getValue();
-      result =
-          put(
-              result,
-              Params.KEY,
-              param.getKey(),
-              text.startsWith("[") ? Documents.parse(text) : text(text));
-    }
-    for (Map.Entry<String, String> label : labels.entrySet()) {
-      result = put(result, "labels", label.getKey(), text(label.getValue()));
-    }
-    return result;
-  }
-
-  /** A section that is not a mapping is left for the plan's reader to report. */
-  private static Node.Mapping put(Node.Mapping plan, String section, String key, Node value) {
-    return switch (plan.entries().getOrDefault(section, new Node.Null(Node.NO_LINE))) {
-      case Node.Mapping mapping -> plan.with(section, mapping.with(key, value));
-      case Node.Null(int line) -> plan.with(section, new Node.Mapping(Map.of(key, value), line));
-      case Node.Scalar _, Node.Sequence _ -> plan;
-    };
-  }
-
-  private static Node text(String text) {
-    return new Node.Scalar(text, true, Node.NO_LINE);
+    return overrides.load(file, text);
   }
 }

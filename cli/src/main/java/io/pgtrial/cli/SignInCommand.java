@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "sign-in",
     description =
-        "Print a link that signs a browser in to the service's pages, as this token, for an hour.")
+        "Print a link that signs a browser in to the service's pages, as this token. It works once, within an hour.")
 final class SignInCommand implements Callable<Integer> {
   @Mixin private ServerOption server = new ServerOption();
 

@@ -52,6 +52,7 @@ public final class PgtrialService {
             case BindException _ ->
                 "cannot listen on %s:%s: %s. Choose another with --port."
                     .formatted(orders.bind(), orders.port(), cause.getMessage());
+            case IllegalArgumentException _ -> String.valueOf(cause.getMessage());
             case ConnectException _, UnknownHostException _, SQLException _ ->
                 "cannot use the warehouse: " + cause.getMessage();
             default ->
@@ -75,7 +76,8 @@ public final class PgtrialService {
     return new ServiceOrders.Ready(port(context), readerUrl);
   }
 
-  static ConfigurableApplicationContext start(DatabaseUrl warehouse, ServiceOrders orders) {
+  static ConfigurableApplicationContext start(
+      DatabaseUrl warehouse, ServiceOrders orders, String... arguments) {
     // A virtual thread keeps its carrier while it computes. With more carriers than cores, the
     // kernel shares the cores out, and a few large reports cannot hold up the heartbeats.
     VirtualThreadSchedulerMXBean scheduler =
@@ -105,7 +107,7 @@ public final class PgtrialService {
               .getBeanFactory()
               .registerSingleton("firstToken", new FirstToken(orders.adminToken()));
         });
-    return application.run();
+    return application.run(arguments);
   }
 
   /**

@@ -39,13 +39,14 @@ class AccessTest extends ServiceTestBase {
   void eachRoleReachesItsOwnRoutesAndNoOthers() {
     String agentsWork = ".* (/assignments/.*|/agents/\\{id}/(host|lease))";
     String open = "GET /(docs|openapi.yaml|plan.schema.json)";
-    String reading = "GET /(?!tokens|assignments).*|POST /plans/validate|POST /sign-in-links";
+    String reading =
+        "GET /(?!tokens|channels|assignments).*|POST /plans/validate|POST /sign-in-links";
     Map<Role, String> allowed =
         Map.of(
             Role.VIEWER, reading,
             Role.SUBMITTER,
                 reading
-                    + "|POST /runs|POST /runs/\\{id}/(cancel|annotation)|POST /imports|PUT /capacity",
+                    + "|POST /runs|POST /runs/\\{id}/(cancel|annotation)|POST /imports|PUT /capacity|(PUT|DELETE) /schedules/.*",
             Role.AGENT, open + "|POST /agents",
             Role.ADMIN, "(?!" + agentsWork + ").*");
     allowed.forEach(

@@ -7,6 +7,8 @@ import io.pgtrial.api.access.Token;
 import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.history.Import;
+import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.api.run.Annotation;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -67,6 +69,14 @@ class ContractTest extends ServiceTestBase {
     admin.replaceDemand(
         "services: [{service: a, plan: a, workload: a, variant: a, instance_class: a, peak_tps: 1}]");
     admin.signInLink();
+    admin.putChannel(pool, new Channel.Request(PROXY.url().toString(), null, null));
+    admin.putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan("")));
+    admin.channel(pool);
+    admin.channels();
+    admin.schedule(pool);
+    admin.schedules();
+    admin.deleteSchedule(pool);
+    admin.deleteChannel(pool);
     admin.drain(agent.enrolment.id());
     admin.resume(agent.enrolment.id());
     admin.remove(agent("b").enrolment.id());

@@ -105,14 +105,14 @@ class EmulationTest extends ServiceTestBase {
       for (int latency : List.of(1, 5)) {
         agent.scenario = "disk=" + latency + "ms";
         agent.disk = disk(latency + "ms", latency, 3000);
-        agent.sendRound(round, 100L * latency, 100);
+        agent.sendRound(round, 100L * latency + 100, 100);
       }
     }
     agent.end(Ending.COMPLETED);
     awaitReport(run);
 
     assertThat(report(run, "html"))
-        .contains("Speedup by latency: scan", "pg18 on 1ms: 1.00x", "pg18 on 5ms: 5.00x");
+        .contains("Speedup by latency: scan", "pg18 on 1ms: 2.00x", "pg18 on 5ms: 6.00x");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
+import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.TrialStatus;
 import java.net.CookieManager;
@@ -16,6 +18,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -97,6 +100,67 @@ class PagesTest extends ServiceTestBase {
           .contains("&lt;/script&gt;&lt;b&gt;名前")
           .doesNotContain(markup);
     }
+  }
+
+  @Test
+  void aFormSentTwiceStartsOneRunAndAPlanComesBackAsYaml() {
+    agent("a");
+    post("/sign-in", "token=" + token(Role.SUBMITTER));
+    String form =
+        "key="
+            + UUID.randomUUID()
+            + "&plan="
+            + URLEncoder.encode(Documents.toJson(Documents.parse(plan(""))), UTF_8);
+
+    String run = location(post("/runs", form));
+
+    assertThat(location(post("/runs", form))).isEqualTo(run);
+    assertThat(open("/runs/new?from=" + run.replace("/runs/", "")).body()).contains("name: scan\n");
+    assertThat(post("/runs", "plan=" + "a".repeat(3 << 20)).body())
+        .contains("The plan was not accepted");
+  }
+
+  @Test
+  void theListFindsRunsByTheirBadgeAndByLabelsAsPeopleTypeThem() {
+    String run = measured("gates: [{workload: scan, max_regression: 5%}]", "pg17", "pg18");
+    post("/sign-in", "token=" + token(Role.VIEWER));
+
+    for (String labels :
+        List.of(
+            "pool: " + pool,
+            "pool = " + pool,
+            "note=a,b:c, pool=" + pool,
+            "pool=" + pool + " note=a,b:c")) {
+      assertThat(open("/runs?status=failed&label=" + URLEncoder.encode(labels, UTF_8)).body())
+          .as(labels)
+          .contains(run, "this needs a submitter");
+    }
+    assertThat(open("/history?label=pool%3Dnone").body()).contains("No series matches");
+  }
+
+  @Test
+  void versionsLinkToTheirRunsWhicheverWasTheBaseline() {
+    String run = measured("baseline: pg18", "pg18", "pg17");
+    post("/sign-in", "token=" + token(Role.VIEWER));
+
+    assertThat(open("/versions").body())
+        .contains("18 was better than 17 in")
+        .containsPattern(run + "\">scan</a>[^<]*: 2.00x \\(2.00 to 2.00\\), better");
+    assertThat(open("/runs/" + run).body())
+        .contains("badge completed")
+        .doesNotContain("badge passed");
+  }
+
+  private String measured(String keys, String fast, String slow) {
+    FakeAgent agent = agent("a");
+    String run = submit(plan(keys));
+    agent.lease();
+    for (int round = 1; round <= 3; round++) {
+      agent.send(agent.valid(round, fast, 100), agent.valid(round, slow, 200));
+    }
+    agent.end(Ending.COMPLETED);
+    awaitReport(run);
+    return run;
   }
 
   private String token(Role role) {

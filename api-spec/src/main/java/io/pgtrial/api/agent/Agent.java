@@ -1,6 +1,8 @@
 package io.pgtrial.api.agent;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.pgtrial.api.Words;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Agent(
     UUID id, Host host, State state, @Nullable UUID runId, Instant enrolledAt, Instant lastSeenAt) {
+  /**
+   * Whether its state hides that it has been silent for as long as makes any other agent offline.
+   */
+  @JsonIgnore
+  public boolean isDrainedAndOffline() {
+    return state == State.DRAINED
+        && lastSeenAt.isBefore(Instant.now().minus(Duration.ofMinutes(1)));
+  }
+
   public enum State {
     IDLE,
     BUSY,

@@ -17,6 +17,8 @@ import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.history.Import;
+import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.ReportFormat;
@@ -133,6 +135,40 @@ public final class ServiceClient {
   public String signInLink() {
     return api.server().toString().replaceFirst("/+$", "")
         + api.read(api.request("POST", "/sign-in-links", ""), SignInLink.class).path();
+  }
+
+  public RunSchedule putSchedule(String name, RunSchedule.Request request) {
+    return api.read(
+        api.request("PUT", "/schedules/" + encode(name), Json.write(request)), RunSchedule.class);
+  }
+
+  public RunSchedule schedule(String name) {
+    return api.read(api.get("/schedules/" + encode(name)), RunSchedule.class);
+  }
+
+  public List<RunSchedule> schedules() {
+    return api.all("/schedules", List.of(), RunSchedule.class);
+  }
+
+  public void deleteSchedule(String name) {
+    api.send(api.request("DELETE", "/schedules/" + encode(name), ""));
+  }
+
+  public Channel putChannel(String name, Channel.Request request) {
+    return api.read(
+        api.request("PUT", "/channels/" + encode(name), Json.write(request)), Channel.class);
+  }
+
+  public Channel channel(String name) {
+    return api.read(api.get("/channels/" + encode(name)), Channel.class);
+  }
+
+  public List<Channel> channels() {
+    return api.all("/channels", List.of(), Channel.class);
+  }
+
+  public void deleteChannel(String name) {
+    api.send(api.request("DELETE", "/channels/" + encode(name), ""));
   }
 
   public List<Token> tokens() {

@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 
 /** Converts between text and {@link Node}s. */
 public final class Documents {
@@ -72,6 +75,22 @@ public final class Documents {
   /** JSON that {@link #parse} reads back as the same values. */
   public static String toJson(Node node) {
     return Json.pretty(toPlainValue(node));
+  }
+
+  /** A JSON document as YAML, which is easier to edit. Any other text stays as it is. */
+  public static String toYaml(String text) {
+    return Optional.of(text)
+        .filter(each -> each.stripLeading().startsWith("{"))
+        .flatMap(JsonReader::read)
+        .map(
+            node ->
+                new Dump(
+                        DumpSettings.builder()
+                            .setDefaultFlowStyle(FlowStyle.BLOCK)
+                            .setSplitLines(false)
+                            .build())
+                    .dumpToString(Json.MAPPER.readValue(toJson(node), Object.class)))
+        .orElse(text);
   }
 
   static void putOnce(Map<String, Node> entries, String key, Node value) {

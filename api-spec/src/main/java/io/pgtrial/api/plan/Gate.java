@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param limit a share for {@code max_regression}; otherwise in the metric's unit
  * @param statement the query or script that it judges, or {@link #EVERY_STATEMENT}; absent for the
  *     whole workload
+ * @param against absent for a gate that is judged within its run
  */
 public record Gate(
     Scenario scenario,
@@ -18,12 +19,13 @@ public record Gate(
     Metric metric,
     Kind kind,
     double limit,
-    @Nullable String statement) {
+    @Nullable String statement,
+    @Nullable Against against) {
   public static final String EVERY_STATEMENT = "*";
 
   /** The constructor of 0.1.0, which programs written against that release call. */
   public Gate(Scenario scenario, Variant variant, Metric metric, Kind kind, double limit) {
-    this(scenario, variant, metric, kind, limit, null);
+    this(scenario, variant, metric, kind, limit, null, null);
   }
 
   /** The key that gives the limit. */

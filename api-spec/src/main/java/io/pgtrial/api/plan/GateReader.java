@@ -26,7 +26,8 @@ final class GateReader {
           "max",
           "min",
           "statement",
-          "answers");
+          "answers",
+          "against");
 
   /** What is counted for each statement. These hardly vary, so they can gate on a noisy host. */
   private static final Set<Metric> STATEMENT_COUNTS =
@@ -52,7 +53,8 @@ final class GateReader {
       Metric metric,
       Gate.Kind kind,
       double limit,
-      @Nullable String statement) {}
+      @Nullable String statement,
+      @Nullable Against against) {}
 
   GateReader(
       Set<String> workloads, List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
@@ -71,6 +73,7 @@ final class GateReader {
     Map<Gate.Kind, Double> limits = limits(gate);
     Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
     List<Variant> chosen = variants(gate.get("variant"));
+    Against against = Against.read(gate.get("against")).orElse(null);
     for (Scenario scenario : scenarios(gate)) {
       String statement = statement(gate.get("statement"), scenario);
       Metric metric =
@@ -79,6 +82,16 @@ final class GateReader {
               ? scenario.whyNotMeasured(metric)
               : whyNotMeasuredForAStatement(scenario, metric))
           .ifPresent(gate.get("metric")::reject);
+      if (against != null
+          && (statement != null
+              || metric != scenario.metric()
+              || !limits.keySet().equals(Set.of(Gate.Kind.MAX_REGRESSION)))) {
+        gate.get("against")
+            .reject(
+                "history has only a workload's primary metric, here "
+                    + scenario.metric()
+                    + ", so against takes max_regression and no other metric, limit or statement");
+      }
       limits.forEach(
           (kind, limit) -> {
             if (kind == Gate.Kind.MAX_REGRESSION
@@ -88,10 +101,17 @@ final class GateReader {
             if (kind == Gate.Kind.ANSWERS && !scenario.hasAnswers()) {
               gate.get("answers").reject("only sql and queries workloads have answers");
             }
-            covered(gate, chosen, scenario, kind)
+            covered(
+                    gate,
+                    chosen,
+                    scenario,
+                    kind,
+                    against == null && kind != Gate.Kind.MAX && kind != Gate.Kind.MIN)
                 .forEach(
                     variant ->
-                        add(new Gate(scenario, variant, metric, kind, limit, statement), gate));
+                        add(
+                            new Gate(scenario, variant, metric, kind, limit, statement, against),
+                            gate));
           });
     }
   }
@@ -136,7 +156,8 @@ final class GateReader {
             gate.metric(),
             gate.kind(),
             gate.limit(),
-            gate.statement()),
+            gate.statement(),
+            gate.against()),
         gate);
   }
 
@@ -175,16 +196,12 @@ final class GateReader {
   }
 
   private List<Variant> covered(
-      Field gate, List<Variant> chosen, Scenario scenario, Gate.Kind kind) {
+      Field gate, List<Variant> chosen, Scenario scenario, Gate.Kind kind, boolean needsBaseline) {
     List<Variant> running =
         chosen.stream().filter(variant -> variant.runs(scenario.workload())).toList();
     List<Variant> covered =
         running.stream()
-            .filter(
-                variant ->
-                    kind == Gate.Kind.MAX
-                        || kind == Gate.Kind.MIN
-                        || !variant.name().equals(baseline.name()))
+            .filter(variant -> !needsBaseline || !variant.name().equals(baseline.name()))
             .toList();
     if (covered.isEmpty() && !chosen.isEmpty()) {
       gate.get("variant")

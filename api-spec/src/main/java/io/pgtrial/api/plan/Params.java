@@ -74,7 +74,9 @@ public final class Params {
     Field whole = use.matches() ? values.get(use.group(1)) : null;
     if (whole != null && whole.isPresent()) {
       bounds.countAll(whole.node(), 0, scalar.line());
-      return whole.node() instanceof Node.Scalar(String text, boolean quoted, _)
+      // An error in the value points at the param, unless that came from the command line.
+      return whole.node() instanceof Node.Scalar(String text, boolean quoted, int line)
+              && line == Node.NO_LINE
           ? new Node.Scalar(text, quoted, scalar.line())
           : whole.node();
     }

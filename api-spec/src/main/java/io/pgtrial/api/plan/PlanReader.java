@@ -38,7 +38,8 @@ final class PlanReader {
           "baseline",
           "workloads",
           "gates",
-          "on_inconclusive");
+          "on_inconclusive",
+          "notify");
 
   private static final Rounds DEFAULT_ROUNDS = Rounds.exactly(10);
   private static final Rounds DEFAULT_GATED_ROUNDS = new Rounds(6, 30);
@@ -97,6 +98,7 @@ final class PlanReader {
         plan.get("on_inconclusive")
             .choice(List.of(OnInconclusive.values()))
             .orElse(OnInconclusive.FAIL);
+    List<Notify> notifications = Notify.read(plan.get("notify"));
     plan.throwErrors();
 
     Plan valid =
@@ -114,7 +116,8 @@ final class PlanReader {
             baseline.orElseThrow(),
             scenarios,
             gates,
-            onInconclusive);
+            onInconclusive,
+            notifications);
     rejectImpossibleSlices(plan, valid);
     valid.whyTooManyTrials(1).ifPresent(plan.get("rounds")::reject);
     plan.throwErrors();

@@ -208,7 +208,7 @@ public final class Wording {
         + figure(gate, gate.estimate())
         + (gate.baselineValue() == null || gate.variantValue() == null
             ? ""
-            : " (%s to %s)"
+            : " (was %s, is %s)"
                 .formatted(
                     Figures.value(gate.metric(), gate.baselineValue()),
                     Figures.value(gate.metric(), gate.variantValue())));

@@ -153,8 +153,8 @@ class ReportTextTest {
                 jit = 'off'
 
             Gates:
-              outcome  gate                         limit             estimate                               95% bound
-              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better (1,000 tps to 1,250 tps)  4.0% better at worst
+              outcome  gate                         limit             estimate                                    95% bound
+              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better (was 1,000 tps, is 1,250 tps)  4.0% better at worst
 
             Outcome: passed
             """);

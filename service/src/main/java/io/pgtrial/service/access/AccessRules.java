@@ -9,10 +9,12 @@ import io.pgtrial.service.web.Routes;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
@@ -29,12 +31,21 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 @Configuration(proxyBeanMethods = false)
 class AccessRules {
   @Bean
+  static OidcConfig oidcConfig(Environment environment) {
+    String file = environment.getProperty("pgtrial.oidc", "");
+    return file.isEmpty() ? OidcConfig.NONE : OidcConfig.load(Path.of(file));
+  }
+
+  @Bean
   SecurityFilterChain apiSecurity(
       HttpSecurity http,
       Tokens tokens,
       Sessions sessions,
+      CiTokens ciTokens,
+      ProviderSignIn provider,
       RequestRate rate,
       @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
+    provider.addTo(http);
     return http.authorizeHttpRequests(
             routes ->
                 routes
@@ -58,7 +69,7 @@ class AccessRules {
                     .hasAuthority(Caller.ENROLLED)
                     .requestMatchers(HttpMethod.POST, PREFIX + "/agents")
                     .hasAnyAuthority(adminOr(Role.AGENT))
-                    .requestMatchers(PREFIX + "/tokens/**")
+                    .requestMatchers(PREFIX + "/tokens/**", PREFIX + "/channels/**", "/channels")
                     .hasAnyAuthority(adminOr())
                     .requestMatchers(
                         HttpMethod.POST,
@@ -67,9 +78,17 @@ class AccessRules {
                         PREFIX + "/runs/*/annotation",
                         PREFIX + "/imports")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity")
+                    .requestMatchers(HttpMethod.DELETE, PREFIX + "/schedules/*")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(HttpMethod.POST, "/runs", "/runs/*/again", "/runs/*/cancel")
+                    .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity", PREFIX + "/schedules/*")
+                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
+                    .requestMatchers(
+                        HttpMethod.POST,
+                        "/runs",
+                        "/runs/*/again",
+                        "/runs/*/cancel",
+                        "/runs/*/exclusion",
+                        "/schedules/*/delete")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(PREFIX + "/plans/validate", PREFIX + "/sign-in-links")
                     .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
@@ -78,7 +97,8 @@ class AccessRules {
                     .anyRequest()
                     .hasAnyAuthority(adminOr()))
         .addFilterBefore(
-            new CallerFilter(tokens, sessions, rate, problems), AnonymousAuthenticationFilter.class)
+            new CallerFilter(tokens, sessions, ciTokens, rate, problems),
+            AnonymousAuthenticationFilter.class)
         .exceptionHandling(
             refusals ->
                 refusals
@@ -94,7 +114,9 @@ class AccessRules {
                                     HttpStatus.FORBIDDEN,
                                     denial instanceof CsrfException
                                         ? "the form has expired, or came from another site; load its page again"
-                                        : "this token's role may not use this route"))))
+                                        : Routes.isForAPage(request)
+                                            ? "your role may not do this; an admin can give you another"
+                                            : "this token's role may not use this route"))))
         // Sessions are in the warehouse and the CSRF token is in a cookie, so any replica can serve
         // any request.
         .sessionManagement(
@@ -118,12 +140,14 @@ class AccessRules {
       HttpServletRequest request, HttpServletResponse response, HandlerExceptionResolver problems) {
     if (Routes.isForAPage(request)) {
       String wanted =
-          request.getRequestURI()
+          Routes.pathOf(request)
               + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
       response.setStatus(HttpStatus.SEE_OTHER.value());
       response.setHeader(
           HttpHeaders.LOCATION,
-          Frame.link(SignInPages.PATH, "next", request.getMethod().equals("GET") ? wanted : ""));
+          request.getContextPath()
+              + Frame.pathWith(
+                  SignInPages.PATH, "next", request.getMethod().equals("GET") ? wanted : ""));
     } else {
       response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
       problems.resolveException(request, response, null, CallerFilter.whyAnonymous(request));

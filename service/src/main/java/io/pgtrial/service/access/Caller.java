@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
 /**
- * Whoever a token belongs to.
+ * Whoever a request comes from.
  *
- * @param name the token's
+ * @param name the token's, or one that begins with {@code sso:} or {@code ci:}, as no token's can
+ * @param tokenSha256 absent for those whom an identity provider vouches for
  */
-public record Caller(String name, Role role, @Nullable UUID agentId, String tokenSha256)
+public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable String tokenSha256)
     implements Principal {
   /** The authority of an enrolled agent, as against that of a token that enrols agents. */
   static final String ENROLLED = "enrolled";
@@ -38,6 +39,18 @@ public record Caller(String name, Role role, @Nullable UUID agentId, String toke
               + run.submittedBy()
               + "; only they or an admin may change it");
     }
+  }
+
+  /** The hash of the caller's token, for something that must end when the token does. */
+  public String storedToken(String purpose) {
+    if (tokenSha256 == null) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "only a token of this service can "
+              + purpose
+              + "; an admin makes one with pgtrial token create");
+    }
+    return tokenSha256;
   }
 
   String authority() {

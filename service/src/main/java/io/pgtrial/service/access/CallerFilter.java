@@ -33,11 +33,17 @@ final class CallerFilter extends OncePerRequestFilter {
 
   private final Tokens tokens;
   private final Sessions sessions;
+  private final CiTokens ciTokens;
   private final RequestRate rate;
   private final HandlerExceptionResolver problems;
 
   CallerFilter(
-      Tokens tokens, Sessions sessions, RequestRate rate, HandlerExceptionResolver problems) {
+      Tokens tokens,
+      Sessions sessions,
+      CiTokens ciTokens,
+      RequestRate rate,
+      HandlerExceptionResolver problems) {
+    this.ciTokens = ciTokens;
     this.tokens = tokens;
     this.sessions = sessions;
     this.rate = rate;
@@ -67,7 +73,7 @@ final class CallerFilter extends OncePerRequestFilter {
 
   private Optional<Caller> identify(HttpServletRequest request) {
     try {
-      return tokenSha256(request).map(tokens::owner);
+      return owner(request);
     } catch (Refusal refusal) {
       request.setAttribute(REFUSAL, refusal);
       return Optional.empty();
@@ -83,14 +89,17 @@ final class CallerFilter extends OncePerRequestFilter {
   }
 
   /** The API has no CSRF protection, so there a cookie may only read. */
-  private Optional<String> tokenSha256(HttpServletRequest request) {
+  private Optional<Caller> owner(HttpServletRequest request) {
     Matcher bearer =
         BEARER.matcher(requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), ""));
     if (bearer.matches()) {
-      return Optional.of(Secrets.sha256(bearer.group(1)));
+      return Optional.of(
+          ciTokens.mayBeOne(bearer.group(1))
+              ? ciTokens.owner(bearer.group(1), request)
+              : tokens.owner(Secrets.sha256(bearer.group(1))));
     }
     return Optional.ofNullable(WebUtils.getCookie(request, Sessions.COOKIE))
         .filter(_ -> Routes.isForAPage(request) || request.getMethod().equals("GET"))
-        .flatMap(cookie -> sessions.token(cookie.getValue(), false));
+        .flatMap(cookie -> sessions.owner(cookie.getValue()));
   }
 }

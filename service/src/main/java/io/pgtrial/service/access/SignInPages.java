@@ -6,13 +6,13 @@ import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Routes;
+import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.ResponseCookie;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.CookieValue;
@@ -26,13 +26,25 @@ import org.springframework.web.bind.annotation.RestController;
 public class SignInPages {
   static final String PATH = "/sign-in";
 
-  /** The page to go on to, and why the last try failed. */
-  public record Form(String next, @Nullable String error) {}
+  private static final Map<String, String> PROVIDER_REFUSALS =
+      Map.of(
+          "no-role",
+          "the provider knows you, but none of your groups has a role here; ask an admin",
+          "provider",
+          "signing in through the provider failed; try again, or ask an admin to read the service's log");
+
+  /**
+   * The page to go on to, why the last try failed, and the path that begins a sign-in through the
+   * provider if there is one.
+   */
+  public record Form(String next, @Nullable String error, @Nullable String provider) {}
 
   private final Tokens tokens;
   private final Sessions sessions;
+  private final OidcConfig oidc;
 
-  SignInPages(Tokens tokens, Sessions sessions) {
+  SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
+    this.oidc = oidc;
     this.tokens = tokens;
     this.sessions = sessions;
   }
@@ -40,71 +52,72 @@ public class SignInPages {
   @PostMapping(Routes.PREFIX + "/sign-in-links")
   @ResponseStatus(HttpStatus.CREATED)
   SignInLink link(@AuthenticationPrincipal Caller caller) {
+    caller.storedToken("make a sign-in link");
     return new SignInLink(
         PATH + "?code=" + sessions.open(caller, true), Instant.now().plus(Sessions.LINK_LIFE));
   }
 
   @GetMapping(PATH)
-  ResponseEntity<String> form(
-      @RequestParam(defaultValue = "/runs") String next, @RequestParam @Nullable String code) {
+  ResponseEntity<String> page(
+      @RequestParam(defaultValue = "/runs") String next,
+      @RequestParam @Nullable String code,
+      @RequestParam(defaultValue = "") String refused,
+      HttpServletResponse response) {
     if (code == null) {
-      return Html.page("signIn", "Sign in", new Form(next, null));
+      return Html.page("signIn", "Sign in", form(next, PROVIDER_REFUSALS.get(refused)));
     }
     return signIn(
         next,
+        response,
         () ->
             sessions
-                .token(code, true)
+                .redeem(code)
                 .orElseThrow(
                     () ->
                         new Refusal(
                             HttpStatus.UNAUTHORIZED,
-                            "this link has expired; pgtrial sign-in prints a new one")));
+                            "this link has been used, or has expired; pgtrial sign-in prints a new one")));
   }
 
   @PostMapping(PATH)
   ResponseEntity<String> withToken(
       @RequestParam(defaultValue = "/runs") String next,
-      @RequestParam(defaultValue = "") String token) {
-    return signIn(next, () -> Secrets.sha256(token.strip()));
+      @RequestParam(defaultValue = "") String token,
+      HttpServletResponse response) {
+    return signIn(next, response, () -> Secrets.sha256(token.strip()));
   }
 
   @PostMapping("/sign-out")
   ResponseEntity<String> signOut(
-      @CookieValue(name = Sessions.COOKIE, defaultValue = "") String session) {
+      @CookieValue(name = Sessions.COOKIE, defaultValue = "") String session,
+      HttpServletResponse response) {
     sessions.close(session);
-    return withCookie(PATH, "", Duration.ZERO);
+    Cookies.set(Html.request(), response, Sessions.COOKIE, "", Duration.ZERO);
+    return Html.seeOther(PATH);
   }
 
-  private ResponseEntity<String> signIn(String next, Supplier<String> tokenSha256) {
+  private ResponseEntity<String> signIn(
+      String next, HttpServletResponse response, Supplier<String> tokenSha256) {
     try {
       Caller caller = tokens.owner(tokenSha256.get());
       if (caller.role() == Role.AGENT) {
         throw new Refusal(HttpStatus.FORBIDDEN, "an agent's token cannot sign in");
       }
-      // Only a path of this service, or the form could send someone elsewhere.
-      return withCookie(
-          next.matches("/\\w[\\w/?&=%.+*:-]*") ? next : "/runs",
-          sessions.open(caller, false),
-          Sessions.LIFE);
+      Cookies.set(
+          Html.request(), response, Sessions.COOKIE, sessions.open(caller, false), Sessions.LIFE);
+      return Html.seeOther(safe(next));
     } catch (Refusal refusal) {
       return Html.page(
-          HttpStatus.UNAUTHORIZED, "signIn", "Sign in", new Form(next, refusal.getMessage()));
+          HttpStatus.UNAUTHORIZED, "signIn", "Sign in", form(next, refusal.getMessage()));
     }
   }
 
-  private static ResponseEntity<String> withCookie(String path, String session, Duration life) {
-    ResponseCookie cookie =
-        ResponseCookie.from(Sessions.COOKIE, session)
-            .httpOnly(true)
-            .sameSite("Lax")
-            .secure(Html.request().isSecure())
-            .path("/")
-            .maxAge(life)
-            .build();
-    return ResponseEntity.status(HttpStatus.SEE_OTHER)
-        .header(HttpHeaders.LOCATION, path)
-        .header(HttpHeaders.SET_COOKIE, cookie.toString())
-        .build();
+  /** Only a path of this service is followed, or a link could send someone elsewhere. */
+  static String safe(String next) {
+    return next.matches("/\\w[\\w/?&=%.+*:-]*") ? next : "/runs";
+  }
+
+  private Form form(String next, @Nullable String error) {
+    return new Form(next, error, oidc.signIn() == null ? null : ProviderSignIn.START);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.pgtrial.api.plan.Against;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Rounds;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -125,6 +127,31 @@ public final class Analysis {
         .toList();
   }
 
+  /**
+   * The gates that judge a result against the earlier values of its series, which the function
+   * finds.
+   */
+  public List<GateResult> gatesAgainstHistory(BiFunction<TrialSet, Against, List<Double>> earlier) {
+    return plan.gates().stream()
+        .filter(gate -> gate.against() != null)
+        .flatMap(
+            gate ->
+                trialSets().stream()
+                    .filter(
+                        set ->
+                            set.isOf(gate.scenario())
+                                && set.variant().equals(gate.variant().name()))
+                    .map(
+                        set ->
+                            new HistoryGate(
+                                    gate,
+                                    set,
+                                    earlier.apply(set, requireNonNull(gate.against())),
+                                    Speedup.ERROR / ((double) plan.gates().size() * hosts))
+                                .result()))
+        .toList();
+  }
+
   /** The verdicts of all queries and of the scripts of all mixes, worst first. */
   public List<StatementResult> statements() {
     return scenarios.stream()
@@ -193,7 +220,11 @@ public final class Analysis {
   private Stream<GateJudge> judges(List<TrialSet> scenario) {
     double error = error(scenario);
     return plan.gates().stream()
-        .filter(gate -> scenario.getFirst().isOf(gate.scenario()) && !StatementGate.judges(gate))
+        .filter(
+            gate ->
+                scenario.getFirst().isOf(gate.scenario())
+                    && !StatementGate.judges(gate)
+                    && gate.against() == null)
         .map(
             gate ->
                 new GateJudge(

@@ -1,24 +1,26 @@
 package io.pgtrial.service.comparisons;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Groups;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.RowChart;
 import io.pgtrial.service.html.Html;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -27,21 +29,49 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** 17 against 18, over every run in the warehouse. */
 @RestController
-class VersionPages {
+public class VersionPages {
   private static final int LATEST = 2000;
   private static final List<String> METHODS = List.of("sync", "worker", "io_uring");
 
-  /** A comparison, turned so that 17 is its baseline. */
-  private record Found(
-      String workload,
-      String scenario,
-      boolean emulated,
+  /**
+   * A variant on 18 against one on 17, whichever was the baseline.
+   *
+   * @param low absent, like {@code high}, where both were compared with a third
+   * @param tuned the settings other than {@code io_method} that the plan gave only one side; empty
+   *     if the two are alike
+   */
+  public record Found(
+      UUID runId,
+      String runName,
+      String host,
+      String title,
       String storage,
       String ioMethod,
-      String host,
-      String runName,
+      boolean emulated,
       double speedup,
-      String verdict) {}
+      @Nullable Double low,
+      @Nullable Double high,
+      String verdict,
+      String tuned) {
+    boolean counts() {
+      return tuned.isEmpty();
+    }
+
+    public String figures() {
+      return Figures.ratio(speedup)
+          + "x"
+          + (low == null || high == null
+              ? ""
+              : " (%s to %s)".formatted(Figures.ratio(low), Figures.ratio(high)))
+          + ", "
+          + verdict
+          + (counts() ? "" : "; left out of the mean, since the sides differed in " + tuned);
+    }
+  }
+
+  public record Section(RowChart chart, List<Found> comparisons) {}
+
+  public record Overview(String answer, List<Section> sections) {}
 
   private final JdbcClient jdbc;
 
@@ -52,31 +82,44 @@ class VersionPages {
   @GetMapping("/versions")
   ResponseEntity<String> page() {
     List<Found> found =
-        jdbc.sql(
-                """
-                SELECT workload, scenario, emulated IS NOT NULL AS emulated, coalesce('emulated ' || emulated, host_labels ->> 'storage', 'unlabelled storage') AS storage, host, run_name,
-                       CASE WHEN turned THEN baseline_io_method ELSE variant_io_method END AS io_method,
-                       CASE WHEN turned THEN 1 / speedup ELSE speedup END AS speedup,
-                       CASE WHEN turned AND verdict = 'better' THEN 'worse'
-                            WHEN turned AND verdict = 'worse' THEN 'better' ELSE verdict END AS verdict
-                FROM warehouse.version_comparison, LATERAL (SELECT baseline_pg_major = 18) AS direction (turned)
-                WHERE (baseline_pg_major, variant_pg_major) IN ((17, 18), (18, 17)) AND speedup IS NOT NULL AND emulated IS NOT DISTINCT FROM baseline_emulated
-                ORDER BY ended_at DESC LIMIT ?
-                """)
+        jdbc.sql("SELECT * FROM warehouse.upgrade_comparisons ORDER BY ended_at DESC LIMIT ?")
             .param(LATEST)
             .query(DataClassRowMapper.newInstance(Found.class))
             .list();
-    List<RowChart> charts = new ArrayList<>();
-    found.stream()
-        .collect(
-            groupingBy(
-                each ->
-                    Scenario.title(each.workload(), Scenario.without(each.scenario(), "disk"))
-                        + (each.emulated() ? ", on emulated hardware" : ""),
-                TreeMap::new,
-                toList()))
-        .forEach((workload, comparisons) -> charts.add(chart(workload, comparisons)));
-    return Html.page("versions", "17 against 18", charts);
+    List<Section> sections =
+        found.stream()
+            .collect(
+                groupingBy(
+                    each -> each.title() + (each.emulated() ? ", on emulated hardware" : ""),
+                    TreeMap::new,
+                    toList()))
+            .entrySet()
+            .stream()
+            .map(
+                workload ->
+                    new Section(chart(workload.getKey(), workload.getValue()), workload.getValue()))
+            .toList();
+    return Html.page("versions", "17 against 18", new Overview(answer(found), sections));
+  }
+
+  private static String answer(List<Found> found) {
+    Map<String, Long> verdicts =
+        found.stream()
+            .filter(each -> each.counts() && !each.emulated())
+            .collect(groupingBy(Found::verdict, counting()));
+    long all = verdicts.values().stream().mapToLong(Long::longValue).sum();
+    long better = verdicts.getOrDefault("better", 0L);
+    long worse = verdicts.getOrDefault("worse", 0L);
+    long equivalent = verdicts.getOrDefault("equivalent", 0L);
+    return all == 0
+        ? "No run has compared 17 and 18 on real hardware with the same settings."
+        : "Of %s on real hardware, 18 was better than 17 in %s, worse in %s and equivalent in %s; %s had no verdict."
+            .formatted(
+                Figures.count(all, "comparison"),
+                better,
+                worse,
+                equivalent,
+                all - better - worse - equivalent);
   }
 
   private static RowChart chart(String workload, List<Found> comparisons) {
@@ -93,37 +136,54 @@ class VersionPages {
         Axis.logarithmic(
             "times as good on 18 as on 17",
             DoubleStream.concat(
-                DoubleStream.of(0.9, 1.1), comparisons.stream().mapToDouble(Found::speedup)));
+                DoubleStream.of(0.9, 1.1),
+                comparisons.stream().filter(Found::counts).mapToDouble(Found::speedup)));
     return new RowChart(workload, axis, new RowChart.Band(1, 1, 1), rows, List.of());
   }
 
-  private static RowChart.Row row(List<Found> same) {
-    Found first = same.getFirst();
-    double mean = StatUtils.geometricMean(same.stream().mapToDouble(Found::speedup).toArray());
+  /** The latest comparison's interval is drawn. */
+  private static RowChart.Row row(List<Found> all) {
+    Found first = all.getFirst();
+    Key key =
+        Key.numbered(
+            first.ioMethod() + " on " + first.storage(), 1 + METHODS.indexOf(first.ioMethod()));
+    List<Found> alike = all.stream().filter(Found::counts).toList();
+    if (alike.isEmpty()) {
+      return new RowChart.Row(
+          key, List.of(), List.of(), "only runs whose sides differ in settings");
+    }
+    double mean = StatUtils.geometricMean(alike.stream().mapToDouble(Found::speedup).toArray());
     Stream<RowChart.Dot> each =
-        same.stream()
+        alike.stream()
             .map(
                 one ->
                     new RowChart.Dot(
                         one.speedup(),
                         true,
-                        "%s on %s: %sx, %s"
-                            .formatted(
-                                one.runName(),
-                                one.host(),
-                                Figures.ratio(one.speedup()),
-                                one.verdict())));
+                        "%s on %s: %s".formatted(one.runName(), one.host(), one.figures())));
     String verdicts =
-        same.stream()
+        alike.stream()
             .collect(groupingBy(Found::verdict, TreeMap::new, counting()))
             .entrySet()
             .stream()
             .map(count -> count.getValue() + " " + count.getKey())
             .collect(joining(", "));
+    List<RowChart.Span> interval =
+        alike.stream()
+            .filter(one -> one.low() != null && one.high() != null)
+            .limit(1)
+            .map(
+                one ->
+                    new RowChart.Span(
+                        requireNonNull(one.low()),
+                        requireNonNull(one.high()),
+                        key.colour(),
+                        true,
+                        "the latest: " + one.figures()))
+            .toList();
     return new RowChart.Row(
-        Key.numbered(
-            first.ioMethod() + " on " + first.storage(), 1 + METHODS.indexOf(first.ioMethod())),
-        List.of(),
+        key,
+        interval,
         Stream.concat(each, Stream.of(new RowChart.Dot(mean, false, "the geometric mean")))
             .toList(),
         Figures.ratio(mean) + "x\n" + verdicts);

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 public class HistoryPages {
   private static final int SERIES_ON_A_PAGE = 20;
-  private static final int POINTS = 200;
+  public static final int POINTS = 200;
   private static final int DATES_ON_THE_AXIS = 3;
 
   /** The filter's fields are as they were typed. */
@@ -47,7 +47,11 @@ public class HistoryPages {
                 + HistoryWording.remarks(history.metric(), point);
         drawn.add(
             new LineChart.Point(
-                drawn.size(), point.value(), point.excluded(), title, "/runs/" + point.runId()));
+                drawn.size(),
+                point.value(),
+                point.excluded(),
+                title,
+                Frame.link("/runs/" + point.runId())));
       }
       List<String> variants = series.items().stream().map(History::variant).distinct().toList();
       Key key = Key.numbered(history.variant(), variants.indexOf(history.variant()));
@@ -89,7 +93,7 @@ public class HistoryPages {
             null,
             null,
             null,
-            Parameters.typedLabel(label),
+            Parameters.typedLabels(label),
             POINTS);
     return Html.page(
         "history",

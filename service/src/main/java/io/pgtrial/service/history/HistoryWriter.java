@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.history.History;
+import io.pgtrial.api.plan.Against;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
@@ -55,7 +56,7 @@ public class HistoryWriter {
                 plan == null
                     ? null
                     : PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()));
-        long id = seriesId(name, set, requireNonNullElse(evidence.dataset(), ""));
+        long id = seriesId(name, set);
         jdbc.sql(
                 "INSERT INTO warehouse.points (series_id, run_id, measured_at, value, trials, circumstances) VALUES (?, ?, ?, ?, ?, ?::jsonb)")
             .params(
@@ -70,6 +71,23 @@ public class HistoryWriter {
         findChanges(id);
       }
     }
+  }
+
+  /**
+   * The latest values of the series that the set is about to join, from runs that are not excluded.
+   */
+  public List<Double> earlierValues(String plan, TrialSet set, Against against) {
+    return set.valid().isEmpty()
+        ? List.of()
+        : jdbc.sql(
+"""
+SELECT value FROM warehouse.series JOIN warehouse.points p USING (series_id) JOIN control.runs r USING (run_id)
+WHERE sha256 = ? AND NOT r.excluded AND r.labels @> ?::jsonb
+ORDER BY measured_at DESC, p.position DESC LIMIT ?
+""")
+            .params(seriesHash(plan, set), Json.write(against.labels()), against.last())
+            .query((row, _) -> row.getDouble(1))
+            .list();
   }
 
   /** After a run has been excluded, or included again. */
@@ -99,17 +117,7 @@ public class HistoryWriter {
         .query(_ -> {});
   }
 
-  private long seriesId(String plan, TrialSet set, String datasetVersion) {
-    List<String> key =
-        List.of(
-            plan,
-            set.workload(),
-            set.scenario(),
-            set.variant(),
-            set.host(),
-            datasetVersion,
-            set.metric().toString());
-    // The names together can be too long for an index, so their hash is the key.
+  private long seriesId(String plan, TrialSet set) {
     return jdbc.sql(
             """
             INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric, interleaved, emulated)
@@ -117,16 +125,32 @@ public class HistoryWriter {
             ON CONFLICT (sha256) DO UPDATE SET plan = excluded.plan
             RETURNING series_id
             """)
-        .param(
-            Secrets.sha256(
-                Json.write(key)
-                    + (set.hasSlicedTrial() ? " interleaved" : "")
-                    + (set.emulated() == null ? "" : " emulating " + set.emulated())))
-        .params(key)
+        .param(seriesHash(plan, set))
+        .params(seriesNames(plan, set))
         .param(set.hasSlicedTrial())
         .param(set.emulated())
         .query(Long.class)
         .single();
+  }
+
+  /** The names together can be too long for an index, so their hash is a series' key. */
+  private static String seriesHash(String plan, TrialSet set) {
+    return Secrets.sha256(
+        Json.write(seriesNames(plan, set))
+            + (set.hasSlicedTrial() ? " interleaved" : "")
+            + (set.emulated() == null ? "" : " emulating " + set.emulated()));
+  }
+
+  /** The set must have a valid trial. */
+  private static List<String> seriesNames(String plan, TrialSet set) {
+    return List.of(
+        plan,
+        set.workload(),
+        set.scenario(),
+        set.variant(),
+        set.host(),
+        requireNonNullElse(set.valid().getFirst().evidence().dataset(), ""),
+        set.metric().toString());
   }
 
   /**

@@ -32,14 +32,21 @@ public record Frame(
           Map.entry("/versions", "17 against 18"),
           Map.entry("/history", "History"),
           Map.entry("/capacity", "Capacity"),
+          Map.entry("/schedules", "Schedules"),
+          Map.entry("/channels", "Channels"),
           Map.entry("/agents", "Agents"));
 
   public static String time(@Nullable Instant instant) {
     return instant == null ? "" : TIME.format(instant);
   }
 
-  /** A link to a page with these parameters, less the empty ones. */
+  /** A link to a page, under the prefix that a proxy may have given the current request. */
   public static String link(String path, String... namesAndValues) {
+    return Html.request().getContextPath() + pathWith(path, namesAndValues);
+  }
+
+  /** A path with these parameters, less the empty ones. */
+  public static String pathWith(String path, String... namesAndValues) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     for (int index = 0; index < namesAndValues.length; index += 2) {
       if (!namesAndValues[index + 1].isEmpty()) {
@@ -52,6 +59,22 @@ public record Frame(
 
   public boolean maySubmit() {
     return visitor != null && visitor.maySubmit();
+  }
+
+  /** Why the visitor may not start a run, if that is so. */
+  public @Nullable String whyNotToSubmit() {
+    return maySubmit() ? null : "Your role is viewer, and this needs a submitter.";
+  }
+
+  /** Why the visitor may not change what that name owns, if that is so. */
+  public @Nullable String whyNotToChange(String owner) {
+    return isAdmin() || (visitor != null && visitor.maySubmit() && visitor.name().equals(owner))
+        ? null
+        : "Only " + owner + " or an admin may do this.";
+  }
+
+  public @Nullable String whyNotToAdminister() {
+    return isAdmin() ? null : "Only an admin may do this.";
   }
 
   public boolean isAdmin() {

@@ -46,7 +46,13 @@ public final class Html {
         request.getAttribute(CsrfToken.class.getName()) instanceof CsrfToken token
             ? token.getToken()
             : "";
-    Frame frame = new Frame(title, request.getRequestURI(), visitor(), csrfToken, false);
+    Frame frame =
+        new Frame(
+            title,
+            request.getRequestURI().substring(request.getContextPath().length()),
+            visitor(),
+            csrfToken,
+            false);
     return ResponseEntity.status(status)
         .contentType(TYPE)
         .header("Content-Security-Policy", POLICY)
@@ -60,7 +66,9 @@ public final class Html {
 
   /** After a form, so that reloading does not send it again. */
   public static ResponseEntity<String> seeOther(String path) {
-    return ResponseEntity.status(HttpStatus.SEE_OTHER).header(HttpHeaders.LOCATION, path).build();
+    return ResponseEntity.status(HttpStatus.SEE_OTHER)
+        .header(HttpHeaders.LOCATION, Frame.link(path))
+        .build();
   }
 
   public static HttpServletRequest request() {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -60,6 +61,7 @@ class RunCloser implements DisposableBean {
   private final Settlement settlement;
   private final RunStopper stopper;
   private final TrialWriter trials;
+  private final ApplicationEventPublisher events;
   private final ThreadFactory threads =
       Thread.ofPlatform().name("settlement-", 1).daemon().factory();
   private final ExecutorService smallRuns = Executors.newFixedThreadPool(2, threads);
@@ -74,7 +76,9 @@ class RunCloser implements DisposableBean {
       Assignments assignments,
       Settlement settlement,
       RunStopper stopper,
-      TrialWriter trials) {
+      TrialWriter trials,
+      ApplicationEventPublisher events) {
+    this.events = events;
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.assignments = assignments;
@@ -195,13 +199,18 @@ class RunCloser implements DisposableBean {
   }
 
   private void store(UUID run, Conclusion conclusion) {
-    jdbc.sql(
-            "UPDATE control.runs SET ended_at = clock_timestamp(), end_status = ?, outcome = ?, reason = ? WHERE run_id = ?")
-        .param(conclusion.status().toString())
-        .param(conclusion.outcome().toString())
-        .param(conclusion.reason())
-        .param(run)
-        .update();
+    boolean notifies =
+        jdbc.sql(
+                "UPDATE control.runs SET ended_at = clock_timestamp(), end_status = ?, outcome = ?, reason = ? WHERE run_id = ? RETURNING notifies")
+            .param(conclusion.status().toString())
+            .param(conclusion.outcome().toString())
+            .param(conclusion.reason())
+            .param(run)
+            .query(Boolean.class)
+            .single();
+    if (notifies) {
+      events.publishEvent(new RunEnded(run));
+    }
     log.info("run {} ended: {}, {}", run, conclusion.status(), conclusion.outcome());
   }
 }

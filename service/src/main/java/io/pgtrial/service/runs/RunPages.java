@@ -4,19 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.document.Bounds;
+import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.web.Paging;
 import io.pgtrial.service.web.Parameters;
 import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Turns;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,7 +37,8 @@ public class RunPages {
   private static final int PAGE_SIZE = 50;
 
   /** The filter's fields are as they were typed. */
-  public record Listing(Page<Run> runs, String label, String status, String since) {
+  public record Listing(
+      Page<Run> runs, Set<UUID> gated, String label, String status, String since) {
     public boolean isFiltered() {
       return !(label + status + since).isEmpty();
     }
@@ -38,6 +46,9 @@ public class RunPages {
 
   /** A plan being written, and all that is wrong with it. */
   public record Draft(String plan, List<InputError> errors) {}
+
+  public static final List<String> BADGES =
+      List.of("queued", "running", "completed", "failed", "inconclusive", "error", "cancelled");
 
   public static final List<String> EXAMPLES =
       List.of("quickstart", "upgrade-explained", "tuning", "capacity/plan");
@@ -57,14 +68,11 @@ public class RunPages {
       @RequestParam(defaultValue = "") String since,
       @RequestParam @Nullable String cursor) {
     RunFilter filter =
-        RunFilter.parse(
-            Parameters.typedLabel(label),
-            status.isEmpty() ? null : status,
-            since.isEmpty() ? null : since);
+        RunFilter.parse(Parameters.typedLabels(label), null, since.isEmpty() ? null : since)
+            .withBadge(status.isEmpty() ? null : status);
+    Page<Run> page = runs.list(filter, Paging.of(cursor, PAGE_SIZE));
     return Html.page(
-        "runs",
-        "Runs",
-        new Listing(runs.list(filter, Paging.of(cursor, PAGE_SIZE)), label, status, since));
+        "runs", "Runs", new Listing(page, runs.gatedAmong(page.items()), label, status, since));
   }
 
   @GetMapping("/runs/new")
@@ -76,20 +84,29 @@ public class RunPages {
     }
     String plan =
         from != null
-            ? runs.planText(runs.get(from).id())
+            ? Turns.DOCUMENTS.during(() -> Documents.toYaml(runs.planText(runs.get(from).id())))
             : new ClassPathResource("examples/" + example + ".yaml")
                 .getContentAsString(UTF_8)
                 .replaceFirst("^# yaml-language-server.*\n#\n", "");
     return Html.page("newRun", "New run", new Draft(plan, List.of()));
   }
 
+  /** Each form has a key of its own, so a double click starts one run. */
   @PostMapping("/runs")
   ResponseEntity<String> submit(
-      @AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "") String plan) {
+      @AuthenticationPrincipal Caller caller,
+      @RequestParam(defaultValue = "") String plan,
+      @RequestParam @Nullable UUID key) {
     // A browser sends every line's end as CRLF.
     String text = plan.replace("\r\n", "\n");
+    if (text.length() > Bounds.MAX_BYTES) {
+      throw new Refusal(
+          HttpStatus.CONTENT_TOO_LARGE, "a plan has at most " + (Bounds.MAX_BYTES >> 20) + " MiB");
+    }
     try {
-      return Html.seeOther("/runs/" + runs.submit(text, null, caller).id());
+      return Html.seeOther(
+          "/runs/"
+              + runs.submit(text, key == null ? null : Secrets.sha256(key + text), caller).id());
     } catch (InvalidDocument invalid) {
       return Html.page("newRun", "New run", new Draft(text, invalid.errors()));
     } catch (Refusal refusal) {
@@ -102,8 +119,11 @@ public class RunPages {
   }
 
   @PostMapping("/runs/{id}/again")
-  ResponseEntity<String> again(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
-    return submit(caller, runs.planText(runs.get(id).id()));
+  ResponseEntity<String> again(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @RequestParam @Nullable UUID key) {
+    return submit(caller, runs.planText(runs.get(id).id()), key);
   }
 
   @PostMapping("/runs/{id}/cancel")
@@ -111,6 +131,15 @@ public class RunPages {
       throws InterruptedException {
     caller.requireToOwn(runs.get(id));
     closer.cancel(id);
+    return Html.seeOther("/runs/" + id);
+  }
+
+  @PostMapping("/runs/{id}/exclusion")
+  ResponseEntity<String> exclude(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @RequestParam boolean excluded) {
+    runs.annotate(id, new Annotation(null, excluded), caller);
     return Html.seeOther("/runs/" + id);
   }
 }

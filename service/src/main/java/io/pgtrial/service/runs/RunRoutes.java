@@ -7,6 +7,7 @@ import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.html.Frame;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.web.Bodies;
@@ -71,7 +72,8 @@ class RunRoutes {
       throw Refusal.badRequest("an Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters");
     }
     Run run = runs.submit(Bodies.text(body), key, caller);
-    return ResponseEntity.created(URI.create(Routes.PREFIX + "/runs/" + run.id())).body(run);
+    return ResponseEntity.created(URI.create(Frame.link(Routes.PREFIX + "/runs/" + run.id())))
+        .body(run);
   }
 
   @GetMapping("/runs")
@@ -121,6 +123,8 @@ class RunRoutes {
       throws InterruptedException {
     UUID known = runs.get(id).id();
     response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+    // Otherwise nginx holds the events back until its buffer is full.
+    response.setHeader("X-Accel-Buffering", "no");
     try {
       new RunEvents(runs, trials, samples, known, lastEventId, response.getOutputStream())
           .streamUntilTheEnd(polls);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.internal.plan.Submissions;
+import io.pgtrial.api.plan.Notify;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
@@ -20,6 +21,7 @@ import io.pgtrial.service.web.Refusal;
 import io.pgtrial.service.web.Turns;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -80,11 +82,34 @@ public class Runs {
 
   /** Parsing comes before the transaction, so that it holds no connection. */
   public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
-    Plan plan = Turns.DOCUMENTS.during(() -> Submissions.parse(planText));
-    return transaction.execute(_ -> enqueue(plan, planText, idempotencyKey, caller));
+    Plan plan = check(planText);
+    return transaction.execute(_ -> enqueue(plan, planText, idempotencyKey, caller.name()));
   }
 
-  private Run enqueue(Plan plan, String planText, @Nullable String idempotencyKey, Caller caller) {
+  /**
+   * Refuses a plan that is not valid, or that names an unknown channel. Call it outside a
+   * transaction.
+   */
+  public Plan check(String planText) {
+    Plan plan = Turns.DOCUMENTS.during(() -> Submissions.parse(planText));
+    for (Notify notify : plan.notifications()) {
+      if (jdbc.sql("SELECT 1 FROM control.channels WHERE name = ?")
+          .param(notify.channel())
+          .query(Integer.class)
+          .optional()
+          .isEmpty()) {
+        throw Refusal.badRequest(
+            "notify: there is no channel named \""
+                + notify.channel()
+                + "\". An admin makes one with pgtrial channel set.");
+      }
+    }
+    return plan;
+  }
+
+  /** Queues a plan that {@link #check} has passed. The caller holds a transaction. */
+  public Run enqueue(
+      Plan plan, String planText, @Nullable String idempotencyKey, String submitter) {
     Optional<UUID> created =
         jdbc.sql(
                 """
@@ -100,23 +125,24 @@ public class Runs {
                 requireNonNullElse(
                     plan.seed(), ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE)))
             .param(plan.margin())
-            .param(caller.name())
+            .param(submitter)
             .param(idempotencyKey)
             .param(plan.timeout() == null ? null : plan.timeout().toMillis())
             .query(UUID.class)
             .optional();
     if (created.isEmpty()) {
-      return get(submittedBefore(planText, requireNonNull(idempotencyKey), caller));
+      return get(submittedBefore(planText, requireNonNull(idempotencyKey), submitter));
     }
     Placement placement = agents.place(plan);
-    jdbc.sql("UPDATE control.runs SET trials_total = ?, notes = ? WHERE run_id = ?")
+    jdbc.sql("UPDATE control.runs SET trials_total = ?, notes = ?, notifies = ? WHERE run_id = ?")
         .params(
             plan.trialCount() * placement.requirements().size(),
             placement.notes().toArray(String[]::new),
+            !plan.notifications().isEmpty(),
             created.get())
         .update();
-    assignments.enqueue(created.get(), caller.name(), placement);
-    log.info("run {} ({}) is queued for {}", created.get(), plan.name(), caller.name());
+    assignments.enqueue(created.get(), submitter, placement);
+    log.info("run {} ({}) is queued for {}", created.get(), plan.name(), submitter);
     return get(created.get());
   }
 
@@ -136,6 +162,7 @@ public class Runs {
                     WHERE r.position < :before
                       AND r.labels @> :labels::jsonb
                       AND (:status::text IS NULL OR r.status = :status)
+                      AND (:badge::text IS NULL OR :badge IN (r.status, r.outcome))
                       AND (:since::timestamptz IS NULL OR r.submitted_at >= :since::timestamptz)
                     ORDER BY r.position DESC
                     LIMIT :rows
@@ -144,8 +171,18 @@ public class Runs {
             .param("labels", Json.write(filter.labels()))
             .param("status", filter.status() == null ? null : filter.status().toString())
             .param("since", filter.since() == null ? null : filter.since().toString())
+            .param("badge", filter.badge())
             .param("rows", paging.rowsToFetch())
             .query(JsonRows.positioned(Run.class))
+            .list());
+  }
+
+  /** Those of the runs that were judged by a gate. */
+  Set<UUID> gatedAmong(List<Run> runs) {
+    return Set.copyOf(
+        jdbc.sql("SELECT DISTINCT run_id FROM warehouse.gates WHERE run_id = ANY (?)")
+            .param(runs.stream().map(Run::id).toArray(UUID[]::new))
+            .query((row, _) -> row.getObject(1, UUID.class))
             .list());
   }
 
@@ -201,10 +238,10 @@ public class Runs {
         .list();
   }
 
-  private UUID submittedBefore(String planText, String idempotencyKey, Caller caller) {
+  private UUID submittedBefore(String planText, String idempotencyKey, String submitter) {
     return jdbc.sql(
             "SELECT run_id FROM control.runs WHERE submitted_by = ? AND idempotency_key = ? AND plan = ?")
-        .params(caller.name(), idempotencyKey, planText)
+        .params(submitter, idempotencyKey, planText)
         .query(UUID.class)
         .optional()
         .orElseThrow(

@@ -89,7 +89,14 @@ class Settlement {
     List<Trial> all =
         trials.of(run).stream().filter(trial -> hosts.containsKey(trial.host())).toList();
     Analysis analysis = new Analysis(plan, endings.size(), all, trials::inDetail);
-    List<GateResult> gates = analysis.gates();
+    List<GateResult> gates =
+        Stream.concat(
+                analysis.gates().stream(),
+                analysis
+                    .gatesAgainstHistory(
+                        (set, against) -> history.earlierValues(plan.name(), set, against))
+                    .stream())
+            .toList();
     List<TrialSet> withSearches =
         Stream.concat(
                 analysis.trialSets().stream(),

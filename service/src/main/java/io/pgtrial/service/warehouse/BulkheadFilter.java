@@ -37,7 +37,7 @@ class BulkheadFilter extends OncePerRequestFilter {
    * A probe that failed because users were busy would take the replica away from its agents too.
    */
   private static Bulkhead bulkheadOf(HttpServletRequest request) {
-    if (Routes.isAHeartbeat(request) || request.getRequestURI().startsWith("/actuator/health")) {
+    if (Routes.isAHeartbeat(request) || Routes.pathOf(request).startsWith("/actuator/health")) {
       return Bulkhead.LEASES;
     }
     return Routes.isForAnAgent(request) ? Bulkhead.AGENTS : Bulkhead.USERS;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads query parameters. */
 public final class Parameters {
@@ -48,10 +49,18 @@ public final class Parameters {
   }
 
   /**
-   * A label from a form, where people write key=value as on the command line. None if it is empty.
+   * Labels from a form, where people write key=value or key: value, with commas or spaces between
+   * several.
    */
-  public static Map<String, String> typedLabel(String text) {
-    return labels(text.isBlank() ? List.of() : List.of(text.strip().replaceFirst("[=:]", ":")));
+  public static Map<String, String> typedLabels(String text) {
+    return labels(
+        text.isBlank()
+            ? List.of()
+            : Stream.of(
+                    text.strip()
+                        .split("(?<![=:,\\s])(\\s*,\\s*|\\s+)(?=[\\w./-]+\\s*(=|:\\s))", -1))
+                .map(label -> label.replaceFirst("\\s*[=:]\\s*", ":"))
+                .toList());
   }
 
   private static Map<String, String> labels(List<String> given) {

@@ -12,17 +12,22 @@ public final class Routes {
 
   private Routes() {}
 
+  /** The path without any prefix that a proxy has put before it. */
+  public static String pathOf(HttpServletRequest request) {
+    return request.getRequestURI().substring(request.getContextPath().length());
+  }
+
   /** Whether a request is a browser's for a page, as against a program's. */
   public static boolean isForAPage(HttpServletRequest request) {
-    return !request.getRequestURI().matches("/(api|actuator)(/.*)?");
+    return !pathOf(request).matches("/(api|actuator)(/.*)?");
   }
 
   /** Whether a request is part of the protocol of enrolled agents. */
   public static boolean isForAnAgent(HttpServletRequest request) {
-    return OF_AGENTS.matcher(request.getRequestURI()).matches();
+    return OF_AGENTS.matcher(pathOf(request)).matches();
   }
 
   public static boolean isAHeartbeat(HttpServletRequest request) {
-    return isForAnAgent(request) && request.getRequestURI().endsWith("/heartbeat");
+    return isForAnAgent(request) && pathOf(request).endsWith("/heartbeat");
   }
 }

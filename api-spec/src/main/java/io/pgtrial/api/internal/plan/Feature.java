@@ -62,7 +62,11 @@ public enum Feature {
   STANDARD_WORKLOADS(
       "an order-entry or analytics workload",
       plan ->
-          plan.scenarios().stream().anyMatch(scenario -> scenario.dataset().generated() != null));
+          plan.scenarios().stream().anyMatch(scenario -> scenario.dataset().generated() != null)),
+  HISTORY_GATES(
+      "a gate against history",
+      plan -> plan.gates().stream().anyMatch(gate -> gate.against() != null)),
+  NOTIFY("the key notify", plan -> !plan.notifications().isEmpty());
 
   private final String use;
 

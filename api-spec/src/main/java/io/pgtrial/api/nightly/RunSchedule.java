@@ -1,0 +1,39 @@
+package io.pgtrial.api.nightly;
+
+import io.pgtrial.api.run.Outcome;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan that is submitted at the times of a cron expression.
+ *
+ * @param owner the name of the token that its runs are submitted as
+ * @param paused why it starts no runs, if that is so
+ * @param firings the latest, newest first
+ */
+public record RunSchedule(
+    String name,
+    String cron,
+    String zone,
+    String plan,
+    String owner,
+    @Nullable String paused,
+    @Nullable Instant nextAt,
+    List<Firing> firings) {
+  /**
+   * What makes or replaces a schedule.
+   *
+   * @param zone absent for UTC
+   */
+  public record Request(String cron, @Nullable String zone, String plan) {}
+
+  /**
+   * A time at which the schedule was due.
+   *
+   * @param skipped why no run was started, if none was
+   */
+  public record Firing(
+      Instant dueAt, @Nullable UUID runId, @Nullable Outcome outcome, @Nullable String skipped) {}
+}

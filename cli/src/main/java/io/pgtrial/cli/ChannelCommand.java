@@ -1,0 +1,86 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.Table;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "channel",
+    description = "Name the places that notifications go to. Needs an admin's token.")
+final class ChannelCommand {
+  @Command(
+      name = "set",
+      description = "Create or replace a channel.",
+      footer = "%nOther users of this host can read a command line, so prefer the variables.")
+  void set(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(
+              names = "--url",
+              required = true,
+              defaultValue = "${env:PGTRIAL_CHANNEL_URL}",
+              paramLabel = "URL",
+              description = "Where to post. Default: PGTRIAL_CHANNEL_URL.")
+          String url,
+      @Option(
+              names = "--format",
+              defaultValue = "json",
+              paramLabel = "FORMAT",
+              description = "One of ${COMPLETION-CANDIDATES}. Default: json.")
+          Channel.Format format,
+      @Option(
+              names = "--secret",
+              defaultValue = "${env:PGTRIAL_CHANNEL_SECRET}",
+              paramLabel = "SECRET",
+              description = "Signs each message. Default: PGTRIAL_CHANNEL_SECRET.")
+          @Nullable String secret,
+      @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    server.call(service -> service.putChannel(name, new Channel.Request(url, format, secret)));
+    System.out.println("A plan can now say notify: [{channel: " + name + "}].");
+  }
+
+  @Command(name = "list", description = "List the channels, each with its latest message.")
+  void list(
+      @Option(names = "--json", description = "Print JSON.") boolean json,
+      @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    List<Channel> channels = server.call(ServiceClient::channels);
+    Table table = new Table("name", "format", "signed", "last message");
+    channels.forEach(
+        each ->
+            table.add(
+                each.name(),
+                each.format().toString(),
+                each.signed() ? "yes" : "no",
+                each.deliveries().isEmpty() ? "" : describe(each.deliveries().getFirst())));
+    System.out.print(json ? Json.pretty(channels) + "\n" : table);
+  }
+
+  @Command(
+      name = "delete",
+      description = "Delete a channel, with any messages that it has not yet taken.")
+  void delete(@Parameters(paramLabel = "NAME") String name, @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      session.address().client().deleteChannel(name);
+    }
+    System.out.println("The channel " + name + " is deleted.");
+  }
+
+  private static String describe(Channel.Delivery delivery) {
+    return Table.time(delivery.createdAt())
+        + ", "
+        + delivery.state()
+        + (delivery.lastError() == null ? "" : ": " + delivery.lastError());
+  }
+}

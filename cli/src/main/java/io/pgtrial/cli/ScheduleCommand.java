@@ -1,0 +1,88 @@
+package io.pgtrial.cli;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.nightly.RunSchedule;
+import io.pgtrial.cli.local.Lifetime;
+import io.pgtrial.cli.local.Session;
+import io.pgtrial.cli.text.Table;
+import io.pgtrial.cli.text.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "schedule", description = "Have the service run plans at set times.")
+final class ScheduleCommand {
+  @Command(
+      name = "set",
+      description =
+          "Create or replace a schedule. Its runs are submitted as this token, and stop when the token does.")
+  void set(
+      @Parameters(index = "0", paramLabel = "NAME") String name,
+      @Parameters(
+              index = "1",
+              paramLabel = "PLAN",
+              description = "A YAML or JSON file. The files that it names are read now.")
+          Path file,
+      @Option(
+              names = "--cron",
+              required = true,
+              paramLabel = "TIMES",
+              description = "Five fields, as in crontab, such as \"0 2 * * *\".")
+          String cron,
+      @Option(
+              names = "--zone",
+              paramLabel = "ZONE",
+              description = "Such as Europe/Berlin. Default: UTC.")
+          @Nullable String zone,
+      @Mixin PlanOverrides overrides,
+      @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    String plan = overrides.load(file).json();
+    RunSchedule schedule =
+        server.call(
+            service -> service.putSchedule(name, new RunSchedule.Request(cron, zone, plan)));
+    System.out.println(
+        "The schedule %s is next due at %s, if a service is running then."
+            .formatted(name, Table.time(schedule.nextAt())));
+  }
+
+  @Command(name = "list", description = "List the schedules, each with its latest firing.")
+  void list(
+      @Option(names = "--json", description = "Print JSON.") boolean json,
+      @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    List<RunSchedule> schedules = server.call(ServiceClient::schedules);
+    Table table = new Table("name", "cron", "zone", "owner", "next", "last");
+    schedules.forEach(
+        each ->
+            table.add(
+                each.name(),
+                each.cron(),
+                each.zone(),
+                each.owner(),
+                each.paused() == null ? Table.time(each.nextAt()) : "paused: " + each.paused(),
+                each.firings().isEmpty() ? "" : describe(each.firings().getFirst())));
+    System.out.print(json ? Json.pretty(schedules) + "\n" : Terminal.printable(table.toString()));
+  }
+
+  @Command(name = "delete", description = "Delete a schedule. Its runs stay.")
+  void delete(@Parameters(paramLabel = "NAME") String name, @Mixin ServerOption server)
+      throws IOException, InterruptedException {
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
+      session.address().client().deleteSchedule(name);
+    }
+    System.out.println("The schedule " + name + " is deleted.");
+  }
+
+  private static String describe(RunSchedule.Firing firing) {
+    return firing.skipped() != null
+        ? "skipped: " + firing.skipped()
+        : (firing.outcome() == null ? "unfinished" : firing.outcome()) + ", run " + firing.runId();
+  }
+}

@@ -1,0 +1,88 @@
+package io.pgtrial.service.comparisons;
+
+import io.pgtrial.api.plan.Against;
+import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.LostTrials;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.service.results.TrialSet;
+import java.util.List;
+import java.util.Optional;
+import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges a result against the earlier points of its series, by the rules of a paired gate but with
+ * a prediction interval on their logs. Nothing is paired, so whatever drifts between runs counts as
+ * noise or as a change.
+ *
+ * @param earlier the values of those points
+ * @param failError this gate's share of the chance that any of the run's gates fails falsely
+ */
+record HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failError) {
+  GateResult result() {
+    if (set.valid().isEmpty()) {
+      return result(Outcome.ERROR, null, null);
+    }
+    if (earlier.size() < Against.FEWEST_POINTS) {
+      return result(
+          Outcome.INCONCLUSIVE,
+          null,
+          "unpaired; its series has %s, and needs %s"
+              .formatted(Figures.count(earlier.size(), "earlier point"), Against.FEWEST_POINTS));
+    }
+    Estimate gain =
+        Estimate.surprise(Math.log(value()), earlier.stream().mapToDouble(Math::log).toArray());
+    Estimate loss = gate.metric().higherIsBetter() ? gain.negated() : gain;
+    return result(outcome(loss), loss, "unpaired, against " + earlier.size() + " earlier runs");
+  }
+
+  private Outcome outcome(Estimate loss) {
+    if (share(loss.high(Speedup.ERROR)) <= gate.limit()) {
+      return set.lost().isEmpty() ? Outcome.PASSED : Outcome.INCONCLUSIVE;
+    }
+    return share(loss.mean()) > gate.limit() && loss.low(failError / 2) > 0
+        ? Outcome.FAILED
+        : Outcome.INCONCLUSIVE;
+  }
+
+  private GateResult result(Outcome outcome, @Nullable Estimate loss, @Nullable String detail) {
+    Optional<Estimate> known = Optional.ofNullable(loss);
+    return new GateResult(
+        set.workload(),
+        set.scenario(),
+        set.host(),
+        set.variant(),
+        null,
+        gate.metric(),
+        gate.kind(),
+        gate.limit(),
+        earlier.size(),
+        known.map(each -> share(each.mean())).orElse(null),
+        known.map(each -> share(each.high(Speedup.ERROR))).orElse(null),
+        known.map(each -> share(each.low(failError / 2))).orElse(null),
+        known
+            .map(
+                _ ->
+                    StatUtils.geometricMean(
+                        earlier.stream().mapToDouble(Double::doubleValue).toArray()))
+            .orElse(null),
+        known.map(_ -> value()).orElse(null),
+        outcome,
+        null,
+        new LostTrials(0, set.lost().size()),
+        null,
+        detail,
+        set.emulated());
+  }
+
+  private double value() {
+    return set.geometricMean(set.valid());
+  }
+
+  /** A loss on the scale of logs, as the share that {@code max_regression} limits. */
+  private double share(double loss) {
+    return gate.metric().higherIsBetter() ? -Math.expm1(-loss) : Math.expm1(loss);
+  }
+}

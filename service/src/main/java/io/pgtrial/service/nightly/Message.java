@@ -1,0 +1,69 @@
+package io.pgtrial.service.nightly;
+
+import io.pgtrial.api.Json;
+import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.plan.Notify;
+import io.pgtrial.api.run.Outcome;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a channel is told. This is the body of a JSON notification.
+ *
+ * @param id the run's; absent if a schedule could not start one
+ * @param answer in a sentence or two
+ * @param link to the run's page
+ */
+record Message(
+    @Nullable UUID id,
+    String name,
+    Outcome outcome,
+    List<Notify.Event> events,
+    String answer,
+    String link,
+    Map<String, String> labels) {
+  /** A block holds 3,000 characters, and escaping can make five of one. */
+  private static final int SLACK_CHARACTERS = 590;
+
+  String body(Channel.Format format) {
+    return switch (format) {
+      case JSON -> Json.write(this);
+      case SLACK -> slack();
+    };
+  }
+
+  /**
+   * Slack finds no mention, link or markup in a block of plain text. Only the block with the link
+   * is markup, and it holds nothing of a user's.
+   */
+  private String slack() {
+    Map<String, Object> words =
+        Map.of(
+            "type",
+            "plain_text",
+            "emoji",
+            false,
+            "text",
+            escape(Texts.cut(name + ": " + outcome + ". " + answer, SLACK_CHARACTERS)));
+    Map<String, Object> page =
+        Map.of(
+            "type", "mrkdwn", "verbatim", true, "text", "<" + escape(link) + "|Open in pgtrial>");
+    return Json.write(
+        Map.of(
+            "text",
+            "A pgtrial run ended: " + outcome,
+            "unfurl_links",
+            false,
+            "blocks",
+            List.of(
+                Map.of("type", "section", "text", words),
+                Map.of("type", "section", "text", page))));
+  }
+
+  private static String escape(String text) {
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  }
+}

@@ -1,0 +1,14 @@
+package io.pgtrial.service.nightly;
+
+import io.pgtrial.service.web.Refusal;
+
+/** The names of schedules and channels, which stand in URLs. */
+final class Names {
+  private Names() {}
+
+  static void check(String what, String name) {
+    if (!name.matches("[A-Za-z0-9][\\w.-]{0,99}")) {
+      throw Refusal.badRequest("a " + what + "'s name is up to 100 letters, digits and . _ -");
+    }
+  }
+}

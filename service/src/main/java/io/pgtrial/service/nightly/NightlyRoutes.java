@@ -1,0 +1,90 @@
+package io.pgtrial.service.nightly;
+
+import io.pgtrial.api.Page;
+import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.nightly.RunSchedule;
+import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.web.Bodies;
+import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.web.Routes;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Routes.PREFIX)
+class NightlyRoutes {
+  private final Schedules schedules;
+  private final Channels channels;
+
+  NightlyRoutes(Schedules schedules, Channels channels) {
+    this.schedules = schedules;
+    this.channels = channels;
+  }
+
+  @PutMapping("/schedules/{name}")
+  RunSchedule putSchedule(
+      @AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+      throws IOException {
+    return schedules.put(name, Bodies.json(body, RunSchedule.Request.class), caller);
+  }
+
+  @GetMapping("/schedules")
+  Page<RunSchedule> schedules(
+      @RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {
+    return schedules.list(cursor, limit);
+  }
+
+  @GetMapping("/schedules/{name}")
+  RunSchedule schedule(@PathVariable String name) {
+    return schedules.get(name);
+  }
+
+  @DeleteMapping("/schedules/{name}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void deleteSchedule(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+    schedules.delete(name, caller);
+  }
+
+  /** The parser's own message could quote the URL or the secret. */
+  @PutMapping("/channels/{name}")
+  Channel putChannel(@PathVariable String name, InputStream body) throws IOException {
+    byte[] json = Bodies.bytes(body);
+    Channel.Request request;
+    try {
+      request = Bodies.json(json, Channel.Request.class);
+    } catch (Refusal _) {
+      throw Refusal.badRequest(
+          "the body must be JSON with a url, and perhaps a format (json or slack) and a secret");
+    }
+    return channels.put(name, request);
+  }
+
+  @GetMapping("/channels")
+  Page<Channel> channels(
+      @RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {
+    return channels.list(Paging.of(cursor, limit));
+  }
+
+  @GetMapping("/channels/{name}")
+  Channel channel(@PathVariable String name) {
+    return channels.get(name);
+  }
+
+  @DeleteMapping("/channels/{name}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void deleteChannel(@PathVariable String name) {
+    channels.delete(name);
+  }
+}

@@ -1,0 +1,100 @@
+package io.pgtrial.service.nightly;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.internal.Proxies;
+import io.pgtrial.api.nightly.Channel;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.UUID;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import javax.net.ssl.SSLException;
+
+/** Posts messages, with the headers and the signature of Standard Webhooks. */
+final class Webhooks {
+  private static final String ENCODED_SECRET = "whsec_";
+  private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .followRedirects(HttpClient.Redirect.NEVER)
+          .proxy(new Proxies(System.getenv()))
+          .build();
+
+  /** Returns why it failed, in words that hold nothing of the URL or the reply. */
+  Optional<String> send(Channel.Request channel, UUID id, Message message) {
+    String body = message.body(requireNonNull(channel.format()));
+    String timestamp = String.valueOf(Instant.now().getEpochSecond());
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(channel.url()))
+            .timeout(TIMEOUT)
+            .POST(HttpRequest.BodyPublishers.ofString(body))
+            .headers(
+                "Content-Type",
+                "application/json",
+                "webhook-id",
+                id.toString(),
+                "webhook-timestamp",
+                timestamp);
+    if (channel.secret() != null) {
+      request.header(
+          "webhook-signature", signature(channel.secret(), id + "." + timestamp + "." + body));
+    }
+    try {
+      HttpResponse<InputStream> response =
+          http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+      response.body().close();
+      int status = response.statusCode();
+      return status / 100 == 2
+          ? Optional.empty()
+          : Optional.of(
+              "it answered "
+                  + status
+                  + (status / 100 == 3 ? ", and redirects are not followed" : ""));
+    } catch (IOException e) {
+      return Optional.of(
+          switch (e) {
+            case HttpTimeoutException _ ->
+                "it did not answer within " + TIMEOUT.toSeconds() + " seconds";
+            case ConnectException _ -> "its host is unknown, or took no connection";
+            case SSLException _ -> "its certificate is not trusted, or TLS failed";
+            default -> "the connection broke";
+          });
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return Optional.of("the service stopped meanwhile");
+    }
+  }
+
+  /**
+   * Throws {@link IllegalArgumentException} if a secret with the standard's prefix is not base64,
+   * or is empty.
+   */
+  static String signature(String secret, String content) {
+    byte[] key =
+        secret.startsWith(ENCODED_SECRET)
+            ? Base64.getDecoder().decode(secret.substring(ENCODED_SECRET.length()))
+            : secret.getBytes(UTF_8);
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(key, mac.getAlgorithm()));
+      return "v1," + Base64.getEncoder().encodeToString(mac.doFinal(content.getBytes(UTF_8)));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JDK has HmacSHA256", e);
+    }
+  }
+}

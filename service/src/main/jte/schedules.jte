@@ -1,0 +1,30 @@
+@import io.pgtrial.service.html.Frame
+@param Frame frame
+@param io.pgtrial.api.Page<io.pgtrial.api.nightly.RunSchedule> model
+@template.layout(frame = frame, content = @`
+  <h1>Schedules</h1>
+  <p class="muted">Make or change one with <code>pgtrial schedule set NAME PLAN --cron "0 2 * * *"</code>.</p>
+  @if(model.items().isEmpty())<p class="card empty">No plan is scheduled.</p>@endif
+  @for(var schedule : model.items())
+    <section class="card">
+      <div class="heading">
+        <h2>${schedule.name()} @if(schedule.paused() != null)@template.part.badge(word = "paused")@endif</h2>
+        @template.part.action(frame = frame, path = "/schedules/" + schedule.name() + "/delete", label = "Delete", whyNot = frame.whyNotToChange(schedule.owner()))
+      </div>
+      <dl>
+        <dt>When</dt><dd><code>${schedule.cron()}</code> in ${schedule.zone()}</dd>
+        <dt>Next run</dt><dd>${schedule.paused() == null ? Frame.time(schedule.nextAt()) : "None, since " + schedule.paused() + ". Set it again with a good token."}</dd>
+        <dt>Runs as</dt><dd>${schedule.owner()}</dd>
+        @for(var firing : schedule.firings())
+          <dt>${Frame.time(firing.dueAt())}</dt>
+          <dd>
+            @if(firing.runId() == null)@template.part.badge(word = "skipped") ${firing.skipped()}
+            @else<a href="${Frame.link("/runs/" + firing.runId())}">Run</a> @template.part.badge(word = firing.outcome() == null ? "unfinished" : firing.outcome().toString())@endif
+          </dd>
+        @endfor
+      </dl>
+      <details><summary>The plan</summary><pre>${schedule.plan()}</pre></details>
+    </section>
+  @endfor
+  @if(model.nextCursor() != null)<a class="button" href="${Frame.link("/schedules", "cursor", model.nextCursor())}">More schedules</a>@endif
+`)
