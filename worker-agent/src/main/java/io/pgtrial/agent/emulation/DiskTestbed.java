@@ -66,7 +66,7 @@ final class DiskTestbed extends ForwardingTestbed {
             atStart = emulator.lateness();
           });
     } catch (RunFailure e) {
-      server.abort().get();
+      var _ = server.abort().get();
       throw e;
     }
     return new Target(
@@ -108,7 +108,7 @@ final class DiskTestbed extends ForwardingTestbed {
     try {
       endTrial();
     } catch (RunFailure e) {
-      server.abort().get();
+      var _ = server.abort().get();
       throw e;
     }
     return server.abort().get();

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *     a cloud instance's are
  */
 public record Cpus(List<Integer> numbers) {
-  /** Those that this process may run on. */
+  /** Returns the CPUs that this process may run on. */
   public static Cpus available() {
     String allowed =
         Procfs.read("/proc/self/status")
