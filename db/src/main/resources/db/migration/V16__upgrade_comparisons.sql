@@ -3,8 +3,11 @@ CREATE VIEW warehouse.upgrade_comparisons AS
 WITH compared AS NOT MATERIALIZED (
     SELECT c.*, r.name AS run_name, r.ended_at, b.pg_major AS baseline_major, b.io_method AS baseline_method,
            v.pg_major AS major, v.io_method AS method, v.host_labels,
+           -- A setting that only one version has, such as io_workers, is part of that version.
            (SELECT coalesce(string_agg(difference ->> 'name', ', '), '') FROM jsonb_array_elements(c.why -> 'differences') AS difference
-            WHERE difference ->> 'kind' IN ('setting', 'setup') AND difference ->> 'name' <> 'io_method') AS tuned
+            WHERE difference ->> 'kind' = 'setup'
+               OR (difference ->> 'kind' = 'setting' AND difference ->> 'name' <> 'io_method'
+                   AND num_nulls(difference ->> 'baseline', difference ->> 'variant') = 0)) AS tuned
     FROM warehouse.comparisons c
     JOIN control.runs r USING (run_id)
     JOIN warehouse.result_servers b

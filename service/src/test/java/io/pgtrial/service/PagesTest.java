@@ -151,9 +151,29 @@ class PagesTest extends ServiceTestBase {
         .doesNotContain("badge passed");
   }
 
+  @Test
+  void aRunWhoseSidesDifferInASettingIsLeftOutOfTheMeans() {
+    String run =
+        measured(
+            "",
+            "pg18",
+            "pg17",
+            "{name: pg18, postgres: 18, settings: {effective_io_concurrency: 16}}");
+    post("/sign-in", "token=" + token(Role.VIEWER));
+
+    assertThat(open("/versions").body())
+        .containsPattern(
+            run
+                + "\">scan</a>[^<]*left out of the mean, since the sides differed in effective_io_concurrency");
+  }
+
   private String measured(String keys, String fast, String slow) {
+    return measured(keys, fast, slow, "{postgres: 18}");
+  }
+
+  private String measured(String keys, String fast, String slow, String variantOn18) {
     FakeAgent agent = agent("a");
-    String run = submit(plan(keys));
+    String run = submit(plan(keys).replace("{postgres: 18}", variantOn18));
     agent.lease();
     for (int round = 1; round <= 3; round++) {
       agent.send(agent.valid(round, fast, 100), agent.valid(round, slow, 200));

@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -137,7 +138,15 @@ public class VersionPages {
             "times as good on 18 as on 17",
             DoubleStream.concat(
                 DoubleStream.of(0.9, 1.1),
-                comparisons.stream().filter(Found::counts).mapToDouble(Found::speedup)));
+                comparisons.stream()
+                    .filter(Found::counts)
+                    .flatMapToDouble(
+                        each ->
+                            DoubleStream.of(
+                                each.speedup(),
+                                Math.max(each.speedup() / 2, requireNonNullElse(each.low(), 1.0)),
+                                Math.min(
+                                    2 * each.speedup(), requireNonNullElse(each.high(), 1.0))))));
     return new RowChart(workload, axis, new RowChart.Band(1, 1, 1), rows, List.of());
   }
 

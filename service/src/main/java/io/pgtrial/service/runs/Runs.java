@@ -177,7 +177,7 @@ public class Runs {
             .list());
   }
 
-  /** Those of the runs that were judged by a gate. */
+  /** Returns the ids of the given runs that a gate has judged. */
   Set<UUID> gatedAmong(List<Run> runs) {
     return Set.copyOf(
         jdbc.sql("SELECT DISTINCT run_id FROM warehouse.gates WHERE run_id = ANY (?)")
