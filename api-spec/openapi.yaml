@@ -1482,7 +1482,7 @@ components:
 
     Metrics:
       type: object
-      description: What was not measured is absent, never 0. docs/workloads.md and docs/telemetry.md define them all.
+      description: What was not measured is absent, never 0. docs/workloads.md and docs/trials.md define them all.
       additionalProperties: {type: number}
       properties:
         elapsed_ms: {type: number}

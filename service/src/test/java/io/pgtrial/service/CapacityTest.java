@@ -283,7 +283,7 @@ class CapacityTest extends ServiceTestBase {
 
     assertThat(
             Pattern.compile("(?s)```sql\n(.*?)```")
-                .matcher(Files.readString(Path.of("../docs/cookbook.md")))
+                .matcher(Files.readString(Path.of("../docs/warehouse.md")))
                 .results()
                 .map(block -> block.group(1)))
         .hasSizeGreaterThanOrEqualTo(10)

@@ -93,7 +93,7 @@ class StepsTest {
             .mapToDouble(step -> Math.abs(step.after() / step.before() - 1))
             .summaryStatistics();
 
-    assertThat(Files.readString(Path.of("../docs/history.md")))
+    assertThat(Files.readString(Path.of("../docs/nightly.md")))
         .contains(
             "| %s | %s | %s | %s to %s |"
                 .formatted(
