@@ -75,11 +75,13 @@ class EngineTest {
         new Engine(TestServer.script("INSERT INTO t VALUES (1)", "clients: 2, transactions: 5"), 1);
     Endpoint elsewhere = server.endpoint().in("postgres");
     String commits = "SELECT xact_commit FROM pg_stat_database WHERE datname = 'trial'";
+    // A backend whose client an earlier test aborted may still be asleep, and would commit later.
     await()
         .until(
             () ->
                 elsewhere
-                    .column("SELECT pid FROM pg_stat_activity WHERE datname = 'trial'")
+                    .column(
+                        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'trial'")
                     .isEmpty());
     try {
       engine.connect(server.endpoint());
