@@ -114,7 +114,9 @@ final class AgentsCommand implements Callable<Integer> {
       Host host = agent.host();
       table.add(
           host.name(),
-          agent.state() + (agent.runId() == null ? "" : " with " + agent.runId()),
+          agent.state()
+              + (agent.isDrainedAndOffline() ? ", offline" : "")
+              + (agent.runId() == null ? "" : " with " + agent.runId()),
           Stream.concat(
                   host.postgres().stream().map(Host.Postgres::version), host.targets().stream())
               .collect(joining(" ")),
