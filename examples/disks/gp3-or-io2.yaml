@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../api-spec/plan.schema.json
 #
 # Does 18 on gp3 match 17 on io2? It needs root or a disk_command, and takes about 4 minutes.
-# Then price the answer: ./pgtrial capacity examples/disks/prices.yaml
+# Then price the answer: ./pgtrial capacity examples/disks/capacity.yaml
 # For a real capacity, use trials of minutes: in short ones, a single stall decides the p99.
 name: gp3-or-io2
 params: {rounds: 4}

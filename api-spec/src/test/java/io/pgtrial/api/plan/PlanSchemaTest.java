@@ -68,10 +68,7 @@ class PlanSchemaTest {
     try (Stream<Path> files = Files.walk(Path.of("../examples"))) {
       assertThat(
               files.filter(
-                  file ->
-                      file.toString().endsWith(".yaml")
-                          && !file.endsWith("capacity.yaml")
-                          && !file.endsWith("prices.yaml")))
+                  file -> file.toString().endsWith(".yaml") && !file.endsWith("capacity.yaml")))
           .isNotEmpty()
           .allSatisfy(file -> assertThat(schema.validate(json(Files.readString(file)))).isEmpty());
     }
