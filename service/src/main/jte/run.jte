@@ -1,6 +1,4 @@
 @import io.pgtrial.api.Json
-@import io.pgtrial.api.internal.report.*
-@import io.pgtrial.api.internal.run.*
 @import io.pgtrial.api.report.*
 @import io.pgtrial.service.html.Frame
 @param Frame frame

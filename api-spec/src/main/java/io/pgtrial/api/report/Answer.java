@@ -9,8 +9,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.summarizingDouble;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.internal.run.NothingCompared;
-import io.pgtrial.api.internal.run.VerdictWord;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;

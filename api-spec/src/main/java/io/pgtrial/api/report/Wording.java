@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.internal.run.VerdictWord;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;

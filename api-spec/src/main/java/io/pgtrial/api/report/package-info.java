@@ -1,4 +1,8 @@
-/** The words and figures that every form of a report shares. */
+/**
+ * Turns the JSON of a report into the sentences and tables that the terminal, Markdown, JUnit and
+ * the pages all share. Those formats add only layout. Of this package, only the members that 0.1.0
+ * had are frozen.
+ */
 @NullMarked
 package io.pgtrial.api.report;
 

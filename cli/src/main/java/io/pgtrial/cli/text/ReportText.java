@@ -2,12 +2,12 @@ package io.pgtrial.cli.text;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.internal.report.Explanations;
-import io.pgtrial.api.internal.report.StatementWording;
-import io.pgtrial.api.internal.run.NothingCompared;
-import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.CapacityWording;
+import io.pgtrial.api.report.Explanations;
+import io.pgtrial.api.report.NothingCompared;
+import io.pgtrial.api.report.Recommendations;
 import io.pgtrial.api.report.Section;
+import io.pgtrial.api.report.StatementWording;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Recommendation;

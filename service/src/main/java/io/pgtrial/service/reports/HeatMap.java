@@ -4,9 +4,9 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.internal.run.VerdictWord;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.Section;
+import io.pgtrial.api.report.VerdictWord;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Verdict;

@@ -2,14 +2,14 @@ package io.pgtrial.service.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.internal.report.Explanations;
-import io.pgtrial.api.internal.report.StatementWording;
-import io.pgtrial.api.internal.run.NothingCompared;
-import io.pgtrial.api.internal.run.Recommendations;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
+import io.pgtrial.api.report.Explanations;
 import io.pgtrial.api.report.Markdown;
+import io.pgtrial.api.report.NothingCompared;
+import io.pgtrial.api.report.Recommendations;
 import io.pgtrial.api.report.Section;
+import io.pgtrial.api.report.StatementWording;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Report;

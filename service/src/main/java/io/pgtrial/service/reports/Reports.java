@@ -1,6 +1,6 @@
 package io.pgtrial.service.reports;
 
-import io.pgtrial.api.internal.run.NothingCompared;
+import io.pgtrial.api.report.NothingCompared;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;

@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal.run;
+package io.pgtrial.api.report;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal.report;
+package io.pgtrial.api.report;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -10,7 +10,6 @@ import static java.util.stream.Collectors.toCollection;
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Verdict;

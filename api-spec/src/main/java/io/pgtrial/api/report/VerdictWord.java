@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal.run;
+package io.pgtrial.api.report;
 
 import io.pgtrial.api.run.Comparison;
 

@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal.report;
+package io.pgtrial.api.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.pgtrial.api.internal.report;
+package io.pgtrial.api.report;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Sameness;
