@@ -2,7 +2,7 @@
 @import io.pgtrial.api.report.*
 @import io.pgtrial.service.html.Frame
 @param Frame frame
-@param io.pgtrial.service.reports.RunView model
+@param io.pgtrial.service.runview.RunView model
 !{var report = model.report();}
 @template.layout(frame = frame, content = @`
   <div class="heading">

@@ -1,7 +1,7 @@
 @import io.pgtrial.api.Json
 @import io.pgtrial.api.report.*
 @import io.pgtrial.api.run.*
-@param io.pgtrial.service.reports.ScenarioView view
+@param io.pgtrial.service.runview.ScenarioView view
 @param boolean unfolded
 !{var section = view.section();}
 <section class="card">

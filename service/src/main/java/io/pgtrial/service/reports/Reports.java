@@ -14,6 +14,8 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Recommender;
 import io.pgtrial.service.comparisons.Verdicts;
+import io.pgtrial.service.notes.Notes;
+import io.pgtrial.service.notes.StatementNotes;
 import io.pgtrial.service.results.Results;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.runs.Runs;

@@ -1,4 +1,4 @@
-/** A run's report in each of its forms, and comparisons other than the report's own. */
+/** Assembles a run's report from the warehouse, and serves it in each format. */
 @NullMarked
 package io.pgtrial.service.reports;
 

@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.notes;
 
 import static java.util.Comparator.comparing;
 
@@ -20,10 +20,10 @@ import java.util.function.Function;
 /**
  * What a reader should know about changed answers, failed queries and the SQL of {@code during}.
  */
-final class StatementNotes {
+public final class StatementNotes {
   private StatementNotes() {}
 
-  static List<String> on(
+  public static List<String> on(
       List<Comparison> comparisons, List<StatementResult> statements, List<Trial> trials) {
     List<String> notes = new ArrayList<>();
     comparisons.stream()

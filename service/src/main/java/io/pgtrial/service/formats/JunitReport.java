@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.formats;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A report as JUnit XML: a test case for the run, for each gate, for each comparison and for each
  * statement. It holds a failure or an error exactly when the run has not passed.
  */
-final class JunitReport {
+public final class JunitReport {
   /** What XML 1.0 cannot hold, even escaped. */
   private static final Pattern FORBIDDEN =
       Pattern.compile("[^\\t\\n\\r\\x20-\\uD7FF\\uE000-\\uFFFD\\x{10000}-\\x{10FFFF}]");
@@ -43,7 +43,7 @@ final class JunitReport {
 
   private JunitReport() {}
 
-  static String of(Report report) {
+  public static String of(Report report) {
     List<Case> cases = new ArrayList<>();
     boolean broken = report.outcome() == null || report.outcome() == Outcome.ERROR;
     cases.add(

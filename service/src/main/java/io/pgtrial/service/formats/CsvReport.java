@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.formats;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A report for a spreadsheet. What was not measured is an empty cell. */
-final class CsvReport {
+public final class CsvReport {
 
   private CsvReport() {}
 
   /** A row for each variant in each scenario. The baseline's has no speedup. */
-  static String verdicts(Report report) {
+  public static String verdicts(Report report) {
     Map<VariantKey, List<Trial>> trials =
         report.trials().stream().collect(Groups.by(Trial::variantKey));
     Map<VariantKey, Result> results =
@@ -82,7 +82,7 @@ final class CsvReport {
   }
 
   /** A row for each trial, with a column for every metric. */
-  static String trials(Report report) {
+  public static String trials(Report report) {
     StringBuilder csv =
         new StringBuilder(
             Csv.line(

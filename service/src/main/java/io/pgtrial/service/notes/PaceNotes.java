@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.notes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The notes on how a run spent its time: slices, whole trials, and what more it would take. */
-final class PaceNotes {
+public final class PaceNotes {
   private PaceNotes() {}
 
   static List<String> onTrials(List<Trial> trials) {
@@ -50,7 +50,7 @@ final class PaceNotes {
     return notes;
   }
 
-  static List<String> onComparisons(List<Comparison> comparisons) {
+  public static List<String> onComparisons(List<Comparison> comparisons) {
     boolean manyHosts = OfVariant.spanHosts(comparisons);
     Set<String> notes = new LinkedHashSet<>();
     for (Comparison row : comparisons) {

@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.notes;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.runview;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;

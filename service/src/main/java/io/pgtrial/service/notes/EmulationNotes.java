@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.notes;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what hardware was emulated, and how closely. */
-final class EmulationNotes {
+public final class EmulationNotes {
   /** A disk that reached less of a limit is noted as slower than asked. */
   private static final double LEAST_SHARE_OF_LIMIT = 0.9;
 
@@ -83,7 +83,7 @@ final class EmulationNotes {
     return notes;
   }
 
-  static List<String> onComparisons(List<Comparison> comparisons) {
+  public static List<String> onComparisons(List<Comparison> comparisons) {
     List<String> names =
         comparisons.stream()
             .flatMap(

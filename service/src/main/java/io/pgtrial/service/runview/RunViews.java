@@ -1,4 +1,5 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.runview;
+
 
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.Section;
@@ -18,7 +19,7 @@ import org.springframework.stereotype.Service;
 
 /** Gathers what a run's page and its HTML report show. */
 @Service
-class RunViews {
+public class RunViews {
   /** Past this many, a page has the verdicts of the remaining scenarios but not their detail. */
   private static final int MOST_DETAILED = 40;
 
@@ -32,7 +33,7 @@ class RunViews {
     this.samples = samples;
   }
 
-  RunView of(Report report) {
+  public RunView of(Report report) {
     UUID id = report.id();
     List<Variant> variants = report.imported() ? List.of() : runs.plan(id).variants();
     List<String> names =

@@ -1,4 +1,5 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.formats;
+
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,12 +19,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** A report for a pull request: the outcome and the gates first, the reasons folded away. */
-final class MarkdownReport {
+public final class MarkdownReport {
   private static final int MOST_STATEMENTS = 40;
 
   private MarkdownReport() {}
 
-  static String of(Report report) {
+  public static String of(Report report) {
     Optional<String> nothingCompared = NothingCompared.in(report);
     List<String> blocks = new ArrayList<>();
     blocks.add(

@@ -1,4 +1,4 @@
-package io.pgtrial.service.reports;
+package io.pgtrial.service.notes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** What a reader should know before trusting a run's verdicts. */
-final class Notes {
+public final class Notes {
   private static final Map<String, String> FLAG_MEANINGS =
       Map.ofEntries(
           Map.entry(
@@ -68,7 +68,7 @@ final class Notes {
 
   private Notes() {}
 
-  static List<String> on(
+  public static List<String> on(
       Run run,
       List<Trial> trials,
       List<Comparison> comparisons,
@@ -133,7 +133,7 @@ final class Notes {
   }
 
   /** A variant that returns other rows did other work, however fast it was. */
-  static List<String> onRows(List<Comparison> comparisons) {
+  public static List<String> onRows(List<Comparison> comparisons) {
     List<String> notes = new ArrayList<>();
     for (Comparison row : comparisons) {
       row.why().differences().stream()
