@@ -17,7 +17,7 @@ import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.history.Import;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Progress;
-import io.pgtrial.service.web.Turns;
+import io.pgtrial.service.overload.ConcurrencyLimit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -250,7 +250,7 @@ class FleetTest extends ServiceTestBase {
     Import request = new Import(ImportTest.output("9.6.txt"), pool, null, null, null, pool, null);
     List<CompletableFuture<Import.Result>> imports;
 
-    try (var _ = Turns.DOCUMENTS.take(1)) {
+    try (var _ = ConcurrencyLimit.DOCUMENTS.acquire(1)) {
       imports =
           Stream.generate(
                   () ->
@@ -258,7 +258,7 @@ class FleetTest extends ServiceTestBase {
                           () -> admin.importRuns(request), Thread.ofVirtual()::start))
               .limit(14)
               .toList();
-      await().until(() -> Turns.DOCUMENTS.waiting() == 14);
+      await().until(() -> ConcurrencyLimit.DOCUMENTS.waiting() == 14);
 
       assertThat(get("/runs?limit=1").has("items")).isTrue();
     }

@@ -8,7 +8,7 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.RunStatus;
-import io.pgtrial.service.web.Turns;
+import io.pgtrial.service.overload.ConcurrencyLimit;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -120,7 +120,7 @@ class SettlementTest extends ServiceTestBase {
       await()
           .until(
               () -> {
-                Turns.REPORTS.take(Integer.MAX_VALUE).close();
+                ConcurrencyLimit.REPORTS.acquire(Integer.MAX_VALUE).close();
                 return true;
               });
     }

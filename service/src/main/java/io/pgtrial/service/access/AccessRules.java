@@ -1,11 +1,11 @@
 package io.pgtrial.service.access;
 
-import static io.pgtrial.service.web.Routes.PREFIX;
+import static io.pgtrial.service.routing.Routes.PREFIX;
 
 import io.pgtrial.api.access.Role;
 import io.pgtrial.service.html.Frame;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

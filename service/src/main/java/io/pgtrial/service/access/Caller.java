@@ -2,7 +2,7 @@ package io.pgtrial.service.access;
 
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.run.Run;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import java.security.Principal;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package io.pgtrial.service.access;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.launch.Secrets;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

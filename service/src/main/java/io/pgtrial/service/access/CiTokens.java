@@ -1,6 +1,6 @@
 package io.pgtrial.service.access;
 
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.service.web.Bodies;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Bodies;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;

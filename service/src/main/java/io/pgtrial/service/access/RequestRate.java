@@ -1,7 +1,7 @@
 package io.pgtrial.service.access;
 
 import io.github.bucket4j.Bucket;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

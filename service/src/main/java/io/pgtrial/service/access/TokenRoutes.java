@@ -2,9 +2,9 @@ package io.pgtrial.service.access;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.access.Token;
-import io.pgtrial.service.web.Bodies;
-import io.pgtrial.service.web.Paging;
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.requests.Bodies;
+import io.pgtrial.service.requests.Paging;
+import io.pgtrial.service.routing.Routes;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;

@@ -6,8 +6,8 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.Demand;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.warehouse.JsonRows;
-import io.pgtrial.service.web.Turns;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -39,7 +39,8 @@ public class Planner {
     Demand earlier = demand();
     jdbc.sql("INSERT INTO control.demands (demand, submitted_by) VALUES (?::jsonb, ?)")
         .params(
-            Json.write(Turns.DOCUMENTS.during(() -> Demand.parse(text, earlier))), caller.name())
+            Json.write(ConcurrencyLimit.DOCUMENTS.during(() -> Demand.parse(text, earlier))),
+            caller.name())
         .update();
   }
 

@@ -11,7 +11,7 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package io.pgtrial.service.fleet;
 
 import io.pgtrial.api.agent.Assignment;
+import io.pgtrial.service.requests.LongPolls;
 import io.pgtrial.service.warehouse.Bulkhead;
-import io.pgtrial.service.web.LongPolls;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;

@@ -2,10 +2,10 @@ package io.pgtrial.service.history;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.history.History;
-import io.pgtrial.service.web.Paging;
-import io.pgtrial.service.web.Parameters;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Paging;
+import io.pgtrial.service.requests.Parameters;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;

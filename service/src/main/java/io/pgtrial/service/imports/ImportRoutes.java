@@ -2,9 +2,9 @@ package io.pgtrial.service.imports;
 
 import io.pgtrial.api.history.Import;
 import io.pgtrial.service.access.Caller;
-import io.pgtrial.service.web.Bodies;
-import io.pgtrial.service.web.Parameters;
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.requests.Bodies;
+import io.pgtrial.service.requests.Parameters;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;

@@ -15,11 +15,11 @@ import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.history.HistoryWriter;
+import io.pgtrial.service.overload.ConcurrencyLimit;
+import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.results.Results;
 import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.results.Trials;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Turns;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -50,7 +50,7 @@ class Imports {
   private final TransactionTemplate transaction;
 
   /** Imports take turns in the warehouse anyway, and here they wait without a connection. */
-  private final Turns turns = new Turns(1);
+  private final ConcurrencyLimit oneAtATime = new ConcurrencyLimit(1);
 
   Imports(
       JdbcClient jdbc,
@@ -70,7 +70,8 @@ class Imports {
    */
   Import.Result store(Import request, Caller caller) {
     Submissions.checkLabels(requireNonNullElse(request.labels(), Map.of()));
-    PgbenchOutput output = Turns.DOCUMENTS.during(() -> new PgbenchOutput(request.text()));
+    PgbenchOutput output =
+        ConcurrencyLimit.DOCUMENTS.during(() -> new PgbenchOutput(request.text()));
     if (output.runs.isEmpty()) {
       throw Refusal.badRequest(
           output.warnings.isEmpty()
@@ -78,7 +79,7 @@ class Imports {
               : String.join("\n", output.warnings));
     }
 
-    return turns.during(() -> transaction.execute(_ -> store(output, request, caller)));
+    return oneAtATime.during(() -> transaction.execute(_ -> store(output, request, caller)));
   }
 
   private Import.Result store(PgbenchOutput output, Import request, Caller caller) {

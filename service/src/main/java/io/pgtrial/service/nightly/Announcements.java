@@ -10,10 +10,10 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.reports.Reports;
 import io.pgtrial.service.runs.RunEnded;
 import io.pgtrial.service.runs.Runs;
-import io.pgtrial.service.web.Turns;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -52,9 +52,9 @@ class Announcements {
   }
 
   void announce(UUID run) {
-    Plan plan = Turns.DOCUMENTS.during(() -> runs.plan(run));
+    Plan plan = ConcurrencyLimit.DOCUMENTS.during(() -> runs.plan(run));
     Message message;
-    try (var _ = Turns.REPORTS.take(runs.get(run).progress().trialsDone())) {
+    try (var _ = ConcurrencyLimit.REPORTS.acquire(runs.get(run).progress().trialsDone())) {
       Report report = reports.of(run);
       message =
           new Message(

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
-import io.pgtrial.service.web.Paging;
-import io.pgtrial.service.web.Refusal;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import org.springframework.jdbc.core.simple.JdbcClient;

@@ -4,7 +4,7 @@ import com.github.kagkarlsson.scheduler.task.ExecutionComplete;
 import com.github.kagkarlsson.scheduler.task.schedule.CronSchedule;
 import com.github.kagkarlsson.scheduler.task.schedule.CronStyle;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

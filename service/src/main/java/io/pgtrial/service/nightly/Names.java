@@ -1,6 +1,6 @@
 package io.pgtrial.service.nightly;
 
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 
 /** The names of schedules and channels, which stand in URLs. */
 final class Names {

@@ -2,7 +2,7 @@ package io.pgtrial.service.nightly;
 
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;
-import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.requests.Paging;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;

@@ -13,13 +13,13 @@ import io.pgtrial.service.formats.CsvReport;
 import io.pgtrial.service.formats.JunitReport;
 import io.pgtrial.service.formats.MarkdownReport;
 import io.pgtrial.service.html.Html;
+import io.pgtrial.service.overload.ConcurrencyLimit;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Parameters;
+import io.pgtrial.service.routing.Routes;
 import io.pgtrial.service.runs.Runs;
 import io.pgtrial.service.runview.RunView;
 import io.pgtrial.service.runview.RunViews;
-import io.pgtrial.service.web.Parameters;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Routes;
-import io.pgtrial.service.web.Turns;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,7 +52,7 @@ class ReportRoutes {
 
   @GetMapping("/runs/{id}")
   ResponseEntity<String> page(@PathVariable UUID id) {
-    try (var _ = turnFor(id)) {
+    try (var _ = permitFor(id)) {
       RunView view = views.of(reports.of(id));
       return Html.page("run", view.report().name(), view);
     }
@@ -82,12 +82,12 @@ class ReportRoutes {
       @RequestParam @Nullable String baseline,
       @RequestParam("baseline_run") @Nullable UUID baselineRun) {
     if (baseline != null && baselineRun == null) {
-      try (var _ = turnFor(id)) {
+      try (var _ = permitFor(id)) {
         return recomparisons.within(id, baseline);
       }
     }
     if (baseline == null && baselineRun != null) {
-      try (var _ = turnFor(baselineRun, id)) {
+      try (var _ = permitFor(baselineRun, id)) {
         return recomparisons.between(baselineRun, id);
       }
     }
@@ -95,7 +95,7 @@ class ReportRoutes {
   }
 
   private void render(UUID id, ReportFormat format, OutputStream out) throws IOException {
-    try (var _ = turnFor(id)) {
+    try (var _ = permitFor(id)) {
       Report report = format == ReportFormat.JSON ? reports.inDetail(id) : reports.of(id);
       switch (format) {
         case JSON -> Json.MAPPER.writeValue(out, report);
@@ -108,8 +108,8 @@ class ReportRoutes {
     }
   }
 
-  private Turns.Turn turnFor(UUID... ids) {
-    return Turns.REPORTS.take(
+  private ConcurrencyLimit.Permit permitFor(UUID... ids) {
+    return ConcurrencyLimit.REPORTS.acquire(
         Stream.of(ids).mapToInt(id -> runs.get(id).progress().trialsDone()).sum());
   }
 

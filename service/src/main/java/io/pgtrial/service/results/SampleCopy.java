@@ -3,7 +3,7 @@ package io.pgtrial.service.results;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.pgtrial.api.agent.Sample;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.Connection;

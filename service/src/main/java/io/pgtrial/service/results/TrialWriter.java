@@ -13,7 +13,7 @@ import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.launch.Secrets;
-import io.pgtrial.service.web.Refusal;
+import io.pgtrial.service.problems.Refusal;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;

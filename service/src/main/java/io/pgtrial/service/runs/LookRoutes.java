@@ -3,7 +3,7 @@ package io.pgtrial.service.runs;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.fleet.Attempts;
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.routing.Routes;
 import java.util.UUID;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;

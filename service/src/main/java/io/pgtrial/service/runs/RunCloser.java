@@ -5,9 +5,9 @@ import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.service.fleet.Assignments;
+import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.results.TrialWriter;
 import io.pgtrial.service.warehouse.Bulkhead;
-import io.pgtrial.service.web.Turns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -130,7 +130,7 @@ class RunCloser implements DisposableBean {
     return (large ? largeRuns : smallRuns)
         .submit(
             () -> {
-              try (var _ = Turns.REPORTS.take(large ? run.trials() : 0)) {
+              try (var _ = ConcurrencyLimit.REPORTS.acquire(large ? run.trials() : 0)) {
                 Bulkhead.SETTLEMENTS.run(
                     () -> countTry(run.runId()).ifPresent(tries -> settle(run.runId(), tries)));
               } catch (RuntimeException | Error e) {

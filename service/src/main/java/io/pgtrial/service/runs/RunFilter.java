@@ -1,7 +1,7 @@
 package io.pgtrial.service.runs;
 
 import io.pgtrial.api.run.RunStatus;
-import io.pgtrial.service.web.Parameters;
+import io.pgtrial.service.requests.Parameters;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -13,10 +13,10 @@ import io.pgtrial.api.run.Run;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;
-import io.pgtrial.service.web.Paging;
-import io.pgtrial.service.web.Parameters;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Turns;
+import io.pgtrial.service.overload.ConcurrencyLimit;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Paging;
+import io.pgtrial.service.requests.Parameters;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -84,7 +84,8 @@ public class RunPages {
     }
     String plan =
         from != null
-            ? Turns.DOCUMENTS.during(() -> Documents.toYaml(runs.planText(runs.get(from).id())))
+            ? ConcurrencyLimit.DOCUMENTS.during(
+                () -> Documents.toYaml(runs.planText(runs.get(from).id())))
             : new ClassPathResource("examples/" + example + ".yaml")
                 .getContentAsString(UTF_8)
                 .replaceFirst("^# yaml-language-server.*\n#\n", "");

@@ -8,15 +8,15 @@ import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Frame;
+import io.pgtrial.service.overload.ConcurrencyLimit;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Bodies;
+import io.pgtrial.service.requests.LongPolls;
+import io.pgtrial.service.requests.Paging;
+import io.pgtrial.service.requests.Parameters;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
-import io.pgtrial.service.web.Bodies;
-import io.pgtrial.service.web.LongPolls;
-import io.pgtrial.service.web.Paging;
-import io.pgtrial.service.web.Parameters;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Routes;
-import io.pgtrial.service.web.Turns;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -59,7 +59,7 @@ class RunRoutes {
   @PostMapping("/plans/validate")
   PlanSummary validate(InputStream body) throws IOException {
     String text = Bodies.text(body);
-    return Turns.DOCUMENTS.during(() -> Submissions.parse(text).summary());
+    return ConcurrencyLimit.DOCUMENTS.during(() -> Submissions.parse(text).summary());
   }
 
   @PostMapping("/runs")

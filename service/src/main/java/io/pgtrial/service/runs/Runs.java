@@ -15,10 +15,10 @@ import io.pgtrial.service.fleet.Agents;
 import io.pgtrial.service.fleet.Assignments;
 import io.pgtrial.service.fleet.Placement;
 import io.pgtrial.service.history.HistoryWriter;
+import io.pgtrial.service.overload.ConcurrencyLimit;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
-import io.pgtrial.service.web.Paging;
-import io.pgtrial.service.web.Refusal;
-import io.pgtrial.service.web.Turns;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -91,7 +91,7 @@ public class Runs {
    * transaction.
    */
   public Plan check(String planText) {
-    Plan plan = Turns.DOCUMENTS.during(() -> Submissions.parse(planText));
+    Plan plan = ConcurrencyLimit.DOCUMENTS.during(() -> Submissions.parse(planText));
     for (Notify notify : plan.notifications()) {
       if (jdbc.sql("SELECT 1 FROM control.channels WHERE name = ?")
           .param(notify.channel())

@@ -1,6 +1,6 @@
 package io.pgtrial.service.warehouse;
 
-import io.pgtrial.service.web.Routes;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,7 +1,7 @@
 package io.pgtrial.service.warehouse;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.service.web.Paging;
+import io.pgtrial.service.requests.Paging;
 import org.springframework.jdbc.core.RowMapper;
 
 /**

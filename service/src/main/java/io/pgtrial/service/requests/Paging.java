@@ -1,8 +1,9 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.service.problems.Refusal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

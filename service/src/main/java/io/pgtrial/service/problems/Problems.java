@@ -1,4 +1,4 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.problems;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,7 @@ import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.service.html.Html;
+import io.pgtrial.service.routing.Routes;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.tomcat.util.http.InvalidParameterException;

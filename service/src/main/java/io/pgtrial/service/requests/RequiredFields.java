@@ -1,5 +1,6 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.requests;
 
+import io.pgtrial.service.problems.Refusal;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,4 +1,4 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.routing;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.regex.Pattern;

@@ -1,22 +1,23 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.overload;
 
 import io.pgtrial.api.plan.Plan;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
 /**
- * Makes work that needs much of the heap, or of the warehouse, wait its turn. Never wait for one
- * inside a transaction.
+ * A weighted semaphore for work that needs much of the heap or of the warehouse. Never wait for a
+ * permit inside a transaction, since that would hold a connection.
  */
-public final class Turns {
+public final class ConcurrencyLimit {
   /** Reading a document takes milliseconds as a rule, but a short one can expand to every limit. */
-  public static final Turns DOCUMENTS = new Turns(1);
+  public static final ConcurrencyLimit DOCUMENTS = new ConcurrencyLimit(1);
 
   /** Counted in trials: room for the largest run, and for small ones beside it. */
-  public static final Turns REPORTS = new Turns(Plan.MAX_TRIALS + Plan.MAX_TRIALS / 10);
+  public static final ConcurrencyLimit REPORTS =
+      new ConcurrencyLimit(Plan.MAX_TRIALS + Plan.MAX_TRIALS / 10);
 
-  /** Close it once. */
-  public interface Turn extends AutoCloseable {
+  /** A permit is given back by closing it, which must happen exactly once. */
+  public interface Permit extends AutoCloseable {
     @Override
     void close();
   }
@@ -24,24 +25,24 @@ public final class Turns {
   private final int capacity;
   private final Semaphore free;
 
-  public Turns(int capacity) {
+  public ConcurrencyLimit(int capacity) {
     this.capacity = capacity;
     this.free = new Semaphore(capacity);
   }
 
-  public Turn take(int weight) {
+  public Permit acquire(int weight) {
     int permits = Math.min(weight, capacity);
     free.acquireUninterruptibly(permits);
     return () -> free.release(permits);
   }
 
   public <T> T during(Supplier<T> work) {
-    try (var _ = take(1)) {
+    try (var _ = acquire(1)) {
       return work.get();
     }
   }
 
-  /** About how many threads are waiting for a turn. */
+  /** Estimates how many threads are waiting for a permit. */
   public int waiting() {
     return free.getQueueLength();
   }

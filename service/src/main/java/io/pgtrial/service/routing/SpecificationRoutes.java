@@ -1,4 +1,4 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.routing;
 
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;

@@ -1,4 +1,4 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.routing;
 
 import io.pgtrial.api.Json;
 import org.springframework.context.annotation.Bean;

@@ -1,6 +1,7 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.requests;
 
 import io.pgtrial.api.document.Durations;
+import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

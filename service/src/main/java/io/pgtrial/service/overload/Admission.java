@@ -1,8 +1,10 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.overload;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pgtrial.api.document.Bounds;
+import io.pgtrial.service.problems.Refusal;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

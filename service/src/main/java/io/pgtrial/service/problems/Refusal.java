@@ -1,4 +1,4 @@
-package io.pgtrial.service.web;
+package io.pgtrial.service.problems;
 
 import io.pgtrial.api.client.Problem;
 import org.springframework.http.HttpStatus;
