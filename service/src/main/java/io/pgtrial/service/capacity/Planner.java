@@ -21,12 +21,12 @@ import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 
 /**
- * Keeps the planner's file, and reports on it. The arithmetic for each service is in {@code
- * reporting.capacity}.
+ * Keeps the planner's file, and reports on it. The arithmetic for each service is in the view
+ * {@code warehouse.capacity_options}.
  */
 @Repository
 public class Planner {
-  private record Row(String service, String team, boolean isCurrent) {}
+  private record Row(String service, String team, boolean isResized) {}
 
   private final JdbcClient jdbc;
 
@@ -48,20 +48,25 @@ public class Planner {
   public CapacityReport report() {
     Map<String, String> teams = new LinkedHashMap<>();
     Map<String, List<CapacityReport.Option>> options = new HashMap<>();
+    Map<String, CapacityReport.Option> resized = new HashMap<>();
     jdbc.sql(
-            "SELECT to_jsonb(c) FROM reporting.capacity c ORDER BY is_current DESC, monthly_cost, capacity_tps DESC NULLS LAST, variant, instance_class")
+            "SELECT to_jsonb(c) FROM warehouse.capacity_options c ORDER BY is_current DESC, monthly_cost, capacity_tps DESC NULLS LAST, variant, instance_class")
         .query(
             found -> {
               Row row = Json.read(found.getString(1), Row.class);
               teams.put(row.service(), row.team());
-              options
-                  .computeIfAbsent(row.service(), _ -> new ArrayList<>())
-                  .add(Json.read(found.getString(1), CapacityReport.Option.class));
+              CapacityReport.Option option =
+                  Json.read(found.getString(1), CapacityReport.Option.class);
+              if (row.isResized()) {
+                resized.put(row.service(), option);
+              } else {
+                options.computeIfAbsent(row.service(), _ -> new ArrayList<>()).add(option);
+              }
             });
-    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+
     return Outlook.of(
         demand(),
-        today,
+        LocalDate.now(ZoneOffset.UTC),
         teams.entrySet().stream()
             .map(
                 each ->
@@ -69,7 +74,7 @@ public class Planner {
                         each.getKey(),
                         each.getValue(),
                         requireNonNull(options.get(each.getKey())),
-                        today))
+                        resized.get(each.getKey())))
             .toList());
   }
 

@@ -1,0 +1,102 @@
+package io.pgtrial.service.capacity;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.api.run.Capacity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Says what a planner should know before relying on the organisation's capacity report. */
+final class CapacityNotes {
+  private static final int STALE_DAYS = 90;
+
+  private CapacityNotes() {}
+
+  static List<String> on(Demand demand, List<CapacityReport.Service> services) {
+    if (services.isEmpty()) {
+      return List.of("There is no planner's file yet. Send one with pgtrial capacity FILE.");
+    }
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "This assumes that a service's load divides evenly among its instances, and that its workload is like the one measured.");
+    Map<String, Demand.Service> asked =
+        demand.services().stream().collect(toMap(Demand.Service::service, each -> each));
+    for (CapacityReport.Service service : services) {
+      Demand.Service wanted = asked.get(service.service());
+      if (service.current().status() == CapacityReport.Status.UNMEASURED && wanted != null) {
+        notes.add(
+            "%s: no completed run of the plan %s, other than excluded ones, has an slo for the workload %s with the variant %s on the instance class %s.%s"
+                .formatted(
+                    wanted.service(),
+                    wanted.plan(),
+                    wanted.scenario() == null
+                        ? wanted.workload()
+                        : wanted.workload() + " in the scenario " + wanted.scenario(),
+                    wanted.variant(),
+                    wanted.instanceClass(),
+                    measuredInstead(service)));
+      }
+    }
+    note(
+        notes,
+        services,
+        CapacityReport.Option::atLeast,
+        "the highest rate tried passed, so the true capacity may be higher, and fewer instances may do. Measure at higher rates before buying or moving");
+    note(
+        notes,
+        services,
+        now -> Capacity.isUnsteady(now.capacityTps(), now.lowTps()),
+        "a round gave under three quarters of the capacity, so measure again with longer trials before relying on it");
+    note(
+        notes,
+        services,
+        now -> now.monthlyCost() == null,
+        "the instance class has no price, so the totals leave its cost out");
+    note(
+        notes,
+        services,
+        now -> requireNonNullElse(now.ageDays(), 0) > STALE_DAYS,
+        "the measurement is over " + STALE_DAYS + " days old");
+    note(
+        notes,
+        services,
+        now -> now.emulated() != null,
+        "the current capacity was measured on emulated hardware");
+    if (services.stream()
+        .flatMap(each -> each.options().stream())
+        .anyMatch(option -> option.emulated() != null)) {
+      notes.add(
+          "An emulated option has this host's processors and a model of its disk. Confirm it on the real hardware before moving; the totals count its saving only against an emulated current option.");
+    }
+    return notes;
+  }
+
+  private static String measuredInstead(CapacityReport.Service service) {
+    return service.options().isEmpty()
+        ? ""
+        : service.options().stream()
+            .map(option -> option.variant() + " on " + option.instanceClass())
+            .collect(joining(", ", " Is one of these meant? ", "."));
+  }
+
+  private static void note(
+      List<String> notes,
+      List<CapacityReport.Service> services,
+      Predicate<CapacityReport.Option> applies,
+      String text) {
+    String names =
+        services.stream()
+            .filter(each -> applies.test(each.current()))
+            .map(CapacityReport.Service::service)
+            .collect(joining(", "));
+    if (!names.isEmpty()) {
+      notes.add(names + ": " + text + ".");
+    }
+  }
+}
