@@ -64,13 +64,13 @@ public class Planner {
               }
             });
 
-    return Outlook.of(
+    return CapacityRollup.of(
         demand(),
         LocalDate.now(ZoneOffset.UTC),
         teams.entrySet().stream()
             .map(
                 each ->
-                    Outlook.service(
+                    CapacityRollup.service(
                         each.getKey(),
                         each.getValue(),
                         requireNonNull(options.get(each.getKey())),

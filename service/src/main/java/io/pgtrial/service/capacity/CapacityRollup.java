@@ -1,5 +1,6 @@
 package io.pgtrial.service.capacity;
 
+
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ranks the services and adds up their teams. Each option arrives already sized by the warehouse.
  */
-final class Outlook {
+final class CapacityRollup {
 
-  private Outlook() {}
+  private CapacityRollup() {}
 
   /**
    * Picks a service's best option.
@@ -117,7 +118,7 @@ final class Outlook {
             .sum(),
         services.stream()
             .flatMap(each -> Stream.ofNullable(each.best()))
-            .mapToDouble(Outlook::saving)
+            .mapToDouble(CapacityRollup::saving)
             .sum());
   }
 
