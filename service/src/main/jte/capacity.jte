@@ -23,7 +23,8 @@
     <p class="muted">${CapacityWording.headline(report)}.</p>
     <section class="card">
       <h2>Services, the most at risk first</h2>
-      @template.part.table(rows = CapacityWording.services(report, model.runText(frame)), title = "Services", linksRuns = !frame.standalone(),
+      @template.part.table(rows = CapacityWording.services(report, CapacityWording::shortName), title = "Services",
+          runs = frame.standalone() ? null : CapacityWording.runsOfServices(report),
           alarming = index -> CapacityWording.isAtRisk(report.services().get(index).current()))
       @for(var chart : model.headroom().stream().toList())@template.part.lines(chart = chart)@endfor
     </section>
@@ -33,9 +34,9 @@
       @template.part.table(rows = CapacityWording.totals(report), title = "Teams")
       @for(var chart : model.cost().stream().toList())@template.part.rows(chart = chart)@endfor
     </section>
-    !{var options = CapacityWording.options(report, model.runText(frame));}
+    !{var options = CapacityWording.options(report, CapacityWording::shortName);}
     @if(options.size() > 1)
-      <section class="card"><h2>Options, each sized to last</h2>@template.part.table(rows = options, title = "Options", linksRuns = !frame.standalone())</section>
+      <section class="card"><h2>Options, each sized to last</h2>@template.part.table(rows = options, title = "Options", runs = frame.standalone() ? null : CapacityWording.runsOfOptions(report))</section>
     @endif
     @if(!model.measurements().isEmpty())
       <section class="card">

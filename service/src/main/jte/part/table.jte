@@ -2,9 +2,9 @@
 @import java.util.List
 @param List<List<String>> rows
 @param String title
-@param boolean linksRuns = false
+@param List<java.util.Optional<java.util.UUID>> runs = null
 @param java.util.function.IntPredicate alarming = null
-<%-- The first row holds the headings. With linksRuns, a row's last cell may end in the id of a run.
+<%-- The first row holds the headings. A row's last cell links to its run, if runs has one for it.
      The predicate picks the rows that stand out, counted from 0 below the headings. --%>
 @if(rows.size() > 1)
   <div class="scroll" role="region" aria-label="${title}" tabindex="0">
@@ -16,8 +16,8 @@
           <tr class="${alarming != null && alarming.test(index - 1) ? "alarm" : null}">
             @for(int column = 0; column < row.size(); column++)
               !{var cell = row.get(column);}
-              @if(linksRuns && column == row.size() - 1 && cell.contains(", "))
-                <td data-heading="${rows.getFirst().get(column)}"><a href="${Frame.link("/")}runs/${cell.substring(cell.indexOf(", ") + 2)}">${cell.substring(0, cell.indexOf(", "))}</a></td>
+              @if(runs != null && column == row.size() - 1 && runs.get(index - 1).isPresent())
+                <td data-heading="${rows.getFirst().get(column)}"><a href="${Frame.link("/")}runs/${runs.get(index - 1).orElseThrow().toString()}">${cell}</a></td>
               @else
                 <td data-heading="${rows.getFirst().get(column)}" class="${cell.length() <= 12 ? "short" : null}">${cell}</td>
               @endif

@@ -14,6 +14,7 @@ import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -120,10 +121,7 @@ public final class CapacityWording {
             "",
             "measured"));
     for (CapacityReport.Service service : report.services()) {
-      for (CapacityReport.Option option :
-          Stream.concat(Stream.ofNullable(service.best()), service.options().stream())
-              .distinct()
-              .toList()) {
+      for (CapacityReport.Option option : alternatives(service)) {
         rows.add(
             List.of(
                 service.service(),
@@ -137,6 +135,32 @@ public final class CapacityWording {
       }
     }
     return rows;
+  }
+
+  /** Gives the run behind each row of {@link #services}, below the headings. */
+  public static List<Optional<UUID>> runsOfServices(CapacityReport report) {
+    return report.services().stream()
+        .map(service -> Optional.ofNullable(service.current().runId()))
+        .toList();
+  }
+
+  /** Gives the run behind each row of {@link #options}, below the headings. */
+  public static List<Optional<UUID>> runsOfOptions(CapacityReport report) {
+    return report.services().stream()
+        .flatMap(service -> alternatives(service).stream())
+        .map(option -> Optional.ofNullable(option.runId()))
+        .toList();
+  }
+
+  /** Names a run by the start of its id, for tables in which a link holds the whole of it. */
+  public static String shortName(UUID run) {
+    return "run " + run.toString().substring(0, 8);
+  }
+
+  private static List<CapacityReport.Option> alternatives(CapacityReport.Service service) {
+    return Stream.concat(Stream.ofNullable(service.best()), service.options().stream())
+        .distinct()
+        .toList();
   }
 
   public static List<List<String>> totals(CapacityReport report) {

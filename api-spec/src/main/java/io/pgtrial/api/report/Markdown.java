@@ -2,7 +2,10 @@ package io.pgtrial.api.report;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 
 /** Pieces of GitHub's and GitLab's Markdown in which users' text stays text. */
@@ -27,12 +30,24 @@ public final class Markdown {
 
   /** The first row holds the headings. */
   public static String table(List<List<String>> rows) {
+    return table(rows, _ -> Optional.empty());
+  }
+
+  /**
+   * As {@link #table(List)}, with a link on the last cell of some rows, counted from 0 below the
+   * headings.
+   */
+  public static String table(List<List<String>> rows, IntFunction<Optional<String>> link) {
     StringBuilder table = new StringBuilder();
-    for (List<String> row : rows) {
-      boolean headings = table.isEmpty();
-      table.append(row.stream().map(Markdown::text).collect(joining(" | ", "| ", " |\n")));
-      if (headings) {
-        table.append("| --- ".repeat(row.size())).append("|\n");
+    for (int index = 0; index < rows.size(); index++) {
+      List<String> cells = new ArrayList<>(rows.get(index).stream().map(Markdown::text).toList());
+      if (index > 0) {
+        link.apply(index - 1)
+            .ifPresent(url -> cells.add("[%s](%s)".formatted(cells.removeLast(), url)));
+      }
+      table.append("| ").append(String.join(" | ", cells)).append(" |\n");
+      if (index == 0) {
+        table.append("| --- ".repeat(cells.size())).append("|\n");
       }
     }
     return table.toString();

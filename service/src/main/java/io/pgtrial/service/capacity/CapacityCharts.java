@@ -14,11 +14,9 @@ import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
 import io.pgtrial.service.charts.RowChart;
-import io.pgtrial.service.html.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -91,11 +89,6 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
               });
     }
     return charts;
-  }
-
-  /** A page makes a link of the whole id. A file has only room for its start. */
-  public Function<UUID, String> runText(Frame frame) {
-    return run -> frame.standalone() ? "run " + run.toString().substring(0, 8) : run.toString();
   }
 
   public List<LineChart> latencyByRate() {

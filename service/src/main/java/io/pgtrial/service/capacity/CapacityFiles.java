@@ -4,40 +4,34 @@ import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Csv;
 import io.pgtrial.api.report.Markdown;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The organisation's report as Markdown and as CSV. */
 final class CapacityFiles {
-  private static final Pattern RUN_CELL =
-      Pattern.compile("run ([0-9a-f]{8})[0-9a-f-]{28}(?= \\|\n)");
 
   private CapacityFiles() {}
 
   /** Each measurement links to its run's page on the service. */
   static String markdown(CapacityReport report, String service) {
-    UnaryOperator<String> linked =
-        table ->
-            RUN_CELL
-                .matcher(table)
-                .replaceAll(
-                    run ->
-                        Matcher.quoteReplacement(
-                            "[run %s](%s/runs/%s)"
-                                .formatted(
-                                    run.group(1),
-                                    service,
-                                    run.group().substring("run ".length()))));
+
     return String.join(
         "\n",
         "## " + CapacityWording.headline(report) + "\n",
+        report.services().isEmpty() ? "" : Markdown.text(CapacityWording.answer(report)) + "\n",
         Markdown.table(CapacityWording.totals(report)),
         "### Services\n",
-        linked.apply(Markdown.table(CapacityWording.services(report, run -> "run " + run))),
+        linkedTable(
+            CapacityWording.services(report, CapacityWording::shortName),
+            CapacityWording.runsOfServices(report),
+            service),
         "### Options, each sized to last\n",
-        linked.apply(Markdown.table(CapacityWording.options(report, run -> "run " + run))),
+        linkedTable(
+            CapacityWording.options(report, CapacityWording::shortName),
+            CapacityWording.runsOfOptions(report),
+            service),
         Markdown.list(report.notes()));
   }
 
@@ -135,5 +129,10 @@ final class CapacityFiles {
         "",
         "",
         "");
+  }
+
+  private static String linkedTable(
+      List<List<String>> rows, List<Optional<UUID>> runs, String service) {
+    return Markdown.table(rows, row -> runs.get(row).map(run -> service + "/runs/" + run));
   }
 }
