@@ -228,15 +228,14 @@ final class GateReader {
   /** A gate's {@code scenario} may name only some of the swept keys, in any order. */
   private List<Scenario> scenarios(Field gate) {
     Optional<String> workload = gate.get("workload").reference("workload", workloads);
-    List<String> values =
-        gate.get("scenario")
-            .name()
-            .map(text -> List.of(Scenario.normalize(text).split(",", -1)))
-            .orElse(List.of());
+    Optional<ScenarioName> wanted =
+        gate.get("scenario").name().map(Scenario::normalize).map(ScenarioName::parse);
     List<Scenario> ofWorkload =
         scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();
     List<Scenario> found =
-        ofWorkload.stream().filter(each -> values.stream().allMatch(each::sweeps)).toList();
+        ofWorkload.stream()
+            .filter(each -> wanted.stream().allMatch(ScenarioName.parse(each.name())::includes))
+            .toList();
     if (found.isEmpty() && !ofWorkload.isEmpty()) {
       gate.get("scenario")
           .expected(

@@ -1,6 +1,5 @@
 package io.pgtrial.api.plan;
 
-import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import java.math.BigDecimal;
@@ -8,7 +7,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,21 +97,12 @@ public record Scenario(
 
   /** A scenario's name without one of its swept keys. */
   public static String without(String scenario, String key) {
-    String rest =
-        Stream.of(scenario.split(",", -1))
-            .filter(value -> !value.startsWith(key + "="))
-            .collect(joining(","));
-    return rest.isEmpty() ? UNSWEPT : rest;
-  }
-
-  /** Whether its name has a part such as {@code clients=10}. */
-  boolean sweeps(String value) {
-    return ("," + name + ",").contains("," + value + ",");
+    return ScenarioName.parse(scenario).without(key).toString();
   }
 
   /** Whether its disk is one of a list. */
   public boolean sweepsDisks() {
-    return !without(name, "disk").equals(name);
+    return ScenarioName.parse(name).sweeps("disk");
   }
 
   /** A step of this scenario's search. */
@@ -131,7 +120,9 @@ public record Scenario(
             closed.latencyLimit());
     return new Scenario(
         workload,
-        name.replace(UNLIMITED, BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString()),
+        ScenarioName.parse(name)
+            .with("rate", BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString())
+            .toString(),
         type,
         dataset,
         open,

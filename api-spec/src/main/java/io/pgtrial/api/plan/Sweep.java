@@ -1,6 +1,5 @@
 package io.pgtrial.api.plan;
 
-import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
@@ -65,11 +64,14 @@ record Sweep(Field workload, Map<String, Field> chosen) {
   }
 
   String scenarioName() {
-    return chosen.isEmpty()
-        ? Scenario.UNSWEPT
-        : chosen.entrySet().stream()
-            .map(choice -> choice.getKey() + "=" + written(choice.getKey(), choice.getValue()))
-            .collect(joining(","));
+    return new ScenarioName(
+            chosen.entrySet().stream()
+                .map(
+                    choice ->
+                        new ScenarioName.Value(
+                            choice.getKey(), written(choice.getKey(), choice.getValue())))
+                .toList())
+        .toString();
   }
 
   /** A decimal comma would read as the end of the value. */

@@ -3,6 +3,7 @@ package io.pgtrial.api.run;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,6 +124,13 @@ public record Evidence(
   /** Whether the trial ran on an existing server. */
   @JsonIgnore
   public boolean isOnTarget() {
-    return source != null && source.startsWith(TARGET);
+    return target().isPresent();
+  }
+
+  /** Gives the name of the existing server, which the agent protocol carries in {@code source}. */
+  public Optional<String> target() {
+    return Optional.ofNullable(source)
+        .filter(text -> text.startsWith(TARGET))
+        .map(text -> text.substring(TARGET.length()));
   }
 }

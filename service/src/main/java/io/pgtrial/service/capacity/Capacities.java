@@ -1,7 +1,6 @@
 package io.pgtrial.service.capacity;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.Groups;
@@ -19,6 +18,7 @@ import io.pgtrial.service.warehouse.RunRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -103,12 +103,8 @@ public class Capacities {
 
   /** The host's label says nothing of a server that the agent only connects to. */
   private static String instanceClass(Plan plan, Host host, Evidence evidence) {
-    String source = requireNonNullElse(evidence.source(), "");
-    boolean elsewhere = evidence.isOnTarget() && evidence.datasetBytes() == null;
-    String unlabelled =
-        plan.labels()
-            .getOrDefault(
-                CLASS_LABEL, elsewhere ? source.substring(Evidence.TARGET.length()) : host.name());
-    return elsewhere ? unlabelled : host.labels().getOrDefault(CLASS_LABEL, unlabelled);
+    Optional<String> remote = evidence.target().filter(_ -> evidence.datasetBytes() == null);
+    String unlabelled = plan.labels().getOrDefault(CLASS_LABEL, remote.orElse(host.name()));
+    return remote.isPresent() ? unlabelled : host.labels().getOrDefault(CLASS_LABEL, unlabelled);
   }
 }

@@ -4,6 +4,7 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import java.util.Set;
@@ -46,13 +47,7 @@ public final class Html {
         request.getAttribute(CsrfToken.class.getName()) instanceof CsrfToken token
             ? token.getToken()
             : "";
-    Frame frame =
-        new Frame(
-            title,
-            request.getRequestURI().substring(request.getContextPath().length()),
-            visitor(),
-            csrfToken,
-            false);
+    Frame frame = new Frame(title, Routes.pathOf(request), visitor(), csrfToken, false);
     return ResponseEntity.status(status)
         .contentType(TYPE)
         .header("Content-Security-Policy", POLICY)

@@ -210,13 +210,14 @@ public final class Notes {
                 trial -> trial.evidence().source() != null,
                 trial -> requireNonNull(trial.evidence().source()))
             .keySet();
-    sources.stream()
-        .filter(source -> source.startsWith(Evidence.TARGET))
+    trials.stream()
+        .flatMap(trial -> trial.evidence().target().stream())
+        .distinct()
         .forEach(
-            source ->
+            target ->
                 notes.add(
-                    "The "
-                        + source
+                    "The target "
+                        + target
                         + " is an existing server: whatever else it did slowed the trials, and is in its counters."));
     if (sources.size() > 1) {
       notes.add(

@@ -1,0 +1,55 @@
+package io.pgtrial.api.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A scenario's swept values, which the API and the warehouse write as {@code
+ * cache=cold,clients=10}.
+ */
+record ScenarioName(List<Value> values) {
+  /** The text is empty in a part that has no equals sign, as in the name of an unswept scenario. */
+  record Value(String key, String text) {
+    @Override
+    public String toString() {
+      return text.isEmpty() ? key : key + "=" + text;
+    }
+  }
+
+  static ScenarioName parse(String name) {
+    return new ScenarioName(
+        Stream.of(name.split(",", -1))
+            .map(part -> part.split("=", 2))
+            .map(part -> new Value(part[0], part.length == 2 ? part[1] : ""))
+            .toList());
+  }
+
+  boolean sweeps(String key) {
+    return values.stream().anyMatch(value -> value.key().equals(key));
+  }
+
+  /** Whether this name has each of the other's values, in any order. */
+  boolean includes(ScenarioName other) {
+    return values.containsAll(other.values);
+  }
+
+  ScenarioName without(String key) {
+    return new ScenarioName(values.stream().filter(value -> !value.key().equals(key)).toList());
+  }
+
+  ScenarioName with(String key, String text) {
+    return new ScenarioName(
+        values.stream()
+            .map(value -> value.key().equals(key) ? new Value(key, text) : value)
+            .toList());
+  }
+
+  @Override
+  public String toString() {
+    return values.isEmpty()
+        ? Scenario.UNSWEPT
+        : values.stream().map(Value::toString).collect(joining(","));
+  }
+}
