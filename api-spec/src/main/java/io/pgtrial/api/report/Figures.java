@@ -4,6 +4,7 @@ import io.pgtrial.api.Metric;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers for people, alike in every locale. */
 public final class Figures {
@@ -66,6 +67,16 @@ public final class Figures {
   public static String ratio(double ratio) {
     return String.format(
         Locale.ROOT, Math.abs(ratio - 1) < 0.005 || ratio < 0.1 ? "%.3f" : "%.2f", ratio);
+  }
+
+  /** Writes a speedup as {@code 1.25x}, or a dash if there is none. */
+  public static String speedup(@Nullable Double speedup) {
+    return speedup == null ? "-" : ratio(speedup) + "x";
+  }
+
+  /** Writes an interval of speedups, or a dash if there is none. */
+  public static String interval(@Nullable Double low, @Nullable Double high) {
+    return low == null || high == null ? "-" : ratio(low) + " to " + ratio(high);
   }
 
   /** A share that a person gave, with all its digits. */

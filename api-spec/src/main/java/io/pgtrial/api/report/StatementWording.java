@@ -108,10 +108,8 @@ public final class StatementWording {
         name(row),
         value(row, row.baselineValue()),
         value(row, row.variantValue()),
-        row.speedup() == null ? "-" : Figures.ratio(row.speedup()) + "x",
-        row.speedupLow() == null || row.speedupHigh() == null
-            ? "-"
-            : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh()),
+        Figures.speedup(row.speedup()),
+        Figures.interval(row.speedupLow(), row.speedupHigh()),
         row.impact() == null ? "-" : String.format(Locale.ROOT, "%+.1f%%", 100 * row.impact()),
         Objects.toString(row.answer(), "-"),
         (row.speedup() == null && row.verdict() != StatementVerdict.BROKEN
@@ -169,11 +167,7 @@ public final class StatementWording {
                 comparing(
                     row -> withSpeedup ? -Math.abs(Math.log(requireNonNull(row.speedup()))) : 0.0))
             .map(
-                row ->
-                    name(row)
-                        + (withSpeedup
-                            ? " (" + Figures.ratio(requireNonNull(row.speedup())) + "x)"
-                            : ""))
+                row -> name(row) + (withSpeedup ? " (" + Figures.speedup(row.speedup()) + ")" : ""))
             .toList();
     return names.isEmpty() ? Optional.empty() : Optional.of(Lists.inWords(names));
   }

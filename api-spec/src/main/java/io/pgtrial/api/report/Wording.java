@@ -57,13 +57,11 @@ public final class Wording {
   }
 
   public static String speedup(Comparison row) {
-    return row.speedup() == null ? "-" : Figures.ratio(row.speedup()) + "x";
+    return Figures.speedup(row.speedup());
   }
 
   public static String interval(Comparison row) {
-    return row.speedupLow() == null || row.speedupHigh() == null
-        ? "-"
-        : Figures.ratio(row.speedupLow()) + " to " + Figures.ratio(row.speedupHigh());
+    return Figures.interval(row.speedupLow(), row.speedupHigh());
   }
 
   /** The verdict, with all that should make a reader careful of it. */

@@ -59,11 +59,8 @@ public class VersionPages {
     }
 
     public String figures() {
-      return Figures.ratio(speedup)
-          + "x"
-          + (low == null || high == null
-              ? ""
-              : " (%s to %s)".formatted(Figures.ratio(low), Figures.ratio(high)))
+      return Figures.speedup(speedup)
+          + (low == null || high == null ? "" : " (" + Figures.interval(low, high) + ")")
           + ", "
           + verdict
           + (counts() ? "" : "; left out of the mean, since the sides differed in " + tuned);
