@@ -1217,6 +1217,13 @@ components:
                   baseline: {type: number}
                   variant: {type: number}
             asynchronous_io: {type: [string, "null"], description: "Why it could not have helped, where the data show that."}
+            asynchronous_io_finding:
+              type: [object, "null"]
+              description: What the sentence in `asynchronous_io` says, for programs.
+              required: [cause, gained_anyway]
+              properties:
+                cause: {type: string, enum: [cached, index_scans_only, workload_cpu_bound, host_cpu_bound, device_saturated]}
+                gained_anyway: {type: boolean, description: "The side with asynchronous I/O was better, for some other reason."}
         emulated: {$ref: "#/components/schemas/Emulated"}
         baseline_emulated: {$ref: "#/components/schemas/Emulated"}
 

@@ -11,6 +11,7 @@ import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
@@ -141,15 +142,15 @@ public final class Explanations {
         && (row.variant() + "-").contains(suffix + difference.variant() + "-");
   }
 
-  /**
-   * A comparison's sentence has the form "CLAIM: CAUSE, FIGURES." The figures stay in the JSON
-   * report.
-   */
+  /** Groups the findings by claim and then by cause. Their figures stay in the JSON report. */
   private Stream<String> asynchronousIo() {
     return rows.stream()
-        .filter(row -> row.why().asynchronousIo() != null)
+        .filter(row -> row.why().asynchronousIoFinding() != null)
         .collect(
-            groupingBy(row -> clause(row, 0), LinkedHashMap::new, Groups.by(row -> clause(row, 1))))
+            groupingBy(
+                row -> WhyWording.claim(finding(row)),
+                LinkedHashMap::new,
+                Groups.by(row -> WhyWording.describe(finding(row).cause()))))
         .entrySet()
         .stream()
         .map(
@@ -163,8 +164,8 @@ public final class Explanations {
                     + ".");
   }
 
-  private static String clause(Comparison row, int index) {
-    return requireNonNull(row.why().asynchronousIo()).split(": |[,.]", -1)[index];
+  private static IoFinding finding(Comparison row) {
+    return requireNonNull(row.why().asynchronousIoFinding());
   }
 
   /** Names some of the comparisons as briefly as is still exact. */

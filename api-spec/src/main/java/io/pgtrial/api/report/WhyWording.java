@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.Why;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,6 +104,23 @@ public final class WhyWording {
         + Figures.value(unit, movement.baseline())
         + " -> "
         + Figures.value(unit, movement.variant());
+  }
+
+  /** Says in a clause what a finding rules out. */
+  public static String claim(IoFinding finding) {
+    return finding.gainedAnyway()
+        ? "The gain is not from overlapping reads of the device"
+        : "Asynchronous I/O could not have helped";
+  }
+
+  public static String describe(IoFinding.Cause cause) {
+    return switch (cause) {
+      case CACHED -> "the data was cached";
+      case INDEX_SCANS_ONLY -> "the plan has only index scans";
+      case WORKLOAD_CPU_BOUND -> "the workload was CPU-bound";
+      case HOST_CPU_BOUND -> "the host was CPU-bound";
+      case DEVICE_SATURATED -> "the device was saturated";
+    };
   }
 
   private static Stream<String> sentence(String opening, List<String> items) {

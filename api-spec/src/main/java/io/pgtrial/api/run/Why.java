@@ -9,11 +9,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param differences all that is known to differ between the two variants
  * @param moved the counters and waits that are shown to differ
- * @param asynchronousIo a sentence, where the data show that it could not have helped
+ * @param asynchronousIo a sentence, where the data show that asynchronous I/O could not have helped
+ * @param asynchronousIoFinding what that sentence says, for programs
  */
 public record Why(
-    List<Difference> differences, List<Movement> moved, @Nullable String asynchronousIo) {
+    List<Difference> differences,
+    List<Movement> moved,
+    @Nullable String asynchronousIo,
+    @Nullable IoFinding asynchronousIoFinding) {
   public static final Why NOTHING = new Why(List.of(), List.of(), null);
+
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Why(List<Difference> differences, List<Movement> moved, @Nullable String asynchronousIo) {
+    this(differences, moved, asynchronousIo, null);
+  }
 
   /**
    * A value is absent on a side that does not have the thing.

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import java.util.List;
@@ -19,28 +20,23 @@ class ExplanationsTest {
 
   @Test
   void eachExplanationIsGivenOnceForAllThatShareIt() {
-    String busy = "It could not have helped: the host was CPU-bound, with its cores %s busy.";
+
     List<Comparison> rows =
         List.of(
             row("scan", "a", null, VERSION, MEMORY),
-            row(
-                "scan",
-                "b-worker",
-                "It could not have helped: the data was cached, and so on.",
-                VERSION,
-                METHOD),
-            row("oltp", "a", busy.formatted("96%"), VERSION, MEMORY),
-            row("oltp", "b-worker", busy.formatted("99%"), VERSION, METHOD));
+            row("scan", "b-worker", IoFinding.Cause.CACHED, VERSION, METHOD),
+            row("oltp", "a", IoFinding.Cause.HOST_CPU_BOUND, VERSION, MEMORY),
+            row("oltp", "b-worker", IoFinding.Cause.HOST_CPU_BOUND, VERSION, METHOD));
 
     assertThat(new Explanations(rows).shared())
         .containsExactly(
             "What differs for every variant: version 17 -> 18.",
             "What differs for a: work_mem 4MB -> 8MB.",
-            "It could not have helped for b-worker in scan (the data was cached), nor for oltp (the host was CPU-bound).");
+            "Asynchronous I/O could not have helped for b-worker in scan (the data was cached), nor for oltp (the host was CPU-bound).");
   }
 
   private static Comparison row(
-      String workload, String variant, String asynchronousIo, Why.Difference... differences) {
+      String workload, String variant, IoFinding.Cause cause, Why.Difference... differences) {
     return new Comparison(
         workload,
         "default",
@@ -59,6 +55,10 @@ class ExplanationsTest {
         null,
         new Comparison.Excluded(0, 0, 0),
         0,
-        new Why(List.of(differences), List.of(), asynchronousIo));
+        new Why(
+            List.of(differences),
+            List.of(),
+            null,
+            cause == null ? null : new IoFinding(cause, false)));
   }
 }

@@ -281,6 +281,8 @@ public final class Analysis {
     }
     List<Trial> baseline = contrast.baseline().counted();
     List<Trial> variant = contrast.variant().counted();
+    Optional<AsynchronousIo.Explanation> io =
+        AsynchronousIo.whyNoHelp(baseline, variant, contrast.verdict(plan.margin()));
     return new Why(
         new Differences(baseline, variant, settings)
             .between(
@@ -291,7 +293,8 @@ public final class Analysis {
         planned(List.of(contrast.baseline().set())).job().goesByStatement()
             ? List.of()
             : Movements.between(baseline, variant),
-        AsynchronousIo.whyNoHelp(baseline, variant, contrast.verdict(plan.margin())).orElse(null));
+        io.map(AsynchronousIo.Explanation::sentence).orElse(null),
+        io.map(AsynchronousIo.Explanation::finding).orElse(null));
   }
 
   private static Optional<TrialSet> find(List<TrialSet> scenario, String variant) {

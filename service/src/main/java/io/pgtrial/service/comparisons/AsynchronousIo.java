@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.report.WhyWording;
+import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Wait;
@@ -26,6 +28,22 @@ final class AsynchronousIo {
   private static final Pattern READS_AHEAD =
       Pattern.compile("(Seq|Bitmap Heap|Sample|Tid Range|Function|Custom) Scan");
 
+  /** A finding, and the sentence that gives it with its figures. */
+  record Explanation(IoFinding finding, String sentence) {}
+
+  private record Reason(IoFinding.Cause cause, String detail) {
+    static Optional<Reason> of(IoFinding.Cause cause, String detail) {
+      return Optional.of(new Reason(cause, detail));
+    }
+
+    Explanation explain(boolean gainedAnyway) {
+      IoFinding finding = new IoFinding(cause, gainedAnyway);
+      return new Explanation(
+          finding,
+          "%s: %s, %s.".formatted(WhyWording.claim(finding), WhyWording.describe(cause), detail));
+    }
+  }
+
   private final List<Trial> without;
   private final List<Trial> with;
 
@@ -35,7 +53,8 @@ final class AsynchronousIo {
   }
 
   /** Only for a comparison that has it on one side, or with another {@code io_method} on each. */
-  static Optional<String> whyNoHelp(List<Trial> baseline, List<Trial> variant, Verdict verdict) {
+  static Optional<Explanation> whyNoHelp(
+      List<Trial> baseline, List<Trial> variant, Verdict verdict) {
     String theirs = baseline.getFirst().evidence().ioMethod();
     String ours = variant.getFirst().evidence().ioMethod();
     if (theirs == null || ours == null || theirs.equals(ours)) {
@@ -45,21 +64,18 @@ final class AsynchronousIo {
     AsynchronousIo sides =
         onVariant ? new AsynchronousIo(baseline, variant) : new AsynchronousIo(variant, baseline);
     // io workers also take copying and checksums off the backend, which can win without any device.
-    String claim =
-        verdict == (onVariant ? Verdict.BETTER : Verdict.WORSE)
-            ? "The gain is not from overlapping reads of the device: "
-            : "Asynchronous I/O could not have helped: ";
+    boolean gainedAnyway = verdict == (onVariant ? Verdict.BETTER : Verdict.WORSE);
     return sides
         .cached()
         .or(sides::unusedByPlan)
         .or(sides::cpuBound)
         .or(sides::saturated)
-        .map(cause -> claim + cause + ".");
+        .map(reason -> reason.explain(gainedAnyway));
   }
 
-  private Optional<String> cached() {
+  private Optional<Reason> cached() {
     return onBothSides(AsynchronousIo::wasCached)
-        ? Optional.of("the data was cached, and next to nothing was read from the device")
+        ? Reason.of(IoFinding.Cause.CACHED, "and next to nothing was read from the device")
         : Optional.empty();
   }
 
@@ -82,7 +98,7 @@ final class AsynchronousIo {
   }
 
   /** Later versions may read ahead in index scans too, so this is said of 18 alone. */
-  private Optional<String> unusedByPlan() {
+  private Optional<Reason> unusedByPlan() {
     boolean indexesOnly =
         PlanShapes.usual(with)
             .filter(plan -> plan.contains("Index") && !READS_AHEAD.matcher(plan).find())
@@ -90,32 +106,35 @@ final class AsynchronousIo {
     return indexesOnly
             && String.valueOf(with.getFirst().evidence().serverVersion()).startsWith("18")
             && mean(with, Metric.AIO_DEPTH_MEAN) < 1.5
-        ? Optional.of("the plan has only index scans, which do not use it in PostgreSQL 18")
+        ? Reason.of(IoFinding.Cause.INDEX_SCANS_ONLY, "which do not use it in PostgreSQL 18")
         : Optional.empty();
   }
 
-  private Optional<String> cpuBound() {
+  private Optional<Reason> cpuBound() {
     if (onBothSides(trials -> runningShare(trials) >= MOST)) {
-      return Optional.of(
-          "the workload was CPU-bound, with its backends running %s of the time"
+      return Reason.of(
+          IoFinding.Cause.WORKLOAD_CPU_BOUND,
+          "with its backends running %s of the time"
               .formatted(Figures.share(runningShare(without))));
     }
     return onBothSides(trials -> mean(trials, Metric.HOST_CPU_UTILIZATION) >= NEARLY_ALL)
-        ? Optional.of(
-            "the host was CPU-bound, with its cores %s busy"
+        ? Reason.of(
+            IoFinding.Cause.HOST_CPU_BOUND,
+            "with its cores %s busy"
                 .formatted(Figures.share(mean(without, Metric.HOST_CPU_UTILIZATION))))
         : Optional.empty();
   }
 
   /** Utilisation alone proves nothing on an SSD: a deeper queue must have brought no more bytes. */
-  private Optional<String> saturated() {
+  private Optional<Reason> saturated() {
     double depth = mean(with, Metric.DEVICE_QUEUE_DEPTH);
     return onBothSides(trials -> mean(trials, Metric.DEVICE_UTILIZATION) >= MOST)
             && depth >= 2
             && throughput(with) <= SAME_THROUGHPUT * throughput(without)
             && throughput(without) <= SAME_THROUGHPUT * throughput(with)
-        ? Optional.of(
-            "the device was saturated, at about %s a second on both sides with %s requests queued"
+        ? Reason.of(
+            IoFinding.Cause.DEVICE_SATURATED,
+            "at about %s a second on both sides with %s requests queued"
                 .formatted(Figures.bytes(throughput(with)), Figures.number(depth)))
         : Optional.empty();
   }

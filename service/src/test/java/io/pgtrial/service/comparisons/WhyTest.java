@@ -150,9 +150,10 @@ class WhyTest {
       double resident, String plan, String wait, String metrics, String cause) {
     Optional<String> sentence =
         AsynchronousIo.whyNoHelp(
-            side("sync", resident, plan, COLD + metrics, wait(wait, 1000)),
-            side("worker", resident, plan, COLD + metrics, wait(wait, 1000)),
-            Verdict.EQUIVALENT);
+                side("sync", resident, plan, COLD + metrics, wait(wait, 1000)),
+                side("worker", resident, plan, COLD + metrics, wait(wait, 1000)),
+                Verdict.EQUIVALENT)
+            .map(AsynchronousIo.Explanation::sentence);
 
     if (cause == null) {
       assertThat(sentence).isEmpty();
@@ -182,7 +183,8 @@ class WhyTest {
     assertThat(
             AsynchronousIo.whyNoHelp(
                     sync, side("worker", 1, SEQ_SCAN, "device_read_bytes=0"), Verdict.BETTER)
-                .orElseThrow())
+                .orElseThrow()
+                .sentence())
         .startsWith("The gain is not from");
     assertThat(AsynchronousIo.whyNoHelp(sync, sync, Verdict.EQUIVALENT)).isEmpty();
   }
