@@ -1,6 +1,5 @@
 package io.pgtrial.api.document;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
 import java.io.ByteArrayInputStream;
@@ -45,22 +44,15 @@ public final class Documents {
   }
 
   /**
-   * Decodes UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. Lines end in LF,
-   * whatever they did.
+   * Decodes UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. Every line of the
+   * result ends in LF.
    */
   public static String decode(byte[] bytes) {
     try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-      String text = reader.readAllAsString();
-      return text.contains("\n") ? text.replace("\r\n", "\n") : text.replace('\r', '\n');
+      return withLineFeeds(reader.readAllAsString());
     } catch (IOException _) {
-      long line =
-          1
-              + new String(bytes, UTF_8)
-                  .lines()
-                  .takeWhile(each -> each.indexOf('\uFFFD') < 0)
-                  .count();
       throw new InvalidDocument(
-          (int) line, "the text is not valid UTF-8; save it as UTF-8 (in Excel, as CSV UTF-8)");
+          Node.NO_LINE, "the text is not valid UTF-8; save it as UTF-8 (in Excel, as CSV UTF-8)");
     }
   }
 
@@ -91,6 +83,11 @@ public final class Documents {
                             .build())
                     .dumpToString(Json.MAPPER.readValue(toJson(node), Object.class)))
         .orElse(text);
+  }
+
+  /** A lone CR ends a line only in a file that has no LF. Elsewhere it may be part of a value. */
+  private static String withLineFeeds(String text) {
+    return text.contains("\n") ? text.replace("\r\n", "\n") : text.replace('\r', '\n');
   }
 
   static void putOnce(Map<String, Node> entries, String key, Node value) {

@@ -1,13 +1,13 @@
 package io.pgtrial.api.history;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.InvalidDocument;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +27,20 @@ public record Import(
     @Nullable String host,
     @Nullable Instant measuredAt) {
   /**
-   * A file's text, less its progress lines. pgbench prints ASCII, so other encodings can only be in
-   * the lines between.
+   * Returns a file's text without its progress lines. A byte order mark names the encoding, which
+   * is otherwise UTF-8. Since pgbench prints ASCII, bytes that do not decode are replaced, not
+   * refused. NULs are dropped, which makes appended UTF-16 readable too.
    */
   public static String textOf(byte[] file) {
-    String text;
-    try {
-      text = Documents.decode(file);
-    } catch (InvalidDocument _) {
-      text = new String(file, ISO_8859_1);
+    try (Reader reader = XmlStreamReader.builder().setByteArray(file).setLenient(true).get()) {
+      return reader
+          .readAllAsString()
+          .replace("\0", "")
+          .replaceAll("\r\n?", "\n")
+          .replaceAll("progress: [\\d.]+ s,.*", "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return text.replace("\0", "").replaceAll("progress: [\\d.]+ s, .*", "");
   }
 
   /**
