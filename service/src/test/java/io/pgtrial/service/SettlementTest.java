@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.agent.Ending;
+import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.RunStatus;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.core.io.ClassPathResource;
 
 class SettlementTest extends ServiceTestBase {
   private final FakeAgent agent = agent("a");
@@ -124,6 +126,29 @@ class SettlementTest extends ServiceTestBase {
                 return true;
               });
     }
+  }
+
+  @Test
+  void sentenceThatAnEarlierReleaseStoredOnAsynchronousIoGetsItsFinding() throws IOException {
+    String run = submit();
+    agent.lease();
+    agent.sendRound(1, 20, 10);
+    agent.end(Ending.COMPLETED);
+    awaitReport(run);
+    WAREHOUSE
+        .sql(
+            "UPDATE warehouse.comparisons SET why = why - 'asynchronous_io_finding' || jsonb_build_object('asynchronous_io', ?::text) WHERE run_id = ?::uuid")
+        .params(
+            "The gain is not from overlapping reads of the device: the host was CPU-bound, with its cores 99% busy.",
+            run)
+        .update();
+
+    WAREHOUSE
+        .sql(new ClassPathResource("db/migration/V18__io_findings.sql").getContentAsString(UTF_8))
+        .update();
+
+    assertThat(awaitReport(run).comparisons().getFirst().why().asynchronousIoFinding())
+        .isEqualTo(new IoFinding(IoFinding.Cause.HOST_CPU_BOUND, true));
   }
 
   /** Makes the next try due, and returns how many seconds it was away. */
