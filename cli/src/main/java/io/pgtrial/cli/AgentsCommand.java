@@ -2,7 +2,6 @@ package io.pgtrial.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
@@ -20,7 +19,6 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "agents", description = "List the agents; drain, resume or remove one.")
@@ -29,38 +27,32 @@ final class AgentsCommand implements Callable<Integer> {
 
   @Mixin private ServerOption server = new ServerOption();
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    List<Agent> agents = server.call(ServiceClient::agents);
-    System.out.print(json ? Json.pretty(agents) + "\n" : describe(agents));
+    json.print(server.call(ServiceClient::agents), AgentsCommand::describe);
     return 0;
   }
 
   @Command(
       name = "drain",
       description = "Let an agent finish its assignment, and give it no new one.")
-  void drain(
-      @Parameters(paramLabel = "HOST", description = HOST) String host, @Mixin ServerOption own)
+  void drain(@Parameters(paramLabel = "HOST", description = HOST) String host)
       throws IOException, InterruptedException {
-    change(own, host, (service, agent) -> service.drain(agent).state().toString());
+    change(host, (service, agent) -> service.drain(agent).state().toString());
   }
 
   @Command(name = "resume", description = "Give a drained agent work again.")
-  void resume(
-      @Parameters(paramLabel = "HOST", description = HOST) String host, @Mixin ServerOption own)
+  void resume(@Parameters(paramLabel = "HOST", description = HOST) String host)
       throws IOException, InterruptedException {
-    change(own, host, (service, agent) -> service.resume(agent).state().toString());
+    change(host, (service, agent) -> service.resume(agent).state().toString());
   }
 
   @Command(name = "remove", description = "Revoke an agent's token. Its results stay.")
-  void remove(
-      @Parameters(paramLabel = "HOST", description = HOST) String host, @Mixin ServerOption own)
+  void remove(@Parameters(paramLabel = "HOST", description = HOST) String host)
       throws IOException, InterruptedException {
     change(
-        own,
         host,
         (service, agent) -> {
           service.remove(agent);
@@ -68,15 +60,10 @@ final class AgentsCommand implements Callable<Integer> {
         });
   }
 
-  /**
-   * The option may come before the subcommand or after it. The change returns the agent's new
-   * state.
-   */
-  private void change(ServerOption own, String host, BiFunction<ServiceClient, UUID, String> change)
+  /** Applies a change to each agent of that name. The change returns the agent's new state. */
+  private void change(String host, BiFunction<ServiceClient, UUID, String> change)
       throws IOException, InterruptedException {
-    try (Session session =
-        (server.remote().isPresent() && own.isDefault() ? server : own)
-            .open(Lifetime.ONE_COMMAND)) {
+    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
       ServiceClient service = session.address().client();
       List<Agent> all = service.agents();
       List<Agent> named =

@@ -6,6 +6,7 @@ import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,6 +17,14 @@ import picocli.CommandLine.Parameters;
     description =
         "Say something about a run, or keep it out of history and capacity without deleting it.")
 final class AnnotateCommand implements Callable<Integer> {
+  static final class Exclusion {
+    @Option(names = "--exclude", description = "Leave the run out of change points and capacity.")
+    boolean exclude;
+
+    @Option(names = "--include", description = "Undo --exclude.")
+    boolean include;
+  }
+
   @Parameters(index = "0", paramLabel = "ID", description = "The run.")
   private String id = "";
 
@@ -26,25 +35,20 @@ final class AnnotateCommand implements Callable<Integer> {
       description = "Replaces any earlier one; '' removes it.")
   private @Nullable String text;
 
-  @Option(names = "--exclude", description = "Leave the run out of change points and capacity.")
-  private boolean exclude;
-
-  @Option(names = "--include", description = "Undo --exclude.")
-  private boolean include;
+  @ArgGroup private @Nullable Exclusion exclusion;
 
   @Mixin private ServerOption server = new ServerOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if ((exclude && include) || (text == null && !exclude && !include)) {
-      throw Failure.usage("give a text, or one of --exclude and --include, or both");
+    if (text == null && exclusion == null) {
+      throw Failure.usage("give a text, --exclude or --include");
     }
     Run run =
         server.call(
             service ->
                 service.annotate(
-                    id,
-                    new Annotation(text, (exclude || include) ? Boolean.valueOf(exclude) : null)));
+                    id, new Annotation(text, exclusion == null ? null : exclusion.exclude)));
     System.out.println(
         Terminal.printable(
             "Run "

@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,6 +33,17 @@ import picocli.CommandLine.Parameters;
     description =
         "Report each service's headroom and cost, from the planner's file and the latest measurements.")
 final class CapacityCommand implements Callable<Integer> {
+  static final class Output {
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(names = "--csv", description = "Print CSV.")
+    boolean csv;
+
+    @Option(names = "--markdown", description = "Print Markdown.")
+    boolean markdown;
+  }
+
   @Parameters(
       arity = "0..1",
       paramLabel = "FILE",
@@ -40,14 +51,7 @@ final class CapacityCommand implements Callable<Integer> {
           "YAML, or the services as CSV. It replaces the organisation's. Default: the last one sent.")
   private @Nullable Path file;
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
-  @Option(names = "--csv", description = "Print CSV.")
-  private boolean csv;
-
-  @Option(names = "--markdown", description = "Print Markdown.")
-  private boolean markdown;
+  @ArgGroup private Output output = new Output();
 
   @Option(
       names = "--html",
@@ -59,14 +63,9 @@ final class CapacityCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (Stream.of(json, csv, markdown).filter(chosen -> chosen).count() > 1) {
-      throw Failure.usage("give only one of --json, --csv and --markdown");
-    }
+
     Optional<String> demand = demand();
-    CapacityReport.Format format =
-        csv
-            ? CapacityReport.Format.CSV
-            : markdown ? CapacityReport.Format.MARKDOWN : CapacityReport.Format.JSON;
+
     Optional.ofNullable(html).ifPresent(ReportFiles::prepare);
     try (Session session = server.open(Lifetime.ONE_COMMAND)) {
       ServiceClient service = session.address().client();
@@ -74,25 +73,30 @@ final class CapacityCommand implements Callable<Integer> {
       if (html != null) {
         Files.writeString(html, service.capacity(CapacityReport.Format.HTML));
       }
-      String report = service.capacity(format);
-      System.out.print(
-          csv || markdown
-              ? report
-              : json
-                  ? Json.pretty(Json.MAPPER.readTree(report)) + "\n"
-                  : describe(Json.read(report, CapacityReport.class)));
+      System.out.print(report(service));
     }
     return 0;
+  }
+
+  private String report(ServiceClient service) {
+    if (output.csv || output.markdown) {
+      return service.capacity(
+          output.csv ? CapacityReport.Format.CSV : CapacityReport.Format.MARKDOWN);
+    }
+    String json = service.capacity(CapacityReport.Format.JSON);
+    return output.json
+        ? Json.pretty(Json.MAPPER.readTree(json)) + "\n"
+        : describe(Json.read(json, CapacityReport.class));
   }
 
   private Optional<String> demand() {
     try {
       return Optional.ofNullable(file).map(CapacityCommand::load);
     } catch (Failure unreadable) {
-      throw csv || markdown
+      throw output.csv || output.markdown
           ? Failure.usage(
               unreadable.getMessage()
-                  + "\nThe file is the planner's, to be read. The report goes to standard output: to keep it, add > FILE.")
+                  + "\nFILE names the planner's file, which is read. The report goes to standard output; to keep it, add > FILE.")
           : unreadable;
     }
   }
@@ -135,6 +139,7 @@ final class CapacityCommand implements Callable<Integer> {
   private static String describe(CapacityReport report) {
     StringBuilder text = new StringBuilder(CapacityWording.headline(report)).append('\n');
     if (!report.services().isEmpty()) {
+      text.append(CapacityWording.answer(report)).append('\n');
       text.append('\n').append(Table.of(CapacityWording.services(report, UUID::toString)));
       List<List<String>> options = CapacityWording.options(report, UUID::toString);
       if (options.size() > 1) {

@@ -1,10 +1,7 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.Channel;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.Table;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +15,8 @@ import picocli.CommandLine.Parameters;
     name = "channel",
     description = "Name the places that notifications go to. Needs an admin's token.")
 final class ChannelCommand {
+  @Mixin private ServerOption server = new ServerOption();
+
   @Command(
       name = "set",
       description = "Create or replace a channel.",
@@ -42,18 +41,14 @@ final class ChannelCommand {
               defaultValue = "${env:PGTRIAL_CHANNEL_SECRET}",
               paramLabel = "SECRET",
               description = "Signs each message. Default: PGTRIAL_CHANNEL_SECRET.")
-          @Nullable String secret,
-      @Mixin ServerOption server)
+          @Nullable String secret)
       throws IOException, InterruptedException {
     server.call(service -> service.putChannel(name, new Channel.Request(url, format, secret)));
     System.out.println("A plan can now say notify: [{channel: " + name + "}].");
   }
 
   @Command(name = "list", description = "List the channels, each with its latest message.")
-  void list(
-      @Option(names = "--json", description = "Print JSON.") boolean json,
-      @Mixin ServerOption server)
-      throws IOException, InterruptedException {
+  void list(@Mixin JsonOption json) throws IOException, InterruptedException {
     List<Channel> channels = server.call(ServiceClient::channels);
     Table table = new Table("name", "format", "signed", "last message");
     channels.forEach(
@@ -63,17 +58,15 @@ final class ChannelCommand {
                 each.format().toString(),
                 each.signed() ? "yes" : "no",
                 each.deliveries().isEmpty() ? "" : describe(each.deliveries().getFirst())));
-    System.out.print(json ? Json.pretty(channels) + "\n" : table);
+    json.print(channels, _ -> table.toString());
   }
 
   @Command(
       name = "delete",
       description = "Delete a channel, with any messages that it has not yet taken.")
-  void delete(@Parameters(paramLabel = "NAME") String name, @Mixin ServerOption server)
+  void delete(@Parameters(paramLabel = "NAME") String name)
       throws IOException, InterruptedException {
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      session.address().client().deleteChannel(name);
-    }
+    server.send(service -> service.deleteChannel(name));
     System.out.println("The channel " + name + " is deleted.");
   }
 

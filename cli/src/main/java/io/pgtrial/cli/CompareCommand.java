@@ -1,6 +1,5 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.cli.text.ReportText;
 import java.io.IOException;
@@ -33,8 +32,7 @@ final class CompareCommand implements Callable<Integer> {
       description = "The variant to compare the others with.")
   private @Nullable String baseline;
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Mixin private ServerOption server = new ServerOption();
 
@@ -49,7 +47,7 @@ final class CompareCommand implements Callable<Integer> {
                 baseline == null
                     ? service.compareRuns(runs.getFirst(), runs.getLast())
                     : service.compareWithin(runs.getFirst(), baseline));
-    System.out.print(json ? Json.pretty(compared) + "\n" : ReportText.of(compared));
+    json.print(compared, ReportText::of);
     return 0;
   }
 }

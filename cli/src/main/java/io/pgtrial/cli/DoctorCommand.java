@@ -1,6 +1,5 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.report.Figures;
@@ -30,8 +29,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Mixin private ConfigOptions configOptions = new ConfigOptions();
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -40,7 +38,7 @@ final class DoctorCommand implements Callable<Integer> {
             new DoctorOrders(
                 Home.locate().folder().toString(), config, configOptions.additions()))) {
       Host host = doctor.awaitReady(Host.class);
-      System.out.print(json ? Json.pretty(host) + "\n" : describe(host));
+      json.print(host, DoctorCommand::describe);
       return host.findings().stream().anyMatch(finding -> finding.level() == Finding.Level.PROBLEM)
           ? Failure.NOT_DONE
           : 0;

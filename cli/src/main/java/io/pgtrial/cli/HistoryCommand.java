@@ -2,7 +2,6 @@ package io.pgtrial.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.report.HistoryWording;
@@ -58,8 +57,7 @@ final class HistoryCommand implements Callable<Integer> {
       description = "How many of each series' latest. Default: ${DEFAULT-VALUE}.")
   private int points = 100;
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Mixin private ServerOption server = new ServerOption();
 
@@ -77,7 +75,7 @@ final class HistoryCommand implements Callable<Integer> {
     add.accept("host", host);
     labels.forEach((key, value) -> add.accept("label", key + ":" + value));
     List<History> found = server.call(service -> service.history(query));
-    System.out.print(json ? Json.pretty(found) + "\n" : Terminal.printable(describe(found)));
+    json.print(found, series -> Terminal.printable(describe(series)));
     return 0;
   }
 

@@ -1,7 +1,5 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.cli.local.Home;
-import io.pgtrial.cli.local.LocalSession;
 import java.io.IOException;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -43,7 +41,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private void checkOptions() throws IOException {
-    if (detach && server.remote().isEmpty() && LocalSession.lasting(Home.locate()).isEmpty()) {
+    if (detach && !server.isLasting()) {
       throw Failure.usage(
           "--detach needs a service that stays: start pgtrial up, or give --server");
     }

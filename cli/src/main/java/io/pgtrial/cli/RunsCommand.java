@@ -2,7 +2,6 @@ package io.pgtrial.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
@@ -46,8 +45,7 @@ final class RunsCommand implements Callable<Integer> {
       description = "How many, up to 1000. Default: ${DEFAULT-VALUE}.")
   private int limit = 20;
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -61,7 +59,7 @@ final class RunsCommand implements Callable<Integer> {
       query.add(Map.entry("since", since));
     }
     Page<Run> page = server.call(service -> service.runs(query));
-    System.out.print(json ? Json.pretty(page) + "\n" : describe(page));
+    json.print(page, RunsCommand::describe);
     return 0;
   }
 

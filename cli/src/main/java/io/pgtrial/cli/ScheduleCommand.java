@@ -1,12 +1,8 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.RunSchedule;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "schedule", description = "Have the service run plans at set times.")
 final class ScheduleCommand {
+  @Mixin private ServerOption server = new ServerOption();
+
   @Command(
       name = "set",
       description =
@@ -40,8 +38,7 @@ final class ScheduleCommand {
               paramLabel = "ZONE",
               description = "Such as Europe/Berlin. Default: UTC.")
           @Nullable String zone,
-      @Mixin PlanOverrides overrides,
-      @Mixin ServerOption server)
+      @Mixin PlanOverrides overrides)
       throws IOException, InterruptedException {
     String plan = overrides.load(file).json();
     RunSchedule schedule =
@@ -53,10 +50,7 @@ final class ScheduleCommand {
   }
 
   @Command(name = "list", description = "List the schedules, each with its latest firing.")
-  void list(
-      @Option(names = "--json", description = "Print JSON.") boolean json,
-      @Mixin ServerOption server)
-      throws IOException, InterruptedException {
+  void list(@Mixin JsonOption json) throws IOException, InterruptedException {
     List<RunSchedule> schedules = server.call(ServiceClient::schedules);
     Table table = new Table("name", "cron", "zone", "owner", "next", "last");
     schedules.forEach(
@@ -68,15 +62,13 @@ final class ScheduleCommand {
                 each.owner(),
                 each.paused() == null ? Table.time(each.nextAt()) : "paused: " + each.paused(),
                 each.firings().isEmpty() ? "" : describe(each.firings().getFirst())));
-    System.out.print(json ? Json.pretty(schedules) + "\n" : Terminal.printable(table.toString()));
+    json.print(schedules, _ -> table.toString());
   }
 
   @Command(name = "delete", description = "Delete a schedule. Its runs stay.")
-  void delete(@Parameters(paramLabel = "NAME") String name, @Mixin ServerOption server)
+  void delete(@Parameters(paramLabel = "NAME") String name)
       throws IOException, InterruptedException {
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      session.address().client().deleteSchedule(name);
-    }
+    server.send(service -> service.deleteSchedule(name));
     System.out.println("The schedule " + name + " is deleted.");
   }
 

@@ -10,18 +10,20 @@ import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 /** Where the service is: at {@code --server}, or else on this machine. */
 final class ServerOption {
   @Option(
       names = "--server",
       paramLabel = "URL",
+      scope = ScopeType.INHERIT,
       defaultValue = "${env:PGTRIAL_SERVER}",
       description =
           "The service, with its token in PGTRIAL_TOKEN. Default: PGTRIAL_SERVER, or else the local one.")
@@ -52,16 +54,23 @@ final class ServerOption {
     return token;
   }
 
-  /** Whether the command line left it to the environment. */
-  boolean isDefault() {
-    return Objects.equals(server, System.getenv("PGTRIAL_SERVER"));
-  }
-
   /** One call, for which a local service is started if need be. */
   <T> T call(Function<ServiceClient, T> call) throws IOException, InterruptedException {
     try (Session session = open(Lifetime.ONE_COMMAND)) {
       return call.apply(session.address().client());
     }
+  }
+
+  /** As {@link #call}, for a request that returns nothing. */
+  void send(Consumer<ServiceClient> request) throws IOException, InterruptedException {
+    try (Session session = open(Lifetime.ONE_COMMAND)) {
+      request.accept(session.address().client());
+    }
+  }
+
+  /** Whether a service will still be there after this command: a remote one, or pgtrial up. */
+  boolean isLasting() throws IOException {
+    return remote().isPresent() || LocalSession.lasting(Home.locate()).isPresent();
   }
 
   /** The remote service, or the local one, which is started if need be. */

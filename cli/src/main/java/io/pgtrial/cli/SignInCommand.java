@@ -1,8 +1,6 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.cli.local.Home;
-import io.pgtrial.cli.local.LocalSession;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -17,7 +15,7 @@ final class SignInCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (server.remote().isEmpty() && LocalSession.lasting(Home.locate()).isEmpty()) {
+    if (!server.isLasting()) {
       throw Failure.usage(
           "the pages need a service that stays: start pgtrial up, or give --server");
     }

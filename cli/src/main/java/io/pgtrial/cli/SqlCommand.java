@@ -17,6 +17,7 @@ import java.sql.Statement;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,29 +31,31 @@ final class SqlCommand implements Callable<Integer> {
   private static final String READER = "pgtrial_reader";
   private static final int FETCH_SIZE = 1000;
 
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "QUERY",
-      description = "For example: select * from reporting.version_comparison")
-  private String query = "";
+  static final class Request {
+    @Parameters(
+        paramLabel = "QUERY",
+        description = "For example: select * from reporting.version_comparison")
+    String query = "";
+
+    @Option(
+        names = "--url",
+        description = "Print how to connect psql or a BI tool, instead of running a query.")
+    boolean url;
+  }
+
+  @ArgGroup(multiplicity = "1")
+  private Request request = new Request();
 
   @Option(names = "--csv", description = "Print CSV.")
   private boolean csv;
 
-  @Option(
-      names = "--url",
-      description = "Print how to connect psql or a BI tool, instead of running a query.")
-  private boolean printUrl;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (printUrl != query.isBlank()) {
-      throw Failure.usage("give either a query or --url");
-    }
+
     Optional<String> given =
         Home.variable("PGTRIAL_READER_URL").or(() -> Home.variable("PGTRIAL_DB_URL"));
     if (given.isPresent()) {
-      return printUrl ? printUrl(given.get(), false) : query(given.get());
+      return request.url ? printUrl(given.get(), false) : query(given.get());
     }
     if (Home.variable("PGTRIAL_SERVER").isPresent()
         && LocalSession.lasting(Home.locate()).isEmpty()) {
@@ -64,7 +67,7 @@ final class SqlCommand implements Callable<Integer> {
       if (readerUrl == null) {
         throw Failure.usage("the local service has an external warehouse; set PGTRIAL_READER_URL");
       }
-      return printUrl
+      return request.url
           ? printUrl(readerUrl, session.address().lifetime() != Lifetime.LASTING)
           : query(readerUrl);
     }
@@ -112,7 +115,7 @@ final class SqlCommand implements Callable<Integer> {
         Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       statement.setFetchSize(FETCH_SIZE);
-      for (boolean rows = statement.execute(query);
+      for (boolean rows = statement.execute(request.query);
           rows || statement.getUpdateCount() >= 0;
           rows = statement.getMoreResults()) {
         if (rows && csv) {

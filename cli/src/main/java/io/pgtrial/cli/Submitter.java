@@ -8,9 +8,7 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Run;
-import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.LocalSession;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ProgressLine;
 import io.pgtrial.cli.text.Terminal;
@@ -45,8 +43,7 @@ final class Submitter {
       boolean detach)
       throws IOException, InterruptedException {
     files.prepare();
-    if (!additions.equals(ConfigAdditions.NONE)
-        && (server.remote().isPresent() || LocalSession.lasting(Home.locate()).isPresent())) {
+    if (!additions.equals(ConfigAdditions.NONE) && server.isLasting()) {
       throw Failure.usage(
           "a dump or an installation on the command line is for the agent that this command starts, and here a service is running already. Stop it, or give them to pgtrial up, or put them in the agent's config.");
     }

@@ -1,11 +1,8 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.Table;
 import java.io.IOException;
 import java.util.List;
@@ -17,6 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "token", description = "Create, list and revoke tokens. Needs an admin's token.")
 final class TokenCommand {
+  @Mixin private ServerOption server = new ServerOption();
+
   @Command(name = "create", description = "Print a new token. It cannot be read again.")
   void create(
       @Parameters(paramLabel = "NAME", description = "Recorded with the runs that it submits.")
@@ -32,12 +31,11 @@ final class TokenCommand {
               paramLabel = "DURATION",
               description = "Such as 12h or 30d, or never. Default: 90d.")
           @Nullable String expires,
-      @Option(names = "--json", description = "Print JSON.") boolean json,
-      @Mixin ServerOption server)
+      @Mixin JsonOption json)
       throws IOException, InterruptedException {
     Token.Issued issued =
         server.call(service -> service.createToken(new Token.Request(name, role, expires)));
-    System.out.println(json ? Json.pretty(issued) : issued.token());
+    json.print(issued, each -> each.token() + "\n");
     System.err.printf(
         "The %s token %s %s.%n",
         role,
@@ -48,10 +46,7 @@ final class TokenCommand {
   }
 
   @Command(name = "list", description = "List the tokens, without their secrets.")
-  void list(
-      @Option(names = "--json", description = "Print JSON.") boolean json,
-      @Mixin ServerOption server)
-      throws IOException, InterruptedException {
+  void list(@Mixin JsonOption json) throws IOException, InterruptedException {
     List<Token> tokens = server.call(ServiceClient::tokens);
     Table table = new Table("name", "role", "created", "expires", "revoked");
     tokens.forEach(
@@ -62,15 +57,13 @@ final class TokenCommand {
                 Table.time(token.createdAt()),
                 Table.time(token.expiresAt()),
                 Table.time(token.revokedAt())));
-    System.out.print(json ? Json.pretty(tokens) + "\n" : table);
+    json.print(tokens, _ -> table.toString());
   }
 
   @Command(name = "revoke", description = "Stop a token from working, at once.")
-  void revoke(@Parameters(paramLabel = "NAME") String name, @Mixin ServerOption server)
+  void revoke(@Parameters(paramLabel = "NAME") String name)
       throws IOException, InterruptedException {
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      session.address().client().revokeToken(name);
-    }
+    server.send(service -> service.revokeToken(name));
     System.out.println("The token " + name + " is revoked.");
   }
 }
