@@ -18,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -70,7 +71,8 @@ final class TestDeployment implements AutoCloseable {
         Files.writeString(
             folder.resolve("nginx.conf"),
             """
-        daemon off; master_process off; pid %1$s/nginx.pid; error_log stderr;
+        # Some builds default to a group that the host lacks. Without a master process, nginx stays its caller.
+        user root; daemon off; master_process off; pid %1$s/nginx.pid; error_log stderr;
         events {}
         http {
           access_log off;
@@ -100,6 +102,12 @@ final class TestDeployment implements AutoCloseable {
     managers.init(certificates);
     trust.init(null, managers.getTrustManagers(), null);
     await()
+        .atMost(Duration.ofMinutes(1))
+        .failFast(
+            () ->
+                assertThat(nginx.isAlive())
+                    .as(Files.readString(folder.resolve("nginx.log")))
+                    .isTrue())
         .ignoreExceptions()
         .until(() -> new Visitor("alice").open(url + "/sign-in").statusCode() == 200);
   }
