@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collector;
 
-/** Groups that keep the order in which their items came. */
+/** Collectors that group items and keep the order in which they came. */
 public final class Groups {
   private Groups() {}
 

@@ -19,7 +19,7 @@ public final class Json {
 
   private Json() {}
 
-  /** One line. */
+  /** Writes the value as JSON on a single line. */
   public static String write(Object value) {
     return MAPPER.writeValueAsString(value);
   }

@@ -25,7 +25,7 @@ public final class Latencies {
 
   private Latencies() {}
 
-  /** A histogram that grows to hold whatever is added. */
+  /** Creates a histogram that resizes itself to hold whatever is added. */
   public static Histogram empty() {
     return new Histogram(SIGNIFICANT_DIGITS);
   }
@@ -38,7 +38,7 @@ public final class Latencies {
     return millis((double) histogram.getValueAtPercentile(percentile));
   }
 
-  /** The mean, the percentiles and the maximum; nothing for an empty histogram. */
+  /** Returns the mean, the percentiles and the maximum, or no metrics if the histogram is empty. */
   public static Metrics summarize(Histogram histogram) {
     if (histogram.getTotalCount() == 0) {
       return Metrics.NONE;
@@ -51,14 +51,14 @@ public final class Latencies {
     return metrics;
   }
 
-  /** Compressed, in base64. */
+  /** Encodes a histogram in HdrHistogram's compressed form, as base64. */
   public static String encode(Histogram histogram) {
     ByteBuffer buffer = ByteBuffer.allocate(histogram.getNeededByteBufferCapacity());
     int length = histogram.encodeIntoCompressedByteBuffer(buffer);
     return Base64.getEncoder().encodeToString(Arrays.copyOf(buffer.array(), length));
   }
 
-  /** The reverse of {@link #encode}. Throws {@link IllegalArgumentException} for anything else. */
+  /** Reverses {@link #encode}, and throws {@link IllegalArgumentException} for any other text. */
   public static Histogram decode(String encoded) {
     try {
       return Histogram.decodeFromCompressedByteBuffer(

@@ -20,7 +20,7 @@ public record Metrics(@JsonValue Map<String, Number> values) {
     return Optional.ofNullable(values.get(metric.toString())).map(Number::doubleValue);
   }
 
-  /** A count, or 0 if it does not apply to the trial. */
+  /** Returns a count, or 0 if the metric does not apply to the trial. */
   public long count(Metric metric) {
     return values.getOrDefault(metric.toString(), 0L).longValue();
   }
@@ -29,7 +29,7 @@ public record Metrics(@JsonValue Map<String, Number> values) {
     return with(new Metrics(Map.of(metric.toString(), value)));
   }
 
-  /** The same if the value was not measured. */
+  /** Adds the value if it was measured, and otherwise returns these metrics unchanged. */
   public Metrics with(Metric metric, Optional<? extends Number> value) {
     return value.isPresent() ? with(metric, value.get()) : this;
   }

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Enum constants as plans, JSON and SQL spell them, which is their {@code toString}. */
+/** Converts between enum constants and their spelling in plans, JSON and SQL. */
 public final class Words {
   private Words() {}
 

@@ -4,13 +4,16 @@ import io.pgtrial.api.Words;
 
 /** What a token may do. */
 public enum Role {
-  /** Reads everything but tokens. */
+  /** A viewer may read everything except tokens and channels. */
   VIEWER,
-  /** Also submits runs, and cancels its own. */
+  /** A submitter may also submit runs, and cancel its own. */
   SUBMITTER,
-  /** Enrols agents. The token that an agent then gets takes and reports that agent's work only. */
+  /**
+   * An agent token enrols agents. Each agent then gets a token that can only take and report its
+   * own work.
+   */
   AGENT,
-  /** Everything but an agent's work. */
+  /** An admin may do everything except take and report an agent's work. */
   ADMIN;
 
   @Override

@@ -3,6 +3,7 @@ package io.pgtrial.api.access;
 import java.time.Instant;
 
 /**
- * Signs a browser in as the token that asked for it, until it expires. The path is the service's.
+ * A link that signs a browser in as the token that asked for it. The path is relative to the
+ * service's URL.
  */
 public record SignInLink(String path, Instant expiresAt) {}

@@ -5,7 +5,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the service knows of a token, which is not the token itself.
+ * The stored description of a token. It does not include the secret.
  *
  * @param agentId the agent that got it by enrolling
  */
@@ -17,13 +17,13 @@ public record Token(
     @Nullable Instant expiresAt,
     @Nullable Instant revokedAt) {
   /**
-   * Asks for a token.
+   * A request for a new token.
    *
    * @param expiresIn a duration, or {@code never}; absent for 90 days
    */
   public record Request(String name, Role role, @Nullable String expiresIn) {}
 
-  /** A new token. It is given this once. */
+  /** A new token with its secret, which the service never shows again. */
   public record Issued(String name, Role role, @Nullable Instant expiresAt, String token) {
     @Override
     public String toString() {

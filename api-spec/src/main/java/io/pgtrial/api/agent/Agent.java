@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Agent(
     UUID id, Host host, State state, @Nullable UUID runId, Instant enrolledAt, Instant lastSeenAt) {
   /**
-   * Whether its state hides that it has been silent for as long as makes any other agent offline.
+   * Whether the agent is drained and has also stopped answering, which its state alone would hide.
    */
   @JsonIgnore
   public boolean isDrainedAndOffline() {
@@ -26,11 +26,14 @@ public record Agent(
   public enum State {
     IDLE,
     BUSY,
-    /** It finishes its assignment, and then is drained. */
+    /** The agent is finishing its assignment, and will then be drained. */
     DRAINING,
-    /** It takes no new work until it is resumed. */
+    /** The agent takes no new work until it is resumed. */
     DRAINED,
-    /** It could not put someone's server back, and takes no work until it has. */
+    /**
+     * The agent could not restore an existing server's configuration, and takes no work until it
+     * has.
+     */
     HALTED,
     OFFLINE;
 

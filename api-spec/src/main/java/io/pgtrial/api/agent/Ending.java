@@ -26,7 +26,7 @@ public record Ending(Status status, @Nullable String reason) {
     COMPLETED,
     /** The run cannot be done. */
     FAILED,
-    /** It was cut short. Unless the run is to stop, another attempt takes it up. */
+    /** The attempt was cut short. Unless the run is stopping, another attempt resumes it. */
     STOPPED;
 
     @Override

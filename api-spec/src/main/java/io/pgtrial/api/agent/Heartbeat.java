@@ -2,11 +2,11 @@ package io.pgtrial.api.agent;
 
 import org.jspecify.annotations.Nullable;
 
-/** Renews a lease and carries progress up. */
+/** An agent's request to renew its lease, which also reports its progress. */
 public record Heartbeat(String activity, @Nullable Long secondsLeft) {
 
   /**
-   * The answer.
+   * The service's reply to a heartbeat.
    *
    * @param stop the run was cancelled or timed out: end the attempt now
    */

@@ -39,7 +39,7 @@ public record Host(
   }
 
   /**
-   * The machine.
+   * The host's processor, memory and operating system.
    *
    * @param device what holds the agent's {@code data_dir}, with {@code fileSystem} on it
    */
@@ -53,7 +53,7 @@ public record Host(
       String fileSystem) {}
 
   /**
-   * An installation.
+   * A PostgreSQL installation on the host.
    *
    * @param ioMethods those that it has started with on this host; absent until it has been tried
    */

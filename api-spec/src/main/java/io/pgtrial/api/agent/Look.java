@@ -5,7 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What may stop after a round.
+ * The result of an interim analysis after a round: which scenarios, or whether the whole run, may
+ * stop.
  *
  * @param settled whether every scenario on the host may
  * @param finished the scenarios that need no more rounds; absent from a service of 0.1.0

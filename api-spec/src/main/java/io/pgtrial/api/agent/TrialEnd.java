@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a trial.
+ * The status, measurements and evidence of a trial that has ended.
  *
  * @param reason why it is not valid, which is cut to 4,000 characters
  * @param settings all that the workload's role can read, less those that only identify the server

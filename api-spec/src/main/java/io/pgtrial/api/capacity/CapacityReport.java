@@ -23,7 +23,7 @@ public record CapacityReport(
     List<String> notes) {
 
   /**
-   * One service.
+   * One service's current capacity, and its alternatives.
    *
    * @param options every other measured variant and instance class, each sized to last the horizon
    * @param best the cheapest way to last the horizon, if that saves anything; fewer instances count
@@ -138,7 +138,7 @@ public record CapacityReport(
   public enum Status {
     MEASURED,
     UNMEASURED,
-    /** It was measured, and no rate met the {@code slo}. */
+    /** The workload was measured, and no rate met the {@code slo}. */
     SLO_NOT_MET;
 
     @Override
@@ -147,7 +147,7 @@ public record CapacityReport(
     }
   }
 
-  /** The forms that it comes in. */
+  /** The formats of a capacity report. */
   public enum Format {
     JSON,
     HTML,

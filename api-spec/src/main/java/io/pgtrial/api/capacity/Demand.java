@@ -24,7 +24,7 @@ public record Demand(
   public static final Demand NONE = new Demand(0.7, 12, "USD", Map.of(), List.of());
 
   /**
-   * One service.
+   * One service's demand, and the measurement that stands for its load.
    *
    * @param plan with {@code workload}, the runs that stand for its load
    * @param scenario the swept values other than the rate; absent for the scenario with the least
@@ -48,7 +48,8 @@ public record Demand(
       double growthPerMonth) {}
 
   /**
-   * Reads YAML or JSON; or CSV, which has only services and so keeps the rest of the earlier file.
+   * Reads YAML, JSON or CSV. A CSV file holds only services, so its other values come from the
+   * earlier file.
    */
   public static Demand parse(String text, Demand earlier) {
     return isCsv(text)
@@ -56,7 +57,10 @@ public record Demand(
         : DemandReader.read(Field.root(Documents.parse(text)));
   }
 
-  /** A first key tells YAML or JSON, in which a list of names could pass for headings. */
+  /**
+   * Whether the text is CSV. A text that opens with a known key is YAML or JSON, even if a list in
+   * it looks like headings.
+   */
   public static boolean isCsv(String text) {
     return !text.matches(
             "(?s)(\\s|#[^\\n]*+|---)*+(\\{|(" + String.join("|", DemandReader.KEYS) + "):).*")

@@ -44,7 +44,9 @@ final class DemandReader {
   private static final int MAX_GROWTH_PERCENT = 50;
   private static final long MAX_AMOUNT = 1_000_000_000_000L;
 
-  /** Compounding over more would give figures that mean nothing. */
+  /**
+   * The oldest {@code as_of} date accepted. Growth compounded over more years would be meaningless.
+   */
   private static final int MAX_AGE_YEARS = 10;
 
   private DemandReader() {}

@@ -6,7 +6,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /**
- * Repeats a call for as long as the service may come back, with pauses that grow.
+ * A retry policy: it repeats a call with exponential backoff for as long as the service may come
+ * back.
  *
  * @param waiting told of the first failure of each call
  */
@@ -14,7 +15,7 @@ public record Patience(Duration limit, Consumer<ServiceException> waiting) {
   private static final long FIRST_PAUSE_MILLIS = 250;
   private static final long LONGEST_PAUSE_MILLIS = 5000;
 
-  /** It must be safe to repeat. */
+  /** A request to the service. It must be idempotent, since it may be repeated. */
   public interface Call<T> {
     T call() throws IOException;
   }

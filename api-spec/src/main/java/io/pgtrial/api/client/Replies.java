@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 final class Replies {
   private static final int NO_CONTENT = 204;
 
-  /** Ends the title of every HTML file that the service writes. */
+  /** The title of every HTML file that the service writes ends in this text. */
   private static final String OWN_PAGE = "· pgtrial</title>";
 
   private Replies() {}
@@ -57,7 +57,7 @@ final class Replies {
     return response.body();
   }
 
-  /** A JSON object, as the service wrote it, that must have this field. */
+  /** Returns the reply's JSON object unchanged, after checking that it has this field. */
   static JsonNode tree(HttpResponse<String> response, String field) {
     return Optional.of(record(response, JsonNode.class))
         .filter(tree -> tree.has(field))

@@ -49,8 +49,8 @@ public final class ServiceClient {
   }
 
   /**
-   * A client that repeats each request for up to this long while something other than the service,
-   * such as a proxy, answers it.
+   * Returns a client that repeats each request for up to this long while something other than the
+   * service, such as a proxy, answers it.
    */
   public ServiceClient repeatingStrayReplies(Duration limit) {
     return new ServiceClient(new Transport(api.http(), api.server(), api.token(), limit));
@@ -63,14 +63,14 @@ public final class ServiceClient {
         Run.class);
   }
 
-  /** The run, once it has ended or the wait is over. */
+  /** Returns the run as soon as it has ended, or as it stands when the wait is over. */
   public Run run(String id, Duration wait) {
     return api.read(
         api.get(run(id) + "?wait=" + wait.toMillis() + "ms").timeout(TIMEOUT.plus(wait)),
         Run.class);
   }
 
-  /** Newest first. The parameters are those of {@code GET /runs}. */
+  /** Lists runs, newest first. The parameters are those of {@code GET /runs}. */
   public Page<Run> runs(List<Map.Entry<String, String>> parameters) {
     return api.page("/runs" + Transport.query(parameters), Run.class);
   }
@@ -89,13 +89,13 @@ public final class ServiceClient {
     return api.send(reportRequest(id, format), response -> Replies.text(response, format));
   }
 
-  /** A run's variants against another of them. */
+  /** Compares a run's variants with another of its variants as the baseline. */
   public Recomparison compareWithin(String id, String baseline) {
     return api.read(
         api.get(run(id) + "/comparisons?baseline=" + encode(baseline)), Recomparison.class);
   }
 
-  /** A run against an earlier one, unpaired. */
+  /** Compares a run with an earlier one, without pairing. */
   public Recomparison compareRuns(String baselineId, String id) {
     return api.read(
         api.get(run(id) + "/comparisons?baseline_run=" + encode(baselineId)), Recomparison.class);
@@ -106,12 +106,12 @@ public final class ServiceClient {
         api.request("POST", run(id) + "/annotation", Json.write(annotation)), Run.class);
   }
 
-  /** The parameters are those of {@code GET /history}. */
+  /** Returns series of results. The parameters are those of {@code GET /history}. */
   public List<History> history(List<Map.Entry<String, String>> parameters) {
     return api.all("/history", parameters, History.class);
   }
 
-  /** Repeating the call adds nothing. */
+  /** Imports pgbench's output. Repeating the call adds nothing. */
   public Import.Result importRuns(Import request) {
     return api.read(api.request("POST", "/imports", Json.write(request)), Import.Result.class);
   }
@@ -191,7 +191,7 @@ public final class ServiceClient {
     return api.read(api.request("POST", "/agents/" + agent + "/resume", ""), Agent.class);
   }
 
-  /** Revokes its token. Its results stay. */
+  /** Revokes an agent's token. The agent's results stay. */
   public void remove(UUID agent) {
     api.send(api.request("DELETE", "/agents/" + agent, ""));
   }
@@ -226,7 +226,7 @@ public final class ServiceClient {
     api.send(api.request("PUT", attempt(assignment, attempt) + "/batches/" + number, batchJson));
   }
 
-  /** Whether the run may stop after a round. The round's batches must have been stored. */
+  /** Asks what may stop after a round. The round's batches must have been stored. */
   public Look look(Assignment assignment, int round) {
     return api.read(
         api.get(attempt(assignment.id(), assignment.attempt()) + "/looks/" + round), Look.class);

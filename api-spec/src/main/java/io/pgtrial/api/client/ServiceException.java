@@ -32,8 +32,7 @@ public final class ServiceException extends RuntimeException {
   }
 
   /**
-   * Something else answered, such as a proxy. That says nothing of what the service would have
-   * done.
+   * Something other than the service answered, such as a proxy, so the request may still succeed.
    */
   static ServiceException strayReply(int status, String message, Duration retryAfter) {
     return new ServiceException(status, message, retryAfter, true);
@@ -51,7 +50,7 @@ public final class ServiceException extends RuntimeException {
     return problem.status();
   }
 
-  /** One of the types in {@link Problem}. */
+  /** Whether the refusal has this type, which is one of the constants of {@link Problem}. */
   public boolean is(String type) {
     return type.equals(problem.type());
   }
@@ -60,7 +59,7 @@ public final class ServiceException extends RuntimeException {
     return requireNonNullElse(problem.errors(), List.of());
   }
 
-  /** How long the service asked to be left alone; zero if it did not. */
+  /** Returns the delay from the {@code Retry-After} header, or zero if there was none. */
   public Duration retryAfter() {
     return retryAfter;
   }

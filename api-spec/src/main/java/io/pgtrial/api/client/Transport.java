@@ -74,7 +74,7 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
     return send(get(path), response -> Replies.page(response, type));
   }
 
-  /** Every page's items. */
+  /** Fetches every page of a list, and returns all of the items. */
   <T> List<T> all(String path, List<Map.Entry<String, String>> parameters, Class<T> type) {
     String first = path + query(parameters) + (parameters.isEmpty() ? "" : "&") + "limit=1000";
     Page<T> page = page(first, type);
@@ -86,7 +86,7 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
     return items;
   }
 
-  /** For a route that answers with no content. */
+  /** Sends a request to a route that answers with no content. */
   void send(HttpRequest.Builder request) {
     send(
         request,
@@ -96,7 +96,7 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
         });
   }
 
-  /** The reader is one of those in {@link Replies}. */
+  /** Sends a request, and reads the response with one of the methods of {@link Replies}. */
   <T> T send(HttpRequest.Builder request, Function<HttpResponse<String>, T> reader) {
     long start = System.nanoTime();
     while (true) {
@@ -106,7 +106,7 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
         if (!e.isStrayReply() || System.nanoTime() - start >= strayReplyLimit.toNanos()) {
           throw e;
         }
-        // An interrupt ends the pause, and then the next exchange.
+        // An interrupt ends this pause early, and then makes the next request fail.
         LockSupport.parkNanos(STRAY_REPLY_PAUSE.toNanos());
       }
     }

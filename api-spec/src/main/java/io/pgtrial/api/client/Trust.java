@@ -12,13 +12,16 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Which certificates a service may present. */
+/** Decides which TLS certificates a service may present. */
 final class Trust {
   static final String VARIABLE = "PGTRIAL_CA_FILE";
 
   private Trust() {}
 
-  /** Only those of the PEM file that the variable names; the JDK's own if it names none. */
+  /**
+   * Trusts only the certificates in the file that {@code PGTRIAL_CA_FILE} names. The result is
+   * empty if the variable is unset, which leaves the JDK's own.
+   */
   static Optional<SSLContext> fromEnvironment() {
     return Optional.ofNullable(System.getenv(VARIABLE))
         .filter(file -> !file.isEmpty())

@@ -12,7 +12,7 @@ public final class Bounds {
   private int values;
   private long characters;
 
-  /** A value at this depth, without what it holds. */
+  /** Counts one value at this depth, but not the values inside it. */
   void countValue(int depth, int line) {
     if (depth > MAX_DEPTH) {
       throw new InvalidDocument(line, "values are nested more than " + MAX_DEPTH + " deep");
@@ -29,7 +29,7 @@ public final class Bounds {
     }
   }
 
-  /** A value with all that it holds. */
+  /** Counts a value and everything inside it. */
   public void countAll(Node node, int depth, int line) {
     countValue(depth, line);
     switch (node) {

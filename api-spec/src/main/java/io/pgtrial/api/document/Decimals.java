@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Numbers as people write them, wherever they live. */
+/** Parses numbers with the decimal and grouping marks of any country. */
 final class Decimals {
   private static final int MAX_LENGTH = 60;
   private static final Pattern PLAIN =
@@ -47,7 +47,10 @@ final class Decimals {
         .formatted(text, text.replaceAll("[.,]", ""));
   }
 
-  /** Only if the text is a whole number. */
+  /**
+   * Removes the underscores from a whole number such as {@code 1_000}, and leaves any other text
+   * alone.
+   */
   static String withoutUnderscores(String text) {
     return text.length() <= MAX_LENGTH && text.matches("-?[1-9]\\d{0,2}(_\\d{3})+")
         ? text.replace("_", "")

@@ -1,6 +1,5 @@
 package io.pgtrial.api.document;
 
-
 import io.pgtrial.api.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -27,7 +26,10 @@ public final class Documents {
 
   private Documents() {}
 
-  /** A file's text, as {@link #decode} gives it. Of one that is too large, the rest is not read. */
+  /**
+   * Reads and {@link #decode decodes} a file. Reading stops as soon as the file is past the size
+   * limit.
+   */
   public static String read(InputStream file) throws IOException {
     byte[] bytes = file.readNBytes(Bounds.MAX_BYTES + 1);
     if (bytes.length > Bounds.MAX_BYTES) {
@@ -64,12 +66,12 @@ public final class Documents {
         .orElseGet(() -> YamlReader.read(text));
   }
 
-  /** JSON that {@link #parse} reads back as the same values. */
+  /** Writes JSON that {@link #parse} reads back as the same values. */
   public static String toJson(Node node) {
     return Json.pretty(toPlainValue(node));
   }
 
-  /** A JSON document as YAML, which is easier to edit. Any other text stays as it is. */
+  /** Rewrites a JSON document as YAML, which is easier to edit. Any other text stays as it is. */
   public static String toYaml(String text) {
     return Optional.of(text)
         .filter(each -> each.stripLeading().startsWith("{"))

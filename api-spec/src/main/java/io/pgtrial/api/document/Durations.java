@@ -51,7 +51,7 @@ public final class Durations {
         : Optional.of(Duration.ofNanos(Math.round(nanos)));
   }
 
-  /** The two largest units, such as {@code 2m 05s}. */
+  /** Writes a duration in its two largest units, such as {@code 2m 05s}. */
   public static String format(Duration duration) {
     if (duration.toHours() > 0) {
       return String.format(Locale.ROOT, "%dh %02dm", duration.toHours(), duration.toMinutesPart());

@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** What is wrong with one document. The first error at a place is the one worth reading. */
+/**
+ * Collects a document's errors. Only the first error at each place is kept, since later ones
+ * usually follow from it.
+ */
 final class Errors {
   private static final int MAX_PLACES = 200;
   private static final int MAX_WITH_REPEATS = 2000;
@@ -14,7 +17,10 @@ final class Errors {
   private final Map<String, InputError> byPlace = new LinkedHashMap<>();
   private int added;
 
-  /** Gives up on a document with so many that reading on would only take time. */
+  /**
+   * Records an error, and throws all of them once there are so many that reading on would only take
+   * time.
+   */
   void add(InputError error) {
     byPlace.putIfAbsent(error.place(), error);
     if (byPlace.size() == MAX_PLACES || ++added == MAX_WITH_REPEATS) {

@@ -22,7 +22,7 @@ public final class Field {
   private static final int MAX_QUOTED_LENGTH = 60;
   private static final int MAX_NAME_LENGTH = 200;
 
-  /** Worked out only for an error, since most fields have none. */
+  /** The field's path is computed lazily, since only an error needs it. */
   private final Supplier<String> place;
 
   private final @Nullable Node node;
@@ -40,7 +40,7 @@ public final class Field {
     return new Field(() -> "", document, Node.NO_LINE, new Errors());
   }
 
-  /** The same place and errors, with another value. */
+  /** Returns a field with the same place and errors as this one, and another value. */
   public Field holding(Node value) {
     return new Field(place, value, line, errors);
   }
@@ -137,8 +137,8 @@ public final class Field {
   }
 
   /**
-   * Text for PostgreSQL to read, which does not know {@code 1_000_000}. Quotes make no difference,
-   * since JSON must put them around it.
+   * Returns text for PostgreSQL, which cannot read {@code 1_000_000}. The underscores go even from
+   * a quoted number, since JSON must quote it.
    */
   public Optional<String> literal() {
     return text().map(Decimals::withoutUnderscores);
@@ -187,7 +187,10 @@ public final class Field {
     return share(0, 100);
   }
 
-  /** Above 1 a share needs its percent sign, since a bare 5 more likely means 5% than 500%. */
+  /**
+   * Reads a share within these bounds. Above 1 it needs a percent sign, since a bare 5 more likely
+   * means 5% than 500%.
+   */
   public Optional<Double> share(int minPercent, int maxPercent) {
     return parse(
         "a share from " + minPercent + "% to " + maxPercent + "%, such as 5% or 0.05",

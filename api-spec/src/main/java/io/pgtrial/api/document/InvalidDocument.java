@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 
-/** A document cannot be used, for all of these reasons. */
+/** Reports that a document cannot be used, with every error found in it. */
 public final class InvalidDocument extends RuntimeException {
   private final List<InputError> errors;
 

@@ -20,13 +20,16 @@ final class JsonReader {
     this.parser = parser;
   }
 
-  /** Nothing if the text is more like YAML in braces than like broken JSON. */
+  /**
+   * Parses JSON. The result is empty if the text looks more like YAML in braces than like broken
+   * JSON.
+   */
   static Optional<Node> read(String text) {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       return Optional.of(new JsonReader(parser).onlyDocument());
     } catch (JacksonException notJson) {
       if (notJson instanceof StreamReadException && text.matches("(?s)\\s*\\{\\s*\".*")) {
-        // Jackson goes on to name a feature of its own to enable, which no user can.
+        // Jackson's message goes on to name a parser feature to enable, which no user can do.
         String cause = notJson.getOriginalMessage().replaceFirst(": enable `.*", "");
         throw new InvalidDocument(notJson.getLocation().getLineNr(), "not valid JSON: " + cause);
       }

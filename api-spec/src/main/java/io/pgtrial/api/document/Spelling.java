@@ -16,7 +16,10 @@ public final class Spelling {
 
   private Spelling() {}
 
-  /** The closest candidate, if a third of the word's letters (or two) are enough to reach it. */
+  /**
+   * Finds the nearest candidate whose edit distance is at most a third of the word's length, or
+   * two.
+   */
   public static Optional<String> nearest(String word, Collection<String> candidates) {
     LevenshteinDistance distance = new LevenshteinDistance(Math.clamp(word.length() / 3, 2, 6));
     String lowerCase = word.toLowerCase(Locale.ROOT);

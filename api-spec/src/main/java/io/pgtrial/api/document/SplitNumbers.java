@@ -48,7 +48,7 @@ final class SplitNumbers {
     }
   }
 
-  /** Whether they are digits with nothing but a comma between. */
+  /** Whether two scalars are digits with only a comma between them. */
   private static boolean touch(ScalarEvent before, ScalarEvent after) {
     return before.isPlain()
         && after.isPlain()

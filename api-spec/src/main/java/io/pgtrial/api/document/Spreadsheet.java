@@ -41,8 +41,8 @@ public final class Spreadsheet {
   }
 
   /**
-   * A mapping for each row. A column of the sheet's own is ignored, unless it looks like a misspelt
-   * one.
+   * Returns a mapping for each row. An unknown column is ignored, unless its name looks like a
+   * misspelling of a known one.
    */
   public static Node read(String text, List<String> required, List<String> known) {
     Headings found =
@@ -81,7 +81,9 @@ public final class Spreadsheet {
     return new Node.Sequence(rows, found.line() + 1);
   }
 
-  /** Of the columns that every row needs, it fills only one, with a word such as Total. */
+  /**
+   * Whether a row is a total: it fills only one of the required columns, with a word such as Total.
+   */
   private static boolean isTotal(Node.Mapping row, List<String> required) {
     List<Node> cells = required.stream().map(row.entries()::get).filter(Objects::nonNull).toList();
     return cells.size() == 1
@@ -106,7 +108,7 @@ public final class Spreadsheet {
     return Optional.empty();
   }
 
-  /** An empty name for each column that is ignored. */
+  /** Returns each column's key, or an empty string for a column that is ignored. */
   private static List<String> columns(CSVRecord headings, List<String> known, int line) {
     List<String> columns = new ArrayList<>();
     for (String heading : headings) {

@@ -26,7 +26,10 @@ final class YamlReader {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
   private static final String MERGE_KEY = "<<";
 
-  /** The parser copies a long value again each time it refills its buffer. */
+  /**
+   * The parser copies a long value again each time it refills its buffer, so the buffer is sized
+   * for this many refills.
+   */
   private static final int MOST_REFILLS = 16;
 
   private final Iterator<Event> events;
@@ -53,7 +56,10 @@ final class YamlReader {
     }
   }
 
-  /** The parser may notice a fault a line late. */
+  /**
+   * Suggests a cause for a syntax error. It also reads the line above, since the parser may notice
+   * an error a line late.
+   */
   private static String hint(String text, int line) {
     String near = text.lines().limit(line).skip(Math.max(0, line - 2)).collect(joining(" "));
     if (near.contains("\u00A0")) {

@@ -67,13 +67,13 @@ public record History(
    */
   public record Change(double before, double after, Cause cause, @Nullable String detail) {}
 
-  /** What changed along with a step. That does not prove that it caused it. */
+  /** What else changed at the time of a change point. The coincidence does not prove a cause. */
   public enum Cause {
     HARDWARE,
     KERNEL,
-    /** Its version, minor or major. */
+    /** The server's minor or major version changed. */
     POSTGRES,
-    /** The workload, or the variant's settings or setup. */
+    /** The workload, or the variant's settings or setup, changed. */
     PLAN,
     UNEXPLAINED;
 

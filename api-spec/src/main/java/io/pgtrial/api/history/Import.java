@@ -11,7 +11,7 @@ import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output of pgbench, with what that text lacks.
+ * The output of pgbench, with the names and the time that the output itself lacks.
  *
  * @param name stands for the plan's name in history
  * @param workload absent for the script's name
@@ -44,7 +44,7 @@ public record Import(
   }
 
   /**
-   * What came of it.
+   * The outcome of an import.
    *
    * @param runId holds the trials that were added; absent if there were none
    * @param known pgbench's runs that had been imported before

@@ -3,7 +3,7 @@ package io.pgtrial.api.internal;
 import java.util.Collection;
 import java.util.List;
 
-/** Lists of names, as a sentence has them. */
+/** Joins names into a list for use in a sentence. */
 public final class Lists {
   private static final int MOST_NAMED = 6;
 

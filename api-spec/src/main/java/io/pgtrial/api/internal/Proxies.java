@@ -50,7 +50,7 @@ public final class Proxies extends ProxySelector {
 
   @Override
   public void connectFailed(URI target, SocketAddress proxy, IOException failure) {
-    // The request fails with the same exception.
+    // Nothing is needed here, since the request fails with the same exception.
   }
 
   private String variable(String name) {

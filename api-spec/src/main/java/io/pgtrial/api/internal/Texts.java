@@ -10,9 +10,8 @@ public final class Texts {
   private Texts() {}
 
   /**
-   * The text in at most so many characters, with a note of what is missing in its middle: an error
-   * has its cause at the start and its context at the end. NUL, which PostgreSQL cannot store,
-   * becomes a space.
+   * Shortens a text by replacing its middle with a note, since an error has its cause at the start
+   * and its context at the end. NUL, which PostgreSQL cannot store, becomes a space.
    */
   public static String cut(String text, int most) {
     if (text.length() <= most) {

@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place that notifications go to. Its URL and its secret are never given back.
+ * A destination for notifications. The service never returns its URL or its secret.
  *
  * @param deliveries the latest, newest first
  */
@@ -23,7 +23,7 @@ public record Channel(String name, Format format, boolean signed, List<Delivery>
   }
 
   /**
-   * What makes or replaces a channel.
+   * A request to create or replace a channel.
    *
    * @param format absent for JSON
    * @param secret absent for messages without a signature
@@ -36,7 +36,7 @@ public record Channel(String name, Format format, boolean signed, List<Delivery>
   }
 
   /**
-   * One message.
+   * One message to the channel, and how its delivery went.
    *
    * @param id the same in every attempt, as the header {@code webhook-id}
    * @param runId absent if the message is about a run that could not be started

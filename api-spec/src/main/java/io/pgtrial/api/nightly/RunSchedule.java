@@ -23,7 +23,7 @@ public record RunSchedule(
     @Nullable Instant nextAt,
     List<Firing> firings) {
   /**
-   * What makes or replaces a schedule.
+   * A request to create or replace a schedule.
    *
    * @param zone absent for UTC
    */

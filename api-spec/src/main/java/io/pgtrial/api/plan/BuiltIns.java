@@ -15,7 +15,7 @@ import org.apache.commons.text.StringSubstitutor;
 
 /** Reads the SQL of the built-in workloads, and fills in each {@code ${name}}. */
 public final class BuiltIns {
-  /** From this scale, account numbers outgrow an int. */
+  /** From this scale on, account numbers no longer fit in an int. */
   private static final int BIGINT_SCALE = 20_000;
 
   private BuiltIns() {}

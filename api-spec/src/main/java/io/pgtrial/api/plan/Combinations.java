@@ -11,8 +11,8 @@ final class Combinations {
   private Combinations() {}
 
   /**
-   * Every choice of one value for each key, the last key changing fastest; nothing if there would
-   * be more than {@code limit}. A key without values is left out.
+   * Returns every choice of one value for each key, the last key changing fastest. The result is
+   * empty if there would be more than {@code limit}. A key without values is left out.
    */
   static <T> Optional<List<Map<String, T>>> of(Map<String, List<T>> axes, int limit) {
     List<Map<String, T>> combinations = List.of(new LinkedHashMap<>());

@@ -23,7 +23,10 @@ final class ConfReader {
           Pattern.DOTALL);
   private static final Pattern ESCAPE = Pattern.compile("''|\\\\([0-7]{1,3}|.)");
 
-  /** Tuning tools also give their advice as statements. */
+  /**
+   * Matches {@code ALTER SYSTEM SET} and SQL comments, since tuning tools also give their advice in
+   * that form.
+   */
   private static final Pattern ALTER_SYSTEM =
       Pattern.compile("(?i)^\\s*(ALTER SYSTEM SET\\b|--.*)");
 

@@ -61,8 +61,8 @@ public record DatabaseLocale(
   }
 
   /**
-   * This one, with the other's parts where it states none. A locale that is stated replaces the
-   * whole of the other's.
+   * Fills the parts that this one lacks from the other. A stated locale replaces the other's locale
+   * as a whole.
    */
   public DatabaseLocale over(DatabaseLocale other) {
     DatabaseLocale rest = locale == null ? other : this;

@@ -64,7 +64,7 @@ public record Dataset(
     }
   }
 
-  /** This dataset as a variant has it. */
+  /** Returns this dataset with the variant's setup and search path applied. */
   public Dataset on(Variant variant) {
     List<String> statements = SetupSessions.join(setup, variant.setup());
     // The search path of a dump's database outranks that of a configuration file.

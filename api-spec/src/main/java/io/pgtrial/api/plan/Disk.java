@@ -90,7 +90,7 @@ public record Disk(
                 .orElse(null)));
   }
 
-  /** This disk, with the other's figures where it states none. */
+  /** Fills the figures that this disk lacks from the other. */
   public Disk over(Disk other) {
     return new Disk(
         like,
@@ -101,7 +101,7 @@ public record Disk(
         readAhead == null ? other.readAhead : readAhead);
   }
 
-  /** A short name that tells it from any other, such as {@code gp3} or {@code 1ms-3000iops}. */
+  /** Returns a short, unique name, such as {@code gp3} or {@code 1ms-3000iops}. */
   public String label() {
     return Stream.of(
             like,

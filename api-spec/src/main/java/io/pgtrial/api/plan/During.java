@@ -33,7 +33,7 @@ public record During(Duration at, List<String> statements, List<String> origins)
             sql.origins()));
   }
 
-  /** Why it cannot run in the timed ones of these scenarios, if that is so. */
+  /** Says why the SQL cannot run beside the timed scenarios among these, if that is so. */
   Optional<String> whyImpossible(List<Scenario> scenarios) {
     List<Scenario> timed =
         scenarios.stream().filter(scenario -> scenario.job().stop().timed()).toList();

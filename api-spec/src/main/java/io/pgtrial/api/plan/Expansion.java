@@ -8,7 +8,7 @@ final class Expansion {
 
   private long items;
 
-  /** Past the limit, it ends the reading. */
+  /** Adds to the count, and throws the document's errors once the count is past the limit. */
   void add(int more, Field source) {
     items += more;
     if (items > MAX_ITEMS) {

@@ -29,7 +29,10 @@ final class GateReader {
           "answers",
           "against");
 
-  /** What is counted for each statement. These hardly vary, so they can gate on a noisy host. */
+  /**
+   * These metrics are counted for each statement. They hardly vary, so they can gate on a noisy
+   * host.
+   */
   private static final Set<Metric> STATEMENT_COUNTS =
       Set.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES);
 
@@ -41,7 +44,7 @@ final class GateReader {
   private final List<Variant> variants;
   private final Variant baseline;
 
-  /** Two gates of the text may cover the same thing. */
+  /** Gates are keyed by what they judge, since two in the plan's text may cover the same thing. */
   private final Map<Identity, Gate> gates = new LinkedHashMap<>();
 
   private int covered;

@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the driver executes in a trial. */
+/** The work that the driver executes in a trial. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Job {
   int clients();
 
   StopCondition stop();
 
-  /** Transactions a second over all clients; absent in a closed loop. */
+  /** Returns the transactions a second over all clients, or null in a closed loop. */
   @Nullable Double rate();
 
-  /** Whether each of the job's statements is measured in a turn of its own. */
+  /** Whether the job's statements are measured one at a time, each in a slice of its own. */
   default boolean goesByStatement() {
     return this instanceof Queries && !stop().timed();
   }

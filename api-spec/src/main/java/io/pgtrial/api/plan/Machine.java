@@ -23,7 +23,9 @@ public record Machine(@Nullable Disk disk, @Nullable Integer cpus, @Nullable Lon
   private static final long LEAST_MEMORY = 64 << 20;
   private static final long MOST_MEMORY = 64L << 40;
 
-  /** Reads {@code cpus} and {@code memory}. Those that are absent stay as they are here. */
+  /**
+   * Reads {@code cpus} and {@code memory}, keeping this machine's value for a key that is absent.
+   */
   Machine withLimitsOf(Field planOrVariant) {
     Optional<Long> bytes = planOrVariant.get("memory").bytes();
     if (bytes.filter(each -> each < LEAST_MEMORY || each > MOST_MEMORY).isPresent()) {
@@ -39,7 +41,10 @@ public record Machine(@Nullable Disk disk, @Nullable Integer cpus, @Nullable Lon
     return new Machine(other, cpus, memory);
   }
 
-  /** What is emulated, such as {@code gp3+2cpus+4GB}; nothing for the host as it is. */
+  /**
+   * Names the emulated hardware, such as {@code gp3+2cpus+4GB}. The result is empty if nothing is
+   * emulated.
+   */
   public Optional<String> label() {
     return Optional.of(
             Stream.of(

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 record Pacing(@Nullable Rounds rounds, @Nullable Interleave interleave) {
   private static final int MAX_ROUNDS = 10_000;
 
-  /** Changing turns takes several milliseconds, so a shorter slice would mostly measure that. */
+  /**
+   * Switching between variants takes several milliseconds, so a shorter slice would mostly measure
+   * the switch.
+   */
   private static final Duration SHORTEST_SLICE = Duration.ofMillis(10);
 
   static Pacing read(Field planOrWorkload) {

@@ -14,7 +14,10 @@ import java.util.regex.Pattern;
 public final class Params {
   public static final String KEY = "params";
 
-  /** Not after a dollar sign, so that SQL such as <code>$${a}$$</code> is left alone. */
+  /**
+   * Matches a use of a param, except after a dollar sign, so that SQL such as <code>$${a}$$</code>
+   * is left alone.
+   */
   private static final Pattern USE = Pattern.compile("(?<!\\$)\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
 
   /**
@@ -35,14 +38,14 @@ public final class Params {
     return new Params(plan.get(KEY).entries());
   }
 
-  /** The field with every param filled in. A value that is just a param takes its type. */
+  /** Fills in every param. A value that consists of one param takes that param's type. */
   public Field apply(Field field) {
     return apply(field, false);
   }
 
   /**
-   * The server's own sample of a configuration file has a <code>${sysconfdir}</code> that is no
-   * param.
+   * Unknown names are left alone in a configuration file, since PostgreSQL's own sample has a
+   * <code>${sysconfdir}</code>.
    */
   private Field apply(Field field, boolean isConf) {
     return field.holding(

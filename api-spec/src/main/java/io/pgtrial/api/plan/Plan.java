@@ -41,7 +41,10 @@ public record Plan(
 
   public static final String EACH_HOST = "host";
 
-  /** On all of a run's hosts together. The service holds them in its heap to judge the run. */
+  /**
+   * The most trials of a run, over all of its hosts. The service holds them all in its heap to
+   * judge the run.
+   */
   public static final int MAX_TRIALS = 50_000;
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -95,7 +98,7 @@ public record Plan(
         .orElseThrow();
   }
 
-  /** The existing servers that it names, sorted. */
+  /** Returns the sorted names of the existing servers that the plan uses. */
   public List<String> targets() {
     return variants.stream()
         .filter(Variant::isTarget)
@@ -105,7 +108,7 @@ public record Plan(
         .toList();
   }
 
-  /** The dumps and data directories that it names. */
+  /** Returns the names of the dumps and data directories that the plan uses. */
   public List<String> datasets() {
     return scenarios.stream()
         .flatMap(scenario -> Stream.ofNullable(scenario.dataset().from()))
@@ -121,12 +124,12 @@ public record Plan(
     return requireNonNullElse(scenario.rounds(), rounds);
   }
 
-  /** Of the scenario that may have the most. */
+  /** Returns the largest number of rounds that any scenario may have. */
   public int mostRounds() {
     return scenarios.stream().mapToInt(scenario -> roundsOf(scenario).max()).max().orElseThrow();
   }
 
-  /** Whether this round is a look of any scenario that could go on. */
+  /** Whether any scenario has an interim analysis after this round. */
   public boolean mayStopEarlyAfter(int round) {
     return scenarios.stream()
         .map(this::roundsOf)
@@ -134,14 +137,17 @@ public record Plan(
         .anyMatch(each -> each.mayStopEarlyAfter(round));
   }
 
-  /** On one host, if no scenario stops early. */
+  /** Counts the trials on one host, assuming that no scenario stops early. */
   public int trialCount() {
     return scenarios.stream()
         .mapToInt(scenario -> roundsOf(scenario).max() * variantsOf(scenario).size())
         .sum();
   }
 
-  /** A search for a rate counts as the most trials that it can take. */
+  /**
+   * Says that the run is past {@link #MAX_TRIALS}, if it is. A search for a rate counts at its
+   * longest.
+   */
   public Optional<String> whyTooManyTrials(int hostCount) {
     long trials =
         (long) hostCount

@@ -70,7 +70,7 @@ final class PlanReader {
     Duration timeout = plan.get("timeout").positiveDuration().orElse(null);
     Eviction evict = plan.get("evict").choice(List.of(Eviction.values())).orElse(Eviction.FILES);
 
-    // Its mistakes count even if every workload has a disk of its own.
+    // The plan's disk is checked even if every workload has a disk of its own.
     plan.get("disk").oneOrMany().forEach(Disk::read);
     Set<String> workloads = new LinkedHashSet<>();
     Expansion expansion = new Expansion();
@@ -138,7 +138,10 @@ final class PlanReader {
     return scenarios;
   }
 
-  /** The error is at the key that gave the length: the workload's, or else the plan's. */
+  /**
+   * Rejects a slice length that a scenario cannot use, at the key that gave it: the workload's, or
+   * else the plan's.
+   */
   private static void rejectImpossibleSlices(Field document, Plan plan) {
     Map<String, Field> ownKeys = new HashMap<>();
     for (Field workload : document.get("workloads").items()) {

@@ -31,7 +31,7 @@ public record PlanSummary(
       Map<String, String> settings) {}
 
   /**
-   * One scenario. The last three parts are absent from a service of 0.1.0.
+   * One scenario of the plan. A service of 0.1.0 omits the last three components.
    *
    * @param looks the rounds after which it may end
    * @param interleave {@code off}, {@code auto} or a slice's length

@@ -24,8 +24,8 @@ final class QueryReader {
   private static final long MAX_WEIGHT = 1_000_000_000_000L;
 
   /**
-   * These would end the transaction that undoes a query's writes, or need more of the client than a
-   * query does.
+   * Statements that begin with these words would end the transaction that undoes a query's writes,
+   * or need a special client.
    */
   private static final Set<String> REFUSED =
       Set.of("begin", "start", "commit", "end", "rollback", "abort", "prepare", "copy");

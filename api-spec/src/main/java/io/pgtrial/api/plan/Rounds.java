@@ -3,9 +3,15 @@ package io.pgtrial.api.plan;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** How many rounds a scenario has. With a range it stops at the first look where it is settled. */
+/**
+ * How many rounds a scenario has. With a range, it stops at the first interim analysis (a look)
+ * that settles it.
+ */
 public record Rounds(int min, int max) {
-  /** Each look takes a share of the error, so more of them would only widen the intervals. */
+  /**
+   * Each interim analysis spends a share of the 5% error, so more of them would only widen the
+   * intervals.
+   */
   private static final int MAX_LOOKS = 5;
 
   public static Rounds exactly(int count) {
@@ -13,7 +19,8 @@ public record Rounds(int min, int max) {
   }
 
   /**
-   * The rounds after which the scenario may end: min, max, and between them steps of about double.
+   * Returns the rounds that have an analysis: the minimum, the maximum, and steps that about double
+   * between them.
    */
   public List<Integer> looks() {
     int steps = 0;

@@ -1,6 +1,5 @@
 package io.pgtrial.api.plan;
 
-
 import io.pgtrial.api.Metric;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -90,7 +89,7 @@ public record Scenario(
         Transport.TCP);
   }
 
-  /** Text as it stands in a scenario's name. */
+  /** Writes a swept value as it appears in a scenario's name. */
   public static String normalize(String text) {
     return text.replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);
   }
@@ -100,12 +99,12 @@ public record Scenario(
     return ScenarioName.parse(scenario).without(key).toString();
   }
 
-  /** Whether its disk is one of a list. */
+  /** Whether the scenario's disk comes from a swept list. */
   public boolean sweepsDisks() {
     return ScenarioName.parse(name).sweeps("disk");
   }
 
-  /** A step of this scenario's search. */
+  /** Returns this scenario at a fixed rate, as one step of its search. */
   public Scenario atRate(double rate) {
     Job.Scripted closed = (Job.Scripted) job;
     Job open =
@@ -179,12 +178,12 @@ public record Scenario(
     return Optional.empty();
   }
 
-  /** Whether the rows that it returns are compared between variants. */
+  /** Whether the rows that the scenario returns are compared between variants. */
   public boolean hasAnswers() {
     return type == WorkloadType.SQL || type.runsQueries();
   }
 
-  /** What the verdicts of its statements rest on. */
+  /** Returns the metric on which each statement's verdict rests. */
   public Metric statementMetric() {
     return job.stop().timed() ? Metric.LATENCY_MEAN_MS : Metric.ELAPSED_MS;
   }

@@ -20,8 +20,8 @@ public final class Schedule {
   private Schedule() {}
 
   /**
-   * In each round, every scenario that has that many; for each, its variants in a fresh random
-   * order.
+   * Lists the trials round by round. A round has each scenario that reaches it, with the variants
+   * in a fresh random order.
    */
   public static List<Entry> of(Plan plan, long seed) {
     RandomGenerator random = new SplittableRandom(seed);

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * @param origins the file and line of each statement
  */
 record Setup(List<String> statements, List<String> origins) {
-  /** These commands guard, steer or inform a terminal, and have no effect on the data. */
+  /** Matches the psql commands that have no effect on the data, and so are ignored. */
   private static final Pattern HARMLESS_COMMAND =
       Pattern.compile(
           "\\\\((un)?restrict|c|connect|encoding|q?echo|warn|timing|pset|[xta]|set\\s+(ON_ERROR_STOP|ECHO|QUIET|VERBOSITY))(\\s[^\\\\]*)?");

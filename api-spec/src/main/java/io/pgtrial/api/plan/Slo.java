@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The most that each latency may be, in milliseconds, by the name of the metric. */
+/** A service level objective: the highest allowed value of each latency metric, in milliseconds. */
 public record Slo(@JsonValue Map<String, Double> limits) {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Slo {}

@@ -21,7 +21,7 @@ final class StandardWorkloads {
 
   private static final double DEFAULT_SCALE_FACTOR = 0.1;
 
-  /** Below it, the generator repeats a part's suppliers. */
+  /** Below this scale factor, the generator would repeat a part's suppliers. */
   private static final double LEAST_SCALE_FACTOR = 0.01;
 
   private static final long MAX_SCALE_FACTOR = 1000;

@@ -3,7 +3,7 @@ package io.pgtrial.api.plan;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.Duration;
 
-/** When a job ends. A job that does not run {@link Once} is timed. */
+/** The condition that ends a job. Any job that does not run {@link Once} is timed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface StopCondition {
   /** Each client executes one transaction. */

@@ -1,6 +1,5 @@
 package io.pgtrial.api.plan;
 
-
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
 import java.util.HashSet;
@@ -12,7 +11,7 @@ import java.util.Set;
 
 /** A workload with one value chosen for each key that was given as a list. */
 record Sweep(Field workload, Map<String, Field> chosen) {
-  /** In the order of a scenario's name. */
+  /** The keys that can be swept, in the order in which a scenario's name has them. */
   private static final List<String> KEYS =
       List.of(
           "cache",
@@ -74,7 +73,10 @@ record Sweep(Field workload, Map<String, Field> chosen) {
         .toString();
   }
 
-  /** A decimal comma would read as the end of the value. */
+  /**
+   * Writes a value for a scenario's name. A decimal comma becomes a point, since commas separate
+   * the values.
+   */
   private static String written(String key, Field value) {
     Optional<String> text = key.equals("disk") ? Disk.read(value).map(Disk::label) : value.name();
     return Scenario.normalize(text.orElse("")).replace(',', '.');

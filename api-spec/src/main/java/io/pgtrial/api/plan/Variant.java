@@ -34,7 +34,7 @@ public record Variant(
     Machine machine) {
   public static final String IO_METHOD = "io_method";
 
-  /** Written as a setting, but chosen when a cluster is created. Its value is on or off. */
+  /** Plans give this as a setting, on or off, although it is chosen when a cluster is created. */
   public static final String DATA_CHECKSUMS = "data_checksums";
 
   /** The constructor of 0.1.0, which programs written against that release call. */
@@ -84,7 +84,10 @@ public record Variant(
         other);
   }
 
-  /** This variant with the disk that it has in a scenario, which is absent for the host's own. */
+  /**
+   * Returns this variant with the disk that it has in a scenario. The disk is null for the host's
+   * own.
+   */
   public Variant in(Scenario scenario) {
     Disk disk = machine.disk() == null ? scenario.disk() : machine.disk();
     return on(machine.withDisk(Disk.HOST.equals(disk) ? null : disk));
@@ -94,7 +97,10 @@ public record Variant(
     return workloads.contains(workload);
   }
 
-  /** On unless the plan says otherwise, so that versions with different defaults are alike. */
+  /**
+   * Checksums are on unless the plan says otherwise, so that versions with different defaults are
+   * alike.
+   */
   public boolean dataChecksums() {
     return !"off".equals(settings.get(DATA_CHECKSUMS));
   }

@@ -170,7 +170,7 @@ final class VariantReader {
                     values.required().oneOrMany().stream()
                         .map(value -> value(name, value))
                         .toList()));
-    // Each value becomes part of a name.
+    // A matrix's values are limited, since each becomes part of a variant's name.
     if (axes.size() > MAX_MATRIX_SETTINGS
         || !axes.values().stream()
             .flatMap(List::stream)

@@ -3,11 +3,11 @@ package io.pgtrial.api.plan;
 import java.util.List;
 import java.util.Optional;
 
-/** What a plan alone shows about where slices would mislead or cannot be had. */
+/** Decides, from the plan alone, where interleaving would mislead or is impossible. */
 public final class WholeTrials {
   private WholeTrials() {}
 
-  /** Why these variants cannot take turns in a scenario, if that is so. */
+  /** Says why these variants cannot be interleaved in a scenario, if that is so. */
   public static Optional<String> whyNeeded(Scenario scenario, List<Variant> variants) {
     if (scenario.cache() == Cache.COLD) {
       return Optional.of("a cold cache is warm after the first slice");
@@ -39,7 +39,7 @@ public final class WholeTrials {
     return Optional.empty();
   }
 
-  /** As {@link #whyNeeded}, and also why taking turns would gain nothing. */
+  /** As {@link #whyNeeded}, and also says why interleaving would gain nothing. */
   public static Optional<String> whyChosen(Scenario scenario, List<Variant> variants) {
     if (whyNeeded(scenario, variants).isPresent()) {
       return whyNeeded(scenario, variants);

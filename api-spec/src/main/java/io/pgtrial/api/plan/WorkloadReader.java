@@ -21,7 +21,7 @@ final class WorkloadReader {
   private static final double DEFAULT_MAX_FAILURES = 0.01;
   private static final Duration DEFAULT_DURATION = Duration.ofSeconds(10);
 
-  /** The scan table's indexed column has this many values, equally often. */
+  /** The scan table's indexed column has this many distinct values, each equally frequent. */
   private static final int KEY_VALUES = 10_000;
 
   private static final int SCAN_BYTES_PER_ROW = 170;

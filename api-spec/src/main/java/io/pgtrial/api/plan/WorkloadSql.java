@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * The SQL that a workload brings, and what goes with it. No sweep changes it, so it is read once
- * and the workload's scenarios share it.
+ * A workload's SQL and the keys that go with it. No sweep changes them, so they are read once and
+ * the workload's scenarios share them.
  *
  * @param scripts none for a built-in type
  */

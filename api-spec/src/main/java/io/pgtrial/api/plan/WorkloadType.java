@@ -96,7 +96,7 @@ public enum WorkloadType {
             .get(this));
   }
 
-  /** Whether its job is a {@link Job.Queries}. */
+  /** Whether a workload of this type has a {@link Job.Queries} job. */
   public boolean runsQueries() {
     return this == QUERIES || this == ANALYTICS;
   }

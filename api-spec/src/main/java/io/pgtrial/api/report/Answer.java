@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** What a run shows, in a sentence or two. */
+/** Says what a run shows, in a sentence or two. */
 public final class Answer {
   private Answer() {}
 

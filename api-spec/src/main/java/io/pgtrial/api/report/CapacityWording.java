@@ -72,7 +72,7 @@ public final class CapacityWording {
                 quality(each)));
   }
 
-  /** The function gives the text of a row's run. */
+  /** Returns a row for each service. The function names the run that measured it. */
   public static List<List<String>> services(CapacityReport report, Function<UUID, String> run) {
     return table(
         List.of(

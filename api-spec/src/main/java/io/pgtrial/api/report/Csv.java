@@ -12,16 +12,18 @@ public final class Csv {
   private static final CSVFormat FORMAT =
       CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
 
-  /** A spreadsheet would evaluate it, unless it is just a number. */
+  /**
+   * Matches a cell that a spreadsheet would evaluate as a formula. A plain number does not count.
+   */
   private static final Pattern FORMULA =
       Pattern.compile("(?s)(?![-+]?[\\d.]+([eE][-+]?\\d+)?$)\\s*[-=+@＝＋－＠\\t\\r].*");
 
-  /** Where semicolons separate the cells, a spreadsheet starts a new one here. */
+  /** Matches where a formula would begin if a spreadsheet took semicolons as the separator. */
   private static final Pattern AFTER_SEMICOLON = Pattern.compile("(?<=;)(?=[\\s\"]*+[-=+@＝＋－＠])");
 
   private Csv() {}
 
-  /** One record, with its line's end. */
+  /** Writes one record, with its line ending. */
   public static String line(Stream<?> cells) {
     return FORMAT.format(cells.map(Csv::text).toArray()) + "\n";
   }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers for people, alike in every locale. */
+/** Formats numbers for people, the same way in every locale. */
 public final class Figures {
   private Figures() {}
 
@@ -42,12 +42,12 @@ public final class Figures {
     return String.format(Locale.ROOT, "%,." + decimals + "f", value);
   }
 
-  /** With all of its digits, and no exponent. */
+  /** Writes a number with all of its digits and no exponent. */
   public static String plain(double value) {
     return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
   }
 
-  /** In PostgreSQL's units, which are powers of 1024. */
+  /** Writes a size in PostgreSQL's units, which are powers of 1024. */
   public static String bytes(double bytes) {
     List<String> units = List.of("B", "kB", "MB", "GB", "TB");
     int unit = 0;
@@ -63,7 +63,7 @@ public final class Figures {
     return Math.round(100 * fraction) + "%";
   }
 
-  /** Two decimals, or three where two would turn the ratio into 1.00 or nearly nothing. */
+  /** Writes a ratio with two decimals, or three if it is very near 1 or below 0.1. */
   public static String ratio(double ratio) {
     return String.format(
         Locale.ROOT, Math.abs(ratio - 1) < 0.005 || ratio < 0.1 ? "%.3f" : "%.2f", ratio);
@@ -79,7 +79,7 @@ public final class Figures {
     return low == null || high == null ? "-" : ratio(low) + " to " + ratio(high);
   }
 
-  /** A share that a person gave, with all its digits. */
+  /** Writes a share that a person gave as a percentage, without rounding it. */
   public static String percent(double fraction) {
     return BigDecimal.valueOf(fraction).movePointRight(2).stripTrailingZeros().toPlainString()
         + "%";

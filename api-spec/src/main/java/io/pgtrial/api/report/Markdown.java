@@ -10,13 +10,16 @@ import java.util.regex.Pattern;
 
 /** Pieces of GitHub's and GitLab's Markdown in which users' text stays text. */
 public final class Markdown {
-  /** An underscore inside a word is no emphasis, and most names of metrics have one. */
+  /**
+   * Matches markup characters. An underscore inside a word is left alone: it gives no emphasis, and
+   * most metrics' names have one.
+   */
   private static final Pattern MARKUP =
       Pattern.compile("[\\\\`*\\[\\]|~$#!]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})");
 
   private Markdown() {}
 
-  /** On one line, with no markup, HTML, mention or link. */
+  /** Escapes a text so that it stays on one line and makes no markup, HTML, mention or link. */
   public static String text(String text) {
     return MARKUP
         .matcher(text.replaceAll("\\p{Cc}+", " "))
@@ -24,7 +27,8 @@ public final class Markdown {
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")
-        // A zero-width space keeps the forge from making a mention or a link of what follows.
+        // A zero-width space keeps GitHub and GitLab from making a mention or a link of what
+        // follows.
         .replaceAll("@|:(?=//)|(?i)\\bwww(?=\\.)", "$0&#8203;");
   }
 
@@ -57,7 +61,7 @@ public final class Markdown {
     return items.stream().map(item -> "- " + text(item) + "\n").collect(joining());
   }
 
-  /** Fenced by more backticks than the text has in a row. */
+  /** Writes a code block, fenced by more backticks than the text has in a row. */
   public static String code(String text) {
     int longest =
         Pattern.compile("`+")

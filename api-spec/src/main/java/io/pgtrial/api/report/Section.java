@@ -28,7 +28,10 @@ public record Section(
   public static final List<String> HEADINGS =
       List.of("variant", "value", "speedup", "95% interval", "pairs", "verdict");
 
-  /** The steps of a search are left to the table of capacities. */
+  /**
+   * Returns a report's sections. The steps of a rate search are left out, since the table of
+   * capacities shows them.
+   */
   public static List<Section> of(Report report) {
     Set<ScenarioKey> steps =
         report.capacities().stream()
@@ -46,7 +49,9 @@ public record Section(
         report.results().stream().filter(row -> !steps.contains(row.scenarioKey())).toList());
   }
 
-  /** In the order of the report. Titles name the host if there are several. */
+  /**
+   * Groups rows into sections, in the report's order. Titles name the host if there are several.
+   */
   public static List<Section> of(List<Comparison> comparisons, List<Result> results) {
     Map<ScenarioKey, List<Comparison>> compared =
         comparisons.stream().collect(Groups.by(Comparison::scenarioKey));
@@ -111,9 +116,7 @@ public record Section(
     return rows;
   }
 
-  /**
-   * This scenario's best variant. Reports no longer use it, but programs written against 0.1.0 may.
-   */
+  /** Finds this scenario's best variant. Only programs written against 0.1.0 call this. */
   public Optional<BestVariant> among(List<BestVariant> best) {
     return best.stream().filter(each -> each.scenarioKey().equals(key)).findFirst();
   }
@@ -122,7 +125,10 @@ public record Section(
     return results.stream().filter(row -> row.variant().equals(variant)).findFirst();
   }
 
-  /** Over all of the variant's valid trials where that is known, or else over its pairs. */
+  /**
+   * Writes the variant's value over all of its valid trials if that is known, or else over its
+   * pairs.
+   */
   private String value(String variant, @Nullable Double overPairs) {
     return result(variant)
         .map(Result::value)

@@ -84,8 +84,8 @@ public final class StatementWording {
   }
 
   /**
-   * The headings, then at most so many rows: the worst, with those that are better or have another
-   * plan before the unremarkable.
+   * Returns the headings and at most that many rows, worst first. Unremarkable statements are the
+   * first to be left out.
    */
   public List<List<String>> table(int most) {
     Set<StatementResult> shown =
@@ -95,7 +95,7 @@ public final class StatementWording {
         .toList();
   }
 
-  /** What a table of that length leaves out, if anything. */
+  /** Says how many statements a table of that length leaves out, if any. */
   public Optional<String> rest(int most) {
     return Optional.of(
             "The JSON and HTML reports have the other %s."
@@ -158,7 +158,7 @@ public final class StatementWording {
         || row.verdict() == StatementVerdict.BETTER;
   }
 
-  /** With their speedups, the largest differences come first. */
+  /** Names the statements that match. With their speedups, the largest differences come first. */
   private Optional<String> names(Predicate<StatementResult> wanted, boolean withSpeedup) {
     List<String> names =
         rows.stream()

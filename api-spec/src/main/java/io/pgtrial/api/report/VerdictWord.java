@@ -10,8 +10,8 @@ public final class VerdictWord {
   private VerdictWord() {}
 
   /**
-   * JSON calls a comparison without any pair inconclusive, which would suggest that more rounds
-   * could help.
+   * Says "fails" or "not compared" for a comparison without any pair. JSON calls it inconclusive,
+   * which would suggest that more rounds could help.
    */
   public static String of(Comparison row) {
     if (row.speedup() != null) {

@@ -24,14 +24,14 @@ public final class WhyWording {
   private WhyWording() {}
 
   /**
-   * What differed, what moved, and the word on asynchronous I/O. Reports no longer use it, but
-   * programs written against 0.1.0 may.
+   * Returns the differences and the findings together. Only programs written against 0.1.0 call
+   * this.
    */
   public static List<String> lines(Why why) {
     return Stream.concat(differences(why).stream(), findings(why).stream()).toList();
   }
 
-  /** A line for the builds, and one for the rest. */
+  /** Returns one line for the differences between the builds, and one for all others. */
   public static List<String> differences(Why why) {
     Map<Boolean, List<String>> ofBuild =
         why.differences().stream()

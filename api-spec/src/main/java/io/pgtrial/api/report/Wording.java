@@ -64,7 +64,7 @@ public final class Wording {
     return Figures.interval(row.speedupLow(), row.speedupHigh());
   }
 
-  /** The verdict, with all that should make a reader careful of it. */
+  /** Writes the verdict, followed in brackets by whatever should make a reader cautious. */
   public static String verdict(Comparison row) {
     StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
     if (!row.paired()) {
@@ -152,10 +152,7 @@ public final class Wording {
         .formatted(outcome(gate), estimate(gate), bound(gate), limit(gate));
   }
 
-  /**
-   * A scenario's best variant in words. Reports no longer use it, but programs written against
-   * 0.1.0 may.
-   */
+  /** Describes a scenario's best variant. Only programs written against 0.1.0 call this. */
   public static String best(BestVariant best) {
     return "%s, at %s. %s"
         .formatted(
@@ -167,7 +164,8 @@ public final class Wording {
   }
 
   /**
-   * What an interval already shows, rounded outwards. One that spans a factor of ten shows nothing.
+   * Puts an interval in words, rounded outwards. The result is empty if the interval spans a factor
+   * of ten, which says nothing.
    */
   private static Optional<String> range(Comparison row) {
     Double low = row.speedupLow();
@@ -211,7 +209,7 @@ public final class Wording {
                     Figures.value(gate.metric(), gate.variantValue())));
   }
 
-  /** The one that the outcome rests on. */
+  /** Writes the confidence bound that the gate's outcome rests on. */
   private static String bound(GateResult gate) {
     boolean failed = gate.outcome() == Outcome.FAILED;
     Double bound = failed ? gate.oppositeBound() : gate.bound();

@@ -3,8 +3,8 @@ package io.pgtrial.api.run;
 import java.util.List;
 
 /**
- * What a run's verdicts on one host come to. A server takes one configuration for all of its
- * workloads.
+ * The variant that a run recommends for one host. There is only one, since a server has one
+ * configuration for all of its workloads.
  *
  * @param variant the one to use; the baseline if the run supports no change
  * @param advice the recommendation and its grounds, in sentences

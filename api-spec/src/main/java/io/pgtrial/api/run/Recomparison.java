@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Comparisons other than a report's own.
+ * A run's trials compared afresh, with another baseline or with another run.
  *
  * @param baselineRun the same as {@code run} for another baseline within it
  * @param paired false between two runs, where whatever changed on the host counts as a difference

@@ -2,7 +2,7 @@ package io.pgtrial.api.run;
 
 import io.pgtrial.api.Words;
 
-/** The forms that a report comes in. */
+/** The formats of a run's report. */
 public enum ReportFormat {
   JSON("application/json"),
   /** One file, which opens offline. */

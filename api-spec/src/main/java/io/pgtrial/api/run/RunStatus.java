@@ -2,7 +2,10 @@ package io.pgtrial.api.run;
 
 import io.pgtrial.api.Words;
 
-/** Where a run is. {@code completed} means that every trial was tried, not that all were valid. */
+/**
+ * The stage that a run has reached. {@code completed} means that every trial was tried, not that
+ * all were valid.
+ */
 public enum RunStatus {
   QUEUED,
   RUNNING,

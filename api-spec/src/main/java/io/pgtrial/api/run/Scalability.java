@@ -30,7 +30,10 @@ public record Scalability(
     boolean peakExtrapolated,
     List<Point> points)
     implements OfVariant {
-  /** The measured counts, then twice the highest. */
+  /**
+   * A point of the curve. There is one for each measured count of clients, and one for twice the
+   * highest.
+   */
   public record Point(
       int clients, @Nullable Double measuredTps, double fittedTps, boolean extrapolated) {}
 

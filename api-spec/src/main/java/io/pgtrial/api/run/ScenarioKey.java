@@ -12,7 +12,7 @@ public record ScenarioKey(String host, String workload, String scenario) {
     return withHost ? title() + " on " + host : title();
   }
 
-  /** What the scenarios that differ only in this swept key have in common. */
+  /** Returns the key shared by the scenarios that differ only in this swept key. */
   public ScenarioKey without(String sweptKey) {
     return new ScenarioKey(host, workload, Scenario.without(scenario, sweptKey));
   }

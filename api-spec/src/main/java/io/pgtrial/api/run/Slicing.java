@@ -3,7 +3,7 @@ package io.pgtrial.api.run;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a trial took turns with the other variants of its round.
+ * How a trial was interleaved with the other variants of its round.
  *
  * @param sliceMs how long a slice was to measure; absent for a single query, whose slice is one
  *     execution

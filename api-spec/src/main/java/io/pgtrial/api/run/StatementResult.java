@@ -45,7 +45,7 @@ public record StatementResult(
     StatementVerdict verdict)
     implements OfVariant {
 
-  /** Whether the variant fails in it or answers otherwise. */
+  /** Whether the statement fails on the variant, or returns other rows there. */
   public boolean behavesDifferently() {
     return verdict == StatementVerdict.BROKEN || answer == Sameness.DIFFERENT;
   }

@@ -3,8 +3,8 @@ package io.pgtrial.api.run;
 import io.pgtrial.api.Words;
 
 /**
- * A {@link Verdict}, or that a statement fails on the variant and not on the baseline. The worst
- * comes first.
+ * A {@link Verdict}, or {@code broken} for a statement that fails on the variant only. The
+ * constants are ordered worst first.
  */
 public enum StatementVerdict {
   BROKEN,

@@ -4,12 +4,12 @@ import io.pgtrial.api.Words;
 
 /** How a trial ended. Only valid trials enter statistics. */
 public enum TrialStatus {
-  /** Not ended yet. Such a trial is in the warehouse, with its samples, but in no report. */
+  /** The trial has not ended. It is in the warehouse with its samples, but in no report. */
   RUNNING,
   VALID,
-  /** Its evidence failed, or it was cut short. */
+  /** The trial failed a validity check, or was cut short. */
   INVALID,
-  /** An error or a timeout. */
+  /** The trial ended in an error or a timeout. */
   FAILED,
   /** This host or build cannot run the variant. */
   UNSUPPORTED;

@@ -25,7 +25,7 @@ public record Why(
   }
 
   /**
-   * A value is absent on a side that does not have the thing.
+   * Something that differed between the two sides. A value is null on a side that lacks the thing.
    *
    * @param baselineSource like {@code variantSource}, who gave a setting its value if that is
    *     neither the default nor the plan's
@@ -45,7 +45,8 @@ public record Why(
   }
 
   /**
-   * Means over the pairs, for each transaction or execution.
+   * A counter or a wait that differed. The values are means over the pairs, for each transaction or
+   * execution.
    *
    * @param name a metric, or a wait such as {@code wait:backend:IO:DataFileRead}, in milliseconds
    */

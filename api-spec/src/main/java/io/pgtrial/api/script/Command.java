@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of a script. */
 public sealed interface Command {
-  /** Where it starts, counted from 1. */
+  /** Returns the line on which the command starts, counted from 1. */
   int line();
 
   /**

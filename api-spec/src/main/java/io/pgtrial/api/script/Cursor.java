@@ -7,7 +7,10 @@ import java.util.regex.Pattern;
 
 /** A position in a script's text that knows its line. */
 final class Cursor {
-  /** What {@link #peek} gives past the end. Scripts hold no NUL: PostgreSQL could not take one. */
+  /**
+   * {@link #peek} returns this past the end. Scripts never hold a NUL, since PostgreSQL could not
+   * take one.
+   */
   static final char END = '\0';
 
   private final String text;
@@ -18,7 +21,7 @@ final class Cursor {
     this(text, 0);
   }
 
-  /** Lines are counted from the position. */
+  /** Starts at a position in the text, and counts lines from there. */
   Cursor(String text, int position) {
     this.text = text;
     this.position = position;

@@ -16,7 +16,7 @@ public sealed interface Expression {
 
   record Call(Operation operation, List<Expression> arguments) implements Expression {}
 
-  /** One WHEN; any further ones are a case of their own in {@code otherwise}. */
+  /** A CASE with one WHEN. Any further WHENs form a nested case in {@code otherwise}. */
   record Case(Expression condition, Expression result, Expression otherwise)
       implements Expression {}
 }

@@ -21,12 +21,12 @@ final class ExpressionParser {
   private static final String MIN_INTEGER_DIGITS = "9223372036854775808";
   private static final Map<String, Operation> FUNCTIONS = Operation.functions();
 
-  /** Expressions are parsed and evaluated by recursion, which these two keep shallow. */
+  /** These two limits keep the recursion of parsing and evaluating shallow. */
   private static final int MAX_NESTING = 100;
 
   private static final int MAX_TOKENS = 1000;
 
-  /** Weakest first. */
+  /** The levels of operator precedence, from the loosest to the tightest. */
   private enum Precedence {
     NONE,
     OR,
@@ -74,7 +74,7 @@ final class ExpressionParser {
   private int tokens;
   private int nesting;
 
-  /** The next token; in lower case unless it is a variable. */
+  /** The next token, which is in lower case unless it is a variable. */
   private String token = END_OF_LINE;
 
   private ExpressionParser(Cursor cursor) {

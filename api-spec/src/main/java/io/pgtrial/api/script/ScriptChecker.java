@@ -51,7 +51,10 @@ public final class ScriptChecker {
     }
   }
 
-  /** Takes and returns the possible answers to "is a pipeline open?", over all branches. */
+  /**
+   * Follows every branch. The sets hold the possible answers to "is a pipeline open?" before and
+   * after the commands.
+   */
   private Set<Boolean> check(List<Command> commands, Set<Boolean> openBefore) {
     Set<Boolean> open = openBefore;
     for (Command command : commands) {

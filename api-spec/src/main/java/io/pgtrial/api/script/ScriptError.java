@@ -9,7 +9,7 @@ public final class ScriptError extends RuntimeException {
     this.line = line;
   }
 
-  /** Counted from 1, within the script. */
+  /** Returns the line within the script, counted from 1. */
   public int line() {
     return line;
   }

@@ -16,7 +16,10 @@ public final class ScriptParser {
   /** The name of a variable. */
   public static final String NAME = "[A-Za-z_\\P{ASCII}][A-Za-z0-9_\\P{ASCII}]*+";
 
-  /** A variable, or colons that start none, such as a cast's. Quotes give no shelter. */
+  /**
+   * Matches a variable, or colons that start none, such as a cast's. As in pgbench, variables are
+   * replaced inside quotes too.
+   */
   private static final Pattern COLONS = Pattern.compile(":(" + NAME + ")|:+");
 
   private static final Pattern SPACE = Pattern.compile("[ \\t\\r\\f\\x0B]++|\\\\\\r?\\n");
@@ -66,7 +69,7 @@ public final class ScriptParser {
   /** Skips space and continuation lines; true at the newline that ends a backslash command. */
   static boolean atEndOfCommand(Cursor cursor) {
     while (cursor.accept(SPACE).isPresent()) {
-      // Each turn passes one run of space or one line break.
+      // Each iteration skips one run of space or one line break.
     }
     return cursor.atEnd() || cursor.peek() == '\n';
   }

@@ -53,7 +53,9 @@ public final class SqlScanner {
     return COPY_FROM_STDIN.matcher(statement).matches();
   }
 
-  /** The position of the first character from there on that is neither space nor in a comment. */
+  /**
+   * Finds the first character from this position on that is neither space nor part of a comment.
+   */
   public static int startOfItem(String text, int from) {
     Cursor cursor = new Cursor(text, from);
     try {
@@ -67,8 +69,8 @@ public final class SqlScanner {
   }
 
   /**
-   * Where the statement or the backslash command that starts there ends, unless the text ends
-   * first.
+   * Finds the end of the statement or backslash command that starts here. The result is empty if
+   * the text ends first.
    */
   public static OptionalInt endOfItem(String text, int start) {
     Cursor cursor = new Cursor(text, start);
@@ -166,7 +168,7 @@ public final class SqlScanner {
 
   static void skipSpace(Cursor cursor) {
     while (skipSpaceOrComment(cursor)) {
-      // Each turn passes one run of space or one comment.
+      // Each iteration skips one run of space or one comment.
     }
   }
 
@@ -228,7 +230,7 @@ public final class SqlScanner {
         || letter > 0x7f;
   }
 
-  /** Passes one run of space or one comment that ends with its line, if one is next. */
+  /** Skips one run of space or one line comment, and returns whether there was one. */
   private static boolean skipSpaceOrComment(Cursor cursor) {
     int start = cursor.position();
     if (cursor.at("--")) {

@@ -70,7 +70,9 @@ public enum Feature {
 
   private final String use;
 
-  @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
+  @SuppressWarnings(
+      "ImmutableEnumChecker") // Error Prone wants enums to be immutable, and these lambdas hold no
+                              // state.
   private final Predicate<Plan> isNeededBy;
 
   Feature(String use, Predicate<Plan> isNeededBy) {
@@ -87,7 +89,7 @@ public enum Feature {
     return Stream.of(values()).filter(feature -> feature.isNeededBy.test(plan)).toList();
   }
 
-  /** The part of a plan that needs the feature, in words. */
+  /** Names the part of a plan that needs the feature, for a message. */
   public String use() {
     return use;
   }

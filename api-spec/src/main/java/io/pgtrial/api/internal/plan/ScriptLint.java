@@ -26,10 +26,10 @@ final class ScriptLint {
   private static final Set<String> AUTOMATIC =
       Set.of("client_id", "default_seed", "random_seed", "scale");
 
-  /** These statements have parameters of their own. */
+  /** Statements that begin with these words may have {@code $n} parameters of their own. */
   private static final Set<String> DEFINE_PARAMETERS = Set.of("prepare", "create", "explain");
 
-  /** With these, a result can have columns that the statement does not name. */
+  /** Matches SQL whose result can have columns that the statement does not name. */
   private static final Pattern UNNAMED_COLUMNS =
       Pattern.compile(
           "^(call|execute|fetch|explain|show) |\\b(table|values)\\b|(select|distinct|returning|[.,]) \\*|\\) \\* from");
@@ -40,7 +40,10 @@ final class ScriptLint {
   /** The prefixes of {@code \gset} and {@code \aset} for which any column's name is possible. */
   private final Set<String> openPrefixes = new HashSet<>();
 
-  /** The scripts run on the same clients, and so share their variables. */
+  /**
+   * Checks all of a job's scripts together, since they run on the same clients and share their
+   * variables.
+   */
   ScriptLint(Job.Scripted job) {
     protocol = job.protocol();
     variables.addAll(job.variables().keySet());
@@ -147,7 +150,8 @@ final class ScriptLint {
   }
 
   /**
-   * A column can take its name from a type or a keyword, so only a near miss counts as a mistake.
+   * Finds a variable that is probably misspelt. Only a near miss counts, since a column can take
+   * its name from a type or a keyword.
    */
   private Stream<String> misspelling(String name) {
     return variables.contains(name) || openPrefixes.stream().anyMatch(name::startsWith)

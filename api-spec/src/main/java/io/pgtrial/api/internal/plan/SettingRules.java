@@ -11,13 +11,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** What the name of a setting says about whether a plan may give it. Names are in lower case. */
+/** Decides from a setting's name whether a plan may give it. Names are in lower case. */
 public final class SettingRules {
   private static final Pattern AGENTS_OWN =
       Pattern.compile(
           "port|listen_addresses|unix_socket_.*|data_directory|(config|hba|ident|external_pid)_file|include(_dir|_if_exists)?");
 
-  /** pgjdbc sends these when it connects, which outranks the server's file. */
+  /**
+   * pgjdbc sends these settings when it connects, which overrides the server's configuration file.
+   */
   private static final Set<String> DRIVERS_OWN =
       Set.of("timezone", "datestyle", "client_encoding", "application_name");
 
@@ -32,7 +34,8 @@ public final class SettingRules {
       Pattern.compile("log_.*|logging_collector|syslog_.*|event_source");
 
   /**
-   * With no standby and no archive, some of these would make commits wait or the WAL grow for ever.
+   * Matches settings of replication and archiving. With no standby and no archive, some would make
+   * commits wait or the WAL grow for ever.
    */
   private static final Pattern REPLICATION =
       Pattern.compile(
@@ -43,7 +46,7 @@ public final class SettingRules {
 
   private SettingRules() {}
 
-  /** Why no agent takes the setting, with what to do instead. */
+  /** Says why no agent accepts the setting and what to do instead, if that is so. */
   public static Optional<String> whyNever(String name) {
     if (AGENTS_OWN.matcher(name).matches()) {
       return Optional.of("the agent sets it. Remove it from the plan.");
@@ -54,8 +57,8 @@ public final class SettingRules {
   }
 
   /**
-   * Whether it runs programs, loads libraries, names paths, opens the network or lifts privileges,
-   * so that the agent's config must allow it.
+   * Whether a setting runs programs, loads libraries, names paths, opens the network or raises
+   * privileges. The agent's config must allow such a setting.
    */
   public static boolean reachesTheHost(String name) {
     return REACHES_THE_HOST.matcher(name).matches();

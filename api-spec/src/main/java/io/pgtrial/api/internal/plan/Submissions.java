@@ -16,11 +16,11 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The checks on a new run that stored plans, which are parsed again for their reports, need not
- * pass.
+ * Checks that apply to new submissions only. Stored plans are parsed again for their reports, and
+ * need not pass them.
  */
 public final class Submissions {
-  /** Every list of runs and every point of history carries its run's labels. */
+  /** Labels are limited because every list of runs and every point of history repeats them. */
   private static final int MAX_LABEL_CHARACTERS = 1 << 16;
 
   private Submissions() {}
@@ -31,8 +31,8 @@ public final class Submissions {
   }
 
   /**
-   * Returns the plan, or throws {@link InvalidDocument} with all that can be known without an
-   * agent.
+   * Returns the plan, or throws {@link InvalidDocument} with every error that can be found without
+   * an agent.
    */
   public static Plan read(Field document) {
     Field filled = Params.of(document).apply(document);
@@ -65,8 +65,8 @@ public final class Submissions {
   }
 
   /**
-   * The version is empty for the plan's own settings. A build that the agent's config names may
-   * have any {@code io_method}.
+   * Checks settings for a version, which is empty for the plan's top level. A custom build may have
+   * any {@code io_method}.
    */
   private static void checkSettings(Field settings, String version) {
     settings
@@ -92,7 +92,9 @@ public final class Submissions {
             });
   }
 
-  /** A workload's scenarios share its scripts, so the first stands for them all. */
+  /**
+   * Checks the scripts of each workload's first scenario, since all of its scenarios share them.
+   */
   private static void checkScripts(Plan plan, List<Field> workloads) {
     List<Scenario> firsts =
         plan.scenarios().stream().collect(Groups.by(Scenario::workload)).values().stream()
