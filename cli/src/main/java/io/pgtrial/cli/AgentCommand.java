@@ -52,7 +52,7 @@ final class AgentCommand implements Callable<Integer> {
           "The agent on " + agent.awaitReady(String.class) + " is up. Press Ctrl-C to stop.");
       Program.awaitFailure(List.of(agent));
     } catch (InterruptedException _) {
-      // The way to stop it.
+      // An interrupt is the normal way to stop the agent.
     }
     return 0;
   }

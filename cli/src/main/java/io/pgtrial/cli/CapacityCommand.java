@@ -101,7 +101,7 @@ final class CapacityCommand implements Callable<Integer> {
     }
   }
 
-  /** The file's text, with the services that it names in another file put in. */
+  /** Returns the planner's file with the services from any CSV file that it names inlined. */
   private static String load(Path file) {
     return UserFiles.parse(
         file,

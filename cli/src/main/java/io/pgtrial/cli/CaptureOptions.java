@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How logs become a plan, for the commands that read them. */
+/** The options that control how logs become a plan, shared by the commands that read logs. */
 final class CaptureOptions {
   private static final int MOST_QUERIES = 500;
 

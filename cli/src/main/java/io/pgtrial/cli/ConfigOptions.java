@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** The options that do for a local agent what its config file would. */
+/** The options that add to a local agent's config. */
 final class ConfigOptions {
   @Option(
       names = "--dataset",

@@ -22,7 +22,7 @@ final class DiskCommand {
   private static final long MEGABYTE = 1 << 20;
   private static final long LEAST_BYTES = 16 * MEGABYTE;
 
-  /** Enough for a million IOPS at a quarter of a millisecond. */
+  /** This queue depth is enough for a million IOPS at a quarter of a millisecond. */
   private static final int SMALL_IN_FLIGHT = 256;
 
   private static final int LARGE_IN_FLIGHT = 64;
@@ -101,7 +101,7 @@ final class DiskCommand {
     }
   }
 
-  /** A plan takes latencies from 10us to 100ms. */
+  /** Writes a latency within the range that a plan accepts, 10us to 100ms. */
   private static String latency(double millis) {
     return rounded(Math.clamp(1000 * millis, 10, 100_000)) + "us";
   }

@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point. */
+/** The entry point of the {@code pgtrial} command. */
 @Command(
     name = "pgtrial",
     description = "Controlled experiments on PostgreSQL.",
@@ -123,7 +123,7 @@ public final class Pgtrial {
           case ServiceException _ when Thread.interrupted() -> Failure.notDone("interrupted");
           case ServiceException refusal when refusal.isTransient() ->
               Failure.notDone(requireNonNull(refusal.getMessage()));
-          // 422 is a sound plan that no agent can take.
+          // The status 422 means a valid plan that no agent can take.
           case ServiceException refusal when refusal.status() == 422 ->
               Failure.notDone(requireNonNull(refusal.getMessage()));
           case ServiceException refusal -> Failure.usage(requireNonNull(refusal.getMessage()));

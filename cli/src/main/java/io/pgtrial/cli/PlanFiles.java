@@ -157,8 +157,8 @@ final class PlanFiles {
   }
 
   /**
-   * What cannot be read gives a harmless statement, so that its error is the only one. The advice
-   * is for a file that is too large, or is not text.
+   * Reads a file. One that cannot be read is reported and replaced by a harmless statement, so that
+   * it causes no further errors. The advice is added if the file is too large or is not text.
    */
   private Node.Scalar read(Path path, Field file, String advice) {
     String text = "SELECT 1";

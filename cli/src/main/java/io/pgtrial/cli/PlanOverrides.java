@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Option;
 
-/** What the command line changes in a plan. */
+/** The options that override parts of a plan. */
 final class PlanOverrides {
 
   @Option(

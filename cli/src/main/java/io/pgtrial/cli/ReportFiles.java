@@ -43,12 +43,15 @@ final class ReportFiles {
     return !wanted().isEmpty();
   }
 
-  /** Makes their folders, so that a mistake shows before the run and not after it. */
+  /** Creates the files' folders, so that a bad path fails before the run and not after it. */
   void prepare() {
     wanted().values().forEach(ReportFiles::prepare);
   }
 
-  /** Or a run that gives no report would leave an earlier one's, and CI would publish that. */
+  /**
+   * Deletes the reports of an earlier run. If this run gave no report, CI would otherwise publish
+   * the old one.
+   */
   void removeEarlier() throws IOException {
     for (Path file : wanted().values()) {
       if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** Where the service is: at {@code --server}, or else on this machine. */
+/** The option that locates the service: at {@code --server}, or else on this machine. */
 final class ServerOption {
   @Option(
       names = "--server",
@@ -40,7 +40,7 @@ final class ServerOption {
         return Optional.of(url);
       }
     } catch (URISyntaxException _) {
-      // The message below covers it.
+      // The usage error below covers this case too.
     }
     throw Failure.usage(
         "the server must be a URL such as http://localhost:8080, found \"" + server + "\"");
@@ -54,7 +54,7 @@ final class ServerOption {
     return token;
   }
 
-  /** One call, for which a local service is started if need be. */
+  /** Makes one call to the service, starting a local one for it if necessary. */
   <T> T call(Function<ServiceClient, T> call) throws IOException, InterruptedException {
     try (Session session = open(Lifetime.ONE_COMMAND)) {
       return call.apply(session.address().client());
@@ -73,7 +73,7 @@ final class ServerOption {
     return remote().isPresent() || LocalSession.lasting(Home.locate()).isPresent();
   }
 
-  /** The remote service, or the local one, which is started if need be. */
+  /** Connects to the remote service or the local one, which is started if necessary. */
   Session open(Lifetime lifetime) throws IOException, InterruptedException {
     return open(lifetime, ConfigAdditions.NONE);
   }

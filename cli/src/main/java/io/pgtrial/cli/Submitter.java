@@ -26,7 +26,10 @@ final class Submitter {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(5);
 
-  /** Shorter, since a service that has never answered is more likely a wrong URL than a restart. */
+  /**
+   * Submitting gives up sooner, since a service that has never answered more likely has a wrong URL
+   * than a restart.
+   */
   private static final Duration SUBMIT_LIMIT = Duration.ofSeconds(20);
 
   @Mixin ReportFiles files = new ReportFiles();
@@ -68,7 +71,10 @@ final class Submitter {
     }
   }
 
-  /** An interrupt waits for the answer: without the id, the run could not be cancelled. */
+  /**
+   * Submits the plan, and waits for the reply even if interrupted, since cancelling needs the run's
+   * id.
+   */
   private static Run submit(ServiceClient service, String plan, String idempotencyKey) {
     try {
       return CompletableFuture.supplyAsync(() -> service.submit(plan, idempotencyKey)).join();

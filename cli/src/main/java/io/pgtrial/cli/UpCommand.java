@@ -42,7 +42,7 @@ final class UpCommand implements Callable<Integer> {
               : session.address().url() + "/runs");
       session.awaitFailure();
     } catch (InterruptedException _) {
-      // The way to stop it.
+      // An interrupt is the normal way to stop the service.
     }
     return 0;
   }

@@ -17,7 +17,7 @@ import java.util.function.Function;
 final class UserFiles {
   private UserFiles() {}
 
-  /** Whatever is wrong with the file is a usage error that names it. */
+  /** Reads and parses a file. Any fault in it becomes a usage error that names the file. */
   static <T> T parse(Path file, Function<String, T> parser) {
     try (InputStream content = open(file)) {
       return parser.apply(Documents.read(content));

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to start an agent.
+ * What the CLI tells an agent as it starts it.
  *
  * @param local whether it serves the local service, whose address changes from start to start
  * @param enrolmentToken needed only until the agent has a token of its own

@@ -3,7 +3,7 @@ package io.pgtrial.launch;
 import java.util.Map;
 
 /**
- * What the command line adds to an agent's config. Each is an absolute path by its name.
+ * What the command line adds to an agent's config. Each map goes from a name to an absolute path.
  *
  * @param globals by the name of the dataset that they belong to
  */

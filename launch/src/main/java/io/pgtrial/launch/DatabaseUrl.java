@@ -47,8 +47,8 @@ public record DatabaseUrl(String jdbcUrl, Map<String, String> credentials) {
   static final String SYSTEM_TRUST = "org.postgresql.ssl.DefaultJavaSSLFactory";
 
   /**
-   * The parameters that both spell alike, and those that only libpq has and that are safe to pass
-   * on.
+   * Matches the parameters that libpq and pgjdbc spell alike, and those of libpq alone that are
+   * safe to pass on.
    */
   private static final Pattern FOR_LIBPQ =
       Pattern.compile(
@@ -101,8 +101,8 @@ public record DatabaseUrl(String jdbcUrl, Map<String, String> credentials) {
   }
 
   /**
-   * The same server, checked in the same way, for libpq's programs. It has no credentials, and none
-   * of the parameters that only pgjdbc knows.
+   * Returns a URL for libpq's programs that reaches and verifies the same server. It has no
+   * credentials, and none of pgjdbc's own parameters.
    */
   public String forLibpq() {
     String[] parts = jdbcUrl.substring("jdbc:".length()).split("\\?", 2);

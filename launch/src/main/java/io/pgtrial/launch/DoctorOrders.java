@@ -2,5 +2,8 @@ package io.pgtrial.launch;
 
 import org.jspecify.annotations.Nullable;
 
-/** How to check a host. The answer is its description, findings included. */
+/**
+ * What the CLI tells the host check as it starts it. The check replies with a description of the
+ * host.
+ */
 public record DoctorOrders(String home, @Nullable String configFile, ConfigAdditions additions) {}

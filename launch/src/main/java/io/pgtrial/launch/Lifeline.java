@@ -19,7 +19,10 @@ import tools.jackson.databind.JsonNode;
  * closes, which happens however the CLI ends.
  */
 public final class Lifeline {
-  /** The program's one line: what the CLI needs to know, or why it could not start. */
+  /**
+   * The program's one line of output: what the CLI needs to know, or why the program could not
+   * start.
+   */
   public record Answer(@Nullable JsonNode ready, @Nullable String failure) {}
 
   private final PrintStream answers = System.out;
@@ -54,7 +57,7 @@ public final class Lifeline {
     try {
       input.transferTo(Writer.nullWriter());
     } catch (IOException _) {
-      // A broken pipe says the same as a closed one.
+      // A broken pipe means that the CLI has gone, just as a closed one does.
     }
     System.exit(0);
   }

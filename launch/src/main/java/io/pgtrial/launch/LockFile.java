@@ -29,7 +29,8 @@ public final class LockFile implements Closeable {
       Files.setPosixFilePermissions(
           Files.createFile(file), PosixFilePermissions.fromString("rw-rw-rw-"));
     } catch (FileAlreadyExistsException _) {
-      // The file stays for good: deleting it would let two processes lock two different files.
+      // The file already exists. It is never deleted, since two processes could then lock two
+      // different files.
     }
     FileChannel channel = FileChannel.open(file, WRITE, NOFOLLOW_LINKS);
     if (channel.tryLock() == null) {

@@ -23,7 +23,7 @@ public final class Secrets {
 
   private Secrets() {}
 
-  /** 256 random bits, in hexadecimal so that they need no quoting anywhere. */
+  /** Generates 256 random bits, in hexadecimal so that they need no quoting anywhere. */
   public static String generate() {
     byte[] bytes = new byte[32];
     RANDOM.nextBytes(bytes);
@@ -58,7 +58,7 @@ public final class Secrets {
     }
   }
 
-  /** In hexadecimal. */
+  /** Returns the text's SHA-256 digest in hexadecimal. */
   public static String sha256(String text) {
     try {
       return HexFormat.of()

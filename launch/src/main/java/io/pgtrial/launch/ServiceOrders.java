@@ -3,7 +3,7 @@ package io.pgtrial.launch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to start the service.
+ * What the CLI tells the service as it starts it.
  *
  * @param port 0 for any free one
  * @param databaseUrl the warehouse; absent for an embedded one under {@code home}
@@ -15,11 +15,11 @@ public record ServiceOrders(
     String adminToken,
     @Nullable String databaseUrl,
     @Nullable Tls tls) {
-  /** The paths of two PEM files. */
+  /** The paths of the PEM files of the certificate chain and its private key. */
   public record Tls(String certificate, String key) {}
 
   /**
-   * The service's answer.
+   * What the service tells the CLI once it is listening.
    *
    * @param readerUrl how {@code pgtrial_reader} connects to an embedded warehouse
    */

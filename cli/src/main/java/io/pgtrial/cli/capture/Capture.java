@@ -32,7 +32,7 @@ public final class Capture {
   private static final int MAX_KEPT_CHARACTERS = 32 << 20;
   private static final int MAX_SESSIONS = 5000;
 
-  /** A plan has at most 8 MiB, in which a text can double by its escapes. */
+  /** The queries' text is kept well below a plan's limit of 8 MiB, since escaping can double it. */
   private static final int MAX_PLAN_CHARACTERS = 3 << 20;
 
   private static final Pattern EXECUTION =
@@ -70,12 +70,14 @@ public final class Capture {
   private final Map<String, Share> leftOut = new TreeMap<>();
   private final Set<String> databases = new TreeSet<>();
 
-  /** The one that was used last is last. */
+  /** The logged sessions, from the least recently used to the most. */
   private final SequencedMap<String, Session> sessions = new LinkedHashMap<>();
 
   private long keptCharacters;
 
-  /** With a database, the statements that the log gives to others are left out. */
+  /**
+   * If a database is given, the statements that the log attributes to other databases are left out.
+   */
   public Capture(Optional<String> database) {
     this.database = database;
   }
@@ -143,7 +145,7 @@ public final class Capture {
     }
   }
 
-  /** Returns what takes the time of each statement in the text. */
+  /** Counts each statement in the text, and returns a consumer for each one's duration. */
   private List<DoubleConsumer> count(LogEntry entry, String sql, Session session) {
     if (!entry.database().isEmpty()
         && database.filter(wanted -> !wanted.equals(entry.database())).isPresent()) {
@@ -216,7 +218,10 @@ public final class Capture {
     return millis -> counted.millis += millis;
   }
 
-  /** In a statement that was not valid, a value can run together with what stands beside it. */
+  /**
+   * Whether a sample parses again. In a statement that was not valid SQL, a value can run together
+   * with its neighbour.
+   */
   private static boolean readsBack(String sample) {
     try {
       List<String> verbs =

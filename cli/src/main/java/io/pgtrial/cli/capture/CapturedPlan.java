@@ -23,7 +23,7 @@ public record CapturedPlan(
     int rounds,
     Optional<String> role,
     Optional<String> conf) {
-  /** YAML allows none of these in a quoted text, or folds them as line breaks. */
+  /** Matches characters that YAML forbids in quoted text, or folds as line breaks. */
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
 
@@ -80,7 +80,10 @@ public record CapturedPlan(
             list);
   }
 
-  /** Text that looks like a param is written with one, which is filled in only once. */
+  /**
+   * Quotes a text for YAML. Anything that looks like a param is escaped by way of a param, since
+   * params are filled in only once.
+   */
   private static String quote(@Nullable String text) {
     return text == null
         ? "null"

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one logged connection has set, which its later statements depend on. */
 final class Session {
-  /** These do not change what a statement does, or are the driver's to choose. */
+  /**
+   * Matches settings that do not change what a statement does, or that the driver chooses itself.
+   */
   private static final Pattern IGNORED =
       Pattern.compile(
           "application_name|extra_float_digits|client_\\w+|names|datestyle|standard_conforming_strings|\\w+_timeout|log_\\w+|transaction|characteristics|constraints|authorization|synchronous_commit|default_transaction_\\w+");
@@ -23,7 +25,7 @@ final class Session {
   private final Map<String, String> lasting = new TreeMap<>();
   private final Map<String, String> ofTransaction = new TreeMap<>();
 
-  /** Takes the duration that a later line gives for the last statement. */
+  /** Receives the duration that a later log line gives for the last statement. */
   @Nullable DoubleConsumer awaitsDuration;
 
   /** Takes in a statement, and returns whether it only concerned the session's settings. */

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The executions of one shape of statement: how many there were, how long they took, and a sample
+ * The executions of one normalised statement: how many there were, how long they took, and a sample
  * of them.
  */
 final class Shape {
@@ -25,7 +25,7 @@ final class Shape {
   long calls;
   double millis;
 
-  /** Kept as text, which takes a tenth of the memory. */
+  /** Samples are kept as text, which takes a tenth of the memory of their parsed form. */
   private final List<String> samples = new ArrayList<>();
 
   private final SplittableRandom random = new SplittableRandom(1);

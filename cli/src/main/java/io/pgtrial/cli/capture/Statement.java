@@ -26,7 +26,10 @@ record Statement(List<Part> parts) {
     PARAMETER
   }
 
-  /** A part that is not syntax or space can differ between the executions of one shape. */
+  /**
+   * A piece of a statement. Values and parameters can differ between executions of one shape,
+   * unlike syntax and space.
+   */
   record Part(Kind kind, String text) {
     boolean varies() {
       return kind != Kind.SYNTAX && kind != Kind.SPACE;
@@ -96,7 +99,7 @@ record Statement(List<Part> parts) {
     return statements;
   }
 
-  /** Its words and signs in lower case, with a question mark for each value. */
+  /** Returns the statement's tokens in lower case, with a question mark for each value. */
   List<String> tokens() {
     return parts.stream()
         .filter(part -> part.kind() != Kind.SPACE)
@@ -111,7 +114,8 @@ record Statement(List<Part> parts) {
   }
 
   /**
-   * What all executions of one shape share. Lists of values count as one, however long they are.
+   * Returns the text that all executions of a statement share. A list of values counts as one
+   * value, however long it is.
    */
   static String shape(List<String> tokens) {
     String text = String.join(" ", tokens);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 final class StderrLog {
-  /** Every severity and every part of a message is followed by this. */
+  /** This separator follows each severity, and each label such as DETAIL. */
   private static final String AFTER_LABEL = ":  ";
 
   private static final List<String> LABELS =
@@ -47,10 +47,13 @@ final class StderrLog {
   private final StringBuilder message = new StringBuilder();
   private final StringBuilder detail = new StringBuilder();
 
-  /** Absent unless an entry of the severity LOG is being read. */
+  /**
+   * The current entry's log line prefix. It is null unless an entry of the severity LOG is being
+   * read.
+   */
   private @Nullable String prefix;
 
-  /** The part that a line which starts with a tab goes on with. */
+  /** The part of the entry to which a continuation line, which starts with a tab, is appended. */
   private @Nullable StringBuilder open;
 
   StderrLog(Consumer<LogEntry> entries) {

@@ -43,17 +43,17 @@ public record Home(Path folder) {
     return folder.resolve("admin-token");
   }
 
-  /** Held by the command that owns the local service. */
+  /** The lock file that the command which owns the local service holds. */
   Path lock() {
     return folder.resolve("service.lock");
   }
 
-  /** The {@link Address} of the local service. It means nothing unless the lock is held. */
+  /** The file with the local service's {@link Address}. It is stale unless the lock is held. */
   Path address() {
     return folder.resolve("service.json");
   }
 
-  /** The id of a run that must not outlive the command that submitted it. */
+  /** The file with the id of a run that must not outlive the command that submitted it. */
   Path ownedRun() {
     return folder.resolve("owned-run");
   }

@@ -24,7 +24,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A service that this command started, perhaps with an agent. One command at a time has a home's.
+ * A service that this command started, perhaps with an agent. Only one command at a time may start
+ * services in a home folder.
  */
 public final class LocalSession implements Session {
   public static final String LOOPBACK = "127.0.0.1";
@@ -32,7 +33,7 @@ public final class LocalSession implements Session {
   private static final Duration POLL = Duration.ofMillis(200);
   private static final long MAX_LOG_BYTES = 10 << 20;
 
-  /** What to start. */
+  /** The programs to start, and where the service is to listen. */
   public record Layout(
       String bind,
       int port,
@@ -43,7 +44,7 @@ public final class LocalSession implements Session {
   private final Home home;
   private final @Nullable LockFile lock;
 
-  /** The last one started comes first, and is stopped first. */
+  /** The running programs, latest first, which is the order in which they are stopped. */
   private final List<Program> programs = new ArrayList<>();
 
   private @Nullable Address address;
@@ -54,7 +55,8 @@ public final class LocalSession implements Session {
   }
 
   /**
-   * Joins the local service if it will stay long enough; otherwise starts one, when it is its turn.
+   * Joins the local service if it will stay long enough. Otherwise this waits for the home folder's
+   * lock, and starts one.
    */
   public static Session open(
       Home home, Lifetime need, ConfigAdditions additions, Optional<String> adminToken)
@@ -67,7 +69,8 @@ public final class LocalSession implements Session {
   public static LocalSession serve(Home home, Layout layout, Optional<String> adminToken)
       throws IOException, InterruptedException {
     if (!layout.withAgent() && Home.variable("PGTRIAL_DB_URL").isPresent()) {
-      // It keeps nothing in the home folder, so replicas may share one.
+      // A service with an external warehouse keeps nothing in the home folder, so replicas may
+      // share the folder.
       return new LocalSession(home, null).start(Lifetime.LASTING, layout, adminToken);
     }
     Session session = acquire(home, Lifetime.LASTING, layout, adminToken);
@@ -200,13 +203,17 @@ public final class LocalSession implements Session {
     }
   }
 
-  /** The run of a command that was killed would otherwise resume, ahead of this command's own. */
+  /**
+   * Cancels the run of a command that was killed, which would otherwise resume ahead of this
+   * command's own.
+   */
   private void cancelOrphanedRun(ServiceClient service) throws IOException {
     if (Files.exists(home.ownedRun())) {
       try {
         service.cancel(Files.readString(home.ownedRun()));
       } catch (ServiceException e) {
-        // Unless the service is in trouble, the run is in another warehouse.
+        // Any refusal means that the run belongs to another warehouse, so there is nothing to
+        // cancel.
         if (e.isTransient()) {
           throw e;
         }

@@ -36,7 +36,10 @@ public final class Program implements AutoCloseable {
   /** The exit code of a JVM under {@code ExitOnOutOfMemoryError}. */
   private static final int OUT_OF_MEMORY = 3;
 
-  /** Without the optimising compiler, whose work would disturb trials on the same machine. */
+  /**
+   * This option turns off the optimising compiler, whose work would disturb trials on the same
+   * machine.
+   */
   private static final String QUIET = "-XX:TieredStopAtLevel=1";
 
   private final String name;
@@ -105,7 +108,7 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  /** Closes the lifeline, and waits while the program stops what it started. */
+  /** Closes the program's standard input, and waits while the program stops what it started. */
   @Override
   public void close() {
     try {
@@ -125,7 +128,8 @@ public final class Program implements AutoCloseable {
       ProcessBuilder.Redirect log)
       throws IOException {
     List<String> command = new ArrayList<>();
-    // In a session of its own, Ctrl-C reaches only the CLI, which stops things in the right order.
+    // With the program in a session of its own, Ctrl-C reaches only the CLI, which stops things in
+    // the right order.
     Stream.of("/usr/bin/setsid", "/bin/setsid")
         .filter(path -> Files.isExecutable(Path.of(path)))
         .findFirst()
@@ -172,7 +176,7 @@ public final class Program implements AutoCloseable {
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       lines.lines().forEach(this::readLine);
     } catch (IOException | UncheckedIOException _) {
-      // The same as the end of its output.
+      // A failed read is treated like the end of the program's output.
     }
     answer.completeExceptionally(new EOFException());
   }

@@ -9,7 +9,7 @@ public sealed interface Session extends Closeable permits Session.Joined, LocalS
   Address address();
 
   /**
-   * Ties a run to this command, if the service is: should the command be killed, the run ends too.
+   * Makes the run end if this command is killed, provided that this command started the service.
    */
   default void own(UUID run) throws IOException {}
 

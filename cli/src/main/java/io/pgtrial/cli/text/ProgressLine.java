@@ -43,14 +43,14 @@ public final class ProgressLine implements AutoCloseable {
     } else if (secondsLeft == null
         ? !activity.equals(loggedActivity)
         : Instant.now().isAfter(nextLog)) {
-      // Each step of the preparation, then the trials now and then.
+      // The log shows each step of the preparation, and then the trials at intervals.
       System.err.println(line);
       loggedActivity = activity;
       nextLog = secondsLeft == null ? Instant.MIN : Instant.now().plus(LOG_INTERVAL);
     }
   }
 
-  /** A line that stays. */
+  /** Prints a line that the progress line does not overwrite. */
   public void log(String line) {
     System.err.println(terminal ? CLEAR_LINE + line : line);
   }

@@ -19,7 +19,10 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.text.WordUtils;
 
-/** A report for a terminal or a log: the verdict tables, why, and last what decides the outcome. */
+/**
+ * Lays a report out for a terminal or a log: the answer first, then the tables, the explanations
+ * and the notes.
+ */
 public final class ReportText {
   private static final int WIDTH = 116;
   private static final int MOST_STATEMENTS = 20;
@@ -144,7 +147,7 @@ public final class ReportText {
     }
   }
 
-  /** Nothing if it has only its headings. */
+  /** Prints a table, unless it has no rows below its headings. */
   private void table(String title, List<List<String>> rows) {
     if (rows.size() > 1) {
       line("\n" + title);

@@ -35,19 +35,19 @@ public final class Table {
     return table;
   }
 
-  /** In the local time zone; an empty cell for none. */
+  /** Writes a time in the local zone, or an empty cell for null. */
   public static String time(@Nullable Instant instant) {
     return instant == null ? "" : TIME.format(instant);
   }
 
-  /** A map as one cell. */
+  /** Writes a map as one cell of key=value pairs. */
   public static String pairs(Map<String, String> values) {
     return values.entrySet().stream()
         .map(entry -> entry.getKey() + "=" + entry.getValue())
         .collect(joining(" "));
   }
 
-  /** For numbers. Columns count from 0. */
+  /** Aligns these columns, counted from 0, to the right, as numbers should be. */
   public Table alignRight(Integer... columns) {
     rightAligned.addAll(List.of(columns));
     return this;
