@@ -12,7 +12,7 @@ abstract class Benchmark implements Callable<Integer> {
   @Option(names = "--help", usageHelp = true)
   boolean help;
 
-  /** The checkout's command, which the scripts in bin/ pass. */
+  /** The path of the checkout's pgtrial command, which the scripts in bin/ pass in. */
   @Option(names = "--pgtrial", hidden = true)
   String pgtrial = "pgtrial";
 

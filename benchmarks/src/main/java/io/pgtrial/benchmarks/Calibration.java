@@ -33,7 +33,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The engine, in the driver's JVM as a trial has it, against pgbench on the same server. */
+/** Compares the engine, in a driver JVM like a trial's, with pgbench on the same server. */
 @Command(
     name = "calibrate",
     description = "Run the engine and pgbench 18 in random pairs, and print their ratios.")
@@ -43,7 +43,10 @@ public final class Calibration extends Benchmark {
   private static final int MANY_CLIENTS = 1000;
   private static final Duration SLICE = Duration.ofMillis(200);
 
-  /** Without waits for the disk or for vacuum, which would hide the clients' part. */
+  /**
+   * These settings remove waits for the disk and for vacuum, which would hide the cost of the
+   * clients.
+   */
   private static final Map<String, String> SETTINGS =
       Map.of(
           "shared_buffers",

@@ -10,7 +10,10 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** A cold trial's whole cycle, with the service and its warehouse running, against a shell loop. */
+/**
+ * Compares a cold trial's whole cycle, with the service and its warehouse running, with a shell
+ * loop.
+ */
 @Command(
     name = "cold-cycle",
     description = "Time a cold trial beside a loop of pg_ctl stop, evict, pg_ctl start and psql.")
@@ -46,7 +49,8 @@ public final class ColdCycle extends Benchmark {
   }
 
   /**
-   * From the start of one trial to the start of the next, so that nothing in between is left out.
+   * Times from the start of one trial to the start of the next, so that nothing in between is left
+   * out.
    */
   private static double trialMillis(LocalUp up, String keys) throws IOException {
     String plan =

@@ -3,7 +3,7 @@ package io.pgtrial.benchmarks;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The service under a large fleet, and the most that it can take in. */
+/** Measures the service under a large fleet, and its highest rate of ingest. */
 @Command(
     name = "fleet",
     description =

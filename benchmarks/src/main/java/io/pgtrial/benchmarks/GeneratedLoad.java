@@ -18,8 +18,8 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * Loading the standard workloads' tables, against COPY of the same rows from files with the same
- * keys.
+ * Compares loading the standard workloads' tables with COPY of the same rows from files, with the
+ * same keys.
  */
 final class GeneratedLoad {
   private static final List<Generated> DATASETS =

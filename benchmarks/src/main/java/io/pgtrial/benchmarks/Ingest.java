@@ -29,7 +29,7 @@ final class Ingest {
   private final List<Assignment> assignments = new ArrayList<>();
 
   private interface Sender {
-    /** Makes its input, which is not timed, and returns the work. */
+    /** Prepares a sender's input outside the timing, and returns the work to time. */
     Callable<?> prepare(int sender) throws IOException, InterruptedException, SQLException;
   }
 

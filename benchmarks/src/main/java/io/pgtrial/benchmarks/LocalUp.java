@@ -18,7 +18,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code pgtrial up}, in a home of its own. */
+/** A running {@code pgtrial up}, in a home folder of its own. */
 final class LocalUp implements AutoCloseable {
   private static final Pattern UP = Pattern.compile("is up at (\\S+)");
 
@@ -53,7 +53,7 @@ final class LocalUp implements AutoCloseable {
     return Json.MAPPER.treeToValue(service.report(run.id().toString()), Report.class);
   }
 
-  /** The service and the agent, without what they started. */
+  /** Returns the service's and the agent's processes, without their children. */
   List<ProcessHandle> programs() {
     return process.children().toList();
   }

@@ -67,7 +67,9 @@ record PairedRounds(List<Double> logRatios, List<Double> seconds, SortedSet<Stri
     return StatUtils.mean(array(seconds));
   }
 
-  /** The wall time that an interval of a given width takes is proportional to this. */
+  /**
+   * Returns a figure proportional to the wall time needed to reach an interval of a given width.
+   */
   double cost() {
     return variance() * secondsEach();
   }

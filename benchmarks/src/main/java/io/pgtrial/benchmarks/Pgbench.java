@@ -33,7 +33,7 @@ record Pgbench(Installation postgres, Target target, String database, Transport 
   private static final int CHILDREN_SYSTEM = 14;
   private static final double MICROS_PER_TICK = 10_000;
 
-  /** The options are separated by spaces. */
+  /** Runs pgbench with these options, which are separated by spaces. */
   Figures run(String options) throws IOException, InterruptedException {
     double cpuBefore = childrensCpuMicros();
     return figures(Workbench.run(command(options)), cpuBefore);

@@ -26,7 +26,7 @@ public final class Replicas implements AutoCloseable {
 
   final Endpoint warehouse;
 
-  /** With the admin's token. */
+  /** A client for each service, with the admin token. */
   final List<ServiceClient> services = new ArrayList<>();
 
   private final Server server;
@@ -67,7 +67,7 @@ public final class Replicas implements AutoCloseable {
     }
   }
 
-  /** A real agent, of the instance class {@code benchmark}. */
+  /** Starts a real agent of the instance class {@code benchmark}. */
   Process startAgent(ProcessBuilder pgtrial, Workbench bench) throws IOException {
     pgtrial
         .command()
@@ -84,12 +84,12 @@ public final class Replicas implements AutoCloseable {
     return agent;
   }
 
-  /** As {@code kill -9} does. */
+  /** Kills a replica with SIGKILL. */
   void kill(int replica) {
     processes.get(replica).children().forEach(ProcessHandle::destroyForcibly);
   }
 
-  /** A service exits if it runs out of heap. */
+  /** Whether a replica still runs. A service exits if it runs out of heap. */
   boolean isAlive(int replica) {
     return processes.get(replica).isAlive();
   }

@@ -75,7 +75,7 @@ public final class RestoreTime extends Benchmark {
     return 0;
   }
 
-  /** All of the build: the new cluster, the restore, and the clean stop. */
+  /** Times the agent's whole build: the new cluster, the restore and the clean stop. */
   private static double byAgent(Workbench bench, Datasets datasets, Dataset dataset)
       throws IOException, SQLException {
     long start = System.nanoTime();

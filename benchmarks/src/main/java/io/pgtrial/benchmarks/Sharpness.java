@@ -127,7 +127,10 @@ public final class Sharpness extends Benchmark {
     }
   }
 
-  /** Any interval that leaves out 1 counts, even where the margin would have made it equivalent. */
+  /**
+   * Counts false winners. Any interval that excludes 1 counts, even if the margin would have made
+   * it equivalent.
+   */
   private static void falseWinners(LocalUp up) {
     String workloads =
         IntStream.range(0, UNCHANGED_SCENARIOS)
@@ -235,7 +238,8 @@ public final class Sharpness extends Benchmark {
   }
 
   @SuppressWarnings(
-      "AnnotateFormatMethod") // The annotation would be this module's only use of its library.
+      "AnnotateFormatMethod") // This is not annotated as a format method, since nothing else in the
+                              // module needs Error Prone's annotations.
   private static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }

@@ -43,7 +43,7 @@ record SideBySide<T>(List<T> ours, List<T> theirs) {
     }
   }
 
-  /** One pair is run first and thrown away. */
+  /** Measures both sides in pairs, after one pair that is thrown away as a warm-up. */
   static <T> SideBySide<T> measure(int pairs, Callable<T> ours, Callable<T> theirs)
       throws Exception {
     ours.call();

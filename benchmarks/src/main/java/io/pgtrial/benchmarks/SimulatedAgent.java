@@ -80,7 +80,7 @@ final class SimulatedAgent {
             service.heartbeat(assignment, new Heartbeat("measuring", 1L), Duration.ofSeconds(10)));
   }
 
-  /** The next seconds of its one trial. */
+  /** Makes up the next samples of the agent's one trial. */
   List<Sample> samples(int count) {
     RandomGenerator random = ThreadLocalRandom.current();
     return Stream.generate(

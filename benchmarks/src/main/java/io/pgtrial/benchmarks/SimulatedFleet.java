@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 /** Agents that keep a real one's pace against two replicas, the first of which is killed midway. */
 public final class SimulatedFleet {
   /**
-   * What came of it.
+   * The figures of one run of the fleet.
    *
    * @param sent samples that were acknowledged
    * @param overlaps times that an agent got work while its host had some
@@ -46,7 +46,7 @@ public final class SimulatedFleet {
   private final AtomicLong lateSeconds = new AtomicLong();
   private final AtomicInteger unfinished = new AtomicInteger();
 
-  /** Each run takes that many seconds. */
+  /** Simulates a fleet in which each run takes this many seconds. */
   public SimulatedFleet(Replicas replicas, int seconds) {
     this.replicas = replicas;
     this.seconds = seconds;
@@ -95,7 +95,7 @@ public final class SimulatedFleet {
         lateSeconds.get());
   }
 
-  /** Returns how many runs it did. */
+  /** Takes and completes runs, and returns how many. */
   private int work(SimulatedAgent agent, String host) throws IOException, InterruptedException {
     int done = 0;
     while (unfinished.get() > 0) {
@@ -120,8 +120,8 @@ public final class SimulatedFleet {
   }
 
   /**
-   * A heartbeat each second and a batch every other. One that has fallen behind sends all that is
-   * due.
+   * Sends a heartbeat each second and a batch every other second. An agent that has fallen behind
+   * sends all that is due.
    */
   private void measure(SimulatedAgent agent, Assignment assignment, String host)
       throws IOException, InterruptedException {

@@ -19,9 +19,9 @@ import org.hipparchus.stat.StatUtils;
 import picocli.CommandLine.Command;
 
 /**
- * What telemetry and streaming take from a trial's tps. During one long trial the agent and the
- * service are frozen and thawed in turn, while the driver goes on counting. What they must catch up
- * on falls in the thawed spells, so this errs on the high side.
+ * Measures what telemetry and streaming cost a trial in tps. During one long trial the agent and
+ * the service are repeatedly stopped and continued, while the driver goes on counting. Their
+ * catching up falls in the periods when they run, so the figure errs on the high side.
  */
 @Command(
     name = "telemetry-cost",
@@ -76,7 +76,7 @@ public final class TelemetryCost extends Benchmark {
     return 0;
   }
 
-  /** Begins a spell as one of the trial's seconds begins, and returns that second. */
+  /** Sends the signal just as one of the trial's seconds begins, and returns that second. */
   private int spell(LocalUp up, Instant start, String signal)
       throws IOException, InterruptedException {
     int first = nextSecond;

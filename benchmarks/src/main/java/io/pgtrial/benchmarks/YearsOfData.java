@@ -112,8 +112,8 @@ public final class YearsOfData extends Benchmark {
   }
 
   /**
-   * Copies of one real run, a hundred for each plan and a service for each plan. Returns one of
-   * them.
+   * Fills the warehouse with copies of one real run, a hundred for each plan, and adds a service
+   * for each plan. Returns one of the runs.
    */
   private String fill(Replicas side, Workbench bench, int count)
       throws IOException, SQLException, InterruptedException {

@@ -92,7 +92,7 @@ public class HotPathBenchmark {
     step.bind(statement);
   }
 
-  /** With the three readings of the clock that it takes. */
+  /** Records one transaction, including the three readings of the clock that this takes. */
   @Benchmark
   public void recording() {
     long begin = System.nanoTime();

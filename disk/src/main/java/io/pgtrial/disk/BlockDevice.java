@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param folder its folder in {@code /sys}
  */
 public record BlockDevice(Path folder) {
-  /** The device that holds a path; none for tmpfs, NFS or overlays. */
+  /** Finds the device that holds a path. The result is empty for tmpfs, NFS and overlays. */
   public static Optional<BlockDevice> under(Path path) {
     try {
       long device = (long) Files.getAttribute(path, "unix:dev");

@@ -21,7 +21,7 @@ import java.util.List;
  * @param unstalled the same, with the lower quartiles as its latencies
  */
 public record Calibration(Speed asked, Timing timing, Speed delivered, Speed unstalled) {
-  /** A latency or a limit that is missed by more is not as asked. */
+  /** A latency or a limit that is missed by more than this share does not count as delivered. */
   public static final double TOLERANCE = 0.1;
 
   private static final double CLOSE_ENOUGH = 0.03;
@@ -38,7 +38,7 @@ public record Calibration(Speed asked, Timing timing, Speed delivered, Speed uns
     Meter.Latency whenHeldFor(long nanos) throws IOException;
   }
 
-  /** Takes a second or two, and leaves the disk at full speed. */
+  /** Calibrates a disk, which takes a second or two, and leaves it at full speed. */
   public static Calibration of(Emulator emulator, Speed asked)
       throws IOException, InterruptedException {
     emulator.setTiming(Timing.FULL_SPEED);

@@ -55,7 +55,7 @@ final class DelayedFile {
     }
   }
 
-  /** Returns once the kernel has let the file go. */
+  /** Serves requests until the kernel has released the file. */
   void serve() throws IOException {
     SystemCalls.behaveLikeADevice();
     while (!kernel.hasEnded()) {
@@ -90,7 +90,10 @@ final class DelayedFile {
     }
   }
 
-  /** A flush is not implemented, and so is free: a network volume has no volatile write cache. */
+  /**
+   * Handles one request. A flush is not implemented and so costs nothing, since a network volume
+   * has no volatile write cache.
+   */
   private void handle() throws IOException {
     switch (kernel.operation()) {
       case FuseConnection.READ -> {

@@ -38,7 +38,7 @@ public final class Emulator implements AutoCloseable {
     }
   }
 
-  /** The command for a caller that is root already. The disks go in the folder. */
+  /** Returns the command for a caller that is already root. The disks are created in the folder. */
   public static List<String> ownCommand(Path folder) {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -72,7 +72,7 @@ public final class Emulator implements AutoCloseable {
     }
   }
 
-  /** The top of the disk's file system. */
+  /** Returns the root of the disk's file system. */
   public Path folder() {
     return folder;
   }
@@ -82,12 +82,15 @@ public final class Emulator implements AutoCloseable {
     return pid;
   }
 
-  /** Call it once the data are written and synced, so that the host is idle during the trial. */
+  /**
+   * Flushes the disk's backing file, so that the host is idle during the trial. The data must have
+   * been written and synced.
+   */
   public void settle() throws IOException {
     ask("settle");
   }
 
-  /** It applies to the files that are opened from now on. */
+  /** Sets the kernel's read-ahead, which applies to the files that are opened from now on. */
   public void setReadAhead(long bytes) throws IOException {
     ask("read-ahead " + bytes);
   }
@@ -109,7 +112,7 @@ public final class Emulator implements AutoCloseable {
     return new Lateness(Long.parseLong(reply[0]), Long.parseLong(reply[1]));
   }
 
-  /** Nothing may still be using the disk. */
+  /** Removes the disk, which nothing may still be using. */
   @Override
   public void close() throws IOException {
     if (awaitExit() != 0) {
@@ -124,7 +127,10 @@ public final class Emulator implements AutoCloseable {
     return builder.start();
   }
 
-  /** Once the emulator has gone, every request fails with the same cause. */
+  /**
+   * Sends a request and returns the reply. Once the emulator has exited, every request fails with
+   * the same cause.
+   */
   private String ask(String request) throws IOException {
     if (failure == null) {
       send(request);
@@ -156,7 +162,7 @@ public final class Emulator implements AutoCloseable {
     try {
       process.getOutputStream().close();
     } catch (IOException _) {
-      // The pipe is closed either way.
+      // The pipe ends up closed even if closing it failed.
     }
     return process.onExit().join().exitValue();
   }

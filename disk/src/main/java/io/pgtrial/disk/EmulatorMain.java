@@ -87,7 +87,8 @@ public final class EmulatorMain {
   }
 
   /**
-   * Halting ends the FUSE connection, so the kernel fails every request and nothing waits for ever.
+   * Halts the process. That ends the FUSE connection, so the kernel fails every request and nothing
+   * waits for ever.
    */
   private static void fail(Throwable cause) {
     System.out.println(describe(cause));

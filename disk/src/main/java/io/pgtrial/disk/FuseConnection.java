@@ -98,7 +98,7 @@ final class FuseConnection {
     return request.get(JAVA_INT, REQUEST_HEADER + 24);
   }
 
-  /** Where the data go before {@link #answerRead}. */
+  /** Returns the address at which to put the data before calling {@link #answerRead}. */
   long readDataAddress() {
     return reply.address() + REPLY_HEADER;
   }
@@ -112,7 +112,7 @@ final class FuseConnection {
     send(id, 0, 8);
   }
 
-  /** The error is an errno value, or 0 for success. */
+  /** Answers with an errno value, or with 0 for success. */
   void answer(int error) {
     send(id(), error, 0);
   }
@@ -129,7 +129,9 @@ final class FuseConnection {
     send(body);
   }
 
-  /** The attributes are valid for ever: inode 1, a regular file of mode 0600 with one link. */
+  /**
+   * Answers with attributes that never expire: inode 1, a regular file of mode 0600 with one link.
+   */
   void answerAttributes(long fileBytes) {
     MemorySegment body = emptyBody(104);
     body.set(JAVA_LONG, 0, Integer.MAX_VALUE);
@@ -140,14 +142,14 @@ final class FuseConnection {
     send(body);
   }
 
-  /** The loop device takes the block size as the unit of its discards. */
+  /** Answers statfs. The loop device takes the block size as the unit of its discards. */
   void answerStatistics() {
     MemorySegment body = emptyBody(80);
     body.set(JAVA_INT, 40, PAGE_BYTES);
     send(body);
   }
 
-  /** The flag FOPEN_DIRECT_IO keeps the page cache out of the way. */
+  /** Answers an open with FOPEN_DIRECT_IO, which bypasses the page cache. */
   void answerOpen() {
     MemorySegment body = emptyBody(16);
     body.set(JAVA_INT, 8, 1);
@@ -162,7 +164,10 @@ final class FuseConnection {
     send(id(), 0, (int) body.byteSize());
   }
 
-  /** A reply fails only if the kernel has given its request up, and is then of no use. */
+  /**
+   * Sends a reply. It can fail only if the kernel has abandoned the request, so a failure is
+   * ignored.
+   */
   private void send(long id, int error, int bodyBytes) {
     reply.set(JAVA_INT, 0, REPLY_HEADER + bodyBytes);
     reply.set(JAVA_INT, 4, -error);

@@ -1,7 +1,7 @@
 package io.pgtrial.disk;
 
 /**
- * How punctual the emulator has been.
+ * How late the emulator has answered its requests.
  *
  * @param nanos the time by which its answers missed their due times, summed over the requests
  */

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  * has no name once it is open, so not even a kill leaves it behind.
  */
 public final class Meter implements AutoCloseable {
-  /** PostgreSQL's page. */
+  /** The size of PostgreSQL's page. */
   public static final int SMALL_BYTES = 8 << 10;
 
   /** The largest request that cloud volumes count as one operation. */
@@ -88,8 +88,8 @@ public final class Meter implements AutoCloseable {
   }
 
   /**
-   * Returns the reads a second with so many in flight. A quarter of the length goes before,
-   * uncounted, to use up any burst.
+   * Returns the reads a second at this queue depth. An uncounted lead-in of a quarter of the length
+   * uses up any burst.
    */
   public double readRate(int bytes, int inFlight, Duration length)
       throws IOException, InterruptedException {
@@ -149,7 +149,10 @@ public final class Meter implements AutoCloseable {
     return new Latency(Arrays.stream(sorted).average().orElseThrow(), sorted[sorted.length / 4]);
   }
 
-  /** Naming the option's class in source makes javac warn, with no way to suppress it. */
+  /**
+   * Looks up the JDK's option for direct I/O. Naming its class in source would make javac warn,
+   * with no way to suppress it.
+   */
   private static OpenOption direct() {
     try {
       return (OpenOption)

@@ -14,7 +14,7 @@ final class Programs {
 
   private Programs() {}
 
-  /** Returns what the program printed, and throws that if it failed. */
+  /** Returns what the program printed, or throws with that output if the program failed. */
   static String run(String program, String... arguments) throws IOException, InterruptedException {
     Process process = builder(program, arguments).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();

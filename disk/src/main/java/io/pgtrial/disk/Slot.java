@@ -69,7 +69,7 @@ record Slot(Path folder) {
     }
   }
 
-  /** Does nothing to a path that is not mounted. */
+  /** Unmounts a path, and does nothing if it is not mounted. */
   static void detach(Path mountPoint) throws IOException, InterruptedException {
     Programs.attempt(
         "umount", "--lazy", "--no-canonicalize", "--internal-only", mountPoint.toString());

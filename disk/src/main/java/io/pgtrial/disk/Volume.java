@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * unmounted, and the loop device clears itself, so unmounting ext4 takes everything away.
  */
 final class Volume {
-  /** Half of the largest file that ext4 holds. */
+  /** A disk is at most half the size of the largest file that ext4 can hold. */
   private static final long LARGEST_BYTES = 8L << 40;
 
   /** Servers that are shutting down get this long before the disk is taken from under them. */

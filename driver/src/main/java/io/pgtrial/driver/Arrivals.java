@@ -12,7 +12,10 @@ final class Arrivals {
   private final double meanGapNanos;
   private final Prng random;
 
-  /** Since the start of the phase. A double, so that gaps of less than a nanosecond add up. */
+  /**
+   * The next arrival, in nanoseconds since the phase began. It is a double so that gaps of under a
+   * nanosecond add up.
+   */
   private double nextNanos;
 
   Arrivals(double ratePerSecond, long seed) {

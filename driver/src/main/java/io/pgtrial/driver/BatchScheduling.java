@@ -24,7 +24,10 @@ final class BatchScheduling {
 
   private BatchScheduling() {}
 
-  /** Where the kernel refuses, the thread keeps its policy and works as well. */
+  /**
+   * Applies the policy to the calling thread. If the kernel refuses, the thread simply keeps its
+   * own policy.
+   */
   static void adopt() {
     try (Arena arena = Arena.ofConfined()) {
       int _ = (int) SET_SCHEDULER.invokeExact(0, SCHED_BATCH, arena.allocateFrom(JAVA_INT, 0));

@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** What is left of a stop condition. A job that is measured in slices spends it bit by bit. */
+/**
+ * The duration or the transactions that a job has left. An interleaved job spends them slice by
+ * slice.
+ */
 final class Budget {
   final StopCondition stop;
 
@@ -34,7 +37,7 @@ final class Budget {
     return nanosLeft;
   }
 
-  /** The length of the next slice. It takes in a remainder of less than half of itself. */
+  /** Returns the length of the next slice. A remainder of less than half a slice is added to it. */
   long nextSliceNanos(@Nullable Duration length) {
     return length == null || nanosLeft - length.toNanos() < length.toNanos() / 2
         ? nanosLeft

@@ -2,7 +2,7 @@ package io.pgtrial.driver;
 
 import io.pgtrial.driver.jdbc.Wire;
 
-/** One connection, and the thread's worth of work that is done on it. */
+/** One connection, and the work that one thread does on it. */
 sealed interface Client permits ScriptClient, QueryClient, TableLoader {
   Wire wire();
 

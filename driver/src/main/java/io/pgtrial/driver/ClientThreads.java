@@ -21,7 +21,8 @@ final class ClientThreads implements AutoCloseable {
         Stream.generate(() -> Executors.newSingleThreadExecutor(builder.factory()))
             .limit(clients)
             .toList();
-    // An open loop must wake on time, and a few clients find idle cores.
+    // Batch scheduling is left off for an open loop, which must wake on time, and for a few
+    // clients, which find idle cores.
     if (!virtual && !openLoop && clients > Runtime.getRuntime().availableProcessors()) {
       threads.forEach(thread -> thread.execute(BatchScheduling::adopt));
     }

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Clients {
   private Clients() {}
 
-  /** Queries go on from where the earlier clients left them, if there were any. */
+  /**
+   * Connects the clients. If the job had clients before, its queries resume where those left off.
+   */
   static List<Client> connect(
       Job job, List<ParsedScript> scripts, long seed, Endpoint endpoint, @Nullable QuerySet earlier)
       throws SQLException {

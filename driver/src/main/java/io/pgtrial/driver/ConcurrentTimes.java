@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class ConcurrentTimes {
   private static final long LONGEST = TimeUnit.DAYS.toNanos(7);
 
-  /** A recorder for each client would take 700 kB each; one for all would be contended. */
+  /**
+   * The recorders are striped: one for each client would take 700 kB each, and one for all would be
+   * contended.
+   */
   private final Recorder[] stripes;
 
   private final @Nullable Histogram[] recycled;
@@ -38,7 +41,7 @@ final class ConcurrentTimes {
     }
   }
 
-  /** All that has been collected. */
+  /** Returns every duration that has been collected so far. */
   Histogram total() {
     return total;
   }

@@ -24,7 +24,9 @@ public final class DriverMain {
   private final PrintStream replies =
       new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
 
-  /** By the number of their session. The thread that serves requests owns them. */
+  /**
+   * The engines, by the number of their session. Only the thread that serves requests uses them.
+   */
   private final Map<Integer, Engine> engines = new HashMap<>();
 
   private DriverMain() {}

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Measures one job. Call {@link #connect}, perhaps {@link #warmUp}, {@link #measure} and {@link
- * #disconnect}. Calls of {@code measure} add up in the {@link #result}, be they the slices of one
- * job or executions with a restart of the server between them.
+ * #disconnect}. Repeated calls of {@code measure} add up in the {@link #result}, whether they are
+ * slices of one job or executions with a restart of the server between them.
  */
 public final class Engine {
 
@@ -45,7 +45,7 @@ public final class Engine {
   private final Tally discarded;
   private final Budget budget;
 
-  /** Of each execution, or of each slice of a timed job. */
+  /** The elapsed time of each execution, or of each slice of a timed job. */
   private final List<Long> elapsedNanos = new ArrayList<>();
 
   private ClientThreads threads = new ClientThreads(0, false);
@@ -65,7 +65,7 @@ public final class Engine {
   private @Nullable QuerySet queries;
   private @Nullable QueryOutcome singleAnswer;
 
-  /** For each script of a mix that has been inspected. */
+  /** The buffer, WAL and temporary counts of each script of a mix, once it has been inspected. */
   private List<Metrics> scriptCounts = List.of();
 
   private long rowsReturned;
@@ -87,8 +87,9 @@ public final class Engine {
   }
 
   /**
-   * A platform thread costs a context switch for each reply. Virtual threads share those, which
-   * pays only when many replies arrive together; and their timers are too loose for an open loop.
+   * Returns the most clients that get platform threads. A platform thread costs a context switch
+   * for each reply. Virtual threads share those switches, which pays only when many replies arrive
+   * together, and their timers are too loose for an open loop.
    */
   public static int mostPlatformThreads() {
     return 8 * Runtime.getRuntime().availableProcessors();
@@ -111,8 +112,8 @@ public final class Engine {
   }
 
   /**
-   * Takes the answers of a job's queries, before they are measured. Afterwards, it takes the answer
-   * of a single query, or the counts of the scripts of a mix.
+   * Collects what is not timed. Before a job of queries is measured, that is their answers. After
+   * any other job, it is a single query's answer or the counts of a mix's scripts.
    */
   public void inspect(boolean keepsRows) {
     Wire wire = clients.getFirst().wire();
@@ -127,7 +128,10 @@ public final class Engine {
     }
   }
 
-  /** Has the SQL run beside the next measurement, which must be whole and have a duration. */
+  /**
+   * Arranges for the SQL to run beside the next measurement, which must be a whole trial with a
+   * duration.
+   */
   public void runBeside(During during, Endpoint endpoint) {
     try {
       tally.runBeside(new Migration(during, endpoint));
@@ -136,7 +140,10 @@ public final class Engine {
     }
   }
 
-  /** Executes unmeasured. Every client has finished its last transaction when this returns. */
+  /**
+   * Executes the job without measuring it. Every client has finished its last transaction when this
+   * returns.
+   */
   public void warmUp(StopCondition stop) throws InterruptedException {
     Phase phase =
         new Phase(
@@ -177,7 +184,7 @@ public final class Engine {
     return result;
   }
 
-  /** All that has been measured, once the job or its latest execution has ended. */
+  /** Returns all that has been measured. Call it once the job or its latest execution has ended. */
   public Measurement result() {
     Metrics metrics = metrics();
     return new Measurement(
@@ -210,7 +217,10 @@ public final class Engine {
     Optional.ofNullable(tally.migration()).ifPresent(Migration::close);
   }
 
-  /** Short slices share a sample, until they have come to the next whole second. */
+  /**
+   * Measures one slice. Short slices share a sample until together they reach the next whole
+   * second.
+   */
   private SliceResult measure(Budget left, Slice slice, Consumer<Sample> samples)
       throws InterruptedException {
     Phase phase = new Phase(left, slice.length(), arrivals(~seed), tally);

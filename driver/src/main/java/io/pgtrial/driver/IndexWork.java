@@ -24,7 +24,10 @@ import tools.jackson.databind.JsonNode;
  * columns is executed once more, in a transaction that is rolled back.
  */
 final class IndexWork {
-  /** For all of a trial's statements together. A skip scan that pays off is quick. */
+  /**
+   * This limit covers all of a trial's statements together. It can be short, since a useful skip
+   * scan is quick.
+   */
   private static final Duration TIME_LIMIT = Duration.ofSeconds(1);
 
   private static final int FIRST_VERSION_WITH_SKIP_SCAN = 18;
@@ -50,12 +53,14 @@ final class IndexWork {
     return analyze(wire, statement).map(root -> describeAll(root, leadingColumns)).orElse(unknown);
   }
 
-  /** The same lines, for a statement that has been analysed already. */
+  /** Returns the same lines for a statement that has already been through EXPLAIN ANALYZE. */
   static List<String> lines(Wire wire, List<String> plan, JsonNode analysed) throws SQLException {
     return describeAll(analysed, leadingColumns(wire, plan));
   }
 
-  /** The first column of each B-tree of several that the plan uses, by the index's name. */
+  /**
+   * Returns the first column of each multicolumn B-tree that the plan uses, by the index's name.
+   */
   private static Map<String, String> leadingColumns(Wire wire, List<String> plan)
       throws SQLException {
     List<String> scans =

@@ -28,8 +28,8 @@ final class Migration implements AutoCloseable {
   private static final int QUOTED_LENGTH = 300;
 
   /**
-   * The strongest lock that the migration holds or awaits on a table where a session waits for it;
-   * or its row locks.
+   * Finds the strongest table lock that the migration holds or awaits and that blocks a session, or
+   * else its row locks.
    */
   private static final String BLOCKING =
       """
@@ -54,8 +54,8 @@ final class Migration implements AutoCloseable {
   }
 
   /**
-   * A transaction counts for the throughput of the stage in which it ended, and for the latency of
-   * the migration if it met it at all.
+   * A transaction counts towards the throughput of the stage in which it ended. Its latency counts
+   * as during the migration if the two overlapped at all.
    */
   private record Counts(LongAdder ended, LongAdder met, LongAdder nanos) {}
 
@@ -89,7 +89,7 @@ final class Migration implements AutoCloseable {
   }
 
   /**
-   * Waits until it is due, and returns when it has ended. A statement that fails gives a {@link
+   * Waits until the migration is due, and runs it to its end. A statement that fails gives a {@link
    * LoadFailure}.
    */
   void run(Phase phase) throws InterruptedException {
@@ -113,7 +113,7 @@ final class Migration implements AutoCloseable {
     }
   }
 
-  /** Any client's thread may call this. */
+  /** Records a transaction that has ended. Any client's thread may call this. */
   void record(long scheduled, long end) {
     countsOf(end < beginNanos ? Stage.BEFORE : end <= endNanos ? Stage.DURING : Stage.AFTER)
         .ended()

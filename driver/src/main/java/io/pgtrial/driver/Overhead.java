@@ -6,16 +6,16 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.TimeUnit;
 
-/** What this JVM has spent on itself, or spent between two readings. */
+/** The CPU and garbage collection time that this JVM has used, in all or between two readings. */
 record Overhead(long cpuNanos, long gcMillis) {
   static final Overhead NONE = new Overhead(0, 0);
 
-  /** Above this share of the cores that its clients can use, the driver outweighs the server. */
+  /** The driver counts as the bottleneck above this share of the cores that its clients can use. */
   private static final double MAX_CPU_SHARE = 0.6;
 
   private static final double MAX_GC_SHARE = 0.05;
 
-  /** The kernel counts CPU time in ticks, which are too coarse for less. */
+  /** A shorter measurement is not judged, since the kernel counts CPU time in coarse ticks. */
   private static final long SHORTEST_JUDGED_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   static Overhead soFar() {

@@ -18,14 +18,17 @@ import java.util.concurrent.TimeUnit;
 final class PauseDetector {
   private static final Duration TICK = Duration.ofMillis(100);
 
-  /** A hypervisor delays a busy guest's threads by less than this all the time. */
+  /** Shorter delays are ignored, since a hypervisor causes them in a busy guest all the time. */
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(200);
 
   private final CountDownLatch watching = new CountDownLatch(1);
   private final CountDownLatch stop = new CountDownLatch(1);
   private final FutureTask<Duration> paused = new FutureTask<>(this::watch);
 
-  /** Only the wall clock runs on while the host is suspended. */
+  /**
+   * A reading includes the wall clock, which is the only clock that runs on while the host is
+   * suspended.
+   */
   private record Reading(long nanos, Instant wall, Duration explained) {
     static Reading now() {
       return new Reading(

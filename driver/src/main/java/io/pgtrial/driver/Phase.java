@@ -32,7 +32,7 @@ final class Phase {
   final @Nullable Arrivals arrivals;
   final Budget budget;
 
-  /** The middle of a slice, and 0 for a phase that has no length of its own. */
+  /** The middle of the slice, or 0 for a phase that has no length of its own. */
   final long middleNanos;
 
   private final long durationNanos;
@@ -44,10 +44,13 @@ final class Phase {
   private final DoubleAdder earlyTransactions = new DoubleAdder();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-  /** Written before {@code started} opens, which publishes it. */
+  /** This is written before the {@code started} latch opens, which publishes it to the clients. */
   private long startNanos;
 
-  /** The load goes on past its duration until then, which is for ever while a migration runs. */
+  /**
+   * The load continues past its duration until this time, which is unbounded while a migration
+   * runs.
+   */
   private volatile long extendedUntil;
 
   private long elapsedNanos;
@@ -62,7 +65,9 @@ final class Phase {
     this.middleNanos = length == null ? 0 : durationNanos / 2;
   }
 
-  /** Nanoseconds since the phase started: the time that all of its methods take and give. */
+  /**
+   * Returns the nanoseconds since the phase started. Every method of this class uses that clock.
+   */
   long now() {
     return System.nanoTime() - startNanos;
   }
@@ -79,7 +84,7 @@ final class Phase {
     return (time >= budget.nanosLeft() && time >= extendedUntil) || failure.get() != null;
   }
 
-  /** Returns the time of waking. */
+  /** Sleeps until a time, and returns the time at which the thread actually woke. */
   long sleepUntil(long time) throws InterruptedException {
     long now = now();
     for (; now < time; now = now()) {
@@ -108,8 +113,8 @@ final class Phase {
   }
 
   /**
-   * Runs the clients to the end. At each whole second it passes on the nanoseconds since the last.
-   * After a failure or an interrupt, the clients and their threads are of no more use.
+   * Runs the clients to the end, and each second tells the consumer the nanoseconds since its last
+   * call. After a failure or an interrupt, the clients and their threads cannot be used again.
    */
   void run(List<Client> clients, ClientThreads threads, LongConsumer eachSecond)
       throws InterruptedException {

@@ -16,7 +16,10 @@ final class Pipeline {
   private final List<Command.Sql> statements = new ArrayList<>();
   private final List<@Nullable String> values = new ArrayList<>();
 
-  /** Branches can make a pipeline differ from one transaction to the next. */
+  /**
+   * A pipeline is cached for each sequence of statements, since branches can vary it from one
+   * transaction to the next.
+   */
   private final Map<List<Command.Sql>, Parameterized> shapes = new HashMap<>();
 
   private boolean open;
@@ -39,7 +42,7 @@ final class Pipeline {
     return lastIndex;
   }
 
-  /** Forgets what was added, and opens or closes. */
+  /** Discards the queued statements, and marks the pipeline as open or closed. */
   void reset(boolean open) {
     this.open = open;
     statements.clear();

@@ -94,7 +94,10 @@ final class QueryPlans {
     }
   }
 
-  /** One message can hold several statements, and EXPLAIN would execute all but the first. */
+  /**
+   * Lists each statement of a script separately. One message can hold several, and EXPLAIN would
+   * execute all but the first.
+   */
   private Stream<Place> places(int script) {
     List<Command.Sql> commands = scripts.get(script).statements();
     return IntStream.range(0, commands.size())
@@ -158,7 +161,8 @@ final class QueryPlans {
     for (String value : values) {
       arguments.add(wire.literal(value));
     }
-    // The session's own prepared statement knows whether it has gone over to its generic plan.
+    // Explaining the session's own prepared statement shows whether it has switched to its generic
+    // plan.
     List<String> prepared =
         wire.column(
             "SELECT pg_catalog.quote_ident(name) FROM pg_catalog.pg_prepared_statements WHERE statement = "

@@ -51,7 +51,10 @@ final class QueryRun {
   /** A rollback leaves dead rows behind, so every variant must write equally often. */
   private static final int PASSES_OF_A_WRITER = 5;
 
-  /** A slower query that only reads is checked against itself by the other rounds. */
+  /**
+   * A read-only query that takes longer than this is answered only once in a trial. Other rounds
+   * show whether it is stable.
+   */
   private static final long LONGEST_NANOS_TO_ANSWER_TWICE = TimeUnit.MILLISECONDS.toNanos(200);
 
   private static final String CANCELLED = "57014";
@@ -157,8 +160,8 @@ final class QueryRun {
   }
 
   /**
-   * Executes it with one of its lists of values, as part of a mix. Any client's thread may call
-   * this.
+   * Executes the query with one of its lists of values, as part of a mix. Any client's thread may
+   * call this.
    */
   void executeOnce(Wire wire, Prng random, boolean counts, LongConsumer took) {
     Object[] choices = working.toArray();
@@ -245,8 +248,8 @@ final class QueryRun {
   }
 
   /**
-   * An error takes that list of values out of the trial. A timeout takes the whole query out, so
-   * that it costs its time once.
+   * Runs the work. An error drops that list of values from the trial. A timeout drops the whole
+   * query, so that it is waited for only once.
    */
   private void attempt(Wire wire, Execution execution, Work work) {
     if (failedValues.contains(execution.position())) {
@@ -258,7 +261,8 @@ final class QueryRun {
         work.on(execution);
       } catch (SQLException e) {
         if (CONTENTION.contains(String.valueOf(e.getSQLState()))) {
-          // The clients of a mix share their values, so this is no fault of the query's.
+          // The clients of a mix share their values, so a conflict between them is not the query's
+          // fault.
           wire.execute("ROLLBACK");
           return;
         }

@@ -29,7 +29,7 @@ final class QuerySet {
     runs.forEach(run -> run.inspect(wire, keepsRows));
   }
 
-  /** The query whose turn it is, in a job that is not timed. */
+  /** Returns the next query to measure, in a job that is not timed. */
   QueryRun takeNext() {
     return runs.get(next++);
   }
@@ -56,7 +56,7 @@ final class QuerySet {
     return runs.stream().map(QueryRun::figures).toList();
   }
 
-  /** The time that each query that works would take if it were executed as often as its weight. */
+  /** Sums the times of the queries that work, each multiplied by its weight. */
   double weightedMillis() {
     return runs.stream()
         .mapToDouble(

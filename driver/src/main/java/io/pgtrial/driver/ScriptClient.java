@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Picks a script, waits for its turn, executes it and records it, until the phase is over. */
+/**
+ * A client that picks a script, waits for its scheduled time, executes it and records it, until the
+ * phase is over.
+ */
 final class ScriptClient implements Client {
   private static final Map<String, Metric> RETRYABLE =
       Map.of("40001", Metric.SERIALIZATION_FAILURES, "40P01", Metric.DEADLOCK_FAILURES);
@@ -93,7 +96,7 @@ final class ScriptClient implements Client {
     phase.ended(number, done, early);
   }
 
-  /** Returns the time at which the transaction ended, well or badly. */
+  /** Executes one transaction, and returns the time at which it succeeded or failed. */
   private long transact(int script, long scheduled, long begin, Phase phase)
       throws InterruptedException {
     ScriptTally tally = phase.tally.script(script);
@@ -123,7 +126,10 @@ final class ScriptClient implements Client {
     }
   }
 
-  /** The kind of failure if another try could succeed; nothing after a success. */
+  /**
+   * Makes one try. Returns null after a success, or the kind of failure if another try could
+   * succeed.
+   */
   private @Nullable Metric attempt(ScriptRunner runner, Phase phase) throws InterruptedException {
     try {
       try {

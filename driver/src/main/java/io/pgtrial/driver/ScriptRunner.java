@@ -62,7 +62,7 @@ final class ScriptRunner {
     return statements;
   }
 
-  /** The command that ran last, for a message. */
+  /** Names the command that ran last, for an error message. */
   String place() {
     return name + ", line " + line;
   }

@@ -17,7 +17,10 @@ import java.util.concurrent.TimeUnit;
  * write.
  */
 final class SingleAnswer {
-  /** A slower query is checked against itself by another round. */
+  /**
+   * A query that takes longer than this is answered only once in a trial. Another round shows
+   * whether it is stable.
+   */
   private static final long LONGEST_NANOS_TO_ANSWER_TWICE = TimeUnit.SECONDS.toNanos(1);
 
   private SingleAnswer() {}

@@ -55,15 +55,12 @@ final class SqlStep {
     }
   }
 
-  /**
-   * The value of each variable at the first execution; nothing if the command has not been
-   * executed.
-   */
+  /** Returns each variable's value at the first execution, if the command has been executed. */
   Optional<List<@Nullable String>> firstValues() {
     return Optional.ofNullable(firstValues);
   }
 
-  /** For the simple protocol: the text with values put in. An unset variable stays as written. */
+  /** Puts the values into the text, for the simple protocol. An unset variable stays as written. */
   String substitute() {
     return variables.isEmpty()
         ? sql.texts().getFirst()
@@ -78,7 +75,10 @@ final class SqlStep {
         });
   }
 
-  /** For the other protocols. An unset variable is NULL. */
+  /**
+   * Binds the values as parameters, for the extended and prepared protocols. An unset variable is
+   * NULL.
+   */
   void bind(Parameterized statement) throws SQLException {
     for (int position = 0; position < variables.size(); position++) {
       Variable variable = variables.get(position);

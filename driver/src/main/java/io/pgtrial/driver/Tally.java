@@ -18,7 +18,8 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that clients record in a trial. They write concurrently; one other thread samples and reads.
+ * Everything that the clients record in a trial. They write concurrently, and one other thread
+ * samples and reads.
  */
 final class Tally {
   private static final int MAX_STRIPES = 8;
@@ -28,20 +29,22 @@ final class Tally {
       EnumSet.of(
           Metric.FAILED_TRANSACTIONS, Metric.SERIALIZATION_FAILURES, Metric.DEADLOCK_FAILURES);
 
-  /** In a closed loop there is no schedule, and latency is service time. */
+  /**
+   * This is null in a closed loop, which has no schedule, so that its latency is its service time.
+   */
   private final @Nullable OpenLoop openLoop;
 
   private final Map<Metric, List<Long>> stepNanos = new EnumMap<>(Metric.class);
   private final Histogram second = Latencies.empty();
   private long failuresSampled;
 
-  /** False for the tally of unmeasured load. */
+  /** This is false while the load is unmeasured, as in a warm-up. */
   final boolean counts;
 
-  /** Of the transactions that failed or were skipped, which no histogram has. */
+  /** The longest time of any failed or skipped transaction, since no histogram holds those. */
   private final LongAccumulator longestUnrecordedNanos = new LongAccumulator(Math::max, 0);
 
-  /** It is set before the phase that it runs in. */
+  /** The migration, if any, is set before the phase in which it runs. */
   private @Nullable Migration migration;
 
   private volatile boolean extraRoundTrips;
@@ -118,7 +121,9 @@ final class Tally {
     return extraRoundTrips;
   }
 
-  /** What has ended since the last sample, not yet numbered. */
+  /**
+   * Returns the transactions that have ended since the last sample. The caller numbers the sample.
+   */
   Sample sample(long intervalNanos) {
     second.reset();
     scripts.forEach(script -> script.latencies.collect(second::add));

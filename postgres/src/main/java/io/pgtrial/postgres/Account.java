@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Account {
   /**
-   * Run in a private mount namespace, covers the closed folder $1 with an empty one that holds only
-   * the way to $2. Paths stay the same, the host sees no change, and nothing else becomes readable.
+   * A script for a private mount namespace. It covers the inaccessible folder $1 with an empty one
+   * that holds only the path to $2. Paths stay the same, the host sees no change, and nothing else
+   * becomes readable.
    */
   private static final String OPEN_THE_WAY =
       """
@@ -43,7 +44,10 @@ public final class Account {
     this.prefix = prefix;
   }
 
-  /** The account for clusters and installations under {@code home}, which it is let into. */
+  /**
+   * Returns the account for clusters and installations under {@code home}, and gives it access to
+   * that folder.
+   */
   public static Account forHome(Path home) throws IOException {
     Path realHome = Folders.create(home).toRealPath();
     if (new UnixSystem().getUid() != 0) {
@@ -104,7 +108,10 @@ public final class Account {
     }
   }
 
-  /** This account, with each command run through another that ends by executing its arguments. */
+  /**
+   * Returns this account with each command run through a wrapper, which must end by executing its
+   * arguments.
+   */
   public Account under(List<String> wrapper) {
     return new Account(otherUser, Stream.concat(wrapper.stream(), prefix.stream()).toList());
   }

@@ -24,8 +24,9 @@ public record Cluster(Installation installation, Account account, Path dataDirec
   public static final String SOCKET_FOLDERS = "unix_socket_directories";
 
   /**
-   * What every start sets, besides the port. A fast shutdown that meets crash recovery can hang,
-   * and whoever started the server must hear of a crash.
+   * Every start gives these settings, besides the port. A crashed server is not restarted, since a
+   * fast shutdown can hang in crash recovery, and whoever started the server must hear of the
+   * crash.
    */
   public static final Map<String, String> FIXED_SETTINGS =
       Map.of("listen_addresses", Server.ADDRESS, SOCKET_FOLDERS, "", "restart_after_crash", "off");
@@ -90,7 +91,7 @@ public record Cluster(Installation installation, Account account, Path dataDirec
     }
   }
 
-  /** On the port that it had before, so that its clients find it again. */
+  /** Starts the server on a given port, so that its earlier clients find it again. */
   public Server start(Map<String, String> settings, int port) throws IOException {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(FIXED_SETTINGS);

@@ -15,7 +15,10 @@ public final class ConfigFile {
 
   private ConfigFile() {}
 
-  /** The defaults that initdb chose, overridden by the settings. */
+  /**
+   * Writes a configuration that includes initdb's defaults and then overrides them with the
+   * settings.
+   */
   static String render(Path defaults, Map<String, String> settings) {
     StringBuilder text = new StringBuilder("include " + quote(defaults.toString()) + "\n");
     settings.forEach((name, value) -> text.append(line(name, value)).append('\n'));

@@ -16,7 +16,10 @@ final class CrashLog {
   private static final int TAIL_BYTES = 64 << 10;
   private static final int MOST_LINES = 4;
 
-  /** Exit code 1 is the orderly end of a background worker. */
+  /**
+   * Matches the log lines of a crash. Exit code 1 does not count, since a background worker ends
+   * with it normally.
+   */
   private static final Pattern OF_A_CRASH =
       Pattern.compile(
           "\\b(?:LOG|DETAIL):  (.*\\) (?:was terminated by|exited with exit code (?!1$)).*|Failed process was running.*)|(PANIC:.*)",

@@ -33,7 +33,7 @@ public final class Folders {
     }
   }
 
-  /** A name for a file that stands for any text, and cannot be a path. */
+  /** Turns any text into a file name that cannot be read as a path. */
   public static String safeName(String text) {
     return text.matches("\\w[\\w.-]{0,63}")
         ? text

@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 
 /** The installations that pgtrial downloaded, in {@code SOURCE/VERSION}. Processes may share it. */
 final class InstallationCache {
-  /** Written last. A conda prefix cannot be renamed into place: its files embed their path. */
+  /**
+   * This marker file is written last. A conda prefix cannot be renamed into place, since its files
+   * embed their path.
+   */
   private static final String COMPLETE = ".complete";
 
   private final Path folder;

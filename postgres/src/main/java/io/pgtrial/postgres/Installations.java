@@ -135,7 +135,10 @@ public final class Installations {
     return installation;
   }
 
-  /** Configured builds may be patched, so they answer only to the name that the config gives. */
+  /**
+   * Lists the installations that a version number may select. Configured builds may be patched, so
+   * only their names select them.
+   */
   private List<Installation> unnamed() throws IOException {
 
     List<Installation> found = new ArrayList<>(working(systemPrefixes.find(), Source.SYSTEM));
@@ -150,7 +153,7 @@ public final class Installations {
       try {
         found.add(Installation.at(prefix, source));
       } catch (PostgresException _) {
-        // A folder with client programs only, or a broken build: not a server that we can use.
+        // The folder has only client programs, or a broken build, so it is skipped.
       }
     }
     return found;

@@ -19,7 +19,7 @@ import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
  * them, so the user's mirrors and credentials apply.
  */
 record MavenInstaller(Path maven) implements Installer {
-  /** A version range resolves only as a dependency of a project. */
+  /** A small project is needed because Maven resolves a version range only for a dependency. */
   private static final String PROJECT =
       """
       <project>

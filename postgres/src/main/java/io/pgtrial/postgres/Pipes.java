@@ -68,8 +68,8 @@ public final class Pipes {
   }
 
   /**
-   * What a program prints. If the program fails, reading to the end throws with its errors. Closing
-   * the stream ends the program.
+   * Streams what a program prints. If the program fails, reading to the end throws with its errors.
+   * Closing the stream ends the program.
    */
   public static InputStream outputOf(ProcessBuilder program) {
     Process process = Processes.startAsGiven(program);

@@ -22,13 +22,16 @@ import java.util.stream.Stream;
 
 /** Starts child processes that do not outlive this JVM, however it ends. */
 public final class Processes {
-  /** Linux sends the parent-death signal when the spawning thread exits; this one never does. */
+  /**
+   * Children are spawned from a thread that never exits, since Linux sends the parent-death signal
+   * when the spawning thread does.
+   */
   private static final Executor SPAWNER =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("spawner").daemon().factory());
 
   private static final int QUOTED_LINES = 8;
 
-  /** A class of its own, so that setpriv is asked once, and only when the answer is needed. */
+  /** A lazy holder, so that setpriv is probed only once, and only when the answer is needed. */
   private static final class ParentDeath {
     static final List<String> OPTIONS = parentDeathOptions();
   }
@@ -51,7 +54,7 @@ public final class Processes {
     return System.getenv().getOrDefault("PATH", "");
   }
 
-  /** A util-linux program, whatever the caller's PATH is. */
+  /** Finds a util-linux program in the system's folders, whatever the caller's PATH is. */
   static Optional<Path> systemProgram(String program) {
     return find(program, "/usr/bin:/bin:" + searchPath());
   }
@@ -78,7 +81,10 @@ public final class Processes {
             .toList());
   }
 
-  /** Without util-linux the command is left as it is. */
+  /**
+   * Prefixes a command so that it has a session of its own. Without util-linux, the command is left
+   * as it is.
+   */
   static List<String> inOwnSession(List<String> command) {
     return Stream.concat(systemProgram("setsid").map(Path::toString).stream(), command.stream())
         .toList();
@@ -126,7 +132,8 @@ public final class Processes {
   }
 
   /**
-   * A program that leaves more input unread than a pipe holds keeps this waiting until it exits.
+   * Runs a command with this input. If the program leaves more unread than a pipe holds, the call
+   * waits until it exits.
    */
   public static String run(ProcessBuilder builder, String input) {
     Process process = start(builder);
@@ -170,7 +177,7 @@ public final class Processes {
     }
   }
 
-  /** Keeps the interrupt, and gives the exception to throw. */
+  /** Restores the thread's interrupt flag, and returns the exception to throw. */
   public static PostgresException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new PostgresException("interrupted", cause);
@@ -180,7 +187,7 @@ public final class Processes {
     try (OutputStream pipe = process.getOutputStream()) {
       pipe.write(input.getBytes(UTF_8));
     } catch (IOException _) {
-      // The program has exited without reading it, and its output says why.
+      // The program has exited without reading its input, and its output says why.
     }
   }
 

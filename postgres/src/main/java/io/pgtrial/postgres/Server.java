@@ -31,7 +31,7 @@ public final class Server implements AutoCloseable {
   private static final Duration READY_POLL = Duration.ofMillis(2);
   private static final int STATUS_LINE = 7;
 
-  /** An exit code above it means death by a signal. */
+  /** An exit code above this value means that a signal killed the process. */
   private static final int SIGNALLED = 128;
 
   private static final Duration STOP_POLL = Duration.ofNanos(100_000);
@@ -40,7 +40,7 @@ public final class Server implements AutoCloseable {
   private final int port;
   private final Path log;
 
-  /** Complete once the postmaster has exited, and left nothing behind. */
+  /** This completes once the postmaster has exited and left no process behind. */
   private final CompletableFuture<Void> gone;
 
   /** The processes that {@link #suspend} stopped. */
@@ -108,14 +108,17 @@ public final class Server implements AutoCloseable {
     suspended.forEach(child -> Signals.send(child, Signals.STOP));
   }
 
-  /** Does nothing to a server that is running. */
+  /**
+   * Continues the processes that {@link #suspend} stopped. It does nothing to a server that is
+   * running.
+   */
   public void resume() {
     suspended.forEach(child -> Signals.send(child, Signals.CONTINUE));
     suspended = List.of();
     signal(Signals.CONTINUE);
   }
 
-  /** Disconnects the clients, checkpoints and waits for the exit. An interrupt does not cut it. */
+  /** Disconnects the clients, checkpoints and waits for the exit, even if interrupted. */
   @Override
   public void close() {
     stop(STOP_TIMEOUT);
@@ -149,12 +152,12 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** Runs on a thread of its own once the server is gone, however it ended. */
+  /** Runs the action on a thread of its own once the server is gone, however it ended. */
   public void onExit(Runnable action) {
     var _ = gone.thenRun(() -> Thread.ofPlatform().daemon().start(action));
   }
 
-  /** Returns false if the postmaster had to be killed. */
+  /** Stops the server, and returns false if the postmaster had to be killed. */
   private boolean stop(Duration patience) {
     resume();
     if (exitsOn(FAST_SHUTDOWN, patience) || exitsOn(IMMEDIATE_SHUTDOWN, IMMEDIATE_TIMEOUT)) {
@@ -208,7 +211,10 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** The state follows the name, which may hold anything. */
+  /**
+   * Reads the postmaster's state from /proc, where it follows a process name that may hold any
+   * character.
+   */
   private boolean isRunning() {
     try {
       String stat = Files.readString(Path.of("/proc/" + postmaster.pid() + "/stat"), ISO_8859_1);

@@ -22,7 +22,7 @@ public final class Signals {
 
   private Signals() {}
 
-  /** A process that has exited is passed over. */
+  /** Sends a signal, and ignores a process that has already exited. */
   public static void send(long pid, int signal) {
     try {
       KILL.invokeExact((int) pid, signal);

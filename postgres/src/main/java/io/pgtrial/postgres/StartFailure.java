@@ -32,7 +32,7 @@ public final class StartFailure extends PostgresException {
     return new StartFailure(words.isEmpty() ? log.strip() : words);
   }
 
-  /** What the server said. */
+  /** Returns what the server logged as it failed. */
   public String words() {
     return requireNonNull(getMessage());
   }

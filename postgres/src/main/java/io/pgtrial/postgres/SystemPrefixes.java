@@ -16,7 +16,7 @@ import java.util.Set;
  * @param searchPath a value of PATH
  */
 record SystemPrefixes(Map<Path, String> folders, String searchPath) {
-  /** Debian, RPM, a build from source, and Homebrew. */
+  /** The folders that Debian, RPM packages, a build from source and Homebrew use. */
   static final SystemPrefixes USUAL =
       new SystemPrefixes(
           Map.of(

@@ -46,12 +46,18 @@ final class Tether implements AutoCloseable {
     }
   }
 
-  /** Killing a postmaster would orphan its backends, so it only ever gets a fast shutdown. */
+  /**
+   * Guards a postmaster. It only ever gets a fast shutdown, since killing it would orphan its
+   * backends.
+   */
   static Tether toPostmaster(Process postmaster) {
     return new Tether(FAST_SHUTDOWN, postmaster);
   }
 
-  /** The command and its children get two seconds to end, and are then killed. */
+  /**
+   * Guards any other command. The command and its children get two seconds to end, and are then
+   * killed.
+   */
   static Tether toCommand(Process command) {
     return new Tether(END_THE_GROUP, command);
   }
@@ -61,15 +67,15 @@ final class Tether implements AutoCloseable {
     try {
       shell.getOutputStream().close();
     } catch (IOException _) {
-      // The pipe is closed either way.
+      // The pipe ends up closed even if closing it failed.
     }
     shell.onExit().join();
   }
 
-  /** Lets the child go, once it has exited. */
+  /** Stops guarding the child, which must have exited. */
   @Override
   public void close() {
-    // Process.destroyForcibly would also close the pipe, which is the shell's cue.
+    // Process.destroyForcibly would also close the pipe, which would trigger the shell.
     shell.toHandle().destroyForcibly();
     pull();
   }

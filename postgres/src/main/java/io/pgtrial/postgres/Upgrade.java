@@ -86,8 +86,8 @@ public final class Upgrade {
   }
 
   /**
-   * pg_upgrade only names the files that list what it objects to, and those are about to be
-   * deleted.
+   * Quotes the files in which pg_upgrade lists its objections. Its own output only names them, and
+   * they are about to be deleted.
    */
   private static String findings(Path data) throws IOException {
     StringBuilder findings = new StringBuilder();

@@ -1,6 +1,9 @@
 package io.pgtrial.driver.evaluation;
 
-/** The random functions. Each takes the number of values, and gives one from 0 to one less. */
+/**
+ * pgbench's random distributions. Each takes a count of values, and returns one from 0 to {@code
+ * count - 1}.
+ */
 final class Distributions {
   private static final double MIN_GAUSSIAN = 2.0;
   private static final double MIN_ZIPFIAN = 1.001;
@@ -20,7 +23,7 @@ final class Distributions {
     return count;
   }
 
-  /** The inverse of the truncated distribution's CDF. */
+  /** Samples by inverting the truncated distribution's CDF. */
   static long exponential(Prng random, long count, double parameter) {
     if (!(parameter > 0)) {
       throw new EvaluationError("the exponential parameter must be above 0, not " + parameter);
@@ -30,7 +33,10 @@ final class Distributions {
     return (long) ((double) count * share);
   }
 
-  /** Box-Muller, drawing again while the value is more than {@code parameter} deviations out. */
+  /**
+   * Samples by the Box-Muller transform, drawing again while the value is more than {@code
+   * parameter} deviations out.
+   */
   static long gaussian(Prng random, long count, double parameter) {
     if (!(parameter >= MIN_GAUSSIAN)) {
       throw new EvaluationError("the gaussian parameter must be at least 2, not " + parameter);
@@ -44,7 +50,7 @@ final class Distributions {
     }
   }
 
-  /** Devroye's rejection method. */
+  /** Samples by Devroye's rejection method. */
   static long zipfian(Prng random, long count, double parameter) {
     if (!(parameter >= MIN_ZIPFIAN && parameter <= MAX_ZIPFIAN)) {
       throw new EvaluationError(

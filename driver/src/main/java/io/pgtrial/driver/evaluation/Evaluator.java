@@ -2,6 +2,6 @@ package io.pgtrial.driver.evaluation;
 
 /** A compiled expression. It belongs to one client, as do the variables that it reads. */
 public interface Evaluator {
-  /** The result, in a cell that the next evaluation may overwrite. */
+  /** Evaluates the expression into a cell that the next evaluation may overwrite. */
   Value evaluate();
 }

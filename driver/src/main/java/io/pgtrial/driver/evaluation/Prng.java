@@ -33,7 +33,7 @@ public final class Prng {
     return result;
   }
 
-  /** From 0 to {@code max}, both included. */
+  /** Returns a value from 0 to {@code max}, both included. */
   public long upTo(long max) {
     if (max == 0) {
       return 0;
@@ -47,7 +47,7 @@ public final class Prng {
     }
   }
 
-  /** From 0, included, to 1. */
+  /** Returns a value of at least 0 and below 1. */
   public double nextDouble() {
     return (double) (nextLong() >>> 12) * 0x1p-52;
   }

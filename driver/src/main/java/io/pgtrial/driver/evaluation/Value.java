@@ -19,7 +19,7 @@ public final class Value {
 
   private Type type = Type.NULL;
 
-  /** Also a boolean, as 0 or 1. */
+  /** This field also holds a boolean, as 0 or 1. */
   private long integer;
 
   private double real;
@@ -67,7 +67,7 @@ public final class Value {
     return type == Type.DOUBLE;
   }
 
-  /** How a condition reads it: NULL and zero are false. */
+  /** Reads the value as a condition, in which NULL and zero are false. */
   public boolean isTrue() {
     return switch (type) {
       case NULL -> false;
@@ -103,7 +103,7 @@ public final class Value {
     };
   }
 
-  /** The text that stands for it in SQL. */
+  /** Returns the text that stands for the value in SQL. */
   @Override
   public String toString() {
     return switch (type) {
@@ -114,7 +114,10 @@ public final class Value {
     };
   }
 
-  /** C's {@code %.15g}. Java's own {@code %g} keeps trailing zeros and rounds twice. */
+  /**
+   * Formats a number as C's {@code %.15g} does. Java's own {@code %g} keeps trailing zeros and
+   * rounds twice.
+   */
   private static String format(double value) {
     if (!Double.isFinite(value)) {
       return Double.toString(value);

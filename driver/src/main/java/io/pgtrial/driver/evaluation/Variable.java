@@ -34,7 +34,7 @@ public final class Variable {
     text = newText;
   }
 
-  /** Whether {@link #integer} gives it whole, which spares making its text. */
+  /** Whether {@link #integer} is the variable's whole value, so that binding it needs no string. */
   public boolean isPlainInteger() {
     return hasValue && text == null && value.type() == Value.Type.INTEGER;
   }
@@ -43,7 +43,7 @@ public final class Variable {
     return value.asInteger();
   }
 
-  /** What stands for it in SQL; nothing if it has not been set. */
+  /** Returns the text that stands for the variable in SQL, or null if it is unset. */
   public @Nullable String text() {
     return text != null || !hasValue ? text : value.toString();
   }

@@ -33,7 +33,7 @@ public record Endpoint(
     String password,
     @Nullable String keyPassword,
     Map<String, String> session) {
-  /** pgjdbc sends values of its own for these, which outrank the start-up options. */
+  /** pgjdbc sends its own values for these settings, which override the start-up options. */
   private static final Set<String> SET_BY_PGJDBC = Set.of("timezone", "datestyle");
 
   public Endpoint(String url, String user, String password) {
@@ -79,7 +79,9 @@ public record Endpoint(
     return options.toString().stripLeading();
   }
 
-  /** Another database on the same server. Its name must need no escaping. */
+  /**
+   * Returns an endpoint for another database on the same server. The name must need no escaping.
+   */
   public Endpoint in(String database) {
     return new Endpoint(
         url.replaceFirst("^(jdbc:postgresql://[^/?]*)[^?]*", "$1/" + database),

@@ -16,7 +16,10 @@ import org.postgresql.core.ResultCursor;
 import org.postgresql.core.ResultHandler;
 import org.postgresql.core.Tuple;
 
-/** Receives what the server says to one message. Reused, so that a statement allocates nothing. */
+/**
+ * Receives the server's replies to one message. It is reused, so that a statement allocates
+ * nothing.
+ */
 final class Replies implements ResultHandler {
   private static final Rows NO_ROWS = new Rows(List.of(), List.of());
 

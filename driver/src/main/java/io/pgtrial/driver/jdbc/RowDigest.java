@@ -21,11 +21,11 @@ public final class RowDigest {
   private static final int FLOAT4 = 700;
   private static final int FLOAT8 = 701;
 
-  /** The relative error that another order of summing is allowed, by the type. */
+  /** The relative error that summing in another order may cause, for each floating-point type. */
   private static final Map<Integer, Double> TOLERANCES = Map.of(FLOAT4, 1e-3, FLOAT8, 1e-9);
 
   /**
-   * Below this, a number counts by its absolute change, since a sum that cancels out has no correct
+   * A smaller number counts by its absolute change, since a sum that cancels out has no correct
    * digits.
    */
   private static final double SMALL = 1e-3;
@@ -57,7 +57,10 @@ public final class RowDigest {
     this.keepsSample = keepsSample;
   }
 
-  /** The rows from now on differ from those of any other label, as those of other values must. */
+  /**
+   * Mixes a label into the rows that follow, so that equal rows from different lists of values do
+   * not count as the same.
+   */
   public void label(String text) {
     label = text;
   }
@@ -143,8 +146,8 @@ public final class RowDigest {
   }
 
   /**
-   * The weight ties a number to its row and column. The sine keeps 2 and 3 from adding up as 1 and
-   * 6 do.
+   * Adds a number to the floating-point sum. The weight ties it to its row and column, and the sine
+   * keeps 2 and 3 from adding up as 1 and 6 do.
    */
   private void addFloat(double number, double weight, double tolerance) {
     double logarithm = Math.signum(number) * (Math.log(Math.abs(number) + SMALL) - Math.log(SMALL));

@@ -38,12 +38,12 @@ final class RowFilter extends InputStream {
     keepRows = keep;
   }
 
-  /** Shows the digest each row from now on, or stops doing so. */
+  /** Passes each row to the digest from now on, or stops doing so if it is null. */
   void digestInto(@Nullable RowDigest into) {
     digest = into;
   }
 
-  /** All that have arrived, kept or not. */
+  /** Counts the rows that have arrived, whether they were kept or dropped. */
   long rows() {
     return rows;
   }

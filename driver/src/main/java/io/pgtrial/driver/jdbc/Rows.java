@@ -3,7 +3,7 @@ package io.pgtrial.driver.jdbc;
 import java.util.List;
 
 /**
- * One result that was kept.
+ * The rows of one result, kept for a caller that needs them.
  *
  * @param values each row as the server's text, with an empty string for NULL
  */

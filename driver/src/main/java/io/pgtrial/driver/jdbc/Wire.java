@@ -34,7 +34,10 @@ public final class Wire implements AutoCloseable {
   private static final int FLAGS =
       QUERY_SUPPRESS_BEGIN | QUERY_NO_BINARY_TRANSFER | QUERY_FORCE_DESCRIBE_PORTAL;
 
-  /** The SQLSTATEs for a function that is closed to the role, missing, or not supported. */
+  /**
+   * The SQLSTATEs of a function that the role may not call, that is missing, or that is not
+   * supported.
+   */
   private static final Set<String> REFUSED = Set.of("42501", "42883", "0A000");
 
   private final BaseConnection connection;
@@ -99,7 +102,10 @@ public final class Wire implements AutoCloseable {
     }
   }
 
-  /** The statements, each variable a parameter. Nothing is sent until they are executed. */
+  /**
+   * Prepares statements in which each variable is a parameter. Nothing is sent until they are
+   * executed.
+   */
   public Parameterized parameterize(List<Command.Sql> statements) throws SQLException {
     List<NativeQuery> queries = new ArrayList<>();
     for (Command.Sql statement : statements) {
@@ -124,7 +130,7 @@ public final class Wire implements AutoCloseable {
     return rows;
   }
 
-  /** By all executions so far. */
+  /** Counts the rows that all executions so far have returned. */
   public long rowsReturned() {
     return filter.rows();
   }
