@@ -92,7 +92,7 @@ public final class PgtrialService {
           "server.ssl.certificate-private-key", Path.of(orders.tls().key()).toUri().toString());
     }
     SpringApplication application = new SpringApplication(PgtrialService.class);
-    // Not the caller's folder, which may hold another application's properties.
+    // Spring must not read the working directory, which may hold another application's properties.
     application.setDefaultProperties(
         Map.of("spring.config.location", "classpath:/application.yaml"));
     application.addInitializers(
@@ -111,8 +111,8 @@ public final class PgtrialService {
   }
 
   /**
-   * With virtual threads, Spring's own scheduler runs all fixed-delay tasks on one thread, where a
-   * slow one delays the rest.
+   * Provides a pool of scheduler threads. With virtual threads, Spring's own scheduler runs all
+   * fixed-delay tasks on one thread, where a slow one delays the rest.
    */
   @Bean
   static ThreadPoolTaskScheduler taskScheduler(ThreadPoolTaskSchedulerBuilder builder) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
 /**
- * Whoever a request comes from.
+ * The authenticated sender of a request.
  *
  * @param name the token's, or one that begins with {@code sso:} or {@code ci:}, as no token's can
  * @param tokenSha256 absent for those whom an identity provider vouches for

@@ -24,8 +24,8 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.util.WebUtils;
 
 /**
- * Makes the owner of a request's token, or of its session, its principal. Without a good one, it
- * has none.
+ * Authenticates a request by its bearer token or its session cookie. A request with neither has no
+ * principal.
  */
 final class CallerFilter extends OncePerRequestFilter {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S.*)");
@@ -88,7 +88,10 @@ final class CallerFilter extends OncePerRequestFilter {
                 caller, null, AuthorityUtils.createAuthorityList(caller.authority())));
   }
 
-  /** The API has no CSRF protection, so there a cookie may only read. */
+  /**
+   * Finds the owner of a request's credentials. The API has no CSRF protection, so there a cookie
+   * may only read.
+   */
   private Optional<Caller> owner(HttpServletRequest request) {
     Matcher bearer =
         BEARER.matcher(requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), ""));

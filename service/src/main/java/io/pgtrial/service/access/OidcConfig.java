@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
   static final OidcConfig NONE = new OidcConfig(null, List.of());
 
-  /** From the fewest rights to the most. */
+  /** The roles that can be granted, from the fewest rights to the most. */
   private static final List<Role> ROLES = List.of(Role.VIEWER, Role.SUBMITTER, Role.ADMIN);
 
   /**

@@ -20,8 +20,8 @@ import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationRequ
 import org.springframework.web.util.WebUtils;
 
 /**
- * Keeps a sign-in that is away at the provider in the browser's own cookie, so that any replica can
- * finish it.
+ * Keeps the state of a sign-in in a browser cookie while the person is at the provider, so that any
+ * replica can finish it.
  */
 final class PendingSignIns implements AuthorizationRequestRepository<OAuth2AuthorizationRequest> {
   private static final String COOKIE = "pgtrial_sign_in";
@@ -36,7 +36,7 @@ final class PendingSignIns implements AuthorizationRequestRepository<OAuth2Autho
       Map<String, Object> attributes,
       String next) {}
 
-  /** The page that the person was on the way to. */
+  /** Returns the page that the person asked for before signing in. */
   static String next(HttpServletRequest request) {
     return read(request).map(Pending::next).orElse("");
   }

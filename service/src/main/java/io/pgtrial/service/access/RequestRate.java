@@ -9,7 +9,8 @@ import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
 /**
- * Keeps one runaway script from starving the rest. Agents are left out, so that it costs no lease.
+ * Limits each token's request rate, so that one runaway script cannot starve the rest. Agents are
+ * exempt, so that no lease is lost to it.
  */
 @Component
 public class RequestRate {

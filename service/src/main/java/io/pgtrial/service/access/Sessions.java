@@ -11,8 +11,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /**
- * Browsers that have signed in, and links that sign in. One that was opened with a token lasts no
- * longer than that token.
+ * Stores browser sessions and sign-in links. A session that was opened with a token ends when that
+ * token does.
  */
 @Repository
 class Sessions {
@@ -47,7 +47,7 @@ class Sessions {
     return secret;
   }
 
-  /** Whoever a cookie's secret stands for. */
+  /** Finds the caller that a cookie's secret stands for. */
   Optional<Caller> owner(String secret) {
     return jdbc.sql(
             "SELECT token, person, upper(role) AS role FROM control.sessions WHERE sha256 = ? AND NOT is_link AND expires_at > clock_timestamp()")

@@ -112,7 +112,10 @@ public class SignInPages {
     }
   }
 
-  /** Only a path of this service is followed, or a link could send someone elsewhere. */
+  /**
+   * Accepts only a path of this service as the next page. Otherwise a link could redirect someone
+   * to another site.
+   */
   static String safe(String next) {
     return next.matches("/\\w[\\w/?&=%.+*:-]*") ? next : "/runs";
   }

@@ -21,7 +21,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Tokens are long and random, so an unsalted SHA-256 is all that needs storing. */
+/** Stores tokens. They are long and random, so an unsalted SHA-256 is enough to protect them. */
 @Repository
 public class Tokens implements InitializingBean {
   private static final String FIRST = "admin";
@@ -40,7 +40,10 @@ public class Tokens implements InitializingBean {
     this.firstToken = firstToken;
   }
 
-  /** A first token that was revoked stays so, whatever the environment still says. */
+  /**
+   * Registers the admin token. One that was revoked stays revoked, even if the environment still
+   * gives it.
+   */
   @Override
   public void afterPropertiesSet() {
     jdbc.sql(

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** What ended runs showed of their hosts' capacity and scalability. */
+/** Stores the capacity and the scalability that ended runs measured. */
 @Repository
 public class Capacities {
   private static final String CLASS_LABEL = "instance_class";
@@ -37,7 +37,10 @@ public class Capacities {
     this.fits = new RunRows<>(jdbc, "warehouse.scalability", Scalability.class);
   }
 
-  /** For a run that has tried every trial: one that was cut short may lack its higher rates. */
+  /**
+   * Stores the figures of a run that has tried every trial. A run that was cut short may lack its
+   * higher rates.
+   */
   public void store(
       UUID run, Plan plan, List<TrialSet> sets, List<Result> results, Map<String, Host> hosts) {
     Map<VariantKey, Result> merged =
@@ -101,7 +104,10 @@ public class Capacities {
                 each -> new VariantKey(each.scenarioKey().without(sweptKey), each.variant())));
   }
 
-  /** The host's label says nothing of a server that the agent only connects to. */
+  /**
+   * Names the instance class. The host's label is ignored for a remote server, of which it says
+   * nothing.
+   */
   private static String instanceClass(Plan plan, Host host, Evidence evidence) {
     Optional<String> remote = evidence.target().filter(_ -> evidence.datasetBytes() == null);
     String unlabelled = plan.labels().getOrDefault(CLASS_LABEL, remote.orElse(host.name()));

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** The charts of the organisation's report, and of a run's rates. */
 public record CapacityCharts(CapacityReport report, List<Capacity> measurements) {
-  /** One for each colour. */
+  /** The chart shows as many services as there are colours. */
   static final int MOST_SERVICES = 8;
 
   private static final int MOST_COSTS = 30;
@@ -96,7 +96,7 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
     return latencyByRate(measurements, variant -> Key.numbered(variant, variants.indexOf(variant)));
   }
 
-  /** For the services most at risk, on the instances that they have today. */
+  /** Draws the headroom of the services most at risk, on the instances that they have today. */
   public Optional<LineChart> headroom() {
     List<LineChart.Line> lines = new ArrayList<>();
     for (CapacityReport.Service service : report.services()) {

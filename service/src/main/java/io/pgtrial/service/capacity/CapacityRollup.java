@@ -1,6 +1,5 @@
 package io.pgtrial.service.capacity;
 
-
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -43,7 +42,7 @@ final class CapacityRollup {
                 option ->
                     !option.withinNoise()
                         || !option.instanceClass().equals(current.instanceClass()))
-            // Nor does an emulated figure promise a saving over a measured one.
+            // An emulated figure is no ground for a saving over a measured one.
             .filter(option -> option.emulated() == null || current.emulated() != null);
     CapacityReport.Option best =
         Stream.concat(Stream.ofNullable(resized), sure)

@@ -67,7 +67,8 @@ class CapacityRoutes {
   }
 
   /**
-   * With the measurements behind the services most at risk. Where runs overlap, the latest one's.
+   * Adds the measurements behind the services most at risk. Where runs overlap, the latest one
+   * counts.
    */
   private CapacityCharts charts(CapacityReport report) {
     Map<Map.Entry<VariantKey, Slo>, Capacity> latest = new LinkedHashMap<>();

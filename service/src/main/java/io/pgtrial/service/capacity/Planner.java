@@ -34,7 +34,7 @@ public class Planner {
     this.jdbc = jdbc;
   }
 
-  /** Earlier files are kept, with who sent them. */
+  /** Stores a new planner's file. Earlier files are kept, with who sent them. */
   public void replace(String text, Caller caller) {
     Demand earlier = demand();
     jdbc.sql("INSERT INTO control.demands (demand, submitted_by) VALUES (?::jsonb, ?)")

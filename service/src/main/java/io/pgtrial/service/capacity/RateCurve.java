@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param results the merged figures of those that have a valid trial
  */
 record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey, Result> results) {
-  /** The class is the one that the run or its host is labelled with, if any. */
+  /** Works out the capacity. The function names the instance class from a trial's evidence. */
   Capacity capacity(String scenario, Function<Evidence, String> instanceClass) {
     List<Double> byRound = byRound();
     // The highest rate that more than half of the rounds reached.
@@ -90,7 +90,9 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
                         && trial.evidence().flags().contains(Evidence.TOO_MANY_FAILURES)));
   }
 
-  /** Each round's highest rate at which all of its trials held, or 0; the least first. */
+  /**
+   * Returns each round's highest rate at which all of its trials held, or 0, in ascending order.
+   */
   private List<Double> byRound() {
     Map<Integer, Double> highest = new HashMap<>();
     for (TrialSet each : sets) {

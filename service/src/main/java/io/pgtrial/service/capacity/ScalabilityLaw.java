@@ -35,7 +35,10 @@ final class ScalabilityLaw {
 
   private ScalabilityLaw() {}
 
-  /** Each set has a valid trial, and a number of clients of its own. */
+  /**
+   * Fits the law. Each set must have a valid trial, and a different number of clients from the
+   * others.
+   */
   static Optional<Scalability> fit(String scenario, List<TrialSet> sweep) {
     List<Trial> trials = sweep.stream().flatMap(set -> set.valid().stream()).toList();
     if (trials.stream().map(Trial::clients).distinct().count() < LEAST_COUNTS) {
@@ -49,7 +52,10 @@ final class ScalabilityLaw {
         .map(fit -> describe(scenario, sweep, trials, fit.weights().toArray()));
   }
 
-  /** Least squares on the relative error, so that small and large counts weigh alike. */
+  /**
+   * Solves by least squares on the relative error, so that small and large counts of clients weigh
+   * alike.
+   */
   private static Fit solve(List<Trial> trials, List<Integer> terms) {
     RealMatrix rows = MatrixUtils.createRealMatrix(trials.size(), terms.size());
     for (int row = 0; row < trials.size(); row++) {

@@ -14,7 +14,7 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
 
   public record Tick(double value, String label) {}
 
-  /** From 0, so that lengths can be compared. */
+  /** Creates a linear axis that starts at 0, so that lengths can be compared. */
   public static Axis fromZero(String title, DoubleStream values) {
     return linear(title, DoubleStream.concat(DoubleStream.of(0), values));
   }
@@ -45,7 +45,10 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
             .toList());
   }
 
-  /** For ratios, and for latencies that span decades. The values are above 0. */
+  /**
+   * Creates a logarithmic axis, for ratios and for latencies that span decades. The values must be
+   * above 0.
+   */
   public static Axis logarithmic(String title, DoubleStream values) {
     DoubleSummaryStatistics range =
         values.filter(value -> value > 0 && Double.isFinite(value)).summaryStatistics();
@@ -74,7 +77,10 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
         ticks.stream().filter(tick -> tick.value() >= from && tick.value() <= to).toList());
   }
 
-  /** The values are the indexes of the labels. Of many labels, only some are shown. */
+  /**
+   * Creates an axis whose values are the indexes of the labels. If there are many labels, only some
+   * are shown.
+   */
   public static Axis ofLabels(String title, List<String> labels, int mostTicks) {
     int stride = Math.ceilDiv(labels.size(), mostTicks);
     return new Axis(
@@ -97,12 +103,12 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
     return Math.round(10_000 * Math.clamp(share, 0, 1)) / 100.0;
   }
 
-  /** From the left, for an SVG attribute. */
+  /** Returns a value's distance from the left edge, as an SVG attribute. */
   public String x(double value) {
     return position(value) + "%";
   }
 
-  /** From the top. */
+  /** Returns a value's distance from the top edge, as an SVG attribute. */
   public String y(double value) {
     return (float) (100 - position(value)) + "%";
   }

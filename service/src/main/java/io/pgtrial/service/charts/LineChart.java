@@ -12,7 +12,7 @@ public record LineChart(String title, Axis x, Axis y, List<Line> lines, List<Rul
     MEASURED,
     /** A fit or a forecast: a line with no points. */
     COMPUTED,
-    /** Dotted, since it leaves the measured range. */
+    /** A dotted line, for the part of a fit that lies outside the measured range. */
     EXTRAPOLATED,
     /** Points with no line. */
     POINTS
@@ -34,7 +34,7 @@ public record LineChart(String title, Axis x, Axis y, List<Line> lines, List<Rul
     return lines.stream().flatMap(line -> line.points().stream());
   }
 
-  /** In a box of 100 by 100. */
+  /** Returns a line's SVG points, in a box of 100 by 100. */
   public String polyline(Line line) {
     return line.points().stream()
         .map(point -> x.position(point.x()) + "," + (float) (100 - y.position(point.y())))

@@ -32,14 +32,17 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** All that follows from a run's trials. A pure function of its plan and those trials. */
+/**
+ * Derives a run's comparisons, gates and best variants. It is a pure function of the plan and the
+ * trials.
+ */
 public final class Analysis {
   private final Plan plan;
   private final int hosts;
   private final List<List<TrialSet>> scenarios;
   private final UnaryOperator<List<Trial>> inDetail;
 
-  /** By workload and name. */
+  /** The plan's scenarios, by their workload and name. */
   private final Map<List<String>, Scenario> planned = new HashMap<>();
 
   /** Analyses trials that have their scripts already. */
@@ -92,7 +95,7 @@ public final class Analysis {
         .toList();
   }
 
-  /** In the scenarios that this baseline runs. */
+  /** Compares each variant with this baseline, in the scenarios that the baseline runs. */
   public List<Comparison> comparisons(String baseline, TrialSettings settings) {
     List<Comparison> comparisons = new ArrayList<>();
     for (List<TrialSet> scenario : scenarios) {
@@ -246,7 +249,10 @@ public final class Analysis {
     return last < rounds.max() && !(rounds.mayStopEarlyAfter(last) && isSettled(scenario));
   }
 
-  /** More rounds would not help what has had no valid trial yet, or bring back lost trials. */
+  /**
+   * Whether a scenario needs no more rounds. They would not help a variant that has had no valid
+   * trial, or bring back lost trials.
+   */
   private boolean isSettled(List<TrialSet> scenario) {
     return contrasts(scenario, plan.baseline().name())
             .allMatch(
@@ -264,7 +270,8 @@ public final class Analysis {
   }
 
   /**
-   * Each of a scenario's looks gets an equal share, so that stopping at any of them keeps the 95%.
+   * Splits the 5% error equally among a scenario's interim analyses, so that stopping at any of
+   * them keeps the 95% confidence.
    */
   private double error(List<TrialSet> scenario) {
     return Speedup.ERROR / plan.roundsOf(planned(scenario)).looks().size();

@@ -40,7 +40,10 @@ record Answers(List<QueryOutcome> baseline, List<QueryOutcome> variant, String t
     return outcomes.map(QueryOutcome::failedValues).distinct().count() <= 1;
   }
 
-  /** It is unknown until the baseline has answered twice. */
+  /**
+   * Compares the two sides' rows. The result is empty if either has none, or if they differ and the
+   * baseline has answered only once.
+   */
   Optional<Sameness> sameness() {
     List<Digest> theirs = digests(baseline);
     List<Digest> ours = digests(variant);
@@ -65,7 +68,7 @@ record Answers(List<QueryOutcome> baseline, List<QueryOutcome> variant, String t
     return Optional.of(Sameness.DIFFERENT).filter(_ -> theirs.size() > 1);
   }
 
-  /** Empty unless the answers differ. */
+  /** Lists some of the rows that differ. The list is empty unless the answers differ. */
   List<String> differingRows() {
     if (!sameness().equals(Optional.of(Sameness.DIFFERENT))) {
       return List.of();
@@ -81,7 +84,10 @@ record Answers(List<QueryOutcome> baseline, List<QueryOutcome> variant, String t
     return lines;
   }
 
-  /** A row that sorts after the other's full sample may be among its rows too. */
+  /**
+   * Finds sampled rows that the other side lacks. A row that sorts after the other's full sample is
+   * not counted, since the other may have it too.
+   */
   private static Stream<String> onlyIn(Digest one, Digest other) {
     List<String> others = other.sample();
     return one.sample().stream()

@@ -20,7 +20,7 @@ final class AsynchronousIo {
   private static final double NEARLY_ALL = 0.95;
   private static final double MOST = 0.9;
 
-  /** What connecting and planning may read from the catalogs. */
+  /** Connecting and planning may read this much of the catalogs from the device. */
   private static final double CATALOG_BYTES = 1 << 20;
 
   private static final int LEAST_POLLS = 20;
@@ -52,7 +52,7 @@ final class AsynchronousIo {
     this.with = with;
   }
 
-  /** Only for a comparison that has it on one side, or with another {@code io_method} on each. */
+  /** Looks for a reason. There can be one only if the two sides differ in {@code io_method}. */
   static Optional<Explanation> whyNoHelp(
       List<Trial> baseline, List<Trial> variant, Verdict verdict) {
     String theirs = baseline.getFirst().evidence().ioMethod();
@@ -97,7 +97,10 @@ final class AsynchronousIo {
             });
   }
 
-  /** Later versions may read ahead in index scans too, so this is said of 18 alone. */
+  /**
+   * This finding is limited to PostgreSQL 18, since later versions may read ahead in index scans
+   * too.
+   */
   private Optional<Reason> unusedByPlan() {
     boolean indexesOnly =
         PlanShapes.usual(with)
@@ -158,7 +161,7 @@ final class AsynchronousIo {
             / waits.stream().mapToDouble(Wait::waitMs).sum();
   }
 
-  /** Bytes a second. A single query's counters cover all of its executions. */
+  /** Returns the device's bytes a second. A single query's counters cover all of its executions. */
   private static double throughput(List<Trial> trials) {
     double executions =
         Double.isNaN(mean(trials, Metric.TPS)) ? mean(trials, Metric.TRANSACTIONS) : 1;
@@ -168,7 +171,10 @@ final class AsynchronousIo {
         / mean(trials, Metric.ELAPSED_MS);
   }
 
-  /** NaN unless every trial has it, and no claim can rest on a NaN. */
+  /**
+   * Returns a metric's mean, or NaN if any trial lacks it. Every comparison with NaN is false, so
+   * no claim can rest on it.
+   */
   private static double mean(List<Trial> trials, Metric metric) {
     return trials.stream()
         .mapToDouble(trial -> TrialSet.value(trial, metric))

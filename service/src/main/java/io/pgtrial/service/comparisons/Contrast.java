@@ -19,7 +19,10 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
     }
   }
 
-  /** Every other variant of one scenario on one host, paired by round. They share the error. */
+  /**
+   * Contrasts every other variant of one scenario with the baseline, paired by round. The error is
+   * split among them (Bonferroni's correction).
+   */
   static List<Contrast> paired(List<TrialSet> scenario, TrialSet baseline, double error) {
     List<Pairing> pairings =
         scenario.stream()
@@ -43,7 +46,10 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
         .toList();
   }
 
-  /** Two sets from different runs, each with a valid trial: Welch's interval on the logs. */
+  /**
+   * Contrasts two sets from different runs, by Welch's interval on the logs. Each must have a valid
+   * trial.
+   */
   static Contrast unpaired(TrialSet baseline, TrialSet variant, double error) {
     Estimate gain = logs(variant).minus(logs(baseline));
     return new Contrast(
@@ -54,7 +60,7 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
             new Speedup(baseline.metric().higherIsBetter() ? gain : gain.negated(), error)));
   }
 
-  /** A side that lost trials can be shown to be worse by those that remain, and nothing else. */
+  /** Gives the verdict. If a side lost trials, those that remain can show only that it is worse. */
   Verdict verdict(double margin) {
     Verdict ofKept = verdictOnKeptTrials(margin);
     LostTrials lost = lostTrials();
@@ -68,7 +74,10 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
     return speedup.map(each -> each.verdict(margin)).orElse(Verdict.INCONCLUSIVE);
   }
 
-  /** Whether the verdict is inconclusive for want of evidence, and not of trials that worked. */
+  /**
+   * Whether the verdict is inconclusive only for lack of evidence, so that more rounds could settle
+   * it.
+   */
   boolean isOpen(double margin) {
     return paired
         && speedup.isPresent()

@@ -31,7 +31,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
   /** Scripts draw random values, so their rows for each transaction are never quite equal. */
   private static final double ROWS_TOLERANCE = 1.1;
 
-  /** Two variants of one plan. */
+  /** Lists the differences between two variants of one plan. */
   List<Why.Difference> between(Variant theirs, Variant ours) {
     Set<String> declared = new HashSet<>();
     for (Variant each : List.of(theirs, ours)) {
@@ -48,7 +48,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     return found;
   }
 
-  /** Trials of two runs. */
+  /** Lists the differences between the trials of two runs. */
   List<Why.Difference> betweenRuns() {
     return all(_ -> false, Set.of());
   }
@@ -114,7 +114,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     return all;
   }
 
-  /** Of the options to configure, only those that the other side lacks. */
+  /**
+   * Adds a difference between builds. Of the options to configure, it keeps only those that the
+   * other side lacks.
+   */
   private static void addBuild(
       List<Why.Difference> found, String name, String theirs, String ours) {
     if (name.equals("configure")) {
@@ -130,7 +133,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     return left.isEmpty() ? null : String.join(" ", left);
   }
 
-  /** They differ if every trial of one side returned more than any of the other. */
+  /**
+   * The row counts differ if every trial of one side returned more rows than any trial of the
+   * other.
+   */
   private Optional<Why.Difference> rows() {
     DoubleSummaryStatistics theirs = rows(baseline);
     DoubleSummaryStatistics ours = rows(variant);
@@ -179,7 +185,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     }
   }
 
-  /** A variant's setup can be megabytes long, and each of its comparisons would store it. */
+  /**
+   * Shortens a value. A variant's setup can be megabytes long, and each of its comparisons would
+   * store it.
+   */
   private static @Nullable String bounded(@Nullable String text) {
     return text == null ? null : Texts.cut(text, PlanText.MAX_CHARACTERS);
   }

@@ -19,7 +19,10 @@ public record Estimate(double mean, double standardError, double degreesOfFreedo
 
   private record Quantile(double degreesOfFreedom, double tail) {}
 
-  /** Each takes a search for a root, and a run asks for the same few again and again. */
+  /**
+   * Quantiles are cached, since each takes a numerical search and a run asks for the same few again
+   * and again.
+   */
   private static final ConcurrentLruCache<Quantile, Double> QUANTILES =
       new ConcurrentLruCache<>(
           4096,
@@ -27,7 +30,7 @@ public record Estimate(double mean, double standardError, double degreesOfFreedo
               -new TDistribution(wanted.degreesOfFreedom())
                   .inverseCumulativeProbability(wanted.tail()));
 
-  /** Of at least one value. */
+  /** Estimates the mean of one or more values. */
   public static Estimate of(double[] values) {
     return new Estimate(
         StatUtils.mean(values),
@@ -75,12 +78,12 @@ public record Estimate(double mean, double standardError, double degreesOfFreedo
     return count >= LEAST_FOR_A_VERDICT;
   }
 
-  /** The bound that the true mean lies below with this probability. */
+  /** Returns the lower confidence bound, which the true mean lies below with this probability. */
   public double low(double tail) {
     return mean - reach(tail);
   }
 
-  /** The bound that the true mean lies above with this probability. */
+  /** Returns the upper confidence bound, which the true mean lies above with this probability. */
   public double high(double tail) {
     return mean + reach(tail);
   }

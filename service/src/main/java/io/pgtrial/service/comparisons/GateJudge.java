@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 record GateJudge(
     Gate gate, TrialSet baseline, TrialSet variant, double passError, double failError) {
   /**
-   * A gate on one of these also counts the trials that were lost, since failures are how they are
-   * lost.
+   * A gate on one of these metrics also counts the trials that were lost, since failures are what
+   * loses them.
    */
   private static final Set<Metric> FAILURES =
       EnumSet.range(Metric.FAILED_TRANSACTIONS, Metric.LATE_TRANSACTIONS);
@@ -109,8 +109,8 @@ record GateJudge(
     if (badness.high(passError) <= limit) {
       return Outcome.PASSED;
     }
-    // Among many statements, some estimate is past the limit by chance, so theirs must be shown to
-    // be.
+    // Among many statements, some estimate will pass the limit by chance. So a statement fails only
+    // if its whole interval is past the limit.
     boolean shownWorse =
         badness.low(failError / 2) > (isRegression() && gate.statement() == null ? 0 : limit);
     return badness.mean() > limit && shownWorse ? Outcome.FAILED : Outcome.INCONCLUSIVE;
@@ -148,7 +148,10 @@ record GateJudge(
     return toScale(TrialSet.value(trial, gate.metric()));
   }
 
-  /** Times and tps are judged by their logs, like verdicts; counts, which can be 0, as they are. */
+  /**
+   * Times and tps are judged by their logs, as in verdicts. Counts can be 0, so they are judged as
+   * they are.
+   */
   private double toScale(double value) {
     if (isRegression()) {
       return gate.metric().higherIsBetter() ? -Math.log1p(-value) : Math.log1p(value);

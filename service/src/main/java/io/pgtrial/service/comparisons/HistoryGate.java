@@ -81,7 +81,7 @@ record HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failErr
     return set.geometricMean(set.valid());
   }
 
-  /** A loss on the scale of logs, as the share that {@code max_regression} limits. */
+  /** Converts a loss from the log scale to the share that {@code max_regression} limits. */
   private double share(double loss) {
     return gate.metric().higherIsBetter() ? -Math.expm1(-loss) : Math.expm1(loss);
   }

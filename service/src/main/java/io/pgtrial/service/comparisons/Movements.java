@@ -18,7 +18,7 @@ import org.hipparchus.stat.StatUtils;
 
 /** Finds the counters and waits that are shown to differ between paired trials. */
 final class Movements {
-  /** Each with the least that it must reach in a trial to be worth a reader's time. */
+  /** The counters to examine, each with the least value in a trial that is worth reporting. */
   private static final Map<Metric, Double> COUNTERS =
       new EnumMap<>(
           Map.of(
@@ -35,7 +35,7 @@ final class Movements {
 
   private static final double LEAST_CHANGE = 0.1;
 
-  /** Of the trial's measured time. */
+  /** A wait is worth reporting only if it takes this share of the trial's measured time. */
   private static final double LEAST_WAIT_SHARE = 0.1;
 
   /** A trial's total is NaN where it was not measured. */
@@ -58,8 +58,8 @@ final class Movements {
   private Movements() {}
 
   /**
-   * The lists are in the order of their pairs. All candidates share one 5% error. The largest ratio
-   * comes first.
+   * Finds what moved, the largest ratio first. The two lists must be in the order of their pairs.
+   * All candidates share one 5% error.
    */
   static List<Why.Movement> between(List<Trial> baseline, List<Trial> variant) {
     List<Candidate> candidates =
@@ -91,7 +91,10 @@ final class Movements {
     return moved;
   }
 
-  /** So that a faster variant is not said to read more merely because it got more done. */
+  /**
+   * Divides a total by the trial's transactions, so that a faster variant is not said to read more
+   * merely because it got more done.
+   */
   static double forEachTransaction(Trial trial, double total) {
     return total / TrialSet.value(trial, Metric.TRANSACTIONS);
   }

@@ -31,7 +31,10 @@ record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
     return new Pairing(baseline, variant, pairs);
   }
 
-  /** Positive when the variant is better; nothing without a pair that has the metric. */
+  /**
+   * Estimates the mean log ratio, which is positive when the variant is better. The result is empty
+   * if no pair has the metric.
+   */
   Optional<Estimate> logRatio(Metric metric) {
     int direction = metric.higherIsBetter() ? 1 : -1;
     double[] logs =

@@ -57,7 +57,7 @@ final class PlanShapes {
 
   private PlanShapes() {}
 
-  /** The first plan of the shape that most of the trials had. */
+  /** Returns the first query plan that has the shape which most of the trials had. */
   static Optional<String> usual(List<Trial> trials) {
     return usualAmong(
         trials.stream().flatMap(trial -> Stream.ofNullable(trial.evidence().queryPlan())));
@@ -81,7 +81,10 @@ final class PlanShapes {
         .strip();
   }
 
-  /** A statement that has a plan on one side only, as a rare branch may, shows no change. */
+  /**
+   * Whether any statement's plan changed shape. A statement with a plan on one side only, as a rare
+   * branch may have, does not count.
+   */
   static boolean differ(String plans, String otherPlans) {
     Map<String, Shape> others = byStatement(otherPlans);
     return byStatement(plans).entrySet().stream()

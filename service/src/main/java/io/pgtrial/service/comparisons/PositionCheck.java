@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
  */
 final class PositionCheck {
   /**
-   * A drift is worth a warning if it is more than both of these: in itself, and as a share of the
-   * effect.
+   * A drift is reported only if it exceeds both of these thresholds: one absolute, and one as a
+   * share of the effect.
    */
   private static final double LEAST_DRIFT = 0.02;
 
@@ -26,7 +26,7 @@ final class PositionCheck {
 
   private PositionCheck() {}
 
-  /** The two lists are the sides of the same pairs. */
+  /** Looks for a drift. The two lists must be in the order of their pairs. */
   static Optional<SliceDrift> drift(List<Trial> baseline, List<Trial> variant, double error) {
     List<Double> early = new ArrayList<>();
     List<Double> late = new ArrayList<>();

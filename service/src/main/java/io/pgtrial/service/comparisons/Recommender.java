@@ -158,7 +158,7 @@ public final class Recommender {
             .formatted(baseline, Figures.count(open, "inconclusive verdict"));
   }
 
-  /** What speaks against a variant, as a clause about it. */
+  /** Says in a clause why a variant cannot be recommended, if that is so. */
   private Optional<String> objection(String variant) {
     return objection(variant, "it was worse in ", row -> row.verdict() == Verdict.WORSE)
         .or(() -> objection(variant, "it lost trials in ", Recommender::variantMayHaveLostTrials))
@@ -182,7 +182,10 @@ public final class Recommender {
     return rows.isEmpty() ? Optional.empty() : Optional.of(words + titles(rows));
   }
 
-  /** 0.1.0 did not record which side lost trials, or why. */
+  /**
+   * For a run that 0.1.0 judged, any excluded trial counts, since that release did not record which
+   * side lost it.
+   */
   private static boolean variantMayHaveLostTrials(Comparison row) {
     return row.lostTrials() == null
         ? row.excluded().invalid() + row.excluded().failed() > 0

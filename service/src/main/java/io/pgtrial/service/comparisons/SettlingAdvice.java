@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 
 /** Says how to settle a scenario's inconclusive verdicts, the cheapest way first. */
 final class SettlingAdvice {
-  /** Few would call a larger difference no difference. */
+  /** No wider margin is suggested, since few would call a larger difference equivalent. */
   private static final int WIDEST_MARGIN_PERCENT = 20;
 
   private SettlingAdvice() {}
 
-  /** Nothing if only a verdict that rests on no pair, or on lost trials, is open. */
+  /** Gives the advice. The result is empty unless more evidence could settle some verdict. */
   static Optional<String> of(Plan plan, Scenario scenario, List<Contrast> contrasts) {
     List<Contrast> open = contrasts.stream().filter(each -> each.isOpen(plan.margin())).toList();
     if (open.isEmpty()) {
@@ -64,8 +64,8 @@ final class SettlingAdvice {
   }
 
   /**
-   * The keys that would make the scenario's variants take turns, unless the plan has asked for
-   * that.
+   * Names the keys that would interleave the scenario, unless the plan already has them or it
+   * cannot be interleaved.
    */
   private static Optional<String> interleaving(Plan plan, Scenario scenario) {
     if (WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario)).isPresent()) {
@@ -81,7 +81,7 @@ final class SettlingAdvice {
             _ -> scenario.interleave() == null || scenario.interleave() instanceof Interleave.Off);
   }
 
-  /** From the wall time of the rounds so far, in which sliced trials overlap. */
+  /** Estimates how long that many rounds take, from the wall time of the rounds so far. */
   private static String timeOf(int rounds, List<Contrast> contrasts) {
     Collection<List<Trial>> byRound =
         Stream.concat(

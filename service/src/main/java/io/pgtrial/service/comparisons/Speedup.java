@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param error the chance that the interval misses: this comparison's share of the 5%
  */
 record Speedup(Estimate logRatio, double error) {
-  /** What a scenario's verdicts, or a run's gates, may get wrong among them. */
+  /** The family-wise error rate of a scenario's verdicts, and of a run's gates. */
   static final double ERROR = 0.05;
 
-  /** With two pairs, a bound can overflow a double. A billion times says as much. */
+  /** Ratios are clamped to this, since with two pairs a bound can overflow a double. */
   private static final double LARGEST_RATIO = 1e9;
 
   double value() {
@@ -41,7 +41,7 @@ record Speedup(Estimate logRatio, double error) {
     return low > 0 ? Verdict.BETTER : high < 0 ? Verdict.WORSE : Verdict.INCONCLUSIVE;
   }
 
-  /** For an inconclusive verdict, how many pairs would give another. */
+  /** Estimates how many pairs would settle an inconclusive verdict. */
   Optional<Integer> pairsNeeded(double margin) {
     return verdict(margin) == Verdict.INCONCLUSIVE
         ? logRatio.countNeeded(

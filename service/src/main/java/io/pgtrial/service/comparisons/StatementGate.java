@@ -35,8 +35,8 @@ record StatementGate(
   }
 
   /**
-   * A gate on every statement has the result of the worst. One that works nowhere has nothing to
-   * judge, and counts only if all are such.
+   * A gate on every statement takes the result of the worst. A statement that works nowhere has
+   * nothing to judge, and decides the result only if all are like it.
    */
   GateResult result() {
     List<Statement> covered =
@@ -68,7 +68,7 @@ record StatementGate(
     if (gate.kind() == Gate.Kind.MAX_REGRESSION && !answers.didTheSameWork()) {
       return bare(Outcome.INCONCLUSIVE, statement.name() + " did not fail alike on both");
     }
-    // A count can be 0, which has no ratio to anything.
+    // A count can be 0, which has no ratio, so 1 is added to each side.
     UnaryOperator<Metrics> positive =
         metrics ->
             gate.kind() == Gate.Kind.MAX_REGRESSION && !Metric.comparable().contains(gate.metric())
@@ -109,7 +109,7 @@ record StatementGate(
         : bare(Outcome.PASSED, "none of " + compared + " differs");
   }
 
-  /** No gate passes on the trials that survived when others were lost. */
+  /** Makes a result without an estimate. As with any gate, it cannot pass if trials were lost. */
   private GateResult bare(Outcome outcome, @Nullable String detail) {
     LostTrials lost = new LostTrials(baseline.lost().size(), variant.lost().size());
     return new GateResult(

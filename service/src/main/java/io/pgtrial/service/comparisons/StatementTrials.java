@@ -30,7 +30,7 @@ final class StatementTrials {
   private final List<TrialSet> sets;
   private final Map<Long, List<ScriptFigures>> figures = new HashMap<>();
 
-  /** The function gives trials their scripts. */
+  /** The function fetches the trials' figures for each script. */
   StatementTrials(Scenario scenario, List<TrialSet> sets, UnaryOperator<List<Trial>> inDetail) {
     this.scenario = scenario;
     this.sets = sets;
@@ -54,7 +54,7 @@ final class StatementTrials {
     return sets;
   }
 
-  /** A {@code sql} workload has one. */
+  /** Lists the scenario's queries or scripts. A {@code sql} workload has exactly one. */
   List<Statement> statements() {
     return switch (scenario.job()) {
       case Job.Queries job ->
@@ -82,7 +82,10 @@ final class StatementTrials {
     };
   }
 
-  /** The function may change the statement's metrics in each trial. */
+  /**
+   * Returns the set with each trial reduced to one statement's metrics, which the function may
+   * adjust.
+   */
   TrialSet share(TrialSet set, Statement statement, UnaryOperator<Metrics> change) {
     return withMetrics(
         set,

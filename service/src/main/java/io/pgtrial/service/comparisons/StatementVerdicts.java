@@ -25,7 +25,10 @@ import java.util.stream.Stream;
  *     (Bonferroni's correction)
  */
 record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error, double margin) {
-  /** What breaks, what answers differently, and then by verdict and by the time lost. */
+  /**
+   * Orders broken statements first, then those with other answers, and then the rest by verdict and
+   * by the time lost.
+   */
   static final Comparator<StatementResult> WORST_FIRST =
       comparing((StatementResult row) -> row.verdict() != StatementVerdict.BROKEN)
           .thenComparing(row -> row.answer() != Sameness.DIFFERENT)
@@ -119,7 +122,10 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
             : StatementVerdict.valueOf(contrast.verdict(margin).name()));
   }
 
-  /** The error of a query that is not broken says where it happened. */
+  /**
+   * Returns a statement's error. Unless the statement is broken, the text also says on which side
+   * the error happened.
+   */
   private Optional<String> error(Answers answers, TrialSet variant) {
     Optional<String> ours = firstError(answers.variant());
     Optional<String> theirs = firstError(answers.baseline());
@@ -134,7 +140,10 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
     return outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.error())).findFirst();
   }
 
-  /** A query has a plan of its own, and a script's are among its trial's. */
+  /**
+   * Finds a statement's usual plan. A query stores its own, while a script's is part of its
+   * trial's.
+   */
   private static Optional<String> plan(
       List<QueryOutcome> outcomes, TrialSet set, Statement statement) {
     return PlanShapes.usualAmong(

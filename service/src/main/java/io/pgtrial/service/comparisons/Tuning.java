@@ -22,8 +22,8 @@ final class Tuning {
   private Tuning() {}
 
   /**
-   * Nothing unless two of the variants try different settings on one PostgreSQL, and all have the
-   * same hardware. A variant that lost trials takes no part.
+   * Picks the best variant if two of them try different settings on one PostgreSQL, and all have
+   * the same hardware. A variant that lost trials takes no part.
    */
   static Optional<BestVariant> best(Plan plan, List<TrialSet> scenario, double error) {
     List<TrialSet> measured =

@@ -10,11 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Compares two runs. Nothing cancels what changed on the host between them. */
+/**
+ * Compares two runs. Without pairing, whatever changed on the host between them counts as a
+ * difference.
+ */
 public final class Unpaired {
   private Unpaired() {}
 
-  /** Each set that has its like in the earlier run. All sets have a valid trial. */
+  /**
+   * Compares each set that has a counterpart in the earlier run. Every set must have a valid trial.
+   */
   public static List<Comparison> compare(
       List<TrialSet> earlier, List<TrialSet> later, double margin, TrialSettings settings) {
     List<Comparison> comparisons = new ArrayList<>();
@@ -41,7 +46,10 @@ public final class Unpaired {
     return comparisons;
   }
 
-  /** The same host and variant; or, where a run leaves no choice of either, the one that it has. */
+  /**
+   * Finds the earlier set with the same host and variant. If a run has only one host or one
+   * variant, that one matches whatever its name.
+   */
   private static Optional<TrialSet> partner(
       TrialSet set, int variantsOfScenario, List<TrialSet> earlier) {
     List<TrialSet> alike =

@@ -10,7 +10,10 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** What was concluded when a run ended. Reports and views both read it, and it never changes. */
+/**
+ * Stores what was concluded when a run ended. It never changes afterwards, and both reports and
+ * views read it.
+ */
 @Repository
 public class Verdicts {
   private final RunRows<Comparison> comparisons;

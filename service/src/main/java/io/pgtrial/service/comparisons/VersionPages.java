@@ -28,7 +28,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** 17 against 18, over every run in the warehouse. */
+/** The page that compares 17 with 18 over every run in the warehouse. */
 @RestController
 public class VersionPages {
   private static final int LATEST = 2000;
@@ -147,7 +147,7 @@ public class VersionPages {
     return new RowChart(workload, axis, new RowChart.Band(1, 1, 1), rows, List.of());
   }
 
-  /** The latest comparison's interval is drawn. */
+  /** Makes one row of the chart. Only the latest comparison's interval is drawn. */
   private static RowChart.Row row(List<Found> all) {
     Found first = all.getFirst();
     Key key =

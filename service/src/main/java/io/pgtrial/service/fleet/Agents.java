@@ -20,7 +20,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
 
-/** The enrolled agents. One whose token is revoked is no longer among them. */
+/** Stores the enrolled agents. An agent whose token is revoked no longer counts as enrolled. */
 @Repository
 public class Agents {
   private static final String SELECT =
@@ -43,7 +43,7 @@ public class Agents {
     return jdbc.sql(SELECT + "ORDER BY host, position").query(JsonRows.as(Agent.class)).list();
   }
 
-  /** Refuses a plan that no agent could take. */
+  /** Decides where a plan runs, and refuses a plan that no agent could take. */
   public Placement place(Plan plan) {
     return Placement.of(plan, all());
   }
@@ -58,7 +58,10 @@ public class Agents {
     return new Enrolment(id, tokens.issueFor(id));
   }
 
-  /** The name stays, or an agent could take over the work that another host has begun. */
+  /**
+   * Updates an agent's description. Its name cannot change, since it could then take over work that
+   * another host has begun.
+   */
   void describe(UUID agent, Host host) {
     if (jdbc.sql(
                 "UPDATE control.agents SET description = ?::jsonb, last_seen_at = clock_timestamp() WHERE agent_id = ? AND host = ?")

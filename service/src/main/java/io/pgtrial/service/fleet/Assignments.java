@@ -13,7 +13,7 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The queue, as runs see it. */
+/** The operations on the queue of assignments that concern a whole run. */
 @Repository
 public class Assignments {
   private final JdbcClient jdbc;
@@ -30,8 +30,8 @@ public class Assignments {
   }
 
   /**
-   * Those that a run's work is on. Late results from a host that lost an assignment are not its
-   * own.
+   * Returns the hosts that hold a run's assignments. A host that lost its assignment is left out,
+   * even if it sent results late.
    */
   public Map<String, Host> hosts(UUID run) {
     return jdbc
@@ -63,7 +63,7 @@ public class Assignments {
         .update();
   }
 
-  /** How each of a run's assignments ended. All must have, and an ended one never changes. */
+  /** Returns how each of a run's assignments ended. All of them must have ended. */
   public List<Ending> endings(UUID run) {
     return jdbc.sql(
             "SELECT status, reason FROM control.assignments WHERE run_id = ? ORDER BY position")

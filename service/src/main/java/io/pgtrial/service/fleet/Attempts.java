@@ -35,7 +35,7 @@ public class Attempts {
         .renew(requireNonNull(caller.agentId()), assignment, attemptNumber, heartbeat)
         .orElseThrow(
             () -> {
-              // It refuses an attempt that is unknown or another agent's.
+              // Taking the lock refuses an attempt that is unknown or belongs to another agent.
               lock(caller, assignment, attemptNumber);
               return new Refusal(HttpStatus.CONFLICT, "this attempt no longer holds the lease");
             });
@@ -67,7 +67,7 @@ public class Attempts {
     }
   }
 
-  /** The attempt's run, provided that the round's trials are all stored. */
+  /** Returns the attempt's run, after checking that all of the round's trials are stored. */
   @Transactional
   public UUID runFinishedUpTo(Caller caller, UUID assignment, int attemptNumber, int round) {
     Attempt attempt = lock(caller, assignment, attemptNumber);

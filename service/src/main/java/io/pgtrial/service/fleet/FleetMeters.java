@@ -7,7 +7,7 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The fleet and its queue, for Prometheus. Every replica reports the same figures. */
+/** Publishes the fleet and its queue to Prometheus. Every replica reports the same figures. */
 @Component
 class FleetMeters {
   FleetMeters(JdbcClient jdbc, MeterRegistry meters) {

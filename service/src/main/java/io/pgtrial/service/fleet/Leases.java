@@ -17,7 +17,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Hands assignments to agents and takes them back. All times are the warehouse's. */
+/** Leases assignments to agents and takes them back. All times come from the warehouse's clock. */
 @Repository
 class Leases {
   private static final Logger log = LoggerFactory.getLogger(Leases.class);
@@ -114,8 +114,8 @@ class Leases {
   }
 
   /**
-   * One statement, since every busy agent calls it each second. Nothing if the lease is not this
-   * agent's.
+   * Renews a lease in one statement, since every busy agent calls this each second. The result is
+   * empty if the lease is not this agent's.
    */
   Optional<Heartbeat.Reply> renew(UUID agent, UUID assignment, int attempt, Heartbeat heartbeat) {
     return jdbc.sql(
@@ -146,7 +146,10 @@ class Leases {
     releaseWhere("assignment_id = :assignment").param("assignment", assignment).update();
   }
 
-  /** An agent that asks for work has none: it restarted, or never saw the last answer. */
+  /**
+   * Releases an agent's leases when it asks for work, since it has then restarted or missed the
+   * last reply.
+   */
   void releaseHeldBy(UUID agent) {
     releaseWhere(
             "host = (SELECT host FROM control.agents WHERE agent_id = :agent)"
@@ -157,7 +160,8 @@ class Leases {
 
   @Scheduled(fixedDelayString = "1s")
   void releaseExpired() {
-    // An assignment that a slow batch has locked waits for the next turn, and holds up no other.
+    // An assignment that a slow batch has locked is left for the next sweep, so that it holds up no
+    // other.
     String expired =
         "assignment_id IN (SELECT assignment_id FROM control.assignments WHERE status = 'leased' AND lease_expires_at <= clock_timestamp() FOR NO KEY UPDATE SKIP LOCKED)";
     Bulkhead.LEASES

@@ -34,7 +34,10 @@ import org.springframework.http.HttpStatus;
  * @param notes the hosts that {@code each} leaves out
  */
 public record Placement(List<Map<String, Object>> requirements, List<String> notes) {
-  /** Longer than a restart, of the agent or of the service. */
+  /**
+   * An agent that has been silent this long counts as gone. That is longer than a restart of the
+   * agent or of the service takes.
+   */
   private static final Duration GONE = Duration.ofMinutes(10);
 
   private static final int MAX_ASSIGNMENTS = 1000;

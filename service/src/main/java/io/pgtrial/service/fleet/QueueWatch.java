@@ -18,7 +18,10 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class QueueWatch {
-  /** For what frees work without adding any, such as an agent that is resumed. */
+  /**
+   * Waiting agents try again at least this often, since work can become free without the queue
+   * changing, as when an agent is resumed.
+   */
   private static final Duration LONGEST_REST = Duration.ofSeconds(3);
 
   private final JdbcClient jdbc;

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * statement. It holds a failure or an error exactly when the run has not passed.
  */
 public final class JunitReport {
-  /** What XML 1.0 cannot hold, even escaped. */
+  /** Matches the characters that XML 1.0 cannot hold, even escaped. */
   private static final Pattern FORBIDDEN =
       Pattern.compile("[^\\t\\n\\r\\x20-\\uD7FF\\uE000-\\uFFFD\\x{10000}-\\x{10FFFF}]");
 

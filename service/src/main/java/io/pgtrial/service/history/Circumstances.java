@@ -11,7 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a point was measured on. A part is absent where it is unknown, as for imported results.
+ * The hardware, software and plan behind a point of history. A part is null where it is unknown, as
+ * for imported results.
  *
  * @param plan the {@link PlanFingerprint}
  */
@@ -20,7 +21,7 @@ public record Circumstances(
     @Nullable String kernel,
     @Nullable String postgres,
     @Nullable String plan) {
-  /** How many points a step may be found away from its true place. */
+  /** A change point may be detected this many points away from its true place. */
   private static final int REACH = 2;
 
   /** A host's memory varies a little from boot to boot, so it counts in whole gigabytes. */
@@ -43,7 +44,9 @@ public record Circumstances(
         plan);
   }
 
-  /** Names all that changed around a step. The first of them is its cause. */
+  /**
+   * Names everything that changed around a change point. The first of those is given as its cause.
+   */
   static History.Change explain(Steps.Step step, List<Circumstances> points) {
     Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
     for (int index = Math.max(1, step.index() - REACH);

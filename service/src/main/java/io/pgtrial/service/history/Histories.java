@@ -17,7 +17,7 @@ import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads series. */
+/** Reads the series of results from the warehouse. */
 @Repository
 public class Histories {
   /**
@@ -79,7 +79,10 @@ public class Histories {
         page.nextCursor());
   }
 
-  /** Labels make a series of their own, such as one branch's, so its changes are found afresh. */
+  /**
+   * Adds a series' points. A filter on labels selects a subseries, such as one branch's, so its
+   * change points are detected afresh.
+   */
   private History withPoints(History series, Filter filter) {
     List<ObjectNode> rows =
         jdbc.sql(

@@ -27,7 +27,7 @@ public class HistoryPages {
   public static final int POINTS = 200;
   private static final int DATES_ON_THE_AXIS = 3;
 
-  /** The filter's fields are as they were typed. */
+  /** The page's model. The filter's fields are kept as they were typed. */
   public record Listing(List<String> plans, String plan, String label, Page<History> series) {
     /** Points are evenly spaced, since runs come in bursts. */
     public LineChart chart(History history) {

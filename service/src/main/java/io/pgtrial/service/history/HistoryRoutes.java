@@ -16,7 +16,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping(Routes.PREFIX)
 class HistoryRoutes {
-  /** In one answer, over all of its series. */
+  /** The most points in one reply, over all of its series. */
   private static final int MAX_POINTS = 10_000;
 
   private final Histories histories;

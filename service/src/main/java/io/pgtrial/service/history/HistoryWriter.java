@@ -90,7 +90,7 @@ ORDER BY measured_at DESC, p.position DESC LIMIT ?
             .list();
   }
 
-  /** After a run has been excluded, or included again. */
+  /** Detects change points again after a run has been excluded or included. */
   public void reconsider(UUID run, String plan) {
     lock(plan);
     jdbc.sql("SELECT series_id FROM warehouse.points WHERE run_id = ?")
@@ -110,7 +110,10 @@ ORDER BY measured_at DESC, p.position DESC LIMIT ?
                 step -> Circumstances.explain(step, circumstances)));
   }
 
-  /** Runs of one plan that end together take turns, or each would miss the other's point. */
+  /**
+   * Serialises the runs of one plan that end together, since each would otherwise miss the other's
+   * point.
+   */
   private void lock(String plan) {
     jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('history'), hashtext(?))")
         .param(plan)
@@ -141,7 +144,7 @@ ORDER BY measured_at DESC, p.position DESC LIMIT ?
             + (set.emulated() == null ? "" : " emulating " + set.emulated()));
   }
 
-  /** The set must have a valid trial. */
+  /** Returns the names that identify a set's series. The set must have a valid trial. */
   private static List<String> seriesNames(String plan, TrialSet set) {
     return List.of(
         plan,
@@ -154,8 +157,8 @@ ORDER BY measured_at DESC, p.position DESC LIMIT ?
   }
 
   /**
-   * Takes the fingerprints that an earlier release stored again, so that new ones compare with
-   * them.
+   * Recomputes the fingerprints that an earlier release stored, so that new ones can be compared
+   * with them.
    */
   private void upgradeFingerprints(long series, TrialSet set) {
     List<UUID[]> runsByPlan =

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * fingerprints again from their runs' plans.
  */
 final class PlanFingerprint {
-  /** Begins every fingerprint. Those of 0.1.0 have no version. */
+  /** Every fingerprint begins with this version. Those of 0.1.0 have none. */
   static final String VERSION = "2:";
 
   private final Map<String, Object> parts = new TreeMap<>();

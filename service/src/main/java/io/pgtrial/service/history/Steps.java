@@ -7,9 +7,13 @@ import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.inference.TTest;
 
-/** Finds where a series moved to a new level and stayed there. */
+/**
+ * Detects change points: the places where a series moved to a new level and stayed there. It finds
+ * the optimal partitioning of the logs under a penalty for each level, and keeps the cuts that a t
+ * test supports.
+ */
 final class Steps {
-  /** Fewer points could be a passing disturbance. */
+  /** A level needs this many points, since fewer could be a passing disturbance. */
   private static final int LEAST_POINTS = 3;
 
   private static final double LEAST_STEP = Math.log(1.03);
@@ -20,12 +24,12 @@ final class Steps {
   /** The median of |a - b|, for two independent normal values with a deviation of 1. */
   private static final double MEDIAN_DIFFERENCE = 0.9539;
 
-  /** The levels are medians. */
+  /** A change point, with the medians of the levels before and after it. */
   record Step(int index, double before, double after) {}
 
   private Steps() {}
 
-  /** The values are above 0. Each step is at the first point of its new level. */
+  /** Finds the change points of positive values. Each is at the first point of its new level. */
   static List<Step> in(double[] values) {
     if (values.length < 2 * LEAST_POINTS) {
       return List.of();
@@ -43,7 +47,7 @@ final class Steps {
     double[] logs = withoutSpikes(raw, SPIKE_DEVIATIONS * deviation);
     List<Integer> bounds = bestPartition(logs, 2 * deviation * deviation * Math.log(logs.length));
     while (dropWeakest(logs, bounds)) {
-      // Each removal joins two levels, which changes the case for their neighbours.
+      // Each removal joins two levels, so the remaining cuts are tested again.
     }
     return IntStream.range(1, bounds.size() - 1)
         .mapToObj(
@@ -55,7 +59,9 @@ final class Steps {
         .toList();
   }
 
-  /** A lone point far from both of its neighbours becomes the nearer of them. */
+  /**
+   * Replaces each lone outlier, which is far from both of its neighbours, with the nearer of them.
+   */
   private static double[] withoutSpikes(double[] logs, double far) {
     double[] calm = logs.clone();
     for (int index = 1; index < logs.length - 1; index++) {
@@ -66,8 +72,8 @@ final class Steps {
   }
 
   /**
-   * The bounds of the levels, 0 and the length included, that minimise squared error plus a penalty
-   * for each.
+   * Finds the bounds of the levels that minimise the squared error plus a penalty for each level.
+   * They include 0 and the length.
    */
   private static List<Integer> bestPartition(double[] logs, double penalty) {
     double[] sums = new double[logs.length + 1];
@@ -95,8 +101,8 @@ final class Steps {
   }
 
   /**
-   * Removes the least convincing bound, unless all are significant among all the places that they
-   * could have been.
+   * Removes the least significant cut and returns true, unless every cut is significant after
+   * correcting for all the places where it could have been.
    */
   private static boolean dropWeakest(double[] logs, List<Integer> bounds) {
     int weakest = 0;

@@ -54,12 +54,12 @@ public final class Html {
         .body(render(template, frame, model));
   }
 
-  /** One file, which needs no network. */
+  /** Renders a page as one file that needs no network. */
   public static String file(String template, String title, Object model) {
     return render(template, new Frame(title, "", null, "", true), model);
   }
 
-  /** After a form, so that reloading does not send it again. */
+  /** Redirects after a form, so that reloading the page does not send the form again. */
   public static ResponseEntity<String> seeOther(String path) {
     return ResponseEntity.status(HttpStatus.SEE_OTHER)
         .header(HttpHeaders.LOCATION, Frame.link(path))

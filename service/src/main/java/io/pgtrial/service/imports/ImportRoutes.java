@@ -24,12 +24,16 @@ class ImportRoutes {
   @PostMapping("/imports")
   Import.Result store(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
       throws IOException {
-    // Before any parameter, since the container would otherwise read curl's body as a form.
+    // The body is read before any parameter, since the container would otherwise consume curl's
+    // body as a form.
     byte[] body = Bodies.bytes(request.getInputStream());
     return imports.store(read(body, request), caller);
   }
 
-  /** JSON has all in it. For the bare output of pgbench, the rest is in the query. */
+  /**
+   * Reads a JSON request or, if the body is pgbench's bare output, takes the other fields from the
+   * query string.
+   */
   private static Import read(byte[] body, HttpServletRequest request) {
     String text = Import.textOf(body);
     if (text.stripLeading().startsWith("{")) {

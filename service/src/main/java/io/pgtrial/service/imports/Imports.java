@@ -49,7 +49,7 @@ class Imports {
   private final HistoryWriter history;
   private final TransactionTemplate transaction;
 
-  /** Imports take turns in the warehouse anyway, and here they wait without a connection. */
+  /** The warehouse serialises imports anyway. Waiting here instead holds no connection. */
   private final ConcurrencyLimit oneAtATime = new ConcurrencyLimit(1);
 
   Imports(
@@ -66,7 +66,8 @@ class Imports {
   }
 
   /**
-   * Parsing, and waiting for a turn, come before the transaction, so that they hold no connection.
+   * Stores an import. Parsing and waiting come before the transaction, so that they hold no
+   * connection.
    */
   Import.Result store(Import request, Caller caller) {
     Submissions.checkLabels(requireNonNullElse(request.labels(), Map.of()));

@@ -49,7 +49,7 @@ final class PgbenchOutput {
   /** Whether the last line was part of a command line that goes on. */
   private boolean inCommand;
 
-  /** What came before the summary that is being read, or is to come. */
+  /** The lines that came before the current summary, or before the next one. */
   private PgbenchSummary.Preamble preamble = new PgbenchSummary.Preamble();
 
   PgbenchOutput(String text) {

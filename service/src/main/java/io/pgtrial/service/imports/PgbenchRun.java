@@ -26,7 +26,10 @@ record PgbenchRun(
     Metrics metrics,
     @Nullable String whyInvalid,
     String figures) {
-  /** Under a rate the tps only repeats that rate, and pgbench prints no percentiles. */
+  /**
+   * Returns the primary metric. A throttled run uses the mean latency, since its tps only repeats
+   * the rate and pgbench prints no percentiles.
+   */
   Metric metric() {
     return throttled ? Metric.LATENCY_MEAN_MS : Metric.TPS;
   }

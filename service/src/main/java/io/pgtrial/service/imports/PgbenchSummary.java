@@ -55,7 +55,7 @@ final class PgbenchSummary {
     LATENCY("latency average ?[=:] " + NUMBER + " ms"),
     LAG("schedule lag: avg " + NUMBER),
     MAX_LAG("schedule lag: avg \\S+ \\(max " + NUMBER),
-    /** Up to 13, the first of two lines. */
+    /** pgbench 13 and earlier print this line before the tps that excludes connecting. */
     TPS_WITH_CONNECTING("tps = " + NUMBER + " \\(including connections"),
     TPS("tps = " + NUMBER + " \\((?:excluding connections|without initial)"),
     TPS_RECONNECTING("tps = " + NUMBER + " \\(including reconnection");
@@ -83,7 +83,10 @@ final class PgbenchSummary {
     this.preamble = preamble;
   }
 
-  /** After the tps come the figures of each script, in the same words. */
+  /**
+   * Reads one line. Lines after the tps are ignored, since they give each script's figures in the
+   * same words.
+   */
   void read(String text) {
     if (tps().isEmpty()) {
       PARTITIONING
@@ -114,7 +117,7 @@ final class PgbenchSummary {
     preamble.aborted = true;
   }
 
-  /** Why no trial can be made of it, if that is so. */
+  /** Says why the summary cannot become a trial, if that is so. */
   Optional<String> damage() {
     if (interleaved) {
       return Optional.of("its lines are mixed with another's");
@@ -205,7 +208,10 @@ final class PgbenchSummary {
     return name.isBlank() ? "script" : name.substring(0, Math.min(name.length(), 200));
   }
 
-  /** Weights are in lowest terms, since 2:2 is the same mix as 1:1. */
+  /**
+   * Names the scripts with their paths and weights. The weights are in lowest terms, since 2:2 is
+   * the same mix as 1:1.
+   */
   private String scriptsInFull() {
     int divisor =
         Math.max(

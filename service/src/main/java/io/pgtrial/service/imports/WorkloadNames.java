@@ -23,7 +23,7 @@ final class WorkloadNames {
   private static final int MAX_LENGTH = 200;
   private static final int HASH_LENGTH = 8;
 
-  /** Some scripts, and a name that runs of them have or could have. */
+  /** A set of scripts, and a workload name that runs of them have or could have. */
   record Use(String workload, String scripts) {}
 
   private final @Nullable String given;
@@ -31,8 +31,8 @@ final class WorkloadNames {
   private final Map<String, Set<String>> scriptsByShortName;
 
   /**
-   * A name that the user gives vouches for the scripts of other files, so the stored uses do not
-   * count then.
+   * If the user gives a name, it is taken to cover the scripts of earlier imports too, so the
+   * stored uses are ignored.
    */
   WorkloadNames(@Nullable String given, List<PgbenchRun> runs, Collection<Use> stored) {
     this.given = given;

@@ -114,7 +114,10 @@ class Announcements {
         .toList();
   }
 
-  /** A request's headers never decide where a link leads. */
+  /**
+   * Makes a link from the configured public URL. A request's headers never decide where a link
+   * leads.
+   */
   private String link(String path) {
     String local =
         "%s://localhost:%s"

@@ -75,7 +75,7 @@ class Channels {
             .list());
   }
 
-  /** Its messages go with it, whether or not they were delivered. */
+  /** Deletes a channel and its messages, whether or not they were delivered. */
   void delete(String name) {
     jdbc.sql("DELETE FROM control.channels WHERE name = ?").param(get(name).name()).update();
   }

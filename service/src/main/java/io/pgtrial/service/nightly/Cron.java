@@ -12,7 +12,10 @@ import java.time.ZoneId;
 
 /** A crontab expression of five fields, in a time zone. */
 record Cron(String expression, String zone) {
-  /** Refuses an expression or a zone that cannot be read, and one that is never due. */
+  /**
+   * Returns the next time at which the expression is due. It refuses an expression or a zone that
+   * cannot be read, and one that is never due.
+   */
   Instant next() {
     ZoneId zoneId;
     try {

@@ -40,8 +40,8 @@ class Firings {
   }
 
   /**
-   * Returns when the task is next due; never, if its schedule was replaced or deleted. Times that
-   * passed while no replica ran are made up for once.
+   * Fires a schedule, and returns when it is next due, unless it was replaced or deleted. Times
+   * that passed while no replica ran give one firing in all.
    */
   Optional<Instant> fire(UUID task, Instant dueAt) {
     return jdbc.sql(

@@ -25,7 +25,7 @@ record Message(
     String answer,
     String link,
     Map<String, String> labels) {
-  /** A block holds 3,000 characters, and escaping can make five of one. */
+  /** A Slack block holds 3,000 characters, and escaping can turn one character into five. */
   private static final int SLACK_CHARACTERS = 590;
 
   String body(Channel.Format format) {

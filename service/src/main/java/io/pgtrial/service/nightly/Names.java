@@ -2,7 +2,7 @@ package io.pgtrial.service.nightly;
 
 import io.pgtrial.service.problems.Refusal;
 
-/** The names of schedules and channels, which stand in URLs. */
+/** Checks the names of schedules and channels, which appear in URLs. */
 final class Names {
   private Names() {}
 

@@ -57,7 +57,10 @@ class NightlyRoutes {
     schedules.delete(name, caller);
   }
 
-  /** The parser's own message could quote the URL or the secret. */
+  /**
+   * Stores a channel. The JSON parser's own message is withheld, since it could quote the URL or
+   * the secret.
+   */
   @PutMapping("/channels/{name}")
   Channel putChannel(@PathVariable String name, InputStream body) throws IOException {
     byte[] json = Bodies.bytes(body);

@@ -61,9 +61,7 @@ class Outbox {
     }
   }
 
-  /**
-   * Makes one attempt, and returns when to make the next. It goes to where the channel now points.
-   */
+  /** Makes one attempt at the channel's current URL, and returns when to make the next. */
   public Optional<Instant> deliver(UUID id) {
     return jdbc.sql(
             """

@@ -108,7 +108,7 @@ class Schedules {
             .list());
   }
 
-  /** Its runs stay. */
+  /** Deletes a schedule. Its runs stay. */
   void delete(String name, Caller caller) {
     requireOwner(get(name), caller);
     jdbc.sql("DELETE FROM control.schedules WHERE name = ?").param(name).update();

@@ -26,7 +26,9 @@ class TaskRunner implements DisposableBean {
   private static final Duration HEARTBEAT = Duration.ofSeconds(20);
   private static final Duration RETRY = Duration.ofSeconds(30);
 
-  /** A channel that does not answer holds one for its timeout. */
+  /**
+   * There are several threads, since a channel that does not answer holds one until its timeout.
+   */
   private static final int THREADS = 8;
 
   /** Does the work for one instance, and says when it is due again, if ever. */
@@ -58,7 +60,7 @@ class TaskRunner implements DisposableBean {
             .build();
   }
 
-  /** By now the warehouse has been migrated. */
+  /** Starts polling for tasks, once the warehouse has been migrated. */
   @EventListener(ApplicationReadyEvent.class)
   void start() {
     scheduler.start();

@@ -35,7 +35,10 @@ final class Webhooks {
           .proxy(new Proxies(System.getenv()))
           .build();
 
-  /** Returns why it failed, in words that hold nothing of the URL or the reply. */
+  /**
+   * Posts a message, and returns why that failed, if it did. The reason quotes neither the URL nor
+   * the reply.
+   */
   Optional<String> send(Channel.Request channel, UUID id, Message message) {
     String body = message.body(requireNonNull(channel.format()));
     String timestamp = String.valueOf(Instant.now().getEpochSecond());

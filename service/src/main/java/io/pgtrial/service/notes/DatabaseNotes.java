@@ -77,7 +77,7 @@ final class DatabaseNotes {
             database.role() == null ? "" : ", as " + database.role());
   }
 
-  /** Names the workloads, and the variants too unless it holds for all of them. */
+  /** Names the group's workloads, and its variants too unless it has all of them. */
   private static String subject(List<Trial> group, List<Trial> all) {
     Set<String> workloads = group.stream().map(Trial::workload).collect(toCollection(TreeSet::new));
     boolean everywhere =

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what hardware was emulated, and how closely. */
 public final class EmulationNotes {
-  /** A disk that reached less of a limit is noted as slower than asked. */
+  /** A disk that reached less than this share of a limit is noted as slower than asked. */
   private static final double LEAST_SHARE_OF_LIMIT = 0.9;
 
   private static final double MOST_SHARE_OF_LATENCY = 1.25;

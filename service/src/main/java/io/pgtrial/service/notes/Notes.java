@@ -62,7 +62,7 @@ public final class Notes {
               Evidence.DISK_LATE,
               "had a slower disk than was asked for, since the emulator could not keep up; see evidence.disk.late_ms"));
 
-  /** The flags that say nothing about a variant. */
+  /** These flags describe the host, so their notes name the host and not the variants. */
   private static final Set<String> OF_THE_HOST =
       Set.of(Evidence.HOST_BUSY, Evidence.CPU_THROTTLED, Evidence.COPY_ON_WRITE);
 
@@ -132,7 +132,10 @@ public final class Notes {
     return notes;
   }
 
-  /** A variant that returns other rows did other work, however fast it was. */
+  /**
+   * Notes each variant that returned another number of rows, since it did other work however fast
+   * it was.
+   */
   public static List<String> onRows(List<Comparison> comparisons) {
     List<String> notes = new ArrayList<>();
     for (Comparison row : comparisons) {

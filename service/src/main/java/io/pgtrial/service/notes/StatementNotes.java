@@ -65,7 +65,9 @@ public final class StatementNotes {
     return notes;
   }
 
-  /** The figures are those of one real trial, the one with the median stall. */
+  /**
+   * Describes the SQL's effect with the figures of one real trial, the one with the median stall.
+   */
   private static String onDuring(List<Trial> trials) {
     Trial median =
         trials.stream()

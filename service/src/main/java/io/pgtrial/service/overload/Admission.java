@@ -21,9 +21,9 @@ import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
 /**
- * Bounds the bodies that are being worked on, and so the heap and the queue for the warehouse. Past
- * that, a request is turned away before it is read. Agents have an allowance of their own, and
- * their heartbeats always get in, so that overload costs no lease.
+ * Admission control: it limits the request bodies in progress, and so the heap and the queue for
+ * the warehouse. Past the limit, a request is refused before it is read. Agents have an allowance
+ * of their own, and heartbeats are always admitted, so that overload costs no lease.
  */
 @Component
 class Admission extends OncePerRequestFilter {

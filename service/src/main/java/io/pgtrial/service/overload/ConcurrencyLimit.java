@@ -9,10 +9,16 @@ import java.util.function.Supplier;
  * permit inside a transaction, since that would hold a connection.
  */
 public final class ConcurrencyLimit {
-  /** Reading a document takes milliseconds as a rule, but a short one can expand to every limit. */
+  /**
+   * Documents are parsed one at a time. That usually takes milliseconds, but a short one can expand
+   * to every limit.
+   */
   public static final ConcurrencyLimit DOCUMENTS = new ConcurrencyLimit(1);
 
-  /** Counted in trials: room for the largest run, and for small ones beside it. */
+  /**
+   * Reports are weighed by their trials. There is room for the largest run, and for small ones
+   * beside it.
+   */
   public static final ConcurrencyLimit REPORTS =
       new ConcurrencyLimit(Plan.MAX_TRIALS + Plan.MAX_TRIALS / 10);
 

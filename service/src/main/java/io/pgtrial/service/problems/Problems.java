@@ -38,7 +38,9 @@ class Problems {
 
   private volatile boolean stopping;
 
-  /** A request that outlasts the connection pool is no news. */
+  /**
+   * During shutdown, a request that outlasts the connection pool is expected, and is not logged.
+   */
   @EventListener(ContextClosedEvent.class)
   void serviceIsStopping() {
     stopping = true;
@@ -142,7 +144,7 @@ class Problems {
     }
     ResponseEntity.BodyBuilder response = ResponseEntity.status(status).headers(headers);
     if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
-      // At random, so that those turned away together do not come back together.
+      // The delay is random, so that clients that were refused together do not come back together.
       response.header(
           HttpHeaders.RETRY_AFTER, String.valueOf(ThreadLocalRandom.current().nextInt(1, 4)));
     }

@@ -12,7 +12,10 @@ public final class Refusal extends RuntimeException {
     this(status, Problem.BLANK, detail);
   }
 
-  /** With one of the types in {@link Problem}, for a client that must tell it from others. */
+  /**
+   * Creates a refusal with one of the types in {@link Problem}, for a client that must tell it from
+   * others.
+   */
   public Refusal(HttpStatus status, String type, String detail) {
     super(detail);
     this.type = type;

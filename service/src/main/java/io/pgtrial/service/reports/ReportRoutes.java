@@ -65,7 +65,8 @@ class ReportRoutes {
       HttpServletResponse response)
       throws IOException {
     ReportFormat chosen = Parameters.word("format", ReportFormat.class, format);
-    // The report goes through a file, so that a slow reader holds neither its trials nor the turn.
+    // The report goes through a file, so that a slow reader holds neither its trials in the heap
+    // nor the permit.
     try (FileChannel file =
         FileChannel.open(
             Files.createTempFile("pgtrial-report", null), READ, WRITE, DELETE_ON_CLOSE)) {

@@ -44,13 +44,19 @@ public class Reports {
     this.capacities = capacities;
   }
 
-  /** Its trials lack their scripts and I/O rows, which only the JSON report has. */
+  /**
+   * Returns a report whose trials lack their scripts and I/O rows, which only the JSON format
+   * needs.
+   */
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
   public Report of(UUID id) {
     return of(id, all -> all);
   }
 
-  /** To be written out once: its trials are fetched as that goes on. */
+  /**
+   * Returns the full report. It can be written out only once, since its trials are fetched as it is
+   * written.
+   */
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
   public Report inDetail(UUID id) {
     return of(id, trials::inDetail);

@@ -11,7 +11,7 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
-/** Serves {@code ?wait=} by asking again, which works across replicas too. */
+/** Serves {@code ?wait=} by polling the warehouse, which works across replicas too. */
 @Component
 public class LongPolls {
   private static final Duration INTERVAL = Duration.ofMillis(250);
@@ -19,7 +19,7 @@ public class LongPolls {
 
   private final CountDownLatch stopping = new CountDownLatch(1);
 
-  /** A graceful shutdown waits for the requests in hand, so every wait ends now. */
+  /** Ends every wait at once, since a graceful shutdown waits for the requests in progress. */
   @EventListener(ContextClosedEvent.class)
   void serviceIsStopping() {
     stopping.countDown();
@@ -47,7 +47,7 @@ public class LongPolls {
     }
   }
 
-  /** Returns false, and at once, if the service is stopping. */
+  /** Pauses, but returns false at once if the service is stopping. */
   public boolean pause(Duration duration) throws InterruptedException {
     return !stopping.await(duration.toNanos(), TimeUnit.NANOSECONDS);
   }

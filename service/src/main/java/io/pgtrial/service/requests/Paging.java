@@ -28,7 +28,7 @@ public record Paging(@Nullable Long after, int limit) {
         cursor == null ? null : Long.valueOf(cursor), requireNonNullElse(limit, DEFAULT_LIMIT));
   }
 
-  /** One more than fits, which shows whether another page follows. */
+  /** Returns one more than the limit, since an extra row shows that another page follows. */
   public int rowsToFetch() {
     return limit + 1;
   }

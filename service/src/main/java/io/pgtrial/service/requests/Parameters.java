@@ -28,7 +28,7 @@ public final class Parameters {
                         .formatted(name, List.of(type.getEnumConstants()), text)));
   }
 
-  /** A date, an instant, or an age. */
+  /** Reads a time that is given as a date, an instant or an age. */
   public static Instant time(String name, String text) {
     try {
       return Durations.parse(text)
@@ -42,8 +42,8 @@ public final class Parameters {
   }
 
   /**
-   * Each {@code label=key:value}. As a request parameter, Spring would split a lone one at its
-   * commas.
+   * Reads each {@code label=key:value} from the raw request, since Spring would split a lone value
+   * at its commas.
    */
   public static Map<String, String> labels(HttpServletRequest request) {
     return labels(List.of(requireNonNullElse(request.getParameterValues("label"), new String[0])));

@@ -14,7 +14,10 @@ import org.springframework.util.ReflectionUtils;
 final class RequiredFields {
   private record Part(String name, Method accessor, boolean nullable) {}
 
-  /** Reflection is slow, and a batch has thousands of samples. A primitive cannot be missing. */
+  /**
+   * Each record's components are cached, since reflection is slow and a batch has thousands of
+   * samples. Primitives need no check.
+   */
   private static final ClassValue<List<Part>> PARTS =
       new ClassValue<>() {
         @Override

@@ -24,7 +24,7 @@ public class Results {
     this.jdbc = jdbc;
   }
 
-  /** Returns what it stored. */
+  /** Stores each set's totals, and returns them. */
   public List<Result> store(UUID run, List<TrialSet> sets) {
     List<Result> stored = new ArrayList<>();
     for (TrialSet set : sets) {

@@ -33,7 +33,7 @@ final class SampleCopy {
 
   private SampleCopy() {}
 
-  /** The map has the id of each trial by its number. */
+  /** Writes the samples. The map gives each trial's id by its number. */
   static long write(Connection connection, List<Sample> samples, Map<Integer, Long> trials)
       throws SQLException {
     ByteBuffer rows =

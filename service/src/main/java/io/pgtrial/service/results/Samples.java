@@ -6,7 +6,7 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Reads samples. */
+/** Reads trials' samples from the warehouse. */
 @Repository
 public class Samples {
   private final JdbcClient jdbc;

@@ -8,7 +8,7 @@ import io.pgtrial.api.run.Wait;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Makes a run's trials share the parts that they repeat, which are most of their size. */
+/** Interns the parts that a run's trials repeat, which are most of their size in the heap. */
 final class TrialCompactor {
   private final Map<String, String> texts = new HashMap<>();
   private final Map<Map<String, String>, Map<String, String>> maps = new HashMap<>();

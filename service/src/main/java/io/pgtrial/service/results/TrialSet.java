@@ -64,7 +64,7 @@ public record TrialSet(
     return results.stream().map(each -> of(groups, each.variantKey(), each.metric())).toList();
   }
 
-  /** Whatever set the trials make up, in the order of their first. */
+  /** Groups trials into sets, in the order of each set's first trial. */
   public static List<TrialSet> among(List<Trial> trials, Function<Trial, Metric> metric) {
     Map<VariantKey, List<Trial>> groups = group(trials);
     return groups.entrySet().stream()
@@ -72,7 +72,7 @@ public record TrialSet(
         .toList();
   }
 
-  /** NaN if the trial did not measure it. */
+  /** Returns a trial's metric, or NaN if the trial did not measure it. */
   public static double value(Trial trial, Metric metric) {
     return trial.metrics().get(metric).orElse(Double.NaN);
   }
@@ -122,7 +122,7 @@ public record TrialSet(
         : notRepeated.stream().filter(trial -> !wasSpoiledByHost(trial)).toList();
   }
 
-  /** Whether any valid trial took turns with the other variants. */
+  /** Whether any valid trial was interleaved with the other variants. */
   public boolean hasSlicedTrial() {
     return valid().stream().anyMatch(trial -> trial.evidence().slicing() != null);
   }
@@ -137,7 +137,10 @@ public record TrialSet(
         .orElse(null);
   }
 
-  /** A run that was resumed on a host with more or less room can have both kinds. */
+  /**
+   * Whether the set has both interleaved and whole trials, as it can if the run was resumed with
+   * more or less memory free.
+   */
   public boolean mixesSlicedAndWhole() {
     return hasSlicedTrial()
         && valid().stream().anyMatch(trial -> trial.evidence().slicing() == null);
@@ -147,7 +150,10 @@ public record TrialSet(
     return StatUtils.geometricMean(valid.stream().mapToDouble(this::value).toArray());
   }
 
-  /** The rounds that give so many observations, if as many are lost as were on the way to these. */
+  /**
+   * Estimates the rounds that would give the needed observations, if trials go on being lost at the
+   * rate so far.
+   */
   public int roundsToGet(int needed, int observed) {
     return Math.ceilDiv(
         needed * trials.stream().mapToInt(Trial::round).max().orElse(observed), observed);

@@ -165,7 +165,10 @@ public class TrialWriter {
         .update();
   }
 
-  /** A histogram that could not be merged would keep its run from ever ending. */
+  /**
+   * Checks a histogram before it is stored, since one that could not be merged would keep its run
+   * from ever ending.
+   */
   private static String readable(String histogram) {
     try {
       return Latencies.encode(Latencies.decode(histogram));

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Reads trials. */
+/** Reads trials from the warehouse. */
 @Repository
 public class Trials {
   private static final String SELECT =
@@ -37,7 +37,10 @@ public class Trials {
   /** How many rows are held as text at a time. */
   public static final int CHUNK = 1000;
 
-  /** A trial of several hundred queries has as many plans. */
+  /**
+   * Trials in detail are fetched in smaller chunks, since a trial of several hundred queries has as
+   * many plans.
+   */
   private static final int DETAILED_CHUNK = 50;
 
   private final JdbcClient jdbc;
@@ -46,14 +49,12 @@ public class Trials {
     this.jdbc = jdbc;
   }
 
-  /**
-   * The ended ones in the order run, without their scripts and I/O rows, which no verdict needs.
-   */
+  /** Returns a run's ended trials in the order run, without their scripts and I/O rows. */
   public List<Trial> of(UUID run) {
     return inBrief(run, null);
   }
 
-  /** As {@link #of}. */
+  /** As {@link #of}, for one assignment of the run. */
   public List<Trial> ofAssignment(UUID run, UUID assignment) {
     return inBrief(run, assignment);
   }
@@ -80,8 +81,8 @@ public class Trials {
   }
 
   /**
-   * The next trials in the order of ending, in which no trial can later appear before one that is
-   * already there.
+   * Returns the next trials in the order of ending. No trial can later appear before one that has
+   * been returned.
    */
   public List<Paging.Positioned<Trial>> endedAfter(UUID run, long position, int most) {
     return select(DETAIL, ENDED + "run_id = :run", BY_END, position, most)
@@ -95,7 +96,10 @@ public class Trials {
         endedAfter(run, requireNonNullElse(paging.after(), 0L), paging.rowsToFetch()));
   }
 
-  /** All that the trial's role could read; none for a trial that did not get to them. */
+  /**
+   * Returns every setting that the trial's role could read, or none if the trial ended before
+   * reading them.
+   */
   public Map<String, String> settings(Trial trial) {
     return jdbc.sql(
             "SELECT settings FROM warehouse.trials JOIN warehouse.setting_sets ON sha256 = setting_set WHERE trial_id = ?")

@@ -16,7 +16,10 @@ class WebConfiguration implements WebMvcConfigurer {
     return Json.MAPPER;
   }
 
-  /** Each route has one representation. Refusing it after the work is done would help nobody. */
+  /**
+   * The Accept header is ignored. Each route has one representation, and refusing it after the work
+   * is done would help nobody.
+   */
   @Override
   public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
     negotiation.ignoreAcceptHeader(true).defaultContentType(MediaType.ALL);

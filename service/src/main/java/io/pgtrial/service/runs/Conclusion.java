@@ -39,7 +39,10 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
     return new Conclusion(RunStatus.COMPLETED, Outcome.PASSED, null);
   }
 
-  /** In the order of the exit codes: an error, then a failed gate, then an inconclusive one. */
+  /**
+   * Applies the gates, in the order of the exit codes: an error, then a failed gate, then an
+   * inconclusive one.
+   */
   Conclusion judgedBy(List<GateResult> gates, OnInconclusive onInconclusive) {
     if (outcome != Outcome.PASSED) {
       return this;
@@ -53,7 +56,7 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
     if (outcomes.contains(Outcome.FAILED)) {
       return new Conclusion(status, Outcome.FAILED, null);
     }
-    // The plan's on_inconclusive forgives noise, and not lost trials.
+    // The plan's on_inconclusive applies to noise, but not to lost trials.
     return outcomes.contains(Outcome.INCONCLUSIVE)
             && (onInconclusive == OnInconclusive.FAIL
                 || gates.stream().anyMatch(GateResult::lostAny))

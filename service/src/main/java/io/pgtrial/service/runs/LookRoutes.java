@@ -11,7 +11,10 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The part of the agents' protocol that needs a run's statistics. */
+/**
+ * Serves agents' requests for an interim analysis, the one part of their protocol that needs a
+ * run's statistics.
+ */
 @RestController
 @RequestMapping(Routes.PREFIX)
 class LookRoutes {

@@ -44,7 +44,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class RunCloser implements DisposableBean {
   private static final Logger log = LoggerFactory.getLogger(RunCloser.class);
 
-  /** With pauses of 2, 4, 8 and 16 seconds between them. */
+  /** A settlement is tried this many times, with pauses of 2, 4, 8 and 16 seconds. */
   private static final int MAX_TRIES = 5;
 
   /** A run of this many trials settles in about a second. */
@@ -88,8 +88,8 @@ class RunCloser implements DisposableBean {
   }
 
   /**
-   * A queued run has ended when this returns, as a rule; a running one ends once its agent has
-   * stopped.
+   * Cancels a run. A queued run has usually ended when this returns, and a running one ends once
+   * its agent has stopped.
    */
   void cancel(UUID run) throws InterruptedException {
     stopper.stop(run, StopCause.CANCELLED);
@@ -124,7 +124,10 @@ class RunCloser implements DisposableBean {
     largeRuns.shutdownNow();
   }
 
-  /** A large run's trials fill the heap as its report does, so the two take turns. */
+  /**
+   * Starts a settlement. A large one needs a permit for reports, since its trials fill the heap as
+   * a report's do.
+   */
   private Future<?> start(Due run) {
     boolean large = run.trials() > MOST_TRIALS_OF_A_SMALL_RUN;
     return (large ? largeRuns : smallRuns)
@@ -140,8 +143,8 @@ class RunCloser implements DisposableBean {
   }
 
   /**
-   * The try is counted beforehand, in case it takes the service down. Nothing is counted if another
-   * replica has the run.
+   * Counts a try before making it, in case it takes the service down. The result is empty if
+   * another replica has the run.
    */
   private Optional<Integer> countTry(UUID run) {
     return jdbc.sql(

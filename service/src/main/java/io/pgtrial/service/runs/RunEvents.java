@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** A run as server-sent events. It asks the warehouse each time, so any replica can serve it. */
+/** Streams a run as server-sent events. It polls the warehouse, so any replica can serve it. */
 final class RunEvents {
   private static final Duration INTERVAL = Duration.ofMillis(500);
 
-  /** Proxies close a connection that is silent for long. */
+  /** The stream sends something at least this often, since proxies close a silent connection. */
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
 
   private final Runs runs;
@@ -59,7 +59,7 @@ final class RunEvents {
       // The run is read first: once it has ended, no trial can be missed.
       Run run = runs.get(id);
       while (sendTrials() && run.status().ended()) {
-        // A large run takes several turns.
+        // A large run's trials are sent in several batches.
       }
       if (run.status().ended()) {
         send("end", run);
@@ -74,7 +74,7 @@ final class RunEvents {
     } while (polls.pause(INTERVAL));
   }
 
-  /** Returns whether there may be more. */
+  /** Sends the next trials, and returns whether there may be more. */
   private boolean sendTrials() throws IOException {
     List<Paging.Positioned<Trial>> ended = trials.endedAfter(id, sentUpTo, Trials.CHUNK);
     for (Paging.Positioned<Trial> next : ended) {

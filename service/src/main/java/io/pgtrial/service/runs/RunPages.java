@@ -36,7 +36,7 @@ import org.springframework.web.bind.annotation.RestController;
 public class RunPages {
   private static final int PAGE_SIZE = 50;
 
-  /** The filter's fields are as they were typed. */
+  /** The page's model. The filter's fields are kept as they were typed. */
   public record Listing(
       Page<Run> runs, Set<UUID> gated, String label, String status, String since) {
     public boolean isFiltered() {
@@ -92,7 +92,10 @@ public class RunPages {
     return Html.page("newRun", "New run", new Draft(plan, List.of()));
   }
 
-  /** Each form has a key of its own, so a double click starts one run. */
+  /**
+   * Submits the editor's plan. Each form has an idempotency key of its own, so a double click
+   * starts one run.
+   */
   @PostMapping("/runs")
   ResponseEntity<String> submit(
       @AuthenticationPrincipal Caller caller,

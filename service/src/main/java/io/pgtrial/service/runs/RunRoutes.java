@@ -123,14 +123,14 @@ class RunRoutes {
       throws InterruptedException {
     UUID known = runs.get(id).id();
     response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
-    // Otherwise nginx holds the events back until its buffer is full.
+    // Without this header, nginx holds the events back until its buffer is full.
     response.setHeader("X-Accel-Buffering", "no");
     try {
       new RunEvents(runs, trials, samples, known, lastEventId, response.getOutputStream())
           .streamUntilTheEnd(polls);
     } catch (IOException | DataAccessException _) {
-      // The caller left, or the warehouse did. A stream without its end event is to be opened
-      // again.
+      // The caller has left or the warehouse is down. A client reopens a stream that stops without
+      // its end event.
     }
   }
 }

@@ -80,7 +80,7 @@ public class Runs {
     this.history = history;
   }
 
-  /** Parsing comes before the transaction, so that it holds no connection. */
+  /** Submits a plan. Parsing comes before the transaction, so that it holds no connection. */
   public Run submit(String planText, @Nullable String idempotencyKey, Caller caller) {
     Plan plan = check(planText);
     return transaction.execute(_ -> enqueue(plan, planText, idempotencyKey, caller.name()));
@@ -204,7 +204,7 @@ public class Runs {
     return get(id);
   }
 
-  /** The text as it was submitted. */
+  /** Returns a run's plan as it was submitted. */
   public String planText(UUID id) {
     return jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ? AND plan IS NOT NULL")
         .param(id)
@@ -230,7 +230,7 @@ public class Runs {
         .single();
   }
 
-  /** What was noted when it was submitted. */
+  /** Returns the notes that were made when the run was submitted. */
   public List<String> notes(UUID id) {
     return jdbc.sql("SELECT unnest(notes) FROM control.runs WHERE run_id = ?")
         .param(id)

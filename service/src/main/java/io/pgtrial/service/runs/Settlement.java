@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /**
- * Works out what a run's trials show: at each look, whether it may stop; at its end, everything.
+ * Analyses a run's trials: at each interim analysis to say what may stop, and at the end to store
+ * its verdicts.
  */
 @Service
 class Settlement {
@@ -62,8 +63,8 @@ class Settlement {
   }
 
   /**
-   * Each scenario on each host stops by itself. Only the rounds that the plan fixed in advance can
-   * be looked at.
+   * Makes an interim analysis, in which each scenario on each host may stop by itself. It is
+   * allowed only after the rounds that the plan fixed in advance.
    */
   Look look(UUID run, UUID assignment, int round) {
     Plan plan = runs.plan(run);

@@ -28,7 +28,7 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
   /** The shade is a CSS class. Only a verdict gives one, so that noise stays uncoloured. */
   public record Cell(String speedup, String detail, String shade) {}
 
-  /** Nothing unless at least two settings vary. */
+  /** Makes the heat map, if at least two settings vary. */
   static Optional<HeatMap> of(Section section, List<Variant> variants) {
     List<Variant> compared =
         variants.stream().filter(variant -> comparison(section, variant).isPresent()).toList();
@@ -47,7 +47,8 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
     if (varying.size() < 2) {
       return Optional.empty();
     }
-    // The setting that most variants give, since a matrix leaves out those that cannot matter.
+    // The columns are the setting that most variants give, since a matrix leaves out settings that
+    // cannot matter.
     String across =
         Collections.max(
             varying.reversed(),

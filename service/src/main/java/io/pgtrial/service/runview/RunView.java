@@ -41,7 +41,7 @@ public record RunView(
     return LatencySweeps.of(report, keys);
   }
 
-  /** One for each workload whose clients were swept. */
+  /** Draws a chart for each workload whose clients were swept. */
   public List<LineChart> throughputByClients() {
     Map<ScenarioKey, Map<String, List<Trial>>> sweeps =
         report.trials().stream()

@@ -1,6 +1,5 @@
 package io.pgtrial.service.runview;
 
-
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.run.Report;
@@ -20,7 +19,7 @@ import org.springframework.stereotype.Service;
 /** Gathers what a run's page and its HTML report show. */
 @Service
 public class RunViews {
-  /** Past this many, a page has the verdicts of the remaining scenarios but not their detail. */
+  /** A page shows the detail of only this many scenarios, and just the verdicts of the rest. */
   private static final int MOST_DETAILED = 40;
 
   private final Runs runs;

@@ -39,7 +39,10 @@ public record ScenarioView(
     List<Curves> curves) {
   private static final int NAMED_WAITS = 6;
 
-  /** With two pairs an interval can span decades, and would squeeze every other into a dot. */
+  /**
+   * An interval is drawn to at most this factor from its estimate. With two pairs one can span
+   * decades, which would squeeze the others into dots.
+   */
   private static final double WIDEST_SHOWN = 4;
 
   private static final List<Metric> PERCENTILES =
@@ -214,7 +217,10 @@ public record ScenarioView(
     return rows.stream().skip(1).anyMatch(row -> !row.get(1).equals("-")) ? rows : List.of();
   }
 
-  /** Only for a timed workload: a few single queries have no percentiles to speak of. */
+  /**
+   * Draws latency by percentile, for a timed workload only. A few single queries have no meaningful
+   * percentiles.
+   */
   public Optional<LineChart> percentiles() {
     List<LineChart.Line> lines =
         section.results().stream()

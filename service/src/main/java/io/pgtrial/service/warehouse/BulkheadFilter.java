@@ -34,7 +34,8 @@ class BulkheadFilter extends OncePerRequestFilter {
   }
 
   /**
-   * A probe that failed because users were busy would take the replica away from its agents too.
+   * Health probes use the leases' pool, since a probe that failed because users were busy would
+   * take the replica away from its agents too.
    */
   private static Bulkhead bulkheadOf(HttpServletRequest request) {
     if (Routes.isAHeartbeat(request) || Routes.pathOf(request).startsWith("/actuator/health")) {

@@ -128,7 +128,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     }
   }
 
-  /** On the same port, where the pool and any reader find it again. */
+  /** Restarts the warehouse on the same port, where the pools and any reader find it again. */
   private synchronized void restart() {
     if (closed) {
       return;

@@ -56,7 +56,9 @@ public class SampleMonths implements InitializingBean {
     }
   }
 
-  /** Whole months only. Trials keep their metrics and histograms. */
+  /**
+   * Drops the samples of the whole months before a time. Trials keep their metrics and histograms.
+   */
   public void dropBefore(Instant time) {
     jdbc.sql("SELECT warehouse.drop_samples_before(?)")
         .param(time.atOffset(ZoneOffset.UTC))
