@@ -71,7 +71,7 @@ public final class AgentMain {
       for (Path folder : List.of(data, state, state.resolve("spool"), state.resolve("journal"))) {
         Secrets.deleteDrafts(folder);
       }
-      // Before all else: someone's server may be down, and the service may be too.
+      // Existing servers are restored first, since one may be down, and the service may be too.
       PutBack.all(resources.journal(), config.targets());
       removeLeftoverDisks(config, data);
       Registration registration =
@@ -84,7 +84,10 @@ public final class AgentMain {
     }
   }
 
-  /** A wrong {@code disk_command} must not keep the agent from the plans that need no disk. */
+  /**
+   * Removes disks that a killed agent left. A failure is only logged, so that a wrong {@code
+   * disk_command} does not block plans that need no disk.
+   */
   private static void removeLeftoverDisks(AgentConfig config, Path data) {
     try (Disks disks = new Disks(config.emulation(), data)) {
       disks.removeLeftovers();

@@ -40,7 +40,7 @@ public final class DoctorMain {
             .overriddenBy(null, Map.of(), orders.additions());
     Path data =
         config.dataDirectory() == null ? home : Folders.create(config.dataDirectory()).toRealPath();
-    // A folder of its own, since an agent may be at work beside it.
+    // The check uses a folder of its own, since an agent may be at work beside it.
     Path scratch = Folders.create(data.resolve("doctor-" + ProcessHandle.current().pid()));
     try {
       Resources resources =
@@ -51,7 +51,8 @@ public final class DoctorMain {
               scratch,
               scratch);
       List<Finding> findings = new ArrayList<>();
-      // Not in the scratch folder, so that the next doctor finds what a killed one left.
+      // Disks go outside the scratch folder, so that the next check finds any that a killed one
+      // left.
       try (Emulation emulation = new Emulation(config.emulation(), data)) {
         findings.addAll(emulation.findings());
       }

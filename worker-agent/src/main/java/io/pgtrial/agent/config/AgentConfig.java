@@ -121,7 +121,7 @@ public record AgentConfig(
     return config;
   }
 
-  /** With what the command line gives. */
+  /** Returns this config with the command line's values applied. */
   public AgentConfig overriddenBy(
       @Nullable String otherHost, Map<String, String> moreLabels, ConfigAdditions additions) {
     Map<String, String> allLabels = new TreeMap<>(labels);

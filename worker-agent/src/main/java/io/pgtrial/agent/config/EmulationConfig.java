@@ -35,7 +35,10 @@ public record EmulationConfig(
         file.get("cgroup").text().map(Path::of).orElse(null));
   }
 
-  /** The disk with the figures of the one that it is like, or nothing if that name is unknown. */
+  /**
+   * Fills a disk's figures from the disk that it is like. The result is empty if that name is
+   * unknown.
+   */
   public Optional<Disk> resolve(Disk disk) {
     return resolve(disk, disks);
   }
@@ -46,7 +49,10 @@ public record EmulationConfig(
         : Optional.ofNullable(known.get(disk.like())).map(disk::over);
   }
 
-  /** A built-in name keeps its figures, so that it means the same in every host's results. */
+  /**
+   * Adds the config's disks. A built-in name cannot be redefined, so that it means the same in
+   * every host's results.
+   */
   private static Map<String, Disk> add(Field mapping, Map<String, Disk> known) {
     Map<String, Disk> all = new LinkedHashMap<>(known);
     mapping

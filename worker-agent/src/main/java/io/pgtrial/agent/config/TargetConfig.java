@@ -74,7 +74,7 @@ public record TargetConfig(
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
   /**
-   * How to restart the server with other settings. The commands are the shell's.
+   * How to restart the server with other settings. The commands are run by the shell.
    *
    * @param includeFile one that the server's configuration includes, and the agent may write
    * @param timeout for a command to end, and for the server to come up or go down after it
@@ -112,7 +112,7 @@ public record TargetConfig(
         : Optional.of(new TargetConfig(name, url.get(), control, allowed, databases));
   }
 
-  /** A URL with the user and the password that stand beside it. */
+  /** Reads a URL, together with the user and the password keys beside it. */
   private static Optional<DatabaseUrl> login(Field text, Field keys, Path folder) {
     try {
       DatabaseUrl url = DatabaseUrl.parse(text.required().text().orElse(""));

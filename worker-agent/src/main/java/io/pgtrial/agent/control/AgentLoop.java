@@ -29,7 +29,7 @@ public final class AgentLoop {
   private final Thread thread = Thread.currentThread();
   private final CountDownLatch ended = new CountDownLatch(1);
 
-  /** A loop for the calling thread to run. */
+  /** Creates a loop that the calling thread must run. */
   public AgentLoop(Registration registration, Spool spool, Resources resources) {
     this.registration = registration;
     this.spool = spool;
@@ -41,7 +41,7 @@ public final class AgentLoop {
     try {
       log.info("waiting for work");
       for (boolean worked = false; ; ) {
-        // Asking for work gives up the last lease, so its results go first.
+        // Asking for work gives up the last lease, so that lease's results are sent first.
         Registration.PATIENCE.untilAnswered(() -> spool.send(service));
         List<PutBack.Unfinished> unfinished =
             PutBack.all(resources.journal(), resources.config().targets());

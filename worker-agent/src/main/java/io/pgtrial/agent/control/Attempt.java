@@ -34,12 +34,12 @@ final class Attempt {
   private final Duration lease;
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
 
-  /** Virtual, so that an interrupt also ends a read from a socket. */
+  /** The thread is virtual, so that an interrupt also ends a read from a socket. */
   private final Thread worker;
 
   private final AtomicBoolean stopping = new AtomicBoolean();
 
-  /** When the last heartbeat that was answered set out. The lease lasts at least from then. */
+  /** When the last answered heartbeat was sent. The lease is counted from this time. */
   private long renewedNanos = System.nanoTime();
 
   private Instant notBefore = Instant.MIN;
@@ -110,7 +110,10 @@ final class Attempt {
     }
   }
 
-  /** An overloaded service says how long to stay away. Meanwhile the batches wait in the spool. */
+  /**
+   * Sends the spooled batches. If an overloaded service asks for a pause, they wait in the spool
+   * meanwhile.
+   */
   private void send() {
     try {
       if (Instant.now().isAfter(notBefore) && !spool.send(service)) {

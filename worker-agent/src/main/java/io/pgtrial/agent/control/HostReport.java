@@ -58,7 +58,10 @@ public final class HostReport {
     return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
   }
 
-  /** Starts each installation that is new to it, so call it only between assignments. */
+  /**
+   * Describes the host. This starts each installation that it has not seen before, so call it only
+   * between assignments.
+   */
   public Host current(List<Finding> moreFindings, @Nullable String halted) throws IOException {
     List<Host.Postgres> postgres =
         resources.installations().atHand().stream()

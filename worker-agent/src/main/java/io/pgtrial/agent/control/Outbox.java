@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers an attempt's progress and results in memory, so that a trial never waits for I/O. */
 final class Outbox implements Listener {
   /**
-   * With the next, keeps a batch under the limits of the service and of a usual proxy, however fast
+   * These two limits keep a batch within what the service and a usual proxy accept, however fast
    * trials end.
    */
   private static final int MAX_TRIALS_IN_A_BATCH = 50;
@@ -32,7 +32,7 @@ final class Outbox implements Listener {
   private final Spool spool;
   private final QuietPeriods quiet;
 
-  /** Held while a batch is written, which keeps the numbers in order. */
+  /** This lock is held while a batch is written, which keeps the batches' numbers in order. */
   private final Object sealing = new Object();
 
   private final Queue<Waiting> trials = new ArrayDeque<>();
@@ -102,8 +102,8 @@ final class Outbox implements Listener {
   }
 
   /**
-   * Samples, a round's end and the attempt's go in the last batch, after the trials that they
-   * follow.
+   * Takes what has gathered, as batches. Samples and the ends of rounds and of the attempt go in
+   * the last one, after the trials that they follow.
    */
   private synchronized List<Batch> take(@Nullable Ending ending) {
     List<Batch> taken = new ArrayList<>();

@@ -17,8 +17,8 @@ final class Periodic implements AutoCloseable {
   private final List<ScheduledExecutorService> executors = new ArrayList<>();
 
   /**
-   * An executor would drop a task that throws, without a word. This one logs the failure and goes
-   * on.
+   * Repeats a task. If it throws, this logs the failure and goes on, where an executor would
+   * silently drop the task.
    */
   void every(Duration interval, String name, Runnable task) {
     executors.add(
@@ -38,7 +38,7 @@ final class Periodic implements AutoCloseable {
             .scheduleWithFixedDelay(guarded, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  /** A task that is running may finish. */
+  /** Stops repeating. A task that is running may finish. */
   @Override
   public void close() {
     executors.forEach(ExecutorService::shutdown);

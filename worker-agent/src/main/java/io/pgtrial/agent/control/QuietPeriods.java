@@ -33,7 +33,9 @@ final class QuietPeriods {
     notifyAll();
   }
 
-  /** The task, made to wait for the end of the quiet period that it meets, and of no later one. */
+  /**
+   * Wraps a task so that it waits for the current quiet period to end, but not for any later one.
+   */
   Runnable outside(Runnable task) {
     return () -> {
       awaitEnd();

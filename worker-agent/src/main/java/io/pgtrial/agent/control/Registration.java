@@ -22,7 +22,10 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The agent's standing with its service: an identity, a token, and a description kept current. */
+/**
+ * The agent's enrolment with its service: its identity, its token, and a description that it keeps
+ * current.
+ */
 public final class Registration {
   private static final Logger log = LoggerFactory.getLogger(Registration.class);
 
@@ -76,7 +79,10 @@ public final class Registration {
     return new Registration(enrolment, service, report);
   }
 
-  /** Tells the service what an assignment may have changed, and what is still to be put back. */
+  /**
+   * Tells the service what an assignment may have changed, and which existing servers are still to
+   * be restored.
+   */
   void refresh(List<PutBack.Unfinished> unfinished, boolean worked)
       throws IOException, InterruptedException {
     // A halted agent asks for no work, so this is also its sign of life.

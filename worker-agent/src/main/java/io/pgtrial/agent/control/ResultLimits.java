@@ -28,7 +28,7 @@ final class ResultLimits {
           "histogram",
           Integer.MAX_VALUE);
 
-  /** Over all of a workload's scripts. */
+  /** The most statements whose figures are kept, over all of a workload's scripts. */
   private static final int MAX_STATEMENTS = 1000;
 
   private ResultLimits() {}

@@ -44,11 +44,15 @@ public final class Spool {
   private final Path folder;
 
   /**
-   * Those that the disk would not take. They are few: without the service, the lease soon runs out.
+   * The batches that could not be written to disk. They are few, since without the service the
+   * lease soon runs out.
    */
   private final Map<Entry, String> inMemory = new ConcurrentHashMap<>();
 
-  /** Held to add or to list, or a listing could miss one batch and yet show the next. */
+  /**
+   * This lock is held to add or to list batches. Otherwise a listing could miss one batch and yet
+   * show the next.
+   */
   private final Object listing = new Object();
 
   private boolean failing;

@@ -18,7 +18,7 @@ final class Substitutes {
   private Substitutes() {}
 
   /**
-   * The candidates, from the one that loses least to one that fails the run rather than hide a
+   * Lists substitutes, from the one that loses least to one that fails the run rather than hide a
    * loss.
    */
   static List<Batch> forBatch(String json, String refusal) {

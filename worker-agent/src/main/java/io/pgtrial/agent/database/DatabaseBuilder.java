@@ -12,8 +12,8 @@ import java.util.Optional;
 
 /**
  * Builds a dataset's database, in this order: the database and its roles, the dump, the plan's
- * extensions, the setup. Up to the extensions all is the config's, and may use the administrator;
- * the setup is the plan's, and may not.
+ * extensions, and the setup. The steps before the setup may use the administrator. The setup is a
+ * plan's SQL, and may not.
  */
 public final class DatabaseBuilder {
   /**
@@ -39,7 +39,8 @@ public final class DatabaseBuilder {
   }
 
   /**
-   * A dataset that starts from a data directory must be running at the site already.
+   * Builds the database. If the dataset starts from a data directory, its server must already be
+   * running.
    *
    * @param withRows false to rehearse a dump's restore without its rows
    */
@@ -60,7 +61,7 @@ public final class DatabaseBuilder {
     dataset.setup().forEach(item -> outline.read(new Shape(item)));
 
     if (heir.isPresent()) {
-      // The seal comes first, since it cuts every role off from the superuser.
+      // The lockdown comes first, since it cuts every role off from the superuser.
       Seal.apply(site, heir.get(), existing.allowedExtensions(), losses);
     } else {
       NewDatabase.create(
@@ -73,7 +74,7 @@ public final class DatabaseBuilder {
     StandIns standIns = StandIns.provide(site, outline.roles, losses);
     Optional<String> owner = outline.databaseOwner().filter(standIns.names()::contains);
     if (owner.isPresent()) {
-      // The source's owner had these through its database.
+      // In the source, the owner had these privileges by owning the database.
       site.workload().execute("GRANT ALL ON SCHEMA public TO " + Shape.identifier(owner.get()));
     }
     if (restore.isPresent()) {
@@ -120,8 +121,9 @@ public final class DatabaseBuilder {
   }
 
   /**
-   * On the agent's own cluster a dump may do what its source's superuser did. The first seal keeps
-   * it from calling out meanwhile, as the refresh of a materialized view could.
+   * Restores the dump. On the agent's own cluster it may do what its source's superuser did. A
+   * first lockdown keeps it from reaching the network meanwhile, as the refresh of a materialized
+   * view could.
    */
   private void restore(Restore restore) throws SQLException {
     if (!site.isOwnCluster()) {

@@ -37,7 +37,7 @@ public record Dump(Path path, boolean isArchive, boolean isGzipped) {
           "PK\u0003\u0004",
           "zip");
 
-  /** Throws an exception that says why, if the file cannot be a dump. */
+  /** Identifies a dump's format, or throws an exception that says why the file cannot be a dump. */
   public static Dump at(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       if (!Files.exists(path.resolve("toc.dat"))) {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * a time. Each character stands for one byte, so that every encoding passes unchanged.
  */
 final class DumpScript implements Closeable {
-  /** Gets the whole script, in order. */
+  /** Receives every part of the script, in order. */
   interface Visitor {
     /** A statement or a backslash command. */
     void item(String text) throws IOException;
@@ -92,8 +92,8 @@ final class DumpScript implements Closeable {
   }
 
   /**
-   * The window doubles while a statement outgrows it, so that no statement is scanned more than
-   * about twice.
+   * Reads more input. The buffer doubles while a statement outgrows it, so that no statement is
+   * scanned more than about twice.
    */
   private void readMore() throws IOException {
     int held = window.length() - position;

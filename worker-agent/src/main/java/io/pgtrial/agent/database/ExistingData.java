@@ -34,7 +34,10 @@ public record ExistingData(
     Map<String, DatasetConfig> configured,
     Set<String> allowedExtensions,
     Installations installations) {
-  /** What a dataset starts from. Throws {@link RunFailure} if that is not there. */
+  /**
+   * Returns the dump or data directory that a dataset starts from, and throws {@link RunFailure} if
+   * it is missing.
+   */
   public Optional<DatasetConfig> startOf(Dataset dataset) {
     if (dataset.from() == null) {
       return Optional.empty();
@@ -121,7 +124,10 @@ public record ExistingData(
         : installations.resolve(String.valueOf(major), _ -> {});
   }
 
-  /** A dump is compressed and has no indexes, so it will come to more. */
+  /**
+   * Returns a lower bound on the dataset's size. A dump is compressed and has no indexes, so its
+   * database will be larger.
+   */
   public long leastBytes(Dataset dataset) throws IOException {
     Optional<DatasetConfig> from = startOf(dataset);
     return dataset.leastBytes()
@@ -129,8 +135,8 @@ public record ExistingData(
   }
 
   /**
-   * Changes when the data do, even if nobody raises their version, and when the config allows the
-   * dataset other extensions.
+   * Returns a hash that changes when the data do, even if nobody raises their version, and when the
+   * config allows other extensions.
    */
   public String fingerprint(Dataset dataset) {
     return startOf(dataset).stream()

@@ -16,8 +16,8 @@ final class Extensions {
       "The host's owner can list it under allow_extensions in the agent's config.";
 
   /**
-   * PostgreSQL does not mark these trusted, but they give an ordinary role no way to files,
-   * programs or the network.
+   * PostgreSQL does not mark these extensions trusted, but they give an ordinary role no access to
+   * files, programs or the network.
    */
   private static final Set<String> HARMLESS =
       Set.of(
@@ -67,8 +67,8 @@ final class Extensions {
   }
 
   /**
-   * The config vouches for a dump, so on the agent's own cluster it gets every extension that there
-   * is.
+   * Creates a dump's extensions. The config vouches for a dump, so on the agent's own cluster it
+   * gets every one that is installed.
    */
   void provideForDump(List<Outline.Extension> wanted) throws SQLException {
     for (Outline.Extension extension : wanted) {
@@ -79,8 +79,8 @@ final class Extensions {
   }
 
   /**
-   * Creates those that the workload requires, and those of its setup that need a superuser and are
-   * allowed. The setup itself creates the rest, or fails to.
+   * Creates the extensions that the workload requires, and the allowed ones of its setup that need
+   * a superuser. The setup itself creates the rest, or fails to.
    */
   void provideForPlan(List<Outline.Extension> ofSetup, List<String> required) throws SQLException {
     if (ofSetup.isEmpty() && required.isEmpty()) {

@@ -30,8 +30,8 @@ public final class ImportedCatalog {
   private ImportedCatalog() {}
 
   /**
-   * Moves the settings from the catalog, where they would outrank a variant's, to the outline.
-   * Returns the name of the source's bootstrap superuser.
+   * Moves the settings out of the catalog, where they would override a variant's, and into the
+   * outline. Returns the name of the source's bootstrap superuser.
    */
   static String readInto(Outline outline, Site site, Losses losses) throws SQLException {
     Endpoint admin = site.admin();

@@ -5,9 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a database could not be given of its source. Several threads may add to it. */
+/**
+ * Collects what the source had and the database could not be given. Several threads may add to it.
+ */
 final class Losses {
-  /** Begins the notice with which a tolerated statement reports its failure. */
+  /**
+   * A statement that is allowed to fail reports its failure in a notice that begins with this text.
+   */
   static final String NOTICE = "pgtrial could not keep ";
 
   private static final int MOST_KINDS = 50;

@@ -12,10 +12,10 @@ final class NewDatabase {
 
   private NewDatabase() {}
 
-  /** A locale that the server lacks is an error. */
+  /** Creates the database. A locale that the server lacks is an error. */
   static void create(Site site, DatabaseLocale wanted) throws SQLException {
     if (site.isOwnCluster() && wanted.equals(DatabaseLocale.UNSTATED)) {
-      // The empty cluster has this very database.
+      // The empty cluster already has a database with this encoding and locale.
       return;
     }
     String options = options(wanted, site.major());

@@ -31,7 +31,7 @@ final class Outline {
    */
   record Extension(String name, @Nullable String schema) {}
 
-  /** A database or a role that is empty means all of them. */
+  /** The database and the role that a setting applies to. An empty name means all of them. */
   private record Scope(String database, String role) {}
 
   static final Pattern ABOUT_A_DATABASE =
@@ -96,7 +96,7 @@ final class Outline {
     return taken;
   }
 
-  /** The databases that the statements connect to and put something in. */
+  /** Returns the databases that the statements connect to and create something in. */
   Set<String> filledDatabases() {
     return filled;
   }
@@ -111,7 +111,10 @@ final class Outline {
         .stream().map(locales::get).filter(Objects::nonNull).findFirst();
   }
 
-  /** pg_dump writes in the database's own encoding unless it is told otherwise. */
+  /**
+   * Returns the script's client encoding, which pg_dump makes the database's own unless it is told
+   * otherwise.
+   */
   Optional<String> clientEncoding() {
     return Optional.ofNullable(clientEncoding);
   }
@@ -128,8 +131,8 @@ final class Outline {
   }
 
   /**
-   * The settings of a role or, for an empty name, of every session. Those for this database outrank
-   * those for all.
+   * Returns the settings of a role or, for an empty name, of every session. Those for this database
+   * override those for all databases.
    */
   Map<String, String> settingsOf(String role) {
     Map<String, String> all =

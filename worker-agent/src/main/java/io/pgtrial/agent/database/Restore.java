@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.regex.Pattern;
 
 /**
- * Restores a dump with psql, to which it passes the script through a {@link Screen}.
+ * Restores a dump with psql, passing its script through a {@link Screen}.
  *
  * @param clients the newest build at hand, since its programs read the dumps and reach the servers
  *     of all older ones
@@ -44,8 +44,8 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
   private static final int QUOTED_LINES = 8;
 
   /**
-   * libpq takes a key's password from no variable, and a command line is public. A service file
-   * that is a pipe leaves nothing behind.
+   * Passes a key's password in a service file that is a pipe, which leaves nothing behind. libpq
+   * has no variable for it, and a command line is public.
    */
   private static final String WITH_KEY_PASSWORD =
       """
@@ -122,7 +122,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
     }
   }
 
-  /** It runs in the dump's folder, where a script's {@code \copy} finds its files. */
+  /** Prepares psql to run in the dump's folder, where a script's {@code \copy} finds its files. */
   private ProcessBuilder psql(Endpoint database) {
     List<String> command =
         new ArrayList<>(
@@ -194,7 +194,10 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
     }
   }
 
-  /** Keeps every line in its place, so that psql's errors name the right one. */
+  /**
+   * Forwards the script to psql with every line in its place, so that psql's errors name the right
+   * line.
+   */
   private final class Forwarder implements DumpScript.Visitor {
     private final Screen screen;
     private final OutputStream pipe;

@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The roles that statements name, and what they say of them. None of those statements is executed:
- * {@link StandIns} acts on this instead.
+ * Collects the roles that statements name, with their attributes and memberships. None of those
+ * statements is executed: {@link StandIns} creates the roles from this instead.
  */
 final class Roles {
-  /** One thing that was said of a role. */
+  /** One attribute or membership that a statement gave a role or took from it. */
   sealed interface Change {
     String role();
 
@@ -49,7 +49,7 @@ final class Roles {
   private static final Pattern MEMBERS =
       Pattern.compile("(?<! in| drop) (?:role|admin|user) " + NAMES);
 
-  /** The places in other statements where the names of roles stand. */
+  /** These patterns match the places in other statements where roles are named. */
   private static final List<Pattern> MENTIONS =
       Stream.of(
               "^alter .* owner to (\\S+)$",
@@ -69,8 +69,8 @@ final class Roles {
       Pattern.compile("(?i)\\b((?:create\\s+(?:role|user|group)|grant|revoke)\\s[^;'$]*+)");
 
   /**
-   * These name the session's own role, everyone, or roles that only the server and the agent may
-   * have.
+   * Matches names that get no stand-in: the session's own role, PUBLIC, and the roles of the server
+   * and of the agent.
    */
   private static final Pattern NOT_THE_DATASETS =
       Pattern.compile(
@@ -87,8 +87,8 @@ final class Roles {
   }
 
   /**
-   * Whether the statement only concerns roles, so that it must not be executed. One that alters the
-   * session's own role is not among them.
+   * Records a statement that concerns only roles, and returns whether it was one. A statement that
+   * alters the session's own role does not count.
    */
   static boolean absorbs(Shape shape) {
     return shape.is(MEMBERSHIP)
@@ -103,8 +103,8 @@ final class Roles {
   }
 
   /**
-   * Whether it is a {@code DO} block that creates a role, as migrations do to find out first
-   * whether it exists.
+   * Whether the statement is a {@code DO} block that creates a role, as migrations write to check
+   * first whether the role exists.
    */
   static boolean isBlockThatCreatesOne(Shape shape) {
     return inBlock(shape).anyMatch(inner -> inner.is(DEFINITION));

@@ -67,8 +67,8 @@ final class Screen {
           new Rule("alter (role|user) .*", Action.SKIP, ""),
           new Rule("create extension .*", Action.TRY, "an extension"),
           new Rule("refresh materialized view .*", Action.TRY, "the rows of a materialized view"),
-          // The first come from --clean. The statistics of 18 are gathered again, and no older
-          // server reads them.
+          // The DROPs come from --clean. The statistics in a dump of 18 are skipped, since they are
+          // gathered again and no older server reads them.
           new Rule(
               "drop (?!index concurrently).*|alter table .* drop (constraint \\S+|default)|comment on .*|select \\* from pg_catalog \\. pg_restore_\\w+_stats .*",
               Action.TRY,
@@ -87,8 +87,8 @@ final class Screen {
   private static final String TAG = "$pgtrial";
 
   /**
-   * Only a superuser may give an object to a role that could not have created it, so that privilege
-   * is lent.
+   * Only a superuser may give an object to a role that could not have created it, so this grants
+   * CREATE for the moment.
    */
   private static final String WITH_CREATE_LENT =
       """
@@ -121,8 +121,8 @@ final class Screen {
   }
 
   /**
-   * What to execute in place of the statement, in as many lines as it has; nothing if it is left
-   * out.
+   * Returns what to execute in place of the statement, in the same number of lines. The result is
+   * empty if the statement is left out.
    */
   Optional<String> apply(String statement) {
     Shape shape = new Shape(statement);
@@ -149,7 +149,10 @@ final class Screen {
     return Optional.empty();
   }
 
-  /** Whether the agent has seen to it already, or it has no place here. */
+  /**
+   * Whether the statement is left out, because the agent has already done its work or it does not
+   * apply here.
+   */
   private boolean isAbsorbed(Shape shape) {
     if (shape
         .match(TABLESPACE)
@@ -184,7 +187,10 @@ final class Screen {
             .isPresent();
   }
 
-  /** A setup's own mistakes, such as a grant on a table that is missing, still fail it. */
+  /**
+   * Wraps a statement so that a lack of privilege is only reported. A setup's own mistakes, such as
+   * a grant on a missing table, still fail it.
+   */
   private String tolerated(String statement, Shape shape, String loss) {
     if (statement.contains(TAG)) {
       return statement;

@@ -12,8 +12,8 @@ import java.util.Set;
 import org.apache.commons.io.IOUtils;
 
 /**
- * Takes from a database on the agent's own cluster every way to the host that its source had,
- * before a plan gets to use it.
+ * Removes every way to reach the host that a restored database had in its source, before a plan
+ * gets to use it. It applies only on the agent's own clusters.
  */
 final class Seal {
   private static final String SQL = resource();
@@ -21,7 +21,7 @@ final class Seal {
   private Seal() {}
 
   /**
-   * Can be applied more than once.
+   * Locks the database down. Doing so more than once is harmless.
    *
    * @param heir gets what the cluster's superuser owns, apart from extensions
    */

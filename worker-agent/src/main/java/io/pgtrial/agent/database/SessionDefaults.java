@@ -24,7 +24,7 @@ final class SessionDefaults {
   private static final Pattern FOR_SETUPS =
       Pattern.compile("search_path|timezone|default_text_search_config|.*\\..*");
 
-  /** What the setup itself has set for this database or the workload's role. */
+  /** Finds the settings that the setup itself has made for this database or the workload's role. */
   private static final String SET_BY_THE_SETUP =
       """
       SELECT lower(split_part(setting, '=', 1)) FROM pg_db_role_setting, unnest(setconfig) AS setting
@@ -35,7 +35,10 @@ final class SessionDefaults {
   private final Map<String, String> ofDatabase;
   private final Map<String, Map<String, String>> ofRoles = new TreeMap<>();
 
-  /** The server is the judge: each value is tried on a connection of the workload's role. */
+  /**
+   * Tries each value on a connection of the workload's role, so that the server decides which are
+   * allowed.
+   */
   SessionDefaults(Site site, Outline outline, Set<String> roles, Losses losses) {
     this.site = site;
     Map<Map.Entry<String, String>, Optional<String>> refusals = new HashMap<>();
@@ -74,7 +77,10 @@ final class SessionDefaults {
     return settings;
   }
 
-  /** Call it after the setup, whose own {@code ALTER DATABASE} replaces the source's. */
+  /**
+   * Returns the database's settings. Call it after the setup, whose own {@code ALTER DATABASE}
+   * replaces the source's.
+   */
   Map<String, String> ofDatabase() throws SQLException {
     if (!ofDatabase.isEmpty()) {
       site.admin()

@@ -47,8 +47,8 @@ record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
   }
 
   /**
-   * Discarding drops the session's temporary tables and locks now, and not some time after it is
-   * closed.
+   * Runs one session of the setup. It ends with DISCARD, which drops temporary tables and locks at
+   * once and not some time after the session closes.
    */
   private void runSession(Wire wire, List<String> statements, int left) throws SQLException {
     wire.onNotice(losses::addIfReported);

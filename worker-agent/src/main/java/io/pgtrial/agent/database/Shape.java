@@ -20,7 +20,7 @@ final class Shape {
   /** Matches a list of names with commas between them, as a group. */
   static final String NAMES = "(\\S+(?: , \\S+)*+)";
 
-  /** These statements can be very long, and their first word says all that matters. */
+  /** Matches statements that can be very long, and whose first word says all that matters. */
   private static final Pattern CHANGES_ROWS = Pattern.compile("(?i)(insert|update|delete|copy)\\b");
 
   private static final Pattern QUOTE = Pattern.compile("[Ee]?'|[\"$]");
@@ -90,7 +90,10 @@ final class Shape {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  /** It means the same whatever {@code standard_conforming_strings} is. */
+  /**
+   * Quotes a value as a literal that means the same whatever {@code standard_conforming_strings}
+   * is.
+   */
   static String literal(String value) {
     return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'";
   }
@@ -107,7 +110,7 @@ final class Shape {
     };
   }
 
-  /** PostgreSQL folds only the letters of ASCII. */
+  /** Folds a word to lower case as PostgreSQL does, which is in ASCII only. */
   private static String lowerCase(String word) {
     StringBuilder folded = new StringBuilder(word.length());
     word.chars()

@@ -12,12 +12,17 @@ public final class SharedRoles {
   private final String mark;
   private final Map<String, List<Roles.Change>> definitions = new HashMap<>();
 
-  /** The mark is each stand-in's comment, by which {@link #dropAll} finds it even after a crash. */
+  /**
+   * The mark becomes each stand-in's comment, by which {@link #dropAll} finds it even after a
+   * crash.
+   */
   public SharedRoles(String mark) {
     this.mark = mark;
   }
 
-  /** The databases in which they own anything must have been dropped. */
+  /**
+   * Drops the marked roles. The databases in which they own anything must have been dropped first.
+   */
   public static void dropAll(Endpoint admin, String mark) throws SQLException {
     admin.execute(
         admin
@@ -35,7 +40,10 @@ public final class SharedRoles {
     return definitions.containsKey(role);
   }
 
-  /** Throws {@link RunFailure} if another dataset has said something else of the role. */
+  /**
+   * Records a role's definition, and throws {@link RunFailure} if another dataset has defined it
+   * differently.
+   */
   void define(String role, List<Roles.Change> changes) {
     if (!definitions.computeIfAbsent(role, _ -> changes).equals(changes)) {
       throw new RunFailure(

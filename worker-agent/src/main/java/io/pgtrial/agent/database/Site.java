@@ -4,7 +4,7 @@ import io.pgtrial.driver.jdbc.Endpoint;
 import java.util.Optional;
 
 /**
- * Where a dataset's database is built.
+ * The server, the roles and the name with which a dataset's database is built.
  *
  * @param admin the superuser or the nearest to it, in a database that no plan can change
  * @param workload the role that owns the database, which need not exist yet
@@ -22,8 +22,8 @@ public record Site(
   }
 
   /**
-   * The administrator may enter the database only until a plan's SQL has run there, since that
-   * could have laid a trap.
+   * Connects the administrator to the database. This is safe only before a plan's SQL has run
+   * there, since that SQL could define functions for the administrator to call.
    */
   Endpoint adminInDatabase() {
     return admin.in(database);

@@ -29,7 +29,7 @@ final class StandIns {
   private final Set<String> made = new LinkedHashSet<>();
   private final Set<String> taken = new TreeSet<>();
 
-  /** Without the source's globals, the role of that name is most likely its superuser. */
+  /** Without the source's globals, a role named postgres is assumed to be its superuser. */
   private final Set<String> superusers = new LinkedHashSet<>(Set.of("postgres"));
 
   private StandIns(Site site, Losses losses) {
@@ -135,7 +135,10 @@ final class StandIns {
     }
   }
 
-  /** A superuser's views and SECURITY DEFINER functions go on seeing every row of every table. */
+  /**
+   * Gives the stand-ins of superusers enough privileges that their views and SECURITY DEFINER
+   * functions still see every row.
+   */
   private void imitateSuperusers(Statement statement) {
     superusers.retainAll(made);
     for (String name : superusers) {

@@ -12,8 +12,9 @@ import org.postgresql.PGConnection;
 /** Readies a new or imported cluster for a dataset. */
 public final class DatasetBuilder {
   /**
-   * The same for every variant, so that variants can share a dataset. A build that is cut short is
-   * thrown away, so nothing needs to be durable; and with no old WAL kept, there is less to copy.
+   * Every variant builds with these settings, so that variants can share a dataset. A build that is
+   * cut short is thrown away, so nothing needs to be durable, and keeping no old WAL leaves less to
+   * copy.
    */
   public static final Map<String, String> SETTINGS =
       Map.of(
@@ -39,8 +40,8 @@ public final class DatasetBuilder {
       statement.execute(
           exists ? "ALTER DATABASE trial OWNER TO trial" : "CREATE DATABASE trial OWNER trial");
       statement.execute("REVOKE CONNECT ON DATABASE postgres, template1 FROM PUBLIC");
-      // Stretching protects weak passwords. These are 256 random bits, and it slows every
-      // connection.
+      // SCRAM's iterations protect weak passwords. These passwords are 256 random bits, so
+      // iterating would only slow every connection.
       statement.execute(
           "SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations'");
       PGConnection quoting = admin.unwrap(PGConnection.class);

@@ -21,9 +21,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The folder of built datasets. Those that have gone unused for longest are removed first. */
+/** The folder of built datasets, from which the least recently used are removed first. */
 final class DatasetCache {
-  /** Describes a dataset. It is written last, and touched at each use. */
+  /** The file that describes a dataset. It is written last, and touched at each use. */
   private static final String MANIFEST = "dataset.json";
 
   final Path folder;
@@ -43,7 +43,7 @@ final class DatasetCache {
     return dataset;
   }
 
-  /** What is known of a dataset; nothing unless its build was finished. */
+  /** Reads a dataset's manifest, which exists only if its build was finished. */
   Optional<Built> built(Path dataset) throws IOException {
     try {
       return Optional.of(
@@ -85,7 +85,10 @@ final class DatasetCache {
     }
   }
 
-  /** The manifest goes first, so that a crash cannot leave half a dataset that looks whole. */
+  /**
+   * Removes a dataset. The manifest goes first, so that a crash cannot leave half a dataset that
+   * looks whole.
+   */
   void remove(Path dataset) throws IOException {
     Files.deleteIfExists(dataset.resolve(MANIFEST));
     Folders.delete(dataset);

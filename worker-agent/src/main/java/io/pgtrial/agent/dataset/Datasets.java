@@ -35,7 +35,7 @@ import java.util.SequencedMap;
  * that shapes it. The caller holds the lock on the folder.
  */
 public final class Datasets {
-  /** Raise it when a change to the builder makes the datasets that are already cached unfit. */
+  /** Raise this number when a change to the builder makes cached datasets unfit for use. */
   private static final int FORMAT = 2;
 
   private static final long EMPTY_CLUSTER_BYTES = 48 << 20;
@@ -47,7 +47,7 @@ public final class Datasets {
   private final DiskSpace space;
   private final Logins logins;
 
-  /** By the dataset's key, and then by their use. */
+  /** The working copies, by the dataset's key and then by their use. */
   private final Map<String, SequencedMap<DatasetUse, WorkingCopy>> copies = new HashMap<>();
 
   public Datasets(Path folder, Account account, AgentConfig config, Installations installations)
@@ -61,16 +61,16 @@ public final class Datasets {
         new Logins(
             Secrets.readOrCreate(folder.resolve("admin-password")),
             Secrets.readOrCreate(folder.resolve("workload-password")));
-    // The servers that pg_upgrade starts have no tether.
+    // The servers that pg_upgrade starts have no watchdog, so they can outlive a killed agent.
     Server.killProcessesUnder(cache.folder.toRealPath());
     if (Files.exists(work)) {
-      // If an agent is killed together with its tethers, the servers that it had suspended stay.
+      // If an agent is killed together with its watchdogs, the servers that it had suspended stay.
       Server.killProcessesUnder(work.toRealPath());
     }
     release();
   }
 
-  /** Where the data is, and so which file system is measured. */
+  /** Returns the folder that holds the data, and so the file system that is measured. */
   public Path folder() {
     return cache.folder;
   }
@@ -111,7 +111,7 @@ public final class Datasets {
   }
 
   /**
-   * Builds a dataset of the config, a dump without its rows, only to find out what would be lost.
+   * Does a dry run of a dataset's build, with a dump's rows left out, to find what would be lost.
    * It fails as a run's build would.
    */
   public DatabaseProfile rehearse(Installation installation, Dataset dataset)
@@ -177,7 +177,8 @@ public final class Datasets {
               dataChecksums,
               dataset,
               true);
-      // One that is never reset is about to be written to, so it must never pass for a cached one.
+      // A dataset that is never reset is about to be written to, so it must never pass for a cached
+      // one.
       if (dataset.reset() == Dataset.Reset.ALWAYS) {
         cache.finish(folder, built);
       }
@@ -193,7 +194,7 @@ public final class Datasets {
     Installation installation = cluster.installation();
     Optional<DatasetConfig> directory = existing.startOf(dataset).filter(from -> !from.isDump());
     if (dataset.equals(Dataset.EMPTY)) {
-      // The cache writes a dataset to disk once it is finished.
+      // initdb need not sync, since the cache syncs a dataset once it is finished.
       cluster.create(Logins.ADMIN, logins.adminPassword(), dataChecksums, List.of("--no-sync"));
       DatasetBuilder.admitWorkload(cluster, logins);
     } else if (directory.isPresent()) {

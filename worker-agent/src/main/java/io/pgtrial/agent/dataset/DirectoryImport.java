@@ -45,8 +45,8 @@ final class DirectoryImport {
           "lost+found");
 
   /**
-   * A subscription's workers would connect to its publisher, and consume its slot. The other two
-   * are what initdb would choose.
+   * Logical replication is off, since a subscription's workers would connect to its publisher and
+   * consume its slot. The other two settings are what initdb would choose.
    */
   private static final String CONFIGURATION =
       "max_logical_replication_workers = 0\ntimezone = 'UTC'\ndefault_text_search_config = 'pg_catalog.english'\n";
@@ -84,7 +84,9 @@ final class DirectoryImport {
       END $$\
       """;
 
-  /** The owner of a database has privileges on the schema public, which the former one keeps. */
+  /**
+   * Keeps the former owner's privileges on the schema public, which it had by owning the database.
+   */
   private static final String KEEP_THE_OWNERS_PRIVILEGES =
       "SELECT format('GRANT ALL ON SCHEMA public TO %I', pg_get_userbyid(datdba)) FROM pg_database WHERE datname = 'trial' AND datdba <> 10 AND to_regnamespace('public') IS NOT NULL";
 
@@ -161,7 +163,10 @@ final class DirectoryImport {
     }
   }
 
-  /** Links are followed, so that a WAL folder elsewhere is copied and not shared. */
+  /**
+   * Copies the directory. Links are followed, so that a WAL folder elsewhere is copied and not
+   * shared.
+   */
   private static void copy(Path source, Cluster cluster) throws IOException {
     Path data = cluster.dataDirectory();
     UnsharedCopy copier = new UnsharedCopy(cluster.account());

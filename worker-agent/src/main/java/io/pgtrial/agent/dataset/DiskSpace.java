@@ -31,7 +31,10 @@ public record DiskSpace(Path folder, long minFreeBytes) {
     }
   }
 
-  /** If space runs short meanwhile, calls {@code stop}, which must make the work fail. */
+  /**
+   * Runs the work and, if space runs short meanwhile, calls {@code stop}, which must make the work
+   * fail.
+   */
   public <T> T watching(Runnable stop, Work<T> work) throws IOException, SQLException {
     AtomicLong freeWhenStopped = new AtomicLong(-1);
     try (ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor()) {

@@ -57,7 +57,7 @@ final class Snapshot {
     }
   }
 
-  /** Each folder comes before what it holds. */
+  /** Lists a tree, with each folder before its contents. */
   private static Map<Path, Entry> list(Path top) throws IOException {
     Map<Path, Entry> entries = new LinkedHashMap<>();
     Files.walkFileTree(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The data directory that trials run on. The dataset that it is a copy of is never started. */
 public final class WorkingCopy implements Testbed {
-  /** Absent under {@code reset: never}, where this is the only copy. */
+  /** The pristine dataset. It is null under {@code reset: never}, where this is the only copy. */
   private final @Nullable Snapshot dataset;
 
   private final Built built;
@@ -81,7 +81,7 @@ public final class WorkingCopy implements Testbed {
     return true;
   }
 
-  /** Statistics and WAL are restored too. */
+  /** Restores the whole data directory, including its statistics and its WAL. */
   @Override
   public void restore() throws IOException {
     if (dataset != null) {
@@ -96,8 +96,8 @@ public final class WorkingCopy implements Testbed {
   }
 
   /**
-   * A copy that will be restored needs no shutdown checkpoint. That would write pages only for them
-   * to be copied back, and keep the disk busy into the next trial.
+   * Starts the server. If the copy will be restored, the server later stops without a checkpoint,
+   * which would only write pages to be overwritten and keep the disk busy into the next trial.
    */
   @Override
   public Target start(Map<String, String> settings) throws IOException {

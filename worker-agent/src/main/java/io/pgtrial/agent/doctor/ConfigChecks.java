@@ -15,7 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Whether the servers and data that the config names can be used. It changes none of them. */
+/** Checks that the servers and data that the config names can be used. It changes none of them. */
 public final class ConfigChecks {
   private ConfigChecks() {}
 

@@ -28,7 +28,7 @@ import java.util.TreeMap;
 record DatasetCheck(DatasetConfig source, Datasets datasets) {
   private static final int MOST_VERSIONS = 2;
 
-  /** A data directory can only be rehearsed whole. */
+  /** A larger data directory is not checked, since it can only be built whole. */
   private static final long MAX_COPIED_BYTES = 2L << 30;
 
   List<Finding> run() throws IOException {

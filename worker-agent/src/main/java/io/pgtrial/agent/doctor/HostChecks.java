@@ -22,13 +22,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import oshi.SystemInfo;
 
-/** What this machine lets trials do. None of these checks starts a server or leaves the host. */
+/** Checks what this machine lets trials do. No check starts a server or contacts another host. */
 public record HostChecks(AgentConfig config, Path data) {
   private static final long GIGABYTE = 1L << 30;
   private static final String SYSTEMD =
       "Raise it with ulimit, or with %s in the agent's systemd unit.";
 
-  /** The installations are those at hand, already tried. */
+  /** Runs every check. The installations must already have been tried. */
   public List<Finding> all(List<Host.Postgres> installations) throws IOException {
     Finding kernel = ioUringInKernel();
     List<Finding> findings = new ArrayList<>(List.of(versions(installations), kernel));
@@ -86,7 +86,7 @@ public record HostChecks(AgentConfig config, Path data) {
 
   private static Finding ioUringInKernel() {
     String check = "io_uring";
-    // At 1 root may still use it, but PostgreSQL never runs as root.
+    // With the value 1, root may still use io_uring, but PostgreSQL never runs as root.
     String disabled = Procfs.read("/proc/sys/kernel/io_uring_disabled").orElse("0").strip();
     if (!disabled.equals("0")) {
       return Finding.warning(
@@ -146,7 +146,7 @@ public record HostChecks(AgentConfig config, Path data) {
             SYSTEMD.formatted(directive + "=" + enough + " or more"));
   }
 
-  /** Tries it on a file, since a file system can accept the call and keep the pages. */
+  /** Tries to evict a real file, since a file system can accept the call and keep the pages. */
   private Finding eviction() throws IOException {
     String check = "eviction";
     String remedy = "Set data_dir to a folder on ext4 or XFS.";

@@ -23,8 +23,8 @@ import java.util.function.Consumer;
 
 /**
  * The agent's handle on its driver, a child JVM with a heap and a collector of its own. It holds a
- * * session for each open trial, and serves one call at a time. An interrupt ends the session that
- * is being served, or else the JVM, since its clients may be blocked anywhere.
+ * session for each open trial, and serves one call at a time. An interrupt ends the session that is
+ * being served or, failing that, the JVM, since its clients may be blocked anywhere.
  */
 public final class Driver implements AutoCloseable {
   private static final int BASE_HEAP_MB = 256;
@@ -53,8 +53,8 @@ public final class Driver implements AutoCloseable {
     ProcessBuilder builder =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            // A collector with no background threads, and a young generation that is quick to
-            // clear.
+            // The serial collector has no background threads, and a small young generation is quick
+            // to clear.
             "-XX:+UseSerialGC",
             "-Xms" + heap + "m",
             "-Xmx" + mostSessions * heap + "m",
@@ -86,7 +86,10 @@ public final class Driver implements AutoCloseable {
     return process.toHandle();
   }
 
-  /** Keeps the driver on those CPUs from now on. With none, it may use all of the agent's. */
+  /**
+   * Confines the driver to these CPUs from now on. With an empty list, it may use all of the
+   * agent's.
+   */
   public void confineTo(List<Integer> others) throws IOException {
     if (!others.equals(cpus)) {
       (others.isEmpty() ? Cpus.available() : new Cpus(others)).confine(process());
@@ -158,7 +161,7 @@ public final class Driver implements AutoCloseable {
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       lines.lines().forEach(line -> replies.add(Json.read(line, Reply.class)));
     } catch (IOException | RuntimeException _) {
-      // Whatever broke the pipe, the driver is of no more use; its own log says why.
+      // The driver cannot be used once its pipe has broken, and its own log says why that happened.
       process.destroyForcibly();
     }
     replies.add(new Reply.Failed(exited()));

@@ -14,17 +14,20 @@ import java.util.Map;
  * Warms a driver's JIT with trivial jobs that take the same paths through the engine as real ones.
  */
 public final class Rehearsal {
-  /** Each session's end changes the compiler's profile, so there are several. */
+  /** The warm-up has several sessions, since the end of each changes the compiler's profile. */
   private static final int SESSIONS = 3;
 
   private static final int TIMED_TRANSACTIONS = 8000;
   private static final int SINGLE_EXECUTIONS = 50;
   private static final double RATE = 20_000;
 
-  /** Several, since on an idle machine a lone client mostly waits for a core to wake. */
+  /**
+   * The warm-up has several clients, since on an idle machine a lone client mostly waits for a core
+   * to wake.
+   */
   private static final int FEW_CLIENTS = 4;
 
-  /** What a cluster with default settings has connections for. */
+  /** A cluster with default settings has connections for this many clients. */
   private static final int MOST_CLIENTS = 90;
 
   private static final Script SCRIPT =
@@ -41,7 +44,9 @@ public final class Rehearsal {
 
   private Rehearsal() {}
 
-  /** The database may be empty, and should not be the one that will be measured. */
+  /**
+   * Runs the warm-up. The database may be empty, and should not be the one that will be measured.
+   */
   public static void run(Driver driver, List<Job> jobs, Endpoint endpoint)
       throws InterruptedException {
     for (Job rehearsal : jobs.stream().map(Rehearsal::standInFor).distinct().toList()) {

@@ -21,7 +21,7 @@ import java.util.OptionalLong;
  * server is up.
  */
 final class DiskTestbed extends ForwardingTestbed {
-  /** Fewer requests say too little about the emulator's punctuality. */
+  /** With fewer requests than this, the emulator's lateness is not reported. */
   private static final long LEAST_REQUESTS = 100;
 
   private interface Requests {
@@ -102,7 +102,8 @@ final class DiskTestbed extends ForwardingTestbed {
   }
 
   /**
-   * If the emulator has died, that is the cause of whatever the server did, and is thrown instead.
+   * Aborts the server. If the emulator has died, that caused whatever the server did, and so is
+   * thrown instead.
    */
   private Optional<String> abort(Target server) {
     try {

@@ -28,12 +28,17 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A run's emulated disks. One emulator plays them all, and starts when the first is needed. */
+/**
+ * A run's emulated disks. One emulator serves for all of them, and starts when the first is needed.
+ */
 public final class Disks implements Closeable {
   /** The default of Linux, which cloud images keep. */
   private static final long DEFAULT_READ_AHEAD_BYTES = 128 << 10;
 
-  /** A disk that reaches less of a limit is unsupported. The report notes any smaller shortfall. */
+  /**
+   * A disk that reaches less than this share of a limit is unsupported. The report notes any
+   * smaller shortfall.
+   */
   private static final double LEAST_SHARE_OF_LIMIT = 0.5;
 
   static final String NEEDS_ROOT =
@@ -110,7 +115,7 @@ public final class Disks implements Closeable {
     return requireNonNull(emulator).folder();
   }
 
-  /** The testbed's data must be under {@link #volume}. */
+  /** Wraps a testbed in an emulated disk. The testbed's data must be under {@link #volume}. */
   Testbed beneath(Testbed testbed, Disk disk) throws IOException {
     Disk whole = resolve(disk);
     return new DiskTestbed(

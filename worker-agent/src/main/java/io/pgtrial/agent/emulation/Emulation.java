@@ -43,7 +43,8 @@ public final class Emulation implements Closeable {
   }
 
   /**
-   * Readies what the machine needs, and says why this host cannot be that machine, if that is so.
+   * Prepares the disk and the limits of a machine, and says why this host cannot emulate it, if
+   * that is so.
    */
   public Optional<String> whyUnsupported(Machine machine, Cache cache) throws IOException {
     if (machine.cpus() != null && machine.cpus() > cpus.size()) {
@@ -66,7 +67,7 @@ public final class Emulation implements Closeable {
     return machine.disk() == null ? testbed : disks.beneath(testbed, machine.disk());
   }
 
-  /** What {@code doctor} says. It makes a disk to find out. */
+  /** Returns the findings for {@code doctor}. It creates a real emulated disk to get them. */
   public List<Finding> findings() throws IOException {
     Disk probe = Disk.named("gp3");
     return List.of(
@@ -110,7 +111,7 @@ public final class Emulation implements Closeable {
         .map(why -> "a memory limit cannot be set, since " + why + ". " + MemoryGroups.REMEDY);
   }
 
-  /** The server gets the first CPUs, and the driver the rest. */
+  /** Applies a machine's limits. The server gets the first CPUs, and the driver the rest. */
   private Testbed limited(WorkingCopy copy, Machine machine) {
     TrialLimits limits =
         machine.cpus() == null

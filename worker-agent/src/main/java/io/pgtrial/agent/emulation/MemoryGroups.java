@@ -108,7 +108,10 @@ final class MemoryGroups implements Closeable {
     return new Group(requireNonNull(divided).resolve(TRIAL + ++groups), limitBytes);
   }
 
-  /** Gives the controller back, since systemd could otherwise start no process in the group. */
+  /**
+   * Disables the memory controller again, since systemd could otherwise start no process in the
+   * group.
+   */
   @Override
   public void close() throws IOException {
     if (divided != null) {

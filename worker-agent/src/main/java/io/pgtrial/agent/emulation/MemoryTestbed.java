@@ -41,7 +41,7 @@ final class MemoryTestbed extends ForwardingTestbed {
     group.create();
   }
 
-  /** As much stays cached as the limit has room for. */
+  /** Reads the dataset in from inside the group. As much stays cached as the limit has room for. */
   @Override
   public void readIn(PageCache cache) throws IOException {
     List<String> command = new ArrayList<>(group.wrapper());

@@ -22,7 +22,7 @@ final class CrashRecovery {
     }
   }
 
-  /** Returns when any recovery is over, or the limit is. A stop command that met it could hang. */
+  /** Waits for any recovery to end, up to the limit. A stop command could hang if it met one. */
   static void awaitEnd(Endpoint server, Duration limit) {
     Instant deadline = Instant.now().plus(limit);
     try {

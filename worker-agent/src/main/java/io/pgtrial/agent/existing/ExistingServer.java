@@ -44,10 +44,11 @@ import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /**
- * One assignment's use of a server that the agent's config names. Closing it puts the server back.
+ * One assignment's use of a server that the agent's config names. Closing it restores the server to
+ * how it was.
  */
 public final class ExistingServer implements Provider, AutoCloseable {
-  /** "pgtrial" in ASCII. */
+  /** The key of the advisory lock is "pgtrial" in ASCII. */
   private static final long ADVISORY_LOCK = 0x70_6774_7269_616cL;
 
   final Endpoint admin;
@@ -61,12 +62,12 @@ public final class ExistingServer implements Provider, AutoCloseable {
   final SharedRoles sharedRoles;
 
   /**
-   * Present if the run only queries databases in place. One of them then serves for the checks too,
-   * and nothing is created.
+   * The name of one such database, if the run only queries databases in place. That database then
+   * serves for the checks too, and nothing is created.
    */
   private final Optional<String> onlyInPlace;
 
-  /** Absent unless the agent controls the server and may watch its files. */
+  /** The data directory is known only if the agent controls the server and may watch its files. */
   private final Optional<Path> dataDirectory;
 
   /** Holds the advisory lock on a server that is never restarted. */
@@ -98,8 +99,8 @@ public final class ExistingServer implements Provider, AutoCloseable {
   }
 
   /**
-   * Waits for any other agent that is using the server. It changes nothing yet. The datasets are
-   * all that will be used on it.
+   * Waits for any other agent that is using the server, and changes nothing yet. The list must have
+   * every dataset that will be used on it.
    */
   public static ExistingServer open(
       TargetConfig target,
@@ -199,7 +200,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
     return database;
   }
 
-  /** Throws {@link RunFailure} if the server may be left down or misconfigured. */
+  /** Restores the server, and throws {@link RunFailure} if it may be left down or misconfigured. */
   @Override
   public void close() throws SQLException {
     try (lock;
@@ -223,7 +224,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
         .collect(toSet());
   }
 
-  /** The disk of a server elsewhere cannot be seen. */
+  /** Returns the server's disk space, which is known only for a server on this host. */
   Optional<DiskSpace> space() {
     return dataDirectory.map(folder -> new DiskSpace(folder, pageCache.config().minFreeBytes()));
   }
@@ -276,8 +277,8 @@ public final class ExistingServer implements Provider, AutoCloseable {
   }
 
   /**
-   * The agent cannot read a target's log, but a server that is recovering says so to each new
-   * connection.
+   * Detects a crash. The agent cannot read a target's log, but a server that is recovering says so
+   * to each new connection.
    */
   Optional<String> crash() {
     return Uninterrupted.call(() -> CrashRecovery.isUnderWay(admin))
@@ -303,8 +304,9 @@ public final class ExistingServer implements Provider, AutoCloseable {
   }
 
   /**
-   * The kernel says that every page is resident to anyone who may not write a file. And a server in
-   * a container names a folder and processes that mean something else here.
+   * Returns the data directory if the agent can truly watch it. The kernel reports every page as
+   * resident to a user who may not write the file, and a server in a container names paths and
+   * processes that mean something else here.
    */
   private static Optional<Path> watchableDataDirectory(Endpoint admin) throws SQLException {
     try (Connection connection = admin.connect()) {

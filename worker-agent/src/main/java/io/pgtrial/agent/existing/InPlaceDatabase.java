@@ -24,7 +24,7 @@ import java.util.Set;
  * prepares and resets nothing in it.
  */
 final class InPlaceDatabase implements Testbed {
-  /** Two URLs lead to one server if this is the same at both. */
+  /** Two URLs lead to the same server if this query gives the same result at both. */
   private static final String STARTED =
       "SELECT extract(epoch FROM pg_catalog.pg_postmaster_start_time())";
 
@@ -107,8 +107,8 @@ final class InPlaceDatabase implements Testbed {
   }
 
   /**
-   * The role and the database are their owner's, so settings go with each connection instead of
-   * being stored.
+   * Starts to use the database. Settings go with each connection instead of being stored, since the
+   * role and the database belong to someone else.
    */
   @Override
   public Target start(Map<String, String> settings) throws IOException, SQLException {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journal {
   /**
-   * One server's entry. It has all that putting back needs, whatever has become of the config.
+   * One server's entry. It has all that a rollback needs, even if the config has changed since.
    *
    * @param prefix begins the name of every role and database that the agent may have made
    * @param includeFile its bytes in base64; absent if there was no such file

@@ -7,9 +7,9 @@ import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 
 /**
- * The settings whose effect on someone's server outlasts the run, although the agent puts its
- * configuration back. A value is harmless if the server already has it, or if it errs on the safe
- * side.
+ * Finds settings whose effect on an existing server would outlast the run, although the agent
+ * restores its configuration. A value is harmless if the server already has it, or if it errs on
+ * the safe side.
  */
 final class LastingHarm {
   private static final String STANDBYS =
@@ -48,7 +48,10 @@ final class LastingHarm {
               "it can overwrite the server's logs",
               (_, value) -> Setting.isOff(value)));
 
-  /** A hot standby stops replaying when its primary has more of one of these than it has itself. */
+  /**
+   * A hot standby stops replaying when its primary has a higher value of one of these settings than
+   * it has itself.
+   */
   private static final Pattern SHARED_WITH_STANDBYS =
       Pattern.compile(
           "max_(connections|worker_processes|wal_senders|prepared_transactions|locks_per_transaction)");

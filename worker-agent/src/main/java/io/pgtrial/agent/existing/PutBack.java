@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Undoes what the journal lists. It can be cut short at any point and run again. */
+/**
+ * Rolls back the changes to existing servers that the journal lists. It can be cut short at any
+ * point and run again.
+ */
 public final class PutBack {
   private static final Logger log = LoggerFactory.getLogger(PutBack.class);
   private static final Duration LOCK_WAIT = Duration.ofMinutes(30);
@@ -34,8 +37,8 @@ public final class PutBack {
   private PutBack() {}
 
   /**
-   * What {@link Guard} runs when the agent has died. The arguments are the journal's folder and one
-   * entry's prefix, since a new agent may have made others by now.
+   * {@link Guard} runs this when the agent has died. The arguments are the journal's folder and one
+   * entry's prefix, since a new agent may have made other entries by now.
    */
   public static void main(String[] args) throws IOException {
     System.exit(
@@ -46,8 +49,8 @@ public final class PutBack {
   }
 
   /**
-   * An interrupt does not stop it. A target's current config is preferred, as its password may be
-   * newer.
+   * Rolls back every entry, even if interrupted. A target's current config is preferred to the
+   * journal's, since its password may be newer.
    */
   public static List<Unfinished> all(Journal journal, Map<String, TargetConfig> configured) {
     return some(journal, configured, _ -> true);
@@ -70,7 +73,10 @@ public final class PutBack {
         });
   }
 
-  /** The journal's bytes belong to the include file that it names, so that one stays. */
+  /**
+   * Updates an entry from the current config, except for the include file, to which the journal's
+   * saved bytes belong.
+   */
   private static Journal.Entry updated(Journal.Entry entry, @Nullable TargetConfig now) {
     Function<TargetConfig, List<Object>> identity =
         target ->

@@ -64,7 +64,7 @@ final class ScratchDatabase implements Testbed {
     for (String database :
         admin.column(
             "SELECT quote_ident(datname) FROM pg_database WHERE starts_with(datname, ?)", prefix)) {
-      // Its owner can make it a template, which cannot be dropped.
+      // A database's owner can make it a template, which cannot be dropped.
       admin.execute("ALTER DATABASE " + database + " IS_TEMPLATE false");
       drop(admin, database);
     }
@@ -77,8 +77,8 @@ final class ScratchDatabase implements Testbed {
   }
 
   /**
-   * A plain DROP stops autovacuum by itself, whereas FORCE needs the right to signal it. FORCE is
-   * for the sessions of strangers.
+   * Drops a database. A plain DROP comes first, since it stops autovacuum by itself, whereas FORCE
+   * needs the right to signal it. FORCE is for other people's sessions.
    */
   private static void drop(Endpoint admin, String database) throws SQLException {
     try {
@@ -97,7 +97,7 @@ final class ScratchDatabase implements Testbed {
         Statement statement = admin.createStatement()) {
       major = admin.getMetaData().getDatabaseMajorVersion();
       statement.execute("CREATE ROLE " + role + " LOGIN ROLE CURRENT_USER");
-      // Hashed here, so that the server's log never has it.
+      // pgjdbc hashes the password here, so that the server's log never has it.
       admin.unwrap(PGConnection.class).alterUserPassword(role, password.toCharArray(), null);
     }
     Site site =
@@ -176,8 +176,8 @@ final class ScratchDatabase implements Testbed {
   }
 
   /**
-   * The position is unknown if the server is down or refuses to tell, and the copy then counts as
-   * written.
+   * Returns the WAL position. It is unknown if the server is down or refuses to tell, and the copy
+   * then counts as written to.
    */
   private Optional<String> walPosition() {
     try {
@@ -213,8 +213,8 @@ final class ScratchDatabase implements Testbed {
   }
 
   /**
-   * A copy of a database loses what ALTER DATABASE set. The role serves only this dataset, so it
-   * can hold that.
+   * Moves the settings of ALTER DATABASE to the role, since a copy of a database loses them. The
+   * role serves only this dataset.
    */
   private void keepDatabaseSettings() throws SQLException {
     Endpoint inOriginal = endpoint(original);
@@ -230,7 +230,10 @@ final class ScratchDatabase implements Testbed {
     }
   }
 
-  /** FROM CURRENT leaves all quoting to the server, that of lists such as search_path too. */
+  /**
+   * Stores settings for the role's sessions. FROM CURRENT leaves all quoting to the server,
+   * including that of lists such as search_path.
+   */
   private void setForSessions(Map<String, String> settings) throws SQLException {
     String alter = "ALTER ROLE " + role + " IN DATABASE " + copy;
     server.admin.execute(alter + " RESET ALL");

@@ -57,7 +57,7 @@ final class ServerControl {
     this.includeFile = Path.of(control.includeFile());
   }
 
-  /** The include file as the journal keeps it. */
+  /** Reads the include file, in the form in which the journal keeps it. */
   static @Nullable String snapshot(TargetConfig.Control control) throws IOException {
     Path file = Path.of(control.includeFile());
     if (!Files.isWritable(Files.exists(file) ? file : requireNonNull(file.getParent()))) {
@@ -84,7 +84,9 @@ final class ServerControl {
     }
   }
 
-  /** The owner's own lines stay, and the settings follow them. The server must be stopped. */
+  /**
+   * Appends the settings to the owner's own lines, and starts the server, which must be stopped.
+   */
   void start(Map<String, String> settings) throws IOException, SQLException {
     StringBuilder added =
         new StringBuilder("\n# pgtrial takes these out again when its run ends.\n");
@@ -109,7 +111,7 @@ final class ServerControl {
       try {
         run("stop", control.stop());
       } catch (PostgresException _) {
-        // It may have been down already, or half way. Starting tells.
+        // The server may have been down already, or half way there. Starting it shows which.
       }
       start();
     } else if (isReconfigured()) {
@@ -118,7 +120,10 @@ final class ServerControl {
     }
   }
 
-  /** A refusal is an answer too, unless it says that the server is starting or stopping. */
+  /**
+   * Whether the server answers. A refusal counts as an answer, unless it says that the server is
+   * starting or stopping.
+   */
   boolean isUp() {
     try (var _ = admin.connect()) {
       return true;
@@ -147,7 +152,7 @@ final class ServerControl {
       if (original.isPresent() && Arrays.equals(found, original.get())) {
         return;
       }
-      // Its owner may have edited it meanwhile.
+      // The file's owner may have edited it meanwhile, so what is found there is saved.
       Files.write(journal.file(entry.target(), "replaced"), found);
     }
     if (original.isPresent()) {
@@ -158,7 +163,8 @@ final class ServerControl {
   }
 
   /**
-   * In place, which keeps its owner and mode. If that is cut short, the journal still has it whole.
+   * Writes the include file in place, which keeps its owner and mode. If the write is cut short,
+   * the journal still has the whole file.
    */
   private void write(byte[] start, byte[] rest) throws IOException {
     boolean isNew = !Files.exists(includeFile);
@@ -174,8 +180,8 @@ final class ServerControl {
   }
 
   /**
-   * In a session of its own and with a file for its output, since the server that it starts must
-   * outlive the agent. The lock makes commands take turns, across agents that have died.
+   * Runs a command in a session of its own and with a file for its output, since the server that it
+   * starts must outlive the agent. A lock serialises commands, even those of agents that have died.
    */
   private void run(String name, String command) throws IOException {
     Path log = journal.file(entry.target(), "log");

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Tries a variant's settings on an existing server, and leaves the server on its own again. */
+/**
+ * Tries a variant's settings on an existing server, and then returns the server to its own
+ * configuration.
+ */
 record TargetCheck(ExistingServer server, Variant variant, Configuration configuration) {
   Provider.Check run() throws IOException, SQLException {
     ServerSettings own = ServerSettings.read(server.admin);
@@ -75,7 +78,10 @@ record TargetCheck(ExistingServer server, Variant variant, Configuration configu
     return new Provider.Check.Rejected(configuration.problems());
   }
 
-  /** What can be told without a restart is, so that a mistake costs the server none. */
+  /**
+   * Checks what can be checked without a restart, so that a mistake in a plan does not restart the
+   * server.
+   */
   private Optional<String> whyUnsupported(String name, String value, ServerSettings own) {
     Optional<Setting> known = own.setting(name);
     if (known.isEmpty()) {

@@ -21,7 +21,7 @@ final class TargetSessions {
                     + condition,
                 parameter);
           } catch (SQLException _) {
-            // The server is down, and its sessions with it.
+            // The server is down, so its sessions have ended too.
             return List.of();
           }
         });

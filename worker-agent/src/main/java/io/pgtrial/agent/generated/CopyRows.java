@@ -28,7 +28,7 @@ final class CopyRows implements AutoCloseable {
     return this;
   }
 
-  /** The number is in units of its last digit, so 150 with 2 digits is 1.50. */
+  /** Writes a decimal that is given in units of its last digit, so 150 with 2 digits is 1.50. */
   CopyRows decimal(long unscaled, int digits) {
     batch.append(unscaled).append("e-").append(digits).append('\t');
     return this;

@@ -23,7 +23,7 @@ import tools.jackson.core.type.TypeReference;
 public final class GeneratedTables {
   private GeneratedTables() {}
 
-  /** Keys are built after the rows are in, which is faster. */
+  /** Creates and fills the tables. Keys are built after the rows are in, which is faster. */
   public static void load(Generated tables, Wire wire) throws SQLException {
     wire.execute(sql(tables, "tables"));
     if (tables.type() == WorkloadType.ORDER_ENTRY) {
@@ -35,8 +35,8 @@ public final class GeneratedTables {
   }
 
   /**
-   * Whether each of the workload's consistency conditions holds, by its number; nothing if it has
-   * none.
+   * Checks each of the workload's consistency conditions, by its number. The result is empty if the
+   * workload has none.
    */
   public static Optional<Map<String, Boolean>> consistency(Generated tables, Endpoint database)
       throws SQLException {

@@ -16,12 +16,15 @@ final class OrderEntryRows {
   private static final int ITEMS = 100_000;
   private static final int DISTRICTS = 10;
 
-  /** Of each district. Each customer starts with one order. */
+  /** Each district has this many customers, and each customer starts with one order. */
   private static final int CUSTOMERS = 3000;
 
   private static final int FIRST_UNDELIVERED_ORDER = 2101;
 
-  /** The scripts use 223, which differs from this by as much as clause 2.1.6.1 demands. */
+  /**
+   * The constant C for loading last names. The scripts use 223, which differs from it by as much as
+   * clause 2.1.6.1 demands.
+   */
   private static final int LAST_NAME_CONSTANT = 157;
 
   private static final String LOADED_AT = "2025-01-01";
@@ -171,7 +174,10 @@ final class OrderEntryRows {
     }
   }
 
-  /** Two tables need the same counts, so each district draws them from a seed of its own. */
+  /**
+   * Draws the line count of each order. Two tables need the same counts, so each district has a
+   * seed of its own.
+   */
   private static int[] linesOfOrders(int warehouse, int district) {
     Prng lines = new Prng((long) warehouse * DISTRICTS + district);
     return IntStream.generate(() -> 5 + (int) lines.upTo(10)).limit(CUSTOMERS).toArray();
@@ -195,7 +201,7 @@ final class OrderEntryRows {
         .text(digits(4) + "11111");
   }
 
-  /** One in ten is marked as original. */
+  /** Generates an item's data, one in ten of which is marked ORIGINAL. */
   private CharSequence brand() {
     StringBuilder data = letters(26, 50);
     int start = between(0, data.length() - 8);

@@ -63,7 +63,10 @@ public final class Libc {
     onDescriptor(file, "evict", descriptor -> call(FADVISE, descriptor, 0L, 0L, DONT_NEED));
   }
 
-  /** Mapping a file reads none of it, so looking does not change what is looked at. */
+  /**
+   * Counts a file's cached pages. Mapping a file reads none of it, so counting does not change the
+   * cache.
+   */
   public static Pages pages(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file);
         Arena arena = Arena.ofConfined()) {
@@ -84,7 +87,10 @@ public final class Libc {
     }
   }
 
-  /** The CPU time of all of a process's threads, exactly: /proc has it in ticks of 10 ms. */
+  /**
+   * Returns the exact CPU time of all of a process's threads, which /proc has only in ticks of 10
+   * ms.
+   */
   public static Optional<Double> cpuMillis(long pid) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment clock = arena.allocate(JAVA_INT);
@@ -98,7 +104,7 @@ public final class Libc {
     }
   }
 
-  /** Does nothing to a thread that has exited. */
+  /** Confines a thread to these CPUs, and does nothing if it has exited. */
   static void setAffinity(int thread, List<Integer> cpus) {
     BitSet mask = new BitSet();
     cpus.forEach(mask::set);
@@ -108,7 +114,10 @@ public final class Libc {
     }
   }
 
-  /** Asks for a ring of no entries. A kernel that has io_uring refuses that as a bad argument. */
+  /**
+   * Probes for io_uring by asking for a ring of no entries, which a kernel that has io_uring
+   * refuses as a bad argument.
+   */
   @SuppressWarnings("restricted")
   public static IoUring ioUring() {
     Linker linker = Linker.nativeLinker();

@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** The kernel's counters. Each is absent where the kernel, or this user, cannot have it. */
+/**
+ * Reads the kernel's counters. Each is absent where the kernel lacks it or this user may not read
+ * it.
+ */
 public final class Procfs {
   /** USER_HZ, in which /proc gives CPU times, is 100 on every architecture that the JDK runs on. */
   private static final double MILLIS_PER_TICK = 10;
@@ -18,10 +21,13 @@ public final class Procfs {
   /** The unit of /sys/block, whatever the device's own sectors are. */
   private static final int SECTOR_BYTES = 512;
 
-  /** Summed over all cores. Busy time leaves out interrupts, which belong to no process. */
+  /**
+   * The host's CPU time, summed over all cores. Busy time leaves out interrupts, which belong to no
+   * process.
+   */
   public record HostCpu(double busyMs, double interruptMs, double stealMs, int cores) {}
 
-  /** A block device since boot. */
+  /** A block device's counters since boot. */
   public record DeviceCounters(
       long operations, long waitMs, long busyMs, long queueMs, long writtenBytes) {}
 

@@ -16,20 +16,20 @@ import java.util.Optional;
  * server.
  */
 public interface Provider {
-  /** What came of trying a variant's settings. */
+  /** The result of trying a variant's settings. */
   sealed interface Check {
     record Starts(ServerSettings settings, Configuration configuration) implements Check {}
 
     /** The plan must change, for all of these reasons. */
     record Rejected(List<String> problems) implements Check {}
 
-    /** This host, build or server cannot have them, through no mistake in the plan. */
+    /** This host, build or server cannot apply the settings, although the plan has no mistake. */
     record Unsupported(String reason) implements Check {}
   }
 
   Check check(Variant variant) throws IOException, SQLException;
 
-  /** Here and below, the variant has the disk that it has in the scenario. */
+  /** In this method and the next, the variant must have the disk that it has in the scenario. */
   Optional<String> whyUnsupported(Scenario scenario, Variant variant) throws IOException;
 
   /** Builds the dataset if need be. A statement that fails gives an exception that quotes it. */

@@ -32,7 +32,10 @@ public final class VariantCheck {
   private static final Pattern UNKNOWN_SETTING =
       Pattern.compile("unrecognized configuration parameter \"([^\"]+)\"");
 
-  /** Finds the name of an extension's setting in an error, which io_uring then has no part in. */
+  /**
+   * Finds the name of an extension's setting in an error. Such an error has nothing to do with
+   * io_uring.
+   */
   private static final Pattern DOTTED_NAME = Pattern.compile("parameter \"\\w+\\.\\w+\"");
 
   private final Datasets datasets;
@@ -108,8 +111,8 @@ public final class VariantCheck {
   }
 
   /**
-   * A server that meets a name it does not know looks at no value, so it is started again without
-   * those.
+   * Restarts the server without any unknown settings, since a server that meets an unknown name
+   * checks no values.
    */
   private ServerSettings settingsWithoutUnknown(
       WorkingCopy empty, Configuration configuration, Installation installation)

@@ -12,17 +12,17 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * Sorts a variant's settings as they are checked. A plan is trusted with the database, and not with
- * the host. One that cannot be had is a problem if it is among the variant's {@code settings}, and
- * is skipped if it is a line of its {@code postgresql_conf}.
+ * Classifies a variant's settings as they are checked. A plan is trusted with the database, but not
+ * with the host. A setting that cannot be applied is an error if it is in {@code settings}, and is
+ * skipped if it is a line of {@code postgresql_conf}.
  */
 public final class Configuration {
   private static final String HOW_TO_ALLOW =
       "The host's owner can list it under allow_settings in the agent's config.";
 
   /**
-   * These have no effect unless their library is preloaded or a superuser sets them, so they must
-   * not pass for an application's own.
+   * Matches the settings of known libraries. They have no effect unless the library is preloaded or
+   * a superuser sets them, so they must not pass for an application's own.
    */
   private static final Pattern OF_A_KNOWN_LIBRARY =
       Pattern.compile(
@@ -35,7 +35,7 @@ public final class Configuration {
   private final Map<String, String> skipped = new TreeMap<>();
   private final List<String> problems = new ArrayList<>();
 
-  /** Sorts out all that the names alone decide. */
+  /** Makes the decisions that follow from the settings' names alone. */
   public Configuration(Variant variant, Set<String> allowed) {
     this.variant = variant;
     this.allowed = allowed;
@@ -47,7 +47,7 @@ public final class Configuration {
                     .filter(_ -> !variant.settings().containsKey(name))
                     .ifPresentOrElse(why -> skipped.put(name, why), () -> file.put(name, value)));
     file.putAll(variant.settings());
-    // initdb has chosen it.
+    // Checksums are not a setting for the file, since initdb has chosen them.
     file.remove(Variant.DATA_CHECKSUMS);
     for (String name : List.copyOf(file.keySet())) {
       whyRefused(name, allowed)
@@ -55,7 +55,7 @@ public final class Configuration {
     }
   }
 
-  /** The problem with a setting that no variant may have on this agent. */
+  /** Says why no variant may have a setting on this agent, if that is so. */
   private static Optional<String> whyRefused(String name, Set<String> allowed) {
     return SettingRules.whyNever(name)
         .or(
@@ -65,7 +65,7 @@ public final class Configuration {
         .map(why -> refusal(name, why));
   }
 
-  /** What goes in the server's file. */
+  /** Returns the settings that go in the server's configuration file. */
   public Map<String, String> file() {
     return new LinkedHashMap<>(file);
   }
@@ -100,7 +100,10 @@ public final class Configuration {
     return !variant.settings().containsKey(name);
   }
 
-  /** Leaves a setting out, with the problem if the variant requires it and the few words if not. */
+  /**
+   * Leaves a setting out. That is reported as the problem if the variant requires the setting, and
+   * otherwise with the short reason.
+   */
   public void decline(String name, String problem, String whySkipped) {
     file.remove(name);
     if (isOptional(name)) {
@@ -119,9 +122,9 @@ public final class Configuration {
   }
 
   /**
-   * Sorts the names that have a dot, which the server accepts whatever they are. Free text for an
-   * extension's setting that an ordinary role may not set is refused: it can be a command or code,
-   * and no list could name them all.
+   * Classifies the names that have a dot, all of which the server accepts. Free text is refused for
+   * an extension's setting that an ordinary role may not set, since it can be a command or code,
+   * and no list could name all such settings.
    *
    * @param known from a server with {@link #ofServerItself} alone, since a library may act on a
    *     value as it loads

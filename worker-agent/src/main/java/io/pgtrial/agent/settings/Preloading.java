@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * The agent loads one library of its own accord, since its extension is useless without that and it
- * reaches nothing outside the server.
+ * Preloads pg_stat_statements without being asked to, since its extension is useless otherwise and
+ * it reaches nothing outside the server.
  */
 public final class Preloading {
   public static final String STATEMENTS = "pg_stat_statements";

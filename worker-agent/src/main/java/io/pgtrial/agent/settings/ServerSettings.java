@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /** A running server's settings, as the workload's role has them. Names are in lower case. */
 public final class ServerSettings {
-  /** Those that matter most to I/O, or whose defaults differ between versions. */
+  /** These settings matter most to I/O, or have defaults that differ between versions. */
   private static final Set<String> NOTABLE =
       Set.of(
           "io_method",
@@ -42,7 +42,7 @@ public final class ServerSettings {
           "max_wal_size",
           "checkpoint_timeout");
 
-  /** On an existing server these can hold its owner's secrets, so they are never recorded. */
+  /** Matches settings that can hold an existing server's secrets, and so are never recorded. */
   private static final Pattern MAY_BE_SECRET =
       Pattern.compile(".*_(command|conninfo)|.*\\..*(password|secret|token|key).*");
 
@@ -54,10 +54,7 @@ public final class ServerSettings {
     this.settings = settings;
   }
 
-  /**
-   * Reads them over the connection; as the superuser, that includes the names of paths and
-   * libraries.
-   */
+  /** Reads the settings. Those that name paths and libraries are visible only to a superuser. */
   public static ServerSettings read(Endpoint endpoint) throws SQLException {
     List<Rows> results = new ArrayList<>();
     boolean publishesOnDemand;
@@ -123,7 +120,10 @@ public final class ServerSettings {
     return setting.number(setting.value());
   }
 
-  /** Versions without the setting read synchronously. */
+  /**
+   * Returns the server's {@code io_method}, which is {@code sync} for versions without that
+   * setting.
+   */
   public String ioMethod() {
     return get(Variant.IO_METHOD).orElse("sync");
   }
@@ -133,7 +133,7 @@ public final class ServerSettings {
     return name.equals(Variant.IO_METHOD) ? Optional.of(ioMethod()) : get(name);
   }
 
-  /** All that two servers can usefully be compared by. */
+  /** Returns every setting by which two servers can usefully be compared. */
   public Map<String, String> all() {
     return select(
         (name, setting) ->
@@ -141,7 +141,7 @@ public final class ServerSettings {
                 || !(name.equals("port") || setting.context().equals("internal")));
   }
 
-  /** The notable ones, those that were asked for, and those that the setup changed. */
+  /** Returns the notable settings, those that were asked for, and those that the setup changed. */
   public Map<String, String> forEvidence(Set<String> asked) {
     return select(
         (name, setting) ->
@@ -150,7 +150,7 @@ public final class ServerSettings {
                 || (setting.outranksTheFile() && !setting.source().equals("client")));
   }
 
-  /** For each setting that is neither at its default nor among those given, who set it. */
+  /** Says who set each setting that is neither at its default nor among those given. */
   public Map<String, String> sources(Set<String> given, boolean onTarget) {
     Map<String, String> sources = new TreeMap<>();
     for (String name : all().keySet()) {
@@ -188,7 +188,7 @@ public final class ServerSettings {
             values.put(name, setting.value());
           }
         });
-    // 18 made it a list, and prints as empty what 17 calls off.
+    // PostgreSQL 18 made log_connections a list, and prints as empty what 17 calls off.
     values.replace("log_connections", "", "off");
     return values;
   }

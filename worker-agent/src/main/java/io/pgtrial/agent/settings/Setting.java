@@ -24,7 +24,7 @@ public record Setting(
     String context,
     String sourceFile,
     List<String> choices) {
-  /** Sources that outrank the server's file, such as ALTER ROLE ... SET in a setup. */
+  /** These sources override the server's file, as ALTER ROLE ... SET in a setup does. */
   private static final Set<String> OVERRIDES =
       Set.of("global", "database", "user", "database user", "client", "session");
 
@@ -44,7 +44,7 @@ public record Setting(
           Map.entry("h", 3600e6),
           Map.entry("d", 86_400e6));
 
-  /** SHOW prints six digits of a real number. */
+  /** Real numbers are compared with this tolerance, since SHOW prints six digits. */
   private static final double TOLERANCE = 1e-5;
 
   public boolean outranksTheFile() {
@@ -52,8 +52,8 @@ public record Setting(
   }
 
   /**
-   * Who set it, in words, unless it has its default or is the client's own. On the agent's
-   * clusters, the configuration file holds only what initdb chose, which is the default as shipped.
+   * Says who set the value, unless it is the default or the client's own. On the agent's clusters,
+   * the configuration file holds only what initdb chose, which counts as the default.
    */
   Optional<String> origin(boolean onTarget) {
     return switch (source) {
@@ -76,8 +76,8 @@ public record Setting(
   }
 
   /**
-   * Whether the text asked for something else. The server tidies strings, and -1 or 0 lets it
-   * choose.
+   * Whether the text asked for another value than this. The server tidies strings, and -1 or 0 lets
+   * it choose.
    */
   public boolean contradicts(String text) {
     return !is(text)
@@ -90,7 +90,7 @@ public record Setting(
     return type.equals("integer") || type.equals("real");
   }
 
-  /** In bytes or microseconds if it has a unit. */
+  /** Returns the value, in bytes or microseconds if it has a unit. */
   double number() {
     return number(value);
   }
@@ -103,12 +103,12 @@ public record Setting(
     return type.equals("string") ? text.equals(value) : word(text).equals(word(value));
   }
 
-  /** False if the text is no decimal number. */
+  /** Whether the value is less than the text's. It is not if the text is no decimal number. */
   public boolean isLessThan(String text) {
     return number() < number(text);
   }
 
-  /** False if the text is no decimal number. */
+  /** Whether the value is more than the text's. It is not if the text is no decimal number. */
   public boolean isMoreThan(String text) {
     return number() > number(text);
   }
@@ -121,7 +121,7 @@ public record Setting(
     return word(text).equals("off");
   }
 
-  /** What the server would make of the text; NaN if that is no decimal number. */
+  /** Reads a text as the server would, or gives NaN if it is no decimal number. */
   double number(String text) {
     Matcher parts = QUANTITY.matcher(text.strip());
     if (!parts.matches()) {

@@ -7,7 +7,10 @@ import java.util.Optional;
 
 /** Finds the settings that a server accepted and then rounded, capped or could not honour. */
 public final class SilentCaps {
-  /** Each reads back as it was given, though the second one limits it. */
+  /**
+   * In each pair, the second setting limits the first, although the first reads back as it was
+   * given.
+   */
   private static final List<Map.Entry<String, String>> CEILINGS =
       List.of(
           Map.entry("io_combine_limit", "io_max_combine_limit"),

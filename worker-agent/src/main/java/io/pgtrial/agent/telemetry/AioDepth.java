@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Asynchronous reads in flight. Under io_uring no wait event shows them; only this view does. */
+/**
+ * Polls the number of asynchronous reads in flight. Under io_uring, only {@code pg_aios} shows
+ * them, and no wait event does.
+ */
 final class AioDepth implements TelemetrySource {
   private double depthNanos;
   private long nanos;

@@ -13,7 +13,7 @@ final class BuildOptions implements TelemetrySource {
   private static final Pattern FEATURE =
       Pattern.compile("(?<=')--(with|without|enable|disable)-[^'/]*(?=')");
 
-  /** Looks for the library, since {@code pg_jit_available} would load all of LLVM. */
+  /** Looks for the JIT's library file, since {@code pg_jit_available} would load all of LLVM. */
   private static final String JIT =
       """
       SELECT (pg_stat_file(setting || '/' || current_setting('jit_provider') || '.so', true)).size IS NOT NULL AS found
@@ -52,7 +52,10 @@ final class BuildOptions implements TelemetrySource {
     return options;
   }
 
-  /** GCC gives its program's name, then its packager and version in brackets, which is enough. */
+  /**
+   * Shortens GCC's description of itself to the packager and the version, which it gives in
+   * brackets.
+   */
   private static String shortName(String compiler) {
     return compiler.replaceFirst("^\\S+ \\((.*gcc.*)\\) [\\d.]+$", "$1");
   }

@@ -9,15 +9,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/**
- * A source whose counters only grow. It adds up what they gain between each reading before and the
- * one after.
- */
+/** A source of counters that only grow. It sums their increases over the measured periods. */
 abstract class CounterSource<K> implements TelemetrySource {
   private final Map<K, Double> totals = new LinkedHashMap<>();
   private Map<K, Double> before = Map.of();
 
-  /** The counters that this server and host can tell. */
+  /** Reads the counters that this server and host can provide. */
   abstract Map<K, Double> read(Probe probe) throws SQLException;
 
   @Override
@@ -25,7 +22,9 @@ abstract class CounterSource<K> implements TelemetrySource {
     before = read(probe);
   }
 
-  /** A counter that went back was reset, and what it gained is unknown from then on. */
+  /**
+   * Adds the increases. A counter that went down was reset, so its total is unknown from then on.
+   */
   @Override
   public final void after(Probe probe) throws SQLException {
     Map<K, Double> after = read(probe);

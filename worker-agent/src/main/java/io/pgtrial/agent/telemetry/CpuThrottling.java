@@ -7,9 +7,12 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
 
-/** How long a CPU quota held the driver or the server back. The host looks idle meanwhile. */
+/**
+ * Measures how long a CPU quota throttled the driver or the server. The host looks idle during that
+ * time.
+ */
 final class CpuThrottling extends CounterSource<Path> {
-  /** Nested groups can be held back at the same moments, so the longest stands for all. */
+  /** Reports the most throttled group, since nested groups can be throttled at the same moments. */
   @Override
   public Metrics metrics() {
     return Metrics.NONE.with(

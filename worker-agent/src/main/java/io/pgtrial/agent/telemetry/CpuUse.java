@@ -14,11 +14,11 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Who used the host's CPUs: the server, its io workers, the driver, a disk's emulator, others, or
- * the hypervisor.
+ * Measures who used the host's CPUs: the server, its io workers, the driver, a disk's emulator,
+ * other processes or the hypervisor.
  */
 final class CpuUse extends CounterSource<CpuUse.Clock> {
-  /** The host's times come in ticks of 10 ms, of which a shorter trial has too few. */
+  /** A shorter trial gets no host figures, since the host's times come in ticks of 10 ms. */
   private static final double SHORTEST_MILLIS = 40;
 
   enum Clock {
@@ -32,7 +32,10 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
     WALL
   }
 
-  /** Each io worker's last reading, kept when it exits, as idle ones do from 19 on. */
+  /**
+   * Each io worker's last reading. It is kept when the worker exits, as idle ones do from
+   * PostgreSQL 19 on.
+   */
   private final Map<Long, Double> ioWorkers = new HashMap<>();
 
   private int cores;
@@ -62,7 +65,10 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
     return gain(clock).orElse(Double.NaN);
   }
 
-  /** Of all cores' time. Ticks and exact clocks disagree a little, which could give less than 0. */
+  /**
+   * Returns a time as a share of all cores' time. It is kept from going below 0, since ticks and
+   * exact clocks disagree a little.
+   */
   private Optional<Double> share(double millis) {
     return Optional.of(millis / (cores * millis(Clock.WALL)))
         .filter(Double::isFinite)

@@ -7,7 +7,7 @@ import io.pgtrial.api.Metrics;
 import java.util.Map;
 import java.util.Optional;
 
-/** How hard the device under the data directory worked, for whichever process. */
+/** Measures the load on the device under the data directory, from all processes together. */
 final class DeviceLoad extends CounterSource<DeviceLoad.Counter> {
   enum Counter {
     OPERATIONS,

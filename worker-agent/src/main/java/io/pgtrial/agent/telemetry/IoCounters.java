@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * {@code pg_stat_io}, in bytes: {@code reads} counts blocks on 17 and combined reads on 18. The
- * totals leave out the WAL's rows, which only 18 has.
+ * Reads {@code pg_stat_io} in bytes, since {@code reads} counts blocks on 17 and combined reads on
+ * 18. The totals leave out the WAL's rows, which only 18 has.
  */
 final class IoCounters extends CounterSource<IoCounters.Cell> {
   private static final String QUERY =

@@ -34,7 +34,10 @@ final class Poller implements AutoCloseable {
   private long lastPoll;
   private long nextPoll;
 
-  /** The least, since a slow poll mostly shows a busy host, which must not get fewer of them. */
+  /**
+   * The shortest time that a poll has taken. A slower poll mostly shows a busy host, which must not
+   * get fewer polls for that.
+   */
   private long pollNanos = Long.MAX_VALUE;
 
   private Poller(List<TelemetrySource> sources, Probe probe) {
@@ -51,7 +54,10 @@ final class Poller implements AutoCloseable {
     return poller;
   }
 
-  /** The probe is the poller's until it is closed. It may then be started again. */
+  /**
+   * Starts polling. The poller has sole use of the probe until it is closed, and may then be
+   * started again.
+   */
   Poller start() {
     stop = new CountDownLatch(1);
     failure = new CompletableFuture<>();
@@ -86,7 +92,10 @@ final class Poller implements AutoCloseable {
     }
   }
 
-  /** With jitter, so that polls cannot fall in step with a workload that has a rhythm. */
+  /**
+   * Returns the pause before the next poll, with jitter so that polls cannot fall in step with a
+   * periodic workload.
+   */
   private long rest(long elapsedNanos) {
     long mean =
         Math.max(

@@ -17,12 +17,15 @@ import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 import tools.jackson.databind.JsonNode;
 
-/** What sources read one start of a server through. One thread uses it at a time. */
+/**
+ * The connection and the processes through which telemetry reads one start of a server. One thread
+ * uses it at a time.
+ */
 final class Probe implements AutoCloseable {
 
   /**
-   * The classes of errors for a lost connection and for a server that is going down. Managed
-   * servers refuse views and functions with errors of any other class.
+   * Matches the SQLSTATEs of a lost connection and of a server that is shutting down. Any other
+   * error means that a managed server refused a view or a function.
    */
   private static final Pattern SERVER_IS_GONE = Pattern.compile("(08|57P).*");
 
@@ -32,13 +35,16 @@ final class Probe implements AutoCloseable {
   /** With {@code track_counts} off, the workload's sessions leave the counts of tuples at 0. */
   final boolean countsTuples;
 
-  /** See {@link ServerSettings#publishesOnDemand}. */
+  /**
+   * Whether sessions can be made to publish their counters; see {@link
+   * ServerSettings#publishesOnDemand}.
+   */
   final boolean publishesOnDemand;
 
   private final Connection admin;
   private final Set<String> unavailable = new HashSet<>();
 
-  /** It connects as the administrator, since the workload's role may not read everything. */
+  /** Connects as the administrator, since the workload's role may not read everything. */
   Probe(Target target, ServerSettings settings, ProcessHandle driver) throws SQLException {
     this.countsTuples = settings.get("track_counts").equals(Optional.of("on"));
     this.publishesOnDemand = settings.publishesOnDemand();
@@ -48,7 +54,10 @@ final class Probe implements AutoCloseable {
     admin.unwrap(PGConnection.class).setPrepareThreshold(1);
   }
 
-  /** A query's rows as JSON objects; nothing at all if this server cannot answer it. */
+  /**
+   * Returns a query's rows as JSON objects. The result is empty if this server cannot answer the
+   * query.
+   */
   Optional<List<JsonNode>> rows(String query, String... parameters) throws SQLException {
     if (unavailable.contains(query)) {
       return Optional.empty();

@@ -13,8 +13,8 @@ final class ProcessTree {
   private ProcessTree() {}
 
   /**
-   * The postmaster's figure must include the children that it has waited for. If a child exits
-   * meanwhile it would count twice or not at all, so the sum is taken again.
+   * Sums the counter. The postmaster's figure must include the children that it has reaped. If a
+   * child exits meanwhile it would count twice or not at all, so the sum is then taken again.
    */
   static Optional<Double> sum(
       Probe probe, LongFunction<Optional<Double>> postmasters, LongFunction<Optional<Double>> child)

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 
 /**
- * Bytes that the server's processes read from the device. Under worker, backends read none. Their
- * count of writes is no use: it has a whole folio, of up to megabytes, each time that one is
- * dirtied.
+ * Measures the bytes that the server's processes read from the device. With io_method = worker, the
+ * io workers read them and not the backends. The kernel's count of writes is not used, since it
+ * adds a whole folio, of up to megabytes, each time that one is dirtied.
  */
 final class ServerReads extends CounterSource<Metric> {
   @Override

@@ -16,7 +16,7 @@ public final class Telemetry {
   private final IoCounters io = new IoCounters();
   private final WaitEvents waits = new WaitEvents();
 
-  /** The last ones are read closest to the measurement, as they also measure time. */
+  /** The last sources are read closest to the measurement, since they also measure time. */
   private final List<TelemetrySource> sources =
       List.of(
           build,
@@ -31,7 +31,7 @@ public final class Telemetry {
           new CpuUse(),
           new DeviceLoad());
 
-  /** Begins to watch one start of a server. Nothing counts until the watch measures. */
+  /** Begins to watch one start of a server. Nothing is counted until the session measures. */
   public Watch watch(Target target, ServerSettings settings, ProcessHandle driver)
       throws SQLException {
     return Watch.rehearsed(sources, new Probe(target, settings, driver));

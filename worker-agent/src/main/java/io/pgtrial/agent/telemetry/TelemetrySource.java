@@ -9,11 +9,11 @@ import java.time.Duration;
  * time, and the results add up.
  */
 interface TelemetrySource {
-  /** May be called more than once; the last call counts. */
+  /** Takes the starting reading. It may be called more than once, and the last call counts. */
   default void before(Probe probe) throws SQLException {}
 
   /**
-   * Called while the driver measures, so it must be cheap.
+   * Polls while the driver measures, so it must be cheap.
    *
    * @param interval the time that this look stands for; zero for a rehearsal, which must not count
    */
@@ -21,7 +21,7 @@ interface TelemetrySource {
 
   default void after(Probe probe) throws SQLException {}
 
-  /** Nothing for what this server or host cannot tell. */
+  /** Returns the metrics, leaving out any that this server or host cannot provide. */
   default Metrics metrics() {
     return Metrics.NONE;
   }

@@ -39,7 +39,7 @@ final class WaitEvents implements TelemetrySource {
     }
   }
 
-  /** The longest first. */
+  /** Returns the time in each wait event, the longest first. */
   List<Wait> totals() {
     return totals.values().stream().sorted(comparing(Wait::waitMs).reversed()).toList();
   }

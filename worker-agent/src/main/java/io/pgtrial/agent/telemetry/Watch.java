@@ -23,7 +23,10 @@ public final class Watch implements AutoCloseable {
     probe.rows("SELECT pg_stat_force_next_flush()");
   }
 
-  /** The watch owns the probe, even if this fails. */
+  /**
+   * Takes a first set of readings to warm the sources up. The session owns the probe, even if this
+   * fails.
+   */
   static Watch rehearsed(List<TelemetrySource> sources, Probe probe) throws SQLException {
     try {
       return new Watch(sources, probe);

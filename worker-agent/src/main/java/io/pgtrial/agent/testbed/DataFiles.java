@@ -34,7 +34,10 @@ public record DataFiles(Path root, Set<Path> relations) {
         """);
   }
 
-  /** Whether their file system puts every write in a new block, however the files were copied. */
+  /**
+   * Whether the files are on a copy-on-write file system, which puts every write in a new block
+   * however the files were copied.
+   */
   public boolean areCopiedOnWrite() throws IOException {
     return COPY_ON_WRITE.contains(Files.getFileStore(root).type());
   }
@@ -44,7 +47,7 @@ public record DataFiles(Path root, Set<Path> relations) {
     return ofDataset().stream().mapToLong(file -> file.toFile().length()).sum();
   }
 
-  /** While the server is stopped. */
+  /** Lists every file of the cluster. The server must be stopped. */
   public List<Path> all() throws IOException {
     try (Stream<Path> tree =
         Files.find(root, Integer.MAX_VALUE, (_, attributes) -> attributes.isRegularFile())) {
@@ -52,7 +55,7 @@ public record DataFiles(Path root, Set<Path> relations) {
     }
   }
 
-  /** With all of their segments and forks. */
+  /** Lists the dataset's relation files, with all of their segments and forks. */
   public List<Path> ofDataset() throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path folder : relations.stream().map(Path::getParent).collect(toSet())) {

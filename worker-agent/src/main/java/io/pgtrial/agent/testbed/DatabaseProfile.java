@@ -34,7 +34,10 @@ public record DatabaseProfile(
     List<String> notKept) {
   /** The encoding and locale, as the server has them. */
   public record Collation(String encoding, String provider, String locale) {
-    /** The column of a provider's own locale has had two names, and 14 has no providers. */
+    /**
+     * The query allows for the column of a provider's locale having had two names, and for 14
+     * having no providers.
+     */
     private static final String QUERY =
         """
         SELECT pg_catalog.unnest(ARRAY[pg_catalog.pg_encoding_to_char(encoding)::text,

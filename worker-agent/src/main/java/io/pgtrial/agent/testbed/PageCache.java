@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 public record PageCache(Eviction eviction, AgentConfig config) {
   private static final Path DROP_CACHES = Path.of("/proc/sys/vm/drop_caches");
 
-  /** File systems whose cache is the storage itself, or is not the page cache. */
+  /**
+   * These file systems cannot be evicted, since their cache is the storage itself or is not the
+   * page cache.
+   */
   private static final Set<String> BEYOND_EVICTION = Set.of("tmpfs", "ramfs", "zfs");
 
   /** How much of a dataset is cached. The fraction is absent for a dataset without any pages. */
@@ -53,7 +56,10 @@ public record PageCache(Eviction eviction, AgentConfig config) {
     return Optional.empty();
   }
 
-  /** Only clean pages can be dropped, and {@link Testbed#restore} leaves no others. */
+  /**
+   * Evicts the cluster's files. Only clean pages can be dropped, and {@link Testbed#restore} leaves
+   * no others.
+   */
   public void evict(DataFiles files) throws IOException {
     if (eviction == Eviction.FILES) {
       for (Path file : files.all()) {
@@ -91,13 +97,16 @@ public record PageCache(Eviction eviction, AgentConfig config) {
     for (Path file : files.ofDataset()) {
       try (FileChannel channel = FileChannel.open(file)) {
         while (channel.read(buffer.clear()) >= 0) {
-          // Reading is all that is wanted.
+          // The bytes are discarded, since reading only serves to cache them.
         }
       }
     }
   }
 
-  /** Over the dataset's files only: starting and connecting bring the catalogs back. */
+  /**
+   * Measures how much of the dataset's own files is cached. The catalogs are left out, since
+   * starting and connecting read them in.
+   */
   public Residency residency(DataFiles files) throws IOException {
     long bytes = 0;
     long pages = 0;

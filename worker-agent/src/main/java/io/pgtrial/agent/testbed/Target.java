@@ -37,7 +37,10 @@ public record Target(
     }
   }
 
-  /** Stops all of the server's processes, and continues them. Ending its use continues them too. */
+  /**
+   * The actions that suspend and resume all of the server's processes. Closing the server resumes
+   * them too.
+   */
   public record Suspension(Runnable suspend, Runnable resume) {}
 
   /**

@@ -14,26 +14,30 @@ public interface Testbed {
 
   DatabaseProfile profile();
 
-  /** Whether it can be restarted, and so be given any setting. */
+  /** Whether the server can be restarted, and so be given any setting. */
   boolean restarts();
 
   /**
-   * Undoes what the last trial wrote, unless the plan says not to, and leaves it stopped if it can.
+   * Undoes what the last trial wrote, unless the plan says not to, and leaves the server stopped if
+   * it can.
    */
   void restore() throws IOException, SQLException;
 
-  /** Its files since the last restore, if they are on this host and open to the agent. */
+  /**
+   * Returns the dataset's files as of the last restore, if they are on this host and the agent may
+   * read them.
+   */
   Optional<DataFiles> files();
 
-  /** Call {@link #restore} before each start. */
+  /** Starts the server. Call {@link #restore} before each start. */
   Target start(Map<String, String> settings) throws IOException, SQLException;
 
-  /** Brings its files into the page cache, after a restore. */
+  /** Reads the dataset's files into the page cache, after a restore. */
   default void readIn(PageCache cache) throws IOException {
     cache.readIn(files().orElseThrow());
   }
 
-  /** The emulated disk under it, as the last trial found it. */
+  /** Returns the emulated disk under the data, as the last trial found it. */
   default Optional<TrialDisk> disk() {
     return Optional.empty();
   }

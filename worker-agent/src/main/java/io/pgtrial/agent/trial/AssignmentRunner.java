@@ -21,7 +21,10 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Works through an assignment on the calling thread. An interrupt stops it, and all it started. */
+/**
+ * Works through an assignment on the calling thread. An interrupt stops it, with everything that it
+ * started.
+ */
 public final class AssignmentRunner {
   private static final Logger log = LoggerFactory.getLogger(AssignmentRunner.class);
 
@@ -61,7 +64,7 @@ public final class AssignmentRunner {
     }
   }
 
-  /** A failure in words for the user. One that nobody foresaw also goes to the log in full. */
+  /** Puts a failure in words for the user. An unexpected one also goes to the log in full. */
   static String explain(Throwable failure) {
     return switch (failure) {
       case RunFailure _, LoadFailure _, PostgresException _, SQLException _ ->

@@ -20,12 +20,7 @@ final class CheckpointForecast {
 
   private CheckpointForecast() {}
 
-  /**
-   * @param pilot what the variant did in the pilot round
-   * @param loadMillis how long the variant would be under load in a round, unmeasured parts
-   *     included
-   * @param variants how many would take turns
-   */
+  /** Whether a checkpoint is likely, judging by what the variant did in the pilot round. */
   static boolean expectsOne(
       ServerSettings settings, TrialEnd pilot, double loadMillis, int variants) {
     Metrics metrics = pilot.metrics();
@@ -40,7 +35,10 @@ final class CheckpointForecast {
                 / (1 + settings.number("checkpoint_completion_target"));
   }
 
-  /** Until a checkpoint, each page of the dataset goes into the WAL in full at most once. */
+  /**
+   * Estimates the WAL that the load writes. Until a checkpoint, each page of the dataset goes into
+   * the WAL in full at most once.
+   */
   private static double walBytes(ServerSettings settings, TrialEnd pilot, double loadMillis) {
     Metrics metrics = pilot.metrics();
     double scale = loadMillis / metrics.get(Metric.ELAPSED_MS).orElseThrow();

@@ -24,7 +24,9 @@ final class EvidenceCheck {
 
   private static final double MAX_PAUSED_SHARE = 0.02;
 
-  /** However long the trial is, a pause like this is in its highest latencies. */
+  /**
+   * A pause this long invalidates a trial of any length, since it shows in the highest latencies.
+   */
   private static final Duration ALWAYS_TOO_LONG = Duration.ofSeconds(1);
 
   private EvidenceCheck() {}

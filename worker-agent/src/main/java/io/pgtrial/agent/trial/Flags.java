@@ -15,19 +15,26 @@ import java.util.List;
 
 /** Derives a trial's {@link Evidence#flags} from what was measured around it. */
 final class Flags {
-  /** Of all cores' time, going to other processes or to other guests of the hypervisor. */
+  /**
+   * A host is busy if more than this share of all cores' time goes to other processes, or to other
+   * guests of the hypervisor.
+   */
   private static final double MAX_FOREIGN_SHARE = 0.2;
 
-  /** Less could be a few of the kernel's ticks falling badly. */
+  /** Less foreign CPU time than this could be an artefact of the kernel's ticks. */
   private static final double LEAST_FOREIGN_MILLIS = 25;
 
   private static final double MAX_THROTTLED_SHARE = 0.02;
   private static final long LEAST_JUDGED_BYTES = 4 << 20;
 
-  /** No drive completes a read in less, while a RAM disk or a controller's cache does. */
+  /**
+   * No drive completes a read faster than this, although a RAM disk or a controller's cache does.
+   */
   private static final double LEAST_REAL_AWAIT_MILLIS = 0.008;
 
-  /** Of the latency that was asked for. */
+  /**
+   * A disk is flagged if its emulator answered late by more than this share of the asked latency.
+   */
   private static final double MAX_LATE_SHARE = 0.25;
 
   private Flags() {}
@@ -70,7 +77,10 @@ final class Flags {
     return flags;
   }
 
-  /** A page that is read twice comes from the device once, so at most the dataset is expected. */
+  /**
+   * Whether the device read too little for a cold trial. At most the dataset's size is expected,
+   * since a page that is read twice comes from the device once.
+   */
   private static boolean bypassedDevice(Metrics metrics, long datasetBytes) {
     long expected = Math.min(metrics.count(Metric.READ_BYTES), datasetBytes);
     return expected >= LEAST_JUDGED_BYTES

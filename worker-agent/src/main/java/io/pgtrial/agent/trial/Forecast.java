@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** Estimates the time left from how long each scenario's trials have taken so far. */
 final class Forecast {
-  /** A guess at a restart, until one has been timed. */
+  /** The assumed cost of a restart, until a trial has been timed. */
   private static final Duration OVERHEAD = Duration.ofMillis(700);
 
   private static final int USUAL_SEARCH_TRIALS = 7;
@@ -35,7 +35,7 @@ final class Forecast {
     entries.forEach(entry -> shareOf(entry).left++);
   }
 
-  /** The entries are those of one scenario. */
+  /** Records how long some trials of one scenario took together. */
   void took(List<Schedule.Entry> entries, Duration together) {
     if (!entries.isEmpty()) {
       Share share = shareOf(entries.getFirst());
@@ -45,7 +45,7 @@ final class Forecast {
     }
   }
 
-  /** The scenario will have no more trials. */
+  /** Leaves a scenario out of the estimate, since it will have no more trials. */
   void drop(Scenario scenario) {
     shares.remove(scenario.title());
   }

@@ -12,9 +12,15 @@ import java.util.List;
 import java.util.Optional;
 import oshi.SystemInfo;
 
-/** Whether a host can keep all of a scenario's variants alive together. */
+/**
+ * Checks that a host has the memory and the disk to keep all of a scenario's variants running
+ * together.
+ */
 final class HostRoom {
-  /** A backend's own memory, with its share of the driver's. */
+  /**
+   * Each client is assumed to need this much: its backend's own memory, and its share of the
+   * driver's.
+   */
   private static final long BYTES_FOR_A_CLIENT = 4 << 20;
 
   private static final long BYTES_FOR_A_SERVER = 64 << 20;
@@ -49,7 +55,10 @@ final class HostRoom {
     }
   }
 
-  /** The JDK's total is a container's limit, where there is one. */
+  /**
+   * Returns the free memory, capped by the JDK's total, which is a container's limit where there is
+   * one.
+   */
   static long availableMemoryBytes() {
     return Math.min(
         new SystemInfo().getHardware().getMemory().getAvailable(),

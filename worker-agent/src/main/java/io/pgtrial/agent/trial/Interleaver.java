@@ -22,11 +22,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets the pace of one scenario's rounds. Whether they are sliced is settled before the first, and
- * never changes. The slices that {@code auto} chose may change from round to round.
+ * Decides how one scenario's rounds are measured. Whether they are interleaved is settled before
+ * the first round, and never changes. The slice length that {@code auto} chose may change from
+ * round to round.
  */
 final class Interleaver {
-  /** Runs a few turns of every variant, which count for nothing. */
+  /** Runs a few slices of every variant, which do not count towards the results. */
   interface Pilot {
     List<Piloted> run(Pace.Sliced pace, int turns)
         throws IOException, SQLException, InterruptedException;
@@ -36,13 +37,16 @@ final class Interleaver {
 
   private static final int PILOT_TURNS = 8;
 
-  /** A longer query is not slowed much by cold CPU caches, and an unmeasured execution is dear. */
+  /**
+   * A longer query gets no burn-in: cold CPU caches slow it little, and an unmeasured execution
+   * would be costly.
+   */
   private static final double LONGEST_QUERY_WITH_BURN_IN_MILLIS = 250;
 
   private final Scenario scenario;
   private final Preparation preparation;
 
-  /** Absent until the pilot round has run, if there is to be one. */
+  /** This is null until the pilot round has run, if there is to be one. */
   private @Nullable Pace pace;
 
   private @Nullable SliceTuner tuner;
@@ -58,7 +62,10 @@ final class Interleaver {
         || scenario.interleave() instanceof Interleave.Fixed;
   }
 
-  /** Throws {@link RunFailure} if the plan gives a slice's length and this host has no room. */
+  /**
+   * Plans a scenario's rounds, and throws {@link RunFailure} if the plan demands slices and this
+   * host has no room for them.
+   */
   static Interleaver of(Scenario scenario, Preparation preparation)
       throws IOException, SQLException {
     return new Interleaver(
@@ -75,7 +82,10 @@ final class Interleaver {
     return pace;
   }
 
-  /** Takes in each variant's turns in the round that has just run, by its name. */
+  /**
+   * Learns from each variant's slices in the round that has just run. The map's keys are the
+   * variants' names.
+   */
   void learn(Map<String, List<Turn>> round) {
     if (tuner != null && pace instanceof Pace.Sliced sliced) {
       tuner.learn(sliced, round);
@@ -108,7 +118,7 @@ final class Interleaver {
         .or(() -> byStatement(scenario));
   }
 
-  /** Queries need no pilot round: each is a turn of its own. */
+  /** A workload of queries needs no pilot round, since each query is a slice of its own. */
   private static Optional<Pace> byStatement(Scenario scenario) {
     return scenario.job().goesByStatement()
         ? Optional.of(new Pace.Sliced(null, Duration.ZERO))

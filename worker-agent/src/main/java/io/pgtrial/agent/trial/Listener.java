@@ -5,9 +5,12 @@ import io.pgtrial.api.agent.TrialUpdate;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Told of an assignment's progress, from the thread that is working on it. Must not block. */
+/**
+ * Receives an assignment's progress, on the thread that is working on it. Its methods must not
+ * block.
+ */
 public interface Listener {
-  /** Hears nothing, for trials that must not count. */
+  /** A listener that ignores everything, for trials that must not count. */
   Listener DEAF =
       new Listener() {
         @Override
@@ -32,7 +35,10 @@ public interface Listener {
 
   void roundFinished(int round);
 
-  /** A measurement is about to begin. This alone may block, briefly, for other work to finish. */
+  /**
+   * Announces a measurement. This is the only method that may block, briefly, for other work to
+   * finish.
+   */
   default void measurementBegins() throws InterruptedException {}
 
   default void measurementEnded() {}

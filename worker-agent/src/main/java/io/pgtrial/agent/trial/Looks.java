@@ -3,7 +3,7 @@ package io.pgtrial.agent.trial;
 import io.pgtrial.api.agent.Look;
 import java.io.IOException;
 
-/** Asks the service, which has the statistics, which scenarios may stop early. */
+/** Asks the service for an interim analysis, which says which scenarios may stop early. */
 public interface Looks {
   /** Blocks until the service has the round's trials, and has answered. */
   Look after(int round) throws IOException, InterruptedException;

@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 /** How the trials of a scenario's round are measured. */
 sealed interface Pace {
   /**
-   * One after the other, each in one piece.
+   * The trials run one after the other, each in one piece.
    *
    * @param why the reason, if {@code interleave: auto} chose this
    */
   record Whole(@Nullable String why) implements Pace {}
 
   /**
-   * All open together, taking turns.
+   * The trials are open together, and take turns slice by slice.
    *
    * @param length of a slice's measured part; absent for a single query, whose slice is one
    *     execution

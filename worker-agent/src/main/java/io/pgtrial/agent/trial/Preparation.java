@@ -82,7 +82,7 @@ final class Preparation {
     return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
   }
 
-  /** Those that this host can run the scenario on. */
+  /** Returns the variants on which this host can run the scenario. */
   List<Variant> supportedVariants(Scenario scenario) {
     return plan.variantsOf(scenario).stream()
         .filter(variant -> testbeds.containsKey(new Slot(scenario, variant)))
@@ -94,15 +94,15 @@ final class Preparation {
     return requireNonNull(checked.get(variant.name())).settings();
   }
 
-  /** Variants that differ only in settings share its data. */
+  /** Returns a variant's testbed. Variants that differ only in settings share its data. */
   Testbed testbed(Scenario scenario, Variant variant) {
     return requireNonNull(testbeds.get(new Slot(scenario, variant)));
   }
 
   /**
-   * A testbed for each variant, such that all can be alive together. Variants with the same data
-   * get its copies in the order given, so that in a random order none keeps a copy that is luckily
-   * placed.
+   * Returns a testbed for each variant, such that all can run together. Variants with the same data
+   * get its copies in the order given, so with a random order no variant keeps a copy that happens
+   * to be well placed on the disk.
    */
   List<Testbed> separateTestbeds(Scenario scenario, List<Variant> variants)
       throws IOException, SQLException {

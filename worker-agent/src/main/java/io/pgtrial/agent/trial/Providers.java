@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** What each of a plan's variants runs on. Closing it puts every existing server back. */
+/** What each of a plan's variants runs on. Closing it restores every existing server. */
 final class Providers implements AutoCloseable {
   private final Map<String, Provider> byVariant = new HashMap<>();
   private final Map<String, ExistingServer> servers = new LinkedHashMap<>();
@@ -56,7 +56,7 @@ final class Providers implements AutoCloseable {
                 activity);
     VariantCheck check =
         new VariantCheck(host.datasets(), installations.values(), host.config().allowedSettings());
-    // In one order on every host, so that two agents cannot each wait for the other's target.
+    // Every host takes the targets in the same order, so that two agents cannot deadlock on them.
     for (String name : plan.targets()) {
       TargetConfig target = host.config().targets().get(name);
       if (target == null) {
@@ -107,7 +107,7 @@ final class Providers implements AutoCloseable {
     close(servers.values().iterator());
   }
 
-  /** Each is closed even if another fails. */
+  /** Closes every server, even if closing one of them fails. */
   private static void close(Iterator<ExistingServer> servers) throws SQLException {
     if (servers.hasNext()) {
       try (var _ = servers.next()) {

@@ -17,7 +17,10 @@ import java.util.TreeMap;
 final class RateSearch {
   private static final int RUNGS_TO_DOUBLE = 8;
 
-  /** Below a thousandth of the unlimited rate, the latency is no longer the load's doing. */
+  /**
+   * The search gives up below a thousandth of the unlimited rate, where the load no longer causes
+   * the latency.
+   */
   private static final int LONGEST_DESCENT = 10 * RUNGS_TO_DOUBLE;
 
   /** Which rungs were tried, and whether every trial there held. */
@@ -29,7 +32,7 @@ final class RateSearch {
   private OptionalInt next;
 
   /**
-   * It starts a little below what the clients reached with no limit, and stays above {@code
+   * The search starts a little below what the clients reached with no limit, and stays above {@code
    * leastRate}.
    */
   RateSearch(double unlimitedTps, double leastRate) {
@@ -38,7 +41,7 @@ final class RateSearch {
     next = OptionalInt.of(first);
   }
 
-  /** Nothing once the search is over. */
+  /** Returns the next rate to try. The result is empty once the search is over. */
   OptionalDouble nextRate() {
     return next.stream()
         .mapToDouble(
@@ -64,8 +67,8 @@ final class RateSearch {
   }
 
   /**
-   * Strides that double until the answer is bracketed, then halving. One pass may be luck, so it
-   * must hold twice.
+   * Chooses the next rung by exponential search until the answer is bracketed, and then by
+   * bisection. The final rate must hold twice, since one pass may be luck.
    */
   private OptionalInt choose() {
     int stride = 1 << Math.min(trials, 6);

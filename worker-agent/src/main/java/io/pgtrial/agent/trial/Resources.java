@@ -36,7 +36,10 @@ public record Resources(
         new Journal(state.resolve("journal")));
   }
 
-  /** Outside the home folder: two services, or two users, must not measure on one host at once. */
+  /**
+   * Returns the host's lock file. It is outside the home folder, since two services or two users
+   * must not measure on one host at once.
+   */
   public Path hostLock() {
     return Path.of("/tmp", "pgtrial-host-" + Secrets.sha256(name).substring(0, 16) + ".lock");
   }

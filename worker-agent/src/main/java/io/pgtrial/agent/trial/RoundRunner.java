@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
  * fails does not keep the others from running.
  */
 final class RoundRunner {
-  /** A search tries no rate at which a trial would see fewer transactions. */
+  /** A search tries no rate at which a trial would see fewer transactions than this. */
   private static final int LEAST_ARRIVALS = 10;
 
   private final Preparation preparation;
@@ -155,7 +155,7 @@ final class RoundRunner {
     }
   }
 
-  /** The scenario is the entry's own, or a step of its search. */
+  /** Runs one whole trial. The scenario is the entry's own, or a step of its search for a rate. */
   private TrialEnd runAlone(
       Schedule.Entry planned, Scenario scenario, Pace.Whole pace, Consumer<String> activity)
       throws IOException, SQLException, InterruptedException {

@@ -12,7 +12,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a schedule round by round, and drops each scenario once a look has found it settled. */
+/**
+ * Runs a schedule round by round, and drops each scenario once an interim analysis has found it
+ * settled.
+ */
 final class ScheduleRunner {
   private final Plan plan;
   private final Preparation preparation;
@@ -63,7 +66,10 @@ final class ScheduleRunner {
     }
   }
 
-  /** A resumed attempt must not go on with a scenario that an earlier attempt had finished. */
+  /**
+   * Repeats the last interim analysis, so that a resumed attempt skips the scenarios that an
+   * earlier attempt finished.
+   */
   private Look lastLookBefore(int firstRound, Looks looks)
       throws IOException, InterruptedException {
     for (int round = firstRound - 1; round > 0; round--) {

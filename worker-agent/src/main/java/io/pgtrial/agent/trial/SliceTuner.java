@@ -23,24 +23,33 @@ import org.hipparchus.stat.descriptive.StreamingStatistics;
 final class SliceTuner {
   static final Pace.Sliced FIRST_GUESS = withBurnIn(100);
 
-  /** With fewer, a trial would gain too little to pay for its burn-ins. */
+  /** With fewer slices than this, a trial would gain too little to pay for its burn-ins. */
   static final int FEWEST_SLICES = 3;
 
   private static final double SHORTEST_MILLIS = 100;
   private static final double LONGEST_USUAL_MILLIS = 1000;
   private static final int USUAL_SLICES = 16;
 
-  /** The clients of a slice start together and end one by one, which must be a small part of it. */
+  /**
+   * A slice lasts at least this many latencies. Its clients start together and end one by one, and
+   * those edges must be a small part of it.
+   */
   private static final int LATENCIES_IN_A_SLICE = 10;
 
   private static final int CHANGEOVERS_IN_A_SLICE = 4;
 
-  /** Variants that differ by this ratio are easy to tell apart, so only the size matters. */
+  /**
+   * Variants that differ by this ratio are easy to tell apart, so their slices are chosen to get
+   * the size of the speedup right.
+   */
   private static final double LARGE_RATIO = 1.2;
 
   private static final double MILLIS_FOR_A_LARGE_RATIO = 500;
 
-  /** A smaller difference between the variants' ramps is no reason to lengthen the slices. */
+  /**
+   * A variant's ramp is how much it speeds up within a slice. Ramps that differ by less than this
+   * do not lengthen the slices.
+   */
   private static final double TOLERATED_RAMP = 0.02;
 
   private static final double STANDARD_ERRORS = 3;
@@ -67,7 +76,7 @@ final class SliceTuner {
         Duration.ofMillis(Math.round(sliceMillis)), Duration.ofMillis(Math.round(sliceMillis / 3)));
   }
 
-  /** Takes in a round that ran at this pace: each variant's turns, by its name. */
+  /** Learns from a round that ran at this pace. The map has each variant's slices by its name. */
   void learn(Pace.Sliced pace, Map<String, List<Turn>> round) {
     round.forEach((variant, turns) -> turns.forEach(turn -> learn(pace, variant, turn)));
     if (rampsDiffer()) {

@@ -21,7 +21,10 @@ final class TimeLimit {
     this.nanosLeft = limit == null ? Long.MAX_VALUE : limit.toNanos();
   }
 
-  /** However this ends, the work has finished cleaning up by then. */
+  /**
+   * Runs the work within the time that is left. However this returns, the work has finished
+   * cleaning up by then.
+   */
   <T> T run(Callable<T> work) throws ExecutionException, TimeoutException, InterruptedException {
     long start = System.nanoTime();
     try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {

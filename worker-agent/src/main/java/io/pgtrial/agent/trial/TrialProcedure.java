@@ -96,7 +96,7 @@ final class TrialProcedure {
     return slices.getLast();
   }
 
-  /** The trial ends valid or invalid. */
+  /** Stops the server, and returns the trial's end, which is valid or invalid. */
   TrialEnd close() throws IOException, SQLException, InterruptedException {
     if (setup.pace() instanceof Pace.Sliced) {
       resume();
@@ -149,7 +149,10 @@ final class TrialProcedure {
     executionsLeft = 0;
   }
 
-  /** A query that fails spoils no other query's start. */
+  /**
+   * Whether an execution makes the whole trial invalid. One query's failure does not, since the
+   * others get a fresh start.
+   */
   private boolean spoilsTrial(Observation ended) {
     return (measuresColdQueries()
             ? EvidenceCheck.wrongCache(Cache.COLD, ended.residency().fraction())
@@ -157,7 +160,10 @@ final class TrialProcedure {
         .isPresent();
   }
 
-  /** Their answers are taken after the last measurement, since taking them would warm the cache. */
+  /**
+   * Whether the job is a set of cold queries. Their answers are taken after the last measurement,
+   * since taking them would warm the cache.
+   */
   private boolean measuresColdQueries() {
     return scenario.job() instanceof Job.Queries job && job.cold();
   }
@@ -259,7 +265,7 @@ final class TrialProcedure {
     residency = residency(files);
   }
 
-  /** Planning reads a little, so the query plan is taken last. */
+  /** Ends one start of the server. The query plan is taken last, since planning reads a little. */
   private Observation stop() throws IOException, InterruptedException {
     Start ending = requireNonNull(start);
     ending.watch().close();

@@ -31,12 +31,12 @@ record TrialSetup(
   static final String AUTOVACUUM = "autovacuum";
 
   /**
-   * A socket's path has at most 107 bytes, which a data directory's could exceed. The port keeps
-   * servers apart.
+   * Sockets go here because a socket's path has at most 107 bytes, which a data directory's could
+   * exceed. The port keeps servers apart.
    */
   private static final String SOCKET_FOLDER = "/tmp";
 
-  /** Two rounds show whether a query agrees with itself. */
+  /** Answers are taken in this many rounds, which shows whether a query agrees with itself. */
   private static final int ROUNDS_WITH_ROWS = 2;
 
   /**
@@ -72,8 +72,8 @@ record TrialSetup(
   }
 
   /**
-   * Autovacuum could warm a cold table, or do a single query's work for it. A plan's {@code
-   * settings} can turn it on.
+   * Returns the server's settings. Autovacuum is off where it could warm a cold table or do a
+   * single query's work for it, unless the plan's {@code settings} turn it on.
    */
   Map<String, String> settings() {
     Map<String, String> settings = configuration.file();
@@ -97,8 +97,8 @@ record TrialSetup(
   }
 
   /**
-   * What each client's session is given. A variant's {@code settings} outrank the role's, those the
-   * database's, and those its {@code postgresql_conf}.
+   * Returns the settings of each client's session. From strongest to weakest, they come from the
+   * variant's {@code settings}, the role, the database and {@code postgresql_conf}.
    */
   Map<String, String> session() {
     Map<String, String> ofSource = testbed.profile().settingsFor(scenario().role());

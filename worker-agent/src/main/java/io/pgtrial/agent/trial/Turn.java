@@ -4,7 +4,7 @@ import io.pgtrial.driver.SliceResult;
 import java.time.Duration;
 
 /**
- * One turn of a sliced trial.
+ * The figures of one slice of an interleaved trial.
  *
  * @param took all of it: the burn-in, the slice, reading the counters, and resuming and suspending
  */

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
-/** Orders the phases of trials that are open together. A whole trial is alone, and has one turn. */
+/**
+ * Orders the phases of trials that are open together. A whole trial is open alone, and has one
+ * slice.
+ */
 final class Turns {
   private Turns() {}
 
@@ -19,7 +22,7 @@ final class Turns {
     return take(trials, seed, Integer.MAX_VALUE);
   }
 
-  /** Closes the trials after so many turns each, even if they have more to measure. */
+  /** Closes the trials after this many slices each, even if they have more to measure. */
   static List<TrialEnd> take(List<ReportedTrial> trials, long seed, int mostTurns)
       throws InterruptedException {
     try {

@@ -20,7 +20,7 @@ public final class WarmDriver implements DriverSource {
 
   private @Nullable Driver driver;
 
-  /** A driver for these jobs. It is started when it is first needed. */
+  /** Supplies a driver for these jobs, which is started when it is first needed. */
   public WarmDriver(List<Job> jobs, int mostSessions) {
     this.jobs = jobs;
     this.mostSessions = mostSessions;
