@@ -2,7 +2,7 @@ package io.pgtrial.benchmarks;
 
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.DriverSession;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.agent.trial.WarmDriver;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
@@ -176,7 +176,7 @@ public final class Calibration extends Benchmark {
 
   private SideBySide<Figures> compare(Workbench bench, Scenario scenario, String pgbenchOptions)
       throws Exception {
-    try (Target target = bench.start(scenario.dataset(), SETTINGS);
+    try (TestedServer target = bench.start(scenario.dataset(), SETTINGS);
         WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
       Driver driver = warm.get(bench.empty());
       // While pgbench is stopped, it keeps its row locks, so it needs tables of its own.
@@ -204,7 +204,7 @@ public final class Calibration extends Benchmark {
             .formatted(SCALE, MANY_CLIENTS);
     Scenario brief = Workbench.scenario(keys + 3 * seconds + "s");
     Scenario lasting = Workbench.scenario(keys + 30 * seconds + "s");
-    try (Target target = bench.start(brief.dataset(), settings)) {
+    try (TestedServer target = bench.start(brief.dataset(), settings)) {
       System.out.printf(
           "%n| 1,000 clients in a 256 MB heap | transactions | the driver's peak resident memory, MB |%n| --- | --- | --- |%n");
       for (Scenario scenario : List.of(brief, lasting)) {
@@ -227,7 +227,8 @@ public final class Calibration extends Benchmark {
    * drift cancels. The first pair is thrown away.
    */
   private SideBySide<Figures> inSlices(
-      Driver driver, Job job, Target target, Pgbench pgbench, String options) throws Exception {
+      Driver driver, Job job, TestedServer target, Pgbench pgbench, String options)
+      throws Exception {
     SideBySide<Figures> results = new SideBySide<>(new ArrayList<>(), new ArrayList<>());
     for (int pair = 0; pair <= pairs; pair++) {
       try (DriverSession session = driver.begin(job, pair)) {
@@ -251,13 +252,13 @@ public final class Calibration extends Benchmark {
     return results;
   }
 
-  private Endpoint clientsOf(Target target) {
+  private Endpoint clientsOf(TestedServer target) {
     return transport == Transport.UNIX
         ? target.workload().throughSocketIn(Pgbench.SOCKET_FOLDER)
         : target.workload();
   }
 
-  private Metrics run(Driver driver, Job job, Target target) throws InterruptedException {
+  private Metrics run(Driver driver, Job job, TestedServer target) throws InterruptedException {
     try (DriverSession session = driver.begin(job, System.nanoTime())) {
       session.connect(clientsOf(target));
       session.measure(Slice.whole(1), _ -> {});

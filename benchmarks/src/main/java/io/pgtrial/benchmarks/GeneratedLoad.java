@@ -2,7 +2,7 @@ package io.pgtrial.benchmarks;
 
 import io.pgtrial.agent.dataset.DatasetBuilder;
 import io.pgtrial.agent.generated.GeneratedTables;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Generated;
 import io.pgtrial.api.plan.WorkloadType;
@@ -36,7 +36,7 @@ final class GeneratedLoad {
 
   static void compare(Workbench bench, int pairs) throws Exception {
     System.out.println(SideBySide.heading("load, ms", "COPY from files"));
-    try (Target target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS);
+    try (TestedServer target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS);
         Wire wire = Wire.open(target.workload(), Protocol.SIMPLE)) {
       for (Generated tables : DATASETS) {
         millis(wire, () -> GeneratedTables.load(tables, wire));

@@ -3,7 +3,7 @@ package io.pgtrial.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.agent.linux.Libc;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Wire;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The real pgbench, on the same transport as the engine. */
-record Pgbench(Installation postgres, Target target, String database, Transport transport) {
+record Pgbench(Installation postgres, TestedServer target, String database, Transport transport) {
   static final String SOCKET_FOLDER = "/tmp";
 
   private static final Duration CONNECTION_POLL = Duration.ofMillis(5);

@@ -3,7 +3,7 @@ package io.pgtrial.benchmarks;
 import io.pgtrial.agent.dataset.DatasetBuilder;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.Datasets;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.plan.Dataset;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public final class RestoreTime extends Benchmark {
                   "type: sql, query: SELECT, prepare: none, setup: \"CREATE TABLE t AS SELECT n, md5(n::text) AS a, repeat(md5((-n)::text), 3) AS b, now()::date - n %% 1000 AS day FROM generate_series(1, %s) AS n; ALTER TABLE t ADD PRIMARY KEY (n); CREATE INDEX ON t (day)\""
                       .formatted(rows))
               .dataset();
-      try (Target target = bench.start(source, Map.of())) {
+      try (TestedServer target = bench.start(source, Map.of())) {
         run(
             bench,
             target,
@@ -88,14 +88,14 @@ public final class RestoreTime extends Benchmark {
   /** The server has the settings of the agent's builds, and only pg_restore itself is timed. */
   private static double byPgRestore(Workbench bench, Path dump)
       throws IOException, SQLException, InterruptedException {
-    try (Target target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS)) {
+    try (TestedServer target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS)) {
       long start = System.nanoTime();
       run(bench, target, "pg_restore", "--no-owner", dump.toString());
       return Latencies.millis((double) (System.nanoTime() - start));
     }
   }
 
-  private static void run(Workbench bench, Target target, String program, String... arguments)
+  private static void run(Workbench bench, TestedServer target, String program, String... arguments)
       throws IOException, InterruptedException {
     ProcessBuilder command =
         new ProcessBuilder(

@@ -6,8 +6,8 @@ import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.dataset.WorkingCopy;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
@@ -32,7 +32,7 @@ public final class Workbench implements AutoCloseable {
 
   private final Installations installations;
   private final Datasets datasets;
-  private final Datasets forRehearsals;
+  private final Datasets forWarmUps;
 
   public Workbench() throws IOException {
     installations = new Installations(DOWNLOADS, Map.of(), true);
@@ -46,8 +46,8 @@ public final class Workbench implements AutoCloseable {
     folder = Files.createTempDirectory(DOWNLOADS, "scratch");
     account = Account.forHome(folder);
     datasets = new Datasets(folder, account, AgentConfig.DEFAULTS, installations);
-    forRehearsals =
-        new Datasets(folder.resolve("rehearsals"), account, AgentConfig.DEFAULTS, installations);
+    forWarmUps =
+        new Datasets(folder.resolve("warm-ups"), account, AgentConfig.DEFAULTS, installations);
   }
 
   /** The only scenario of a workload that is given by its keys. */
@@ -58,7 +58,7 @@ public final class Workbench implements AutoCloseable {
   }
 
   /** Starts a cluster that holds the dataset. */
-  public Target start(Dataset dataset, Map<String, String> settings)
+  public TestedServer start(Dataset dataset, Map<String, String> settings)
       throws IOException, SQLException {
     WorkingCopy copy = datasets.workingCopy(postgres, true, DatasetUse.shared(dataset));
     copy.restore();
@@ -83,7 +83,7 @@ public final class Workbench implements AutoCloseable {
 
   /** An empty cluster, for a driver to warm itself on. */
   Testbed empty() throws IOException, SQLException {
-    return forRehearsals.workingCopy(postgres, true, DatasetUse.EMPTY);
+    return forWarmUps.workingCopy(postgres, true, DatasetUse.EMPTY);
   }
 
   /** Runs a program to its end, and returns what it printed. */

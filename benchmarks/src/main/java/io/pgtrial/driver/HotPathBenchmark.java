@@ -1,6 +1,6 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.script.Command;
@@ -47,7 +47,7 @@ import org.openjdk.jmh.annotations.Warmup;
     })
 public class HotPathBenchmark {
   private Workbench bench;
-  private Target target;
+  private TestedServer target;
   private Wire wire;
   private Variable account;
   private Evaluator expression;

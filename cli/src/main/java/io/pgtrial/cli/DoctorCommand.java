@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     name = "doctor",
     description = "Check this host as an agent would see it, and say how to mend each finding.",
     footer =
-        "%nIt starts each PostgreSQL and rehearses each dataset, so do not run it during a trial. It exits with 4 if it finds a problem.")
+        "%nIt starts each PostgreSQL and tries to build each dataset, so do not run it during a trial. It exits with 4 if it finds a problem.")
 final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--config",

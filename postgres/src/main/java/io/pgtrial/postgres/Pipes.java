@@ -48,14 +48,14 @@ public final class Pipes {
               }
               return null;
             });
-    try (Tether tether = Tether.toCommand(process)) {
+    try (Watchdog watchdog = Watchdog.toCommand(process)) {
       try {
         int exitCode = process.waitFor();
         read.get();
         written.get();
         return exitCode;
       } catch (InterruptedException e) {
-        tether.pull();
+        watchdog.trigger();
         process.onExit().join();
         throw Processes.interrupted(e);
       } catch (ExecutionException e) {
@@ -73,7 +73,7 @@ public final class Pipes {
    */
   public static InputStream outputOf(ProcessBuilder program) {
     Process process = Processes.startAsGiven(program);
-    Tether tether = Tether.toCommand(process);
+    Watchdog watchdog = Watchdog.toCommand(process);
     CompletableFuture<String> errors = new CompletableFuture<>();
     var _ =
         inBackground(
@@ -97,9 +97,9 @@ public final class Pipes {
 
       @Override
       public void close() throws IOException {
-        try (tether) {
+        try (watchdog) {
           if (process.isAlive()) {
-            tether.pull();
+            watchdog.trigger();
           }
           process.onExit().join();
           super.close();

@@ -62,7 +62,7 @@ public final class Processes {
   /**
    * Prefixes a command so that it has a session of its own, where a signal sent to our process
    * group cannot kill a postmaster and orphan its backends. Where util-linux is 2.33 or later, the
-   * command also gets SIGINT when this JVM dies, even if its {@link Tether} dies too. A change of
+   * command also gets SIGINT when this JVM dies, even if its {@link Watchdog} dies too. A change of
    * user clears that signal, so one call of setpriv does both.
    */
   static List<String> tiedToThisProcess(List<String> setprivOptions, List<String> command) {
@@ -139,7 +139,7 @@ public final class Processes {
     Process process = start(builder);
     FutureTask<byte[]> printed = new FutureTask<>(process.getInputStream()::readAllBytes);
     Thread.ofPlatform().daemon().start(printed);
-    try (Tether tether = Tether.toCommand(process)) {
+    try (Watchdog watchdog = Watchdog.toCommand(process)) {
       try {
         send(process, input);
         int exitCode = process.waitFor();
@@ -149,11 +149,11 @@ public final class Processes {
         }
         return output;
       } catch (InterruptedException e) {
-        tether.pull();
+        watchdog.trigger();
         process.onExit().join();
         throw interrupted(e);
       } catch (ExecutionException e) {
-        tether.pull();
+        watchdog.trigger();
         throw new PostgresException("cannot read a program's output: " + e.getMessage(), e);
       }
     }

@@ -50,13 +50,13 @@ public final class Server implements AutoCloseable {
     this.postmaster = postmaster;
     this.log = log;
     this.port = port;
-    Tether tether = Tether.toPostmaster(postmaster);
+    Watchdog watchdog = Watchdog.toPostmaster(postmaster);
     this.gone =
         postmaster
             .onExit()
             .thenAccept(
                 exited -> {
-                  tether.close();
+                  watchdog.close();
                   if (exited.exitValue() > SIGNALLED) {
                     killProcessesUnder(dataDirectory);
                   }

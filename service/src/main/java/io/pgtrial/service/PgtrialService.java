@@ -3,7 +3,7 @@ package io.pgtrial.service;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.launch.DatabaseUrl;
-import io.pgtrial.launch.Lifeline;
+import io.pgtrial.launch.ParentChannel;
 import io.pgtrial.launch.ServiceOrders;
 import io.pgtrial.postgres.PostgresException;
 import io.pgtrial.service.access.FirstToken;
@@ -41,13 +41,13 @@ public final class PgtrialService {
   private PgtrialService() {}
 
   public static void main(String[] args) throws IOException {
-    Lifeline lifeline = new Lifeline();
-    ServiceOrders orders = lifeline.awaitOrders(ServiceOrders.class);
+    ParentChannel parent = new ParentChannel();
+    ServiceOrders orders = parent.awaitOrders(ServiceOrders.class);
     try {
-      lifeline.ready(start(orders));
+      parent.ready(start(orders));
     } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
       Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-      lifeline.failed(
+      parent.failed(
           switch (cause) {
             case BindException _ ->
                 "cannot listen on %s:%s: %s. Choose another with --port."

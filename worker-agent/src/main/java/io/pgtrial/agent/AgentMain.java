@@ -8,11 +8,11 @@ import io.pgtrial.agent.control.HostReport;
 import io.pgtrial.agent.control.Registration;
 import io.pgtrial.agent.control.Spool;
 import io.pgtrial.agent.emulation.Disks;
-import io.pgtrial.agent.existing.PutBack;
+import io.pgtrial.agent.existing.TargetRollback;
 import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.launch.AgentOrders;
-import io.pgtrial.launch.Lifeline;
 import io.pgtrial.launch.LockFile;
+import io.pgtrial.launch.ParentChannel;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
@@ -34,18 +34,18 @@ public final class AgentMain {
   public static void main(String[] args) throws IOException, InterruptedException {
     // pgjdbc makes the JVM's time zone the session's, and datasets must be equal on every host.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
-    Lifeline lifeline = new Lifeline();
+    ParentChannel parent = new ParentChannel();
     try {
-      run(lifeline.awaitOrders(AgentOrders.class), lifeline);
+      run(parent.awaitOrders(AgentOrders.class), parent);
     } catch (IOException | RuntimeException e) {
       String cause = explain(e);
       LoggerFactory.getLogger(AgentMain.class).error("the agent stops: {}", cause);
-      lifeline.failed(cause);
+      parent.failed(cause);
       System.exit(1);
     }
   }
 
-  private static void run(AgentOrders orders, Lifeline lifeline)
+  private static void run(AgentOrders orders, ParentChannel parent)
       throws IOException, InterruptedException {
     Path home = Path.of(orders.home()).toRealPath();
     AgentConfig config =
@@ -72,14 +72,14 @@ public final class AgentMain {
         Secrets.deleteDrafts(folder);
       }
       // Existing servers are restored first, since one may be down, and the service may be too.
-      PutBack.all(resources.journal(), config.targets());
+      TargetRollback.all(resources.journal(), config.targets());
       removeLeftoverDisks(config, data);
       Registration registration =
           Registration.establish(
               orders, state.resolve("enrolment.json"), new HostReport(resources, data));
       AgentLoop loop = new AgentLoop(registration, spool, resources);
       Runtime.getRuntime().addShutdownHook(Thread.ofPlatform().unstarted(loop::shutDown));
-      lifeline.ready(host);
+      parent.ready(host);
       loop.run();
     }
   }

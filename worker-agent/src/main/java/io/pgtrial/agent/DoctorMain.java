@@ -10,7 +10,7 @@ import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.launch.DoctorOrders;
-import io.pgtrial.launch.Lifeline;
+import io.pgtrial.launch.ParentChannel;
 import io.pgtrial.postgres.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,11 +25,11 @@ public final class DoctorMain {
   private DoctorMain() {}
 
   public static void main(String[] args) throws IOException {
-    Lifeline lifeline = new Lifeline();
+    ParentChannel parent = new ParentChannel();
     try {
-      lifeline.ready(examine(lifeline.awaitOrders(DoctorOrders.class)));
+      parent.ready(examine(parent.awaitOrders(DoctorOrders.class)));
     } catch (IOException | RuntimeException e) {
-      lifeline.failed(AgentMain.explain(e));
+      parent.failed(AgentMain.explain(e));
     }
   }
 

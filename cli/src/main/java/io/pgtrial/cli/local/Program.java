@@ -6,7 +6,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.document.Sizes;
 import io.pgtrial.launch.AgentOrders;
 import io.pgtrial.launch.DoctorOrders;
-import io.pgtrial.launch.Lifeline;
+import io.pgtrial.launch.ParentChannel;
 import io.pgtrial.launch.ServiceOrders;
 import java.io.BufferedReader;
 import java.io.EOFException;
@@ -27,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The service or the agent as a child process, on the other end of a {@link Lifeline}. */
+/** The service or the agent as a child process, on the other end of a {@link ParentChannel}. */
 public final class Program implements AutoCloseable {
   private static final String HEAP = "-Xmx512m";
   private static final long LEAST_HEAP_BYTES = 256 << 20;
@@ -45,7 +45,7 @@ public final class Program implements AutoCloseable {
   private final String name;
   private final Process process;
   private final @Nullable File log;
-  private final CompletableFuture<Lifeline.Answer> answer = new CompletableFuture<>();
+  private final CompletableFuture<ParentChannel.Answer> answer = new CompletableFuture<>();
 
   private Program(String name, Process process, @Nullable File log) {
     this.name = name;
@@ -91,7 +91,7 @@ public final class Program implements AutoCloseable {
 
   public <T> T awaitReady(Class<T> type) throws InterruptedException {
     try {
-      Lifeline.Answer first = answer.get();
+      ParentChannel.Answer first = answer.get();
       if (first.failure() != null) {
         throw new LaunchFailure("the " + name + " did not start: " + first.failure());
       }
@@ -183,7 +183,7 @@ public final class Program implements AutoCloseable {
 
   private void readLine(String line) {
     if (line.startsWith("{")) {
-      answer.complete(Json.read(line, Lifeline.Answer.class));
+      answer.complete(Json.read(line, ParentChannel.Answer.class));
     } else {
       System.err.println(name + ": " + line);
     }

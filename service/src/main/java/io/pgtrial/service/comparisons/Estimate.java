@@ -43,7 +43,7 @@ public record Estimate(double mean, double standardError, double degreesOfFreedo
    * How far a new value lies from earlier ones. Its interval is their prediction interval, around
    * that difference.
    */
-  static Estimate surprise(double value, double[] earlier) {
+  static Estimate prediction(double value, double[] earlier) {
     Estimate usual = of(earlier);
     return new Estimate(
         value - usual.mean,

@@ -33,7 +33,7 @@ record HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failErr
               .formatted(Figures.count(earlier.size(), "earlier point"), Against.FEWEST_POINTS));
     }
     Estimate gain =
-        Estimate.surprise(Math.log(value()), earlier.stream().mapToDouble(Math::log).toArray());
+        Estimate.prediction(Math.log(value()), earlier.stream().mapToDouble(Math::log).toArray());
     Estimate loss = gate.metric().higherIsBetter() ? gain.negated() : gain;
     return result(outcome(loss), loss, "unpaired, against " + earlier.size() + " earlier runs");
   }

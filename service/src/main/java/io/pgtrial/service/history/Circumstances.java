@@ -47,7 +47,7 @@ public record Circumstances(
   /**
    * Names everything that changed around a change point. The first of those is given as its cause.
    */
-  static History.Change explain(Steps.Step step, List<Circumstances> points) {
+  static History.Change explain(ChangePoints.Step step, List<Circumstances> points) {
     Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
     for (int index = Math.max(1, step.index() - REACH);
         index <= Math.min(points.size() - 1, step.index() + REACH);

@@ -103,7 +103,7 @@ ORDER BY measured_at DESC, p.position DESC LIMIT ?
   /** The first point of each new level, by its run. */
   static Map<UUID, History.Change> changes(List<Measured> points) {
     List<Circumstances> circumstances = points.stream().map(Measured::circumstances).toList();
-    return Steps.in(points.stream().mapToDouble(Measured::value).toArray()).stream()
+    return ChangePoints.in(points.stream().mapToDouble(Measured::value).toArray()).stream()
         .collect(
             toMap(
                 step -> points.get(step.index()).runId(),

@@ -31,7 +31,7 @@ public class TrialWriter {
 
   /**
    * Gives a trial its place in the order of ending, as it stops running. See {@link
-   * #takeTurnToEnd}.
+   * #lockOrderOfEnding}.
    */
   private static final String NOTE_THE_END =
       "end_position = CASE status WHEN 'running' THEN nextval('warehouse.trials_trial_id_seq') ELSE end_position END";
@@ -56,7 +56,7 @@ public class TrialWriter {
 
   public void store(Origin origin, Batch batch) {
     if (origin.late()) {
-      takeTurnToEnd(origin.run());
+      lockOrderOfEnding(origin.run());
     }
     batch.trials().forEach(trial -> insert(origin, trial));
     if (!batch.samples().isEmpty()) {
@@ -64,14 +64,14 @@ public class TrialWriter {
     }
     List<TrialUpdate> ended = batch.trials().stream().filter(trial -> trial.end() != null).toList();
     if (!ended.isEmpty()) {
-      takeTurnToEnd(origin.run());
+      lockOrderOfEnding(origin.run());
     }
     ended.forEach(trial -> finish(origin, trial, requireNonNull(trial.end())));
   }
 
   /** Marks an assignment's trials of this round and later invalid, as they are to be run again. */
   public void abandonFrom(UUID run, UUID assignment, int round) {
-    takeTurnToEnd(run);
+    lockOrderOfEnding(run);
     jdbc.sql(
             """
             UPDATE warehouse.trials
@@ -85,7 +85,7 @@ public class TrialWriter {
 
   /** Marks the trials that were still running when their run ended invalid. */
   public void abandonRunning(UUID run) {
-    takeTurnToEnd(run);
+    lockOrderOfEnding(run);
     jdbc.sql(
             """
             UPDATE warehouse.trials
@@ -102,7 +102,7 @@ public class TrialWriter {
    * Otherwise a reader could pass a position that an uncommitted trial holds, and never see that
    * trial.
    */
-  private void takeTurnToEnd(UUID run) {
+  private void lockOrderOfEnding(UUID run) {
     jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('trial endings'), hashtext(?))")
         .param(run.toString())
         .query(_ -> {});

@@ -1,6 +1,6 @@
 package io.pgtrial.agent.control;
 
-import io.pgtrial.agent.existing.PutBack;
+import io.pgtrial.agent.existing.TargetRollback;
 import io.pgtrial.agent.trial.AssignmentRunner;
 import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Assignment;
@@ -43,11 +43,11 @@ public final class AgentLoop {
       for (boolean worked = false; ; ) {
         // Asking for work gives up the last lease, so that lease's results are sent first.
         Registration.PATIENCE.untilAnswered(() -> spool.send(service));
-        List<PutBack.Unfinished> unfinished =
-            PutBack.all(resources.journal(), resources.config().targets());
+        List<TargetRollback.Unfinished> unfinished =
+            TargetRollback.all(resources.journal(), resources.config().targets());
         registration.refresh(unfinished, worked);
         worked = false;
-        if (unfinished.stream().anyMatch(PutBack.Unfinished::halts)) {
+        if (unfinished.stream().anyMatch(TargetRollback.Unfinished::halts)) {
           Thread.sleep(PUT_BACK_INTERVAL);
           continue;
         }

@@ -70,7 +70,7 @@ final class Attempt {
     try (Periodic background = new Periodic()) {
       worker.start();
       background.every(HEARTBEAT_INTERVAL, "heartbeat", quiet.outside(this::renew));
-      background.every(BATCH_INTERVAL, "spooling", quiet.outside(() -> outbox.seal(null)));
+      background.every(BATCH_INTERVAL, "spooling", quiet.outside(() -> outbox.flush(null)));
       background.every(HEARTBEAT_INTERVAL, "sending", quiet.outside(this::send));
       try {
         worker.join();
@@ -80,7 +80,7 @@ final class Attempt {
       }
       result = ending.join();
     }
-    outbox.seal(result);
+    outbox.flush(result);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -88,7 +88,7 @@ final class Attempt {
   }
 
   private Look lookAfter(int round) throws IOException, InterruptedException {
-    outbox.seal(null);
+    outbox.flush(null);
     return Registration.PATIENCE.untilAnswered(
         () -> spool.send(service) ? service.look(assignment, round) : new Look(false));
   }

@@ -33,7 +33,7 @@ final class Outbox implements Listener {
   private final QuietPeriods quiet;
 
   /** This lock is held while a batch is written, which keeps the batches' numbers in order. */
-  private final Object sealing = new Object();
+  private final Object flushing = new Object();
 
   private final Queue<Waiting> trials = new ArrayDeque<>();
   private final List<Sample> samples = new ArrayList<>();
@@ -93,8 +93,8 @@ final class Outbox implements Listener {
   }
 
   /** Hands what has gathered to the spool, as the next batches. */
-  void seal(@Nullable Ending ending) {
-    synchronized (sealing) {
+  void flush(@Nullable Ending ending) {
+    synchronized (flushing) {
       for (Batch batch : take(ending)) {
         spool.add(assignment, ++batches, batch);
       }

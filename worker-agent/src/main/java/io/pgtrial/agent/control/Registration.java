@@ -2,7 +2,7 @@ package io.pgtrial.agent.control;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.agent.existing.PutBack;
+import io.pgtrial.agent.existing.TargetRollback;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Finding;
@@ -39,7 +39,7 @@ public final class Registration {
   final ServiceClient service;
 
   private final HostReport report;
-  private List<PutBack.Unfinished> described = List.of();
+  private List<TargetRollback.Unfinished> described = List.of();
 
   private Registration(Enrolment enrolment, ServiceClient service, HostReport report) {
     this.agentId = enrolment.id();
@@ -83,7 +83,7 @@ public final class Registration {
    * Tells the service what an assignment may have changed, and which existing servers are still to
    * be restored.
    */
-  void refresh(List<PutBack.Unfinished> unfinished, boolean worked)
+  void refresh(List<TargetRollback.Unfinished> unfinished, boolean worked)
       throws IOException, InterruptedException {
     // A halted agent asks for no work, so this is also its sign of life.
     if (worked || !unfinished.isEmpty() || !described.isEmpty()) {
@@ -98,8 +98,8 @@ public final class Registration {
                               "Mend the server or its commands. The agent keeps trying."))
                   .toList(),
               unfinished.stream()
-                  .filter(PutBack.Unfinished::halts)
-                  .map(PutBack.Unfinished::reason)
+                  .filter(TargetRollback.Unfinished::halts)
+                  .map(TargetRollback.Unfinished::reason)
                   .findFirst()
                   .orElse(null)));
       described = unfinished;

@@ -26,13 +26,13 @@ public final class DatabaseBuilder {
   private static final String ROW_SECURITY =
       "SELECT 1 FROM pg_catalog.pg_class WHERE relrowsecurity AND NOT relforcerowsecurity LIMIT 1";
 
-  private final Site site;
+  private final BuildSite site;
   private final ExistingData existing;
   private final Losses losses = new Losses();
   private final Outline outline = new Outline();
   private final Extensions extensions;
 
-  public DatabaseBuilder(Site site, ExistingData existing) {
+  public DatabaseBuilder(BuildSite site, ExistingData existing) {
     this.site = site;
     this.existing = existing;
     this.extensions = new Extensions(site, existing.allowedExtensions(), losses);
@@ -42,7 +42,7 @@ public final class DatabaseBuilder {
    * Builds the database. If the dataset starts from a data directory, its server must already be
    * running.
    *
-   * @param withRows false to rehearse a dump's restore without its rows
+   * @param withRows false for a dry run, which leaves out a dump's rows
    */
   public Built build(Dataset dataset, boolean withRows) throws IOException, SQLException {
     Optional<DatasetConfig> source = existing.startOf(dataset);
@@ -58,11 +58,11 @@ public final class DatabaseBuilder {
     }
     DatabaseLocale ofDump = restore.isPresent() ? localeOfDump(dataset) : DatabaseLocale.UNSTATED;
     List<Outline.Extension> dumpsExtensions = outline.takeExtensions();
-    dataset.setup().forEach(item -> outline.read(new Shape(item)));
+    dataset.setup().forEach(item -> outline.read(new NormalizedSql(item)));
 
     if (heir.isPresent()) {
       // The lockdown comes first, since it cuts every role off from the superuser.
-      Seal.apply(site, heir.get(), existing.allowedExtensions(), losses);
+      Lockdown.apply(site, heir.get(), existing.allowedExtensions(), losses);
     } else {
       NewDatabase.create(
           site,
@@ -75,7 +75,8 @@ public final class DatabaseBuilder {
     Optional<String> owner = outline.databaseOwner().filter(standIns.names()::contains);
     if (owner.isPresent()) {
       // In the source, the owner had these privileges by owning the database.
-      site.workload().execute("GRANT ALL ON SCHEMA public TO " + Shape.identifier(owner.get()));
+      site.workload()
+          .execute("GRANT ALL ON SCHEMA public TO " + NormalizedSql.identifier(owner.get()));
     }
     if (restore.isPresent()) {
       extensions.provideForDump(dumpsExtensions);
@@ -88,7 +89,7 @@ public final class DatabaseBuilder {
     List<String> relations =
         new SetupRunner(
                 site.workload().with(defaults.forSetup(dataset)),
-                screen(Screen.Runner.SETUP),
+                filter(StatementFilter.Runner.SETUP),
                 losses)
             .run(dataset);
     return new Built(
@@ -127,17 +128,17 @@ public final class DatabaseBuilder {
    */
   private void restore(Restore restore) throws SQLException {
     if (!site.isOwnCluster()) {
-      restore.into(site.workload(), screen(Screen.Runner.DUMP), losses);
+      restore.into(site.workload(), filter(StatementFilter.Runner.DUMP), losses);
       return;
     }
     String role = site.workload().user();
-    Seal.apply(site, role, existing.allowedExtensions(), losses);
+    Lockdown.apply(site, role, existing.allowedExtensions(), losses);
     site.admin().execute("ALTER ROLE " + role + " SUPERUSER");
-    restore.into(site.workload(), screen(Screen.Runner.DUMP_AS_SUPERUSER), losses);
-    Seal.apply(site, role, existing.allowedExtensions(), losses);
+    restore.into(site.workload(), filter(StatementFilter.Runner.DUMP_AS_SUPERUSER), losses);
+    Lockdown.apply(site, role, existing.allowedExtensions(), losses);
   }
 
-  private Screen screen(Screen.Runner runner) {
-    return new Screen(runner, outline, extensions, losses);
+  private StatementFilter filter(StatementFilter.Runner runner) {
+    return new StatementFilter(runner, outline, extensions, losses);
   }
 }

@@ -41,13 +41,13 @@ final class Extensions {
       "SELECT name FROM pg_available_extension_versions JOIN pg_available_extensions USING (name) WHERE version = default_version AND superuser AND NOT trusted";
   private static final String INSTALLED = "SELECT extname FROM pg_catalog.pg_extension";
 
-  private final Site site;
+  private final BuildSite site;
   private final Set<String> allowedByConfig;
   private final Losses losses;
   private final Set<String> seenTo = new HashSet<>();
   private final Set<String> schemas = new HashSet<>();
 
-  Extensions(Site site, Set<String> allowedByConfig, Losses losses) {
+  Extensions(BuildSite site, Set<String> allowedByConfig, Losses losses) {
     this.site = site;
     this.allowedByConfig = allowedByConfig;
     this.losses = losses;
@@ -58,7 +58,7 @@ final class Extensions {
   }
 
   /** Whether the agent has created the extension, or found that it cannot. */
-  boolean isSeenTo(String extension) {
+  boolean isHandled(String extension) {
     return seenTo.contains(extension);
   }
 
@@ -154,13 +154,13 @@ final class Extensions {
           && admin
               .value("SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = ?", schema)
               .isEmpty()) {
-        site.workload().execute("CREATE SCHEMA " + Shape.identifier(schema));
+        site.workload().execute("CREATE SCHEMA " + NormalizedSql.identifier(schema));
         schemas.add(schema);
       }
       admin.execute(
           "CREATE EXTENSION "
-              + Shape.identifier(extension.name())
-              + (schema == null ? "" : " SCHEMA " + Shape.identifier(schema))
+              + NormalizedSql.identifier(extension.name())
+              + (schema == null ? "" : " SCHEMA " + NormalizedSql.identifier(schema))
               + " CASCADE");
       installed(admin).stream().filter(name -> !before.contains(name)).forEach(seenTo::add);
     }

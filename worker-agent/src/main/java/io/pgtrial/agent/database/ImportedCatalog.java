@@ -33,7 +33,7 @@ public final class ImportedCatalog {
    * Moves the settings out of the catalog, where they would override a variant's, and into the
    * outline. Returns the name of the source's bootstrap superuser.
    */
-  static String readInto(Outline outline, Site site, Losses losses) throws SQLException {
+  static String readInto(Outline outline, BuildSite site, Losses losses) throws SQLException {
     Endpoint admin = site.admin();
 
     for (String keyword : List.of("nosuperuser", "superuser")) {

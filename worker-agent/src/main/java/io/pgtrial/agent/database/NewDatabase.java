@@ -13,7 +13,7 @@ final class NewDatabase {
   private NewDatabase() {}
 
   /** Creates the database. A locale that the server lacks is an error. */
-  static void create(Site site, DatabaseLocale wanted) throws SQLException {
+  static void create(BuildSite site, DatabaseLocale wanted) throws SQLException {
     if (site.isOwnCluster() && wanted.equals(DatabaseLocale.UNSTATED)) {
       // The empty cluster already has a database with this encoding and locale.
       return;
@@ -50,7 +50,7 @@ final class NewDatabase {
    * A managed server may give the schema public to its administrators instead of the database's
    * owner.
    */
-  private static void prepareOnTarget(Site site) throws SQLException {
+  private static void prepareOnTarget(BuildSite site) throws SQLException {
     site.admin().execute("REVOKE CONNECT ON DATABASE " + site.database() + " FROM PUBLIC");
     String unwritable =
         "SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = 'public' AND NOT pg_catalog.has_schema_privilege(oid, 'CREATE')";
@@ -73,9 +73,9 @@ final class NewDatabase {
     String options =
         "ENCODING %s LC_COLLATE %s LC_CTYPE %s"
             .formatted(
-                Shape.literal(requireNonNullElse(wanted.encoding(), "UTF8")),
-                Shape.literal(requireNonNullElse(wanted.lcCollate(), ofLibc)),
-                Shape.literal(requireNonNullElse(wanted.lcCtype(), ofLibc)));
+                NormalizedSql.literal(requireNonNullElse(wanted.encoding(), "UTF8")),
+                NormalizedSql.literal(requireNonNullElse(wanted.lcCollate(), ofLibc)),
+                NormalizedSql.literal(requireNonNullElse(wanted.lcCtype(), ofLibc)));
     if (provider == DatabaseLocale.Provider.LIBC) {
       return options + (major >= FIRST_VERSION_WITH_PROVIDERS ? " LOCALE_PROVIDER libc" : "");
     }
@@ -92,7 +92,9 @@ final class NewDatabase {
             options,
             provider,
             provider.name(),
-            Shape.literal(locale),
-            wanted.icuRules() == null ? "" : " ICU_RULES " + Shape.literal(wanted.icuRules()));
+            NormalizedSql.literal(locale),
+            wanted.icuRules() == null
+                ? ""
+                : " ICU_RULES " + NormalizedSql.literal(wanted.icuRules()));
   }
 }

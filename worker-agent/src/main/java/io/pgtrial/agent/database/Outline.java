@@ -66,7 +66,7 @@ final class Outline {
   private @Nullable String clientEncoding;
   private @Nullable String owner;
 
-  void read(Shape shape) {
+  void read(NormalizedSql shape) {
     if (shape.is(FILLS) && !connected.isEmpty()) {
       filled.add(connected);
     }
@@ -150,7 +150,7 @@ final class Outline {
     return all;
   }
 
-  private void readSetting(Shape shape, MatchResult found) {
+  private void readSetting(NormalizedSql shape, MatchResult found) {
     String database =
         Stream.of(found.group(1), found.group(3))
             .filter(Objects::nonNull)
@@ -181,7 +181,7 @@ final class Outline {
               .map(
                   value ->
                       name.equals("search_path") && !value.matches("[a-z_][a-z0-9_]*")
-                          ? Shape.identifier(value)
+                          ? NormalizedSql.identifier(value)
                           : value)
               .collect(joining(", ")));
     }
@@ -195,7 +195,7 @@ final class Outline {
     return database.matches("trial|postgres|template[01]|pgtrial_.*") && !creates(database);
   }
 
-  private static DatabaseLocale locale(Shape shape, String clause) {
+  private static DatabaseLocale locale(NormalizedSql shape, String clause) {
     Map<String, String> options = new HashMap<>();
     OPTION
         .matcher(clause)

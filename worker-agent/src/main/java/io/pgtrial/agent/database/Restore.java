@@ -27,11 +27,11 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.regex.Pattern;
 
 /**
- * Restores a dump with psql, passing its script through a {@link Screen}.
+ * Restores a dump with psql, passing its script through a {@link StatementFilter}.
  *
  * @param clients the newest build at hand, since its programs read the dumps and reach the servers
  *     of all older ones
- * @param withRows false to rehearse the restore without the tables' rows
+ * @param withRows false for a dry run, which leaves out the tables' rows
  */
 record Restore(DatasetConfig source, Installation clients, boolean withRows) {
   private static final Pattern CONNECT = Pattern.compile("(?s)\\\\c(onnect)?\\b.*");
@@ -68,7 +68,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
     }
   }
 
-  void into(Endpoint database, Screen screen, Losses losses) throws SQLException {
+  void into(Endpoint database, StatementFilter filter, Losses losses) throws SQLException {
     Deque<String> lastLines = new ConcurrentLinkedDeque<>();
     try {
       Dump dump = Dump.at(source.path());
@@ -77,7 +77,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
               psql(database),
               pipe -> {
                 try (DumpScript script = dump.script(clients, withRows)) {
-                  script.accept(new Forwarder(screen, pipe));
+                  script.accept(new Forwarder(filter, pipe));
                   pipe.flush();
                 }
               },
@@ -179,7 +179,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
                 + ". Join the files into one.");
       }
       try {
-        outline.read(new Shape(new String(text.getBytes(ISO_8859_1), UTF_8)));
+        outline.read(new NormalizedSql(new String(text.getBytes(ISO_8859_1), UTF_8)));
       } catch (ScriptError e) {
         throw new IOException(
             "it ends in the middle of a statement, so it has been cut short or is not SQL", e);
@@ -199,11 +199,11 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
    * line.
    */
   private final class Forwarder implements DumpScript.Visitor {
-    private final Screen screen;
+    private final StatementFilter filter;
     private final OutputStream pipe;
 
-    Forwarder(Screen screen, OutputStream pipe) {
-      this.screen = screen;
+    Forwarder(StatementFilter filter, OutputStream pipe) {
+      this.filter = filter;
       this.pipe = pipe;
     }
 
@@ -214,7 +214,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
               || (!withRows && ROWS.matcher(text).matches())
               || (RESTRICT.matcher(text).matches()
                   && clients.version().major() < FIRST_VERSION_THAT_ALWAYS_RESTRICTS);
-      Optional<String> passed = leftOut ? Optional.empty() : screen.apply(text);
+      Optional<String> passed = leftOut ? Optional.empty() : filter.apply(text);
       gap(passed.orElseGet(() -> lineBreaksOf(text)));
     }
 

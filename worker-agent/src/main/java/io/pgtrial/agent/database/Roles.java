@@ -35,7 +35,7 @@ final class Roles {
     record Membership(String role, String group, @Nullable String options) implements Change {}
   }
 
-  private static final String NAMES = Shape.NAMES;
+  private static final String NAMES = NormalizedSql.NAMES;
   private static final Pattern DEFINITION =
       Pattern.compile(
           "(create|alter|drop) (?:role|user(?! mapping)|group)(?: if exists)? (\\S+)(.*)");
@@ -90,7 +90,7 @@ final class Roles {
    * Records a statement that concerns only roles, and returns whether it was one. A statement that
    * alters the session's own role does not count.
    */
-  static boolean absorbs(Shape shape) {
+  static boolean absorbs(NormalizedSql shape) {
     return shape.is(MEMBERSHIP)
         || shape
             .match(DEFINITION)
@@ -106,7 +106,7 @@ final class Roles {
    * Whether the statement is a {@code DO} block that creates a role, as migrations write to check
    * first whether the role exists.
    */
-  static boolean isBlockThatCreatesOne(Shape shape) {
+  static boolean isBlockThatCreatesOne(NormalizedSql shape) {
     return inBlock(shape).anyMatch(inner -> inner.is(DEFINITION));
   }
 
@@ -118,7 +118,7 @@ final class Roles {
     return changes;
   }
 
-  void read(Shape shape) {
+  void read(NormalizedSql shape) {
     shape
         .match(DEFINITION)
         .filter(found -> !found.group(1).equals("drop"))
@@ -146,7 +146,7 @@ final class Roles {
     }
   }
 
-  private void define(Shape shape, String role, String rest) {
+  private void define(NormalizedSql shape, String role, String rest) {
     mention(role);
     if (SETTING.matcher(rest).matches()) {
       return;
@@ -167,7 +167,7 @@ final class Roles {
         .forEach(member -> join(member, role, ""));
   }
 
-  private void readMembership(Shape shape, MatchResult found) {
+  private void readMembership(NormalizedSql shape, MatchResult found) {
     if (found.group(2) != null) {
       return;
     }
@@ -188,13 +188,13 @@ final class Roles {
   }
 
   /** The statements about roles in the body of a {@code DO}, each up to its first quoted text. */
-  private static Stream<Shape> inBlock(Shape shape) {
+  private static Stream<NormalizedSql> inBlock(NormalizedSql shape) {
     return shape.is(DO_BLOCK)
         ? shape.quoted().stream()
             .flatMap(body -> IN_A_BLOCK.matcher(body.replaceAll("--.*", "")).results())
             .map(found -> found.group(1) + ";")
             .filter(statement -> SqlScanner.endOfItem(statement, 0).isPresent())
-            .map(Shape::new)
+            .map(NormalizedSql::new)
         : Stream.empty();
   }
 }

@@ -31,7 +31,7 @@ final class SessionDefaults {
       WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = ?) OR setrole = (SELECT oid FROM pg_roles WHERE rolname = ?)
       """;
 
-  private final Site site;
+  private final BuildSite site;
   private final Map<String, String> ofDatabase;
   private final Map<String, Map<String, String>> ofRoles = new TreeMap<>();
 
@@ -39,7 +39,7 @@ final class SessionDefaults {
    * Tries each value on a connection of the workload's role, so that the server decides which are
    * allowed.
    */
-  SessionDefaults(Site site, Outline outline, Set<String> roles, Losses losses) {
+  SessionDefaults(BuildSite site, Outline outline, Set<String> roles, Losses losses) {
     this.site = site;
     Map<Map.Entry<String, String>, Optional<String>> refusals = new HashMap<>();
     Function<String, Map<String, String>> usable =

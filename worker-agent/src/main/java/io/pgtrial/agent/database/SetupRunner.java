@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.postgresql.copy.CopyIn;
 
 /** Runs a dataset's setup and preparation as the workload's role. */
-record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
+record SetupRunner(Endpoint workload, StatementFilter filter, Losses losses) {
   private static final int QUOTED_LENGTH = 120;
 
   /** Returns the paths of the relations that the database then has. */
@@ -66,7 +66,7 @@ record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
       if (SqlScanner.readsRows(item)) {
         copy(wire, item);
       } else if (!item.startsWith("\\")) {
-        Optional<String> statement = screen.apply(item);
+        Optional<String> statement = filter.apply(item);
         if (statement.isPresent()) {
           wire.execute(statement.get());
         }
@@ -80,7 +80,7 @@ record SetupRunner(Endpoint workload, Screen screen, Losses losses) {
           !"42501".equals(e.getSQLState())
               ? ""
               : "\n  "
-                  + (new Shape(item).is(Outline.CREATE_EXTENSION)
+                  + (new NormalizedSql(item).is(Outline.CREATE_EXTENSION)
                       ? Extensions.HOW_TO_ALLOW
                       : "A setup is no superuser, whereas a dump on the agent's own cluster is. "
                           + SetupSessions.USE_A_DATASET);

@@ -24,7 +24,7 @@ final class StandIns {
   private static final String CIRCULAR_MEMBERSHIP = "0LP01";
   private static final int FIRST_VERSION_WITH_GRANT_OPTIONS = 16;
 
-  private final Site site;
+  private final BuildSite site;
   private final Losses losses;
   private final Set<String> made = new LinkedHashSet<>();
   private final Set<String> taken = new TreeSet<>();
@@ -32,12 +32,12 @@ final class StandIns {
   /** Without the source's globals, a role named postgres is assumed to be its superuser. */
   private final Set<String> superusers = new LinkedHashSet<>(Set.of("postgres"));
 
-  private StandIns(Site site, Losses losses) {
+  private StandIns(BuildSite site, Losses losses) {
     this.site = site;
     this.losses = losses;
   }
 
-  static StandIns provide(Site site, Roles roles, Losses losses) throws SQLException {
+  static StandIns provide(BuildSite site, Roles roles, Losses losses) throws SQLException {
     StandIns standIns = new StandIns(site, losses);
     if (!roles.names().isEmpty()) {
       try (Connection admin = site.admin().connect();
@@ -67,7 +67,7 @@ final class StandIns {
     Map<String, List<Roles.Change>> changes =
         roles.changes().stream().collect(Groups.by(Roles.Change::role));
     for (String name : roles.names()) {
-      String role = Shape.identifier(name);
+      String role = NormalizedSql.identifier(name);
       if (existing.contains(name)
           && site.sharedRoles().filter(shared -> !shared.isStandIn(name)).isPresent()) {
         taken.add(name);
@@ -79,7 +79,7 @@ final class StandIns {
         // One command is one transaction, so no crash can leave a role without its mark.
         statement.execute(
             "DO "
-                + Shape.literal(
+                + NormalizedSql.literal(
                     "BEGIN CREATE ROLE "
                         + role
                         + " NOLOGIN;"
@@ -89,12 +89,13 @@ final class StandIns {
                                     " COMMENT ON ROLE "
                                         + role
                                         + " IS "
-                                        + Shape.literal(shared.mark())
+                                        + NormalizedSql.literal(shared.mark())
                                         + ";")
                             .orElse("")
                         + " END"));
       }
-      statement.execute("GRANT " + role + " TO " + Shape.identifier(site.workload().user()));
+      statement.execute(
+          "GRANT " + role + " TO " + NormalizedSql.identifier(site.workload().user()));
       made.add(name);
     }
     if (!taken.isEmpty()) {
@@ -107,7 +108,7 @@ final class StandIns {
     if (!made.contains(change.role())) {
       return;
     }
-    String role = Shape.identifier(change.role());
+    String role = NormalizedSql.identifier(change.role());
     switch (change) {
       case Roles.Change.Attribute(String name, String keyword) when keyword.equals("superuser") ->
           superusers.add(name);
@@ -124,9 +125,9 @@ final class StandIns {
       case Roles.Change.Membership(_, String group, String options) ->
           attempt(
               options == null
-                  ? "REVOKE " + Shape.identifier(group) + " FROM " + role
+                  ? "REVOKE " + NormalizedSql.identifier(group) + " FROM " + role
                   : "GRANT "
-                      + Shape.identifier(group)
+                      + NormalizedSql.identifier(group)
                       + " TO "
                       + role
                       + (site.major() >= FIRST_VERSION_WITH_GRANT_OPTIONS ? options : ""),
@@ -143,7 +144,7 @@ final class StandIns {
     superusers.retainAll(made);
     for (String name : superusers) {
       attempt(
-          "ALTER ROLE " + Shape.identifier(name) + " BYPASSRLS",
+          "ALTER ROLE " + NormalizedSql.identifier(name) + " BYPASSRLS",
           "the attributes of some roles",
           statement);
       made.stream()
@@ -151,7 +152,10 @@ final class StandIns {
           .forEach(
               other ->
                   attempt(
-                      "GRANT " + Shape.identifier(other) + " TO " + Shape.identifier(name),
+                      "GRANT "
+                          + NormalizedSql.identifier(other)
+                          + " TO "
+                          + NormalizedSql.identifier(name),
                       "some memberships",
                       statement));
     }

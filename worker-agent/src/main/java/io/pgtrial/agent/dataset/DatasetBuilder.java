@@ -1,6 +1,6 @@
 package io.pgtrial.agent.dataset;
 
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.sql.Connection;
@@ -31,7 +31,7 @@ public final class DatasetBuilder {
 
   /** Creates the workload's role, and makes it the owner of the trial database, old or new. */
   static void admitWorkload(Cluster cluster, Logins logins) throws IOException, SQLException {
-    try (Target target = logins.start(cluster, SETTINGS);
+    try (TestedServer target = logins.start(cluster, SETTINGS);
         Connection admin = target.admin().connect();
         Statement statement = admin.createStatement()) {
       statement.execute("CREATE ROLE trial LOGIN");

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.database.BuildSite;
 import io.pgtrial.agent.database.DatabaseBuilder;
 import io.pgtrial.agent.database.DatabaseBuilder.Built;
 import io.pgtrial.agent.database.ExistingData;
-import io.pgtrial.agent.database.Site;
 import io.pgtrial.agent.testbed.DatabaseProfile;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.launch.Secrets;
@@ -114,9 +114,9 @@ public final class Datasets {
    * Does a dry run of a dataset's build, with a dump's rows left out, to find what would be lost.
    * It fails as a run's build would.
    */
-  public DatabaseProfile rehearse(Installation installation, Dataset dataset)
+  public DatabaseProfile dryRun(Installation installation, Dataset dataset)
       throws IOException, SQLException {
-    Path folder = Folders.create(work.resolve("rehearsal"));
+    Path folder = Folders.create(work.resolve("dry-run"));
     try {
       return build(new Cluster(installation, account, folder.resolve("data")), true, dataset, false)
           .profile();
@@ -204,9 +204,9 @@ public final class Datasets {
       built(empty, installation, dataChecksums, Dataset.EMPTY);
       new Snapshot(empty.resolve("data")).restore(cluster);
     }
-    try (Target target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
-      Site site =
-          new Site(
+    try (TestedServer target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
+      BuildSite site =
+          new BuildSite(
               target.admin(),
               target.workload(),
               target.database(),

@@ -7,7 +7,7 @@ import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.database.ExistingData;
 import io.pgtrial.agent.database.ImportedCatalog;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
@@ -138,7 +138,7 @@ final class DirectoryImport {
                 + " SUPERUSER LOGIN VALID UNTIL 'infinity' PASSWORD '"
                 + logins.adminPassword()
                 + "'"));
-    try (Target target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
+    try (TestedServer target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
       target
           .admin()
           .execute(

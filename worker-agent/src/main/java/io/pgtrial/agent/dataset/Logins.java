@@ -1,6 +1,6 @@
 package io.pgtrial.agent.dataset;
 
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
@@ -18,20 +18,20 @@ record Logins(String adminPassword, String workloadPassword) {
   /** The superuser is not named postgres, so that a dataset can have a stand-in of that name. */
   static final String ADMIN = "pgtrial_admin";
 
-  Target start(Cluster cluster, Map<String, String> settings) throws IOException {
+  TestedServer start(Cluster cluster, Map<String, String> settings) throws IOException {
     return start(cluster, settings, Server::close);
   }
 
-  Target start(Cluster cluster, Map<String, String> settings, Consumer<Server> stop)
+  TestedServer start(Cluster cluster, Map<String, String> settings, Consumer<Server> stop)
       throws IOException {
     Server server = cluster.start(settings);
     UnaryOperator<String> url = database -> server.jdbcUrl(database) + "?sslmode=disable";
-    return new Target(
+    return new TestedServer(
         new Endpoint(url.apply("postgres"), ADMIN, adminPassword),
         new Endpoint(url.apply(WORKLOAD), WORKLOAD, workloadPassword),
         WORKLOAD,
-        Optional.of(new Target.OnHost(server.process(), cluster.dataDirectory())),
-        Optional.of(new Target.Suspension(server::suspend, server::resume)),
+        Optional.of(new TestedServer.OnHost(server.process(), cluster.dataDirectory())),
+        Optional.of(new TestedServer.Suspension(server::suspend, server::resume)),
         () -> stop.accept(server),
         server::abort);
   }

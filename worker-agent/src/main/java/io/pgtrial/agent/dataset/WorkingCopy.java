@@ -7,8 +7,8 @@ import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.settings.Preloading;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.DatabaseProfile;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
 import java.io.IOException;
@@ -100,7 +100,7 @@ public final class WorkingCopy implements Testbed {
    * which would only write pages to be overwritten and keep the disk busy into the next trial.
    */
   @Override
-  public Target start(Map<String, String> settings) throws IOException {
+  public TestedServer start(Map<String, String> settings) throws IOException {
     return logins.start(
         cluster,
         profile().extensions().contains(Preloading.STATEMENTS)

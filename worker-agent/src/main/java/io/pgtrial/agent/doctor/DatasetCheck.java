@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Rehearses a dataset's build on the newest major versions at hand, to say what a run would lose or
+ * Tries a dataset's build on the newest major versions at hand, to say what a run would lose or
  * fail at.
  */
 record DatasetCheck(DatasetConfig source, Datasets datasets) {
@@ -42,7 +42,7 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
       return List.of(
           Finding.warning(
               check,
-              "a data directory of PostgreSQL %s, too large to rehearse here; it loses its configuration, other databases, subscriptions and foreign servers"
+              "a data directory of PostgreSQL %s, too large to try here; it loses its configuration, other databases, subscriptions and foreign servers"
                   .formatted(ExistingData.majorOf(source)),
               "The first run's report lists what was not kept."));
     }
@@ -56,18 +56,18 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
       return List.of(
           Finding.warning(
               check,
-              "it could not be rehearsed, since no PostgreSQL is at hand",
+              "it could not be tried, since no PostgreSQL is at hand",
               "Install one, or run any plan to download one, and run doctor again."));
     }
     List<Finding> findings = new ArrayList<>();
     for (Installation installation :
         byMajor.descendingMap().values().stream().limit(MOST_VERSIONS).toList().reversed()) {
-      findings.add(rehearse(check + " on " + installation.version().major(), installation));
+      findings.add(dryRun(check + " on " + installation.version().major(), installation));
     }
     return findings;
   }
 
-  private Finding rehearse(String check, Installation installation) throws IOException {
+  private Finding dryRun(String check, Installation installation) throws IOException {
     Dataset dataset =
         new Dataset(source.name(), List.of(), Prepare.NONE, List.of(), Dataset.Reset.ALWAYS, 0);
     try {
@@ -76,7 +76,7 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
         return Finding.warning(
             check, unsupported.get(), "Variants of this version will be unsupported.");
       }
-      DatabaseProfile profile = datasets.rehearse(installation, dataset);
+      DatabaseProfile profile = datasets.dryRun(installation, dataset);
       TrialDatabase database = profile.evidence(null);
       String detail =
           "%s, in %s with the %s locale %s"

@@ -1,8 +1,8 @@
 package io.pgtrial.agent.emulation;
 
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.disk.Calibration;
 import io.pgtrial.disk.Emulator;
@@ -57,8 +57,8 @@ final class DiskTestbed extends ForwardingTestbed {
   }
 
   @Override
-  public Target start(Map<String, String> settings) throws IOException, SQLException {
-    Target server = inner.start(settings);
+  public TestedServer start(Map<String, String> settings) throws IOException, SQLException {
+    TestedServer server = inner.start(settings);
     try {
       ask(
           () -> {
@@ -69,7 +69,7 @@ final class DiskTestbed extends ForwardingTestbed {
       var _ = server.abort().get();
       throw e;
     }
-    return new Target(
+    return new TestedServer(
         server.admin(),
         server.workload(),
         server.database(),
@@ -77,7 +77,7 @@ final class DiskTestbed extends ForwardingTestbed {
             .onHost()
             .map(
                 host ->
-                    new Target.OnHost(
+                    new TestedServer.OnHost(
                         host.postmaster(), host.dataDirectory(), OptionalLong.of(emulator.pid()))),
         Optional.empty(),
         () -> {
@@ -105,7 +105,7 @@ final class DiskTestbed extends ForwardingTestbed {
    * Aborts the server. If the emulator has died, that caused whatever the server did, and so is
    * thrown instead.
    */
-  private Optional<String> abort(Target server) {
+  private Optional<String> abort(TestedServer server) {
     try {
       endTrial();
     } catch (RunFailure e) {

@@ -3,8 +3,8 @@ package io.pgtrial.agent.emulation;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.PageCache;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.api.run.TrialLimits;
 import java.io.IOException;
@@ -53,7 +53,7 @@ abstract class ForwardingTestbed implements Testbed {
   }
 
   @Override
-  public Target start(Map<String, String> settings) throws IOException, SQLException {
+  public TestedServer start(Map<String, String> settings) throws IOException, SQLException {
     return inner.start(settings);
   }
 

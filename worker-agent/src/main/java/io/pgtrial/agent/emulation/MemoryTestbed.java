@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.postgres.PostgresException;
 import io.pgtrial.postgres.Processes;
@@ -52,15 +52,15 @@ final class MemoryTestbed extends ForwardingTestbed {
   }
 
   @Override
-  public Target start(Map<String, String> settings) throws IOException, SQLException {
-    Target server;
+  public TestedServer start(Map<String, String> settings) throws IOException, SQLException {
+    TestedServer server;
     try {
       server = inner.start(settings);
     } catch (PostgresException e) {
       leaveGroup();
       throw e;
     }
-    return new Target(
+    return new TestedServer(
         server.admin(),
         server.workload(),
         server.database(),

@@ -15,8 +15,8 @@ import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Job;
@@ -57,7 +57,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
   private final Journal journal;
   private final ExistingData existingData;
   private final PageCache pageCache;
-  private final Guard guard;
+  private final RollbackWatchdog guard;
   private final Map<DatasetUse, ScratchDatabase> databases = new HashMap<>();
   final SharedRoles sharedRoles;
 
@@ -95,7 +95,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
     this.control =
         Optional.ofNullable(entry.target().control()).map(_ -> new ServerControl(entry, journal));
     this.dataDirectory = control.isPresent() ? watchableDataDirectory(admin) : Optional.empty();
-    this.guard = new Guard(journal, entry);
+    this.guard = new RollbackWatchdog(journal, entry);
   }
 
   /**
@@ -111,7 +111,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
       Consumer<String> activity)
       throws IOException, InterruptedException {
     requireDone(
-        PutBack.some(
+        TargetRollback.some(
             journal,
             Map.of(target.name(), target),
             each -> each.target().name().equals(target.name())));
@@ -206,8 +206,8 @@ public final class ExistingServer implements Provider, AutoCloseable {
     try (lock;
         guard) {
       requireDone(
-          PutBack.some(journal, Map.of(), entry::equals).stream()
-              .filter(PutBack.Unfinished::halts)
+          TargetRollback.some(journal, Map.of(), entry::equals).stream()
+              .filter(TargetRollback.Unfinished::halts)
               .toList());
     }
   }
@@ -241,7 +241,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
     if (control.isEmpty()) {
       CrashRecovery.awaitEnd(admin, TargetConfig.DEFAULT_TIMEOUT);
     } else if (!control.get().isUp()) {
-      control.get().putBack();
+      control.get().rollBack();
     }
   }
 
@@ -286,9 +286,10 @@ public final class ExistingServer implements Provider, AutoCloseable {
         : Optional.empty();
   }
 
-  Optional<Target.OnHost> onHost() {
+  Optional<TestedServer.OnHost> onHost() {
     return dataDirectory.flatMap(
-        folder -> postmasterOf(folder).map(postmaster -> new Target.OnHost(postmaster, folder)));
+        folder ->
+            postmasterOf(folder).map(postmaster -> new TestedServer.OnHost(postmaster, folder)));
   }
 
   private static void awaitTurn(Connection connection, Runnable waiting)
@@ -331,7 +332,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
         .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)));
   }
 
-  private static void requireDone(List<PutBack.Unfinished> unfinished) {
+  private static void requireDone(List<TargetRollback.Unfinished> unfinished) {
     if (!unfinished.isEmpty()) {
       throw new RunFailure(unfinished.getFirst().reason());
     }

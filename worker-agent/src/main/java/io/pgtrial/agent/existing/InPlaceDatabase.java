@@ -4,8 +4,8 @@ import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.DatabaseLocale;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Variant;
@@ -111,7 +111,7 @@ final class InPlaceDatabase implements Testbed {
    * role and the database belong to someone else.
    */
   @Override
-  public Target start(Map<String, String> settings) throws IOException, SQLException {
+  public TestedServer start(Map<String, String> settings) throws IOException, SQLException {
     if (server.control.isPresent()) {
       server.control.get().start(settings);
     }
@@ -129,7 +129,7 @@ final class InPlaceDatabase implements Testbed {
                                 || found.is(asked.getValue())
                                 || (found.outranksTheFile() && !required.contains(asked.getKey())))
                     .isPresent());
-    return new Target(
+    return new TestedServer(
         server.admin,
         endpoint.with(session),
         database,

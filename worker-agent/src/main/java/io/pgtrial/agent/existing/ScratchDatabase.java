@@ -2,16 +2,16 @@ package io.pgtrial.agent.existing;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.agent.database.BuildSite;
 import io.pgtrial.agent.database.DatabaseBuilder;
 import io.pgtrial.agent.database.ExistingData;
 import io.pgtrial.agent.database.SharedRoles;
-import io.pgtrial.agent.database.Site;
 import io.pgtrial.agent.dataset.DiskSpace;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.DatabaseProfile;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Prepare;
 import io.pgtrial.api.run.Evidence;
@@ -100,8 +100,8 @@ final class ScratchDatabase implements Testbed {
       // pgjdbc hashes the password here, so that the server's log never has it.
       admin.unwrap(PGConnection.class).alterUserPassword(role, password.toCharArray(), null);
     }
-    Site site =
-        new Site(
+    BuildSite site =
+        new BuildSite(
             server.admin, endpoint(original), original, major, Optional.of(server.sharedRoles));
     DiskSpace.Work<DatabaseProfile> fill =
         () -> new DatabaseBuilder(site, existingData).build(dataset, true).profile();
@@ -147,7 +147,7 @@ final class ScratchDatabase implements Testbed {
   }
 
   @Override
-  public Target start(Map<String, String> settings) throws IOException, SQLException {
+  public TestedServer start(Map<String, String> settings) throws IOException, SQLException {
     if (server.control.isPresent()) {
       server.control.get().start(settings);
     } else {
@@ -155,7 +155,7 @@ final class ScratchDatabase implements Testbed {
     }
     Optional<String> position = walPosition();
     written = true;
-    return new Target(
+    return new TestedServer(
         server.admin,
         endpoint(copy),
         copy,

@@ -102,7 +102,7 @@ final class ServerControl {
   }
 
   /** Leaves the include file as it was, byte for byte, and the server running on it. */
-  void putBack() throws IOException, SQLException {
+  void rollBack() throws IOException, SQLException {
     // A command that a dead agent started may still be at work.
     run("last", "true");
     restoreFile();

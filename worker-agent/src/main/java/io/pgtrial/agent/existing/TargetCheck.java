@@ -5,8 +5,8 @@ import io.pgtrial.agent.provider.Provider;
 import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.settings.Setting;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.PostgresException;
@@ -72,7 +72,7 @@ record TargetCheck(ExistingServer server, Variant variant, Configuration configu
       configuration.reject(serverInWords() + " does not take its settings: " + e.getMessage());
     } finally {
       if (server.control.isPresent() && !Thread.currentThread().isInterrupted()) {
-        server.control.get().putBack();
+        server.control.get().rollBack();
       }
     }
     return new Provider.Check.Rejected(configuration.problems());
@@ -121,7 +121,7 @@ record TargetCheck(ExistingServer server, Variant variant, Configuration configu
   private ServerSettings settingsWith(Testbed empty, Map<String, String> settings)
       throws IOException, SQLException {
     empty.restore();
-    try (Target target = empty.start(settings)) {
+    try (TestedServer target = empty.start(settings)) {
       return ServerSettings.read(server.control.isPresent() ? target.admin() : target.workload());
     }
   }

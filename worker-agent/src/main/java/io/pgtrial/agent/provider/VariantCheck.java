@@ -6,7 +6,7 @@ import io.pgtrial.agent.dataset.WorkingCopy;
 import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.settings.Preloading;
 import io.pgtrial.agent.settings.ServerSettings;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.postgres.Installation;
@@ -138,7 +138,7 @@ public final class VariantCheck {
   private static ServerSettings settingsWith(WorkingCopy copy, Map<String, String> settings)
       throws IOException, SQLException {
     copy.restore();
-    try (Target target = copy.start(settings)) {
+    try (TestedServer target = copy.start(settings)) {
       return ServerSettings.read(target.admin());
     }
   }

@@ -18,7 +18,7 @@ final class Poller implements AutoCloseable {
   private static final long LONGEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final int REST_FOR_EACH_POLL = 50;
   private static final int POLLS_FOR_THE_TIME_SO_FAR = 10;
-  private static final int REHEARSALS = 4;
+  private static final int WARM_UP_POLLS = 4;
 
   private final List<TelemetrySource> sources;
   private final Probe probe;
@@ -45,9 +45,9 @@ final class Poller implements AutoCloseable {
     this.probe = probe;
   }
 
-  static Poller rehearsed(List<TelemetrySource> sources, Probe probe) throws SQLException {
+  static Poller warmedUp(List<TelemetrySource> sources, Probe probe) throws SQLException {
     Poller poller = new Poller(sources, probe);
-    for (int rehearsal = 0; rehearsal < REHEARSALS; rehearsal++) {
+    for (int warmUp = 0; warmUp < WARM_UP_POLLS; warmUp++) {
       poller.poll(Duration.ZERO);
     }
     poller.nextPoll = poller.rest(0);

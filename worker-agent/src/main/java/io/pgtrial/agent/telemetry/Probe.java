@@ -1,7 +1,7 @@
 package io.pgtrial.agent.telemetry;
 
 import io.pgtrial.agent.settings.ServerSettings;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Json;
 import io.pgtrial.disk.BlockDevice;
 import java.sql.Connection;
@@ -29,7 +29,7 @@ final class Probe implements AutoCloseable {
    */
   private static final Pattern SERVER_IS_GONE = Pattern.compile("(08|57P).*");
 
-  final Target target;
+  final TestedServer target;
   final ProcessHandle driver;
 
   /** With {@code track_counts} off, the workload's sessions leave the counts of tuples at 0. */
@@ -45,7 +45,7 @@ final class Probe implements AutoCloseable {
   private final Set<String> unavailable = new HashSet<>();
 
   /** Connects as the administrator, since the workload's role may not read everything. */
-  Probe(Target target, ServerSettings settings, ProcessHandle driver) throws SQLException {
+  Probe(TestedServer target, ServerSettings settings, ProcessHandle driver) throws SQLException {
     this.countsTuples = settings.get("track_counts").equals(Optional.of("on"));
     this.publishesOnDemand = settings.publishesOnDemand();
     this.target = target;

@@ -1,7 +1,7 @@
 package io.pgtrial.agent.telemetry;
 
 import io.pgtrial.agent.settings.ServerSettings;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.Wait;
@@ -32,9 +32,9 @@ public final class Telemetry {
           new DeviceLoad());
 
   /** Begins to watch one start of a server. Nothing is counted until the session measures. */
-  public Watch watch(Target target, ServerSettings settings, ProcessHandle driver)
+  public TelemetrySession watch(TestedServer target, ServerSettings settings, ProcessHandle driver)
       throws SQLException {
-    return Watch.rehearsed(sources, new Probe(target, settings, driver));
+    return TelemetrySession.warmedUp(sources, new Probe(target, settings, driver));
   }
 
   public Metrics metrics() {

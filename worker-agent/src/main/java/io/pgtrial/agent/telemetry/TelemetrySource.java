@@ -15,7 +15,7 @@ interface TelemetrySource {
   /**
    * Polls while the driver measures, so it must be cheap.
    *
-   * @param interval the time that this look stands for; zero for a rehearsal, which must not count
+   * @param interval the time that this poll stands for; zero for a warm-up, which must not count
    */
   default void during(Probe probe, Duration interval) throws SQLException {}
 

@@ -30,7 +30,7 @@ public interface Testbed {
   Optional<DataFiles> files();
 
   /** Starts the server. Call {@link #restore} before each start. */
-  Target start(Map<String, String> settings) throws IOException, SQLException;
+  TestedServer start(Map<String, String> settings) throws IOException, SQLException;
 
   /** Reads the dataset's files into the page cache, after a restore. */
   default void readIn(PageCache cache) throws IOException {

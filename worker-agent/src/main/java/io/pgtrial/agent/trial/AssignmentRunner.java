@@ -40,7 +40,7 @@ public final class AssignmentRunner {
     this.drivers = drivers;
   }
 
-  public Ending run(Assignment assignment, Listener listener, Looks looks) {
+  public Ending run(Assignment assignment, Listener listener, InterimAnalyses looks) {
     try (var _ = lockHost(listener);
         Closeable _ = host.datasets()::release;
         Emulation emulation = new Emulation(host.config().emulation(), host.data());

@@ -33,7 +33,7 @@ final class Interleaver {
         throws IOException, SQLException, InterruptedException;
   }
 
-  record Piloted(Variant variant, List<Turn> turns, TrialEnd end) {}
+  record Piloted(Variant variant, List<MeasuredSlice> turns, TrialEnd end) {}
 
   private static final int PILOT_TURNS = 8;
 
@@ -86,7 +86,7 @@ final class Interleaver {
    * Learns from each variant's slices in the round that has just run. The map's keys are the
    * variants' names.
    */
-  void learn(Map<String, List<Turn>> round) {
+  void learn(Map<String, List<MeasuredSlice>> round) {
     if (tuner != null && pace instanceof Pace.Sliced sliced) {
       tuner.learn(sliced, round);
       pace = tuner.pace();
@@ -100,7 +100,7 @@ final class Interleaver {
     }
     if (scenario.interleave() instanceof Interleave.Fixed(Duration slice)) {
       Optional<String> lacking =
-          HostRoom.reserve(scenario, preparation, HostRoom.availableMemoryBytes());
+          HostResources.reserve(scenario, preparation, HostResources.availableMemoryBytes());
       if (lacking.isPresent()) {
         throw new RunFailure(
             "workload %s cannot be interleaved, since %s; give it interleave: auto or off"
@@ -113,7 +113,7 @@ final class Interleaver {
     Optional<String> why = WholeTrials.whyChosen(scenario, preparation.supportedVariants(scenario));
     return (why.isPresent()
             ? why
-            : HostRoom.reserve(scenario, preparation, HostRoom.availableMemoryBytes()))
+            : HostResources.reserve(scenario, preparation, HostResources.availableMemoryBytes()))
         .<Pace>map(Pace.Whole::new)
         .or(() -> byStatement(scenario));
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Listener {
   /** A listener that ignores everything, for trials that must not count. */
-  Listener DEAF =
+  Listener IGNORING =
       new Listener() {
         @Override
         public void activity(String activity, @Nullable Duration timeLeft) {}

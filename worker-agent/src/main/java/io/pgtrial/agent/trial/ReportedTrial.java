@@ -35,7 +35,7 @@ final class ReportedTrial {
   private @Nullable TrialUpdate started;
   private @Nullable TrialEnd end;
 
-  private final List<Turn> turns = new ArrayList<>();
+  private final List<MeasuredSlice> turns = new ArrayList<>();
 
   ReportedTrial(int number, TrialSetup setup, Driver driver, Listener listener) {
     this.number = number;
@@ -60,7 +60,9 @@ final class ReportedTrial {
         () -> {
           long start = System.nanoTime();
           procedure.measure();
-          turns.add(new Turn(procedure.lastSlice(), Duration.ofNanos(System.nanoTime() - start)));
+          turns.add(
+              new MeasuredSlice(
+                  procedure.lastSlice(), Duration.ofNanos(System.nanoTime() - start)));
         });
   }
 
@@ -74,7 +76,7 @@ final class ReportedTrial {
     return setup.variant();
   }
 
-  List<Turn> turns() {
+  List<MeasuredSlice> turns() {
     return turns;
   }
 

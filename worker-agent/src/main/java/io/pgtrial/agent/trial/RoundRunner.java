@@ -74,7 +74,7 @@ final class RoundRunner {
       case Pace.Sliced sliced -> {
         activity.accept(scenario.title() + ", interleaved");
         List<ReportedTrial> together = together(supported, sliced, () -> ++trials, listener);
-        Turns.take(together, supported.getFirst().seed());
+        SliceScheduler.take(together, supported.getFirst().seed());
         interleaver.learn(
             together.stream()
                 .collect(toMap(trial -> trial.variant().name(), ReportedTrial::turns)));
@@ -93,8 +93,8 @@ final class RoundRunner {
       List<Schedule.Entry> entries, Pace.Sliced pace, int turns, Consumer<String> activity)
       throws IOException, SQLException, InterruptedException {
     activity.accept(entries.getFirst().scenario().title() + ", choosing the slices");
-    List<ReportedTrial> together = together(entries, pace, () -> 0, Listener.DEAF);
-    List<TrialEnd> ends = Turns.take(together, ~entries.getFirst().seed(), turns);
+    List<ReportedTrial> together = together(entries, pace, () -> 0, Listener.IGNORING);
+    List<TrialEnd> ends = SliceScheduler.take(together, ~entries.getFirst().seed(), turns);
     return IntStream.range(0, ends.size())
         .mapToObj(
             index ->
@@ -166,7 +166,8 @@ final class RoundRunner {
             preparation.testbed(planned.scenario(), planned.variant()),
             pace);
     Driver driver = drivers.get(preparation.empty(planned.variant()));
-    return Turns.take(List.of(new ReportedTrial(++trials, setup, driver, listener)), planned.seed())
+    return SliceScheduler.take(
+            List.of(new ReportedTrial(++trials, setup, driver, listener)), planned.seed())
         .getFirst();
   }
 }

@@ -30,12 +30,12 @@ final class ScheduleRunner {
     this.roundRunner = new RoundRunner(plan, preparation, driver, listener);
   }
 
-  void run(List<Schedule.Entry> schedule, int firstRound, Looks looks)
+  void run(List<Schedule.Entry> schedule, int firstRound, InterimAnalyses looks)
       throws IOException, SQLException, InterruptedException {
     List<Schedule.Entry> entries =
         schedule.stream().filter(entry -> entry.round() >= firstRound).toList();
-    Forecast forecast =
-        new Forecast(
+    TimeEstimate forecast =
+        new TimeEstimate(
             entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList());
     Look look = lastLookBefore(firstRound, looks);
     for (List<Schedule.Entry> round :
@@ -70,7 +70,7 @@ final class ScheduleRunner {
    * Repeats the last interim analysis, so that a resumed attempt skips the scenarios that an
    * earlier attempt finished.
    */
-  private Look lastLookBefore(int firstRound, Looks looks)
+  private Look lastLookBefore(int firstRound, InterimAnalyses looks)
       throws IOException, InterruptedException {
     for (int round = firstRound - 1; round > 0; round--) {
       if (plan.mayStopEarlyAfter(round)) {
@@ -80,7 +80,7 @@ final class ScheduleRunner {
     return new Look(false);
   }
 
-  private void run(List<Schedule.Entry> entries, Forecast forecast)
+  private void run(List<Schedule.Entry> entries, TimeEstimate forecast)
       throws IOException, SQLException, InterruptedException {
     Schedule.Entry first = entries.getFirst();
     Rounds rounds = plan.roundsOf(first.scenario());

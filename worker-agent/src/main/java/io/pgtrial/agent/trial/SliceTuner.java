@@ -77,7 +77,7 @@ final class SliceTuner {
   }
 
   /** Learns from a round that ran at this pace. The map has each variant's slices by its name. */
-  void learn(Pace.Sliced pace, Map<String, List<Turn>> round) {
+  void learn(Pace.Sliced pace, Map<String, List<MeasuredSlice>> round) {
     round.forEach((variant, turns) -> turns.forEach(turn -> learn(pace, variant, turn)));
     if (rampsDiffer()) {
       rampMillis = 2.0 * (double) requireNonNull(pace.length()).toMillis();
@@ -118,7 +118,7 @@ final class SliceTuner {
     return withBurnIn(Math.min(Math.max(usual, shortestMillis()), trialMillis() / FEWEST_SLICES));
   }
 
-  private void learn(Pace.Sliced pace, String variant, Turn turn) {
+  private void learn(Pace.Sliced pace, String variant, MeasuredSlice turn) {
     SliceResult slice = turn.slice();
     totals.merge(variant, slice, SliceResult::plus);
     changeoverMillis =

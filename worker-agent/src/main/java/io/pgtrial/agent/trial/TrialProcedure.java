@@ -7,10 +7,10 @@ import io.pgtrial.agent.driver.DriverSession;
 import io.pgtrial.agent.generated.GeneratedTables;
 import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.telemetry.Telemetry;
-import io.pgtrial.agent.telemetry.Watch;
+import io.pgtrial.agent.telemetry.TelemetrySession;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.PageCache;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.During;
@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrialProcedure {
   /** One start of the server, with its clients connected and warm. */
-  private record Start(ServerSettings settings, Optional<DataFiles> files, Watch watch) {}
+  private record Start(
+      ServerSettings settings, Optional<DataFiles> files, TelemetrySession watch) {}
 
   private final TrialSetup setup;
   private final Scenario scenario;
@@ -48,7 +49,7 @@ final class TrialProcedure {
   private int samples;
   private final Telemetry telemetry = new Telemetry();
   private @Nullable DriverSession session;
-  private @Nullable Target target;
+  private @Nullable TestedServer target;
   private @Nullable Start start;
   private PageCache.@Nullable Residency residency;
   private @Nullable Observation observation;
@@ -119,7 +120,7 @@ final class TrialProcedure {
 
   /** Stops the server within seconds. If it had crashed, this throws an exception that says so. */
   void abandon(Throwable failure) {
-    try (Target running = target) {
+    try (TestedServer running = target) {
       if (running != null) {
         running.abandon(failure);
       }
@@ -215,7 +216,7 @@ final class TrialProcedure {
     }
   }
 
-  private Target.Suspension suspension() {
+  private TestedServer.Suspension suspension() {
     return requireNonNull(target).suspension().orElseThrow();
   }
 

@@ -2,8 +2,8 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.settings.Configuration;
 import io.pgtrial.agent.testbed.PageCache;
-import io.pgtrial.agent.testbed.Target;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Scenario;
@@ -89,7 +89,7 @@ record TrialSetup(
   }
 
   /** How the measured clients connect. */
-  Endpoint clientsOf(Target target) {
+  Endpoint clientsOf(TestedServer target) {
     Endpoint clients = target.workload().with(session());
     return scenario().transport() == Transport.UNIX
         ? clients.throughSocketIn(SOCKET_FOLDER)

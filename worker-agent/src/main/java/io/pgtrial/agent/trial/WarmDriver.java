@@ -1,9 +1,9 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.driver.Driver;
-import io.pgtrial.agent.driver.Rehearsal;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.driver.JitWarmUp;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
@@ -41,8 +41,8 @@ public final class WarmDriver implements DriverSource {
     if (driver == null || !driver.isAlive()) {
       driver = Driver.start(jobs.stream().mapToInt(Job::clients).max().orElse(1), mostSessions);
       empty.restore();
-      try (Target target = empty.start(Map.of())) {
-        Rehearsal.run(driver, jobs, target.workload());
+      try (TestedServer target = empty.start(Map.of())) {
+        JitWarmUp.run(driver, jobs, target.workload());
       }
     }
     return driver;

@@ -121,7 +121,7 @@ class SpoolTest {
     for (int round = 1; round <= 2; round++) {
       outbox.trial(ended(round, TrialEnd.unmeasured(TrialStatus.INVALID, "its own reason")));
       outbox.roundFinished(round);
-      outbox.seal(null);
+      outbox.flush(null);
     }
     answers.add(400);
 
@@ -154,7 +154,7 @@ class SpoolTest {
     Spool spool = new Spool(folder);
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     IntStream.rangeClosed(1, 4).forEach(round -> outbox.trial(ended(round, end)));
-    outbox.seal(Ending.failed(huge));
+    outbox.flush(Ending.failed(huge));
 
     spool.send(service);
 
@@ -178,10 +178,10 @@ class SpoolTest {
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     Files.delete(folder.resolve("spool"));
     outbox.roundFinished(1);
-    outbox.seal(null);
+    outbox.flush(null);
     Files.createDirectory(folder.resolve("spool"));
     outbox.roundFinished(2);
-    outbox.seal(null);
+    outbox.flush(null);
 
     spool.send(service);
 
@@ -210,7 +210,7 @@ class SpoolTest {
                         null,
                         null)));
     outbox.roundFinished(1);
-    outbox.seal(null);
+    outbox.flush(null);
 
     spool.send(service);
 
@@ -227,8 +227,8 @@ class SpoolTest {
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     for (int round = 1; round <= rounds; round++) {
       outbox.roundFinished(round);
-      outbox.seal(null);
-      outbox.seal(null);
+      outbox.flush(null);
+      outbox.flush(null);
     }
     return spool;
   }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import io.pgtrial.agent.existing.PutBack;
+import io.pgtrial.agent.existing.TargetRollback;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.Ending;
@@ -60,7 +60,7 @@ class ExistingServerTest {
   @AfterEach
   void serverIsAsItWasAndNoResultHasItsPassword() throws IOException {
     target.assertIsAsItWas();
-    assertThat(PutBack.all(host.resources("").journal(), Map.of())).isEmpty();
+    assertThat(TargetRollback.all(host.resources("").journal(), Map.of())).isEmpty();
     assertThat(Json.write(host.updates)).doesNotContain(TestTarget.PASSWORD);
     host.freshDrivers = false;
     assertThat(host.processesLeft()).isEmpty();

@@ -118,11 +118,12 @@ class InterleavingTest {
       providers.open(plan, resources, pageCache, _ -> {});
       Preparation preparation = Preparation.of(plan, providers, pageCache, _ -> {});
 
-      assertThat(HostRoom.reserve(plan.scenarios().getFirst(), preparation, 100 << 20))
+      assertThat(HostResources.reserve(plan.scenarios().getFirst(), preparation, 100 << 20))
           .get()
           .asString()
           .contains("its 2 variants need about", "of memory");
-      assertThat(HostRoom.reserve(plan.scenarios().getFirst(), preparation, 1 << 30)).isEmpty();
+      assertThat(HostResources.reserve(plan.scenarios().getFirst(), preparation, 1 << 30))
+          .isEmpty();
     }
   }
 

@@ -68,10 +68,10 @@ class SliceTunerTest {
             .job());
   }
 
-  private static List<Turn> turns(int earlyTps, int lateTps, int changeoverMillis) {
+  private static List<MeasuredSlice> turns(int earlyTps, int lateTps, int changeoverMillis) {
     return Collections.nCopies(
         8,
-        new Turn(
+        new MeasuredSlice(
             new SliceResult((earlyTps + lateTps) / 20, 100, earlyTps / 20.0, 50, false),
             SliceTuner.FIRST_GUESS.burnIn().plusMillis(100 + changeoverMillis)));
   }

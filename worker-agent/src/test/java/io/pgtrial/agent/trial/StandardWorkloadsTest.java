@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.agent.dataset.DatasetUse;
-import io.pgtrial.agent.testbed.Target;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.plan.Job;
@@ -125,7 +125,7 @@ class StandardWorkloadsTest {
         .isGreaterThan(4 * cold.evidence().datasetBytes());
 
     Scenario scenario = Plan.parse("name: p\n" + plan).scenarios().getFirst();
-    try (Target target =
+    try (TestedServer target =
             host.resources("")
                 .datasets()
                 .workingCopy(

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class StepsTest {
+class ChangePointsTest {
   private static final int SERIES = 1000;
   private static final double NOISE = 0.03;
 
@@ -29,7 +29,7 @@ class StepsTest {
   void atMostOneFlatSeriesInTwentyIsFlagged(int length) {
     assertThat(
             IntStream.range(0, SERIES)
-                .filter(_ -> !Steps.in(series(length, _ -> 1)).isEmpty())
+                .filter(_ -> !ChangePoints.in(series(length, _ -> 1)).isEmpty())
                 .count())
         .isLessThanOrEqualTo(SERIES / 20);
   }
@@ -41,7 +41,7 @@ class StepsTest {
         IntStream.range(0, SERIES)
             .filter(
                 _ ->
-                    Steps.in(series(length, index -> index < at ? 1 : factor)).stream()
+                    ChangePoints.in(series(length, index -> index < at ? 1 : factor)).stream()
                         .anyMatch(step -> Math.abs(step.index() - at) <= 2))
             .count();
 
@@ -50,11 +50,12 @@ class StepsTest {
 
   @Test
   void spikeIsNoStepAndAPassingLevelIsTwo() {
-    assertThat(Steps.in(series(40, index -> index == 20 || index == 39 ? 3 : 1))).isEmpty();
-    assertThat(Steps.in(series(60, index -> index >= 20 && index < 30 ? 1.3 : 1)))
-        .extracting(Steps.Step::index)
+    assertThat(ChangePoints.in(series(40, index -> index == 20 || index == 39 ? 3 : 1))).isEmpty();
+    assertThat(ChangePoints.in(series(60, index -> index >= 20 && index < 30 ? 1.3 : 1)))
+        .extracting(ChangePoints.Step::index)
         .containsExactly(20, 30);
-    assertThat(Steps.in(new double[] {5, 5, 5, 6, 6, 6})).containsExactly(new Steps.Step(3, 5, 6));
+    assertThat(ChangePoints.in(new double[] {5, 5, 5, 6, 6, 6}))
+        .containsExactly(new ChangePoints.Step(3, 5, 6));
   }
 
   @Test
@@ -70,13 +71,13 @@ class StepsTest {
                         null))
             .toList();
 
-    assertThat(Circumstances.explain(new Steps.Step(10, 1, 2), points))
+    assertThat(Circumstances.explain(new ChangePoints.Step(10, 1, 2), points))
         .isEqualTo(
             new History.Change(
                 1, 2, History.Cause.HARDWARE, "hardware 2 cores -> 4 cores; kernel 6.1 -> 6.8"));
-    assertThat(Circumstances.explain(new Steps.Step(7, 1, 2), points).cause())
+    assertThat(Circumstances.explain(new ChangePoints.Step(7, 1, 2), points).cause())
         .isEqualTo(History.Cause.KERNEL);
-    assertThat(Circumstances.explain(new Steps.Step(16, 1, 2), points).cause())
+    assertThat(Circumstances.explain(new ChangePoints.Step(16, 1, 2), points).cause())
         .isEqualTo(History.Cause.UNEXPLAINED);
   }
 
@@ -87,7 +88,7 @@ class StepsTest {
         Files.readAllLines(Path.of("src/test/resources/noise", file)).stream()
             .mapToDouble(Double::parseDouble)
             .toArray();
-    List<Steps.Step> steps = Steps.in(recorded);
+    List<ChangePoints.Step> steps = ChangePoints.in(recorded);
     DoubleSummaryStatistics sizes =
         steps.stream()
             .mapToDouble(step -> Math.abs(step.after() / step.before() - 1))

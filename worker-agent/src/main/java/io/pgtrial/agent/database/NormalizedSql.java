@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * A statement in a form that patterns can match: its tokens with one space between them, words in
  * lower case, and each quoted text or name replaced by a token that stands for it.
  */
-final class Shape {
+final class NormalizedSql {
   /** Matches a list of names with commas between them, as a group. */
   static final String NAMES = "(\\S+(?: , \\S+)*+)";
 
@@ -30,7 +30,7 @@ final class Shape {
   private final List<String> quoted = new ArrayList<>();
 
   /** The item is a statement, or one of psql's backslash commands. */
-  Shape(String item) {
+  NormalizedSql(String item) {
     Matcher rows = CHANGES_ROWS.matcher(item);
     if (rows.lookingAt() || item.startsWith("\\")) {
       text = item.startsWith("\\") ? item.strip() : lowerCase(rows.group());

@@ -12,7 +12,7 @@ import org.hipparchus.stat.inference.TTest;
  * the optimal partitioning of the logs under a penalty for each level, and keeps the cuts that a t
  * test supports.
  */
-final class Steps {
+final class ChangePoints {
   /** A level needs this many points, since fewer could be a passing disturbance. */
   private static final int LEAST_POINTS = 3;
 
@@ -27,7 +27,7 @@ final class Steps {
   /** A change point, with the medians of the levels before and after it. */
   record Step(int index, double before, double after) {}
 
-  private Steps() {}
+  private ChangePoints() {}
 
   /** Finds the change points of positive values. Each is at the first point of its new level. */
   static List<Step> in(double[] values) {

@@ -11,7 +11,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class TetherTest {
+class WatchdogTest {
   private static final String STUBBORN = "trap '' INT TERM; sleep 601 & wait";
 
   /** Stands for an agent that is downloading PostgreSQL. */
@@ -26,9 +26,9 @@ class TetherTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path"),
-                TetherTest.class.getName())
+                WatchdogTest.class.getName())
             .start();
-    List<ProcessHandle> started = awaitToolAndTether(jvm.toHandle());
+    List<ProcessHandle> started = awaitToolAndWatchdog(jvm.toHandle());
 
     jvm.destroyForcibly();
 
@@ -39,7 +39,7 @@ class TetherTest {
   void interruptEndsSuchAToolToo() throws InterruptedException {
     FutureTask<Void> download = new FutureTask<>(() -> main(new String[0]), null);
     Thread thread = Thread.ofVirtual().start(download);
-    List<ProcessHandle> started = awaitToolAndTether(ProcessHandle.current());
+    List<ProcessHandle> started = awaitToolAndWatchdog(ProcessHandle.current());
 
     thread.interrupt();
 
@@ -48,13 +48,13 @@ class TetherTest {
     await().until(() -> started.stream().allMatch(process -> process.info().command().isEmpty()));
   }
 
-  private static List<ProcessHandle> awaitToolAndTether(ProcessHandle parent) {
+  private static List<ProcessHandle> awaitToolAndWatchdog(ProcessHandle parent) {
     return await()
         .atMost(Duration.ofMinutes(1))
         .until(
             () -> parent.descendants().toList(),
             all ->
-                Stream.of("/sleep 601", "pgtrial-tether")
+                Stream.of("/sleep 601", "pgtrial-watchdog")
                     .allMatch(
                         part ->
                             all.stream()

@@ -15,17 +15,17 @@ import org.apache.commons.io.IOUtils;
  * Removes every way to reach the host that a restored database had in its source, before a plan
  * gets to use it. It applies only on the agent's own clusters.
  */
-final class Seal {
+final class Lockdown {
   private static final String SQL = resource();
 
-  private Seal() {}
+  private Lockdown() {}
 
   /**
    * Locks the database down. Doing so more than once is harmless.
    *
    * @param heir gets what the cluster's superuser owns, apart from extensions
    */
-  static void apply(Site site, String heir, Set<String> allowedExtensions, Losses losses)
+  static void apply(BuildSite site, String heir, Set<String> allowedExtensions, Losses losses)
       throws SQLException {
     try (Wire wire =
         Wire.open(
@@ -46,7 +46,7 @@ final class Seal {
 
   private static String resource() {
     try {
-      return IOUtils.resourceToString("/database/seal.sql", UTF_8);
+      return IOUtils.resourceToString("/database/lockdown.sql", UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Estimates the time left from how long each scenario's trials have taken so far. */
-final class Forecast {
+final class TimeEstimate {
   /** The assumed cost of a restart, until a trial has been timed. */
   private static final Duration OVERHEAD = Duration.ofMillis(700);
 
@@ -31,7 +31,7 @@ final class Forecast {
 
   private final Map<String, Share> shares = new HashMap<>();
 
-  Forecast(List<Schedule.Entry> entries) {
+  TimeEstimate(List<Schedule.Entry> entries) {
     entries.forEach(entry -> shareOf(entry).left++);
   }
 

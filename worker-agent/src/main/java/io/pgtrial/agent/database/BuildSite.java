@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param workload the role that owns the database, which need not exist yet
  * @param sharedRoles present on someone else's server
  */
-public record Site(
+public record BuildSite(
     Endpoint admin,
     Endpoint workload,
     String database,

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
  * has are allowed to fail. Either is recorded as a loss.
  *
  * <p>This is a convenience and not a defence: a setup runs with no privilege that a statement could
- * misuse, and {@link Seal} closes what a dump opened.
+ * misuse, and {@link Lockdown} closes what a dump opened.
  */
-final class Screen {
+final class StatementFilter {
   private enum Action {
     SKIP,
     TRY
@@ -113,7 +113,7 @@ final class Screen {
   private final Extensions extensions;
   private final Losses losses;
 
-  Screen(Runner runner, Outline outline, Extensions extensions, Losses losses) {
+  StatementFilter(Runner runner, Outline outline, Extensions extensions, Losses losses) {
     this.runner = runner;
     this.outline = outline;
     this.extensions = extensions;
@@ -125,7 +125,7 @@ final class Screen {
    * empty if the statement is left out.
    */
   Optional<String> apply(String statement) {
-    Shape shape = new Shape(statement);
+    NormalizedSql shape = new NormalizedSql(statement);
     if (isAbsorbed(shape)) {
       return Optional.empty();
     }
@@ -153,7 +153,7 @@ final class Screen {
    * Whether the statement is left out, because the agent has already done its work or it does not
    * apply here.
    */
-  private boolean isAbsorbed(Shape shape) {
+  private boolean isAbsorbed(NormalizedSql shape) {
     if (shape
         .match(TABLESPACE)
         .filter(found -> !shape.value(found.group(1)).matches("|default|pg_default"))
@@ -175,7 +175,7 @@ final class Screen {
             .isPresent()
         || shape
             .match(EXTENSION)
-            .filter(found -> extensions.isSeenTo(shape.value(found.group(1))))
+            .filter(found -> extensions.isHandled(shape.value(found.group(1))))
             .isPresent()
         || shape
             .match(SCHEMA)
@@ -191,7 +191,7 @@ final class Screen {
    * Wraps a statement so that a lack of privilege is only reported. A setup's own mistakes, such as
    * a grant on a missing table, still fail it.
    */
-  private String tolerated(String statement, Shape shape, String loss) {
+  private String tolerated(String statement, NormalizedSql shape, String loss) {
     if (statement.contains(TAG)) {
       return statement;
     }
@@ -204,8 +204,12 @@ final class Screen {
     if (owner.isPresent()) {
       execute =
           WITH_CREATE_LENT.formatted(
-              shape.findAll(QUALIFIER).map(shape::value).map(Shape::literal).collect(joining(",")),
-              Shape.literal(owner.get()),
+              shape
+                  .findAll(QUALIFIER)
+                  .map(shape::value)
+                  .map(NormalizedSql::literal)
+                  .collect(joining(",")),
+              NormalizedSql.literal(owner.get()),
               execute);
     }
     return "DO %1$s$ BEGIN %2$s EXCEPTION WHEN %3$s THEN %4$s; END %1$s$;"

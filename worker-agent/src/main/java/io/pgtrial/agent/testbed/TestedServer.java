@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param release ends the trial's use of it
  * @param abort ends that use within seconds, and gives what is known of a crash
  */
-public record Target(
+public record TestedServer(
     Endpoint admin,
     Endpoint workload,
     String database,

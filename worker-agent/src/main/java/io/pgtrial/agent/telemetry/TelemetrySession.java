@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** A trial's telemetry on one start of a server. Only what happens in {@link #measure} counts. */
-public final class Watch implements AutoCloseable {
+public final class TelemetrySession implements AutoCloseable {
   /** A measured stretch of load. */
   public interface Measuring<T> {
     T measure() throws InterruptedException;
@@ -14,12 +14,12 @@ public final class Watch implements AutoCloseable {
   private final Probe probe;
   private final Poller poller;
 
-  private Watch(List<TelemetrySource> sources, Probe probe) throws SQLException {
+  private TelemetrySession(List<TelemetrySource> sources, Probe probe) throws SQLException {
     this.sources = sources;
     this.probe = probe;
     // The first readings load catalogs. Publish those reads now, or they would be the trial's.
     before();
-    this.poller = Poller.rehearsed(sources, probe);
+    this.poller = Poller.warmedUp(sources, probe);
     probe.rows("SELECT pg_stat_force_next_flush()");
   }
 
@@ -27,9 +27,9 @@ public final class Watch implements AutoCloseable {
    * Takes a first set of readings to warm the sources up. The session owns the probe, even if this
    * fails.
    */
-  static Watch rehearsed(List<TelemetrySource> sources, Probe probe) throws SQLException {
+  static TelemetrySession warmedUp(List<TelemetrySource> sources, Probe probe) throws SQLException {
     try {
-      return new Watch(sources, probe);
+      return new TelemetrySession(sources, probe);
     } catch (SQLException | RuntimeException e) {
       probe.close();
       throw e;

@@ -16,7 +16,7 @@ import oshi.SystemInfo;
  * Checks that a host has the memory and the disk to keep all of a scenario's variants running
  * together.
  */
-final class HostRoom {
+final class HostResources {
   /**
    * Each client is assumed to need this much: its backend's own memory, and its share of the
    * driver's.
@@ -25,7 +25,7 @@ final class HostRoom {
 
   private static final long BYTES_FOR_A_SERVER = 64 << 20;
 
-  private HostRoom() {}
+  private HostResources() {}
 
   /** Says what is lacking, or else makes the copies of the dataset that the variants need. */
   static Optional<String> reserve(Scenario scenario, Preparation preparation, long availableBytes)

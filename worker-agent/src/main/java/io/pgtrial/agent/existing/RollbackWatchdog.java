@@ -3,13 +3,15 @@ package io.pgtrial.agent.existing;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A shell that waits for the agent to die, however it does, and then runs {@link PutBack}. */
-final class Guard implements AutoCloseable {
+/**
+ * A shell that waits for the agent to die, however it does, and then runs {@link TargetRollback}.
+ */
+final class RollbackWatchdog implements AutoCloseable {
   private static final String WAIT_THEN_RUN = "read -r dismissed || exec \"$@\"";
 
   private final Process shell;
 
-  Guard(Journal journal, Journal.Entry entry) throws IOException {
+  RollbackWatchdog(Journal journal, Journal.Entry entry) throws IOException {
     shell =
         new ProcessBuilder(
                 "setsid",
@@ -23,7 +25,7 @@ final class Guard implements AutoCloseable {
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                PutBack.class.getName(),
+                TargetRollback.class.getName(),
                 journal.folder.toString(),
                 entry.prefix())
             .redirectErrorStream(true)

@@ -8,4 +8,4 @@ import java.time.Duration;
  *
  * @param took all of it: the burn-in, the slice, reading the counters, and resuming and suspending
  */
-record Turn(SliceResult slice, Duration took) {}
+record MeasuredSlice(SliceResult slice, Duration took) {}

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
  * so that no secret is in its arguments; it answers with one line; and it exits when its input
  * closes, which happens however the CLI ends.
  */
-public final class Lifeline {
+public final class ParentChannel {
   /**
    * The program's one line of output: what the CLI needs to know, or why the program could not
    * start.
@@ -28,7 +28,7 @@ public final class Lifeline {
   private final PrintStream answers = System.out;
 
   /** Takes over standard output. Whatever else the program prints goes to standard error. */
-  public Lifeline() {
+  public ParentChannel() {
     System.setOut(System.err);
   }
 
@@ -36,7 +36,7 @@ public final class Lifeline {
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     T orders =
         Json.read(requireNonNull(input.readLine(), "start this program through pgtrial"), type);
-    Thread.ofPlatform().name("lifeline").daemon().start(() -> exitAtEndOf(input));
+    Thread.ofPlatform().name("parent").daemon().start(() -> exitAtEndOf(input));
     return orders;
   }
 

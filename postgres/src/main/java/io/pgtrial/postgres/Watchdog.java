@@ -9,7 +9,7 @@ import java.util.List;
  * its standard input to close. Unlike a parent-death signal, this needs no recent util-linux,
  * reaches the child's own children, and does not depend on the child's goodwill.
  */
-final class Tether implements AutoCloseable {
+final class Watchdog implements AutoCloseable {
   /** A suspended server acts on no signal until all of its processes have been continued. */
   private static final String FAST_SHUTDOWN =
       """
@@ -30,10 +30,10 @@ final class Tether implements AutoCloseable {
 
   private final Process shell;
 
-  private Tether(String script, Process child) {
+  private Watchdog(String script, Process child) {
     List<String> command =
         Processes.inOwnSession(
-            List.of("/bin/sh", "-c", script, "pgtrial-tether", String.valueOf(child.pid())));
+            List.of("/bin/sh", "-c", script, "pgtrial-watchdog", String.valueOf(child.pid())));
     try {
       shell =
           Processes.start(
@@ -50,20 +50,20 @@ final class Tether implements AutoCloseable {
    * Guards a postmaster. It only ever gets a fast shutdown, since killing it would orphan its
    * backends.
    */
-  static Tether toPostmaster(Process postmaster) {
-    return new Tether(FAST_SHUTDOWN, postmaster);
+  static Watchdog toPostmaster(Process postmaster) {
+    return new Watchdog(FAST_SHUTDOWN, postmaster);
   }
 
   /**
    * Guards any other command. The command and its children get two seconds to end, and are then
    * killed.
    */
-  static Tether toCommand(Process command) {
-    return new Tether(END_THE_GROUP, command);
+  static Watchdog toCommand(Process command) {
+    return new Watchdog(END_THE_GROUP, command);
   }
 
   /** Ends the child now, as this JVM's death would. */
-  void pull() {
+  void trigger() {
     try {
       shell.getOutputStream().close();
     } catch (IOException _) {
@@ -77,6 +77,6 @@ final class Tether implements AutoCloseable {
   public void close() {
     // Process.destroyForcibly would also close the pipe, which would trigger the shell.
     shell.toHandle().destroyForcibly();
-    pull();
+    trigger();
   }
 }

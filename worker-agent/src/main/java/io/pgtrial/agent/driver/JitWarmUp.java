@@ -13,7 +13,7 @@ import java.util.Map;
 /**
  * Warms a driver's JIT with trivial jobs that take the same paths through the engine as real ones.
  */
-public final class Rehearsal {
+public final class JitWarmUp {
   /** The warm-up has several sessions, since the end of each changes the compiler's profile. */
   private static final int SESSIONS = 3;
 
@@ -42,18 +42,18 @@ public final class Rehearsal {
           1,
           false);
 
-  private Rehearsal() {}
+  private JitWarmUp() {}
 
   /**
    * Runs the warm-up. The database may be empty, and should not be the one that will be measured.
    */
   public static void run(Driver driver, List<Job> jobs, Endpoint endpoint)
       throws InterruptedException {
-    for (Job rehearsal : jobs.stream().map(Rehearsal::standInFor).distinct().toList()) {
+    for (Job warmUp : jobs.stream().map(JitWarmUp::standInFor).distinct().toList()) {
       for (int seed = 0; seed < SESSIONS; seed++) {
-        try (DriverSession session = driver.begin(rehearsal, seed)) {
+        try (DriverSession session = driver.begin(warmUp, seed)) {
           session.connect(endpoint);
-          session.measure(Slice.whole(rehearsal.stop().timed() ? 1 : SINGLE_EXECUTIONS), _ -> {});
+          session.measure(Slice.whole(warmUp.stop().timed() ? 1 : SINGLE_EXECUTIONS), _ -> {});
           session.result();
           session.explainAndDisconnect();
         }

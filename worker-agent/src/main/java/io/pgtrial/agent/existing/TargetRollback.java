@@ -22,8 +22,8 @@ import org.slf4j.LoggerFactory;
  * Rolls back the changes to existing servers that the journal lists. It can be cut short at any
  * point and run again.
  */
-public final class PutBack {
-  private static final Logger log = LoggerFactory.getLogger(PutBack.class);
+public final class TargetRollback {
+  private static final Logger log = LoggerFactory.getLogger(TargetRollback.class);
   private static final Duration LOCK_WAIT = Duration.ofMinutes(30);
 
   /**
@@ -34,11 +34,11 @@ public final class PutBack {
    */
   public record Unfinished(String target, String reason, boolean halts) {}
 
-  private PutBack() {}
+  private TargetRollback() {}
 
   /**
-   * {@link Guard} runs this when the agent has died. The arguments are the journal's folder and one
-   * entry's prefix, since a new agent may have made other entries by now.
+   * {@link RollbackWatchdog} runs this when the agent has died. The arguments are the journal's
+   * folder and one entry's prefix, since a new agent may have made other entries by now.
    */
   public static void main(String[] args) throws IOException {
     System.exit(
@@ -93,7 +93,7 @@ public final class PutBack {
     boolean halts = true;
     try {
       if (entry.target().control() != null) {
-        new ServerControl(entry, journal).putBack();
+        new ServerControl(entry, journal).rollBack();
       }
       halts = false;
       ScratchDatabase.dropAll(entry.target().admin(), entry.prefix());

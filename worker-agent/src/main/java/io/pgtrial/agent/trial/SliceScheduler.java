@@ -11,8 +11,8 @@ import java.util.random.RandomGenerator;
  * Orders the phases of trials that are open together. A whole trial is open alone, and has one
  * slice.
  */
-final class Turns {
-  private Turns() {}
+final class SliceScheduler {
+  private SliceScheduler() {}
 
   /**
    * Returns how the trials ended, in their order. An interrupt leaves none of their servers
