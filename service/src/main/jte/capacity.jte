@@ -36,7 +36,7 @@
     </section>
     !{var options = CapacityWording.options(report, CapacityWording::shortName);}
     @if(options.size() > 1)
-      <section class="card"><h2>Options, each sized to last</h2>@template.part.table(rows = options, title = "Options", runs = frame.standalone() ? null : CapacityWording.runsOfOptions(report))</section>
+      <section class="card"><h2>Options, each sized for the horizon</h2>@template.part.table(rows = options, title = "Options", runs = frame.standalone() ? null : CapacityWording.runsOfOptions(report))</section>
     @endif
     @if(!model.measurements().isEmpty())
       <section class="card">

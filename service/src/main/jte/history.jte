@@ -18,7 +18,7 @@
   </form>
   @if(model.series().items().isEmpty())
     <p class="card empty">
-      @if(model.plan().isEmpty() && model.label().isEmpty())No series. Each completed run adds a point to its plan's, and <code>pgtrial import</code> adds pgbench's past.
+      @if(model.plan().isEmpty() && model.label().isEmpty())No series. Each completed run adds a point to its plan's series, and <code>pgtrial import</code> adds earlier results of pgbench.
       @else No series matches. <a href="${Frame.link("/history")}">Show them all.</a>@endif
     </p>
   @endif

@@ -24,7 +24,7 @@
       </div>
     @endif
   </div>
-  <p class="answer">${report.status().ended() || frame.standalone() ? Answer.of(report) : "The verdicts come when the run ends, since looking early names false winners."}</p>
+  <p class="answer">${report.status().ended() || frame.standalone() ? Answer.of(report) : "The verdicts come when the run ends, since judging it early would make false winners likelier."}</p>
   !{var statements = new StatementWording(report);}
   @if(!statements.summary().isEmpty())<ul>@for(var line : statements.summary())<li>${line}</li>@endfor</ul>@endif
   <p class="muted">

@@ -13,7 +13,7 @@
       </div>
       <dl>
         <dt>When</dt><dd><code>${schedule.cron()}</code> in ${schedule.zone()}</dd>
-        <dt>Next run</dt><dd>${schedule.paused() == null ? Frame.time(schedule.nextAt()) : "None, since " + schedule.paused() + ". Set it again with a good token."}</dd>
+        <dt>Next run</dt><dd>${schedule.paused() == null ? Frame.time(schedule.nextAt()) : "None, since " + schedule.paused() + ". Set it again with a valid token."}</dd>
         <dt>Runs as</dt><dd>${schedule.owner()}</dd>
         @for(var firing : schedule.firings())
           <dt>${Frame.time(firing.dueAt())}</dt>

@@ -124,7 +124,7 @@ class GatesIT {
 
     assertThat(job.start("run", plan).exits(3).out())
         .contains(
-            "returned other rows",
+            "returned another number of rows",
             "after returned 0 rows where before returned 1",
             "Outcome: inconclusive");
   }

@@ -143,7 +143,7 @@ final class CapacityCommand implements Callable<Integer> {
       text.append('\n').append(Table.of(CapacityWording.services(report, UUID::toString)));
       List<List<String>> options = CapacityWording.options(report, UUID::toString);
       if (options.size() > 1) {
-        text.append("\nOptions, each sized to last:\n")
+        text.append("\nOptions, each sized for the horizon:\n")
             .append(Table.of(options).alignRight(3, 4, 5));
       }
       text.append('\n').append(Table.of(CapacityWording.totals(report)));

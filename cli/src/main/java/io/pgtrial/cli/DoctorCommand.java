@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "doctor",
-    description = "Check this host as an agent would see it, and say how to mend each finding.",
+    description = "Check this host as an agent would see it, and say how to fix each finding.",
     footer =
         "%nIt starts each PostgreSQL and tries to build each dataset, so do not run it during a trial. It exits with 4 if it finds a problem.")
 final class DoctorCommand implements Callable<Integer> {

@@ -164,7 +164,7 @@ class GatesTest extends ServiceTestBase {
     Report report = awaitReport(run);
     assertThat(report.outcome()).isEqualTo(Outcome.FAILED);
     assertThat(report.notes())
-        .contains("The run stopped early with all settled, after 12 of at most 24 trials.");
+        .contains("Every verdict was settled, so the run stopped after 12 of at most 24 trials.");
   }
 
   @Test

@@ -36,7 +36,7 @@ public final class Answer {
     if (!report.status().ended()) {
       return "The run is "
           + report.status()
-          + ". Its verdicts come when it ends, since looking early names false winners.";
+          + ". Its verdicts come when it ends, since judging it early would make false winners likelier.";
     }
     if (report.reason() != null) {
       return "The run gave no answer: "
@@ -55,7 +55,7 @@ public final class Answer {
     }
 
     return report.comparisons().isEmpty()
-        ? "It has "
+        ? "The run has "
             + Figures.count(report.results().size(), "result")
             + ", and no pairs to compare."
         : ofComparisons(report);
@@ -99,7 +99,7 @@ public final class Answer {
       if (!such.isEmpty()) {
         GateResult first = such.getFirst();
         if (outcome == Outcome.INCONCLUSIVE && first.lostAny()) {
-          return "The gate on %s cannot pass, since trials were lost and those that remain may flatter it."
+          return "The gate on %s cannot pass, since trials were lost and those that remain may be biased."
               .formatted(Wording.subject(first, false));
         }
         if (first.estimate() == null && first.detail() != null) {
@@ -127,7 +127,7 @@ public final class Answer {
       Comparison only = all.getFirst();
       return switch (only.verdict()) {
         case BETTER, WORSE ->
-            "%s is %s than %s: %s as good, with an interval of %s."
+            "%s is %s than %s, with a speedup of %s (95%% interval %s)."
                 .formatted(
                     only.variant(),
                     only.verdict(),
@@ -140,7 +140,7 @@ public final class Answer {
         case INCONCLUSIVE ->
             (only.lostAny()
                     ? "There is no verdict on %s against %s, since trials were lost."
-                    : "These rounds cannot tell %s from %s.")
+                    : "The run could not tell %s from %s, so its verdict is inconclusive.")
                 .formatted(only.variant(), only.baseline());
       };
     }
@@ -148,7 +148,7 @@ public final class Answer {
         .allMatch(
             row ->
                 row.verdict() == Verdict.INCONCLUSIVE && row.speedup() != null && !row.lostAny())) {
-      return "These rounds cannot tell any variant from " + all.getFirst().baseline() + ".";
+      return "The run could not tell any variant from " + all.getFirst().baseline() + ".";
     }
     String counts =
         all.stream()

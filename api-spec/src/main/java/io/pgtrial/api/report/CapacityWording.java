@@ -64,7 +64,7 @@ public final class CapacityWording {
                 Figures.number(each.contention()),
                 Figures.number(each.coherency()),
                 each.peakTps() == null
-                    ? "none in sight"
+                    ? "none predicted"
                     : tps(each.peakTps(), false)
                         + " at "
                         + Figures.count(requireNonNullElse(each.peakClients(), 0), "client")
@@ -261,7 +261,7 @@ public final class CapacityWording {
             atRisk.stream().anyMatch(CapacityReport.Option::atLeast) ? "at most " : "",
             money(all.horizonMonthlyCost()),
             all.monthlySaving() > 0
-                ? ", of which " + money(all.monthlySaving()) + " could be saved"
+                ? "; the best options would save " + money(all.monthlySaving()) + " a month"
                 : "");
   }
 

@@ -72,7 +72,7 @@ public final class Wording {
     }
     if (row.why().differences().stream()
         .anyMatch(difference -> difference.kind() == Why.Kind.ROWS)) {
-      remarks.add("returned other rows");
+      remarks.add("returned another number of rows");
     } else if (row.answer() == Sameness.DIFFERENT) {
       remarks.add("answered differently");
     }

@@ -2,6 +2,7 @@ package io.pgtrial.cli.text;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Explanations;
 import io.pgtrial.api.report.NothingCompared;
@@ -33,7 +34,6 @@ public final class ReportText {
 
   public static String of(Report report) {
     ReportText page = new ReportText();
-    List<Section> sections = Section.of(report);
     StatementWording statements = new StatementWording(report);
     if (!statements.summary().isEmpty()) {
       statements.summary().forEach(line -> page.line(wrap(line, "  ")));
@@ -44,22 +44,10 @@ public final class ReportText {
             + ": "
             + NothingCompared.in(report).map(why -> why + ".\nRun ").orElse("")
             + Wording.headline(report));
-    page.verdicts(sections, report.margin());
-
+    page.answer(report, statements);
     page.statements(statements);
-    page.table("Capacity:", CapacityWording.measured(report.capacities()));
-    page.table(
-        "Scalability, by the Universal Scalability Law:",
-        CapacityWording.scalability(report.scalability()));
+    page.verdicts(Section.of(report), report.margin());
     page.notes(NothingCompared.otherNotes(report));
-    Recommendations.byHeading(report).forEach(page::recommendation);
-    if (!report.gates().isEmpty()) {
-      page.table("Gates:", Wording.gateTable(report.gates()));
-      page.line("\nOutcome: " + report.outcome());
-    }
-    if (report.reason() != null) {
-      page.line("\nError: " + report.reason());
-    }
     return Terminal.printable(page.text.toString());
   }
 
@@ -75,6 +63,30 @@ public final class ReportText {
     page.verdicts(sections, compared.margin());
     page.notes(compared.notes());
     return Terminal.printable(page.text.toString());
+  }
+
+  /**
+   * Prints whatever the run was for. A run with no gate, recommendation or capacity gets a sentence
+   * instead.
+   */
+  private void answer(Report report, StatementWording statements) {
+    int lengthBefore = text.length();
+    if (report.reason() != null) {
+      line("\nError: " + report.reason());
+    }
+    if (!report.gates().isEmpty()) {
+      table("Outcome: " + report.outcome(), Wording.gateTable(report.gates()));
+    }
+    Recommendations.byHeading(report).forEach(this::recommendation);
+    table("Capacity:", CapacityWording.measured(report.capacities()));
+    table(
+        "Scalability, by the Universal Scalability Law:",
+        CapacityWording.scalability(report.scalability()));
+    if (text.length() == lengthBefore
+        && statements.summary().isEmpty()
+        && NothingCompared.in(report).isEmpty()) {
+      line("\n" + wrap(Answer.of(report), "  "));
+    }
   }
 
   /** The scenarios share one table, and so its headings and the width of its columns. */

@@ -130,6 +130,13 @@ class ReportTextTest {
             """
             night [2Jly: completed after 2m 05s, 0 of 0 trials valid, seed 42
 
+            Outcome: passed
+              outcome  gate                         limit             estimate                                    95% bound
+              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better (was 1,000 tps, is 1,250 tps)  4.0% better at worst
+
+            Recommendation: Use pg18.
+                jit = 'off'
+
               variant      value  speedup  95% interval   pairs  verdict
             oltp clients=2 (tps, higher is better)
               pg17     1,000 tps                                 baseline
@@ -148,15 +155,6 @@ class ReportTextTest {
 
             Notes:
             - ring is unsupported
-
-            Recommendation: Use pg18.
-                jit = 'off'
-
-            Gates:
-              outcome  gate                         limit             estimate                                    95% bound
-              passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better (was 1,000 tps, is 1,250 tps)  4.0% better at worst
-
-            Outcome: passed
             """);
   }
 

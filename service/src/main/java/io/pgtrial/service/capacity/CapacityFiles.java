@@ -27,7 +27,7 @@ final class CapacityFiles {
             CapacityWording.services(report, CapacityWording::shortName),
             CapacityWording.runsOfServices(report),
             service),
-        "### Options, each sized to last\n",
+        "### Options, each sized for the horizon\n",
         linkedTable(
             CapacityWording.options(report, CapacityWording::shortName),
             CapacityWording.runsOfOptions(report),

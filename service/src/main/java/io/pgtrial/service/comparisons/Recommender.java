@@ -115,7 +115,7 @@ public final class Recommender {
               .min()
               .orElseThrow();
       advice.append(
-          "; in %s these rounds cannot tell, and it may be as low as %sx"
+          ". The verdict is inconclusive in %s, where the speedup may be as low as %sx"
               .formatted(titles(open), Figures.ratio(worst)));
     } else if (gains.size() < scenarios) {
       advice.append(", and equivalent in the rest");
@@ -166,7 +166,7 @@ public final class Recommender {
             () ->
                 objection(
                     variant,
-                    "it returned other rows in ",
+                    "it returned another number of rows in ",
                     row ->
                         row.why().differences().stream()
                             .anyMatch(each -> each.kind() == Why.Kind.ROWS)))

@@ -59,7 +59,7 @@ final class SettlingAdvice {
                     percent ->
                         "; or, if "
                             + percent
-                            + "% does not matter to you, that margin settles it as it stands")
+                            + "% does not matter to you, a plan with that margin would call it equivalent")
                 .orElse(""));
   }
 

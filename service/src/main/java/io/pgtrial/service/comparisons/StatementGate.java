@@ -7,6 +7,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
@@ -66,7 +67,9 @@ record StatementGate(
       return bare(Outcome.FAILED, statement.name() + " is broken");
     }
     if (gate.kind() == Gate.Kind.MAX_REGRESSION && !answers.didTheSameWork()) {
-      return bare(Outcome.INCONCLUSIVE, statement.name() + " did not fail alike on both");
+      return bare(
+          Outcome.INCONCLUSIVE,
+          statement.name() + " failed with different values on the two sides");
     }
     // A count can be 0, which has no ratio, so 1 is added to each side.
     UnaryOperator<Metrics> positive =
@@ -106,7 +109,7 @@ record StatementGate(
     }
     return compared == 0
         ? bare(Outcome.ERROR, null)
-        : bare(Outcome.PASSED, "none of " + compared + " differs");
+        : bare(Outcome.PASSED, "no difference in " + Figures.count(compared, "statement"));
   }
 
   /** Makes a result without an estimate. As with any gate, it cannot pass if trials were lost. */

@@ -104,7 +104,7 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
     if (values.size() > MAX_ASSIGNMENTS) {
       throw new Refusal(
           HttpStatus.UNPROCESSABLE_CONTENT,
-          "each gives more than " + MAX_ASSIGNMENTS + " hosts; narrow them with hosts");
+          "the key each selects more than " + MAX_ASSIGNMENTS + " hosts; narrow them with hosts");
     }
     plan.whyTooManyTrials(values.size())
         .ifPresent(

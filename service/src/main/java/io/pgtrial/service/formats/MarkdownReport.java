@@ -1,6 +1,5 @@
 package io.pgtrial.service.formats;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.report.Answer;
@@ -37,7 +36,7 @@ public final class MarkdownReport {
     if (!statements.summary().isEmpty()) {
       blocks.add(Markdown.list(statements.summary()));
     }
-    if (nothingCompared.isEmpty()) {
+    if (nothingCompared.isEmpty() && statements.summary().isEmpty()) {
       blocks.add(Markdown.text(Answer.of(report)) + "\n");
     }
     blocks.add("Run %s: %s.\n".formatted(report.id(), Wording.headline(report)));

@@ -101,7 +101,7 @@ public final class Notes {
                   ? (comparisons.stream().anyMatch(row -> row.toSettle() != null)
                           || gates.stream().anyMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE)
                       ? "The scenarios that were settled stopped early, so the run had %s of at most %s trials."
-                      : "The run stopped early with all settled, after %s of at most %s trials.")
+                      : "Every verdict was settled, so the run stopped after %s of at most %s trials.")
                   : "The run ended early, after %s of %s trials.")
               .formatted(progress.trialsDone(), progress.trialsTotal()));
     }
@@ -114,7 +114,7 @@ public final class Notes {
     if (comparisons.stream().anyMatch(row -> row.lostAny() && row.speedup() != null)
         || gates.stream().anyMatch(GateResult::lostAny)) {
       notes.add(
-          "The trials that survived may flatter a variant that lost others. Such a variant passes no gate, gets no verdict but worse, and adds no point to history.");
+          "A variant that lost trials may look better than it is on those that remain. So it passes no gate, can only be judged worse, and adds no point to history.");
     }
     // A search tries rates that are too high on purpose.
     notes.addAll(

@@ -26,7 +26,7 @@ public final class PaceNotes {
         trials.stream().filter(trial -> trial.evidence().slicing() != null).toList();
     if (!sliced.isEmpty()) {
       notes.add(
-          "Interleaved: %s. Slices sharpen ratios; for absolute figures, scalability and capacity, run whole trials."
+          "Interleaved: %s. For absolute figures, scalability or capacity, use interleave: off."
               .formatted(
                   Lists.inWords(
                       sliced.stream()

@@ -82,7 +82,7 @@ public final class StatementNotes {
                 .map(value -> Figures.value(metric, value))
                 .orElse("nothing");
     Blocking blocking = median.evidence().blockedBy();
-    return "%s on %s, in the trial with the median stall: the SQL of during took %s, and the longest stall was %s. The load was %s before it, %s during it and %s after it. %s"
+    return "%s on %s, in the trial with the median stall: its SQL took %s, and the longest stall was %s. Throughput was %s before it, %s while it ran and %s after it. %s"
         .formatted(
             median.scenarioKey().title(),
             median.variant(),
@@ -93,7 +93,7 @@ public final class StatementNotes {
             figure.apply(Metric.TPS_AFTER),
             blocking == null
                 ? "No client was seen to wait for its locks."
-                : "Clients waited for its %s, first while it ran: %s"
+                : "Clients waited for its %s, starting with this statement: %s"
                     .formatted(blocking.lock(), blocking.statement()));
   }
 }

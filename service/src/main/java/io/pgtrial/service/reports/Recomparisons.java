@@ -110,7 +110,7 @@ class Recomparisons {
     if (!runs.get(run).status().ended()) {
       throw new Refusal(
           HttpStatus.CONFLICT,
-          "run " + run + " has not ended, and looking early would make false winners likelier");
+          "run " + run + " has not ended, and judging it early would make false winners likelier");
     }
   }
 

@@ -40,7 +40,7 @@ class PaceTest {
     assertThat(Wording.verdict(whole)).isEqualTo("inconclusive (between 4% slower and 8% faster)");
     assertThat(whole.toSettle())
         .startsWith("give it interleave: auto")
-        .endsWith("if 8% does not matter to you, that margin settles it as it stands");
+        .endsWith("if 8% does not matter to you, a plan with that margin would call it equivalent");
     assertThat(sliced.toSettle())
         .startsWith("run it again with about " + sliced.roundsNeeded() + " rounds");
     assertThat(noisy("margin: 8%").comparisons("oltp").getFirst())

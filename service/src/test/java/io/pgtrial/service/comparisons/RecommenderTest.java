@@ -42,7 +42,7 @@ class RecommenderTest {
 
     assertThat(recommendation().advice())
         .matches(
-            "Use v2. It was better than v0 in scan \\(4.00x\\); in oltp these rounds cannot tell, and it may be as low as 0\\.\\d\\dx\\.");
+            "Use v2. It was better than v0 in scan \\(4.00x\\)\\. The verdict is inconclusive in oltp, where the speedup may be as low as 0\\.\\d\\dx\\.");
     assertThat(recommendation().postgresqlConf()).endsWith("work_mem = '3MB'");
   }
 

@@ -95,7 +95,7 @@ public final class Registration {
                           Finding.problem(
                               "target " + each.target(),
                               each.reason(),
-                              "Mend the server or its commands. The agent keeps trying."))
+                              "Repair the server or its commands. The agent keeps trying."))
                   .toList(),
               unfinished.stream()
                   .filter(TargetRollback.Unfinished::halts)

@@ -55,7 +55,10 @@ public final class ImportedCatalog {
     if (site.major() >= FIRST_VERSION_WITH_COLLATION_VERSIONS) {
       admin
           .value(OTHER_COLLATION_VERSION, site.database())
-          .ifPresent(cause -> losses.add("the order of text that its indexes rely on", cause));
+          .ifPresent(
+              cause ->
+                  losses.add(
+                      "the version of the collation that its indexes were built with", cause));
     }
     losses.add("its configuration files; give them as postgresql_conf");
     return admin

@@ -36,7 +36,8 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
     Optional<String> whyUnusable = ExistingData.whyUnusable(source);
     if (whyUnusable.isPresent()) {
       return List.of(
-          Finding.problem(check, whyUnusable.get(), "Mend it, or its entry under datasets."));
+          Finding.problem(
+              check, whyUnusable.get(), "Correct the dataset, or its entry under datasets."));
     }
     if (!source.isDump() && Folders.size(source.path().toRealPath()) > MAX_COPIED_BYTES) {
       return List.of(
