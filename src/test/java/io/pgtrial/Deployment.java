@@ -50,6 +50,19 @@ final class Deployment implements AutoCloseable {
     CANCEL_BLOCKED_QUERY
   }
 
+  /** How the trials that meet a fault are run. */
+  enum Mode {
+    WHOLE(""),
+    INTERLEAVED(", cache: warm, executions: 2, interleave: auto"),
+    ON_EMULATED_DISK(", disk: 1ms");
+
+    private final String keys;
+
+    Mode(String keys) {
+      this.keys = keys;
+    }
+  }
+
   /**
    * Acknowledged trials and samples: how many there were, and how many are missing or stored twice.
    */
@@ -88,7 +101,7 @@ final class Deployment implements AutoCloseable {
    * Runs a plan, and injects the fault that long after one of its queries has begun, in a later
    * round.
    */
-  Report runWith(Fault fault, Duration delay) throws Exception {
+  Report runWith(Fault fault, Mode mode, Duration delay) throws Exception {
     // An endless query is busy on the CPU, so that its backend would not notice that its postmaster
     // or its client had gone.
     boolean endless =
@@ -99,7 +112,8 @@ final class Deployment implements AutoCloseable {
         submit(
             endless ? 1 : ROUNDS,
             endless ? "[{postgres: 18}]" : "[{name: a, postgres: 18}, {name: b, postgres: 18}]",
-            query);
+            query,
+            mode);
     await()
         .atMost(Machine.PATIENCE)
         .until(
@@ -125,15 +139,20 @@ final class Deployment implements AutoCloseable {
   }
 
   Report runUndisturbed() {
-    return awaitReport(submit(1, "[{postgres: 18}]", "SELECT 1"));
+    return awaitReport(submit(1, "[{postgres: 18}]", "SELECT 1", Mode.WHOLE));
   }
 
-  /** Only the agent and the command that started it may be left. */
+  /** Only the agent and the command that started it may be left, and no emulated disk. */
   void assertNoOrphan() {
     await()
         .atMost(Duration.ofSeconds(30))
         .untilAsserted(
-            () -> assertThat(lab.processes()).extracting(ProcessHandle::info).hasSize(2));
+            () -> {
+              assertThat(lab.processes()).extracting(ProcessHandle::info).hasSize(2);
+              assertThat(Files.readAllLines(Path.of("/proc/mounts")))
+                  .noneMatch(
+                      mount -> mount.contains(lab.home.toString()) && !mount.startsWith("tmpfs"));
+            });
   }
 
   Audit audit() throws SQLException {
@@ -260,10 +279,10 @@ final class Deployment implements AutoCloseable {
     }
   }
 
-  private String submit(int rounds, String variants, String query) {
+  private String submit(int rounds, String variants, String query, Mode mode) {
     String plan =
-        "{name: faults, rounds: %s, variants: %s, workloads: [{type: sql, query: '%s'}]}"
-            .formatted(rounds, variants, query);
+        "{name: faults, rounds: %s, variants: %s, workloads: [{type: sql, query: '%s'%s}]}"
+            .formatted(rounds, variants, query, mode.keys);
     return client.submit(plan, UUID.randomUUID().toString()).id().toString();
   }
 

@@ -29,7 +29,7 @@ class FaultsIT {
   @ParameterizedTest
   @EnumSource
   void runEndsAsItShouldAndNothingIsLostDoubledOrOrphaned(Deployment.Fault fault) throws Exception {
-    Report report = deployment.runWith(fault, Duration.ZERO);
+    Report report = deployment.runWith(fault, Deployment.Mode.WHOLE, Duration.ZERO);
 
     switch (fault) {
       case KILL_DRIVER ->

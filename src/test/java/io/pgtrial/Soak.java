@@ -24,15 +24,22 @@ class Soak {
         only.isEmpty()
             ? List.of(Deployment.Fault.values())
             : List.of(Deployment.Fault.valueOf(only.toUpperCase(Locale.ROOT)));
+    // Only root can make an emulated disk.
+    List<Deployment.Mode> modes =
+        System.getProperty("user.name").equals("root")
+            ? List.of(Deployment.Mode.values())
+            : List.of(Deployment.Mode.WHOLE, Deployment.Mode.INTERLEAVED);
     RandomGenerator random = new SplittableRandom(seed);
     try (Deployment deployment = new Deployment()) {
       for (int number = 1; number <= faults; number++) {
         Deployment.Fault fault = kinds.get(random.nextInt(kinds.size()));
-        Report report = deployment.runWith(fault, Duration.ofMillis(random.nextInt(1000)));
+        Deployment.Mode mode = modes.get(number % modes.size());
+        Report report = deployment.runWith(fault, mode, Duration.ofMillis(random.nextInt(1000)));
         System.out.printf(
-            "fault %s, %s: %s, %s%n",
+            "fault %s, %s, %s: %s, %s%n",
             number,
             Words.of(fault),
+            Words.of(mode),
             report.status(),
             requireNonNullElse(report.reason(), report.outcome()));
         if (fault == Deployment.Fault.KILL_BACKEND) {
