@@ -2,6 +2,6 @@ apiVersion: v2
 name: pgtrial
 description: The pgtrial service over an external PostgreSQL, and an agent on each labelled node
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.27.0-0"
