@@ -125,6 +125,53 @@ class LimitsIT {
         past("more than 100 deep", VALIDATE, () -> script("\\set a " + "(".repeat(200_000))),
         past("1000 parts", VALIDATE, () -> script("\\set a " + "1+".repeat(100_000))),
         past("200 levels", VALIDATE, () -> script("\\if 1\n\n ".repeat(20_000))),
+        past(
+            "500 queries",
+            VALIDATE,
+            () ->
+                workload(
+                    "type: queries, queries: [" + many(50_000, "{text: SELECT %s}", ", ") + "]")),
+        past(
+            "lists of values",
+            VALIDATE,
+            () ->
+                workload(
+                    "type: queries, queries: [{text: SELECT $1, values: ["
+                        + many(90_000, "[%s]", ", ")
+                        + "]}]")),
+        past(
+            "MiB together",
+            VALIDATE,
+            () -> workload("type: queries, queries: [{text: " + fill("a;") + "}]")),
+        past(
+            "2000",
+            VALIDATE,
+            () ->
+                workload("type: tpcb") + "postgresql_conf: |\n" + many(400_000, "  s%s = 1\n", "")),
+        past(
+            "100000 statements",
+            VALIDATE,
+            () ->
+                "variants: [{postgres: 18, during: {at: 1s, sql: "
+                    + fill("a;")
+                    + "}}]\nworkloads: [{type: tpcb}]"),
+        past(
+            "1000 scenarios",
+            VALIDATE,
+            () -> workload("type: tpcb, disk: [" + many(10_000, "%s0us", ", ") + "]")),
+        past(
+            "20 channels",
+            VALIDATE,
+            () ->
+                workload("type: tpcb") + "notify: [" + many(50_000, "{channel: c%s}", ", ") + "]"),
+        past(
+            "4 MiB",
+            "PUT /schedules/a",
+            () -> "{\"cron\": \"0 2 * * *\", \"plan\": \"" + fill("#") + "\"}"),
+        past(
+            "url must be",
+            "PUT /channels/a",
+            () -> "{\"url\": \"http://127.0.0.1/" + fill("a") + "\"}"),
         past("200000 values", "PUT /capacity", () -> "service,plan\n" + fill("a,b\n")),
         past("10000 characters", "PUT /capacity", () -> "service,plan\n" + fill(",")),
         past("10000 runs", "POST /imports", () -> fill("transaction type: a\n")),
