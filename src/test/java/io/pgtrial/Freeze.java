@@ -3,22 +3,29 @@ package io.pgtrial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.history.Import;
+import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.postgres.TestPostgres;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.FileSystemUtils;
@@ -48,6 +55,24 @@ class Freeze {
         - {name: rates, type: select-only, scale: 1, duration: 1s, rate: [100, 200], slo: {latency_p99_ms: 500}}
         - {name: clients, type: tpcb, scale: 1, duration: 1s, clients: [1, 2, 4]}
       """;
+  private static final String STATEMENTS =
+      """
+      name: statements
+      rounds: 3
+      interleave: auto
+      variants: [{postgres: 17}, {postgres: 18}]
+      workloads:
+        - {name: app, type: queries, queries: [{name: one, text: SELECT 1}, {name: wal, text: SELECT wal_write FROM pg_stat_wal}]}
+      gates: [{workload: app, answers: same}]
+      notify: [{channel: dba}]
+      """;
+  private static final String MIGRATION =
+      """
+      name: migration
+      rounds: 1
+      variants: [{postgres: 18, disk: 1ms, during: {at: 200ms, sql: CREATE INDEX ON pgbench_accounts (abalance)}}]
+      workloads: [{type: tpcb, scale: 1, duration: 1s}]
+      """;
   private static final String SPOOLED =
       "{name: spooled, rounds: 3, variants: [{postgres: 17}, {postgres: 18}], workloads: [{type: tpcb, scale: 1, duration: 2s}]}";
   private static final String DEMAND =
@@ -71,7 +96,7 @@ class Freeze {
       String token =
           site.admin().createToken(new Token.Request("viewer", Role.VIEWER, "never")).token();
       Map<String, JsonNode> routes = new LinkedHashMap<>();
-      for (String run : fill(site.admin())) {
+      for (String run : fill(site)) {
         routes.put("/runs/" + run, site.get("/runs/" + run, token));
         // Notes are sentences for people, which a later release may word better.
         routes.put(
@@ -92,7 +117,7 @@ class Freeze {
       Files.copy(Machine.CHECKOUT.resolve("api-spec").resolve(name), release.file(name));
     }
     Files.write(release.file("commands.txt"), Names.ofCommands());
-    Files.write(release.file("classes.txt"), Names.ofPublicClasses());
+    Files.write(release.file("classes.txt"), promisedClasses());
     FileSystemUtils.copyRecursively(Machine.CHECKOUT.resolve("examples"), release.file("examples"));
     Map<String, JsonNode> plans = new TreeMap<>();
     for (Path plan : Machine.plansIn(release.file("examples"))) {
@@ -101,10 +126,44 @@ class Freeze {
     Files.writeString(release.file("plans.json"), Json.pretty(plans) + "\n");
   }
 
-  /** Returns the runs. */
-  private static List<String> fill(ServiceClient admin) throws IOException {
+  /**
+   * A release promises its client and the records of its JSON, and whatever an earlier release
+   * promised. The parsers and the wording are public only so that pgtrial's own modules can share
+   * them.
+   */
+  private static List<String> promisedClasses() throws IOException {
+    Set<String> earlier = new HashSet<>();
+    for (Release release : Release.all()) {
+      if (Files.exists(release.file("classes.txt"))) {
+        earlier.addAll(release.lines("classes.txt"));
+      }
+    }
+    return Names.ofPublicClasses().stream()
+        .filter(
+            member ->
+                earlier.contains(member) || !member.matches("(document|plan|report|script)\\..*"))
+        .toList();
+  }
+
+  /** Fills the warehouse, and returns the ids of its runs. */
+  private static List<String> fill(Site site) throws IOException {
+    ServiceClient admin = site.admin();
+    HttpServer listener =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/",
+            exchange -> {
+              exchange.sendResponseHeaders(204, -1);
+              exchange.close();
+            });
+    listener.start();
+    admin.putChannel(
+        "dba",
+        new Channel.Request(
+            "http://127.0.0.1:" + listener.getAddress().getPort(), Channel.Format.JSON, null));
     List<String> runs = new ArrayList<>();
-    for (String plan : List.of(GATED, CAPACITY)) {
+    for (String plan : List.of(GATED, CAPACITY, STATEMENTS, MIGRATION)) {
       runs.add(admin.submit(plan, "key-" + runs.size()).id().toString());
       assertThat(admin.run(runs.getLast(), Machine.PATIENCE).status())
           .isEqualTo(RunStatus.COMPLETED);
@@ -118,10 +177,30 @@ class Freeze {
             .toString());
     admin.annotate(runs.getLast(), new Annotation("a backup ran at the same time", true));
     admin.replaceDemand(DEMAND);
+    fireASchedule(site);
+    await()
+        .atMost(Machine.PATIENCE)
+        .until(
+            () ->
+                site.sql("SELECT state FROM reporting.notifications").equals(List.of("delivered")));
+    listener.stop(0);
     return runs;
   }
 
-  /** Every view has some. */
+  /**
+   * Its token is revoked at once, so that the schedule never starts a run in a later release's
+   * tests.
+   */
+  private static void fireASchedule(Site site) {
+    ServiceClient admin = site.admin();
+    admin
+        .withToken(admin.createToken(new Token.Request("nightly", Role.SUBMITTER, null)).token())
+        .putSchedule("nightly", new RunSchedule.Request("* * * * *", null, SPOOLED));
+    admin.revokeToken("nightly");
+    await().atMost(Machine.PATIENCE).until(() -> !admin.schedule("nightly").firings().isEmpty());
+  }
+
+  /** Returns the rows of each view, all of which must have some. */
   private static Map<String, List<JsonNode>> rows(Site site) throws IOException {
     Map<String, List<JsonNode>> rows = new TreeMap<>();
     for (String view : site.sql("SELECT viewname FROM pg_views WHERE schemaname = 'reporting'")) {
