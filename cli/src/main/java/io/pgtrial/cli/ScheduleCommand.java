@@ -45,7 +45,7 @@ final class ScheduleCommand {
         server.call(
             service -> service.putSchedule(name, new RunSchedule.Request(cron, zone, plan)));
     System.out.println(
-        "The schedule %s is next due at %s, if a service is running then."
+        "The schedule %s is next due at %s in this machine's time zone, if a service is running then."
             .formatted(name, Table.time(schedule.nextAt())));
   }
 

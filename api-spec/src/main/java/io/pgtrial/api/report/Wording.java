@@ -195,18 +195,26 @@ public final class Wording {
     return Figures.count(lost.baseline() + lost.variant(), "trial") + " lost";
   }
 
+  /**
+   * Writes the estimate, followed in brackets by its two values and by any detail, such as the
+   * worst statement's name.
+   */
   static String estimate(GateResult gate) {
     if (gate.estimate() == null && gate.detail() != null) {
       return gate.detail();
     }
-    return (gate.detail() == null ? "" : gate.detail() + ": ")
-        + figure(gate, gate.estimate())
-        + (gate.baselineValue() == null || gate.variantValue() == null
-            ? ""
-            : " (was %s, is %s)"
-                .formatted(
-                    Figures.value(gate.metric(), gate.baselineValue()),
-                    Figures.value(gate.metric(), gate.variantValue())));
+    StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
+    if (gate.baselineValue() != null && gate.variantValue() != null) {
+      remarks.add(
+          "was %s, is %s"
+              .formatted(
+                  Figures.value(gate.metric(), gate.baselineValue()),
+                  Figures.value(gate.metric(), gate.variantValue())));
+    }
+    if (gate.detail() != null) {
+      remarks.add(gate.detail());
+    }
+    return figure(gate, gate.estimate()) + remarks;
   }
 
   /** Writes the confidence bound that the gate's outcome rests on. */

@@ -1,6 +1,7 @@
 package io.pgtrial.service.notes;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
@@ -128,7 +129,11 @@ public final class Notes {
     notes.addAll(EmulationNotes.onTrials(trials));
     notes.addAll(DatabaseNotes.on(trials));
     notes.addAll(PaceNotes.onTrials(trials));
-    notes.addAll(PaceNotes.onComparisons(comparisons));
+    // A workload that measures a capacity is not run for its verdicts at each rate.
+    Set<String> sized = capacities.stream().map(Capacity::workload).collect(toSet());
+    notes.addAll(
+        PaceNotes.onComparisons(
+            comparisons.stream().filter(row -> !sized.contains(row.workload())).toList()));
     return notes;
   }
 

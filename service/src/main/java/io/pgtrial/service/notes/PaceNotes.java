@@ -3,6 +3,7 @@ package io.pgtrial.service.notes;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Groups;
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Comparison;
@@ -26,7 +27,7 @@ public final class PaceNotes {
         trials.stream().filter(trial -> trial.evidence().slicing() != null).toList();
     if (!sliced.isEmpty()) {
       notes.add(
-          "Interleaved: %s. For absolute figures, scalability or capacity, use interleave: off."
+          "Interleaved: %s.%s"
               .formatted(
                   Lists.inWords(
                       sliced.stream()
@@ -34,7 +35,10 @@ public final class PaceNotes {
                           .entrySet()
                           .stream()
                           .map(scenario -> scenario.getKey() + " by " + slices(scenario.getValue()))
-                          .toList())));
+                          .toList()),
+                  sliced.stream().anyMatch(trial -> trial.metrics().get(Metric.TPS).isPresent())
+                      ? " For absolute throughput, scalability or capacity, use interleave: off."
+                      : ""));
     }
     trials.stream()
         .filter(trial -> trial.evidence().whyWhole() != null)
