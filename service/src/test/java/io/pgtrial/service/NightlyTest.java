@@ -117,7 +117,7 @@ class NightlyTest extends ServiceTestBase {
     assertThat(body.get("id").asString()).isEqualTo(run.toString());
     assertThat(body.get("outcome").asString()).isEqualTo("failed");
     assertThat(body.get("answer").asString())
-        .contains("unpaired, against 4 earlier runs: 24.8% worse");
+        .contains("24.8% worse (was 1,001 ms, is 1,250 ms; unpaired, against 4 earlier runs)");
     Mac mac = Mac.getInstance("HmacSHA256");
     mac.init(new SecretKeySpec(KEY.getBytes(UTF_8), "HmacSHA256"));
     assertThat(message.headers().getFirst("webhook-signature"))
