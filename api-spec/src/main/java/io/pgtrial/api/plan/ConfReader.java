@@ -17,10 +17,15 @@ import java.util.regex.Pattern;
 final class ConfReader {
   private static final int MAX_SETTINGS = 2000;
 
+  /**
+   * Any Unicode space separates, since text that was copied from a web page can have no-break
+   * spaces.
+   */
   private static final Pattern LINE =
       Pattern.compile(
-          "\\s*+(?:([A-Za-z_][\\w.]*+)\\s*+=?\\s*+(?:'((?:[^'\\\\]++|\\\\.|'')*+)'|([^\\s#';=]++))\\s*+;?\\s*+)?(?:#.*+)?",
-          Pattern.DOTALL);
+          "\\s*+(?:([A-Za-z_][\\w.]*+)\\s*+=?\\s*+(?:'((?:[^'\\\\]++|\\\\.|'')*+)'|([^\\s#'\";=]++))\\s*+;?\\s*+)?(?:#.*+)?",
+          Pattern.DOTALL | Pattern.UNICODE_CHARACTER_CLASS);
+
   private static final Pattern ESCAPE = Pattern.compile("''|\\\\([0-7]{1,3}|.)");
 
   /**
@@ -52,7 +57,7 @@ final class ConfReader {
       }
       if (!unreadable.isEmpty()) {
         part.reject(
-            "line %s: expected name = value, with the value in single quotes if it has spaces"
+            "line %s: expected name = value, with the value in single quotes if it has spaces or double quotes"
                 .formatted(Lists.inWords(unreadable)));
       }
     }
