@@ -14,6 +14,7 @@ import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.access.RequestRate;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -107,6 +108,15 @@ class AccessTest extends ServiceTestBase {
         .allSatisfy(
             token ->
                 assertThat(token.expiresAt()).isAfter(Instant.now().plus(Duration.ofDays(89))));
+  }
+
+  @Test
+  void pathThatTheFirewallRejectsGetsAProblemDocument() {
+    HttpResponse<String> response = send("GET", "/schedules/a%3Bb", "");
+
+    assertThat(response.statusCode()).isEqualTo(400);
+    assertThat(response.headers().firstValue("Content-Type")).contains("application/problem+json");
+    assertThat(response.body()).contains("characters that are not allowed");
   }
 
   @Test

@@ -26,6 +26,7 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
 import org.springframework.security.web.authentication.session.NullAuthenticatedSessionStrategy;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfException;
+import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
 @Configuration(proxyBeanMethods = false)
@@ -128,6 +129,19 @@ class AccessRules {
                     .ignoringRequestMatchers(request -> !Routes.isForAPage(request)))
         .logout(AbstractHttpConfigurer::disable)
         .build();
+  }
+
+  /** Spring Security's firewall would otherwise answer in a format that the API does not have. */
+  @Bean
+  static RequestRejectedHandler requestRejectedHandler(
+      @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
+    return (request, response, rejection) ->
+        problems.resolveException(
+            request,
+            response,
+            null,
+            Refusal.badRequest(
+                "the request's path or headers hold characters that are not allowed, such as ; or //"));
   }
 
   private static String[] adminOr(Role... roles) {
