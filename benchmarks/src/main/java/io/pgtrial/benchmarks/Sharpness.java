@@ -237,9 +237,9 @@ public final class Sharpness extends Benchmark {
     System.out.println("| " + String.join(" | ", cells) + " |");
   }
 
-  @SuppressWarnings(
-      "AnnotateFormatMethod") // This is not annotated as a format method, since nothing else in the
-                              // module needs Error Prone's annotations.
+  // This is not annotated as a format method, since nothing else in the module needs Error Prone's
+  // annotations.
+  @SuppressWarnings("AnnotateFormatMethod")
   private static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }

@@ -70,9 +70,8 @@ public enum Feature {
 
   private final String use;
 
-  @SuppressWarnings(
-      "ImmutableEnumChecker") // Error Prone wants enums to be immutable, and these lambdas hold no
-                              // state.
+  // Error Prone wants enums to be immutable, and these lambdas hold no state.
+  @SuppressWarnings("ImmutableEnumChecker")
   private final Predicate<Plan> isNeededBy;
 
   Feature(String use, Predicate<Plan> isNeededBy) {
