@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Turns one host's verdicts into one recommendation. A change is supported if the variant is better
@@ -94,7 +95,17 @@ public final class Recommender {
         host,
         chosen.name(),
         whyToChange(supported),
-        sameSettings ? List.of() : Tuning.configLines(chosen, evidence));
+        sameSettings ? List.of() : configLines(chosen, plan.baseline(), evidence));
+  }
+
+  /** Gives the variant's settings, and names those that only the baseline sets. */
+  private static List<String> configLines(Variant chosen, Variant baseline, Evidence evidence) {
+    Stream<String> removals =
+        baseline.settings().keySet().stream()
+            .filter(name -> !chosen.settings().containsKey(name) && !chosen.match().contains(name))
+            .sorted()
+            .map(name -> "# " + name + " was at its default, so remove the baseline's value");
+    return Stream.concat(Tuning.configLines(chosen, evidence).stream(), removals).toList();
   }
 
   private String whyToChange(List<String> supported) {

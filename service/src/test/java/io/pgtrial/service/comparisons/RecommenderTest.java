@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Recommendation;
 import java.util.List;
@@ -47,6 +48,29 @@ class RecommenderTest {
   }
 
   @Test
+  void linesToPasteNameTheSettingsThatOnlyTheBaselineHas() {
+    Measured tuned =
+        new Measured(
+                Plan.parse(
+                    """
+                    name: a
+                    settings: {jit: off}
+                    workloads: [{name: scan, type: seq-scan}]
+                    variants:
+                      - {name: v0, postgres: 18, settings: {work_mem: 64MB}}
+                      - {name: v1, postgres: 18, io_method: sync}
+                    """))
+            .with("scan", "v0", SAME)
+            .with("scan", "v1", HALF);
+
+    assertThat(recommendation(tuned).postgresqlConf())
+        .endsWith(
+            "io_method = 'sync'",
+            "jit = 'off'",
+            "# work_mem was at its default, so remove the baseline's value");
+  }
+
+  @Test
   void gainThatCostsALossElsewhereIsNoGroundForAChange() {
     run.with("scan", "v1", HALF)
         .with("oltp", "v1", HALF)
@@ -75,6 +99,10 @@ class RecommenderTest {
   }
 
   private Recommendation recommendation() {
+    return recommendation(run);
+  }
+
+  private static Recommendation recommendation(Measured run) {
     Analysis analysis = run.analysis();
     return Recommender.forEachHost(
             run.plan,
