@@ -14,6 +14,7 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.Channel;
 import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -103,8 +104,12 @@ class NightlyTest extends ServiceTestBase {
     for (int millis : List.of(1000, 1010, 990, 1005)) {
       String earlier = submit(plan);
       measure(agent, millis);
-      assertThat(awaitReport(earlier).outcome())
+      Report report = awaitReport(earlier);
+      assertThat(report.outcome())
           .isEqualTo(millis == 1005 ? Outcome.PASSED : Outcome.INCONCLUSIVE);
+      assertThat(
+              report.notes().stream().anyMatch(note -> note.startsWith("A series starts afresh")))
+          .isEqualTo(millis != 1005);
     }
     admin.putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", "Europe/Berlin", plan));
 
@@ -117,7 +122,8 @@ class NightlyTest extends ServiceTestBase {
     assertThat(body.get("id").asString()).isEqualTo(run.toString());
     assertThat(body.get("outcome").asString()).isEqualTo("failed");
     assertThat(body.get("answer").asString())
-        .contains("24.8% worse (was 1,001 ms, is 1,250 ms; unpaired, against 4 earlier runs)");
+        .contains("24.8% worse (was 1,001 ms, is 1,250 ms; unpaired, against 4 earlier runs)")
+        .endsWith("pgtrial annotate " + run + " --exclude");
     Mac mac = Mac.getInstance("HmacSHA256");
     mac.init(new SecretKeySpec(KEY.getBytes(UTF_8), "HmacSHA256"));
     assertThat(message.headers().getFirst("webhook-signature"))

@@ -8,8 +8,10 @@ import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.service.notes.GateNotes;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.reports.Reports;
 import io.pgtrial.service.runs.RunEnded;
@@ -53,8 +55,9 @@ class Announcements {
 
   void announce(UUID run) {
     Plan plan = ConcurrencyLimit.DOCUMENTS.during(() -> runs.plan(run));
+    Run ended = runs.get(run);
     Message message;
-    try (var _ = ConcurrencyLimit.REPORTS.acquire(runs.get(run).progress().trialsDone())) {
+    try (var _ = ConcurrencyLimit.REPORTS.acquire(ended.progress().trialsDone())) {
       Report report = reports.of(run);
       message =
           new Message(
@@ -62,7 +65,8 @@ class Announcements {
               report.name(),
               requireNonNull(report.outcome()),
               events(report),
-              Answer.of(report),
+              Answer.of(report)
+                  + GateNotes.onJoiningHistory(ended, report.gates()).map(" "::concat).orElse(""),
               link("/runs/" + run),
               report.labels());
     }

@@ -106,11 +106,7 @@ public final class Notes {
                   : "The run ended early, after %s of %s trials.")
               .formatted(progress.trialsDone(), progress.trialsTotal()));
     }
-    if (run.outcome() == Outcome.PASSED
-        && gates.stream().anyMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE)) {
-      notes.add(
-          "A gate is inconclusive. The run passed only because the plan has on_inconclusive: pass.");
-    }
+    notes.addAll(GateNotes.on(run, gates));
     notes.addAll(onLeftOut(trials));
     if (comparisons.stream().anyMatch(row -> row.lostAny() && row.speedup() != null)
         || gates.stream().anyMatch(GateResult::lostAny)) {
