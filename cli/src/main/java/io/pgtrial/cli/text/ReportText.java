@@ -5,15 +5,18 @@ import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Explanations;
+import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.report.NothingCompared;
 import io.pgtrial.api.report.Recommendations;
 import io.pgtrial.api.report.Section;
 import io.pgtrial.api.report.StatementWording;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.StatementVerdict;
 import io.pgtrial.api.run.Verdict;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -75,7 +78,8 @@ public final class ReportText {
       line("\nError: " + report.reason());
     }
     if (!report.gates().isEmpty()) {
-      table("Outcome: " + report.outcome(), Wording.gateTable(report.gates()));
+      table(
+          "Outcome: " + report.outcome() + reservation(report), Wording.gateTable(report.gates()));
     }
     Recommendations.byHeading(report).forEach(this::recommendation);
     table("Capacity:", CapacityWording.measured(report.capacities()));
@@ -87,6 +91,14 @@ public final class ReportText {
         && NothingCompared.in(report).isEmpty()) {
       line("\n" + wrap(Answer.of(report), "  "));
     }
+  }
+
+  private static String reservation(Report report) {
+    long open =
+        report.gates().stream().filter(gate -> gate.outcome() == Outcome.INCONCLUSIVE).count();
+    return report.outcome() == Outcome.PASSED && open > 0
+        ? ", with " + Figures.count(open, "inconclusive gate")
+        : "";
   }
 
   /** The scenarios share one table, and so its headings and the width of its columns. */
@@ -119,7 +131,10 @@ public final class ReportText {
     table("Statements, worst first:", statements.table(MOST_STATEMENTS));
     statements.rest(MOST_STATEMENTS).ifPresent(this::line);
     statements.rows().stream()
-        .filter(row -> !StatementWording.findings(row).isEmpty())
+        .filter(
+            row ->
+                row.verdict() == StatementVerdict.WORSE
+                    || !StatementWording.findings(row).isEmpty())
         .limit(MOST_STATEMENTS)
         .forEach(
             row -> {
@@ -142,7 +157,7 @@ public final class ReportText {
         .changedPlans()
         .forEach(
             (subject, plans) -> {
-              line("- The query plans for " + subject + ":");
+              line("- The query plan changed for " + subject + ":");
               text.append(plans.indent(4));
             });
   }

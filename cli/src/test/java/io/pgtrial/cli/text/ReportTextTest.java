@@ -147,7 +147,7 @@ class ReportTextTest {
             Why:
             - What differs for pg18: query plan.
             - pg18 in oltp clients=2, for each transaction: read_bytes 1.00 MB -> 8.00 kB.
-            - The query plans for pg18:
+            - The query plan changed for pg18:
                 Plan on pg17:
                   Seq Scan
                 Plan on pg18:
@@ -156,6 +156,25 @@ class ReportTextTest {
             Notes:
             - ring is unsupported
             """);
+  }
+
+  @Test
+  void passThatLeavesASlowerStatementInDoubtSaysSoAndQuotesIt() {
+    Report report =
+        Json.read(
+            """
+        {"name": "a", "status": "completed", "outcome": "passed", "seed": 1, "margin": 0.05, "imported": false, "excluded": false,
+         "results": [], "comparisons": [], "best_variants": [], "capacities": [], "scalability": [], "notes": [], "trials": [],
+         "gates": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "metric": "elapsed_ms",
+           "kind": "max_regression", "limit": 0.25, "observations": 6, "estimate": 0.2, "bound": 0.3, "outcome": "inconclusive"}],
+         "statements": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "name": "select-t",
+           "text": "SELECT *\\n  FROM t", "metric": "elapsed_ms", "pairs": 6, "speedup": 0.83, "verdict": "worse", "plan_changed": false,
+           "differing_rows": []}]}
+        """,
+            Report.class);
+
+    assertThat(ReportText.of(report))
+        .contains("Outcome: passed, with 1 inconclusive gate\n", "select-t: SELECT * FROM t\n");
   }
 
   @Test
