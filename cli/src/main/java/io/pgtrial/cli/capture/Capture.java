@@ -42,6 +42,11 @@ public final class Capture {
       Pattern.compile("\\G(?:[Pp]arameters: |, )\\$(\\d+) = (NULL|'(?:[^']++|'')*+')");
   private static final Pattern INTROSPECTION =
       Pattern.compile("\\b(from|join) \\(?\\s*(pg_catalog \\. pg_(?!stat)|information_schema \\.)");
+
+  /** Whoever turns the logging on or off sends this statement, and no application does. */
+  private static final String RELOAD = "select pg_reload_conf ( )";
+
+  private static final String OTHER_COMMANDS = "DDL, maintenance and other commands";
   private static final Set<String> QUERIES =
       Set.of(
           "select", "with", "values", "table", "insert", "update", "delete", "merge", "call", "(");
@@ -183,11 +188,14 @@ public final class Capture {
               ? "BEGIN, COMMIT and the like"
               : CURSORS.contains(verb)
                   ? "cursors, and PREPARE and EXECUTE"
-                  : verb.equals("copy") ? "COPY" : "DDL, maintenance and other commands");
+                  : verb.equals("copy") ? "COPY" : OTHER_COMMANDS);
     }
     String key = Statement.shape(tokens);
     Shape shape = shapes.get(key);
     if (shape == null) {
+      if (key.equals(RELOAD)) {
+        return leaveOut(OTHER_COMMANDS);
+      }
       if (INTROSPECTION.matcher(key).find()) {
         return leaveOut("tools' queries on the catalogs");
       }

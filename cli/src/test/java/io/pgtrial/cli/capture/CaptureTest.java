@@ -46,6 +46,7 @@ class CaptureTest {
       7 STATEMENT:  SELEC
       \tLOG:  statement: SELECT 'inside an error'
       8 LOG:  duration: 1.000 ms  statement: VACUUM t
+      8 LOG:  duration: 1.000 ms  statement: SELECT pg_reload_conf();
       8 LOG:  execute <unnamed>: DELETE FROM v WHERE a = $1
       8 DETAIL:  Parameters: $1 = 'cut sh...'
       """;
@@ -77,7 +78,7 @@ class CaptureTest {
     assertThat(result.kept()).isEqualTo(new Capture.Share(5, 9));
     assertThat(result.leftOut())
         .hasSize(4)
-        .containsEntry("DDL, maintenance and other commands", new Capture.Share(1, 1))
+        .containsEntry("DDL, maintenance and other commands", new Capture.Share(2, 2))
         .containsKey("statements whose values the log lacks or has cut short");
     assertThat(queriesOfPlan(result)).isEqualTo(result.queries());
   }
