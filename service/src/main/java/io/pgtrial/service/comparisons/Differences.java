@@ -31,6 +31,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
   /** Scripts draw random values, so their rows for each transaction are never quite equal. */
   private static final double ROWS_TOLERANCE = 1.1;
 
+  /** The server sizes these from shared_buffers unless they are set, so they say nothing more. */
+  private static final Set<String> FOLLOW_SHARED_BUFFERS =
+      Set.of("commit_timestamp_buffers", "subtransaction_buffers", "transaction_buffers");
+
   /** Lists the differences between two variants of one plan. */
   List<Why.Difference> between(Variant theirs, Variant ours) {
     Set<String> declared = new HashSet<>();
@@ -81,6 +85,10 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
       }
     }
 
+    if (!Objects.equals(theirSettings.get("shared_buffers"), ourSettings.get("shared_buffers"))) {
+      found.removeIf(
+          each -> each.kind() == Why.Kind.DEFAULT && FOLLOW_SHARED_BUFFERS.contains(each.name()));
+    }
     add(found, Why.Kind.SETTING, "hardware", hardware(theirs), hardware(ours));
     add(found, Why.Kind.BUILD, "source", theirs.source(), ours.source());
     for (String name : new TreeSet<>(theirs.build().keySet())) {

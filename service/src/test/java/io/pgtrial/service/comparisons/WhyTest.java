@@ -99,6 +99,39 @@ class WhyTest {
   }
 
   @Test
+  void buffersThatMerelyFollowSharedBuffersAreNotListed() {
+    Plan plan =
+        Plan.parse(
+            "{name: a, workloads: [{type: seq-scan}], variants: [{name: a, postgres: 18}, {name: b, postgres: 18, settings: {shared_buffers: 1GB, transaction_buffers: 8MB}}]}");
+    List<Trial> small = side("sync", 0, SEQ_SCAN, "tps=1");
+
+    List<Why.Difference> found =
+        new Differences(
+                small,
+                side("sync", 0, SEQ_SCAN, "tps=2"),
+                trial ->
+                    small.contains(trial)
+                        ? Map.of(
+                            "shared_buffers",
+                            "128MB",
+                            "transaction_buffers",
+                            "256kB",
+                            "subtransaction_buffers",
+                            "256kB")
+                        : Map.of(
+                            "shared_buffers",
+                            "1GB",
+                            "transaction_buffers",
+                            "8MB",
+                            "subtransaction_buffers",
+                            "2MB"))
+            .between(plan.variant("a"), plan.variant("b"));
+
+    assertThat(found.stream().map(WhyWording::describe))
+        .containsExactly("shared_buffers 128MB -> 1GB", "transaction_buffers 256kB -> 8MB");
+  }
+
+  @Test
   void onlyWhatIsShownToMoveForEachTransactionIsListed() {
     List<Trial> baseline =
         side(
