@@ -1697,7 +1697,7 @@ components:
 
     Schedule:
       type: object
-      required: [name, cron, zone, plan, owner, paused, next_at, firings]
+      required: [name, cron, zone, plan, owner, paused, obstacle, next_at, firings]
       properties:
         name: {type: string}
         cron: {type: string}
@@ -1705,6 +1705,7 @@ components:
         plan: {type: string}
         owner: {type: string, description: The token that its runs are submitted as.}
         paused: {type: [string, "null"], description: Why it starts no runs.}
+        obstacle: {type: [string, "null"], description: "Why no agent could take the plan now. Only the reply to a PUT has it."}
         next_at: {$ref: "#/components/schemas/OptionalInstant"}
         firings:
           type: array

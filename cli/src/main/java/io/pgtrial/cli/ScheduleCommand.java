@@ -3,6 +3,7 @@ package io.pgtrial.cli;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.cli.text.Table;
+import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +48,11 @@ final class ScheduleCommand {
     System.out.println(
         "The schedule %s is next due at %s in this machine's time zone, if a service is running then."
             .formatted(name, Table.time(schedule.nextAt())));
+    if (schedule.obstacle() != null) {
+      System.err.println(
+          Terminal.printable(
+              "Warning: it would be skipped now, since " + schedule.obstacle() + "."));
+    }
   }
 
   @Command(name = "list", description = "List the schedules, each with its latest firing.")

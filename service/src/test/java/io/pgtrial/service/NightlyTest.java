@@ -177,7 +177,16 @@ class NightlyTest extends ServiceTestBase {
   void eachFiringStartsOneRunOrSaysWhyNot() {
     agent("a");
     ServiceClient owner = withRole("owner", Role.SUBMITTER);
-    owner.putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan("")));
+    assertThat(
+            owner
+                .putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan("each: rack")))
+                .obstacle())
+        .startsWith("no matching agent has the label \"rack\"");
+    assertThat(
+            owner
+                .putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan("")))
+                .obstacle())
+        .isNull();
     assertRefused(
         403, "belongs to owner-", () -> withRole("other", Role.SUBMITTER).deleteSchedule(pool));
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner the name of the token that its runs are submitted as
  * @param paused why it starts no runs, if that is so
+ * @param obstacle why the plan would be refused if it were due now; only the reply to setting the
+ *     schedule has it
  * @param firings the latest, newest first
  */
 public record RunSchedule(
@@ -20,8 +22,14 @@ public record RunSchedule(
     String plan,
     String owner,
     @Nullable String paused,
+    @Nullable String obstacle,
     @Nullable Instant nextAt,
     List<Firing> firings) {
+
+  public RunSchedule withObstacle(@Nullable String why) {
+    return new RunSchedule(name, cron, zone, plan, owner, paused, why, nextAt, firings);
+  }
+
   /**
    * A request to create or replace a schedule.
    *

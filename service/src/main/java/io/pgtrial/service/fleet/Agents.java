@@ -14,6 +14,7 @@ import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -46,6 +47,16 @@ public class Agents {
   /** Decides where a plan runs, and refuses a plan that no agent could take. */
   public Placement place(Plan plan) {
     return Placement.of(plan, all());
+  }
+
+  /** Gives the reason for which {@link #place} would refuse a plan now, if there is one. */
+  public Optional<String> whyNoneCanTake(Plan plan) {
+    try {
+      var _ = place(plan);
+      return Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.ofNullable(refusal.getMessage());
+    }
   }
 
   @Transactional

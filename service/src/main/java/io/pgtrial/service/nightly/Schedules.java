@@ -6,6 +6,7 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.fleet.Agents;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.runs.Runs;
@@ -55,12 +56,15 @@ class Schedules {
   private final TransactionTemplate transaction;
   private final TaskQueue tasks;
   private final Runs runs;
+  private final Agents agents;
 
-  Schedules(JdbcClient jdbc, TransactionTemplate transaction, TaskQueue tasks, Runs runs) {
+  Schedules(
+      JdbcClient jdbc, TransactionTemplate transaction, TaskQueue tasks, Runs runs, Agents agents) {
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.tasks = tasks;
     this.runs = runs;
+    this.agents = agents;
   }
 
   RunSchedule put(String name, RunSchedule.Request request, Caller caller) {
@@ -74,7 +78,7 @@ class Schedules {
     String token = caller.storedToken("own a schedule");
     Cron cron = new Cron(request.cron().strip(), requireNonNullElse(request.zone(), "UTC"));
     Instant first = cron.next();
-    runs.check(request.plan());
+    Optional<String> obstacle = agents.whyNoneCanTake(runs.check(request.plan()));
     return transaction.execute(
         _ -> {
           jdbc.sql("LOCK control.schedules IN SHARE ROW EXCLUSIVE MODE").update();
@@ -90,7 +94,7 @@ class Schedules {
               .params(name, task, cron.expression(), cron.zone(), request.plan(), token)
               .update();
           tasks.add(TASK, task, first);
-          return get(name);
+          return get(name).withObstacle(obstacle.orElse(null));
         });
   }
 
