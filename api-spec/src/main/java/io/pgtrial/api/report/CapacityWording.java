@@ -246,7 +246,9 @@ public final class CapacityWording {
                 atRisk.size(),
                 Figures.count(all.services(), "service"),
                 Figures.count(report.horizonMonths(), "month"),
-                all.unmeasured() == 0 ? "" : ", with no capacity known for " + all.unmeasured());
+                all.unmeasured() == 0
+                    ? ""
+                    : ", not counting " + all.unmeasured() + " whose capacity is unknown");
     if (all.unpriced() == all.services()) {
       return risk + " Their cost is unknown, since no instance class has a price.";
     }
@@ -302,7 +304,7 @@ public final class CapacityWording {
       remarks.add(service.options().contains(option) ? "best" : "best: fewer instances");
     }
     if (option.withinNoise()) {
-      remarks.add("not shown to differ");
+      remarks.add("its capacity is within noise of today's");
     }
     return String.join("; ", remarks);
   }

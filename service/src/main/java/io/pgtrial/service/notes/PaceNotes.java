@@ -75,7 +75,7 @@ public final class PaceNotes {
         .forEach(
             row ->
                 notes.add(
-                    "To settle %s, %s."
+                    "To settle the verdicts of %s, %s."
                         .formatted(row.scenarioKey().title(manyHosts), row.toSettle())));
     return List.copyOf(notes);
   }

@@ -116,9 +116,9 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
     }
     if (reader.unfinished) {
       losses.add(
-          "the end of "
+          "possibly the end of "
               + file.getFileName()
-              + ", if it has been cut short: it lacks pg_dump's last line");
+              + ", which lacks pg_dump's closing comment and so may have been cut short");
     }
   }
 
