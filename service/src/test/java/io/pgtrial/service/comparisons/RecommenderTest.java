@@ -58,7 +58,7 @@ class RecommenderTest {
                     workloads: [{name: scan, type: seq-scan}]
                     variants:
                       - {name: v0, postgres: 18, settings: {work_mem: 64MB}}
-                      - {name: v1, postgres: 18, io_method: sync}
+                      - {name: v1, postgres: 18, settings: {io_method: sync}}
                     """))
             .with("scan", "v0", SAME)
             .with("scan", "v1", HALF);
