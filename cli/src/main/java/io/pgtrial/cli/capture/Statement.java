@@ -61,6 +61,8 @@ record Statement(List<Part> parts) {
       char first = piece.charAt(0);
       if (piece.equals(";")) {
         end(parts, statements);
+        last = "";
+        inOrder = false;
       } else if (SqlScanner.isSpace(piece)) {
         if (!parts.isEmpty() && parts.getLast().kind() != Kind.SPACE) {
           parts.add(new Part(Kind.SPACE, " "));
@@ -68,7 +70,8 @@ record Statement(List<Part> parts) {
       } else if (first >= '0' && first <= '9') {
         Matcher number = NUMBER.matcher(sql).region(start, sql.length());
         numberEnd = number.lookingAt() ? number.end() : position;
-        if (last.equals("$")) {
+        boolean isParameter = last.equals("$") && sql.charAt(start - 1) == '$';
+        if (isParameter) {
           parts.removeLast();
         }
         // A number in ORDER BY or GROUP BY names a column, and one that runs on into a word or
@@ -80,7 +83,7 @@ record Statement(List<Part> parts) {
                     && Character.isUnicodeIdentifierPart(sql.charAt(numberEnd)));
         parts.add(
             new Part(
-                last.equals("$") ? Kind.PARAMETER : isSyntax ? Kind.SYNTAX : Kind.NUMBER,
+                isParameter ? Kind.PARAMETER : isSyntax ? Kind.SYNTAX : Kind.NUMBER,
                 sql.substring(start, numberEnd)));
         last = "0";
       } else {

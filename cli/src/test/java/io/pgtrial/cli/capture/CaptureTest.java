@@ -99,6 +99,14 @@ class CaptureTest {
   }
 
   @Test
+  void statementDoesNotDependOnTheOneBeforeIt() {
+    for (String before : List.of("SELECT a FROM t ORDER BY a;", "SELECT $;")) {
+      assertThat(Statement.allIn(before + "1, 2").getLast().tokens())
+          .containsExactly("?", ",", "?");
+    }
+  }
+
+  @Test
   void endlessLineIsRefused() {
     assertThatThrownBy(() -> capture(new byte[17 << 20])).hasMessageContaining("over 16 MiB");
   }
