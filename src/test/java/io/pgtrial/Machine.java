@@ -2,6 +2,7 @@ package io.pgtrial;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -72,15 +73,22 @@ final class Machine implements AutoCloseable {
       return this;
     }
 
-    /** Waits for output on either stream, and returns the pattern's first group. */
+    /** Waits for whole lines on either stream, and returns the pattern's first group. */
     String awaitOutput(String pattern) {
+      Pattern wanted = Pattern.compile(pattern);
       await()
           .atMost(PATIENCE)
-          .until(
-              () -> !process.isAlive() || Pattern.compile(pattern).matcher(out() + err()).find());
-      Matcher matcher = Pattern.compile(pattern).matcher(out() + err());
+          .until(() -> !process.isAlive() || wanted.matcher(wholeLines()).find());
+      Matcher matcher = wanted.matcher(wholeLines());
       assertThat(matcher.find()).as("%s in:%n%s%s", pattern, out(), err()).isTrue();
       return matcher.group(1);
+    }
+
+    /** A line that is still being written would match with only the start of its value. */
+    private String wholeLines() {
+      return Stream.of(out(), err())
+          .map(text -> text.substring(0, text.lastIndexOf('\n') + 1))
+          .collect(joining());
     }
 
     /** Signals the whole process group, as a terminal or a CI runner does. */
