@@ -60,7 +60,7 @@ class GatesIT {
       assertThat(report)
           .containsPattern(
               "(?s)Plan on before:\\s+Index Only Scan using i.*Plan on after:.*Seq Scan on t")
-          .contains("failed", "Every verdict was settled, so the run stopped after");
+          .contains("failed", "stopped", "of at most 60 trials");
     }
     assertThat(run.err()).contains("of at most 30").doesNotContain("\r", "\033");
     assertThat(
