@@ -1,0 +1,15 @@
+-- The pgbench script whose statements are in postgresql.log.
+\set customer random(1, 5000)
+\set invoice random(1, 150000)
+BEGIN;
+SELECT email, country FROM customers WHERE id = :customer;
+SELECT id, status, total FROM orders WHERE customer_id = :customer ORDER BY id DESC LIMIT 10;
+INSERT INTO orders (customer_id, status, invoice, total) VALUES (:customer, 'new', :invoice, 10) RETURNING id, now();
+UPDATE customers SET country = 'se' WHERE id = :customer;
+COMMIT;
+SELECT id, total FROM orders WHERE invoice = :invoice;
+\if :customer % 4 = 0
+SELECT status, sum(total), avg(total) FROM orders GROUP BY status;
+SELECT extract(quarter FROM notice) AS quarters, count(*) FROM customers GROUP BY 1;
+SELECT wal_write, wal_sync FROM pg_stat_wal;
+\endif
