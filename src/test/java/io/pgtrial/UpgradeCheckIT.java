@@ -39,6 +39,9 @@ class UpgradeCheckIT {
           "SELECT DISTINCT customer_id FROM orders WHERE invoice < 300",
           "SELECT name FROM missing");
 
+  /** The example's traffic has eight shapes. */
+  private static final int JDBC_SHAPES = SHAPES - 8 - TRAPS.size();
+
   @Test
   void findsWhatBreaksWhatAnswersDifferentlyAndABetterPlanInARealServersLog() throws Exception {
     try (Machine machine = Machine.withPostgres();
@@ -46,6 +49,9 @@ class UpgradeCheckIT {
       Path logs = writeLogs(source, machine.folder.resolve("shop.dump"));
       List<Query> captured = capture(logs.resolve("shop.log"));
       assertThat(captured).hasSize(SHAPES);
+      assertThat(captured)
+          .filteredOn(query -> query.text().startsWith("SET work_mem"))
+          .hasSize(JDBC_SHAPES / 2);
       assertThat(List.of(capture(logs.resolve("shop.csv")), capture(logs.resolve("shop.json"))))
           .containsOnly(captured);
 
@@ -105,7 +111,9 @@ class UpgradeCheckIT {
 
   /**
    * pgbench, pgjdbc and psql each send some of the statements, and the server logs them in all
-   * three formats.
+   * three formats. Only one statement runs at a time, because the server writes the lines of
+   * concurrent sessions in a different order to each log, and the order decides which values are
+   * sampled.
    */
   private static Path writeLogs(TestTarget source, Path dump) throws Exception {
     source.program(
@@ -129,13 +137,17 @@ class UpgradeCheckIT {
     for (String protocol : List.of("simple", "prepared")) {
       source.program(
           "pgbench",
-          "-n -c 2 -t 10 --random-seed=1 -M %s -f '%s' '%s'"
+          "-n -t 20 --random-seed=1 -M %s -f '%s' '%s'"
               .formatted(protocol, EXAMPLE.resolve("traffic.sql"), shop));
     }
     DatabaseUrl url = DatabaseUrl.parse(shop);
-    try (Connection connection =
-        DriverManager.getConnection(url.jdbcUrl(), "postgres", TestTarget.PASSWORD)) {
-      for (int shape = 0; shape < SHAPES - 8 - TRAPS.size(); shape++) {
+    try (Connection plain =
+            DriverManager.getConnection(url.jdbcUrl(), "postgres", TestTarget.PASSWORD);
+        Connection tuned =
+            DriverManager.getConnection(url.jdbcUrl(), "postgres", TestTarget.PASSWORD)) {
+      tuned.createStatement().execute("SET work_mem = '8MB'");
+      for (int shape = 0; shape < JDBC_SHAPES; shape++) {
+        Connection connection = shape % 2 == 0 ? plain : tuned;
         try (PreparedStatement statement =
             connection.prepareStatement(
                 "SELECT id AS id" + shape + "\nFROM customers WHERE email = ? AND id > ?")) {
@@ -154,11 +166,11 @@ class UpgradeCheckIT {
             + " -c VACUUM");
     TestTarget.run(source.stopCommand());
     Path logs = source.cluster.dataDirectory().resolve("log");
-    await()
-        .until(
-            () ->
-                Files.readString(logs.resolve("shop.json"))
-                    .contains("database system is shut down"));
+    for (String log : List.of("shop.log", "shop.csv", "shop.json")) {
+      await()
+          .until(
+              () -> Files.readString(logs.resolve(log)).contains("database system is shut down"));
+    }
     return logs;
   }
 
