@@ -1327,6 +1327,7 @@ components:
         peak_tps: {type: [number, "null"]}
         peak_extrapolated: {type: boolean}
         points: {type: array, items: {$ref: "#/components/schemas/ScalabilityPoint"}}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     ScalabilityPoint:
       type: object

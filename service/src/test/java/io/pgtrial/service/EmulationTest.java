@@ -3,9 +3,13 @@ package io.pgtrial.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.api.run.Why;
 import java.util.List;
@@ -67,6 +71,29 @@ class EmulationTest extends ServiceTestBase {
             asReader(
                 "SELECT run_id FROM reporting.version_comparison WHERE run_name = '" + pool + "'"))
         .containsExactly(real);
+  }
+
+  @Test
+  void aScalabilityFitOnEmulatedHardwareIsMarked() {
+    FakeAgent agent = agent("a").upgraded();
+    agent.disk = disk("gp3", 1, 3000);
+    String run =
+        submit(plan("disk: gp3").replace("type: seq-scan", "type: tpcb, clients: [1, 2, 4]"));
+    agent.lease();
+    for (int clients : List.of(1, 2, 4)) {
+      agent.scenario = "clients=" + clients;
+      agent.clients = clients;
+      agent.moreMetrics = Metrics.NONE.with(Metric.TPS, 1000 * Math.sqrt(clients));
+      agent.send(agent.valid(1, "pg17", 1));
+    }
+    agent.end(Ending.COMPLETED);
+
+    List<Scalability> fits = awaitReport(run).scalability();
+
+    assertThat(fits).extracting(Scalability::emulated).containsExactly("gp3");
+    assertThat(CapacityWording.scalability(fits).getLast()).contains("pg17, emulating gp3");
+    assertThat(asReader("SELECT emulated FROM reporting.scalability WHERE run_id = '" + run + "'"))
+        .containsExactly("gp3");
   }
 
   @Test

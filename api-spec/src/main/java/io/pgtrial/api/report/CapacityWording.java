@@ -36,7 +36,7 @@ public final class CapacityWording {
         each ->
             List.of(
                 each.scenarioKey().title(manyHosts),
-                each.variant() + (each.emulated() == null ? "" : ", emulating " + each.emulated()),
+                onHardware(each.variant(), each.emulated()),
                 each.capacityTps() == null
                     ? "no rate met the slo"
                     : tps(each.capacityTps(), each.atLeast()),
@@ -60,7 +60,7 @@ public final class CapacityWording {
         each ->
             List.of(
                 each.scenarioKey().title(manyHosts),
-                each.variant(),
+                onHardware(each.variant(), each.emulated()),
                 Figures.number(each.contention()),
                 Figures.number(each.coherency()),
                 each.peakTps() == null
@@ -284,6 +284,10 @@ public final class CapacityWording {
         + " on "
         + option.instanceClass()
         + (option.emulated() == null ? "" : " (emulated)");
+  }
+
+  private static String onHardware(String variant, @Nullable String emulated) {
+    return emulated == null ? variant : variant + ", emulating " + emulated;
   }
 
   private static String quality(Scalability fit) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param peakClients absent if the curve rises for ever
  * @param peakExtrapolated the peak is outside the measured range, so it is the model's and no
  *     measurement
+ * @param emulated as in {@link Evidence}
  */
 public record Scalability(
     String workload,
@@ -28,8 +29,41 @@ public record Scalability(
     @Nullable Integer peakClients,
     @Nullable Double peakTps,
     boolean peakExtrapolated,
-    List<Point> points)
+    List<Point> points,
+    @Nullable String emulated)
     implements OfVariant {
+  /** The constructor of 0.1.0, which programs written against that release call. */
+  public Scalability(
+      String workload,
+      String scenario,
+      String host,
+      String variant,
+      double oneClientTps,
+      double contention,
+      double coherency,
+      double rSquared,
+      double worstError,
+      @Nullable Integer peakClients,
+      @Nullable Double peakTps,
+      boolean peakExtrapolated,
+      List<Point> points) {
+    this(
+        workload,
+        scenario,
+        host,
+        variant,
+        oneClientTps,
+        contention,
+        coherency,
+        rSquared,
+        worstError,
+        peakClients,
+        peakTps,
+        peakExtrapolated,
+        points,
+        null);
+  }
+
   /**
    * A point of the curve. There is one for each measured count of clients, and one for twice the
    * highest.

@@ -128,7 +128,8 @@ final class ScalabilityLaw {
         peak,
         peak == null ? null : curve.applyAsDouble(peak),
         peak != null && (peak < least || peak > most),
-        points);
+        points,
+        first.emulated());
   }
 
   private static double tps(Trial trial) {
