@@ -47,6 +47,18 @@ class GatesTest extends ServiceTestBase {
   private final FakeAgent agent = agent("a");
 
   @ParameterizedTest
+  @CsvSource({"50%, PASSED, false", "5%, INCONCLUSIVE, true"})
+  void adviceToSettleAVerdictIsLeftOutOnceItsGateIsDecided(
+      String limit, Outcome gate, boolean advised) {
+    Report report = awaitReport(finishedRun(plan(GATE.replace("5%", limit)), "92 100 108"));
+
+    assertThat(report.gates().getFirst().outcome()).isEqualTo(gate);
+    assertThat(report.comparisons().getFirst().toSettle()).isNotNull();
+    assertThat(report.notes().stream().anyMatch(note -> note.startsWith("To settle")))
+        .isEqualTo(advised);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "100 100 101, fail, PASSED, passed, 0 0 0",
     "200 200 201, pass, FAILED, failed, 1 0 0",

@@ -129,7 +129,7 @@ public final class Notes {
     Set<String> sized = capacities.stream().map(Capacity::workload).collect(toSet());
     notes.addAll(
         PaceNotes.onComparisons(
-            comparisons.stream().filter(row -> !sized.contains(row.workload())).toList()));
+            comparisons.stream().filter(row -> !sized.contains(row.workload())).toList(), gates));
     return notes;
   }
 

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.SliceDrift;
 import io.pgtrial.api.run.Trial;
 import java.util.ArrayList;
@@ -54,7 +57,7 @@ public final class PaceNotes {
     return notes;
   }
 
-  public static List<String> onComparisons(List<Comparison> comparisons) {
+  public static List<String> onComparisons(List<Comparison> comparisons, List<GateResult> gates) {
     boolean manyHosts = OfVariant.spanHosts(comparisons);
     Set<String> notes = new LinkedHashSet<>();
     for (Comparison row : comparisons) {
@@ -71,13 +74,29 @@ public final class PaceNotes {
       }
     }
     comparisons.stream()
-        .filter(row -> row.toSettle() != null)
+        .filter(row -> row.toSettle() != null && !isAnsweredByGates(row, gates))
         .forEach(
             row ->
                 notes.add(
                     "To settle the verdicts of %s, %s."
                         .formatted(row.scenarioKey().title(manyHosts), row.toSettle())));
     return List.copyOf(notes);
+  }
+
+  /** Once the gates on a comparison are decided, its verdict needs no more rounds. */
+  private static boolean isAnsweredByGates(Comparison row, List<GateResult> gates) {
+    List<Outcome> outcomes =
+        gates.stream()
+            .filter(
+                gate ->
+                    gate.kind() == Gate.Kind.MAX_REGRESSION
+                        && row.baseline().equals(gate.baseline())
+                        && gate.metric() == row.metric()
+                        && gate.statement() == null
+                        && gate.variantKey().equals(row.variantKey()))
+            .map(GateResult::outcome)
+            .toList();
+    return !outcomes.isEmpty() && Set.of(Outcome.PASSED, Outcome.FAILED).containsAll(outcomes);
   }
 
   private static String slices(List<Trial> trials) {

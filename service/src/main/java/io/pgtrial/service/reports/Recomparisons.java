@@ -60,7 +60,7 @@ class Recomparisons {
             workload ->
                 notes.add(
                     baseline + " did not run the workload " + workload + ", which is left out."));
-    notes.addAll(PaceNotes.onComparisons(comparisons));
+    notes.addAll(PaceNotes.onComparisons(comparisons, List.of()));
     notes.addAll(EmulationNotes.onComparisons(comparisons));
     return new Recomparison(id, id, true, plan.margin(), comparisons, notes);
   }
