@@ -45,14 +45,17 @@ final class DoctorCommand implements Callable<Integer> {
     }
   }
 
-  private static String describe(Host host) {
+  static String describe(Host host) {
     Host.Hardware hardware = host.hardware();
     Table table = new Table("", "check", "found");
+    String lastRemedy = null;
     for (Finding finding : host.findings()) {
       table.add(finding.level().toString(), finding.check(), finding.detail());
       if (finding.remedy() != null) {
-        table.add("", "", "-> " + finding.remedy());
+        table.add(
+            "", "", "-> " + (finding.remedy().equals(lastRemedy) ? "As above." : finding.remedy()));
       }
+      lastRemedy = finding.remedy();
     }
     return Terminal.printable(
         "%s: %s, kernel %s, %s of %s, %s%n%n%s"
