@@ -142,7 +142,13 @@ final class RoundRunner {
     RateSearch search =
         new RateSearch(tps, LEAST_ARRIVALS * 1000 / unlimited.get(Metric.ELAPSED_MS).orElseThrow());
     for (OptionalDouble rate = search.nextRate(); rate.isPresent(); rate = search.nextRate()) {
-      TrialEnd end = runAlone(entry, entry.scenario().atRate(rate.getAsDouble()), pace, activity);
+      TrialEnd end =
+          runAlone(
+              entry,
+              entry.scenario().atRate(rate.getAsDouble()),
+              pace,
+              step ->
+                  activity.accept("searching for the highest rate with extra trials, now " + step));
       if (end.status() == TrialStatus.FAILED) {
         return;
       }
