@@ -46,6 +46,18 @@ class GatesTest extends ServiceTestBase {
 
   private final FakeAgent agent = agent("a");
 
+  @Test
+  void estimateOfALimitSaysHowItWasAveraged() {
+    String run =
+        finishedRun(
+            plan("gates: [{workload: scan, variant: pg18, metric: elapsed_ms, max: 900}]"),
+            "50 100 200");
+
+    assertThat(admin.report(run, ReportFormat.MARKDOWN))
+        .contains("100 ms")
+        .contains("geometric mean of 3 trials");
+  }
+
   @ParameterizedTest
   @CsvSource({"50%, PASSED, false", "5%, INCONCLUSIVE, true"})
   void adviceToSettleAVerdictIsLeftOutOnceItsGateIsDecided(

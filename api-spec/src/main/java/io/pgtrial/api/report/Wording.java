@@ -2,6 +2,7 @@ package io.pgtrial.api.report;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Gate;
@@ -196,8 +197,8 @@ public final class Wording {
   }
 
   /**
-   * Writes the estimate, followed in brackets by its two values and by any detail, such as the
-   * worst statement's name.
+   * Writes the estimate, followed in brackets by the values or the trials behind it and by any
+   * detail, such as the worst statement's name.
    */
   static String estimate(GateResult gate) {
     if (gate.estimate() == null && gate.detail() != null) {
@@ -210,6 +211,13 @@ public final class Wording {
               .formatted(
                   Figures.value(gate.metric(), gate.baselineValue()),
                   Figures.value(gate.metric(), gate.variantValue())));
+    }
+    if ((gate.kind() == Gate.Kind.MAX || gate.kind() == Gate.Kind.MIN) && gate.observations() > 1) {
+      remarks.add(
+          "%s of %s trials"
+              .formatted(
+                  Metric.comparable().contains(gate.metric()) ? "geometric mean" : "mean",
+                  gate.observations()));
     }
     if (gate.detail() != null) {
       remarks.add(gate.detail());
