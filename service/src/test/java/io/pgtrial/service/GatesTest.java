@@ -47,6 +47,19 @@ class GatesTest extends ServiceTestBase {
   private final FakeAgent agent = agent("a");
 
   @Test
+  void throughputThatATrialEndedTooSoonToMeasureIsNotCalledZero() {
+    agent.moreMetrics =
+        Metrics.NONE
+            .with(Metric.DURING_MS, 3000)
+            .with(Metric.LONGEST_STALL_MS, 2900)
+            .with(Metric.TPS_BEFORE, 500)
+            .with(Metric.TPS_DURING, 10);
+
+    assertThat(awaitReport(finishedRun(plan(""), "100 100 100")).notes())
+        .anyMatch(note -> note.contains("while it ran and not measured after it"));
+  }
+
+  @Test
   void estimateOfALimitSaysHowItWasAveraged() {
     String run =
         finishedRun(

@@ -80,7 +80,7 @@ public final class StatementNotes {
                 .metrics()
                 .get(metric)
                 .map(value -> Figures.value(metric, value))
-                .orElse("nothing");
+                .orElse("not measured");
     Blocking blocking = median.evidence().blockedBy();
     return "%s on %s, in the trial with the median stall: its SQL took %s, and the longest stall was %s. Throughput was %s before it, %s while it ran and %s after it. %s"
         .formatted(
