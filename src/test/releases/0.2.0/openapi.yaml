@@ -646,6 +646,7 @@ paths:
                     type: array
                     description: The scenarios that need no more rounds.
                     items: {type: object, required: [workload, scenario], properties: {workload: {type: string}, scenario: {type: string}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "429": {$ref: "#/components/responses/Unavailable"}
@@ -1327,6 +1328,7 @@ components:
         peak_tps: {type: [number, "null"]}
         peak_extrapolated: {type: boolean}
         points: {type: array, items: {$ref: "#/components/schemas/ScalabilityPoint"}}
+        emulated: {$ref: "#/components/schemas/Emulated"}
 
     ScalabilityPoint:
       type: object
