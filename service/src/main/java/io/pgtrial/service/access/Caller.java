@@ -30,9 +30,14 @@ public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable S
     }
   }
 
-  /** A submitter may change only the runs of its own token's name. */
+  /** Whether the caller is an admin, or has the name that a run or a schedule is stored under. */
+  public boolean isAdminOr(String owner) {
+    return role == Role.ADMIN || name.equals(owner);
+  }
+
+  /** Refuses a caller who is neither the run's submitter nor an admin. */
   public void requireToOwn(Run run) {
-    if (role != Role.ADMIN && !name.equals(run.submittedBy())) {
+    if (!isAdminOr(run.submittedBy())) {
       throw new Refusal(
           HttpStatus.FORBIDDEN,
           "the run was submitted by "

@@ -3,7 +3,6 @@ package io.pgtrial.service.nightly;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Page;
-import io.pgtrial.api.access.Role;
 import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.fleet.Agents;
@@ -134,7 +133,7 @@ class Schedules {
   }
 
   private static void requireOwner(RunSchedule schedule, Caller caller) {
-    if (caller.role() != Role.ADMIN && !caller.name().equals(schedule.owner())) {
+    if (!caller.isAdminOr(schedule.owner())) {
       throw new Refusal(
           HttpStatus.FORBIDDEN,
           "the schedule belongs to " + schedule.owner() + "; only they or an admin may change it");
