@@ -12,8 +12,20 @@ import org.jspecify.annotations.Nullable;
  *     values go
  * @param values one list for each execution; a query without parameters has one empty list
  * @param weight how often the application executes it, relative to the others
+ * @param locations where each list of values was logged, such as {@code postgresql.log:12}; empty
+ *     if that is unknown
  */
-public record Query(String name, String text, List<List<@Nullable String>> values, double weight) {
+public record Query(
+    String name,
+    String text,
+    List<List<@Nullable String>> values,
+    double weight,
+    List<String> locations) {
+  /** Creates a query that comes from no log. */
+  public Query(String name, String text, List<List<@Nullable String>> values, double weight) {
+    this(name, text, values, weight, List.of());
+  }
+
   /** The text with each parameter replaced by what the function makes of its number. */
   public String render(IntFunction<String> parameter) {
     List<String> pieces = SqlScanner.pieces(text);
