@@ -21,11 +21,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.FileSystemUtils;
@@ -117,32 +115,12 @@ class Freeze {
       Files.copy(Machine.CHECKOUT.resolve("api-spec").resolve(name), release.file(name));
     }
     Files.write(release.file("commands.txt"), Names.ofCommands());
-    Files.write(release.file("classes.txt"), promisedClasses());
     FileSystemUtils.copyRecursively(Machine.CHECKOUT.resolve("examples"), release.file("examples"));
     Map<String, JsonNode> plans = new TreeMap<>();
     for (Path plan : Machine.plansIn(release.file("examples"))) {
       plans.put(release.folder().relativize(plan).toString(), Machine.validate(plan));
     }
     Files.writeString(release.file("plans.json"), Json.pretty(plans) + "\n");
-  }
-
-  /**
-   * A release promises its client and the records of its JSON, and whatever an earlier release
-   * promised. The parsers and the wording are public only so that pgtrial's own modules can share
-   * them.
-   */
-  private static List<String> promisedClasses() throws IOException {
-    Set<String> earlier = new HashSet<>();
-    for (Release release : Release.all()) {
-      if (Files.exists(release.file("classes.txt"))) {
-        earlier.addAll(release.lines("classes.txt"));
-      }
-    }
-    return Names.ofPublicClasses().stream()
-        .filter(
-            member ->
-                earlier.contains(member) || !member.matches("(document|plan|report|script)\\..*"))
-        .toList();
   }
 
   /** Fills the warehouse, and returns the ids of its runs. */

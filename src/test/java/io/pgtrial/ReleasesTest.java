@@ -38,9 +38,8 @@ class ReleasesTest {
 
   @ParameterizedTest
   @MethodSource("io.pgtrial.Release#all")
-  void commandsFlagsAndPublicClassesAreAllStillThere(Release release) throws IOException {
+  void commandsAndFlagsAreAllStillThere(Release release) throws IOException {
     assertThat(release.lines("commands.txt")).isNotEmpty().isSubsetOf(Names.ofCommands());
-    assertThat(release.lines("classes.txt")).isNotEmpty().isSubsetOf(Names.ofPublicClasses());
   }
 
   @ParameterizedTest

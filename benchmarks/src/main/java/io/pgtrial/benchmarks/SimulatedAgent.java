@@ -59,6 +59,7 @@ final class SimulatedAgent {
             List.of(),
             List.of(),
             List.of(),
+            null,
             null);
     Enrolment enrolment =
         PATIENCE.untilAnswered(() -> services.get(number % services.size()).enrol(description));

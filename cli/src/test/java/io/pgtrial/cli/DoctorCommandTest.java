@@ -24,6 +24,7 @@ class DoctorCommandTest {
                 Finding.warning("dataset shop on 18", "18.6", "Not kept: tablespaces."),
                 Finding.ok("dataset blog on 17", "17.10"),
                 Finding.warning("dataset blog on 18", "18.6", "Not kept: tablespaces.")),
+            null,
             null);
 
     assertThat(

@@ -85,6 +85,7 @@ final class ScriptTally {
     return new ScriptFigures(
         name,
         metrics.with(Latencies.summarize(latencies.total())),
-        statements.stream().map(StatementTally::figures).toList());
+        statements.stream().map(StatementTally::figures).toList(),
+        null);
   }
 }

@@ -119,7 +119,8 @@ class EmulationTest extends ServiceTestBase {
     assertThat(report.recommendations().getFirst().postgresqlConf()).isEmpty();
     assertThat(report.comparisons().getFirst().why().differences())
         .contains(
-            new Why.Difference(Why.Kind.SETTING, "hardware", "the host's own", "emulated io2"));
+            new Why.Difference(
+                Why.Kind.SETTING, "hardware", "the host's own", "emulated io2", null, null));
     assertThat(report(run, "markdown")).contains("emulating io2 for pg18");
   }
 

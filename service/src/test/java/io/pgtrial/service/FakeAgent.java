@@ -59,6 +59,7 @@ final class FakeAgent {
             List.of(),
             List.of(),
             List.of(),
+            null,
             null);
     enrolment = admin.enrol(host);
     service = admin.withToken(enrolment.token());
@@ -75,7 +76,8 @@ final class FakeAgent {
             targets,
             List.of(),
             List.of(Finding.ok("disk", "plenty")),
-            halted));
+            halted,
+            null));
   }
 
   /** Makes the agent report every feature. Until then it reports none, like an agent of 0.1.0. */

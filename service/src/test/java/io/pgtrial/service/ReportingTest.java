@@ -119,6 +119,7 @@ class ReportingTest extends ServiceTestBase {
             List.of(),
             List.of(),
             List.of(),
+            null,
             null));
     assertThat(
             asReader(

@@ -25,19 +25,6 @@ public record Host(
     @Nullable String halted,
     @Nullable List<String> features) {
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Host(
-      String name,
-      Map<String, String> labels,
-      Hardware hardware,
-      List<Postgres> postgres,
-      List<String> targets,
-      List<String> datasets,
-      List<Finding> findings,
-      @Nullable String halted) {
-    this(name, labels, hardware, postgres, targets, datasets, findings, halted, null);
-  }
-
   /**
    * The host's processor, memory and operating system.
    *

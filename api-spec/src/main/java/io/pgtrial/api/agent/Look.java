@@ -14,11 +14,6 @@ import org.jspecify.annotations.Nullable;
 public record Look(boolean settled, @Nullable List<Finished> finished) {
   public record Finished(String workload, String scenario) {}
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Look(boolean settled) {
-    this(settled, null);
-  }
-
   public boolean finishes(Scenario scenario) {
     return settled
         || (finished != null

@@ -63,55 +63,7 @@ public record CapacityReport(
       @Nullable UUID runId,
       @Nullable Instant measuredAt,
       @Nullable Integer ageDays,
-      @Nullable String emulated) {
-    /** The constructor of 0.1.0, which programs written against that release call. */
-    public Option(
-        String variant,
-        String instanceClass,
-        Status status,
-        @Nullable Double capacityTps,
-        boolean atLeast,
-        @Nullable Double lowTps,
-        @Nullable Double highTps,
-        boolean withinNoise,
-        double demandTps,
-        double growthPerMonth,
-        long instances,
-        @Nullable Double utilization,
-        @Nullable Double monthsLeft,
-        @Nullable String runsOutMonth,
-        @Nullable Long instancesNeeded,
-        @Nullable Double monthlyCost,
-        @Nullable Double horizonMonthlyCost,
-        @Nullable Double monthlySaving,
-        @Nullable UUID runId,
-        @Nullable Instant measuredAt,
-        @Nullable Integer ageDays) {
-      this(
-          variant,
-          instanceClass,
-          status,
-          capacityTps,
-          atLeast,
-          lowTps,
-          highTps,
-          withinNoise,
-          demandTps,
-          growthPerMonth,
-          instances,
-          utilization,
-          monthsLeft,
-          runsOutMonth,
-          instancesNeeded,
-          monthlyCost,
-          horizonMonthlyCost,
-          monthlySaving,
-          runId,
-          measuredAt,
-          ageDays,
-          null);
-    }
-  }
+      @Nullable String emulated) {}
 
   /**
    * A team, or the organisation. A service without a capacity counts as it is today.

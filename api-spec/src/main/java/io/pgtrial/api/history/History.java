@@ -29,20 +29,6 @@ public record History(
     List<Point> points,
     @Nullable Boolean interleaved,
     @Nullable String emulated) {
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public History(
-      long id,
-      String plan,
-      String workload,
-      String scenario,
-      String variant,
-      String host,
-      @Nullable String datasetVersion,
-      Metric metric,
-      List<Point> points) {
-    this(id, plan, workload, scenario, variant, host, datasetVersion, metric, points, null, null);
-  }
-
   /**
    * One run's result.
    *

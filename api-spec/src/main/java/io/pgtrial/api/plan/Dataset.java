@@ -30,28 +30,17 @@ public record Dataset(
     @Nullable String searchPath,
     @Nullable Generated generated) {
   public static final Dataset EMPTY =
-      new Dataset(null, List.of(), Prepare.FREEZE, List.of(), Reset.ALWAYS, 0);
-
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Dataset(
-      @Nullable String from,
-      List<String> setup,
-      Prepare prepare,
-      List<String> afterPrepare,
-      Reset reset,
-      long leastBytes) {
-    this(
-        from,
-        setup,
-        prepare,
-        afterPrepare,
-        reset,
-        leastBytes,
-        DatabaseLocale.UNSTATED,
-        List.of(),
-        null,
-        null);
-  }
+      new Dataset(
+          null,
+          List.of(),
+          Prepare.FREEZE,
+          List.of(),
+          Reset.ALWAYS,
+          0,
+          DatabaseLocale.UNSTATED,
+          List.of(),
+          null,
+          null);
 
   /** Whether what a trial wrote is undone before the next. */
   public enum Reset {

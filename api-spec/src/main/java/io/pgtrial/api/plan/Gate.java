@@ -23,11 +23,6 @@ public record Gate(
     @Nullable Against against) {
   public static final String EVERY_STATEMENT = "*";
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Gate(Scenario scenario, Variant variant, Metric metric, Kind kind, double limit) {
-    this(scenario, variant, metric, kind, limit, null, null);
-  }
-
   /** The key that gives the limit. */
   public enum Kind {
     MAX_REGRESSION,

@@ -47,40 +47,6 @@ public record Plan(
    */
   public static final int MAX_TRIALS = 50_000;
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Plan(
-      String name,
-      Map<String, String> labels,
-      Map<String, String> hosts,
-      @Nullable String each,
-      Rounds rounds,
-      @Nullable Long seed,
-      double margin,
-      @Nullable Duration timeout,
-      Eviction evict,
-      List<Variant> variants,
-      Variant baseline,
-      List<Scenario> scenarios,
-      List<Gate> gates,
-      OnInconclusive onInconclusive) {
-    this(
-        name,
-        labels,
-        hosts,
-        each,
-        rounds,
-        seed,
-        margin,
-        timeout,
-        evict,
-        variants,
-        baseline,
-        scenarios,
-        gates,
-        onInconclusive,
-        List.of());
-  }
-
   /** Reads YAML or JSON. Throws {@link InvalidDocument} with every error. */
   public static Plan parse(String text) {
     return read(Field.root(Documents.parse(text)));

@@ -44,10 +44,5 @@ public record PlanSummary(
       List<String> variants,
       @Nullable List<Integer> looks,
       @Nullable String interleave,
-      @Nullable String whyWhole) {
-    /** The constructor of 0.1.0, which programs written against that release call. */
-    public ScenarioSummary(String workload, String scenario, Metric metric, List<String> variants) {
-      this(workload, scenario, metric, variants, null, null, null);
-    }
-  }
+      @Nullable String whyWhole) {}
 }

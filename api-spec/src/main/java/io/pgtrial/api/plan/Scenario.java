@@ -52,43 +52,6 @@ public record Scenario(
   /** The rate in the name of a scenario that searches for one. */
   static final String UNLIMITED = "unlimited";
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Scenario(
-      String workload,
-      String name,
-      WorkloadType type,
-      Dataset dataset,
-      Job job,
-      Cache cache,
-      @Nullable Duration warmup,
-      int executions,
-      Metric metric,
-      @Nullable Duration timeout,
-      double maxFailures,
-      @Nullable Slo slo,
-      boolean searchesRate) {
-    this(
-        workload,
-        name,
-        type,
-        dataset,
-        job,
-        cache,
-        warmup,
-        executions,
-        metric,
-        timeout,
-        maxFailures,
-        slo,
-        searchesRate,
-        null,
-        null,
-        null,
-        List.of(),
-        null,
-        Transport.TCP);
-  }
-
   /** Writes a swept value as it appears in a scenario's name. */
   public static String normalize(String text) {
     return text.replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);

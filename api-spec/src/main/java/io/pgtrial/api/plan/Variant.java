@@ -37,29 +37,6 @@ public record Variant(
   /** Plans give this as a setting, on or off, although it is chosen when a cluster is created. */
   public static final String DATA_CHECKSUMS = "data_checksums";
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Variant(
-      String name,
-      String server,
-      boolean isTarget,
-      Map<String, String> settings,
-      Set<String> match,
-      Set<String> workloads,
-      List<String> setup) {
-    this(
-        name,
-        server,
-        isTarget,
-        settings,
-        match,
-        workloads,
-        setup,
-        List.of(),
-        Map.of(),
-        null,
-        Machine.HOST);
-  }
-
   /** This variant with further settings. */
   public Variant with(Map<String, String> more) {
     Map<String, String> all = new LinkedHashMap<>(settings);

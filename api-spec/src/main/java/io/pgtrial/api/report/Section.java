@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Report;
@@ -114,11 +113,6 @@ public record Section(
               Wording.verdict(row)));
     }
     return rows;
-  }
-
-  /** Finds this scenario's best variant. Only programs written against 0.1.0 call this. */
-  public Optional<BestVariant> among(List<BestVariant> best) {
-    return best.stream().filter(each -> each.scenarioKey().equals(key)).findFirst();
   }
 
   public Optional<Result> result(String variant) {

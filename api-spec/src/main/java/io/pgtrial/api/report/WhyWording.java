@@ -23,14 +23,6 @@ public final class WhyWording {
 
   private WhyWording() {}
 
-  /**
-   * Returns the differences and the findings together. Only programs written against 0.1.0 call
-   * this.
-   */
-  public static List<String> lines(Why why) {
-    return Stream.concat(differences(why).stream(), findings(why).stream()).toList();
-  }
-
   /** Returns one line for the differences between the builds, and one for all others. */
   public static List<String> differences(Why why) {
     Map<Boolean, List<String>> ofBuild =

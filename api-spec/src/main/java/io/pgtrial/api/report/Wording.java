@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Durations;
-import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Gate;
-import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
@@ -151,17 +149,6 @@ public final class Wording {
     }
     return "%s: the estimate is %s and its 95%% bound %s; the limit is %s."
         .formatted(outcome(gate), estimate(gate), bound(gate), limit(gate));
-  }
-
-  /** Describes a scenario's best variant. Only programs written against 0.1.0 call this. */
-  public static String best(BestVariant best) {
-    return "%s, at %s. %s"
-        .formatted(
-            best.variant(),
-            Figures.value(best.metric(), best.value()),
-            best.tied().isEmpty()
-                ? "Every other variant is shown to be worse."
-                : "It cannot be told from " + Lists.inWords(best.tied()) + ".");
   }
 
   /**

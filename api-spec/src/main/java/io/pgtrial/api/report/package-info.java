@@ -1,7 +1,6 @@
 /**
  * Turns the JSON of a report into the sentences and tables that the terminal, Markdown, JUnit and
- * the pages all share. Those formats add only layout. Of this package, only the members that 0.1.0
- * had are frozen.
+ * the pages all share. Those formats add only layout.
  */
 @NullMarked
 package io.pgtrial.api.report;

@@ -33,40 +33,6 @@ public record Capacity(
     List<Rate> rates,
     @Nullable String emulated)
     implements OfVariant {
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Capacity(
-      String workload,
-      String scenario,
-      String host,
-      String variant,
-      String instanceClass,
-      @Nullable String datasetVersion,
-      Slo slo,
-      @Nullable Double capacityTps,
-      boolean atLeast,
-      double lowTps,
-      double highTps,
-      int rounds,
-      boolean searched,
-      List<Rate> rates) {
-    this(
-        workload,
-        scenario,
-        host,
-        variant,
-        instanceClass,
-        datasetVersion,
-        slo,
-        capacityTps,
-        atLeast,
-        lowTps,
-        highTps,
-        rounds,
-        searched,
-        rates,
-        null);
-  }
-
   /**
    * One rate, over all of its valid trials.
    *

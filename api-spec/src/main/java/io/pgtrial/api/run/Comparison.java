@@ -50,54 +50,6 @@ public record Comparison(
     @Nullable String baselineEmulated)
     implements OfVariant {
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Comparison(
-      String workload,
-      String scenario,
-      String host,
-      String variant,
-      String baseline,
-      Metric metric,
-      boolean paired,
-      int pairs,
-      @Nullable Double baselineValue,
-      @Nullable Double variantValue,
-      @Nullable Double speedup,
-      @Nullable Double speedupLow,
-      @Nullable Double speedupHigh,
-      Verdict verdict,
-      @Nullable Integer roundsNeeded,
-      Excluded excluded,
-      long failedTransactions,
-      Why why) {
-    this(
-        workload,
-        scenario,
-        host,
-        variant,
-        baseline,
-        metric,
-        paired,
-        pairs,
-        baselineValue,
-        variantValue,
-        speedup,
-        speedupLow,
-        speedupHigh,
-        verdict,
-        roundsNeeded,
-        excluded,
-        failedTransactions,
-        why,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
-  }
-
   public record Excluded(int invalid, int failed, int unsupported) {}
 
   /** Whether either side is known to have lost trials. */

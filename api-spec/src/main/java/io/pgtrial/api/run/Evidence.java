@@ -79,47 +79,8 @@ public record Evidence(
 
   public static final Evidence NONE =
       new Evidence(
-          null, null, Map.of(), null, Map.of(), null, null, null, null, null, List.of(), List.of());
-
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Evidence(
-      @Nullable String serverVersion,
-      @Nullable String source,
-      Map<String, String> build,
-      @Nullable String ioMethod,
-      Map<String, String> settings,
-      @Nullable String dataset,
-      @Nullable Long datasetBytes,
-      @Nullable Double residentFraction,
-      @Nullable Long rows,
-      @Nullable String queryPlan,
-      List<String> caps,
-      List<String> flags) {
-    this(
-        serverVersion,
-        source,
-        build,
-        ioMethod,
-        settings,
-        dataset,
-        datasetBytes,
-        residentFraction,
-        rows,
-        queryPlan,
-        caps,
-        flags,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
-  }
+          null, null, Map.of(), null, Map.of(), null, null, null, null, null, List.of(), List.of(),
+          null, null, null, null, null, null, null, null, null, null, null);
 
   /** Whether the trial ran on an existing server. */
   @JsonIgnore

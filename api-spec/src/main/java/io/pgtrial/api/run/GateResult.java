@@ -46,47 +46,6 @@ public record GateResult(
     @Nullable String emulated)
     implements OfVariant {
 
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public GateResult(
-      String workload,
-      String scenario,
-      String host,
-      String variant,
-      @Nullable String baseline,
-      Metric metric,
-      Gate.Kind kind,
-      double limit,
-      int observations,
-      @Nullable Double estimate,
-      @Nullable Double bound,
-      @Nullable Double oppositeBound,
-      @Nullable Double baselineValue,
-      @Nullable Double variantValue,
-      Outcome outcome,
-      @Nullable Integer roundsNeeded) {
-    this(
-        workload,
-        scenario,
-        host,
-        variant,
-        baseline,
-        metric,
-        kind,
-        limit,
-        observations,
-        estimate,
-        bound,
-        oppositeBound,
-        baselineValue,
-        variantValue,
-        outcome,
-        roundsNeeded,
-        null,
-        null,
-        null,
-        null);
-  }
-
   /** Whether trials are known to be lost, in which case the gate cannot pass. */
   public boolean lostAny() {
     return lostTrials != null && lostTrials.any();

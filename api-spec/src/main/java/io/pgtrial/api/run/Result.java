@@ -21,17 +21,4 @@ public record Result(
     double value,
     Metrics metrics,
     @Nullable String emulated)
-    implements OfVariant {
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Result(
-      String workload,
-      String scenario,
-      String host,
-      String variant,
-      Metric metric,
-      int trials,
-      double value,
-      Metrics metrics) {
-    this(workload, scenario, host, variant, metric, trials, value, metrics, null);
-  }
-}
+    implements OfVariant {}

@@ -32,38 +32,6 @@ public record Scalability(
     List<Point> points,
     @Nullable String emulated)
     implements OfVariant {
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Scalability(
-      String workload,
-      String scenario,
-      String host,
-      String variant,
-      double oneClientTps,
-      double contention,
-      double coherency,
-      double rSquared,
-      double worstError,
-      @Nullable Integer peakClients,
-      @Nullable Double peakTps,
-      boolean peakExtrapolated,
-      List<Point> points) {
-    this(
-        workload,
-        scenario,
-        host,
-        variant,
-        oneClientTps,
-        contention,
-        coherency,
-        rSquared,
-        worstError,
-        peakClients,
-        peakTps,
-        peakExtrapolated,
-        points,
-        null);
-  }
-
   /**
    * A point of the curve. There is one for each measured count of clients, and one for twice the
    * highest.

@@ -12,11 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScriptFigures(
     String name, Metrics metrics, List<StatementFigures> statements, @Nullable QueryOutcome query) {
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public ScriptFigures(String name, Metrics metrics, List<StatementFigures> statements) {
-    this(name, metrics, statements, null);
-  }
-
   /**
    * One SQL statement, or one pipeline.
    *

@@ -17,12 +17,7 @@ public record Why(
     List<Movement> moved,
     @Nullable String asynchronousIo,
     @Nullable IoFinding asynchronousIoFinding) {
-  public static final Why NOTHING = new Why(List.of(), List.of(), null);
-
-  /** The constructor of 0.1.0, which programs written against that release call. */
-  public Why(List<Difference> differences, List<Movement> moved, @Nullable String asynchronousIo) {
-    this(differences, moved, asynchronousIo, null);
-  }
+  public static final Why NOTHING = new Why(List.of(), List.of(), null, null);
 
   /**
    * Something that differed between the two sides. A value is null on a side that lacks the thing.
@@ -36,13 +31,7 @@ public record Why(
       @Nullable String baseline,
       @Nullable String variant,
       @Nullable String baselineSource,
-      @Nullable String variantSource) {
-
-    /** The constructor of 0.1.0, which programs written against that release call. */
-    public Difference(Kind kind, String name, @Nullable String baseline, @Nullable String variant) {
-      this(kind, name, baseline, variant, null, null);
-    }
-  }
+      @Nullable String variantSource) {}
 
   /**
    * A counter or a wait that differed. The values are means over the pairs, for each transaction or

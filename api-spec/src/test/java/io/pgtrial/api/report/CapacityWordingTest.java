@@ -40,7 +40,7 @@ class CapacityWordingTest {
   private static CapacityReport.Option option(CapacityReport.Status status, boolean atLeast) {
     return new CapacityReport.Option(
         "v", "c", status, 1000.0, atLeast, null, null, false, 500, 0.1, 1, 0.5, 3.0, "2027-03", 2L,
-        null, null, null, null, null, null);
+        null, null, null, null, null, null, null);
   }
 
   private static CapacityReport report(CapacityReport.Option current, int unpriced) {

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.Test;
 
 class ExplanationsTest {
   private static final Why.Difference VERSION =
-      new Why.Difference(Why.Kind.VERSION, "version", "17", "18");
+      new Why.Difference(Why.Kind.VERSION, "version", "17", "18", null, null);
   private static final Why.Difference METHOD =
-      new Why.Difference(Why.Kind.SETTING, "io_method", "sync", "worker");
+      new Why.Difference(Why.Kind.SETTING, "io_method", "sync", "worker", null, null);
   private static final Why.Difference MEMORY =
-      new Why.Difference(Why.Kind.SETTING, "work_mem", "4MB", "8MB");
+      new Why.Difference(Why.Kind.SETTING, "work_mem", "4MB", "8MB", null, null);
 
   @Test
   void eachExplanationIsGivenOnceForAllThatShareIt() {
@@ -59,6 +59,13 @@ class ExplanationsTest {
             List.of(differences),
             List.of(),
             null,
-            cause == null ? null : new IoFinding(cause, false)));
+            cause == null ? null : new IoFinding(cause, false)),
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 }

@@ -65,9 +65,17 @@ class ReportTextTest {
                     new Why(
                         List.of(
                             new Why.Difference(
-                                Why.Kind.PLAN, "query_plan", "Seq Scan", "Index Scan")),
+                                Why.Kind.PLAN, "query_plan", "Seq Scan", "Index Scan", null, null)),
                         List.of(new Why.Movement("read_bytes", 1 << 20, 8192)),
-                        null)),
+                        null,
+                        null),
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null),
                 new Comparison(
                     "oltp",
                     "clients=2",
@@ -86,10 +94,19 @@ class ReportTextTest {
                     null,
                     new Comparison.Excluded(0, 0, 8),
                     0,
-                    Why.NOTHING)),
+                    Why.NOTHING,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null)),
             List.of(
-                new Result("oltp", "clients=2", "h", "pg17", Metric.TPS, 8, 1000, Metrics.NONE),
-                new Result("oltp", "clients=2", "h", "pg18", Metric.TPS, 8, 1250, Metrics.NONE)),
+                new Result(
+                    "oltp", "clients=2", "h", "pg17", Metric.TPS, 8, 1000, Metrics.NONE, null),
+                new Result(
+                    "oltp", "clients=2", "h", "pg18", Metric.TPS, 8, 1250, Metrics.NONE, null)),
             List.of(
                 new GateResult(
                     "oltp",
@@ -107,6 +124,10 @@ class ReportTextTest {
                     1000.0,
                     1250.0,
                     Outcome.PASSED,
+                    null,
+                    null,
+                    null,
+                    null,
                     null)),
             List.of(
                 new BestVariant(

@@ -155,7 +155,12 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
                 || ours.getMin() > tolerance * theirs.getMax())
         ? Optional.of(
             new Why.Difference(
-                Why.Kind.ROWS, "rows", plain(theirs.getAverage()), plain(ours.getAverage())))
+                Why.Kind.ROWS,
+                "rows",
+                plain(theirs.getAverage()),
+                plain(ours.getAverage()),
+                null,
+                null))
         : Optional.empty();
   }
 
@@ -189,7 +194,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
       @Nullable String theirs,
       @Nullable String ours) {
     if (!Objects.equals(theirs, ours)) {
-      found.add(new Why.Difference(kind, name, bounded(theirs), bounded(ours)));
+      found.add(new Why.Difference(kind, name, bounded(theirs), bounded(ours), null, null));
     }
   }
 

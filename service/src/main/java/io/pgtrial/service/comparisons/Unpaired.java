@@ -39,6 +39,7 @@ public final class Unpaired {
                               new Differences(baseline.valid(), set.valid(), settings)
                                   .betweenRuns(),
                               List.of(),
+                              null,
                               null),
                           Optional.empty(),
                           Optional.empty())));

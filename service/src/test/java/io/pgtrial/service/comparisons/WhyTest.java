@@ -247,7 +247,18 @@ class WhyTest {
             null,
             plan,
             List.of(),
-            List.of());
+            List.of(),
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null);
     return Collections.nCopies(
         4,
         new Trial(

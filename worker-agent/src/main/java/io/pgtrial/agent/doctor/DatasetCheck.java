@@ -7,6 +7,7 @@ import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.plan.DatabaseLocale;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Prepare;
 import io.pgtrial.api.run.TrialDatabase;
@@ -70,7 +71,17 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
 
   private Finding dryRun(String check, Installation installation) throws IOException {
     Dataset dataset =
-        new Dataset(source.name(), List.of(), Prepare.NONE, List.of(), Dataset.Reset.ALWAYS, 0);
+        new Dataset(
+            source.name(),
+            List.of(),
+            Prepare.NONE,
+            List.of(),
+            Dataset.Reset.ALWAYS,
+            0,
+            DatabaseLocale.UNSTATED,
+            List.of(),
+            null,
+            null);
     try {
       Optional<String> unsupported = datasets.existing().whyUnsupported(dataset, installation);
       if (unsupported.isPresent()) {

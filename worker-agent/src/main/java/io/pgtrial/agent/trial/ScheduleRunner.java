@@ -77,7 +77,7 @@ final class ScheduleRunner {
         return looks.after(round);
       }
     }
-    return new Look(false);
+    return new Look(false, null);
   }
 
   private void run(List<Schedule.Entry> entries, TimeEstimate forecast)

@@ -146,7 +146,7 @@ class SpoolTest {
             huge,
             Metrics.NONE,
             Evidence.NONE,
-            Collections.nCopies(5, new ScriptFigures("a", Metrics.NONE, statements)),
+            Collections.nCopies(5, new ScriptFigures("a", Metrics.NONE, statements, null)),
             List.of(),
             List.of(),
             Map.of("search_path", huge),
