@@ -20,7 +20,8 @@ public record Gate(
     Kind kind,
     double limit,
     @Nullable String statement,
-    @Nullable Against against) {
+    @Nullable Against against,
+    GateTerms terms) {
   public static final String EVERY_STATEMENT = "*";
 
   /** The key that gives the limit. */

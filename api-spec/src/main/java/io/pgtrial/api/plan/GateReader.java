@@ -27,6 +27,8 @@ final class GateReader {
           "min",
           "statement",
           "answers",
+          "accept",
+          "min_coverage",
           "against");
 
   /**
@@ -43,6 +45,7 @@ final class GateReader {
   private final List<Scenario> scenarios;
   private final List<Variant> variants;
   private final Variant baseline;
+  private final double minCoverage;
 
   /** Gates are keyed by what they judge, since two in the plan's text may cover the same thing. */
   private final Map<Identity, Gate> gates = new LinkedHashMap<>();
@@ -57,14 +60,20 @@ final class GateReader {
       Gate.Kind kind,
       double limit,
       @Nullable String statement,
-      @Nullable Against against) {}
+      @Nullable Against against,
+      GateTerms terms) {}
 
   GateReader(
-      Set<String> workloads, List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
+      Set<String> workloads,
+      List<Scenario> scenarios,
+      List<Variant> variants,
+      Variant baseline,
+      double minCoverage) {
     this.workloads = workloads;
     this.scenarios = scenarios;
     this.variants = variants;
     this.baseline = baseline;
+    this.minCoverage = minCoverage;
   }
 
   List<Gate> read(Field list) {
@@ -77,6 +86,7 @@ final class GateReader {
     Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
     List<Variant> chosen = variants(gate.get("variant"));
     Against against = Against.read(gate.get("against")).orElse(null);
+    GateTerms terms = GateTerms.read(gate, minCoverage);
     for (Scenario scenario : scenarios(gate)) {
       String statement = statement(gate.get("statement"), scenario);
       Metric metric =
@@ -113,7 +123,8 @@ final class GateReader {
                 .forEach(
                     variant ->
                         add(
-                            new Gate(scenario, variant, metric, kind, limit, statement, against),
+                            new Gate(
+                                scenario, variant, metric, kind, limit, statement, against, terms),
                             gate));
           });
     }
@@ -160,7 +171,8 @@ final class GateReader {
             gate.kind(),
             gate.limit(),
             gate.statement(),
-            gate.against()),
+            gate.against(),
+            gate.terms()),
         gate);
   }
 
@@ -172,11 +184,14 @@ final class GateReader {
           switch (kind) {
             case MAX_REGRESSION -> limit.share(0, MAX_REGRESSION_PERCENT);
             case MAX, MIN -> limit.number(0, Long.MAX_VALUE);
-            case ANSWERS -> limit.choice(List.of("same")).map(_ -> 0.0);
+            case ANSWERS -> GateTerms.answers(gate).filter(GateTerms.SAME::equals).map(_ -> 0.0);
           };
       value.ifPresent(given -> limits.put(kind, given));
     }
+    boolean isAnyAnswer =
+        GateTerms.answers(gate).isPresent() && !limits.containsKey(Gate.Kind.ANSWERS);
     if (Arrays.stream(Gate.Kind.values())
+        .filter(kind -> !(kind == Gate.Kind.ANSWERS && isAnyAnswer))
         .noneMatch(kind -> gate.get(kind.toString()).isPresent())) {
       gate.reject("a gate needs max_regression, max or min, or answers: same");
     }

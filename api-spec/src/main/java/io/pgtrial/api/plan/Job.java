@@ -59,10 +59,21 @@ public sealed interface Job {
    *     error
    * @param cold whether a query that is measured alone is executed only once, since a second
    *     execution would be warm
+   * @param leftOut the application's calls that none of the queries stands for
    */
   record Queries(
-      List<Query> queries, int clients, StopCondition stop, Duration statementTimeout, boolean cold)
+      List<Query> queries,
+      int clients,
+      StopCondition stop,
+      Duration statementTimeout,
+      boolean cold,
+      List<LeftOut> leftOut)
       implements Job {
+    /** Returns this job with other queries. */
+    public Queries withQueries(List<Query> others) {
+      return new Queries(others, clients, stop, statementTimeout, cold, leftOut);
+    }
+
     @Override
     public @Nullable Double rate() {
       return null;

@@ -38,6 +38,7 @@ final class PlanReader {
           "baseline",
           "workloads",
           "gates",
+          "min_coverage",
           "on_inconclusive",
           "notify");
 
@@ -88,11 +89,13 @@ final class PlanReader {
         new VariantReader(plan, workloads, scenarios, expansion)
             .read(plan.get("variants").required());
     Optional<Variant> baseline = baseline(plan.get("baseline"), variants, workloads);
+    double minCoverage = GateTerms.minCoverage(plan).orElse(GateTerms.DEFAULT_MIN_COVERAGE);
     List<Gate> gates =
         baseline
             .map(
                 base ->
-                    new GateReader(workloads, scenarios, variants, base).read(plan.get("gates")))
+                    new GateReader(workloads, scenarios, variants, base, minCoverage)
+                        .read(plan.get("gates")))
             .orElse(List.of());
     OnInconclusive onInconclusive =
         plan.get("on_inconclusive")

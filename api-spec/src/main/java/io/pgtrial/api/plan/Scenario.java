@@ -104,6 +104,30 @@ public record Scenario(
         transport);
   }
 
+  /** Returns this scenario with another job. */
+  public Scenario withJob(Job other) {
+    return new Scenario(
+        workload,
+        name,
+        type,
+        dataset,
+        other,
+        cache,
+        warmup,
+        executions,
+        metric,
+        timeout,
+        maxFailures,
+        slo,
+        searchesRate,
+        rounds,
+        interleave,
+        role,
+        setupOrigins,
+        disk,
+        transport);
+  }
+
   /** The workload's name, then the swept values if there are any. */
   public static String title(String workload, String scenario) {
     return scenario.equals(UNSWEPT) ? workload : workload + " " + scenario;

@@ -239,7 +239,8 @@ final class WorkloadReader {
                 type == WorkloadType.ANALYTICS
                     ? ANALYTICS_STATEMENT_TIMEOUT
                     : DEFAULT_STATEMENT_TIMEOUT),
-        cache == Cache.COLD);
+        cache == Cache.COLD,
+        sql.leftOut());
   }
 
   private Job scripted() {

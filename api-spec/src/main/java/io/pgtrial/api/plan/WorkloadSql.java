@@ -18,7 +18,8 @@ record WorkloadSql(
     Protocol protocol,
     Map<String, String> variables,
     List<Script> scripts,
-    List<Query> queries) {
+    List<Query> queries,
+    List<LeftOut> leftOut) {
   private static final Pattern VARIABLE = Pattern.compile(ScriptParser.NAME);
 
   static WorkloadSql read(Field workload, WorkloadType type) {
@@ -44,6 +45,7 @@ record WorkloadSql(
         protocol,
         variables,
         scripts,
-        type == WorkloadType.QUERIES ? QueryReader.read(workload.get("queries")) : List.of());
+        type == WorkloadType.QUERIES ? QueryReader.read(workload.get("queries")) : List.of(),
+        LeftOut.read(workload.get("left_out")));
   }
 }

@@ -18,7 +18,7 @@ public enum WorkloadType {
   SIMPLE_UPDATE(Tables.PGBENCH, "scale"),
   SELECT_ONLY(Tables.PGBENCH, "scale"),
   SCRIPT(Tables.NONE, "scripts variables scale"),
-  QUERIES(Tables.NONE, "queries statement_timeout clients duration warmup reset"),
+  QUERIES(Tables.NONE, "queries left_out statement_timeout clients duration warmup reset"),
   ORDER_ENTRY(Tables.GENERATED, "warehouses"),
   ANALYTICS(Tables.GENERATED, "scale_factor statement_timeout clients duration warmup");
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.pgtrial.api.document.InvalidDocument;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,6 +46,28 @@ class GateReaderTest {
   }
 
   @Test
+  void termsComeFromTheGateOrElseFromThePlan() {
+    assertThat(
+            Plan.parse(
+                    PLAN
+                        + """
+                        min_coverage: 80%
+                        gates:
+                          - {workload: scan, variant: new, max: 1}
+                          - {workload: scan, variant: new, max: 2, answers: any, min_coverage: 0%}
+                          - {workload: scan, variant: new, max: 3, accept: [one, two]}
+                        """)
+                .gates())
+        .extracting(Gate::terms)
+        .containsExactly(
+            new GateTerms(false, Set.of(), 0.8),
+            new GateTerms(true, Set.of(), 0),
+            new GateTerms(false, Set.of("one", "two"), 0.8));
+    assertThat(gated("{workload: scan, max: 1}").gates().getFirst().terms().minCoverage())
+        .isEqualTo(0.9);
+  }
+
+  @Test
   void timeMayRegressByMoreThanAHundredPercent() {
     assertThat(gated("{workload: scan, max_regression: 250%}").gates())
         .extracting(Gate::limit)
@@ -58,6 +81,8 @@ class GateReaderTest {
           """
           workload: olpt, max: 1                               | gates[0].workload       | Did you mean "oltp"?
           workload: oltp                                       | gates[0]                | needs max_regression, max or min
+          workload: oltp, answers: any                         | gates[0]                | needs max_regression, max or min
+          workload: oltp, max: 1, min_coverage: 101%           | gates[0].min_coverage   | from 0% to 100%
           workload: oltp, max_regression: 5                    | gates[0].max_regression | such as 5%
           workload: oltp, max_regression: 100%                 | gates[0].max_regression | could never fail
           workload: oltp, metric: wal_bytes, max_regression: 0 | gates[0].max_regression | with max or min

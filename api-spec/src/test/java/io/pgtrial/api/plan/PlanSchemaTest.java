@@ -41,6 +41,7 @@ class PlanSchemaTest {
     assertThat(keys("/$defs/query")).hasSameElementsAs(QueryReader.KEYS);
     assertThat(keys("/$defs/variant/properties/during")).hasSameElementsAs(During.KEYS);
     assertThat(keys("/$defs/gate")).hasSameElementsAs(GateReader.KEYS);
+    assertThat(keys("/$defs/workload/properties/left_out/items")).hasSameElementsAs(LeftOut.KEYS);
     assertThat(keys("/$defs/script")).hasSameElementsAs(SqlReader.SCRIPT_KEYS);
     assertThat(keys("/$defs/workload"))
         .hasSameElementsAs(
