@@ -1651,8 +1651,21 @@ components:
             query_plan: {type: [string, "null"]}
             error: {type: [string, "null"]}
             failed_values: {type: array, items: {type: integer}, description: "The positions of the lists of values that it failed with, from 1."}
+            writes: {type: [boolean, "null"]}
+            finding:
+              type: [object, "null"]
+              description: "How it answered, compared with the baseline. The agent finds that out once, before the rounds."
+              required: [checked, differing_rows]
+              properties:
+                checked:
+                  type: array
+                  description: One for each list of values.
+                  items: {type: string, enum: [broken, different, server, same, no_steady_column, depends_on_plan, fails_on_baseline, changed_no_row, needs_own_transaction, not_checked]}
+                difference: {type: [string, "null"]}
+                differing_rows: {type: array, items: {type: string}, description: Empty unless the agent may send rows.}
             answers:
               type: array
+              description: "Empty, except in the trials that 0.2.0 stored."
               items:
                 type: object
                 description: A digest of the rows, which ignores their order and the last digits of floating-point numbers.

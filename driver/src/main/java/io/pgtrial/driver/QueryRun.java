@@ -195,7 +195,7 @@ final class QueryRun {
         query.name(),
         all,
         List.of(),
-        new QueryOutcome(plan, answers, error.get(), List.copyOf(failedValues)));
+        new QueryOutcome(plan, answers, error.get(), List.copyOf(failedValues), null, null));
   }
 
   private void answer(Wire wire, boolean keepsRows) {

@@ -41,7 +41,7 @@ final class SingleAnswer {
       if (System.nanoTime() - start < LONGEST_NANOS_TO_ANSWER_TWICE) {
         answers.add(digest(statements, wire, false));
       }
-      return Optional.of(new QueryOutcome(null, answers, null, List.of()));
+      return Optional.of(new QueryOutcome(null, answers, null, List.of(), null, null));
     } catch (SQLException _) {
       return Optional.empty();
     }

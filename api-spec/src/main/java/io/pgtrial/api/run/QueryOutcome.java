@@ -6,12 +6,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a query did in a trial, apart from how long it took.
  *
- * @param answers one for each time that it was executed to take its answer
+ * @param answers empty, except in the trials that 0.2.0 stored
  * @param error the first that it met
- * @param failedValues the positions of the lists of values that it failed with, counted from 1
+ * @param failedValues the positions of the lists of values that failed and were taken out of the
+ *     trial, counted from 1
+ * @param writes absent from the trials that 0.2.0 stored, as is {@code finding}
  */
 public record QueryOutcome(
     @Nullable String queryPlan,
     List<Digest> answers,
     @Nullable String error,
-    List<Integer> failedValues) {}
+    List<Integer> failedValues,
+    @Nullable Boolean writes,
+    @Nullable AnswerFinding finding) {
+
+  /** Whether the query is broken or answers differently on this variant. */
+  public boolean differs() {
+    return finding != null && finding.checked().stream().anyMatch(Checked::differs);
+  }
+
+  public QueryOutcome withTexts(@Nullable String otherPlan, @Nullable String otherError) {
+    return new QueryOutcome(otherPlan, answers, otherError, failedValues, writes, finding);
+  }
+}

@@ -34,7 +34,7 @@ class StatementsTest {
   private static final Digest TWO = digest("two");
   private static final QueryOutcome FINE = answering(ONE, ONE);
   private static final QueryOutcome FAILS =
-      new QueryOutcome(null, List.of(), "no such column", List.of(1));
+      new QueryOutcome(null, List.of(), "no such column", List.of(1), null, null);
 
   private interface Behaviour {
     ScriptFigures of(String name, boolean onVariant, int round);
@@ -203,7 +203,7 @@ class StatementsTest {
   }
 
   private static QueryOutcome answering(Digest... answers) {
-    return new QueryOutcome(null, List.of(answers), null, List.of());
+    return new QueryOutcome(null, List.of(answers), null, List.of(), null, null);
   }
 
   private static Digest digest(String row) {
