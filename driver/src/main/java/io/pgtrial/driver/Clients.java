@@ -40,6 +40,7 @@ final class Clients {
     try {
       while (wires.size() < job.clients()) {
         wires.add(Wire.open(endpoint, Protocol.SIMPLE));
+        wires.getLast().limitEachMessageTo(job.statementTimeout());
       }
       QuerySet queries = earlier != null ? earlier : new QuerySet(job, wires.getFirst());
       Prng seeds = new Prng(seed);

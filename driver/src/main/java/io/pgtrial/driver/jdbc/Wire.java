@@ -8,14 +8,14 @@ import static org.postgresql.core.QueryExecutor.QUERY_SUPPRESS_BEGIN;
 import io.pgtrial.api.script.Command;
 import io.pgtrial.api.script.Protocol;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
-import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.ParameterList;
 import org.postgresql.core.Query;
@@ -40,31 +40,35 @@ public final class Wire implements AutoCloseable {
    */
   private static final Set<String> REFUSED = Set.of("42501", "42883", "0A000");
 
-  private final BaseConnection connection;
-  private final QueryExecutor executor;
-  private final RowFilter filter;
+  private final Endpoint endpoint;
   private final int parameterizedFlags;
   private final Replies replies = new Replies();
+  private volatile Link link;
+  private volatile @Nullable StatementTimer timer;
+  private volatile boolean aborted;
   private long rows;
+  private long rowsReturned;
   private boolean flushIsRefused;
 
-  private Wire(BaseConnection connection, Protocol protocol) {
-    this.connection = connection;
-    this.executor = connection.getQueryExecutor();
-    this.filter = StreamFilter.install(executor);
+  private Wire(Endpoint endpoint, Protocol protocol) throws SQLException {
+    this.endpoint = endpoint;
     this.parameterizedFlags = protocol == Protocol.PREPARED ? FLAGS : FLAGS | QUERY_ONESHOT;
-    executor.setFlushCacheOnDdl(false);
-    executor.setFlushCacheOnDeallocate(false);
+    this.link = Link.open(endpoint);
   }
 
   public static Wire open(Endpoint endpoint, Protocol protocol) throws SQLException {
-    Properties properties = new Properties();
+    return new Wire(endpoint, protocol);
+  }
 
-    // This mode leaves the choice between simple and extended to each call's flags.
-    properties.setProperty("preferQueryMode", "extendedForPrepared");
-    // After one timed operation the JDK keeps a socket non-blocking, and a read takes three calls.
-    properties.setProperty("connectTimeout", "0");
-    return new Wire(endpoint.connect(properties).unwrap(BaseConnection.class), protocol);
+  /**
+   * Makes each message from now on fail with the SQLSTATE 57014 if it takes longer than this,
+   * whatever its SQL does about a cancel. Set the server's {@code statement_timeout} too: a message
+   * that is still running a second after the limit has its backend ended, and the wire then has a
+   * new session, outside any transaction.
+   */
+  public void limitEachMessageTo(Duration limit) {
+    stopTimer();
+    timer = new StatementTimer(limit, () -> link.executor().abort());
   }
 
   /** Sends a simple query and discards its rows. */
@@ -74,12 +78,13 @@ public final class Wire implements AutoCloseable {
 
   /** Sends a simple query, and adds each of its results to the list if there is one. */
   public void execute(String sql, @Nullable List<Rows> results) throws SQLException {
-    Query query = executor.wrap(List.of(new NativeQuery(sql, SqlCommand.BLANK)));
+    Query query = link.executor().wrap(List.of(new NativeQuery(sql, SqlCommand.BLANK)));
     send(query, null, FLAGS | QUERY_ONESHOT | QueryExecutor.QUERY_EXECUTE_AS_SIMPLE, results);
   }
 
   /** Sends a simple query, and folds its rows into the digest. */
   public void digest(String sql, RowDigest digest) throws SQLException {
+    RowFilter filter = link.filter();
     long before = filter.rows();
     filter.digestInto(digest);
     try {
@@ -94,6 +99,7 @@ public final class Wire implements AutoCloseable {
 
   /** Sends Bind and Execute for each statement, then one Sync; Parse too unless it is prepared. */
   public void execute(Parameterized statements, @Nullable List<Rows> results) throws SQLException {
+    RowFilter filter = link.filter();
     long before = filter.roundTrips();
     send(statements.query, statements.parameters, parameterizedFlags, results);
     if (filter.roundTrips() - before > 1) {
@@ -117,7 +123,7 @@ public final class Wire implements AutoCloseable {
       String sql = statement.render(index -> NativeQuery.bindName(index + 1));
       queries.add(new NativeQuery(sql, positions, false, SqlCommand.BLANK));
     }
-    return new Parameterized(executor.wrap(queries));
+    return new Parameterized(link.executor().wrap(queries));
   }
 
   /** Gives the consumer the text of each notice and warning from now on. */
@@ -132,16 +138,16 @@ public final class Wire implements AutoCloseable {
 
   /** Counts the rows that all executions so far have returned. */
   public long rowsReturned() {
-    return filter.rows();
+    return rowsReturned;
   }
 
   public boolean inTransaction() {
-    return executor.getTransactionState() != TransactionState.IDLE;
+    return link.executor().getTransactionState() != TransactionState.IDLE;
   }
 
   /** A value as an SQL literal of unknown type, which is how parameters are sent. */
   public String literal(@Nullable String value) throws SQLException {
-    return value == null ? "NULL" : "'" + connection.escapeString(value) + "'";
+    return value == null ? "NULL" : "'" + link.connection().escapeString(value) + "'";
   }
 
   /** The first column of a query's first result. */
@@ -152,11 +158,11 @@ public final class Wire implements AutoCloseable {
   }
 
   public int majorVersion() throws SQLException {
-    return connection.getMetaData().getDatabaseMajorVersion();
+    return link.connection().getMetaData().getDatabaseMajorVersion();
   }
 
   public CopyManager copy() throws SQLException {
-    return connection.getCopyAPI();
+    return link.connection().getCopyAPI();
   }
 
   /**
@@ -181,21 +187,70 @@ public final class Wire implements AutoCloseable {
 
   /** Closes the socket, which wakes a thread that is waiting for the server. */
   public void abort() {
-    executor.abort();
+    aborted = true;
+    stopTimer();
+    link.executor().abort();
   }
 
   @Override
   public void close() throws SQLException {
-    connection.close();
+    stopTimer();
+    link.connection().close();
+  }
+
+  private void stopTimer() {
+    Optional.ofNullable(timer).ifPresent(StatementTimer::close);
   }
 
   private void send(
       Query query, @Nullable ParameterList parameters, int flags, @Nullable List<Rows> results)
       throws SQLException {
+    StatementTimer limit = timer;
+    if (limit == null) {
+      exchange(query, parameters, flags, results);
+      return;
+    }
+    SQLException failure = null;
+    limit.start();
+    try {
+      exchange(query, parameters, flags, results);
+    } catch (SQLException e) {
+      failure = e;
+    }
+    StatementTimer.Outcome outcome = limit.stop();
+    if (outcome == StatementTimer.Outcome.CUT_OFF) {
+      replaceSession();
+      throw limit.timedOut();
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    // A message that left no transaction open has taken effect, so it cannot be called a failure.
+    if (outcome == StatementTimer.Outcome.LATE && inTransaction()) {
+      throw limit.timedOut();
+    }
+  }
+
+  private void exchange(
+      Query query, @Nullable ParameterList parameters, int flags, @Nullable List<Rows> results)
+      throws SQLException {
+    RowFilter filter = link.filter();
     replies.reset(results);
     filter.keepRows(results != null);
     long before = filter.rows();
-    executor.execute(query, parameters, replies, 0, 0, flags);
+    try {
+      link.executor().execute(query, parameters, replies, 0, 0, flags);
+    } finally {
+      rowsReturned += filter.rows() - before;
+    }
     rows = filter.rows() > before ? filter.rows() - before : replies.changedRows();
+  }
+
+  private void replaceSession() throws SQLException {
+    link.endBackend(endpoint);
+    link = Link.open(endpoint);
+    if (aborted) {
+      link.executor().abort();
+    }
   }
 }
