@@ -29,10 +29,14 @@
         @if(series.points().size() == HistoryPages.POINTS)<p class="muted">These are the latest ${HistoryPages.POINTS} points. <code>reporting.history</code> has them all.</p>@endif
         <ul>
           @for(var point : series.points())
-            @if(point.change() != null || point.annotation() != null || point.excluded())
+            @if(point.change() != null || point.annotation() != null || point.excluded() || point.held() || point.acceptedBy() != null)
               <li>
                 <a href="${Frame.link("/")}runs/${point.runId().toString()}">${Frame.time(point.measuredAt())}</a>
                 ${HistoryWording.remarks(series.metric(), point).replace(" -> ", " → ")} @template.part.labels(labels = point.labels())
+                @if(!point.excluded() && (point.held() || point.acceptedBy() != null))
+                  @template.part.action(frame = frame, path = Frame.pathWith("/runs/" + point.runId() + "/acceptance", "accepted", String.valueOf(point.held()), "plan", series.plan()),
+                      label = point.held() ? "Accept as the new normal" : "Withdraw the acceptance", whyNot = frame.whyNotToChange(point.submittedBy()))
+                @endif
               </li>
             @endif
           @endfor

@@ -95,6 +95,8 @@ final class HistoryCommand implements Callable<Integer> {
         if (found.size() == 1
             || point.change() != null
             || point.annotation() != null
+            || point.held()
+            || point.acceptedBy() != null
             || point.equals(series.points().getLast())) {
           table.add(
               Table.time(point.measuredAt()),

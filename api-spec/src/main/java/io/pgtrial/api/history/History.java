@@ -9,9 +9,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One series: the results of one variant in one scenario of one plan, on one host and dataset
- * version.
+ * One series: the results of one variant in one scenario of one plan, on one host and dataset.
  *
+ * @param datasetVersion that of the latest point, since a series goes on across a dataset's dumps
  * @param points the latest, oldest first
  * @param interleaved whether its trials were sliced; absent from a service of 0.1.0
  * @param emulated names the disk and the limits that it was measured under; absent for the host as
@@ -34,6 +34,9 @@ public record History(
    *
    * @param value the geometric mean of the metric over the run's valid trials
    * @param change present at the first point of a new level
+   * @param held whether it is kept out of the gates' reference, because it was past the limit of
+   *     its own gate against history and nobody has accepted it
+   * @param acceptedBy who accepted such a point as the new normal
    */
   public record Point(
       UUID runId,
@@ -44,7 +47,11 @@ public record History(
       boolean imported,
       boolean excluded,
       @Nullable String annotation,
-      @Nullable Change change) {}
+      @Nullable Change change,
+      @Nullable String datasetVersion,
+      String submittedBy,
+      boolean held,
+      @Nullable String acceptedBy) {}
 
   /**
    * A step between two levels, each the median of its points.
@@ -61,6 +68,8 @@ public record History(
     POSTGRES,
     /** The workload, or the variant's settings or setup, changed. */
     PLAN,
+    /** The dump or data directory has another version. */
+    DATASET,
     UNEXPLAINED;
 
     @Override

@@ -41,6 +41,8 @@ public final class HistoryWording {
     return Stream.of(
             point.change() == null ? null : "change: " + describe(metric, point.change()),
             point.excluded() ? "excluded" : null,
+            point.held() && !point.excluded() ? "past its gate's limit, and not accepted" : null,
+            point.acceptedBy() == null ? null : "accepted by " + point.acceptedBy(),
             point.imported() ? "imported" : null,
             point.annotation())
         .filter(Objects::nonNull)

@@ -79,6 +79,8 @@ class AccessRules {
                         PREFIX + "/runs/*/annotation",
                         PREFIX + "/imports")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
+                    .requestMatchers(PREFIX + "/runs/*/acceptance", "/runs/*/acceptance")
+                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(HttpMethod.DELETE, PREFIX + "/schedules/*")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity", PREFIX + "/schedules/*")

@@ -37,12 +37,15 @@ public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable S
 
   /** Refuses a caller who is neither the run's submitter nor an admin. */
   public void requireToOwn(Run run) {
-    if (!isAdminOr(run.submittedBy())) {
+    requireToOwnRunOf(run.submittedBy());
+  }
+
+  /** Refuses a caller who is neither this submitter nor an admin. */
+  public void requireToOwnRunOf(String submitter) {
+    if (!isAdminOr(submitter)) {
       throw new Refusal(
           HttpStatus.FORBIDDEN,
-          "the run was submitted by "
-              + run.submittedBy()
-              + "; only they or an admin may change it");
+          "the run was submitted by " + submitter + "; only they or an admin may change it");
     }
   }
 

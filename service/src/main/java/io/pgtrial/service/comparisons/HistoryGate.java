@@ -6,6 +6,7 @@ import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.service.history.Reference;
 import io.pgtrial.service.results.TrialSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,25 +18,59 @@ import org.jspecify.annotations.Nullable;
  * a prediction interval on their logs. Nothing is paired, so whatever drifts between runs counts as
  * noise or as a change.
  *
- * @param earlier the values of those points
  * @param failError this gate's share of the chance that any of the run's gates fails falsely
  */
-record HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failError) {
+record HistoryGate(Gate gate, TrialSet set, Reference reference, double failError) {
+  HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failError) {
+    this(
+        gate,
+        set,
+        new Reference(earlier.isEmpty() ? List.of() : List.of(earlier), List.of()),
+        failError);
+  }
+
   GateResult result() {
     if (set.valid().isEmpty()) {
       return result(Outcome.ERROR, null, null);
     }
-    if (earlier.size() < Against.FEWEST_POINTS) {
+    if (reference.degreesOfFreedom() < Against.FEWEST_POINTS - 1) {
       return result(
           Outcome.INCONCLUSIVE,
           null,
           "unpaired; its series has %s, and needs %s"
-              .formatted(Figures.count(earlier.size(), "earlier point"), Against.FEWEST_POINTS));
+              .formatted(
+                  Figures.count(reference.size(), "earlier point"),
+                  Against.FEWEST_POINTS - 1 + Math.max(1, reference.levels().size())));
     }
-    Estimate gain =
-        Estimate.prediction(Math.log(value()), earlier.stream().mapToDouble(Math::log).toArray());
-    Estimate loss = gate.metric().higherIsBetter() ? gain.negated() : gain;
-    return result(outcome(loss), loss, "unpaired, against " + earlier.size() + " earlier runs");
+    Estimate loss = gate.metric().higherIsBetter() ? gain().negated() : gain();
+    return result(outcome(loss), loss, detail());
+  }
+
+  /** How far the result lies from the latest level, with the variance pooled over all levels. */
+  private Estimate gain() {
+    double[] latest = logs(reference.levels().getFirst());
+    double squares =
+        reference.levels().stream()
+            .mapToDouble(level -> StatUtils.populationVariance(logs(level)) * level.size())
+            .sum();
+    return new Estimate(
+        Math.log(value()) - StatUtils.mean(latest),
+        Math.sqrt(squares / reference.degreesOfFreedom() * (1 + 1.0 / latest.length)),
+        reference.degreesOfFreedom(),
+        reference.size());
+  }
+
+  private String detail() {
+    return "unpaired, against "
+        + Figures.count(reference.levels().getFirst().size(), "earlier run")
+        + (reference.levels().size() > 1 ? " at the accepted level" : "")
+        + (reference.changes().isEmpty()
+            ? ""
+            : "; changed since: " + String.join(", ", reference.changes()));
+  }
+
+  private static double[] logs(List<Double> values) {
+    return values.stream().mapToDouble(Math::log).toArray();
   }
 
   private Outcome outcome(Estimate loss) {
@@ -58,16 +93,11 @@ record HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failErr
         gate.metric(),
         gate.kind(),
         gate.limit(),
-        earlier.size(),
+        reference.size(),
         known.map(each -> share(each.mean())).orElse(null),
         known.map(each -> share(each.high(Speedup.ERROR))).orElse(null),
         known.map(each -> share(each.low(failError / 2))).orElse(null),
-        known
-            .map(
-                _ ->
-                    StatUtils.geometricMean(
-                        earlier.stream().mapToDouble(Double::doubleValue).toArray()))
-            .orElse(null),
+        known.map(_ -> Math.exp(StatUtils.mean(logs(reference.levels().getFirst())))).orElse(null),
         known.map(_ -> value()).orElse(null),
         outcome,
         null,

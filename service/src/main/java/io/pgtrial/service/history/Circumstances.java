@@ -1,5 +1,7 @@
 package io.pgtrial.service.history;
 
+import static java.util.Comparator.comparingInt;
+
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.report.Figures;
@@ -8,19 +10,22 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hardware, software and plan behind a point of history. A part is null where it is unknown, as
- * for imported results.
+ * The hardware, software, plan and data behind a point of history. A part is null where it is
+ * unknown, as for imported results.
  *
  * @param plan the {@link PlanFingerprint}
+ * @param dataset the name and version of the dump or data directory
  */
 public record Circumstances(
     @Nullable String hardware,
     @Nullable String kernel,
     @Nullable String postgres,
-    @Nullable String plan) {
+    @Nullable String plan,
+    @Nullable String dataset) {
   /** A change point may be detected this many points away from its true place. */
   private static final int REACH = 2;
 
@@ -41,7 +46,8 @@ public record Circumstances(
             .orElse(null),
         machine.map(Host.Hardware::kernel).orElse(null),
         evidence.serverVersion(),
-        plan);
+        plan,
+        evidence.dataset());
   }
 
   /**
@@ -49,26 +55,34 @@ public record Circumstances(
    */
   static History.Change explain(ChangePoints.Step step, List<Circumstances> points) {
     Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
-    for (int index = Math.max(1, step.index() - REACH);
-        index <= Math.min(points.size() - 1, step.index() + REACH);
-        index++) {
-      Circumstances old = points.get(index - 1);
-      Circumstances current = points.get(index);
-      note(changes, History.Cause.HARDWARE, old.hardware, current.hardware);
-      note(changes, History.Cause.KERNEL, old.kernel, current.kernel);
-      note(changes, History.Cause.POSTGRES, old.postgres, current.postgres);
-      if (old.plan != null
-          && current.plan != null
-          && PlanFingerprint.differ(old.plan, current.plan)) {
-        changes.put(History.Cause.PLAN, "a change to the workload or the variant");
-      }
-    }
-
+    IntStream.rangeClosed(
+            Math.max(1, step.index() - REACH), Math.min(points.size() - 1, step.index() + REACH))
+        .boxed()
+        .sorted(comparingInt(index -> Math.abs(index - step.index())))
+        .forEach(
+            index ->
+                points
+                    .get(index)
+                    .changesSince(points.get(index - 1))
+                    .forEach(changes::putIfAbsent));
     return new History.Change(
         step.before(),
         step.after(),
         changes.keySet().stream().findFirst().orElse(History.Cause.UNEXPLAINED),
         changes.isEmpty() ? null : String.join("; ", changes.values()));
+  }
+
+  /** Says in words what is different from an earlier point. */
+  Map<History.Cause, String> changesSince(Circumstances old) {
+    Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
+    note(changes, History.Cause.HARDWARE, old.hardware, hardware);
+    note(changes, History.Cause.KERNEL, old.kernel, kernel);
+    note(changes, History.Cause.POSTGRES, old.postgres, postgres);
+    note(changes, History.Cause.DATASET, old.dataset, dataset);
+    if (old.plan != null && plan != null && PlanFingerprint.differ(old.plan, plan)) {
+      changes.put(History.Cause.PLAN, "a change to the workload or the variant");
+    }
+    return changes;
   }
 
   private static void note(
@@ -77,7 +91,7 @@ public record Circumstances(
       @Nullable String old,
       @Nullable String current) {
     if (old != null && current != null && !old.equals(current)) {
-      changes.putIfAbsent(cause, cause + " " + old + " -> " + current);
+      changes.put(cause, cause + " " + old + " -> " + current);
     }
   }
 }

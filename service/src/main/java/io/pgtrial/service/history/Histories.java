@@ -88,8 +88,9 @@ public class Histories {
         jdbc.sql(
                 """
                 SELECT to_jsonb(p) || jsonb_build_object(
-                    'labels', r.labels, 'imported', r.plan IS NULL, 'excluded', r.excluded, 'annotation', r.annotation)
-                FROM warehouse.points p JOIN control.runs r USING (run_id)
+                    'labels', r.labels, 'imported', r.plan IS NULL, 'excluded', r.excluded, 'annotation', r.annotation,
+                    'submitted_by', r.submitted_by, 'dataset_version', p.circumstances -> 'dataset')
+                FROM warehouse.judged_points p JOIN control.runs r USING (run_id)
                 WHERE series_id = ? AND r.labels @> ?::jsonb
                 ORDER BY measured_at DESC, p.position DESC LIMIT ?
                 """)
@@ -111,6 +112,8 @@ public class Histories {
                   Json.MAPPER.valueToTree(
                       changes.get(UUID.fromString(row.get("run_id").asString())))));
     }
+    List<History.Point> points =
+        rows.stream().map(row -> Json.MAPPER.treeToValue(row, History.Point.class)).toList();
     return new History(
         series.id(),
         series.plan(),
@@ -118,9 +121,9 @@ public class Histories {
         series.scenario(),
         series.variant(),
         series.host(),
-        series.datasetVersion(),
+        points.isEmpty() ? null : points.getLast().datasetVersion(),
         series.metric(),
-        rows.stream().map(row -> Json.MAPPER.treeToValue(row, History.Point.class)).toList(),
+        points,
         series.interleaved(),
         series.emulated());
   }

@@ -4,6 +4,7 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.report.HistoryWording;
+import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
@@ -15,9 +16,13 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -76,8 +81,10 @@ public class HistoryPages {
   }
 
   private final Histories histories;
+  private final Acceptances acceptances;
 
-  HistoryPages(Histories histories) {
+  HistoryPages(Histories histories, Acceptances acceptances) {
+    this.acceptances = acceptances;
     this.histories = histories;
   }
 
@@ -103,5 +110,19 @@ public class HistoryPages {
             plan,
             label,
             histories.list(filter, Paging.of(cursor, SERIES_ON_A_PAGE))));
+  }
+
+  @PostMapping("/runs/{id}/acceptance")
+  ResponseEntity<String> accept(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @RequestParam boolean accepted,
+      @RequestParam(defaultValue = "") String plan) {
+    if (accepted) {
+      acceptances.accept(id, caller);
+    } else {
+      acceptances.withdraw(id, caller);
+    }
+    return Html.seeOther(Frame.pathWith("/history", "plan", plan));
   }
 }

@@ -1,16 +1,25 @@
 package io.pgtrial.service.history;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.history.Acceptance;
 import io.pgtrial.api.history.History;
+import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.requests.Parameters;
 import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -20,8 +29,10 @@ class HistoryRoutes {
   private static final int MAX_POINTS = 10_000;
 
   private final Histories histories;
+  private final Acceptances acceptances;
 
-  HistoryRoutes(Histories histories) {
+  HistoryRoutes(Histories histories, Acceptances acceptances) {
+    this.acceptances = acceptances;
     this.histories = histories;
   }
 
@@ -44,5 +55,16 @@ class HistoryRoutes {
         new Histories.Filter(
             plan, workload, scenario, variant, host, Parameters.labels(request), points),
         new Paging(asked.after(), Math.min(asked.limit(), MAX_POINTS / points)));
+  }
+
+  @PutMapping("/runs/{id}/acceptance")
+  Acceptance accept(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
+    return acceptances.accept(id, caller);
+  }
+
+  @DeleteMapping("/runs/{id}/acceptance")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void withdrawAcceptance(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
+    acceptances.withdraw(id, caller);
   }
 }

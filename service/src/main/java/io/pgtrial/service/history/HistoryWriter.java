@@ -1,5 +1,6 @@
 package io.pgtrial.service.history;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
@@ -8,9 +9,7 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.plan.Against;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.time.Instant;
@@ -30,6 +29,12 @@ import org.springframework.stereotype.Repository;
 public class HistoryWriter {
   record Measured(UUID runId, double value, Circumstances circumstances) {}
 
+  private record Earlier(double value, boolean accepted, Circumstances circumstances) {}
+
+  /** Takes the values of {@link #seriesNames}. */
+  private static final String KEY =
+      "warehouse.series_key(:plan, :workload, :scenario, :variant, :host, :dataset, :metric, :interleaved, :emulated)";
+
   private final JdbcClient jdbc;
 
   HistoryWriter(JdbcClient jdbc) {
@@ -48,14 +53,6 @@ public class HistoryWriter {
     for (TrialSet set : all) {
       List<Trial> valid = set.valid();
       if (!valid.isEmpty() && !set.mixesSlicedAndWhole()) {
-        Evidence evidence = valid.getFirst().evidence();
-        Circumstances circumstances =
-            Circumstances.of(
-                hosts.get(set.host()),
-                evidence,
-                plan == null
-                    ? null
-                    : PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()));
         long id = seriesId(name, set);
         jdbc.sql(
                 "INSERT INTO warehouse.points (series_id, run_id, measured_at, value, trials, circumstances) VALUES (?, ?, ?, ?, ?, ?::jsonb)")
@@ -65,7 +62,7 @@ public class HistoryWriter {
                 measuredAt.atOffset(ZoneOffset.UTC),
                 set.geometricMean(valid),
                 valid.size(),
-                Json.write(circumstances))
+                Json.write(circumstances(plan, set, hosts)))
             .update();
         upgradeFingerprints(id, set);
         findChanges(id);
@@ -74,20 +71,58 @@ public class HistoryWriter {
   }
 
   /**
-   * The latest values of the series that the set is about to join, from runs that are not excluded.
+   * Finds what a gate judges a set against: the latest points of the series that the set is about
+   * to join. Those that measured another workload or setting are left out, as are the excluded and
+   * those that were past their own gate's limit and have not been accepted.
    */
+  public Reference reference(Plan plan, TrialSet set, Against against, Map<String, Host> hosts) {
+    if (set.valid().isEmpty()) {
+      return new Reference(List.of(), List.of());
+    }
+    lock(plan.name());
+    Circumstances now = circumstances(plan, set, hosts);
+    List<Earlier> earlier =
+        jdbc.sql("SELECT series_id FROM warehouse.series WHERE sha256 = " + KEY)
+            .params(seriesNames(plan.name(), set))
+            .query(Long.class)
+            .optional()
+            .map(series -> comparablePoints(series, set, now, against))
+            .orElse(List.of());
+    return Reference.of(
+        earlier.stream().map(each -> new Reference.Point(each.value(), each.accepted())).toList(),
+        against.last(),
+        earlier.isEmpty()
+            ? List.of()
+            : List.copyOf(now.changesSince(earlier.getFirst().circumstances()).values()));
+  }
+
   public List<Double> earlierValues(String plan, TrialSet set, Against against) {
     return set.valid().isEmpty()
         ? List.of()
         : jdbc.sql(
-"""
-SELECT value FROM warehouse.series JOIN warehouse.points p USING (series_id) JOIN control.runs r USING (run_id)
-WHERE sha256 = ? AND NOT r.excluded AND r.labels @> ?::jsonb
-ORDER BY measured_at DESC, p.position DESC LIMIT ?
-""")
-            .params(seriesHash(plan, set), Json.write(against.labels()), against.last())
+                "SELECT value FROM warehouse.series JOIN warehouse.points p USING (series_id) JOIN control.runs r USING (run_id) WHERE NOT r.excluded AND r.labels @> :labels::jsonb AND sha256 = "
+                    + KEY
+                    + " ORDER BY measured_at DESC, p.position DESC LIMIT :last")
+            .params(seriesNames(plan, set))
+            .param("labels", Json.write(against.labels()))
+            .param("last", against.last())
             .query((row, _) -> row.getDouble(1))
             .list();
+  }
+
+  /** Takes a run's points out of their series, and deletes each series that is then empty. */
+  public void remove(UUID run, String plan) {
+    lock(plan);
+    List<Long> series =
+        jdbc.sql("DELETE FROM warehouse.points WHERE run_id = ? RETURNING series_id")
+            .param(run)
+            .query((row, _) -> row.getLong(1))
+            .list();
+    series.forEach(this::findChanges);
+    jdbc.sql(
+            "DELETE FROM warehouse.series s WHERE series_id = ANY (?) AND NOT EXISTS (SELECT FROM warehouse.points WHERE series_id = s.series_id)")
+        .param(series.toArray(Long[]::new))
+        .update();
   }
 
   /** Detects change points again after a run has been excluded or included. */
@@ -120,40 +155,62 @@ ORDER BY measured_at DESC, p.position DESC LIMIT ?
         .query(_ -> {});
   }
 
+  private List<Earlier> comparablePoints(
+      long series, TrialSet set, Circumstances now, Against against) {
+    upgradeFingerprints(series, set);
+    return jdbc.sql(
+            """
+            SELECT jsonb_build_object('value', value, 'accepted', accepted_by IS NOT NULL, 'circumstances', circumstances)
+            FROM warehouse.judged_points p JOIN control.runs r USING (run_id)
+            WHERE series_id = ? AND circumstances ->> 'plan' = ? AND r.labels @> ?::jsonb AND NOT r.excluded AND NOT held
+            ORDER BY measured_at DESC, p.position DESC LIMIT ? + (SELECT count(*) FROM control.acceptances)
+            """)
+        .params(series, now.plan(), Json.write(against.labels()), against.last())
+        .query(JsonRows.as(Earlier.class))
+        .list();
+  }
+
+  /** The set must have a valid trial. */
+  private static Circumstances circumstances(
+      @Nullable Plan plan, TrialSet set, Map<String, Host> hosts) {
+    return Circumstances.of(
+        hosts.get(set.host()),
+        set.valid().getFirst().evidence(),
+        plan == null
+            ? null
+            : PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()));
+  }
+
   private long seriesId(String plan, TrialSet set) {
     return jdbc.sql(
             """
-            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset_version, metric, interleaved, emulated)
-            VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?)
+            INSERT INTO warehouse.series (sha256, plan, workload, scenario, variant, host, dataset, metric, interleaved, emulated)
+            VALUES (%s, :plan, :workload, :scenario, :variant, :host, nullif(:dataset, ''), :metric, :interleaved, nullif(:emulated, ''))
             ON CONFLICT (sha256) DO UPDATE SET plan = excluded.plan
             RETURNING series_id
-            """)
-        .param(seriesHash(plan, set))
+            """
+                .formatted(KEY))
         .params(seriesNames(plan, set))
-        .param(set.hasSlicedTrial())
-        .param(set.emulated())
         .query(Long.class)
         .single();
   }
 
-  /** The names together can be too long for an index, so their hash is a series' key. */
-  private static String seriesHash(String plan, TrialSet set) {
-    return Secrets.sha256(
-        Json.write(seriesNames(plan, set))
-            + (set.hasSlicedTrial() ? " interleaved" : "")
-            + (set.emulated() == null ? "" : " emulating " + set.emulated()));
-  }
-
-  /** Returns the names that identify a set's series. The set must have a valid trial. */
-  private static List<String> seriesNames(String plan, TrialSet set) {
-    return List.of(
-        plan,
-        set.workload(),
-        set.scenario(),
-        set.variant(),
-        set.host(),
-        requireNonNullElse(set.valid().getFirst().evidence().dataset(), ""),
-        set.metric().toString());
+  /**
+   * Returns what identifies a set's series. A dataset counts by its name alone, so that its series
+   * goes on across its dumps. The set must have a valid trial.
+   */
+  private static Map<String, Object> seriesNames(String plan, TrialSet set) {
+    String dataset = requireNonNullElse(set.valid().getFirst().evidence().dataset(), "");
+    return Map.ofEntries(
+        entry("plan", plan),
+        entry("workload", set.workload()),
+        entry("scenario", set.scenario()),
+        entry("variant", set.variant()),
+        entry("host", set.host()),
+        entry("dataset", dataset.split("@", 2)[0]),
+        entry("metric", set.metric().toString()),
+        entry("interleaved", set.hasSlicedTrial()),
+        entry("emulated", requireNonNullElse(set.emulated(), "")));
   }
 
   /**

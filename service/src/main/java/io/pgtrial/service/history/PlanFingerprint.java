@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash of everything in a plan that shapes one variant's results in one scenario. History blames
- * a step on the plan when the fingerprints on its two sides differ.
+ * a step on the plan when the fingerprints on its two sides differ, and a gate is judged only
+ * against points with its own fingerprint. After the hash comes the major version that the plan
+ * asks for, which matters to a gate but is a cause of its own in history.
  *
  * <p>Each part is named here, so the shape of the plan's records has no effect on the hash. An
  * absent part is left out, so a new plan key that is unused changes no fingerprint. Any other
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanFingerprint {
   /** Every fingerprint begins with this version. Those of 0.1.0 have none. */
-  static final String VERSION = "2:";
+  static final String VERSION = "3:";
 
   private final Map<String, Object> parts = new TreeMap<>();
 
@@ -50,12 +52,19 @@ final class PlanFingerprint {
     fingerprint.addJob(scenario.job());
     fingerprint.addDataset(scenario.dataset().on(variant));
     fingerprint.addVariant(variant.in(scenario), plan.baseline());
-    return VERSION + Secrets.sha256(Json.write(fingerprint.parts)).substring(0, 16);
+    return VERSION
+        + Secrets.sha256(Json.write(fingerprint.parts)).substring(0, 16)
+        + " "
+        + variant.server().replaceFirst("^(\\d+)\\.\\d+$", "$1");
   }
 
   /** Whether two fingerprints show a change. Those of different versions say nothing. */
   static boolean differ(String one, String other) {
-    return one.startsWith(VERSION) == other.startsWith(VERSION) && !one.equals(other);
+    return one.startsWith(VERSION) == other.startsWith(VERSION) && !hash(one).equals(hash(other));
+  }
+
+  private static String hash(String fingerprint) {
+    return fingerprint.split(" ", 2)[0];
   }
 
   private void addProcedure(Scenario scenario, Eviction evict) {

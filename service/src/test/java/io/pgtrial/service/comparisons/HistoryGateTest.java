@@ -12,15 +12,17 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.service.history.Reference;
+import io.pgtrial.service.results.TrialSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.junit.jupiter.api.Test;
@@ -66,6 +68,19 @@ class HistoryGateTest {
   }
 
   @Test
+  void acceptingEveryNightLeavesTheGateItsEstimateOfTheNoise() {
+    List<Reference.Point> newestFirst =
+        Stream.concat(
+                Stream.generate(() -> new Reference.Point(500, true)).limit(10),
+                Stream.of(990, 1000, 1010).map(tps -> new Reference.Point(tps, false)))
+            .toList();
+    Reference reference = Reference.of(newestFirst, 7, List.of());
+
+    assertThat(judge(500, reference).outcome()).isEqualTo(Outcome.PASSED);
+    assertThat(judge(400, reference).outcome()).isEqualTo(Outcome.FAILED);
+  }
+
+  @Test
   void publishedRatesAreThoseOfTheReplay() throws IOException {
     Random random = new Random(1);
     List<Double> seeded =
@@ -86,20 +101,31 @@ class HistoryGateTest {
         .collect(joining(" | ", "| " + noise + " | ", " |\n"));
   }
 
-  /** Judges each value, times the factor, against the seven before it. */
+  /**
+   * Judges each value, times the factor, against the nights before it. A night that is past the
+   * limit stays out of the reference, unless it failed: then someone accepts it.
+   */
   private static double share(List<Double> series, double factor, Outcome outcome) {
-    return IntStream.range(7, series.size())
-        .map(
-            night ->
-                judge(factor * series.get(night), series.subList(night - 7, night)).outcome()
-                        == outcome
-                    ? 1
-                    : 0)
-        .average()
-        .orElseThrow();
+    List<Reference.Point> newestFirst = new ArrayList<>();
+    series.subList(0, 7).forEach(tps -> newestFirst.addFirst(new Reference.Point(tps, false)));
+    int count = 0;
+    for (double tps : series.subList(7, series.size())) {
+      Reference reference = Reference.of(newestFirst, 7, List.of());
+      count += judge(factor * tps, reference).outcome() == outcome ? 1 : 0;
+      GateResult night = judge(tps, reference);
+      boolean failed = night.outcome() == Outcome.FAILED;
+      if (failed || night.estimate() <= night.limit()) {
+        newestFirst.addFirst(new Reference.Point(tps, failed));
+      }
+    }
+    return (double) count / (series.size() - 7);
   }
 
   private static GateResult judge(double tps, List<Double> earlier) {
+    return judge(tps, new Reference(List.of(earlier), List.of()));
+  }
+
+  private static GateResult judge(double tps, Reference earlier) {
     Trial trial =
         new Trial(
             1,
@@ -121,7 +147,8 @@ class HistoryGateTest {
             List.of(),
             Instant.EPOCH,
             Instant.EPOCH);
-    return new Analysis(PLAN, 1, List.of(trial)).gatesAgainstHistory((_, _) -> earlier).getFirst();
+    TrialSet set = TrialSet.among(List.of(trial), _ -> Metric.TPS).getFirst();
+    return new HistoryGate(PLAN.gates().getFirst(), set, earlier, Speedup.ERROR).result();
   }
 
   private static List<Double> recorded() throws IOException {

@@ -68,6 +68,7 @@ class ChangePointsTest {
                         index < 11 ? "2 cores" : "4 cores",
                         index < 9 ? "6.1" : "6.8",
                         index < 3 ? "18.1" : "18.2",
+                        null,
                         null))
             .toList();
 

@@ -25,7 +25,7 @@ class PlanFingerprintTest {
   @Test
   void fingerprintOfAVersionNeverChanges() {
     assertThat(List.of(of(PLAN, "cold"), of(PLAN, "warm")))
-        .containsExactly("2:925bfb3a388908d9", "2:fa8833b63ef08b1a");
+        .containsExactly("3:925bfb3a388908d9 18", "3:fa8833b63ef08b1a 18");
   }
 
   @ParameterizedTest
@@ -49,6 +49,13 @@ class PlanFingerprintTest {
     assertThat(
             PlanFingerprint.differ(of(PLAN, workload), of(PLAN.replace(before, after), workload)))
         .isEqualTo(changes);
+  }
+
+  @Test
+  void anotherMajorVersionIsAnotherReferenceAndAnotherMinorVersionIsNot() {
+    assertThat(of(PLAN, "cold"))
+        .isEqualTo(of(PLAN.replace("postgres: 18", "postgres: 18.1"), "cold"))
+        .isNotEqualTo(of(PLAN.replace("postgres: 18", "postgres: 16"), "cold"));
   }
 
   private static String of(String plan, String workload) {

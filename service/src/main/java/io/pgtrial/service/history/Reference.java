@@ -1,0 +1,46 @@
+package io.pgtrial.service.history;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The earlier points that a gate judges a result against. An accepted point begins a new level. A
+ * result is compared with the latest level alone, and all levels tell how much the series varies.
+ *
+ * @param levels the values of each level, with the latest level first
+ * @param changes what is different since the latest of these points, such as the dump, in words
+ */
+public record Reference(List<List<Double>> levels, List<String> changes) {
+  /** An earlier point, and whether someone accepted it as the new normal. */
+  public record Point(double value, boolean accepted) {}
+
+  /**
+   * Takes the latest points. An accepted one does not count towards {@code last}, since it shows
+   * where its level is and nothing about the noise.
+   */
+  public static Reference of(List<Point> newestFirst, int last, List<String> changes) {
+    List<List<Double>> levels = new ArrayList<>();
+    boolean levelIsOpen = false;
+    int counted = 0;
+    for (Point point : newestFirst) {
+      if (!levelIsOpen) {
+        levels.add(new ArrayList<>());
+      }
+      levels.getLast().add(point.value());
+      levelIsOpen = !point.accepted();
+      if (levelIsOpen && ++counted == last) {
+        break;
+      }
+    }
+    return new Reference(levels, changes);
+  }
+
+  public int size() {
+    return levels.stream().mapToInt(List::size).sum();
+  }
+
+  /** The degrees of freedom of the variance within the levels. */
+  public int degreesOfFreedom() {
+    return size() - levels.size();
+  }
+}
