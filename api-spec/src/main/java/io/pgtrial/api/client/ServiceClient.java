@@ -15,6 +15,7 @@ import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.history.Acceptance;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.history.Import;
 import io.pgtrial.api.nightly.Channel;
@@ -104,6 +105,15 @@ public final class ServiceClient {
   public Run annotate(String id, Annotation annotation) {
     return api.read(
         api.request("POST", run(id) + "/annotation", Json.write(annotation)), Run.class);
+  }
+
+  /** Accepts a run that was past the limit of a gate against history as the new normal. */
+  public Acceptance accept(String id) {
+    return api.read(api.request("PUT", run(id) + "/acceptance", ""), Acceptance.class);
+  }
+
+  public void withdrawAcceptance(String id) {
+    api.send(api.request("DELETE", run(id) + "/acceptance", ""));
   }
 
   /** Returns series of results. The parameters are those of {@code GET /history}. */
