@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Gate;
 import org.jspecify.annotations.Nullable;
@@ -49,5 +50,16 @@ public record GateResult(
   /** Whether trials are known to be lost, in which case the gate cannot pass. */
   public boolean lostAny() {
     return lostTrials != null && lostTrials.any();
+  }
+
+  /** Whether the gate judges against the earlier points of a series, in place of a baseline. */
+  @JsonIgnore
+  public boolean isAgainstHistory() {
+    return kind == Gate.Kind.MAX_REGRESSION && baseline == null;
+  }
+
+  /** Whether a gate against history had too few earlier points to judge anything. */
+  public boolean lacksReference() {
+    return isAgainstHistory() && outcome == Outcome.INCONCLUSIVE && estimate == null;
   }
 }

@@ -21,6 +21,7 @@ import io.pgtrial.api.run.StatementVerdict;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
+import io.pgtrial.service.history.Reference;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -134,7 +135,7 @@ public final class Analysis {
    * The gates that judge a result against the earlier values of its series, which the function
    * finds.
    */
-  public List<GateResult> gatesAgainstHistory(BiFunction<TrialSet, Against, List<Double>> earlier) {
+  public List<GateResult> gatesAgainstHistory(BiFunction<TrialSet, Against, Reference> earlier) {
     return plan.gates().stream()
         .filter(gate -> gate.against() != null)
         .flatMap(

@@ -39,19 +39,6 @@ public record Estimate(double mean, double standardError, double degreesOfFreedo
         values.length);
   }
 
-  /**
-   * How far a new value lies from earlier ones. Its interval is their prediction interval, around
-   * that difference.
-   */
-  static Estimate prediction(double value, double[] earlier) {
-    Estimate usual = of(earlier);
-    return new Estimate(
-        value - usual.mean,
-        usual.standardError * Math.sqrt(earlier.length + 1.0),
-        usual.degreesOfFreedom,
-        usual.count);
-  }
-
   /** The difference between two independent means, with Welch's degrees of freedom. */
   Estimate minus(Estimate other) {
     double ours = standardError * standardError;

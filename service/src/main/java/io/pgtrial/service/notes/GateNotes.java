@@ -1,7 +1,5 @@
 package io.pgtrial.service.notes;
 
-import io.pgtrial.api.plan.Against;
-import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Run;
@@ -20,31 +18,27 @@ public final class GateNotes {
       notes.add(
           "A gate is inconclusive, so its limit may be exceeded. The run passed only because its plan has on_inconclusive: pass.");
     }
-    if (gates.stream()
-        .anyMatch(gate -> isAgainstHistory(gate) && gate.observations() < Against.FEWEST_POINTS)) {
+    if (gates.stream().anyMatch(GateResult::lacksReference)) {
       notes.add(
-          "A series starts afresh on another host or with another dataset version. A dump gets another version whenever its file changes, unless the agent's config gives it one.");
+          "A series starts afresh on another host. Of its points, a gate counts only those with the gate's labels that measured the same workload, settings and major version.");
     }
     onJoiningHistory(run, gates).ifPresent(notes::add);
     return notes;
   }
 
-  /** Warns that a run which failed against its history lowers the bar for the runs after it. */
+  /** Says how a run that is past the limit of a gate against history becomes the new normal. */
   public static Optional<String> onJoiningHistory(Run run, List<GateResult> gates) {
-    return !run.excluded()
-            && gates.stream()
-                .anyMatch(
-                    gate ->
-                        isAgainstHistory(gate)
-                            && gate.outcome() == Outcome.FAILED
-                            && !gate.lostAny())
+    return !run.excluded() && gates.stream().anyMatch(GateNotes::holdsItsPoint)
         ? Optional.of(
-            "This run is now part of the history, so the same result may not fail again. Unless it is the new normal, exclude it: pgtrial annotate %s --exclude"
-                .formatted(run.id()))
+            "Later runs are judged against this one only once someone accepts it as the new normal: pgtrial accept "
+                + run.id())
         : Optional.empty();
   }
 
-  private static boolean isAgainstHistory(GateResult gate) {
-    return gate.kind() == Gate.Kind.MAX_REGRESSION && gate.baseline() == null;
+  private static boolean holdsItsPoint(GateResult gate) {
+    return gate.isAgainstHistory()
+        && !gate.lostAny()
+        && gate.estimate() != null
+        && gate.estimate() > gate.limit();
   }
 }

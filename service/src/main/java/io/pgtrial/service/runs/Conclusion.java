@@ -56,10 +56,10 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
     if (outcomes.contains(Outcome.FAILED)) {
       return new Conclusion(status, Outcome.FAILED, null);
     }
-    // The plan's on_inconclusive applies to noise, but not to lost trials.
+    // The plan's on_inconclusive applies to noise, but not to lost trials or a missing reference.
     return outcomes.contains(Outcome.INCONCLUSIVE)
             && (onInconclusive == OnInconclusive.FAIL
-                || gates.stream().anyMatch(GateResult::lostAny))
+                || gates.stream().anyMatch(gate -> gate.lostAny() || gate.lacksReference()))
         ? new Conclusion(status, Outcome.INCONCLUSIVE, null)
         : this;
   }

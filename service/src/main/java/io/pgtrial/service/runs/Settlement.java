@@ -95,7 +95,7 @@ class Settlement {
                 analysis.gates().stream(),
                 analysis
                     .gatesAgainstHistory(
-                        (set, against) -> history.earlierValues(plan.name(), set, against))
+                        (set, against) -> history.reference(plan, set, against, hosts))
                     .stream())
             .toList();
     List<TrialSet> withSearches =
