@@ -294,6 +294,48 @@ paths:
         "429": {$ref: "#/components/responses/Unavailable"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /runs/{id}/acceptance:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    put:
+      tags: [nightly]
+      operationId: acceptRun
+      summary: Accept a run that was past the limit of a gate against history
+      description: Later runs are judged against its level. Only its submitter or an admin may do this.
+      responses:
+        "200":
+          description: The acceptance.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run_id, accepted_by, accepted_at]
+                properties:
+                  run_id: {type: string, format: uuid}
+                  accepted_by: {type: string}
+                  accepted_at: {$ref: "#/components/schemas/Instant"}
+        "409":
+          description: The run is excluded, or has no point past such a limit.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      tags: [nightly]
+      operationId: withdrawAcceptance
+      summary: Withdraw a run's acceptance
+      responses:
+        "204": {description: The run is not accepted.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /history:
     get:
       tags: [warehouse]
@@ -554,6 +596,9 @@ paths:
           description: The agent holds this assignment.
           content: {application/json: {schema: {$ref: "#/components/schemas/Assignment"}}}
         "204": {description: There was no work within the wait.}
+        "409":
+          description: The agent and the service are not of one minor version.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -805,7 +850,7 @@ paths:
               properties:
                 url: {type: string, examples: ["https://hooks.example.com/pgtrial"]}
                 format: {type: [string, "null"], enum: [json, slack, null], default: json}
-                secret: {type: [string, "null"], description: "Signs each message as Standard Webhooks has it. After `whsec_` it is base64, and otherwise the key itself."}
+                secret: {type: [string, "null"], description: "Signs each message as Standard Webhooks has it. It is base64, with or without `whsec_` before it."}
       responses:
         "200":
           description: The channel.
@@ -840,6 +885,9 @@ paths:
       summary: Delete a channel
       responses:
         "204": {description: It is gone.}
+        "409":
+          description: A schedule or an unfinished run notifies it.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1350,7 +1398,7 @@ components:
         scenario: {type: string, description: "The swept values."}
         host: {type: string}
         variant: {type: string}
-        dataset_version: {type: [string, "null"]}
+        dataset_version: {type: [string, "null"], description: That of the latest point.}
         metric: {$ref: "#/components/schemas/MetricName"}
         points: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "The latest, oldest first."}
         interleaved: {type: boolean, description: Its trials were sliced. Whole trials have a series of their own.}
@@ -1369,6 +1417,10 @@ components:
         excluded: {type: boolean}
         annotation: {type: [string, "null"]}
         change: {anyOf: [{$ref: "#/components/schemas/Change"}, {type: "null"}], description: "At the first point of a new level."}
+        dataset_version: {type: [string, "null"]}
+        submitted_by: {type: string}
+        held: {type: boolean, description: "It was past the limit of its gate against history and is not accepted, so no gate is judged against it."}
+        accepted_by: {type: [string, "null"], description: Who accepted such a point as the new normal.}
 
     Change:
       type: object
@@ -1377,7 +1429,7 @@ components:
       properties:
         before: {type: number}
         after: {type: number}
-        cause: {type: string, enum: [hardware, kernel, postgres, plan, unexplained], description: "What changed along with it."}
+        cause: {type: string, enum: [hardware, kernel, postgres, plan, dataset, unexplained], description: "What changed along with it."}
         detail: {type: [string, "null"]}
 
     CapacityReport:
@@ -1770,7 +1822,8 @@ components:
       type: object
       required: [id, host, state, run_id, enrolled_at, last_seen_at]
       properties:
-        state: {type: string, enum: [idle, busy, draining, drained, halted, offline]}
+        state: {type: string, enum: [idle, busy, draining, drained, halted, offline, outdated]}
+        upgrade: {type: [string, "null"], description: "What must be upgraded, if the agent and the service are not of one minor version."}
         run_id: {type: [string, "null"], format: uuid, description: The run that it is working on.}
         id: {type: string, format: uuid}
         host: {$ref: "#/components/schemas/Host"}
@@ -1817,10 +1870,12 @@ components:
               detail: {type: string}
               remedy: {type: [string, "null"]}
         halted: {type: [string, "null"], description: Why it takes no work.}
+        version: {type: [string, "null"], maxLength: 100, description: "The agent's version of pgtrial. It gets work only from a service of the same minor version."}
         features:
+          deprecated: true
           type: [array, "null"]
           items: {type: string, examples: [cpu_throttling]}
-          description: The additions to plans since 0.1.0 that it can run. A plan goes only to an agent that has those it uses.
+          description: Agents of 0.2.0 send this, and the service ignores it.
 
     Assignment:
       type: object
