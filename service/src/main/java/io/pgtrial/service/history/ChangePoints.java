@@ -46,9 +46,10 @@ final class ChangePoints {
                 / MEDIAN_DIFFERENCE);
     double[] logs = withoutSpikes(raw, SPIKE_DEVIATIONS * deviation);
     List<Integer> bounds = bestPartition(logs, 2 * deviation * deviation * Math.log(logs.length));
-    while (dropWeakest(logs, bounds)) {
-      // Each removal joins two levels, so the remaining cuts are tested again.
-    }
+    // Each removal joins two levels, so the remaining cuts are placed and tested again.
+    do {
+      sharpen(raw, bounds);
+    } while (dropWeakest(logs, bounds));
     return IntStream.range(1, bounds.size() - 1)
         .mapToObj(
             at ->
@@ -101,6 +102,30 @@ final class ChangePoints {
   }
 
   /**
+   * Moves each cut until the points beside it are nearer to their own level than to the other. The
+   * partition pads a level that is too short with its neighbour's points, and a change point there
+   * would blame an innocent run. A level can be left too short to count.
+   */
+  private static void sharpen(double[] logs, List<Integer> bounds) {
+    for (int at = 1; at < bounds.size() - 1; at++) {
+      while (bounds.get(at) + 1 < bounds.get(at + 1)
+          && !isNearerTheNewLevel(logs[bounds.get(at)], logs, bounds, at)) {
+        bounds.set(at, bounds.get(at) + 1);
+      }
+      while (bounds.get(at) - 1 > bounds.get(at - 1)
+          && isNearerTheNewLevel(logs[bounds.get(at) - 1], logs, bounds, at)) {
+        bounds.set(at, bounds.get(at) - 1);
+      }
+    }
+  }
+
+  private static boolean isNearerTheNewLevel(
+      double point, double[] logs, List<Integer> bounds, int cut) {
+    return Math.abs(point - median(level(logs, bounds, cut)))
+        < Math.abs(point - median(level(logs, bounds, cut - 1)));
+  }
+
+  /**
    * Removes the least significant cut and returns true, unless every cut is significant after
    * correcting for all the places where it could have been.
    */
@@ -110,8 +135,10 @@ final class ChangePoints {
     for (int at = 1; at < bounds.size() - 1; at++) {
       double[] before = level(logs, bounds, at - 1);
       double[] after = level(logs, bounds, at);
-      double chance =
-          Math.abs(median(after) - median(before)) < LEAST_STEP ? 1 : chanceOfNoStep(before, after);
+      boolean couldBeAStep =
+          Math.min(before.length, after.length) >= LEAST_POINTS
+              && Math.abs(median(after) - median(before)) >= LEAST_STEP;
+      double chance = couldBeAStep ? chanceOfNoStep(before, after) : 1;
       if (chance > highest) {
         highest = chance;
         weakest = at;

@@ -58,6 +58,38 @@ class ChangePointsTest {
         .containsExactly(new ChangePoints.Step(3, 5, 6));
   }
 
+  /** In a pattern, x is a run that is 50% slower. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "..........x",
+        "..........xx",
+        "..........xxx",
+        "..........xx.",
+        "..........xx..........",
+        "..........x.xx",
+        "..........x.xxxx",
+        "xx.........."
+      })
+  void changePointIsNeverAtARunThatResemblesTheOneBeforeIt(String pattern) {
+    int misplaced = 0;
+    int found = 0;
+    for (int repeat = 0; repeat < SERIES; repeat++) {
+      for (ChangePoints.Step step :
+          ChangePoints.in(series(pattern.length(), at -> pattern.charAt(at) == 'x' ? 1.5 : 1))) {
+        if (Math.abs(Math.log(step.after() / step.before())) > Math.log(1.2)) {
+          found++;
+          misplaced += pattern.charAt(step.index()) == pattern.charAt(step.index() - 1) ? 1 : 0;
+        }
+      }
+    }
+
+    assertThat(misplaced).isZero();
+    if (pattern.endsWith(".xxx")) {
+      assertThat(found).isEqualTo(SERIES);
+    }
+  }
+
   @Test
   void changeOfHardwareOrKernelNearAStepIsNamedAndOneFarFromItIsNot() {
     List<Circumstances> points =
