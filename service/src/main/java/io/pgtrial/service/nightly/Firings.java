@@ -64,7 +64,7 @@ class Firings {
               } else {
                 start(due, dueAt);
               }
-              return new Cron(due.cron(), due.zone()).next();
+              return new Cron(due.cron(), due.zone()).after(Instant.now());
             });
   }
 

@@ -76,7 +76,7 @@ class Schedules {
     }
     String token = caller.storedToken("own a schedule");
     Cron cron = new Cron(request.cron().strip(), requireNonNullElse(request.zone(), "UTC"));
-    Instant first = cron.next();
+    Instant first = cron.after(Instant.now());
     Optional<String> obstacle = agents.whyNoneCanTake(runs.check(request.plan()));
     return transaction.execute(
         _ -> {
