@@ -36,8 +36,9 @@ import org.springframework.security.web.authentication.www.BasicAuthenticationFi
 import org.springframework.security.web.context.SecurityContextHolderFilter;
 
 /**
- * Spring's authorization server on loopback. Alice is in the group dba, and Mallory in none. A
- * person signs in by HTTP Basic, and a CI job gets its token by client credentials.
+ * Spring's authorization server on loopback. Alice is in the group dba, and Mallory in none. Her
+ * namesake has her groups and her address, and another subject. A person signs in by HTTP Basic,
+ * and a CI job gets its token by client credentials.
  */
 @EnableAutoConfiguration(
     excludeName = "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration")
@@ -74,7 +75,7 @@ class TestProvider {
   @Bean
   UserDetailsService people() {
     return new InMemoryUserDetailsManager(
-        Stream.of("alice", "mallory")
+        Stream.of("alice", "namesake", "mallory")
             .map(
                 name ->
                     User.withUsername(name)
@@ -108,7 +109,7 @@ class TestProvider {
   @Bean
   OAuth2TokenCustomizer<JwtEncodingContext> claims() {
     return token -> {
-      String name = token.getPrincipal().getName();
+      String name = token.getPrincipal().getName().replace("namesake", "alice");
       token
           .getClaims()
           .claim("email", name + "@example.com")

@@ -11,7 +11,8 @@ import org.springframework.http.HttpStatus;
 /**
  * The authenticated sender of a request.
  *
- * @param name the token's, or one that begins with {@code sso:} or {@code ci:}, as no token's can
+ * @param name the token's, or one that begins with {@code sso:} or {@code ci:}, as no token's can.
+ *     It is what owns a run, so {@link People} never gives two people the same one
  * @param tokenSha256 absent for those whom an identity provider vouches for
  */
 public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable String tokenSha256)

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
   static final OidcConfig NONE = new OidcConfig(null, List.of());
 
+  private static final String EMAIL = "email";
+  private static final String EMAIL_VERIFIED = "email_verified";
+
   /** The roles that can be granted, from the fewest rights to the most. */
   private static final List<Role> ROLES = List.of(Role.VIEWER, Role.SUBMITTER, Role.ADMIN);
 
@@ -39,9 +42,19 @@ record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
       Map<String, Role> roles) {
     /** The highest role of any of the person's groups. */
     Optional<Role> roleOf(Map<String, Object> claims) {
-      return values(claims.get(groupsClaim))
+      return vouchedFor(claims, groupsClaim)
           .flatMap(group -> Stream.ofNullable(roles.get(group)))
           .max(Comparator.comparingInt(ROLES::indexOf));
+    }
+
+    /**
+     * What to call a newcomer. A name grants nothing, so an address serves unless the provider says
+     * that it is unverified.
+     */
+    Optional<String> nameIn(Map<String, Object> claims) {
+      return nameClaim.equals(EMAIL) && values(claims.get(EMAIL_VERIFIED)).anyMatch("false"::equals)
+          ? Optional.empty()
+          : values(claims.get(nameClaim)).findFirst();
     }
 
     @Override
@@ -60,7 +73,7 @@ record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
           && values(token.get("aud")).anyMatch(audience::equals)
           && claims.entrySet().stream()
               .allMatch(
-                  claim -> values(token.get(claim.getKey())).anyMatch(claim.getValue()::equals));
+                  claim -> vouchedFor(token, claim.getKey()).anyMatch(claim.getValue()::equals));
     }
   }
 
@@ -108,7 +121,7 @@ record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
         required(field, "client_id"),
         required(field, "client_secret"),
         Stream.concat(Stream.of("openid"), scopes.stream()).distinct().toList(),
-        field.get("name_claim").name().orElse("email"),
+        field.get("name_claim").name().orElse(EMAIL),
         field.get("groups_claim").name().orElse("groups"),
         field.get("roles").required().namedEntries(role -> role.choice(ROLES)));
   }
@@ -141,6 +154,16 @@ record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
 
   private static String required(Field field, String key) {
     return field.get(key).required().text().orElse("");
+  }
+
+  /**
+   * The values of a claim that may grant a role. An address counts only if the provider says that
+   * it has verified it, since some let people choose any address.
+   */
+  private static Stream<String> vouchedFor(Map<String, Object> claims, String name) {
+    return name.equals(EMAIL) && values(claims.get(EMAIL_VERIFIED)).noneMatch("true"::equals)
+        ? Stream.empty()
+        : values(claims.get(name));
   }
 
   /** A claim is one value or a list of them. */

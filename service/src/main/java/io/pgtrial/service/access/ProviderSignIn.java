@@ -1,7 +1,6 @@
 package io.pgtrial.service.access;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.access.Role;
 import jakarta.servlet.http.HttpServletRequest;
@@ -39,8 +38,10 @@ class ProviderSignIn {
 
   private final OidcConfig config;
   private final Sessions sessions;
+  private final People people;
 
-  ProviderSignIn(OidcConfig config, Sessions sessions) {
+  ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
+    this.people = people;
     this.config = config;
     this.sessions = sessions;
   }
@@ -95,23 +96,18 @@ class ProviderSignIn {
       HttpServletRequest request,
       HttpServletResponse response) {
     Optional<Role> role = provider.roleOf(person.getClaims());
-    // An address that the provider has not verified could be someone else's.
-    boolean unverified =
-        provider.nameClaim().equals("email") && Boolean.FALSE.equals(person.getEmailVerified());
-    String name =
-        "sso:"
-            + (unverified
-                ? person.getSubject()
-                : requireNonNullElse(
-                    person.getClaimAsString(provider.nameClaim()), person.getSubject()));
-    role.ifPresent(
-        given ->
-            Cookies.set(
-                request,
-                response,
-                Sessions.COOKIE,
-                sessions.open(new Caller(name, given, null, null), false),
-                Sessions.LIFE));
+    if (role.isPresent()) {
+      String subject = requireNonNull(person.getSubject());
+      String name =
+          people.nameOf(
+              provider.issuer(), subject, provider.nameIn(person.getClaims()).orElse(subject));
+      Cookies.set(
+          request,
+          response,
+          Sessions.COOKIE,
+          sessions.open(new Caller(name, role.get(), null, null), false),
+          Sessions.LIFE);
+    }
     seeOther(
         request,
         response,
