@@ -40,7 +40,8 @@ final class ChannelCommand {
               names = "--secret",
               defaultValue = "${env:PGTRIAL_CHANNEL_SECRET}",
               paramLabel = "SECRET",
-              description = "Signs each message. Default: PGTRIAL_CHANNEL_SECRET.")
+              description =
+                  "A base64 key that signs each message. Default: PGTRIAL_CHANNEL_SECRET.")
           @Nullable String secret)
       throws IOException, InterruptedException {
     server.call(service -> service.putChannel(name, new Channel.Request(url, format, secret)));
@@ -63,7 +64,8 @@ final class ChannelCommand {
 
   @Command(
       name = "delete",
-      description = "Delete a channel, with any messages that it has not yet taken.")
+      description =
+          "Delete a channel that nothing notifies, with any messages that it has not yet taken.")
   void delete(@Parameters(paramLabel = "NAME") String name)
       throws IOException, InterruptedException {
     server.send(service -> service.deleteChannel(name));

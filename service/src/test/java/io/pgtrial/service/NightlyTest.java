@@ -44,6 +44,7 @@ import tools.jackson.databind.JsonNode;
 class NightlyTest extends ServiceTestBase {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final String KEY = "a key of some length";
+  private static final String SECRET = Base64.getEncoder().encodeToString(KEY.getBytes(UTF_8));
 
   private record Posted(String path, Headers headers, String body) {}
 
@@ -92,10 +93,7 @@ class NightlyTest extends ServiceTestBase {
   @Test
   void aScheduledDropTellsAWebhookOnThatRunWithALinkThatOpensAfterSigningIn() throws Exception {
     FakeAgent agent = agent("a").upgraded();
-    admin.putChannel(
-        pool,
-        new Channel.Request(
-            hook(), null, "whsec_" + Base64.getEncoder().encodeToString(KEY.getBytes(UTF_8))));
+    admin.putChannel(pool, new Channel.Request(hook(), null, SECRET));
     String plan =
         plan("gates: [{workload: scan, variant: pg17, max_regression: 10%, against: {last: 7}}]\nnotify: [{channel: '"
                 + pool
@@ -123,7 +121,7 @@ class NightlyTest extends ServiceTestBase {
     assertThat(body.get("outcome").asString()).isEqualTo("failed");
     assertThat(body.get("answer").asString())
         .contains("24.8% worse (was 1,001 ms, is 1,250 ms; unpaired, against 4 earlier runs)")
-        .endsWith("pgtrial annotate " + run + " --exclude");
+        .endsWith("pgtrial accept " + run);
     Mac mac = Mac.getInstance("HmacSHA256");
     mac.init(new SecretKeySpec(KEY.getBytes(UTF_8), "HmacSHA256"));
     assertThat(message.headers().getFirst("webhook-signature"))
@@ -205,7 +203,7 @@ class NightlyTest extends ServiceTestBase {
   @Test
   void aFailedDeliveryIsVisibleAndRepeatedWithItsIdAndUsersTextStaysText() {
     FakeAgent agent = agent("a").upgraded();
-    admin.putChannel(pool, new Channel.Request(hook(), Channel.Format.SLACK, KEY));
+    admin.putChannel(pool, new Channel.Request(hook(), Channel.Format.SLACK, "whsec_" + SECRET));
     statuses.add(307);
     submit(
         plan("notify: [{channel: '" + pool + "', on: always}]")
@@ -222,7 +220,7 @@ class NightlyTest extends ServiceTestBase {
                     .isEqualTo("it answered 307, and redirects are not followed"));
     assertThat(
             get("/channels").toString() + asReader("SELECT n::text FROM reporting.notifications n"))
-        .doesNotContain("private-path", KEY);
+        .doesNotContain("private-path", SECRET);
     await()
         .atMost(PATIENCE)
         .until(() -> admin.channel(pool).deliveries().getFirst().state().equals("delivered"));
@@ -259,6 +257,12 @@ class NightlyTest extends ServiceTestBase {
         400,
         "url must be",
         () -> admin.putChannel(pool, new Channel.Request("file:///tmp/x", null, null)));
+    for (String secret : List.of(KEY, "whsec_" + KEY, "whsec_", "")) {
+      assertRefused(
+          400,
+          "secret must be base64",
+          () -> admin.putChannel(pool, new Channel.Request(hook(), null, secret)));
+    }
     assertRefused(
         403,
         "may not",
@@ -290,6 +294,27 @@ class NightlyTest extends ServiceTestBase {
             Stream.of(stranger, deployment.tokenOfJob("elsewhere"), withAnothersSignature)
                 .map(this::submitWith))
         .allMatch(refusal -> refusal.statusCode() == 401);
+  }
+
+  @Test
+  void twoPeopleWithOneAddressDoNotShareTheirRuns() {
+    agent("a");
+    String run = submit();
+    WAREHOUSE
+        .sql(
+            "UPDATE control.runs SET submitted_by = 'sso:alice@example.com' WHERE run_id = ?::uuid")
+        .param(run)
+        .update();
+    String page = deployment.url + "/runs/" + run;
+    String refusal = "Only sso:alice@example.com or an admin";
+
+    for (int signIn = 1; signIn <= 2; signIn++) {
+      assertThat(deployment.new Visitor("alice").signInOnTheWayTo(page).body())
+          .contains("Cancel the run")
+          .doesNotContain(refusal);
+      assertThat(deployment.new Visitor("namesake").signInOnTheWayTo(page).body())
+          .contains("Sign out sso:alice@example.com#2", refusal);
+    }
   }
 
   @Test

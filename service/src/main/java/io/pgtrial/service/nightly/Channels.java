@@ -42,9 +42,9 @@ class Channels {
     }
     if (request.secret() != null && !isUsableSecret(request.secret())) {
       throw Refusal.badRequest(
-          "secret must be 1 to "
+          "secret must be base64, with or without whsec_ before it, of at most "
               + MAX_CHARACTERS
-              + " printable ASCII characters, and base64 after whsec_");
+              + " characters; openssl rand -base64 32 makes one");
     }
     jdbc.sql(
             """
@@ -93,8 +93,7 @@ class Channels {
 
   private static boolean isUsableSecret(String secret) {
     try {
-      return secret.matches("\\p{Print}{1," + MAX_CHARACTERS + "}")
-          && !Webhooks.signature(secret, "").isEmpty();
+      return secret.length() <= MAX_CHARACTERS && !Webhooks.signature(secret, "").isEmpty();
     } catch (IllegalArgumentException _) {
       return false;
     }

@@ -25,7 +25,7 @@ import javax.net.ssl.SSLException;
 
 /** Posts messages, with the headers and the signature of Standard Webhooks. */
 final class Webhooks {
-  private static final String ENCODED_SECRET = "whsec_";
+  private static final String SECRET_PREFIX = "whsec_";
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
   private final HttpClient http =
@@ -84,14 +84,11 @@ final class Webhooks {
   }
 
   /**
-   * Throws {@link IllegalArgumentException} if a secret with the standard's prefix is not base64,
+   * Throws {@link IllegalArgumentException} if the secret is not base64 after its optional prefix,
    * or is empty.
    */
   static String signature(String secret, String content) {
-    byte[] key =
-        secret.startsWith(ENCODED_SECRET)
-            ? Base64.getDecoder().decode(secret.substring(ENCODED_SECRET.length()))
-            : secret.getBytes(UTF_8);
+    byte[] key = Base64.getDecoder().decode(secret.replaceFirst("^" + SECRET_PREFIX, ""));
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(key, mac.getAlgorithm()));
