@@ -26,30 +26,37 @@ import org.jspecify.annotations.Nullable;
  * @param keyPassword opens the key of a client certificate
  * @param session the settings that each connection starts with, which outrank those of the database
  *     and the role
+ * @param readOnly what every {@link Wire} to it enforces, if the database must not change
  */
 public record Endpoint(
     String url,
     String user,
     String password,
     @Nullable String keyPassword,
-    Map<String, String> session) {
+    Map<String, String> session,
+    @Nullable ReadOnly readOnly) {
   /** pgjdbc sends its own values for these settings, which override the start-up options. */
   private static final Set<String> SET_BY_PGJDBC = Set.of("timezone", "datestyle");
 
   public Endpoint(String url, String user, String password) {
-    this(url, user, password, null, Map.of());
+    this(url, user, password, null, Map.of(), null);
   }
 
   /** The same database as another role. */
   public Endpoint as(String otherUser, String otherPassword) {
-    return new Endpoint(url, otherUser, otherPassword, keyPassword, session);
+    return new Endpoint(url, otherUser, otherPassword, keyPassword, session, readOnly);
   }
 
   /** This endpoint with further settings for its sessions. */
   public Endpoint with(Map<String, String> settings) {
     Map<String, String> all = new LinkedHashMap<>(session);
     all.putAll(settings);
-    return new Endpoint(url, user, password, keyPassword, all);
+    return new Endpoint(url, user, password, keyPassword, all, readOnly);
+  }
+
+  /** This endpoint with wires that can change nothing. It reads the database's catalog. */
+  public Endpoint asReadOnly() throws SQLException {
+    return new Endpoint(url, user, password, keyPassword, session, ReadOnly.of(this));
   }
 
   /** This endpoint with a parameter that replaces any of that name in its URL. */
@@ -59,7 +66,8 @@ public record Endpoint(
         user,
         password,
         keyPassword,
-        session);
+        session,
+        readOnly);
   }
 
   /** This endpoint through the server's Unix-domain socket in that folder. */
@@ -88,7 +96,8 @@ public record Endpoint(
         user,
         password,
         keyPassword,
-        session);
+        session,
+        readOnly);
   }
 
   public int port() {

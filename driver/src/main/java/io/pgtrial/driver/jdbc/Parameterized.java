@@ -19,6 +19,9 @@ public final class Parameterized {
   final Query query;
   final ParameterList parameters;
 
+  /** The statements with their guards, on a wire that is read-only. */
+  final @Nullable ReadOnlyBatch batch;
+
   /**
    * A lone statement's own array of values. pgjdbc sends a byte array in it as it is, in the format
    * that the parameter was last set with, which lets a number be bound without making a String.
@@ -28,7 +31,8 @@ public final class Parameterized {
   /** For each parameter, a buffer of each length that it has needed. */
   private final byte[][][] digits;
 
-  Parameterized(Query query) throws SQLException {
+  Parameterized(Query query, @Nullable ReadOnlyBatch batch) throws SQLException {
+    this.batch = batch;
     this.query = query;
     this.parameters = query.createParameterList();
     this.values = query.getSubqueries() == null ? parameters.getValues() : null;

@@ -1,5 +1,6 @@
 package io.pgtrial.driver.jdbc;
 
+import static org.postgresql.core.QueryExecutor.QUERY_EXECUTE_AS_SIMPLE;
 import static org.postgresql.core.QueryExecutor.QUERY_FORCE_DESCRIBE_PORTAL;
 import static org.postgresql.core.QueryExecutor.QUERY_NO_BINARY_TRANSFER;
 import static org.postgresql.core.QueryExecutor.QUERY_ONESHOT;
@@ -19,7 +20,6 @@ import org.postgresql.copy.CopyManager;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.ParameterList;
 import org.postgresql.core.Query;
-import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.SqlCommand;
 import org.postgresql.core.TransactionState;
 
@@ -29,6 +29,9 @@ import org.postgresql.core.TransactionState;
  * <p>{@code java.sql.Statement} would rewrite {@code ?} and braces, type the parameters and switch
  * protocol after five uses, so this class calls pgjdbc's query executor instead. One thread uses a
  * wire at a time; any thread may {@link #abort} it.
+ *
+ * <p>All of a plan's SQL passes through a wire. If the endpoint is read-only, each message goes as
+ * a {@link ReadOnlyBatch}.
  */
 public final class Wire implements AutoCloseable {
   private static final int FLAGS =
@@ -78,8 +81,14 @@ public final class Wire implements AutoCloseable {
 
   /** Sends a simple query, and adds each of its results to the list if there is one. */
   public void execute(String sql, @Nullable List<Rows> results) throws SQLException {
-    Query query = link.executor().wrap(List.of(new NativeQuery(sql, SqlCommand.BLANK)));
-    send(query, null, FLAGS | QUERY_ONESHOT | QueryExecutor.QUERY_EXECUTE_AS_SIMPLE, results);
+    ReadOnly rules = endpoint.readOnly();
+    if (rules == null) {
+      Query query = link.executor().wrap(List.of(new NativeQuery(sql, SqlCommand.BLANK)));
+      send(query, null, null, FLAGS | QUERY_ONESHOT | QUERY_EXECUTE_AS_SIMPLE, results);
+    } else {
+      ReadOnlyBatch batch = ReadOnlyBatch.of(rules, sql, inTransaction());
+      send(link.executor().wrap(batch.parts()), null, batch, FLAGS | QUERY_ONESHOT, results);
+    }
   }
 
   /** Sends a simple query, and folds its rows into the digest. */
@@ -101,7 +110,7 @@ public final class Wire implements AutoCloseable {
   public void execute(Parameterized statements, @Nullable List<Rows> results) throws SQLException {
     RowFilter filter = link.filter();
     long before = filter.roundTrips();
-    send(statements.query, statements.parameters, parameterizedFlags, results);
+    send(statements.query, statements.parameters, statements.batch, parameterizedFlags, results);
     if (filter.roundTrips() - before > 1) {
       throw new SQLException(
           "pgjdbc split this pipeline with a Sync of its own, as it does past 255 statements, so it is not the pipeline that you wrote");
@@ -123,7 +132,9 @@ public final class Wire implements AutoCloseable {
       String sql = statement.render(index -> NativeQuery.bindName(index + 1));
       queries.add(new NativeQuery(sql, positions, false, SqlCommand.BLANK));
     }
-    return new Parameterized(link.executor().wrap(queries));
+    ReadOnly rules = endpoint.readOnly();
+    ReadOnlyBatch batch = rules == null ? null : new ReadOnlyBatch(rules, queries, false);
+    return new Parameterized(link.executor().wrap(batch == null ? queries : batch.parts()), batch);
   }
 
   /** Gives the consumer the text of each notice and warning from now on. */
@@ -162,6 +173,9 @@ public final class Wire implements AutoCloseable {
   }
 
   public CopyManager copy() throws SQLException {
+    if (endpoint.readOnly() != null) {
+      throw ReadOnly.refusal("COPY is refused");
+    }
     return link.connection().getCopyAPI();
   }
 
@@ -203,17 +217,21 @@ public final class Wire implements AutoCloseable {
   }
 
   private void send(
-      Query query, @Nullable ParameterList parameters, int flags, @Nullable List<Rows> results)
+      Query query,
+      @Nullable ParameterList parameters,
+      @Nullable ReadOnlyBatch batch,
+      int flags,
+      @Nullable List<Rows> results)
       throws SQLException {
     StatementTimer limit = timer;
     if (limit == null) {
-      exchange(query, parameters, flags, results);
+      exchange(query, parameters, batch, flags, results);
       return;
     }
     SQLException failure = null;
     limit.start();
     try {
-      exchange(query, parameters, flags, results);
+      exchange(query, parameters, batch, flags, results);
     } catch (SQLException e) {
       failure = e;
     }
@@ -232,14 +250,25 @@ public final class Wire implements AutoCloseable {
   }
 
   private void exchange(
-      Query query, @Nullable ParameterList parameters, int flags, @Nullable List<Rows> results)
+      Query query,
+      @Nullable ParameterList parameters,
+      @Nullable ReadOnlyBatch batch,
+      int flags,
+      @Nullable List<Rows> results)
       throws SQLException {
     RowFilter filter = link.filter();
     replies.reset(results);
     filter.keepRows(results != null);
     long before = filter.rows();
     try {
-      link.executor().execute(query, parameters, replies, 0, 0, flags);
+      link.executor()
+          .execute(
+              query,
+              parameters,
+              batch == null ? replies : batch.hidingGuardsFrom(replies),
+              0,
+              0,
+              flags);
     } finally {
       rowsReturned += filter.rows() - before;
     }

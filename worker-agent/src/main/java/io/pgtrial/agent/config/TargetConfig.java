@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +27,20 @@ import org.jspecify.annotations.Nullable;
  * @param control absent for a server that can only be connected to
  * @param allowedSettings those that plans may give this server although they can do it lasting harm
  * @param databases those that workloads query in place, each as the role of its URL
+ * @param writable the names of those among them that plans may change
  */
 public record TargetConfig(
     String name,
     DatabaseUrl url,
     @Nullable Control control,
     Set<String> allowedSettings,
-    Map<String, DatabaseUrl> databases) {
-  /** A journal of 0.1.0 has no allowed settings and no databases. */
+    Map<String, DatabaseUrl> databases,
+    Set<String> writable) {
+  /** The journals of earlier releases lack the last parts. */
   public TargetConfig {
     allowedSettings = requireNonNullElse(allowedSettings, Set.of());
     databases = requireNonNullElse(databases, Map.of());
+    writable = requireNonNullElse(writable, Set.of());
   }
 
   /** The server, as the role of its URL. */
@@ -49,6 +53,13 @@ public record TargetConfig(
     return Optional.ofNullable(dataset).map(databases::get).map(TargetConfig::endpoint);
   }
 
+  /** The server and each of its databases, as the role of each one's URL. */
+  public List<Endpoint> logins() {
+    return Stream.concat(Stream.of(url), databases.values().stream())
+        .map(TargetConfig::endpoint)
+        .toList();
+  }
+
   private static Endpoint endpoint(DatabaseUrl url) {
     Map<String, String> credentials = url.credentials();
     return new Endpoint(
@@ -56,7 +67,8 @@ public record TargetConfig(
         credentials.getOrDefault("user", ""),
         credentials.getOrDefault("password", ""),
         credentials.get("sslpassword"),
-        Map.of());
+        Map.of(),
+        null);
   }
 
   private static final List<String> KEYS =
@@ -70,7 +82,8 @@ public record TargetConfig(
           "timeout",
           "allow_settings",
           "databases");
-  private static final List<String> LOGIN_KEYS = List.of("url", "user", "password_file");
+  private static final List<String> DATABASE_KEYS =
+      List.of("url", "user", "password_file", "allow_writes");
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
   /**
@@ -95,21 +108,25 @@ public record TargetConfig(
               target.get("timeout").positiveDuration().orElse(DEFAULT_TIMEOUT));
     }
     Map<String, DatabaseUrl> databases = new TreeMap<>();
+    Set<String> writable = new TreeSet<>();
     target
         .get("databases")
         .entries()
         .forEach(
             (dataset, database) -> {
               boolean hasKeys =
-                  database.node() instanceof Node.Mapping && database.expectKeys(LOGIN_KEYS);
+                  database.node() instanceof Node.Mapping && database.expectKeys(DATABASE_KEYS);
               login(hasKeys ? database.get("url") : database, database, folder)
                   .ifPresent(url -> databases.put(dataset, url));
+              if (hasKeys && database.get("allow_writes").flag().orElse(false)) {
+                writable.add(dataset);
+              }
             });
     Optional<DatabaseUrl> url = login(target.get("url"), target, folder);
     Set<String> allowed = AgentConfig.names(target.get("allow_settings"));
     return url.isEmpty()
         ? Optional.empty()
-        : Optional.of(new TargetConfig(name, url.get(), control, allowed, databases));
+        : Optional.of(new TargetConfig(name, url.get(), control, allowed, databases, writable));
   }
 
   /** Reads a URL, together with the user and the password keys beside it. */

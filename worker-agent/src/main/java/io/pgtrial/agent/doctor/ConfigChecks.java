@@ -70,16 +70,23 @@ public final class ConfigChecks {
     String check = "dataset %s on %s".formatted(name, target.name());
     Endpoint database = target.database(name).orElseThrow();
     try {
-      return database
+      boolean superuser =
+          database
               .value("SELECT 1 FROM pg_catalog.pg_roles WHERE rolname = current_user AND rolsuper")
-              .isPresent()
-          ? Finding.warning(
-              check,
-              "it is queried in place as "
-                  + database.user()
-                  + ", a superuser, so any plan can take over the server",
-              "Give its URL a role that may only read.")
-          : Finding.ok(check, "it is queried in place, as " + database.user());
+              .isPresent();
+      boolean writable = target.writable().contains(name);
+      String use =
+          "it is queried in place, %s, as %s"
+              .formatted(writable ? "with writes allowed" : "read-only", database.user());
+      if (!superuser) {
+        return Finding.ok(check, use);
+      }
+      return Finding.warning(
+          check,
+          use
+              + ", a superuser, so any plan can "
+              + (writable ? "take over the server" : "read password hashes and the server's logs"),
+          "Give its URL a role that may do no more than plans need.");
     } catch (SQLException e) {
       return Finding.problem(
           check, String.valueOf(e.getMessage()), "Check its URL under the target's databases.");

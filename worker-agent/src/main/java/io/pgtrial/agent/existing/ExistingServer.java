@@ -59,6 +59,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
   private final PageCache pageCache;
   private final RollbackWatchdog guard;
   private final Map<DatasetUse, ScratchDatabase> databases = new HashMap<>();
+  private final Map<String, Endpoint> inPlaceEndpoints = new HashMap<>();
   final SharedRoles sharedRoles;
 
   /**
@@ -91,7 +92,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
     this.existingData = existingData;
     this.pageCache = pageCache;
     this.lock = lock;
-    this.admin = entry.target().admin();
+    this.admin = TargetSessions.tiedToTheAgent(entry.target().admin(), entry.prefix() + "_admin");
     this.control =
         Optional.ofNullable(entry.target().control()).map(_ -> new ServerControl(entry, journal));
     this.dataDirectory = control.isPresent() ? watchableDataDirectory(admin) : Optional.empty();
@@ -181,14 +182,8 @@ public final class ExistingServer implements Provider, AutoCloseable {
     Dataset dataset = use.dataset();
     Optional<String> inPlace =
         dataset.equals(Dataset.EMPTY) ? onlyInPlace : Optional.ofNullable(dataset.from());
-    Optional<Endpoint> own = inPlace.flatMap(entry.target()::database);
-    if (own.isPresent()) {
-      return InPlaceDatabase.open(
-          this,
-          inPlace.get(),
-          own.get().withParameter("ApplicationName", entry.prefix()),
-          dataset,
-          variant);
+    if (inPlace.flatMap(entry.target()::database).isPresent()) {
+      return InPlaceDatabase.open(this, inPlace.get(), dataset, variant);
     }
     ScratchDatabase database = databases.get(use);
     if (database == null) {
@@ -214,6 +209,22 @@ public final class ExistingServer implements Provider, AutoCloseable {
 
   String name() {
     return entry.target().name();
+  }
+
+  /**
+   * Returns how to use a database in place. Its sessions have a name that no others have, and can
+   * change nothing unless the config allows writes.
+   */
+  Endpoint inPlace(String database) throws SQLException {
+    Endpoint known = inPlaceEndpoints.get(database);
+    if (known == null) {
+      Endpoint login =
+          TargetSessions.tiedToTheAgent(
+              entry.target().database(database).orElseThrow(), entry.prefix());
+      known = entry.target().writable().contains(database) ? login : login.asReadOnly();
+      inPlaceEndpoints.put(database, known);
+    }
+    return known;
   }
 
   /** The settings that the config admits, for all servers or for this one. */

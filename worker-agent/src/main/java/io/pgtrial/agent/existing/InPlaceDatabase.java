@@ -21,7 +21,7 @@ import java.util.Set;
 
 /**
  * A target's own database, which the clients use as the role of its URL. The agent creates,
- * prepares and resets nothing in it.
+ * prepares and resets nothing in it, and a plan can change it only if the config allows writes.
  */
 final class InPlaceDatabase implements Testbed {
   /** Two URLs lead to the same server if this query gives the same result at both. */
@@ -55,9 +55,7 @@ final class InPlaceDatabase implements Testbed {
     this.files = server.filesOf(endpoint);
   }
 
-  /** The endpoint has an application name that no other session has. */
-  static InPlaceDatabase open(
-      ExistingServer server, String name, Endpoint endpoint, Dataset dataset, Variant variant)
+  static InPlaceDatabase open(ExistingServer server, String name, Dataset dataset, Variant variant)
       throws IOException, SQLException {
     String subject = "the database %s of the target %s".formatted(name, server.name());
     if (!dataset.setup().isEmpty()
@@ -69,6 +67,7 @@ final class InPlaceDatabase implements Testbed {
     }
     server.ensureUp();
     try {
+      Endpoint endpoint = server.inPlace(name);
       if (!endpoint.value(STARTED).equals(server.admin.value(STARTED))) {
         throw new RunFailure(
             subject

@@ -57,10 +57,9 @@ final class ScratchDatabase implements Testbed {
 
   /**
    * Drops every database and role whose name has the prefix, and the stand-in roles that are marked
-   * with it.
+   * with it. Their sessions must have ended.
    */
   static void dropAll(Endpoint admin, String prefix) throws SQLException {
-    TargetSessions.end(admin, "starts_with(usename, ?)", prefix);
     for (String database :
         admin.column(
             "SELECT quote_ident(datname) FROM pg_database WHERE starts_with(datname, ?)", prefix)) {

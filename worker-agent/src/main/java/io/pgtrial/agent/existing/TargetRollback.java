@@ -96,6 +96,7 @@ public final class TargetRollback {
         new ServerControl(entry, journal).rollBack();
       }
       halts = false;
+      TargetSessions.endAll(entry.target(), entry.prefix());
       ScratchDatabase.dropAll(entry.target().admin(), entry.prefix());
       journal.strike(entry);
       log.info("target {} is back as it was", name);
@@ -104,7 +105,7 @@ public final class TargetRollback {
       String reason =
           (halts
                   ? "cannot put target %s back: %s"
-                  : "cannot drop the scratch databases on target %s: %s")
+                  : "cannot end the sessions and drop the scratch databases on target %s: %s")
               .formatted(
                   name,
                   Texts.reason(String.valueOf(e instanceof IOException ? e : e.getMessage())));

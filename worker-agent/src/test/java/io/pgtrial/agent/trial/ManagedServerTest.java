@@ -138,7 +138,7 @@ class ManagedServerTest {
             evidence -> evidence.skippedSettings().keySet())
         .containsExactly(4L, "shop@in-place", "6MB", Set.of("shared_buffers"));
     assertThat(host.trial("read", "tuned").evidence().settings()).containsEntry("work_mem", "7MB");
-    assertThat(host.trial("write", "plain").reason()).contains("permission denied");
+    assertThat(host.trial("write", "plain").reason()).contains("DELETE is refused");
     assertThat(target.psql(written)).isEqualTo(before);
     target.psql("ALTER SYSTEM RESET autovacuum", "SELECT pg_reload_conf()");
   }
