@@ -1,6 +1,7 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.agent.emulation.Emulation;
+import io.pgtrial.agent.existing.LastingWrites;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
@@ -46,6 +47,7 @@ public final class AssignmentRunner {
         Emulation emulation = new Emulation(host.config().emulation(), host.data());
         Providers providers = new Providers(emulation)) {
       Plan plan = Plan.parse(assignment.plan());
+      LastingWrites.refuseRepeats(assignment, plan, host.config().targets());
 
       Consumer<String> activity = what -> listener.activity(what, null);
       PageCache pageCache = new PageCache(plan.evict(), host.config());
