@@ -38,6 +38,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** Schedules, notifications and sign-in, with two replicas. */
@@ -172,8 +174,9 @@ class NightlyTest extends ServiceTestBase {
   }
 
   @Test
-  void eachFiringStartsOneRunOrSaysWhyNot() {
-    agent("a");
+  void eachFiringStartsOneRunOrTellsWhyNot() {
+    FakeAgent agent = agent("a").upgraded();
+    admin.putChannel(pool, new Channel.Request(hook(), null, null));
     ServiceClient owner = withRole("owner", Role.SUBMITTER);
     assertThat(
             owner
@@ -182,22 +185,100 @@ class NightlyTest extends ServiceTestBase {
         .startsWith("no matching agent has the label \"rack\"");
     assertThat(
             owner
-                .putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan("")))
+                .putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan(notifying())))
                 .obstacle())
         .isNull();
     assertRefused(
         403, "belongs to owner-", () -> withRole("other", Role.SUBMITTER).deleteSchedule(pool));
 
+    assertRefused(409, "in use by the schedule " + pool, () -> admin.deleteChannel(pool));
+
     UUID run = fire(1).runId();
+    WAREHOUSE
+        .sql(
+            "UPDATE control.agents SET last_seen_at = now() - interval '1 hour' WHERE agent_id = ?")
+        .param(agent.enrolment.id())
+        .update();
+    bringForward("watch", run);
+    assertThat(awaitErrors(1).getFirst())
+        .contains("cannot go on", agent.host.name() + " is offline");
     assertThat(fire(2).skipped()).isEqualTo("its last run, " + run + ", had not ended");
     admin.cancel(run.toString());
     admin.revokeToken("owner-" + pool);
     assertThat(fire(3).skipped()).endsWith("was revoked");
+    assertThat(fire(4).skipped()).endsWith("was revoked");
+    assertThat(admin.channel(pool).deliveries()).hasSize(3);
+    WAREHOUSE
+        .sql("UPDATE control.firings SET due_at = due_at - interval '1 day' WHERE schedule = ?")
+        .param(pool)
+        .update();
+    fire(5);
 
+    assertThat(awaitErrors(4).subList(1, 4))
+        .extracting(answer -> answer.replaceFirst(".* (had not ended|was revoked)$", "$1"))
+        .containsExactlyInAnyOrder("had not ended", "was revoked", "was revoked");
     assertThat(admin.schedule(pool).paused()).endsWith("was revoked");
     assertThat(
             asReader("SELECT run_id FROM reporting.runs WHERE submitted_by = 'owner-" + pool + "'"))
         .containsExactly(run.toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "3, 'max_regression: 10%, against: {labels: {branch: mian}}', too few comparable points",
+    "6, 'max_regression: 10%', its last 7 runs were inconclusive"
+  })
+  void scheduleThatRunsButCannotJudgeSaysSo(int quietNights, String gate, String finding) {
+    FakeAgent agent = agent("a").upgraded();
+    admin.putChannel(pool, new Channel.Request(hook(), null, null));
+    String plan = plan(notifying() + "gates: [{workload: scan, variant: pg18, " + gate + "}]");
+    admin.putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan));
+
+    String run = "";
+    for (int night = 0; night <= quietNights; night++) {
+      run = submit(plan);
+      WAREHOUSE
+          .sql("INSERT INTO control.firings (schedule, due_at, run_id) VALUES (?, now(), ?::uuid)")
+          .params(pool, run)
+          .update();
+      agent.lease();
+      agent.sendRound(1, 100, 100);
+      agent.end(Ending.COMPLETED);
+      assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+    }
+
+    assertThat(awaitErrors(1)).singleElement().asString().contains(finding);
+    assertThat(admin.channel(pool).deliveries())
+        .extracting(Channel.Delivery::runId)
+        .containsExactly(UUID.fromString(run));
+  }
+
+  @Test
+  void runWhoseReportCannotBeMadeIsStillAnnouncedAndKeepsItsChannelUntilThen() {
+    FakeAgent agent = agent("a").upgraded();
+    admin.putChannel(pool, new Channel.Request(hook(), null, null));
+    String run = submit(plan(notifying()));
+    assertRefused(409, "in use by the run " + run, () -> admin.deleteChannel(pool));
+    measure(agent, 100);
+    awaitReport(run);
+
+    // The id is in capitals, since the run's first announcement may still be queued.
+    WAREHOUSE
+        .sql(
+            """
+            WITH damaged AS (UPDATE warehouse.comparisons SET metric = 'unreadable' WHERE run_id = :run),
+                 aged AS (UPDATE control.runs SET ended_at = ended_at - interval '1 hour' WHERE run_id = :run)
+            INSERT INTO control.scheduled_tasks (task_name, task_instance, execution_time, picked, version)
+            VALUES ('announce', upper(:run::text), now(), false, 1)
+            """)
+        .param("run", UUID.fromString(run))
+        .update();
+
+    assertThat(awaitErrors(1).getFirst()).contains("could not make its report");
+    WAREHOUSE
+        .sql("UPDATE warehouse.comparisons SET metric = 'elapsed_ms' WHERE run_id = ?::uuid")
+        .param(run)
+        .update();
   }
 
   @Test
@@ -334,20 +415,44 @@ class NightlyTest extends ServiceTestBase {
 
   /** Brings the schedule's next firing forward to now, and waits for it. */
   private RunSchedule.Firing fire(int count) {
+    bringForward(
+        "fire",
+        WAREHOUSE
+            .sql("SELECT task FROM control.schedules WHERE name = ?")
+            .param(pool)
+            .query(UUID.class)
+            .single());
+    return await()
+        .atMost(PATIENCE)
+        .until(() -> admin.schedule(pool).firings(), firings -> firings.size() == count)
+        .getFirst();
+  }
+
+  private static void bringForward(String task, UUID instance) {
     await()
         .atMost(PATIENCE)
         .until(
             () ->
                 WAREHOUSE
                         .sql(
-                            "UPDATE control.scheduled_tasks SET execution_time = now() WHERE NOT picked AND task_instance = (SELECT task::text FROM control.schedules WHERE name = ?)")
-                        .param(pool)
+                            "UPDATE control.scheduled_tasks SET execution_time = now() WHERE NOT picked AND task_name = ? AND task_instance = ?")
+                        .params(task, instance.toString())
                         .update()
                     == 1);
-    return await()
-        .atMost(PATIENCE)
-        .until(() -> admin.schedule(pool).firings(), firings -> firings.size() == count)
-        .getFirst();
+  }
+
+  /** Waits for this many messages, which must be errors, and returns their answers. */
+  private List<String> awaitErrors(int count) {
+    await().atMost(PATIENCE).until(() -> posted.size() >= count);
+    List<JsonNode> bodies = posted.stream().map(each -> Json.MAPPER.readTree(each.body())).toList();
+    assertThat(bodies)
+        .hasSize(count)
+        .allSatisfy(body -> assertThat(body.get("events").toString()).contains("error"));
+    return bodies.stream().map(body -> body.get("answer").asString()).toList();
+  }
+
+  private String notifying() {
+    return "notify: [{channel: '" + pool + "'}]\n";
   }
 
   private static void measure(FakeAgent agent, int millis) {

@@ -64,7 +64,8 @@ final class TestDeployment implements AutoCloseable {
         PgtrialService.start(
             ServiceTestBase.SERVICE.getBean(DatabaseUrl.class),
             new ServiceOrders("", "127.0.0.1", 0, ServiceTestBase.ADMIN_TOKEN, null, null),
-            "--pgtrial.oidc=" + oidc);
+            "--pgtrial.oidc=" + oidc,
+            "--pgtrial.task-poll=100ms");
 
     TestCertificate tls = TestCertificate.create(folder);
     Path config =

@@ -16,7 +16,10 @@ public record Notify(String channel, Set<Event> on) {
   public enum Event {
     /** A gate failed. */
     FAILED,
-    /** The run gave no answer, and nobody cancelled it. */
+    /**
+     * The run gave no answer and nobody cancelled it, or its schedule has stopped running or
+     * judging.
+     */
     ERROR,
     /**
      * A {@code max_regression} gate failed, or a variant was shown to be worse than the baseline.

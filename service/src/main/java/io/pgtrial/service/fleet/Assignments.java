@@ -9,6 +9,7 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -49,6 +50,21 @@ public class Assignments {
         .param(run)
         .query(Integer.class)
         .single();
+  }
+
+  /** Says what a run waits for, if no agent that could go on with it is taking work. */
+  public Optional<String> whyStalled(UUID run) {
+    return jdbc.sql(
+            """
+            SELECT o.activity FROM control.assignments a JOIN control.open_assignments o USING (run_id, position)
+            WHERE run_id = ? AND a.status = 'queued' AND NOT EXISTS (
+                SELECT FROM control.agent_states g
+                WHERE g.description @> a.requirement AND g.host = coalesce(a.host, g.host) AND g.state IN ('idle', 'busy'))
+            ORDER BY position LIMIT 1
+            """)
+        .param(run)
+        .query(String.class)
+        .optional();
   }
 
   /** Ends a run's queued assignments now; agents learn of it with their next heartbeat. */

@@ -1,6 +1,7 @@
 package io.pgtrial.service.nightly;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Notify;
@@ -16,13 +17,18 @@ import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.reports.Reports;
 import io.pgtrial.service.runs.RunEnded;
 import io.pgtrial.service.runs.Runs;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 
 /**
@@ -33,17 +39,32 @@ import org.springframework.stereotype.Service;
 class Announcements {
   static final String TASK = "announce";
 
+  private static final Logger log = LoggerFactory.getLogger(Announcements.class);
+
+  /** A report that cannot be made is tried again for this long after its run has ended. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  private final JdbcClient jdbc;
   private final TaskQueue tasks;
   private final Runs runs;
   private final Reports reports;
+  private final BlindSchedules blindSchedules;
   private final Outbox outbox;
   private final Environment environment;
 
   Announcements(
-      TaskQueue tasks, Runs runs, Reports reports, Outbox outbox, Environment environment) {
+      JdbcClient jdbc,
+      TaskQueue tasks,
+      Runs runs,
+      Reports reports,
+      BlindSchedules blindSchedules,
+      Outbox outbox,
+      Environment environment) {
+    this.jdbc = jdbc;
     this.tasks = tasks;
     this.runs = runs;
     this.reports = reports;
+    this.blindSchedules = blindSchedules;
     this.outbox = outbox;
     this.environment = environment;
   }
@@ -53,27 +74,39 @@ class Announcements {
     tasks.add(TASK, ended.run(), Instant.now());
   }
 
-  void announce(UUID run) {
-    Plan plan = ConcurrencyLimit.DOCUMENTS.during(() -> runs.plan(run));
-    Run ended = runs.get(run);
+  /** Tells the plan's channels how a run ended, unless the run has been deleted since. */
+  void announce(UUID id) {
+    if (jdbc.sql("SELECT NOT EXISTS (SELECT FROM control.runs WHERE run_id = ?)")
+        .param(id)
+        .query(Boolean.class)
+        .single()) {
+      return;
+    }
+    Plan plan = ConcurrencyLimit.DOCUMENTS.during(() -> runs.plan(id));
+    Run run = runs.get(id);
     Message message;
-    try (var _ = ConcurrencyLimit.REPORTS.acquire(ended.progress().trialsDone())) {
-      Report report = reports.of(run);
+    try (var _ = ConcurrencyLimit.REPORTS.acquire(run.progress().trialsDone())) {
+      message = messageOf(run, reports.of(id));
+    } catch (RuntimeException e) {
+      if (requireNonNull(run.endedAt()).plus(PATIENCE).isAfter(Instant.now())) {
+        throw e;
+      }
+      log.error("run {} is announced without its report", id, e);
       message =
-          new Message(
+          messageOf(
               run,
-              report.name(),
-              requireNonNull(report.outcome()),
-              events(report),
-              Answer.of(report)
-                  + GateNotes.onJoiningHistory(ended, report.gates()).map(" "::concat).orElse(""),
-              link("/runs/" + run),
-              report.labels());
+              run.outcome() == Outcome.FAILED
+                  ? List.of(Notify.Event.FAILED, Notify.Event.ERROR)
+                  : List.of(Notify.Event.ERROR),
+              "The run has ended, but the service could not make its report. Its log says why.");
     }
     send(plan, message);
   }
 
-  void notStarted(Plan plan, String why) {
+  /**
+   * Tells the plan's channels why a schedule gives no result, with a link to the page at a path.
+   */
+  void error(Plan plan, String why, String path) {
     send(
         plan,
         new Message(
@@ -82,8 +115,32 @@ class Announcements {
             Outcome.ERROR,
             List.of(Notify.Event.ERROR),
             why,
-            link("/schedules"),
+            link(path),
             plan.labels()));
+  }
+
+  private Message messageOf(Run run, Report report) {
+    Optional<String> blindness = blindSchedules.shownBy(report);
+    return messageOf(
+        run,
+        events(report, blindness.isPresent()),
+        Stream.of(
+                blindness,
+                Optional.of(Answer.of(report)),
+                GateNotes.onJoiningHistory(run, report.gates()))
+            .flatMap(Optional::stream)
+            .collect(joining(" ")));
+  }
+
+  private Message messageOf(Run run, List<Notify.Event> events, String answer) {
+    return new Message(
+        run.id(),
+        run.name(),
+        requireNonNull(run.outcome()),
+        events,
+        answer,
+        link("/runs/" + run.id()),
+        run.labels());
   }
 
   private void send(Plan plan, Message message) {
@@ -97,7 +154,7 @@ class Announcements {
         .forEach(channel -> outbox.add(channel, message));
   }
 
-  private static List<Notify.Event> events(Report report) {
+  private static List<Notify.Event> events(Report report, boolean scheduleIsBlind) {
     boolean regressed =
         report.gates().stream()
                 .anyMatch(
@@ -110,7 +167,9 @@ class Announcements {
                 switch (event) {
                   case FAILED -> report.outcome() == Outcome.FAILED;
                   case ERROR ->
-                      report.outcome() == Outcome.ERROR && report.status() != RunStatus.CANCELLED;
+                      scheduleIsBlind
+                          || (report.outcome() == Outcome.ERROR
+                              && report.status() != RunStatus.CANCELLED);
                   case REGRESSION -> regressed;
                   case INCONCLUSIVE -> report.outcome() == Outcome.INCONCLUSIVE;
                   case ALWAYS -> false;

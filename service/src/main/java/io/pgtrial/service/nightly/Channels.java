@@ -3,14 +3,20 @@ package io.pgtrial.service.nightly;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Stores channels. No message or reply from here holds a URL or a secret. */
 @Repository
@@ -75,9 +81,44 @@ class Channels {
             .list());
   }
 
-  /** Deletes a channel and its messages, whether or not they were delivered. */
+  /**
+   * Deletes a channel and its messages, whether or not they were delivered. It refuses one that a
+   * schedule or a run would still notify, since nobody would be left to hear that it is gone.
+   */
+  @Transactional
   void delete(String name) {
-    jdbc.sql("DELETE FROM control.channels WHERE name = ?").param(get(name).name()).update();
+    String channel = get(name).name();
+    jdbc.sql("LOCK control.schedules IN SHARE MODE").update();
+    List<String> users = usersOf(channel);
+    if (!users.isEmpty()) {
+      throw new Refusal(
+          HttpStatus.CONFLICT,
+          "the channel %s is in use by %s; change or end that first, or give the channel another URL"
+              .formatted(channel, Lists.inWords(users)));
+    }
+    jdbc.sql("DELETE FROM control.channels WHERE name = ?").param(channel).update();
+  }
+
+  /** Plans can be large, so they are fetched one at a time. */
+  private List<String> usersOf(String channel) {
+    List<String> users = new ArrayList<>();
+    jdbc.sql(
+            """
+            SELECT 'the schedule ' || name, plan FROM control.schedules
+            UNION ALL
+            SELECT 'the run ' || run_id, plan FROM control.runs
+            WHERE notifies AND (ended_at IS NULL OR run_id::text IN (SELECT task_instance FROM control.scheduled_tasks WHERE task_name = ?))
+            """)
+        .param(Announcements.TASK)
+        .withFetchSize(1)
+        .query(
+            row -> {
+              if (Plan.parse(row.getString(2)).notifications().stream()
+                  .anyMatch(notify -> notify.channel().equals(channel))) {
+                users.add(row.getString(1));
+              }
+            });
+    return users;
   }
 
   private static boolean isUsableUrl(String url) {

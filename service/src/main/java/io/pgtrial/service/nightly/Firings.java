@@ -5,6 +5,7 @@ import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.runs.Runs;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -14,9 +15,14 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Starts a schedule's run when it is due, or records why it did not. */
+/** Starts a schedule's run when it is due, or records and announces why it did not. */
 @Service
 class Firings {
+  /**
+   * A stop that lasts is announced again after this long, which is every night for a nightly plan.
+   */
+  private static final Duration REMINDER = Duration.ofHours(20);
+
   private record Due(
       String name,
       String cron,
@@ -30,9 +36,15 @@ class Firings {
   private final TransactionTemplate transaction;
   private final Runs runs;
   private final Announcements announcements;
+  private final StalledRuns stalledRuns;
 
   Firings(
-      JdbcClient jdbc, TransactionTemplate transaction, Runs runs, Announcements announcements) {
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Runs runs,
+      Announcements announcements,
+      StalledRuns stalledRuns) {
+    this.stalledRuns = stalledRuns;
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.runs = runs;
@@ -58,9 +70,9 @@ class Firings {
         .map(
             due -> {
               if (due.paused() != null) {
-                record(due, dueAt, null, "it is paused, since " + due.paused());
+                skip(due, dueAt, "it is paused, since " + due.paused());
               } else if (due.unfinished() != null) {
-                record(due, dueAt, null, "its last run, " + due.unfinished() + ", had not ended");
+                skip(due, dueAt, "its last run, " + due.unfinished() + ", had not ended");
               } else {
                 start(due, dueAt);
               }
@@ -75,25 +87,45 @@ class Firings {
     try {
       Plan plan = runs.check(due.plan());
       transaction.executeWithoutResult(
-          _ ->
-              record(
-                  due,
-                  dueAt,
-                  runs.enqueue(
-                          plan, due.plan(), "schedule " + due.name() + " " + dueAt, due.owner())
-                      .id(),
-                  null));
-    } catch (Refusal | InvalidDocument refused) {
-      String reason = Texts.reason("its plan was refused: " + refused.getMessage());
-      transaction.executeWithoutResult(
           _ -> {
-            if (record(due, dueAt, null, reason)) {
-              announcements.notStarted(
-                  Plan.parse(due.plan()),
-                  "The schedule " + due.name() + " started no run, since " + reason);
-            }
+            UUID run =
+                runs.enqueue(plan, due.plan(), "schedule " + due.name() + " " + dueAt, due.owner())
+                    .id();
+            record(due, dueAt, run, null);
+            stalledRuns.watch(run);
           });
+    } catch (Refusal | InvalidDocument refused) {
+      skip(due, dueAt, Texts.reason("its plan was refused: " + refused.getMessage()));
     }
+  }
+
+  private void skip(Due due, Instant dueAt, String reason) {
+    Plan plan = Plan.parse(due.plan());
+    transaction.executeWithoutResult(
+        _ -> {
+          if (record(due, dueAt, null, reason) && markAsAnnounced(due, dueAt)) {
+            announcements.error(
+                plan,
+                "The schedule " + due.name() + " started no run, since " + reason,
+                "/schedules");
+          }
+        });
+  }
+
+  /** Marks a skipped firing, unless the same reason was announced lately and no run came since. */
+  private boolean markAsAnnounced(Due due, Instant dueAt) {
+    return jdbc.sql(
+                """
+                UPDATE control.firings f SET announced = true
+                WHERE schedule = ? AND due_at = ? AND NOT EXISTS (
+                    SELECT FROM control.firings told
+                    WHERE schedule = f.schedule AND announced AND skipped = f.skipped
+                      AND due_at > f.due_at - make_interval(secs => ?)
+                      AND NOT EXISTS (SELECT FROM control.firings WHERE schedule = f.schedule AND due_at > told.due_at AND run_id IS NOT NULL))
+                """)
+            .params(due.name(), dueAt.atOffset(ZoneOffset.UTC), REMINDER.toSeconds())
+            .update()
+        > 0;
   }
 
   private boolean record(Due due, Instant dueAt, @Nullable UUID run, @Nullable String skipped) {

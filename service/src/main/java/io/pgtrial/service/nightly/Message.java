@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a channel is told. This is the body of a JSON notification.
  *
- * @param id the run's; absent if a schedule could not start one
+ * @param id the run's; absent if a schedule could not start one, or its run cannot go on
  * @param answer in a sentence or two
  * @param link to the run's page
  */
@@ -54,7 +54,7 @@ record Message(
     return Json.write(
         Map.of(
             "text",
-            "A pgtrial run ended: " + outcome,
+            id == null ? "A pgtrial schedule has stopped" : "A pgtrial run ended: " + outcome,
             "unfurl_links",
             false,
             "blocks",

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -22,7 +23,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class TaskRunner implements DisposableBean {
-  private static final Duration POLL = Duration.ofSeconds(2);
   private static final Duration HEARTBEAT = Duration.ofSeconds(20);
   private static final Duration RETRY = Duration.ofSeconds(30);
 
@@ -38,10 +38,17 @@ class TaskRunner implements DisposableBean {
 
   private final Scheduler scheduler;
 
-  TaskRunner(DataSource warehouse, Firings firings, Announcements announcements, Outbox outbox) {
+  TaskRunner(
+      DataSource warehouse,
+      Firings firings,
+      StalledRuns stalledRuns,
+      Announcements announcements,
+      Outbox outbox,
+      @Value("${pgtrial.task-poll:2s}") Duration poll) {
     List<Task<?>> tasks =
         List.of(
             task(Schedules.TASK, firings::fire),
+            task(StalledRuns.TASK, (run, _) -> stalledRuns.check(run)),
             task(
                 Announcements.TASK,
                 (run, _) -> {
@@ -52,7 +59,7 @@ class TaskRunner implements DisposableBean {
     this.scheduler =
         Scheduler.create(warehouse, tasks)
             .tableName(TaskQueue.TABLE)
-            .pollingInterval(POLL)
+            .pollingInterval(poll)
             .heartbeatInterval(HEARTBEAT)
             .threads(THREADS)
             .schedulerName(new SchedulerName.Fixed(UUID.randomUUID().toString()))
