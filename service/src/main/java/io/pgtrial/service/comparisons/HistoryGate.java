@@ -21,14 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param failError this gate's share of the chance that any of the run's gates fails falsely
  */
 record HistoryGate(Gate gate, TrialSet set, Reference reference, double failError) {
-  HistoryGate(Gate gate, TrialSet set, List<Double> earlier, double failError) {
-    this(
-        gate,
-        set,
-        new Reference(earlier.isEmpty() ? List.of() : List.of(earlier), List.of()),
-        failError);
-  }
-
   GateResult result() {
     if (set.valid().isEmpty()) {
       return result(Outcome.ERROR, null, null);

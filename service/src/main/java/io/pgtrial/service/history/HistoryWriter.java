@@ -96,20 +96,6 @@ public class HistoryWriter {
             : List.copyOf(now.changesSince(earlier.getFirst().circumstances()).values()));
   }
 
-  public List<Double> earlierValues(String plan, TrialSet set, Against against) {
-    return set.valid().isEmpty()
-        ? List.of()
-        : jdbc.sql(
-                "SELECT value FROM warehouse.series JOIN warehouse.points p USING (series_id) JOIN control.runs r USING (run_id) WHERE NOT r.excluded AND r.labels @> :labels::jsonb AND sha256 = "
-                    + KEY
-                    + " ORDER BY measured_at DESC, p.position DESC LIMIT :last")
-            .params(seriesNames(plan, set))
-            .param("labels", Json.write(against.labels()))
-            .param("last", against.last())
-            .query((row, _) -> row.getDouble(1))
-            .list();
-  }
-
   /** Takes a run's points out of their series, and deletes each series that is then empty. */
   public void remove(UUID run, String plan) {
     lock(plan);
