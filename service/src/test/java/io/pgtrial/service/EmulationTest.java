@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class EmulationTest extends ServiceTestBase {
   @Test
   void anEmulatedResultIsMarkedWhereverItAppearsAndKeptApart() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     String plan =
         plan("gates: [{workload: scan, max_regression: 50%}]\n")
             .replace("name: scan\n", "name: " + pool + "\n");
@@ -75,7 +75,7 @@ class EmulationTest extends ServiceTestBase {
 
   @Test
   void aScalabilityFitOnEmulatedHardwareIsMarked() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     agent.disk = disk("gp3", 1, 3000);
     String run =
         submit(plan("disk: gp3").replace("type: seq-scan", "type: tpcb, clients: [1, 2, 4]"));
@@ -98,7 +98,7 @@ class EmulationTest extends ServiceTestBase {
 
   @Test
   void aGainOnOtherHardwareIsNotCreditedToSettings() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     String run =
         submit(
             plan("")
@@ -126,7 +126,7 @@ class EmulationTest extends ServiceTestBase {
 
   @Test
   void aSweepOfDisksGetsAChartOfSpeedupByLatency() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     String run = submit(plan("").replace("type: seq-scan", "type: seq-scan, disk: [1ms, 5ms]"));
     agent.lease();
     for (int round = 1; round <= 3; round++) {
@@ -145,8 +145,7 @@ class EmulationTest extends ServiceTestBase {
 
   @Test
   void anEmulatedOptionIsPricedBesideTheCurrentOneButIsNeverItsSaving() {
-    FakeAgent agent =
-        new FakeAgent(admin, pool, Map.of("pool", pool, "instance_class", "box")).upgraded();
+    FakeAgent agent = new FakeAgent(admin, pool, Map.of("pool", pool, "instance_class", "box"));
     String run =
         submit(
             plan("")

@@ -14,7 +14,6 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.HdrHistogram.Histogram;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Speaks the agent's protocol, with results that the test chooses. */
 final class FakeAgent {
@@ -45,6 +43,7 @@ final class FakeAgent {
   int clients = 1;
   Slicing slicing;
   TrialDisk disk;
+  String dataset;
   private Assignment assignment;
   private int trials;
   private int batches;
@@ -78,14 +77,6 @@ final class FakeAgent {
             List.of(Finding.ok("disk", "plenty")),
             halted,
             null));
-  }
-
-  /** Makes the agent report every feature. Until then it reports none, like an agent of 0.1.0. */
-  FakeAgent upgraded() {
-    ObjectNode description = Json.MAPPER.valueToTree(host);
-    description.putPOJO("features", Feature.allNames());
-    service.describe(enrolment.id(), Json.read(Json.write(description), Host.class));
-    return this;
   }
 
   Optional<Assignment> tryLease() {
@@ -139,7 +130,7 @@ final class FakeAgent {
             Map.of(),
             old ? "sync" : "worker",
             settings,
-            null,
+            dataset,
             8192L,
             0.0,
             1L,

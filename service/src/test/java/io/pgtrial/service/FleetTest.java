@@ -111,26 +111,6 @@ class FleetTest extends ServiceTestBase {
   }
 
   @Test
-  void planThatUsesANewFeatureGoesOnlyToAnAgentThatHasIt() {
-    FakeAgent old = agent("old");
-    String gate = "gates: [{workload: scan, metric: cpu_throttled_ms, max: 0}]\n";
-    String advice =
-        "a gate on cpu_throttled_ms, which needs a newer agent; upgrade the agent on "
-            + old.host.name();
-    assertRefused(422, advice, () -> submit(plan(gate)));
-
-    FakeAgent current = agent("new").upgraded();
-    String onAny = submit(plan(gate));
-    String onEach = submit(plan(gate + "each: host"));
-    String released = submit();
-
-    assertThat(old.lease().runId()).hasToString(released);
-    assertThat(current.lease().runId()).hasToString(onAny);
-    assertThat(admin.report(onEach).get("notes").toString())
-        .contains("host=" + old.host.name() + " is left out", advice);
-  }
-
-  @Test
   void submittersTakeTurnsHoweverMuchOneHasQueued() {
     FakeAgent agent = agent("a");
     ServiceClient busy = withRole("busy", Role.SUBMITTER);

@@ -3,21 +3,29 @@ package io.pgtrial.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgtrial.api.access.Role;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.history.History;
 import io.pgtrial.api.run.Annotation;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Slicing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest extends ServiceTestBase {
+  private static final String GATE =
+      "gates: [{workload: scan, variant: pg18, max_regression: 10%, against: {last: 7}}]\n";
+
   private final FakeAgent agent = agent("a");
   private String workloadKeys = "";
+  private String planKeys = "";
 
   @Test
   void stepIsToldApartByWhatChangedWithItAndGoesWhenItsRunsAreExcluded() {
@@ -96,10 +104,104 @@ class HistoryTest extends ServiceTestBase {
         .containsExactly("feature");
   }
 
+  @Test
+  void lastingRegressionFailsEveryNightUntilItIsAcceptedAndTheNextOneFailsToo() {
+    startNightlySeries();
+    List<String> bad = IntStream.range(0, 8).mapToObj(night -> night(1500 + night)).toList();
+    assertThat(bad).extracting(this::outcome).containsOnly(Outcome.FAILED);
+    assertThat(awaitReport(bad.getLast()).notes())
+        .anyMatch(note -> note.endsWith("pgtrial accept " + bad.getLast()));
+
+    assertRefused(
+        403, "only they or an admin", () -> withRole("s", Role.SUBMITTER).accept(bad.getLast()));
+    assertThat(admin.accept(bad.getLast()).acceptedBy()).isEqualTo("admin");
+
+    String normal = night(1510);
+    assertThat(outcome(normal)).isEqualTo(Outcome.PASSED);
+    assertThat(outcome(night(1800))).isEqualTo(Outcome.FAILED);
+    assertRefused(409, "nothing to accept", () -> admin.accept(normal));
+    assertThat(
+            asReader(
+                "SELECT count(*) FILTER (WHERE held) || ' ' || count(accepted_by) FROM reporting.history WHERE plan = '"
+                    + pool
+                    + "'"))
+        .containsExactly("8 1");
+
+    admin.withdrawAcceptance(bad.getLast());
+    assertThat(history("variant", "pg18").getFirst().points())
+        .filteredOn(History.Point::held)
+        .hasSize(9);
+  }
+
+  @Test
+  void regressionThatNoiseLeavesInDoubtDoesNotBecomeItsOwnReference() {
+    planKeys = GATE;
+    List.of(900, 1000, 1100).forEach(this::night);
+
+    assertThat(Stream.generate(() -> night(1200)).limit(8))
+        .extracting(this::outcome)
+        .containsOnly(Outcome.INCONCLUSIVE);
+  }
+
+  @Test
+  void seriesGoesOnAcrossDumpsAndNamesTheNewDump() {
+    planKeys = GATE;
+    List<String> runs = new ArrayList<>();
+    for (int night = 0; night < 7; night++) {
+      agent.dataset = "shop@" + night + "+C";
+      runs.add(night((night < 4 ? 1000 : 20_000) + night));
+    }
+
+    assertThat(awaitReport(runs.get(4)).gates())
+        .extracting(GateResult::outcome, GateResult::detail)
+        .containsExactly(
+            tuple(
+                Outcome.FAILED,
+                "unpaired, against 4 earlier runs; changed since: dataset shop@3+C -> shop@4+C"));
+    assertThat(changes()).containsExactly("pg18 4 dataset dataset shop@3+C -> shop@4+C");
+    agent.dataset = "other@1+C";
+    night(1000);
+    assertThat(history("variant", "pg18"))
+        .extracting(History::datasetVersion)
+        .containsExactly("shop@6+C", "other@1+C");
+  }
+
+  @Test
+  void runOfAnotherWorkloadNeitherHasTheNightlyReferenceNorJoinsIt() {
+    startNightlySeries();
+    workloadKeys = ", executions: 7";
+    GateResult other = awaitReport(night(100)).gates().getFirst();
+    workloadKeys = "";
+
+    assertThat(other.outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+    assertThat(other.observations()).isZero();
+    assertThat(outcome(night(1500))).isEqualTo(Outcome.FAILED);
+  }
+
+  @Test
+  void gateWithoutAReferenceDoesNotPassEvenIfInconclusiveGatesMay() {
+    planKeys = GATE.replace("last: 7", "labels: {team: none}") + "on_inconclusive: pass";
+
+    assertThat(outcome(night(1000))).isEqualTo(Outcome.INCONCLUSIVE);
+  }
+
+  private void startNightlySeries() {
+    planKeys = GATE;
+    List.of(1000, 1010, 990, 1005).forEach(this::night);
+  }
+
+  private String night(int millis) {
+    return run("main", 500, millis);
+  }
+
+  private Outcome outcome(String run) {
+    return awaitReport(run).outcome();
+  }
+
   private String run(String branch, long pg17, long pg18) {
     String run =
         submit(
-            plan("")
+            plan(planKeys)
                 .replace("name: scan\n", "name: " + pool + "\n")
                 .replace("seq-scan", "seq-scan" + workloadKeys)
                 .replace("labels: {", "labels: {branch: " + branch + ", "));

@@ -94,7 +94,7 @@ class NightlyTest extends ServiceTestBase {
 
   @Test
   void aScheduledDropTellsAWebhookOnThatRunWithALinkThatOpensAfterSigningIn() throws Exception {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     admin.putChannel(pool, new Channel.Request(hook(), null, SECRET));
     String plan =
         plan("gates: [{workload: scan, variant: pg17, max_regression: 10%, against: {last: 7}}]\nnotify: [{channel: '"
@@ -175,7 +175,7 @@ class NightlyTest extends ServiceTestBase {
 
   @Test
   void eachFiringStartsOneRunOrTellsWhyNot() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     admin.putChannel(pool, new Channel.Request(hook(), null, null));
     ServiceClient owner = withRole("owner", Role.SUBMITTER);
     assertThat(
@@ -229,7 +229,7 @@ class NightlyTest extends ServiceTestBase {
     "6, 'max_regression: 10%', its last 7 runs were inconclusive"
   })
   void scheduleThatRunsButCannotJudgeSaysSo(int quietNights, String gate, String finding) {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     admin.putChannel(pool, new Channel.Request(hook(), null, null));
     String plan = plan(notifying() + "gates: [{workload: scan, variant: pg18, " + gate + "}]");
     admin.putSchedule(pool, new RunSchedule.Request("0 0 29 2 *", null, plan));
@@ -255,7 +255,7 @@ class NightlyTest extends ServiceTestBase {
 
   @Test
   void runWhoseReportCannotBeMadeIsStillAnnouncedAndKeepsItsChannelUntilThen() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     admin.putChannel(pool, new Channel.Request(hook(), null, null));
     String run = submit(plan(notifying()));
     assertRefused(409, "in use by the run " + run, () -> admin.deleteChannel(pool));
@@ -283,7 +283,7 @@ class NightlyTest extends ServiceTestBase {
 
   @Test
   void aFailedDeliveryIsVisibleAndRepeatedWithItsIdAndUsersTextStaysText() {
-    FakeAgent agent = agent("a").upgraded();
+    FakeAgent agent = agent("a");
     admin.putChannel(pool, new Channel.Request(hook(), Channel.Format.SLACK, "whsec_" + SECRET));
     statuses.add(307);
     submit(
@@ -321,7 +321,7 @@ class NightlyTest extends ServiceTestBase {
 
   @Test
   void mistakesAreRefusedWithTheirCause() {
-    agent("a").upgraded();
+    agent("a");
     for (String cron : List.of("nightly", "0 0 2 * * *", "0 0 31 2 *", "-")) {
       assertRefused(
           400,

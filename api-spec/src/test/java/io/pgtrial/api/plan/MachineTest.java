@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.internal.plan.Feature;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +33,6 @@ class MachineTest {
             "0.5ms-write2ms-ahead0kB+4cpus",
             "io2-5000iops-125MB/s+1cpu+1536MB",
             "4cpus");
-    assertThat(Feature.neededBy(plan)).containsExactly(Feature.EMULATION);
   }
 
   @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.internal.plan.Feature;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,8 +25,6 @@ class PacingTest {
             tuple(new Interleave.Fixed(Duration.ofMillis(200)), new Rounds(2, 8)),
             tuple(new Interleave.Off(), Rounds.exactly(5)));
     assertThat(Schedule.of(plan, 1)).hasSize(2 * (5 + 8 + 5)).hasSize(plan.trialCount());
-    assertThat(Feature.neededBy(plan)).containsExactly(Feature.INTERLEAVE, Feature.WORKLOAD_ROUNDS);
-    assertThat(Feature.neededBy(plan("rounds: 5", "{type: tpcb}"))).isEmpty();
   }
 
   @ParameterizedTest

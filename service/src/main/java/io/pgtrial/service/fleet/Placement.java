@@ -2,14 +2,10 @@ package io.pgtrial.service.fleet;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
-import io.pgtrial.api.Groups;
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Host;
-import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.internal.plan.Feature;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
@@ -23,7 +19,6 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
@@ -61,11 +56,6 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
             agents,
             host -> host.datasets().containsAll(plan.datasets()),
             "no matching agent's config names the datasets " + plan.datasets());
-    List<Feature> needed = Feature.neededBy(plan);
-    List<Agent> outdated =
-        agents.stream().filter(agent -> !lacking(needed, agent.host()).isEmpty()).toList();
-    agents =
-        narrow(agents, host -> lacking(needed, host).isEmpty(), upgradeAdvice(needed, outdated));
     String label = plan.each();
     if (label == null) {
       return new Placement(List.of(requirement(plan, Map.of(), Map.of())), List.of());
@@ -119,43 +109,13 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
                         ? requirement(plan, Map.of("name", value), Map.of())
                         : requirement(plan, Map.of(), Map.of(label, value)))
             .toList(),
-        Stream.concat(
-                available.keySet().stream()
-                    .filter(value -> !values.contains(value))
-                    .map(
-                        value ->
-                            "%s=%s is left out: its agents were drained, halted or offline when the run was submitted."
-                                .formatted(label, value)),
-                outdated.stream()
-                    .filter(agent -> valueOf.apply(agent.host()) != null)
-                    .collect(Groups.by(agent -> requireNonNull(valueOf.apply(agent.host()))))
-                    .entrySet()
-                    .stream()
-                    .filter(value -> !available.containsKey(value.getKey()))
-                    .map(
-                        value ->
-                            "%s=%s is left out: %s."
-                                .formatted(
-                                    label,
-                                    value.getKey(),
-                                    upgradeAdvice(needed, value.getValue()))))
+        available.keySet().stream()
+            .filter(value -> !values.contains(value))
+            .map(
+                value ->
+                    "%s=%s is left out: its agents were drained, halted or offline when the run was submitted."
+                        .formatted(label, value))
             .toList());
-  }
-
-  private static List<Feature> lacking(List<Feature> needed, Host host) {
-    List<String> has = requireNonNullElse(host.features(), List.of());
-    return needed.stream().filter(feature -> !has.contains(feature.toString())).toList();
-  }
-
-  private static String upgradeAdvice(List<Feature> needed, List<Agent> outdated) {
-    return "the plan has %s, which needs a newer agent; upgrade the agent on %s"
-        .formatted(
-            Lists.inWords(
-                outdated.stream()
-                    .flatMap(agent -> lacking(needed, agent.host()).stream())
-                    .map(Feature::use)
-                    .toList()),
-            Lists.inWords(outdated.stream().map(agent -> agent.host().name()).toList()));
   }
 
   private static boolean isAvailable(Agent agent, Instant latest) {
@@ -173,11 +133,6 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
     Map<String, Object> requirement = new HashMap<>(fields);
     requirement.putAll(
         Map.of("labels", labels, "targets", plan.targets(), "datasets", plan.datasets()));
-    List<String> features = Feature.neededBy(plan).stream().map(Feature::toString).toList();
-    // Even an empty list would not be contained in the description that an agent of 0.1.0 gives.
-    if (!features.isEmpty()) {
-      requirement.put("features", features);
-    }
     return requirement;
   }
 

@@ -87,7 +87,6 @@ class SubmissionsTest {
         .containsExactly(
             Map.of("work_mem", "8MB", "search_path", "\"it's\", a#b\\c", "max_connections", "20"),
             Map.of("jit", "off"));
-    assertThat(Feature.neededBy(plan)).containsExactly(Feature.POSTGRESQL_CONF);
     assertThatThrownBy(
             () ->
                 Submissions.parse(
@@ -111,7 +110,6 @@ class SubmissionsTest {
             "SELECT 2\n;",
             "SELECT 3\n;");
     assertThat(plan.scenarios().getFirst().setupOrigins()).contains("setup[0], line 5");
-    assertThat(Feature.neededBy(plan)).containsExactly(Feature.PSQL_SETUP);
   }
 
   @Test
