@@ -58,6 +58,10 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+      <resource>
         <directory>${project.basedir}</directory>
         <targetPath>api-spec</targetPath>
         <includes>
