@@ -42,6 +42,10 @@ public final class ServerSettings {
           "max_wal_size",
           "checkpoint_timeout");
 
+  /** Matches the settings of the connection, which the agent chooses and which change no result. */
+  private static final Pattern OF_THE_CONNECTION =
+      Pattern.compile("port|application_name|client_connection_check_interval|tcp_keepalives_.*");
+
   /** Matches settings that can hold an existing server's secrets, and so are never recorded. */
   private static final Pattern MAY_BE_SECRET =
       Pattern.compile(".*_(command|conninfo)|.*\\..*(password|secret|token|key).*");
@@ -138,7 +142,8 @@ public final class ServerSettings {
     return select(
         (name, setting) ->
             NOTABLE.contains(name)
-                || !(name.equals("port") || setting.context().equals("internal")));
+                || !(OF_THE_CONNECTION.matcher(name).matches()
+                    || setting.context().equals("internal")));
   }
 
   /** Returns the notable settings, those that were asked for, and those that the setup changed. */
