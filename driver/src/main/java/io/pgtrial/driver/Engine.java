@@ -128,6 +128,10 @@ public final class Engine {
     }
   }
 
+  public void inspect() {
+    inspect(false);
+  }
+
   /**
    * Arranges for the SQL to run beside the next measurement, which must be a whole trial with a
    * duration.

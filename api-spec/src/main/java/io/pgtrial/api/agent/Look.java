@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param finished the scenarios that need no more rounds; absent from a service of 0.1.0
  */
 public record Look(boolean settled, @Nullable List<Finished> finished) {
+  /** Everything goes on, as it does before the first look. */
+  public static final Look OPEN = new Look(false, List.of());
+
   public record Finished(String workload, String scenario) {}
 
   public boolean finishes(Scenario scenario) {

@@ -63,6 +63,7 @@ public record Evidence(
   public static final String TARGET = "target ";
 
   public static final String TOO_MANY_FAILURES = "too_many_failures";
+  public static final String FOCUSED = "focused";
   public static final String NOT_COLD = "not_cold";
   public static final String PAUSED = "paused";
   public static final String NOT_RESET = "not_reset";

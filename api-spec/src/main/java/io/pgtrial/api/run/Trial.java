@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.pgtrial.api.Metrics;
 import java.time.Instant;
 import java.util.List;
@@ -31,4 +32,17 @@ public record Trial(
     List<Wait> waits,
     Instant startedAt,
     @Nullable Instant endedAt)
-    implements OfVariant {}
+    implements OfVariant {
+
+  /** Whether the trial ran only the queries that were still in doubt, and so has no total. */
+  @JsonIgnore
+  public boolean isFocused() {
+    return evidence.flags().contains(Evidence.FOCUSED);
+  }
+
+  public Trial withMetrics(Metrics others) {
+    return new Trial(
+        id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status,
+        reason, others, evidence, scripts, io, waits, startedAt, endedAt);
+  }
+}
