@@ -100,19 +100,41 @@ public final class SqlScanner {
    * number comes digit by digit.
    */
   public static List<String> pieces(String statement) {
+    return pieces(statement, false);
+  }
+
+  /** As {@link #pieces}, but a quote or a comment that is never closed is the last piece. */
+  public static List<String> piecesOfFragment(String fragment) {
+    return pieces(fragment, true);
+  }
+
+  private static List<String> pieces(String statement, boolean mayBeCutShort) {
     Cursor cursor = new Cursor(statement);
     SqlScanner scanner = new SqlScanner(cursor);
     List<String> pieces = new ArrayList<>();
     while (!cursor.atEnd()) {
       int start = cursor.position();
       char first = cursor.peek();
-      // A doubled quote belongs to the text around it.
-      do {
-        scanner.skipToken();
-      } while ((first == '\'' || first == '"') && cursor.peek() == first);
+      try {
+        // A doubled quote belongs to the text around it.
+        do {
+          scanner.skipToken();
+        } while ((first == '\'' || first == '"') && cursor.peek() == first);
+      } catch (ScriptError e) {
+        if (!mayBeCutShort) {
+          throw e;
+        }
+      }
       pieces.add(cursor.since(start));
     }
     return pieces;
+  }
+
+  /** Whether one of {@link #pieces} is a string constant, in any of SQL's kinds of quotes. */
+  public static boolean isString(String piece) {
+    return piece.startsWith("'")
+        || piece.regionMatches(true, 0, "E'", 0, 2)
+        || (piece.startsWith("$") && piece.length() > 1);
   }
 
   /** Whether one of {@link #pieces} is space or a comment. */
