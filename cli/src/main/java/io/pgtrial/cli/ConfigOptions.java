@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that add to a local agent's config. */
@@ -28,6 +29,8 @@ final class ConfigOptions {
       description = "A build with PREFIX/bin/postgres, for variants with postgres: NAME.")
   private Map<String, Path> installations = new LinkedHashMap<>();
 
+  @Mixin private ShowValuesOption values = new ShowValuesOption();
+
   ConfigAdditions additions() {
     for (String name : globals.keySet()) {
       if (!datasets.containsKey(name)) {
@@ -37,7 +40,9 @@ final class ConfigOptions {
     return new ConfigAdditions(
         existing("--dataset", datasets, ""),
         existing("--globals", globals, ""),
-        existing("--installation", installations, "bin/postgres"));
+        existing("--installation", installations, "bin/postgres"),
+        Map.of(),
+        values.shown);
   }
 
   static Map<String, String> existing(String option, Map<String, Path> paths, String within) {

@@ -48,7 +48,7 @@ final class Submitter {
     files.prepare();
     if (!additions.equals(ConfigAdditions.NONE) && server.isLasting()) {
       throw Failure.usage(
-          "a dump or an installation on the command line is for the agent that this command starts, and here a service is running already. Stop it, or give them to pgtrial up, or put them in the agent's config.");
+          "a dump, an installation or --show-values on the command line is for the agent that this command starts, and here a service is running already. Stop it, or give them to pgtrial up, or put them in the agent's config.");
     }
     try (Session session = server.open(Lifetime.ONE_RUN, additions)) {
       ServiceClient service = session.address().client();

@@ -52,6 +52,7 @@ final class UpgradeCheckCommand implements Callable<Integer> {
   private @Nullable Path conf;
 
   @Mixin private CaptureOptions capture = new CaptureOptions();
+  @Mixin private ShowValuesOption values = new ShowValuesOption();
   @Mixin private Submitter submitter = new Submitter();
 
   @Override
@@ -62,7 +63,9 @@ final class UpgradeCheckCommand implements Callable<Integer> {
             ConfigOptions.existing("--dump", Map.of(DATASET, dump), ""),
             ConfigOptions.existing(
                 "--globals", globals == null ? Map.of() : Map.of(DATASET, globals), ""),
-            Map.of());
+            Map.of(),
+            Map.of(),
+            values.shown);
     String plan = capture.plan(logs, "upgrade-check", DATASET, Optional.ofNullable(conf));
     try {
       return submitter.run(

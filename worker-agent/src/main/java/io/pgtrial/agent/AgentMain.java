@@ -10,6 +10,7 @@ import io.pgtrial.agent.control.Spool;
 import io.pgtrial.agent.emulation.Disks;
 import io.pgtrial.agent.existing.TargetRollback;
 import io.pgtrial.agent.trial.Resources;
+import io.pgtrial.api.privacy.MaskedStream;
 import io.pgtrial.launch.AgentOrders;
 import io.pgtrial.launch.LockFile;
 import io.pgtrial.launch.ParentChannel;
@@ -34,6 +35,7 @@ public final class AgentMain {
   public static void main(String[] args) throws IOException, InterruptedException {
     // pgjdbc makes the JVM's time zone the session's, and datasets must be equal on every host.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    System.setErr(new MaskedStream(System.err));
     ParentChannel parent = new ParentChannel();
     try {
       run(parent.awaitOrders(AgentOrders.class), parent);
@@ -67,7 +69,7 @@ public final class AgentMain {
         LockFile.acquire(data.resolve("agent.lock"), HANDOVER)
             .orElseThrow(() -> new IOException("another agent is using " + data))) {
       Resources resources = Resources.open(host, config, home, data, state);
-      Spool spool = new Spool(state.resolve("spool"));
+      Spool spool = new Spool(state.resolve("spool"), config.maySendRows());
       for (Path folder : List.of(data, state, state.resolve("spool"), state.resolve("journal"))) {
         Secrets.deleteDrafts(folder);
       }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowedSettings those that plans may set although they reach beyond the database
  * @param allowedExtensions those that plans may create although PostgreSQL does not mark them
  *     trusted
- * @param maySendRows whether a few rows of each answer go to the service, to show how two differ
+ * @param maySendRows whether values go to the service for the statements that differ
  * @param cacheLimitBytes absent for a quarter of the file system
  * @param minFreeBytes what builds and copies must leave free
  */
@@ -111,7 +111,7 @@ public record AgentConfig(
             dropCachesCommand.orElse(null),
             names(file.get("allow_settings")),
             names(file.get("allow_extensions")),
-            file.get("send_rows").flag().orElse(true),
+            file.get("send_rows").flag().orElse(false),
             byName(file.get("targets"), folder, TargetConfig::read),
             byName(file.get("datasets"), folder, DatasetConfig::read),
             file.get("cache_limit").bytes().orElse(null),
@@ -142,6 +142,9 @@ public record AgentConfig(
                         Path.of(path),
                         Optional.ofNullable(additions.globals().get(name))
                             .map(Path::of)
+                            .orElse(null),
+                        Optional.ofNullable(additions.values().get(name))
+                            .map(Path::of)
                             .orElse(null))));
     return new AgentConfig(
         otherHost == null ? host : otherHost,
@@ -153,7 +156,7 @@ public record AgentConfig(
         dropCachesCommand,
         allowedSettings,
         allowedExtensions,
-        maySendRows,
+        maySendRows || additions.showsValues(),
         targets,
         allDatasets,
         cacheLimitBytes,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     contents
  * @param database the one to use in a data directory; absent if it has only one
  * @param globals the output of {@code pg_dumpall --globals-only} that goes with a dump
+ * @param values a captured plan, which holds the values that a submitted plan withholds
  */
 public record DatasetConfig(
     String name,
@@ -22,9 +23,11 @@ public record DatasetConfig(
     boolean isDump,
     @Nullable String version,
     @Nullable String database,
-    @Nullable Path globals) {
+    @Nullable Path globals,
+    @Nullable Path values) {
+
   private static final List<String> KEYS =
-      List.of("dump", "data_dir", "database", "globals", "version");
+      List.of("dump", "data_dir", "database", "globals", "values", "version");
 
   static Optional<DatasetConfig> read(String name, Field dataset, Path folder) {
     if (!dataset.expectKeys(KEYS)) {
@@ -52,12 +55,13 @@ public record DatasetConfig(
             dump,
             dataset.get("version").name().orElse(null),
             dataset.get("database").name().orElse(null),
-            dataset.get("globals").text().map(folder::resolve).orElse(null)));
+            dataset.get("globals").text().map(folder::resolve).orElse(null),
+            dataset.get("values").text().map(folder::resolve).orElse(null)));
   }
 
   /** A dataset that the command line gives by its path alone. */
-  static DatasetConfig at(String name, Path path, @Nullable Path globals) {
+  static DatasetConfig at(String name, Path path, @Nullable Path globals, @Nullable Path values) {
     return new DatasetConfig(
-        name, path, !Files.exists(path.resolve("PG_VERSION")), null, null, globals);
+        name, path, !Files.exists(path.resolve("PG_VERSION")), null, null, globals, values);
   }
 }

@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.privacy.ErrorMask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -51,7 +52,7 @@ final class Outbox implements Listener {
 
   @Override
   public synchronized void activity(String activity, @Nullable Duration timeLeft) {
-    this.activity = activity;
+    this.activity = ErrorMask.message(activity);
     this.expectedEnd = timeLeft == null ? null : Instant.now().plus(timeLeft);
   }
 

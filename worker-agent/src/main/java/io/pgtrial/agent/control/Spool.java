@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Assignment;
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.privacy.ResultMask;
 import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,10 +24,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Batches on disk, from before they are first sent until the service has stored them. Each is a
- * file {@code ASSIGNMENT.ATTEMPT.NUMBER.json} that holds the body of its request.
+ * file {@code ASSIGNMENT.ATTEMPT.NUMBER.json} that holds the body of its request. Results leave the
+ * agent only through here, and are masked as they come in.
  */
 public final class Spool {
   private static final Logger log = LoggerFactory.getLogger(Spool.class);
@@ -42,6 +46,7 @@ public final class Spool {
   }
 
   private final Path folder;
+  private final ResultMask mask;
 
   /**
    * The batches that could not be written to disk. They are few, since without the service the
@@ -57,13 +62,34 @@ public final class Spool {
 
   private boolean failing;
 
-  public Spool(Path folder) throws IOException {
+  /** Masks the batches that are there already, which an earlier release may have left. */
+  public Spool(Path folder, boolean maySendValues) throws IOException {
     this.folder = Files.createDirectories(folder);
+    this.mask = maySendValues ? ResultMask.EXCEPT_DIFFERENCES : ResultMask.ALL;
+    for (Entry entry : entries()) {
+      maskInPlace(entry);
+    }
   }
 
   void add(Assignment assignment, int number, Batch batch) {
     Entry entry = new Entry(assignment.id(), assignment.attempt(), number);
-    String json = Json.write(batch);
+    String json = Json.write(mask.apply(batch, Batch.class));
+    keep(entry, json);
+  }
+
+  private void maskInPlace(Entry entry) throws IOException {
+    try {
+      JsonNode batch = Json.MAPPER.readTree(Files.readAllBytes(folder.resolve(entry.fileName())));
+      JsonNode masked = mask.apply(batch);
+      if (!masked.equals(batch)) {
+        keep(entry, Json.write(masked));
+      }
+    } catch (JacksonException _) {
+      // The service refuses a batch that is not JSON, and gets a substitute for it.
+    }
+  }
+
+  private void keep(Entry entry, String json) {
     synchronized (listing) {
       try {
         Secrets.write(folder.resolve(entry.fileName()), json);
@@ -102,7 +128,7 @@ public final class Spool {
                     .anyMatch(
                         substitute -> store(service, entry, Json.write(substitute)).isEmpty());
       }
-      if (inMemory.remove(entry) == null) {
+      if (inMemory.remove(entry) == null || Files.exists(file)) {
         Files.delete(file);
       }
     }
@@ -141,8 +167,10 @@ public final class Spool {
                 Integer.parseInt(name.group(3))));
       }
     }
-    entries.sort(
-        comparing(Entry::assignment).thenComparing(Entry::attempt).thenComparing(Entry::number));
-    return entries;
+    return entries.stream()
+        .distinct()
+        .sorted(
+            comparing(Entry::assignment).thenComparing(Entry::attempt).thenComparing(Entry::number))
+        .toList();
   }
 }

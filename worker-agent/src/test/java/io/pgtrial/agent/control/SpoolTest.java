@@ -17,7 +17,10 @@ import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.AnswerFinding;
+import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
@@ -36,10 +39,13 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SpoolTest {
   private final Assignment assignment =
@@ -94,12 +100,71 @@ class SpoolTest {
     answers.addAll(List.of(204, 503));
 
     assertThatThrownBy(() -> spool.send(service)).isInstanceOf(ServiceException.class);
-    assertThat(new Spool(folder).send(service)).isTrue();
+    assertThat(new Spool(folder, false).send(service)).isTrue();
 
     assertThat(received)
         .containsExactly(
             "1:1", "2:2", "2:2", "3:3", "4:4", "5:5", "6:6", "7:7", "8:8", "9:9", "10:10", "11:11");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, DIFFERENT, false", "true, SAME, false", "true, DIFFERENT, true"})
+  void valuesReachTheSpoolOnlyIfTheyMayAndTheirQueryDiffers(
+      boolean may, Checked answer, boolean shown) throws IOException {
+    QueryOutcome outcome =
+        new QueryOutcome(
+            "Filter: (a = 'in-plan')",
+            List.of(),
+            "22P02: invalid input syntax for type uuid: \"in-error\"",
+            List.of(),
+            false,
+            new AnswerFinding(List.of(answer), null, List.of("- in-row")));
+    TrialEnd end =
+        new TrialEnd(
+            TrialStatus.INVALID,
+            "ERROR: time zone \"secret\" not recognized",
+            Metrics.NONE,
+            Evidence.NONE,
+            List.of(new ScriptFigures("a", Metrics.NONE, List.of(), outcome)),
+            List.of(),
+            List.of(),
+            Map.of("app.jwt", "secret", "work_mem", "4MB"),
+            null);
+    Outbox outbox = new Outbox(assignment, new Spool(folder, may), new QuietPeriods(Duration.ZERO));
+    outbox.trial(ended(1, end));
+    outbox.flush(Ending.failed("the setup failed: ERROR: no\n  Statement: SELECT 'secret'"));
+
+    String spooled = Files.readString(folder.resolve(assignment.id() + ".1.1.json"));
+
+    assertThat(spooled).doesNotContain("secret").contains("22P02", "for type uuid", "4MB");
+    assertThat(Stream.of("in-plan", "in-error", "in-row").map(spooled::contains))
+        .containsOnly(shown);
+  }
+
+  @Test
+  void spoolOfAnEarlierReleaseIsMaskedBeforeItIsSent() throws IOException {
+    Path file = folder.resolve(assignment.id() + ".1.1.json");
+    Files.writeString(
+        file,
+        """
+        {"samples": [], "trials": [{"number": 1, "round": 1, "clients": 1, "searched": false, "end": {
+          "status": "valid", "settings": {"app.tenant": "4711"},
+          "scripts": [{"name": "a", "query": {"query_plan": "Filter: (id = 4711)", "failed_values": [],
+            "answers": [{"rows": 1, "hash": "f", "floats": 0, "tolerance": 0, "sample": ["4711 | ann"]}]}}],
+          "evidence": {"setting_sources": {"app.tenant": "ALTER ROLE"},
+            "database": {"not_kept": ["a grant (invalid input syntax for type oid: \\"x4711\\")"]},
+            "blocked_by": {"lock": "row locks", "statement": "UPDATE t SET a = 4711"}}}}]}
+        """);
+
+    Spool spool = new Spool(folder, true);
+
+    assertThat(file)
+        .content()
+        .doesNotContain("4711")
+        .contains("UPDATE t SET a = ?", "a grant (invalid input");
+    assertThat(spool.send(service)).isTrue();
+    assertThat(stored).singleElement().asString().doesNotContain("4711").contains("id = ?");
   }
 
   @Test
@@ -116,7 +181,7 @@ class SpoolTest {
 
   @Test
   void batchThatCannotBeStoredCostsOnlyItsOwnTrialsAndTheNextIsTaken() throws IOException {
-    Spool spool = new Spool(folder);
+    Spool spool = new Spool(folder, false);
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     for (int round = 1; round <= 2; round++) {
       outbox.trial(ended(round, TrialEnd.unmeasured(TrialStatus.INVALID, "its own reason")));
@@ -136,7 +201,7 @@ class SpoolTest {
 
   @Test
   void hugeResultsAreCutAndSpreadOverBatches() throws IOException {
-    String huge = "ERROR: " + "\uD83D\uDC18".repeat(5_000_000) + " at line 7";
+    String huge = "cause: " + "\uD83D\uDC18".repeat(5_000_000) + " at line 7";
     List<ScriptFigures.StatementFigures> statements =
         Collections.nCopies(
             10_000, new ScriptFigures.StatementFigures(1, "x".repeat(200), 1, 0, 1.0));
@@ -151,7 +216,7 @@ class SpoolTest {
             List.of(),
             Map.of("search_path", huge),
             null);
-    Spool spool = new Spool(folder);
+    Spool spool = new Spool(folder, false);
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     IntStream.rangeClosed(1, 4).forEach(round -> outbox.trial(ended(round, end)));
     outbox.flush(Ending.failed(huge));
@@ -167,14 +232,14 @@ class SpoolTest {
             reason ->
                 assertThat(reason)
                     .hasSize(4000)
-                    .startsWith("ERROR: ")
+                    .startsWith("cause: ")
                     .contains("cut from 10000017 characters")
                     .endsWith("at line 7"));
   }
 
   @Test
   void batchThatTheDiskWillNotTakeIsSentFromMemoryInItsTurn() throws IOException {
-    Spool spool = new Spool(folder.resolve("spool"));
+    Spool spool = new Spool(folder.resolve("spool"), false);
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     Files.delete(folder.resolve("spool"));
     outbox.roundFinished(1);
@@ -190,7 +255,7 @@ class SpoolTest {
 
   @Test
   void floodOfTrialsIsSplitAndItsRoundEndsWithTheLastBatch() throws IOException {
-    Spool spool = new Spool(folder);
+    Spool spool = new Spool(folder, false);
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     IntStream.rangeClosed(1, 100)
         .forEach(
@@ -223,7 +288,7 @@ class SpoolTest {
   }
 
   private Spool spoolWithRounds(int rounds) throws IOException {
-    Spool spool = new Spool(folder);
+    Spool spool = new Spool(folder, false);
     Outbox outbox = new Outbox(assignment, spool, new QuietPeriods(Duration.ZERO));
     for (int round = 1; round <= rounds; round++) {
       outbox.roundFinished(round);
