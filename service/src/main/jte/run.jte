@@ -13,8 +13,8 @@
           <a class="button" download="pgtrial-${report.id().toString()}.html" href="${Frame.link("/")}api/v1/runs/${report.id().toString()}/report?format=html">Download the report</a>
           <a class="button" download="pgtrial-${report.id().toString()}.csv" href="${Frame.link("/")}api/v1/runs/${report.id().toString()}/report?format=trials-csv">Trials as CSV</a>
           @if(!report.imported())
-            @if(frame.maySubmit())<a class="button" href="${Frame.link("/runs/new", "from", report.id().toString())}">Edit the plan</a>@endif
-            @template.part.action(frame = frame, path = "/runs/" + report.id() + "/again?key=" + java.util.UUID.randomUUID(), label = "Run again", whyNot = frame.whyNotToSubmit())
+            @if(frame.whyNotToChange(report.submittedBy()) == null)<a class="button" href="${Frame.link("/runs/new", "from", report.id().toString())}">Edit the plan</a>@endif
+            @template.part.action(frame = frame, path = "/runs/" + report.id() + "/again?key=" + java.util.UUID.randomUUID(), label = "Run again", whyNot = frame.maySubmit() ? frame.whyNotToChange(report.submittedBy()) : frame.whyNotToSubmit())
           @endif
           @template.part.action(frame = frame, path = "/runs/" + report.id() + "/exclusion?excluded=" + !report.excluded(),
               label = report.excluded() ? "Include in history" : "Exclude from history", whyNot = frame.whyNotToChange(report.submittedBy()))

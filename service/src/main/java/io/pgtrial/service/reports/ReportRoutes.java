@@ -6,9 +6,11 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.privacy.ResultMask;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.formats.CsvReport;
 import io.pgtrial.service.formats.JunitReport;
 import io.pgtrial.service.formats.MarkdownReport;
@@ -30,6 +32,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.util.StreamUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -51,15 +54,16 @@ class ReportRoutes {
   }
 
   @GetMapping("/runs/{id}")
-  ResponseEntity<String> page(@PathVariable UUID id) {
+  ResponseEntity<String> page(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
     try (var _ = permitFor(id)) {
-      RunView view = views.of(reports.of(id));
+      RunView view = views.of(runs.asSeenBy(caller, id).call(() -> reports.of(id)));
       return Html.page("run", view.report().name(), view);
     }
   }
 
   @GetMapping(Routes.PREFIX + "/runs/{id}/report")
   void report(
+      @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
       @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
@@ -70,7 +74,13 @@ class ReportRoutes {
     try (FileChannel file =
         FileChannel.open(
             Files.createTempFile("pgtrial-report", null), READ, WRITE, DELETE_ON_CLOSE)) {
-      render(id, chosen, StreamUtils.nonClosing(Channels.newOutputStream(file)));
+      OutputStream out = StreamUtils.nonClosing(Channels.newOutputStream(file));
+      runs.asSeenBy(caller, id)
+          .call(
+              () -> {
+                render(id, chosen, out);
+                return out;
+              });
       response.setContentType(chosen.contentType());
       response.setContentLengthLong(file.size());
       Channels.newInputStream(file.position(0)).transferTo(response.getOutputStream());
@@ -79,12 +89,16 @@ class ReportRoutes {
 
   @GetMapping(Routes.PREFIX + "/runs/{id}/comparisons")
   Recomparison compare(
+      @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
       @RequestParam @Nullable String baseline,
       @RequestParam("baseline_run") @Nullable UUID baselineRun) {
     if (baseline != null && baselineRun == null) {
       try (var _ = permitFor(id)) {
-        return recomparisons.within(id, baseline);
+        Recomparison fresh = recomparisons.within(id, baseline);
+        return caller.isAdminOr(runs.get(id).submittedBy())
+            ? fresh
+            : ResultMask.PLANS_VALUES.apply(fresh, Recomparison.class);
       }
     }
     if (baseline == null && baselineRun != null) {

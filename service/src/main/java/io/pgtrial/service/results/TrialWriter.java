@@ -11,6 +11,7 @@ import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
+import io.pgtrial.api.privacy.ResultMask;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.problems.Refusal;
@@ -66,7 +67,12 @@ public class TrialWriter {
     if (!ended.isEmpty()) {
       lockOrderOfEnding(origin.run());
     }
-    ended.forEach(trial -> finish(origin, trial, requireNonNull(trial.end())));
+    ended.forEach(trial -> finish(origin, trial, masked(requireNonNull(trial.end()))));
+  }
+
+  /** Masks again what an agent has masked, since an agent of an earlier release has not. */
+  private static TrialEnd masked(TrialEnd end) {
+    return ResultMask.EXCEPT_DIFFERENCES.apply(end, TrialEnd.class);
   }
 
   /** Marks an assignment's trials of this round and later invalid, as they are to be run again. */
@@ -177,7 +183,8 @@ public class TrialWriter {
     }
   }
 
-  private String settingSet(Map<String, String> settings) {
+  /** Stores a set of settings unless it is known, and returns its key. */
+  String settingSet(Map<String, String> settings) {
     String json = Json.write(new TreeMap<>(settings));
     String sha256 = Secrets.sha256(json);
     jdbc.sql("INSERT INTO warehouse.setting_sets VALUES (?, ?::jsonb) ON CONFLICT DO NOTHING")

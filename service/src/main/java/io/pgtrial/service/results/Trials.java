@@ -7,6 +7,7 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
+import io.pgtrial.service.warehouse.Originals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,8 @@ import org.springframework.stereotype.Repository;
 public class Trials {
   private static final String SELECT =
       """
-      SELECT position, to_jsonb(trial) FROM (
-          SELECT %3$s AS position, trial_id AS id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason,
+      SELECT position, to_jsonb(trial)%4$s FROM (
+          SELECT %3$s AS position, trial_id AS id, run_id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason,
                  metrics, evidence, %1$s, waits, started_at, ended_at
           FROM warehouse.trials
           WHERE %3$s > :after AND %2$s
@@ -110,9 +111,15 @@ public class Trials {
         .orElse(Map.of());
   }
 
+  /** A trial in brief leaves out its original scripts too. */
+  private static String originals(String detail) {
+    String overlay = Originals.overlay("warehouse.trials", "trial.run_id", "trial.id");
+    return overlay.isEmpty() || detail.equals(DETAIL) ? overlay : overlay + " - 'scripts'";
+  }
+
   private JdbcClient.StatementSpec select(
       String detail, String condition, String order, long after, int rows) {
-    return jdbc.sql(SELECT.formatted(detail, condition, order))
+    return jdbc.sql(SELECT.formatted(detail, condition, order, originals(detail)))
         .param("after", after)
         .param("rows", rows);
   }

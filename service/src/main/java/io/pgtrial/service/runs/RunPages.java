@@ -77,7 +77,9 @@ public class RunPages {
 
   @GetMapping("/runs/new")
   ResponseEntity<String> draft(
-      @RequestParam(defaultValue = "quickstart") String example, @RequestParam @Nullable UUID from)
+      @AuthenticationPrincipal Caller caller,
+      @RequestParam(defaultValue = "quickstart") String example,
+      @RequestParam @Nullable UUID from)
       throws IOException {
     if (!EXAMPLES.contains(example)) {
       throw Refusal.notFound("example", example);
@@ -85,7 +87,7 @@ public class RunPages {
     String plan =
         from != null
             ? ConcurrencyLimit.DOCUMENTS.during(
-                () -> Documents.toYaml(runs.planText(runs.get(from).id())))
+                () -> Documents.toYaml(runs.planTextFor(caller, from)))
             : new ClassPathResource("examples/" + example + ".yaml")
                 .getContentAsString(UTF_8)
                 .replaceFirst("^# yaml-language-server.*\n#\n", "");
@@ -127,7 +129,7 @@ public class RunPages {
       @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
       @RequestParam @Nullable UUID key) {
-    return submit(caller, runs.planText(runs.get(id).id()), key);
+    return submit(caller, runs.planTextFor(caller, id), key);
   }
 
   @PostMapping("/runs/{id}/cancel")

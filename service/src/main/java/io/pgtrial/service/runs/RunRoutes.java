@@ -88,9 +88,16 @@ class RunRoutes {
   }
 
   @GetMapping("/runs/{id}")
-  Run get(@PathVariable UUID id, @RequestParam(defaultValue = "0s") String wait)
+  Run get(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @RequestParam(defaultValue = "0s") String wait)
       throws InterruptedException {
-    return polls.until(LongPolls.parse(wait), () -> runs.get(id), run -> run.status().ended());
+    return runs.asSeenBy(caller, id)
+        .call(
+            () ->
+                polls.until(
+                    LongPolls.parse(wait), () -> runs.get(id), run -> run.status().ended()));
   }
 
   @PostMapping("/runs/{id}/cancel")
@@ -109,10 +116,12 @@ class RunRoutes {
 
   @GetMapping("/runs/{id}/trials")
   Page<Trial> trials(
+      @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
       @RequestParam @Nullable String cursor,
       @RequestParam @Nullable Integer limit) {
-    return trials.page(runs.get(id).id(), Paging.of(cursor, limit));
+    return runs.asSeenBy(caller, id)
+        .call(() -> trials.page(runs.get(id).id(), Paging.of(cursor, limit)));
   }
 
   @GetMapping("/runs/{id}/events")

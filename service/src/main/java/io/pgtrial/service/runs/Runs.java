@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
+import io.pgtrial.api.access.Role;
 import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.plan.Notify;
 import io.pgtrial.api.plan.Plan;
@@ -19,6 +20,7 @@ import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
+import io.pgtrial.service.warehouse.Originals;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -52,7 +54,7 @@ public class Runs {
               'trials_done', (
                   SELECT count(*) FROM warehouse.trials
                   WHERE run_id = r.run_id AND status <> 'running' AND NOT abandoned AND NOT searched),
-              'trials_total', r.trials_total, 'activity', a.activity, 'seconds_left', a.seconds_left))
+              'trials_total', r.trials_total, 'activity', a.activity, 'seconds_left', a.seconds_left))%s
       FROM control.run_states r
       LEFT JOIN LATERAL (
           SELECT activity, seconds_left FROM control.open_assignments
@@ -147,7 +149,7 @@ public class Runs {
   }
 
   public Run get(UUID id) {
-    return jdbc.sql(SELECT + "WHERE r.run_id = ?")
+    return jdbc.sql(select() + "WHERE r.run_id = ?")
         .param(id)
         .query(JsonRows.as(Run.class))
         .optional()
@@ -157,7 +159,7 @@ public class Runs {
   public Page<Run> list(RunFilter filter, Paging paging) {
     return paging.page(
         jdbc.sql(
-                SELECT
+                select()
                     + """
                     WHERE r.position < :before
                       AND r.labels @> :labels::jsonb
@@ -204,8 +206,39 @@ public class Runs {
     return get(id);
   }
 
+  /**
+   * Returns a scope in which a run is read with its original values, if the caller may see them. An
+   * earlier release's run holds values that its submitter never had, so it needs an admin.
+   */
+  public ScopedValue.Carrier asSeenBy(Caller caller, UUID id) {
+    return Originals.shownIf(
+        jdbc.sql(
+                "SELECT submitted_by, e.run_id IS NOT NULL FROM control.runs LEFT JOIN control.earlier_runs e USING (run_id) WHERE runs.run_id = ?")
+            .param(id)
+            .query(
+                (row, _) ->
+                    row.getBoolean(2)
+                        ? caller.role() == Role.ADMIN
+                        : caller.isAdminOr(row.getString(1)))
+            .optional()
+            .orElse(false));
+  }
+
+  /** Returns a run's plan to its submitter or an admin, since it may hold private values. */
+  String planTextFor(Caller caller, UUID id) {
+    String submitter = get(id).submittedBy();
+    if (!caller.isAdminOr(submitter)) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "a plan may hold private values, so only its submitter, "
+              + submitter
+              + ", or an admin may see it or run it again");
+    }
+    return planText(id);
+  }
+
   /** Returns a run's plan as it was submitted. */
-  public String planText(UUID id) {
+  private String planText(UUID id) {
     return jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ? AND plan IS NOT NULL")
         .param(id)
         .query(String.class)
@@ -236,6 +269,10 @@ public class Runs {
         .param(id)
         .query((row, _) -> row.getString(1))
         .list();
+  }
+
+  private static String select() {
+    return SELECT.formatted(Originals.overlay("control.runs", "r.run_id", "r.position"));
   }
 
   private UUID submittedBefore(String planText, String idempotencyKey, String submitter) {
