@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       CancelCommand.class,
       AnnotateCommand.class,
+      AcceptCommand.class,
       HistoryCommand.class,
       ImportCommand.class,
       CapacityCommand.class,
