@@ -5,8 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.pgtrial.api.Json;
-import io.pgtrial.api.internal.plan.Feature;
+import io.pgtrial.api.internal.ProductVersion;
 import io.pgtrial.launch.DatabaseUrl;
 import java.io.File;
 import java.io.IOException;
@@ -66,8 +65,7 @@ class UpIT {
         .satisfies(agent -> assertThat(agent.at("/host/postgres").toString()).contains("worker"))
         .satisfies(
             agent ->
-                assertThat(agent.at("/host/features").toString())
-                    .isEqualTo(Json.write(Feature.allNames())));
+                assertThat(agent.at("/host/version").asString()).isEqualTo(ProductVersion.CURRENT));
   }
 
   @Test

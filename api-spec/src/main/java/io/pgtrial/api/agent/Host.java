@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param postgres the installations that it has without downloading
  * @param targets like {@code datasets}, the names in its config
  * @param halted why it takes no work
- * @param features the additions to plans since 0.1.0 that the agent can run; absent from an agent
- *     of 0.1.0
+ * @param version the agent's version of pgtrial; absent from an agent older than 0.3
  */
 public record Host(
     String name,
@@ -23,7 +22,7 @@ public record Host(
     List<String> datasets,
     List<Finding> findings,
     @Nullable String halted,
-    @Nullable List<String> features) {
+    @Nullable String version) {
 
   /**
    * The host's processor, memory and operating system.
