@@ -15,6 +15,7 @@
         <h2>${host.name()} @template.part.badge(word = agent.state()) @if(agent.isDrainedAndOffline())@template.part.badge(word = "offline")@endif</h2>
         @template.part.action(frame = frame, path = "/agents/" + agent.id() + "/draining?draining=" + !draining, label = draining ? "Resume" : "Drain", whyNot = frame.whyNotToAdminister())
       </div>
+      @if(agent.upgrade() != null)<p>@template.part.badge(word = "problem") It gets no work, since ${agent.upgrade()}.</p>@endif
       <dl>
         @if(agent.runId() != null)<dt>Working on</dt><dd><a href="${Frame.link("/")}runs/${agent.runId().toString()}">${agent.runId().toString()}</a></dd>@endif
         @if(!host.labels().isEmpty())<dt>Labels</dt><dd>@template.part.labels(labels = host.labels())</dd>@endif
@@ -25,6 +26,7 @@
         @endfor
         @if(!host.targets().isEmpty())<dt>Targets</dt><dd>${String.join(", ", host.targets())}</dd>@endif
         @if(!host.datasets().isEmpty())<dt>Datasets</dt><dd>${String.join(", ", host.datasets())}</dd>@endif
+        @if(host.version() != null)<dt>pgtrial</dt><dd>${host.version()}</dd>@endif
         <dt>Last seen</dt><dd>${Frame.time(agent.lastSeenAt())}</dd>
       </dl>
       @for(var finding : host.findings())

@@ -15,6 +15,7 @@ import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.Patience;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
+import io.pgtrial.api.internal.ProductVersion;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Evidence;
@@ -60,7 +61,7 @@ final class SimulatedAgent {
             List.of(),
             List.of(),
             null,
-            null);
+            ProductVersion.CURRENT);
     Enrolment enrolment =
         PATIENCE.untilAnswered(() -> services.get(number % services.size()).enrol(description));
     this.id = enrolment.id();

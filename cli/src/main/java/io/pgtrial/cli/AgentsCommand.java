@@ -109,6 +109,9 @@ final class AgentsCommand implements Callable<Integer> {
               .collect(joining(" ")),
           Table.time(agent.lastSeenAt()),
           Table.pairs(host.labels()));
+      if (agent.upgrade() != null) {
+        findings.append("\n%s: gets no work, since %s".formatted(host.name(), agent.upgrade()));
+      }
       host.findings().stream()
           .filter(finding -> finding.level() != Finding.Level.OK)
           .forEach(

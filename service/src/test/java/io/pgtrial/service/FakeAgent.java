@@ -14,6 +14,7 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
+import io.pgtrial.api.internal.ProductVersion;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.HdrHistogram.Histogram;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Speaks the agent's protocol, with results that the test chooses. */
 final class FakeAgent {
@@ -59,7 +61,7 @@ final class FakeAgent {
             List.of(),
             List.of(),
             null,
-            null);
+            ProductVersion.CURRENT);
     enrolment = admin.enrol(host);
     service = admin.withToken(enrolment.token());
   }
@@ -76,7 +78,15 @@ final class FakeAgent {
             List.of(),
             List.of(Finding.ok("disk", "plenty")),
             halted,
-            null));
+            host.version()));
+  }
+
+  /** Makes the agent report another version of pgtrial, or none, as agents before 0.3 do. */
+  FakeAgent ofVersion(String version) {
+    ObjectNode description = Json.MAPPER.valueToTree(host);
+    description.put("version", version);
+    service.describe(enrolment.id(), Json.read(Json.write(description), Host.class));
+    return this;
   }
 
   Optional<Assignment> tryLease() {

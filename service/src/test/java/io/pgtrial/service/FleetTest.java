@@ -15,6 +15,7 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.history.Import;
+import io.pgtrial.api.internal.ProductVersion;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Progress;
 import io.pgtrial.service.overload.ConcurrencyLimit;
@@ -39,6 +40,8 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FleetTest extends ServiceTestBase {
   @Test
@@ -108,6 +111,51 @@ class FleetTest extends ServiceTestBase {
 
     assertThat(plain.tryLease()).isEmpty();
     assertThat(equipped.tryLease()).isPresent();
+  }
+
+  @ParameterizedTest
+  @CsvSource({", agent", "0.2.9, agent", "nonsense, agent", "0.100.0, service", "99.0.0, service"})
+  void agentOfAnotherMinorVersionGetsNoWorkAndEveryoneIsToldWhy(String version, String toUpgrade) {
+    FakeAgent other = agent("other").ofVersion(version);
+    String advice = "the " + toUpgrade + " must be upgraded: the agent on " + other.host.name();
+    String waiting = submit();
+
+    assertRefused(409, advice, other::tryLease);
+    assertThat(admin.run(waiting, Duration.ZERO).progress().activity()).contains(advice);
+    assertThat(admin.agents())
+        .filteredOn(agent -> agent.id().equals(other.enrolment.id()))
+        .singleElement()
+        .matches(agent -> agent.state() == Agent.State.OUTDATED)
+        .matches(agent -> agent.upgrade().startsWith(advice));
+
+    agent("current");
+    assertThat(admin.report(submit(plan("each: host"))).get("notes").toString())
+        .contains("host=" + other.host.name() + " is left out: " + advice);
+    other.ofVersion(ProductVersion.CURRENT.replaceFirst("\\d+(-.*)?$", "77"));
+    assertThat(other.lease().runId()).hasToString(waiting);
+  }
+
+  @Test
+  void agentLosesItsLeaseWhenTheServiceIsUpgradedButStillDeliversItsResults() {
+    FakeAgent agent = agent("a");
+    String run = submit();
+    agent.lease();
+    agent.heartbeat();
+    WAREHOUSE.sql("UPDATE control.service SET version = '99.0.0'").update();
+    try {
+      assertRefused(409, "no longer holds the lease", agent::heartbeat);
+      agent.sendRound(1, 20, 10);
+      assertRefused(409, "the agent must be upgraded", agent::tryLease);
+      assertThat(admin.run(run, Duration.ZERO).progress().activity())
+          .contains("the agent must be upgraded");
+    } finally {
+      WAREHOUSE
+          .sql("UPDATE control.service SET version = ?")
+          .param(ProductVersion.CURRENT)
+          .update();
+    }
+
+    assertThat(agent.lease().firstRound()).isEqualTo(2);
   }
 
   @Test

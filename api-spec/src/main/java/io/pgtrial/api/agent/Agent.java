@@ -11,9 +11,16 @@ import org.jspecify.annotations.Nullable;
  * An enrolled agent.
  *
  * @param runId the run that it is working on
+ * @param upgrade what must be upgraded, if it is outdated
  */
 public record Agent(
-    UUID id, Host host, State state, @Nullable UUID runId, Instant enrolledAt, Instant lastSeenAt) {
+    UUID id,
+    Host host,
+    State state,
+    @Nullable UUID runId,
+    Instant enrolledAt,
+    Instant lastSeenAt,
+    @Nullable String upgrade) {
   /**
    * Whether the agent is drained and has also stopped answering, which its state alone would hide.
    */
@@ -35,7 +42,9 @@ public record Agent(
      * has.
      */
     HALTED,
-    OFFLINE;
+    OFFLINE,
+    /** The agent and the service are not of one minor version, so it gets no work. */
+    OUTDATED;
 
     @Override
     public String toString() {

@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.client.Problem;
+import io.pgtrial.api.internal.ProductVersion;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.service.access.Tokens;
 import io.pgtrial.service.problems.Refusal;
@@ -16,6 +17,7 @@ import io.pgtrial.service.warehouse.JsonRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -23,12 +25,12 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** Stores the enrolled agents. An agent whose token is revoked no longer counts as enrolled. */
 @Repository
-public class Agents {
+public class Agents implements InitializingBean {
   private static final String SELECT =
       """
       SELECT position, jsonb_build_object(
           'id', agent_id, 'host', description, 'state', state, 'run_id', run_id,
-          'enrolled_at', enrolled_at, 'last_seen_at', last_seen_at)
+          'enrolled_at', enrolled_at, 'last_seen_at', last_seen_at, 'upgrade', upgrade)
       FROM control.agent_states
       """;
 
@@ -38,6 +40,12 @@ public class Agents {
   Agents(JdbcClient jdbc, Tokens tokens) {
     this.jdbc = jdbc;
     this.tokens = tokens;
+  }
+
+  /** Stores the service's version, which the warehouse compares with each agent's. */
+  @Override
+  public void afterPropertiesSet() {
+    jdbc.sql("UPDATE control.service SET version = ?").param(ProductVersion.CURRENT).update();
   }
 
   public List<Agent> all() {
@@ -84,10 +92,13 @@ public class Agents {
     }
   }
 
-  void seen(UUID agent) {
-    jdbc.sql("UPDATE control.agents SET last_seen_at = clock_timestamp() WHERE agent_id = ?")
+  /** Records that an agent asks for work, and returns what must be upgraded before it gets any. */
+  Optional<String> seen(UUID agent) {
+    return jdbc.sql(
+            "UPDATE control.agents SET last_seen_at = clock_timestamp() WHERE agent_id = ? RETURNING control.upgrade_for(description)")
         .param(agent)
-        .update();
+        .query(String.class)
+        .optional();
   }
 
   Agent setDraining(UUID agent, boolean draining) {

@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Bodies;
 import io.pgtrial.service.requests.LongPolls;
 import io.pgtrial.service.requests.Paging;
@@ -15,6 +16,7 @@ import io.pgtrial.service.routing.Routes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -91,8 +93,11 @@ class FleetRoutes {
       throws InterruptedException {
     caller.requireToBe(id);
     Duration limit = LongPolls.parse(wait);
-    agents.seen(id);
+    Optional<String> upgrade = agents.seen(id);
     leases.releaseHeldBy(id);
+    if (upgrade.isPresent()) {
+      throw new Refusal(HttpStatus.CONFLICT, upgrade.get());
+    }
     return queue
         .await(polls, limit, () -> leases.claim(id))
         .map(ResponseEntity::ok)

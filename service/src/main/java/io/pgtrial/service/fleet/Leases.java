@@ -73,7 +73,9 @@ class Leases {
     Optional<Assignment> claimed =
         jdbc.sql(
                 """
-                WITH me AS (SELECT * FROM control.agents WHERE agent_id = :agent AND description ->> 'halted' IS NULL),
+                WITH me AS (
+                    SELECT * FROM control.agents
+                    WHERE agent_id = :agent AND description ->> 'halted' IS NULL AND control.upgrade_for(description) IS NULL),
                 claimed AS (
                     UPDATE control.assignments
                     SET status = 'leased', host = (SELECT host FROM me), attempt = attempt + 1,
@@ -115,7 +117,7 @@ class Leases {
 
   /**
    * Renews a lease in one statement, since every busy agent calls this each second. The result is
-   * empty if the lease is not this agent's.
+   * empty if the lease is not this agent's, or the service has since been upgraded past the agent.
    */
   Optional<Heartbeat.Reply> renew(UUID agent, UUID assignment, int attempt, Heartbeat heartbeat) {
     return jdbc.sql(
@@ -129,7 +131,7 @@ class Leases {
         FROM control.attempts t
         WHERE (a.assignment_id, a.attempt) = (:assignment, :attempt)
           AND (t.assignment_id, t.attempt, t.agent_id) = (:assignment, :attempt, :agent)
-          AND status = 'leased' AND lease_expires_at > clock_timestamp()
+          AND status = 'leased' AND lease_expires_at > clock_timestamp() AND control.upgrade_for(t.description) IS NULL
         RETURNING stop_requested AS stop
         """)
         .param("agent", agent)

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
@@ -113,15 +114,27 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
             .filter(value -> !values.contains(value))
             .map(
                 value ->
-                    "%s=%s is left out: its agents were drained, halted or offline when the run was submitted."
-                        .formatted(label, value))
+                    "%s=%s is left out: %s."
+                        .formatted(
+                            label,
+                            value,
+                            whyUnavailable(
+                                hosts.stream()
+                                    .filter(agent -> value.equals(valueOf.apply(agent.host()))))))
             .toList());
+  }
+
+  private static String whyUnavailable(Stream<Agent> agents) {
+    return agents
+        .flatMap(agent -> Stream.ofNullable(agent.upgrade()))
+        .findFirst()
+        .orElse("its agents were drained, halted or offline when the run was submitted");
   }
 
   private static boolean isAvailable(Agent agent, Instant latest) {
     return switch (agent.state()) {
       case IDLE, BUSY -> true;
-      case DRAINING, DRAINED, HALTED -> false;
+      case DRAINING, DRAINED, HALTED, OUTDATED -> false;
       case OFFLINE -> agent.lastSeenAt().plus(GONE).isAfter(latest);
     };
   }
