@@ -1346,6 +1346,8 @@ components:
         searched: {type: boolean, description: "The rates came from `rate: auto`."}
         rates: {type: array, items: {$ref: "#/components/schemas/Rate"}}
         emulated: {$ref: "#/components/schemas/Emulated"}
+        not_established: {type: [string, "null"], description: "Why the trials show neither a capacity nor that no rate meets the `slo`. `capacity_tps` is then null."}
+        warnings: {type: array, items: {type: string}, description: "The run's notes that bear on this figure."}
 
     Rate:
       type: object
@@ -1463,7 +1465,9 @@ components:
       properties:
         variant: {type: string}
         instance_class: {type: string}
-        status: {type: string, enum: [measured, unmeasured, slo_not_met]}
+        status: {type: string, enum: [measured, unmeasured, slo_not_met, not_established]}
+        not_established: {type: [string, "null"], description: "Why the latest run established no capacity."}
+        warnings: {type: array, items: {type: string}, description: "The run's notes that bear on the capacity."}
         capacity_tps: {type: [number, "null"]}
         at_least: {type: boolean}
         low_tps: {type: [number, "null"]}
@@ -1491,7 +1495,8 @@ components:
       properties:
         name: {type: string}
         services: {type: integer}
-        unmeasured: {type: integer}
+        at_risk: {type: integer, description: "The services that meet their `slo` at no rate, or run out of headroom by the horizon."}
+        unmeasured: {type: integer, description: "The services whose capacity is unknown. None of them is in `at_risk`."}
         unpriced: {type: integer}
         utilization: {type: [number, "null"]}
         runs_out_month: {type: [string, "null"]}

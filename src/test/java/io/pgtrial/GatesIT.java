@@ -139,7 +139,7 @@ class GatesIT {
       labels: {instance_class: this-machine}
       rounds: 1
       variants: [{postgres: 17}]
-      workloads: [{name: checkout, type: sql, cache: keep, query: SELECT pg_sleep(0.1), clients: 8, duration: 1500ms, rate: %s, slo: {latency_p90_ms: 750}}]
+      workloads: [{name: checkout, type: sql, cache: keep, query: SELECT pg_sleep(0.1), clients: 8, duration: 1500ms, rate: %s, slo: {latency_p50_ms: 750}}]
       """;
     Path search =
         Files.writeString(

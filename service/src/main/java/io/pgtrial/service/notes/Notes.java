@@ -115,16 +115,13 @@ public final class Notes {
     }
     // A search tries rates that are too high on purpose.
     notes.addAll(
-        onEvidence(
+        onConditions(
             trials.stream()
                 .filter(
                     trial ->
                         !trial.searched()
                             || !trial.evidence().flags().contains(Evidence.RATE_NOT_REACHED))
                 .toList()));
-    notes.addAll(EmulationNotes.onTrials(trials));
-    notes.addAll(DatabaseNotes.on(trials));
-    notes.addAll(PaceNotes.onTrials(trials));
     // A workload that measures a capacity is not run for its verdicts at each rate.
     Set<String> sized = capacities.stream().map(Capacity::workload).collect(toSet());
     notes.addAll(
@@ -153,6 +150,15 @@ public final class Notes {
                               row.baseline(),
                               rows.baseline())));
     }
+    return notes;
+  }
+
+  /** Notes what these trials ran under that bears on any figure taken from them. */
+  public static List<String> onConditions(List<Trial> trials) {
+    List<String> notes = new ArrayList<>(onEvidence(trials));
+    notes.addAll(EmulationNotes.onTrials(trials));
+    notes.addAll(DatabaseNotes.on(trials));
+    notes.addAll(PaceNotes.onTrials(trials));
     return notes;
   }
 
