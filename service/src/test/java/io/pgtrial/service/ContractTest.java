@@ -66,7 +66,7 @@ class ContractTest extends ServiceTestBase {
     awaitReport(run);
     admin.annotate(run, new Annotation("a", true));
     admin.withdrawAcceptance(run);
-    admin.accept(failAgainstHistory(agent));
+    admin.accept(HistoryTest.failAgainstHistory(this, agent));
     admin.importRuns(new Import(ImportTest.output("9.6.txt"), pool, null, null, null, pool, null));
     admin.replaceDemand(
         "services: [{service: a, plan: a, workload: a, variant: a, instance_class: a, peak_tps: 1}]");
@@ -140,19 +140,6 @@ class ContractTest extends ServiceTestBase {
                               .statusCode())
                       .isEqualTo(200));
     }
-  }
-
-  /** Runs three steady nights and a slow one, and returns the slow one. */
-  private String failAgainstHistory(FakeAgent agent) {
-    String run = "";
-    for (int millis : List.of(100, 100, 100, 200)) {
-      run = submit(plan("gates: [{workload: scan, max_regression: 10%, against: {last: 3}}]"));
-      agent.lease();
-      agent.sendRound(1, millis, millis);
-      agent.end(Ending.COMPLETED);
-      awaitReport(run);
-    }
-    return run;
   }
 
   private List<String> violations(int status, String body) {

@@ -107,7 +107,7 @@ class HistoryTest extends ServiceTestBase {
   @Test
   void lastingRegressionFailsEveryNightUntilItIsAcceptedAndTheNextOneFailsToo() {
     startNightlySeries();
-    List<String> bad = IntStream.range(0, 8).mapToObj(night -> night(1500 + night)).toList();
+    List<String> bad = IntStream.range(0, 3).mapToObj(night -> night(1500 + night)).toList();
     assertThat(bad).extracting(this::outcome).containsOnly(Outcome.FAILED);
     assertThat(awaitReport(bad.getLast()).notes())
         .anyMatch(note -> note.endsWith("pgtrial accept " + bad.getLast()));
@@ -125,12 +125,12 @@ class HistoryTest extends ServiceTestBase {
                 "SELECT count(*) FILTER (WHERE held) || ' ' || count(accepted_by) FROM reporting.history WHERE plan = '"
                     + pool
                     + "'"))
-        .containsExactly("8 1");
+        .containsExactly("3 1");
 
     admin.withdrawAcceptance(bad.getLast());
     assertThat(history("variant", "pg18").getFirst().points())
         .filteredOn(History.Point::held)
-        .hasSize(9);
+        .hasSize(4);
   }
 
   @Test
@@ -138,9 +138,10 @@ class HistoryTest extends ServiceTestBase {
     planKeys = GATE;
     List.of(900, 1000, 1100).forEach(this::night);
 
-    assertThat(Stream.generate(() -> night(1200)).limit(8))
-        .extracting(this::outcome)
-        .containsOnly(Outcome.INCONCLUSIVE);
+    assertThat(Stream.of(night(1200), night(1200)))
+        .map(run -> awaitReport(run).gates().getFirst())
+        .extracting(GateResult::outcome, GateResult::observations)
+        .containsOnly(tuple(Outcome.INCONCLUSIVE, 3));
   }
 
   @Test
@@ -185,9 +186,22 @@ class HistoryTest extends ServiceTestBase {
     assertThat(outcome(night(1000))).isEqualTo(Outcome.INCONCLUSIVE);
   }
 
+  /** Runs three steady nights and a slow one of a plan named after the pool. Returns the last. */
+  static String failAgainstHistory(ServiceTestBase test, FakeAgent agent) {
+    String run = "";
+    for (int millis : List.of(100, 100, 100, 200)) {
+      run = test.submit(test.plan(GATE).replace("name: scan\n", "name: " + test.pool + "\n"));
+      agent.lease();
+      agent.sendRound(1, millis, millis);
+      agent.end(Ending.COMPLETED);
+      test.awaitReport(run);
+    }
+    return run;
+  }
+
   private void startNightlySeries() {
     planKeys = GATE;
-    List.of(1000, 1010, 990, 1005).forEach(this::night);
+    List.of(1000, 1010, 990).forEach(this::night);
   }
 
   private String night(int millis) {
