@@ -89,6 +89,7 @@ class ReadOnlyTest {
       CHECKPOINT
       NOTIFY jobs
       ALTER SYSTEM SET work_mem = '1MB'
+      SET zero_damaged_pages = on
       COPY t TO '/dev/null'
       SELECT lo_create(0)
       SELECT pg_catalog."pg_stat_reset" /* now */ ()

@@ -36,6 +36,10 @@ public record ReadOnly(Set<String> refusedFunctions, boolean modeCanBeReset) {
       Pattern.compile(
           "set_config(?!\\s*\\(\\s*'(?!transaction_read_only)[\\w.]+'\\s*,)", CASE_INSENSITIVE);
 
+  /** With these settings a mere read puts a damaged page where the next write makes it last. */
+  private static final Pattern DAMAGING_SETTING =
+      Pattern.compile("zero_damaged_pages|ignore_checksum_failure", CASE_INSENSITIVE);
+
   /** Reads from the database's catalog what must be refused there. */
   public static ReadOnly of(Endpoint database) throws SQLException {
     try (var connection = database.connect()) {
@@ -53,6 +57,12 @@ public record ReadOnly(Set<String> refusedFunctions, boolean modeCanBeReset) {
     String firstTwo = tokens.size() < 2 ? first : first + " " + tokens.get(1);
     if (firstTwo.matches("PREPARE TRANSACTION|(COMMIT|ROLLBACK) PREPARED")) {
       throw refusal(firstTwo + " is refused");
+    }
+    if (statement.contains("U&\"") || statement.contains("u&\"")) {
+      throw refusal("a name with Unicode escapes is refused");
+    }
+    if (DAMAGING_SETTING.matcher(statement).find()) {
+      throw refusal("a setting that lets damaged pages be used is refused");
     }
     // Such a cursor's query runs as its transaction commits, after the last check for writes.
     if (first.equals("DECLARE") && String.join(" ", tokens).contains(" WITH HOLD ")) {
@@ -79,9 +89,6 @@ public record ReadOnly(Set<String> refusedFunctions, boolean modeCanBeReset) {
   }
 
   private Kind query(String statement) throws SQLException {
-    if (statement.contains("U&\"") || statement.contains("u&\"")) {
-      throw refusal("a name with Unicode escapes is refused");
-    }
     if (modeCanBeReset && MAY_RESET_THE_MODE.matcher(statement).find()) {
       throw refusal("set_config needs a quoted name other than transaction_read_only");
     }
