@@ -39,7 +39,7 @@ class WireTest {
     Engine engine = new Engine(job, 1);
     try {
       engine.connect(server.endpoint());
-      engine.inspect(false);
+      engine.inspect();
       while (!engine.measure(Slice.whole(1), _ -> {}).last()) {
         // Each call measures one query.
       }

@@ -94,15 +94,11 @@ public final class Wire implements AutoCloseable {
   /** Sends a simple query, and folds its rows into the digest. */
   public void digest(String sql, RowDigest digest) throws SQLException {
     RowFilter filter = link.filter();
-    long before = filter.rows();
     filter.digestInto(digest);
     try {
       execute(sql);
     } finally {
       filter.digestInto(null);
-    }
-    if (filter.rows() == before) {
-      digest.changed(rows);
     }
   }
 
