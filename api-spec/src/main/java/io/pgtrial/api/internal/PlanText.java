@@ -15,5 +15,9 @@ public final class PlanText {
   public static final String SKIP_SCAN_UNKNOWN =
       "Skip scans: not known, since the statement failed or took too long when run again";
 
+  /** Precedes the plan of a statement that costs enough to be compiled, on a build with no JIT. */
+  public static final String NOT_COMPILED =
+      "Not compiled: the cost is over jit_above_cost, but this build has no JIT";
+
   private PlanText() {}
 }

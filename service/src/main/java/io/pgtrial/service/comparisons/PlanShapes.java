@@ -10,48 +10,91 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Compares query plans by their shape, without the values that a script happened to draw. */
+/**
+ * Compares query plans by their structure: the tree of nodes, the tables and indexes that they
+ * read, how many conditions each index serves, and the number of workers. The rest of EXPLAIN's
+ * text holds values, or is worded differently by each version.
+ */
 final class PlanShapes {
-  private static final Pattern VALUE =
-      Pattern.compile(
-          "'(?:[^']++|'')*+'(?:::(?:integer|bigint|numeric)\\b)?|(?<![\\w.$\"])\\d[\\d.]*+");
+  /** Matches quoted texts, which may span lines, and the quoted names that may hold a quote. */
+  private static final Pattern QUOTED = Pattern.compile("(\"[^\"\\n]*+\")|'[^']*+'");
+
   private static final Pattern HEADING = Pattern.compile("(?m)^(?=" + PlanText.HEADING + ")");
+
+  /** Matches from the line in which a long plan was cut. */
+  private static final Pattern CUT =
+      Pattern.compile("(?m)^.* \\[\\.\\.\\. cut from \\S+ characters (?s:.*)");
+
+  /** Matches the lines that are no nodes, but belong to the structure. */
+  private static final Pattern DETAIL =
+      Pattern.compile(" *+(?:(Workers Planned: .*|InitPlan|SubPlan).*|Index Cond: (.*))");
+
+  /** Matches the names and numbers that EXPLAIN makes up to tell a plan's parts apart. */
+  private static final Pattern MADE_UP =
+      Pattern.compile("(?<=Subquery Scan|Values Scan) on .*|(?<= on \\S{1,130} \\S{1,130})_\\d+$");
 
   /**
    * One statement's plan.
    *
-   * @param skipScans absent if it is not known
+   * @param skipScans the indexes; absent if they are not known
+   * @param whole false if the plan was too long to be stored whole
    */
-  private record Shape(List<String> nodes, @Nullable List<String> skipScans) {
+  private record Shape(List<String> nodes, @Nullable List<String> skipScans, boolean whole) {
     static Shape of(String plan) {
+      String kept = CUT.matcher(plan).replaceFirst("");
+      boolean whole = kept.length() == plan.length();
       List<String> lines =
-          plan.lines()
-              .filter(line -> !line.startsWith(PlanText.INDEX_BUFFERS))
-              .map(Shape::withoutValues)
+          QUOTED
+              .matcher(kept)
+              .replaceAll("$1")
+              .lines()
+              .filter(
+                  line -> !line.startsWith(PlanText.HEADING) && !line.equals(PlanText.NOT_COMPILED))
               .toList();
       return new Shape(
-          lines.stream()
-              .filter(
-                  line ->
-                      !line.startsWith(PlanText.SKIP_SCAN)
-                          && !line.equals(PlanText.SKIP_SCAN_UNKNOWN))
+          IntStream.range(0, lines.size())
+              .mapToObj(index -> structureOf(lines.get(index), index == 0))
+              .flatMap(Optional::stream)
               .toList(),
-          lines.contains(PlanText.SKIP_SCAN_UNKNOWN)
+          !whole || lines.contains(PlanText.SKIP_SCAN_UNKNOWN)
               ? null
-              : lines.stream().filter(line -> line.startsWith(PlanText.SKIP_SCAN)).toList());
+              : lines.stream()
+                  .filter(line -> line.startsWith(PlanText.SKIP_SCAN))
+                  .map(line -> line.replaceFirst(": [^:]*$", ""))
+                  .toList(),
+          whole);
     }
 
     boolean differsFrom(Shape other) {
-      return !nodes.equals(other.nodes)
+      int known =
+          Math.min(
+              whole ? Integer.MAX_VALUE : nodes.size(),
+              other.whole ? Integer.MAX_VALUE : other.nodes.size());
+      return !nodes.stream()
+              .limit(known)
+              .toList()
+              .equals(other.nodes.stream().limit(known).toList())
           || (skipScans != null && other.skipScans != null && !skipScans.equals(other.skipScans));
     }
 
-    private static String withoutValues(String line) {
-      return line.contains("Workers Planned:") ? line : VALUE.matcher(line).replaceAll("?");
+    /** A node keeps its indentation, which is its place in the tree. */
+    private static Optional<String> structureOf(String line, boolean isRoot) {
+      Matcher detail = DETAIL.matcher(line);
+      if (detail.matches()) {
+        return Optional.of(
+            detail.group(1) != null
+                ? detail.group(1)
+                : "index conditions: " + detail.group(2).split(" AND ", -1).length);
+      }
+      return isRoot || line.stripLeading().startsWith("->  ")
+          ? Optional.of(MADE_UP.matcher(line).replaceFirst(""))
+          : Optional.empty();
     }
   }
 
