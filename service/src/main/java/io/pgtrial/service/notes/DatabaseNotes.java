@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.toCollection;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.internal.PlanText;
 import io.pgtrial.api.internal.plan.SettingRules;
+import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialDatabase;
 import java.util.ArrayList;
@@ -16,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Says what database the trials ran in, and where it differs from the user's own. */
 final class DatabaseNotes {
@@ -63,7 +67,37 @@ final class DatabaseNotes {
       notes.add(
           "These lines of postgresql_conf were skipped: " + SettingRules.inWords(skipped) + ".");
     }
+    notes.addAll(onMissingJit(trials));
     return notes;
+  }
+
+  /** Names what a production server would have compiled. A target is such a server itself. */
+  private static List<String> onMissingJit(List<Trial> trials) {
+    List<Trial> affected =
+        trials.stream()
+            .filter(trial -> !trial.evidence().isOnTarget() && !notCompiled(trial).isEmpty())
+            .toList();
+    return affected.isEmpty()
+        ? List.of()
+        : List.of(
+            "JIT compilation was not tested. In %s, PostgreSQL would have compiled %s, but this build has no JIT. Most production builds have one, which can make a statement much slower or faster. Install such a build, as the PGDG packages postgresql-17 and postgresql-18-jit are, and name it with --installation NAME=PREFIX or under installations in the agent's config. If production has jit = off, give the plan that setting."
+                .formatted(
+                    subject(affected, trials),
+                    Lists.inWords(
+                        affected.stream().flatMap(trial -> notCompiled(trial).stream()).toList())));
+  }
+
+  private static List<String> notCompiled(Trial trial) {
+    Predicate<@Nullable String> isMarked =
+        plan -> plan != null && plan.contains(PlanText.NOT_COMPILED);
+    List<String> queries =
+        trial.scripts().stream()
+            .filter(script -> script.query() != null && isMarked.test(script.query().queryPlan()))
+            .map(ScriptFigures::name)
+            .toList();
+    return queries.isEmpty() && isMarked.test(trial.evidence().queryPlan())
+        ? List.of("a statement")
+        : queries;
   }
 
   private static String description(Trial trial) {
