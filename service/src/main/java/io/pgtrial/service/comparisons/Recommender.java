@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Groups;
+import io.pgtrial.api.internal.Durability;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Variant;
@@ -18,16 +19,20 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Turns one host's verdicts into one recommendation. A change is supported if the variant is better
- * than the baseline in some scenario, and in every other was compared fairly and is not worse.
+ * than the baseline in some scenario, and in every other was compared fairly and is not worse. It
+ * must give up no durability that the baseline keeps.
  */
 public final class Recommender {
   private final List<Comparison> comparisons;
@@ -36,7 +41,18 @@ public final class Recommender {
   private final String baseline;
   private final long scenarios;
 
-  private Recommender(List<Comparison> comparisons, List<BestVariant> bestVariants) {
+  /** The ways in which each variant gave up durability in any trial. */
+  private final Map<String, Set<String>> risks = new HashMap<>();
+
+  private Recommender(
+      Plan plan, List<Comparison> comparisons, List<BestVariant> bestVariants, List<Trial> trials) {
+    for (Trial trial : trials) {
+      if (trial.host().equals(comparisons.getFirst().host())) {
+        risks
+            .computeIfAbsent(trial.variant(), _ -> new TreeSet<>())
+            .addAll(Durability.givenUpBy(plan.variant(trial.variant()), trial.evidence()));
+      }
+    }
     this.comparisons = comparisons;
     this.bestVariants = bestVariants;
     this.byVariant = comparisons.stream().collect(Groups.by(Comparison::variant));
@@ -52,8 +68,10 @@ public final class Recommender {
         .map(
             host ->
                 new Recommender(
+                        plan,
                         host.getValue(),
-                        best.stream().filter(each -> each.host().equals(host.getKey())).toList())
+                        best.stream().filter(each -> each.host().equals(host.getKey())).toList(),
+                        trials)
                     .recommend(host.getKey(), plan, trials))
         .toList();
   }
@@ -67,7 +85,7 @@ public final class Recommender {
             .sorted(comparing(this::timesBeaten).thenComparing(variant -> -meanLogSpeedup(variant)))
             .toList();
     if (supported.isEmpty()) {
-      return new Recommendation(host, baseline, whyToKeepTheBaseline(), List.of());
+      return withoutASupportedChange(host);
     }
     Variant chosen = plan.variant(supported.getFirst());
     Evidence evidence =
@@ -96,6 +114,32 @@ public final class Recommender {
         chosen.name(),
         whyToChange(supported),
         sameSettings ? List.of() : configLines(chosen, plan.baseline(), evidence));
+  }
+
+  /** The baseline is not recommended either if it is less durable than a variant. */
+  private Recommendation withoutASupportedChange(String host) {
+    return byVariant.keySet().stream()
+        .filter(
+            variant ->
+                !risksBeyond(baseline, variant).isEmpty()
+                    && risksBeyond(variant, baseline).isEmpty())
+        .max(comparing(this::meanLogSpeedup))
+        .map(
+            safer ->
+                new Recommendation(
+                    host,
+                    baseline,
+                    "No variant is recommended. None was a clear gain, but the baseline, %s, gives up durability by %s, and %s does not."
+                        .formatted(baseline, Lists.inWords(risksBeyond(baseline, safer)), safer),
+                    List.of()))
+        .orElseGet(() -> new Recommendation(host, baseline, whyToKeepTheBaseline(), List.of()));
+  }
+
+  /** The ways in which one variant gives up durability and another does not. */
+  private List<String> risksBeyond(String variant, String other) {
+    return risks.getOrDefault(variant, Set.of()).stream()
+        .filter(risk -> !risks.getOrDefault(other, Set.of()).contains(risk))
+        .toList();
   }
 
   /** Gives the variant's settings, and names those that only the baseline sets. */
@@ -147,6 +191,14 @@ public final class Recommender {
         byVariant.keySet().stream()
             .filter(variant -> !where(variant, Verdict.BETTER).isEmpty())
             .max(comparing(this::meanLogSpeedup));
+    if (nearest.isPresent() && !risksBeyond(nearest.get(), baseline).isEmpty()) {
+      return "Keep the baseline, %s. %s was better in %s, but %s, so a failure could lose or corrupt data."
+          .formatted(
+              baseline,
+              nearest.get(),
+              titles(where(nearest.get(), Verdict.BETTER)),
+              objection(nearest.get()).orElseThrow());
+    }
     if (nearest.isPresent()) {
       return "Keep the baseline, %s, unless %s matters most to you: %s was better there, but %s."
           .formatted(
@@ -171,7 +223,10 @@ public final class Recommender {
 
   /** Says in a clause why a variant cannot be recommended, if that is so. */
   private Optional<String> objection(String variant) {
-    return objection(variant, "it was worse in ", row -> row.verdict() == Verdict.WORSE)
+    return Optional.of(risksBeyond(variant, baseline))
+        .filter(ways -> !ways.isEmpty())
+        .map(ways -> "it gives up durability by " + Lists.inWords(ways))
+        .or(() -> objection(variant, "it was worse in ", row -> row.verdict() == Verdict.WORSE))
         .or(() -> objection(variant, "it lost trials in ", Recommender::variantMayHaveLostTrials))
         .or(
             () ->

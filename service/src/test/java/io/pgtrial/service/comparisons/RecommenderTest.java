@@ -2,12 +2,19 @@ package io.pgtrial.service.comparisons;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgtrial.api.Json;
+import io.pgtrial.api.internal.Durability;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Recommendation;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialDatabase;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class RecommenderTest {
   private static final double[] SAME = {100, 100, 100, 100};
@@ -96,6 +103,67 @@ class RecommenderTest {
 
     assertThat(recommendation().advice())
         .isEqualTo("Use v1. It was better than v0 in scan (2.00x), and equivalent in the rest.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          settings: {fsync: off}                     | fsync = off
+          settings: {synchronous_commit: local}      | synchronous_commit = local
+          settings: {Full_Page_Writes: "No"}         | full_page_writes = No
+          postgresql_conf: "wal_level = minimal"     | wal_level = minimal
+          """)
+  void variantThatGivesUpDurabilityIsNeverChosen(String keys, String way) {
+    Measured tuned = scans("", "{name: v1, postgres: 18, " + keys + "}").with("scan", "v1", HALF);
+
+    assertThat(recommendation(tuned))
+        .isEqualTo(
+            new Recommendation(
+                "h",
+                "v0",
+                "Keep the baseline, v0. v1 was better in scan, but it gives up durability by %s, so a failure could lose or corrupt data."
+                    .formatted(way),
+                List.of()));
+  }
+
+  @Test
+  void variantWhoseSetupGaveUpDurabilityLosesToASlowerOne() {
+    Measured tuned =
+        scans("", "{name: v1, postgres: 18, setup: SELECT 1}, {name: v2, postgres: 17}")
+            .with("scan", "v1", QUARTER)
+            .with("scan", "v2", HALF);
+    TrialDatabase unlogged =
+        new TrialDatabase("UTF8", "libc", "C", null, List.of(Durability.LOST_BY_SETUP + "t"));
+    tuned.trials.replaceAll(
+        trial -> {
+          ObjectNode json = Json.MAPPER.valueToTree(trial);
+          json.withObject("/evidence").set("database", Json.MAPPER.valueToTree(unlogged));
+          return trial.variant().equals("v1") ? Json.MAPPER.treeToValue(json, Trial.class) : trial;
+        });
+
+    assertThat(recommendation(tuned).variant()).isEqualTo("v2");
+  }
+
+  @Test
+  void baselineThatGivesUpDurabilityIsNotAdvisedOverAVariantThatKeepsIt() {
+    Measured tuned =
+        scans("settings: {fsync: off}", "{name: v1, postgres: 18, settings: {fsync: on}}")
+            .with("scan", "v1", SAME);
+
+    assertThat(recommendation(tuned).advice())
+        .startsWith("No variant is recommended.")
+        .contains("v0, gives up durability by fsync = off");
+  }
+
+  /** A plan of one scan, in which the baseline has been measured. */
+  private static Measured scans(String keys, String variants) {
+    return new Measured(
+            Plan.parse(
+                "name: a\n%s\nworkloads: [{name: scan, type: seq-scan}]\nvariants: [{name: v0, postgres: 18}, %s]"
+                    .formatted(keys, variants)))
+        .with("scan", "v0", SAME);
   }
 
   private Recommendation recommendation() {

@@ -38,6 +38,7 @@ public final class ServerSettings {
           "jit",
           "autovacuum",
           "fsync",
+          "full_page_writes",
           "synchronous_commit",
           "max_wal_size",
           "checkpoint_timeout");
