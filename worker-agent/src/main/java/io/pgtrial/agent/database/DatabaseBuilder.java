@@ -3,6 +3,7 @@ package io.pgtrial.agent.database;
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.DatabaseProfile.Collation;
+import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.plan.DatabaseLocale;
 import io.pgtrial.api.plan.Dataset;
 import java.io.IOException;
@@ -44,19 +45,22 @@ public final class DatabaseBuilder {
    *
    * @param withRows false for a dry run, which leaves out a dump's rows
    */
-  public Built build(Dataset dataset, boolean withRows) throws IOException, SQLException {
+  public Built build(Dataset dataset, boolean withRows)
+      throws IOException, SQLException {
     Optional<DatasetConfig> source = existing.startOf(dataset);
     Optional<Restore> restore =
         source.filter(DatasetConfig::isDump).isPresent()
             ? Optional.of(new Restore(source.get(), existing.clients(), withRows))
             : Optional.empty();
     Optional<String> heir = Optional.empty();
+    boolean isScript = false;
     if (restore.isPresent()) {
-      restore.get().readInto(outline, losses);
+      isScript = !restore.get().readInto(outline).isOfPgDump();
     } else if (source.isPresent()) {
       heir = Optional.of(ImportedCatalog.readInto(outline, site, losses));
     }
-    DatabaseLocale ofDump = restore.isPresent() ? localeOfDump(dataset) : DatabaseLocale.UNSTATED;
+    DatabaseLocale ofDump =
+        restore.isPresent() ? localeOfDump(dataset, isScript, !withRows) : DatabaseLocale.UNSTATED;
     List<Outline.Extension> dumpsExtensions = outline.takeExtensions();
     dataset.setup().forEach(item -> outline.read(new NormalizedSql(item)));
 
@@ -78,6 +82,9 @@ public final class DatabaseBuilder {
       site.workload()
           .execute("GRANT ALL ON SCHEMA public TO " + NormalizedSql.identifier(owner.get()));
     }
+    if (heir.isPresent()) {
+      ImportedCatalog.rebuildIndexesOfOtherCollation(site, losses);
+    }
     if (restore.isPresent()) {
       extensions.provideForDump(dumpsExtensions);
       restore(restore.get());
@@ -86,12 +93,12 @@ public final class DatabaseBuilder {
 
     SessionDefaults defaults = new SessionDefaults(site, outline, standIns.names(), losses);
     Collation collation = Collation.of(site.workload());
-    List<String> relations =
+    SetupRunner runner =
         new SetupRunner(
-                site.workload().with(defaults.forSetup(dataset)),
-                filter(StatementFilter.Runner.SETUP),
-                losses)
-            .run(dataset);
+            site.workload().with(defaults.forSetup(dataset)),
+            filter(StatementFilter.Runner.SETUP),
+            losses);
+    List<String> relations = runner.run(dataset);
     return new Built(
         new DatabaseProfile(
             source.isEmpty()
@@ -108,11 +115,22 @@ public final class DatabaseBuilder {
         relations);
   }
 
-  private DatabaseLocale localeOfDump(Dataset dataset) {
-    if (outline.locale().map(DatabaseLocale::locale).isEmpty()
-        && dataset.database().locale() == null) {
+  /**
+   * Returns the locale that the dump names. A script that a person wrote has no source, and so gets
+   * the default as a setup does. A dry run has no plan, which might name the locale.
+   */
+  private DatabaseLocale localeOfDump(Dataset dataset, boolean isScript, boolean isDryRun) {
+    if (!isScript && outline.locale().map(DatabaseLocale::locale).isEmpty()) {
+      if (!isDryRun
+          && dataset.database().locale() == null
+          && dataset.database().lcCollate() == null) {
+        throw new RunFailure(
+            "dataset %s is a plain dump that does not name its locale, which decides how text sorts and which indexes serve LIKE. Dump with --format=custom or --create, or name the source's locale: with --locale for upgrade-check, or in a plan as database: {locale: en_US.UTF-8}."
+                .formatted(dataset.from()));
+      }
       losses.add(
-          "the source's locale and database settings, which a plain dump names only if it was made with --create, so that the locale is C unless the plan's database key gives another");
+          "the source's database settings, which a plain dump names only if it was made with --create"
+              + (isDryRun ? ", and its locale, which a plan must therefore name" : ""));
     }
     return outline
         .locale()
@@ -134,7 +152,8 @@ public final class DatabaseBuilder {
     String role = site.workload().user();
     Lockdown.apply(site, role, existing.allowedExtensions(), losses);
     site.admin().execute("ALTER ROLE " + role + " SUPERUSER");
-    restore.into(site.workload(), filter(StatementFilter.Runner.DUMP_AS_SUPERUSER), losses);
+    restore.into(
+        site.workload(), filter(StatementFilter.Runner.DUMP_AS_SUPERUSER), losses);
     Lockdown.apply(site, role, existing.allowedExtensions(), losses);
   }
 

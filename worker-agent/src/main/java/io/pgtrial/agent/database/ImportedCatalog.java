@@ -7,6 +7,7 @@ import io.pgtrial.driver.jdbc.Wire;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads the roles and settings of a cluster that was copied from someone's data directory. */
 public final class ImportedCatalog {
@@ -23,6 +24,13 @@ public final class ImportedCatalog {
       """
       SELECT format('it was made with version %s of its locale, and this host has %s', datcollversion, pg_database_collation_actual_version(oid))
       FROM pg_database WHERE datname = ? AND datcollversion <> pg_database_collation_actual_version(oid)
+      """;
+
+  /** The OID 100 stands for the database's own collation. */
+  private static final String REBUILD_INDEXES =
+      """
+      SELECT format('REINDEX INDEX %s', indexrelid::regclass) FROM pg_catalog.pg_index JOIN pg_catalog.pg_class ON oid = indexrelid
+      WHERE oid >= 16384 AND relkind = 'i' AND indisvalid AND 100 = ANY (indcollation) AND pg_has_role(relowner, 'USAGE')
       """;
 
   private static final int FIRST_VERSION_WITH_COLLATION_VERSIONS = 15;
@@ -52,19 +60,26 @@ public final class ImportedCatalog {
           .forEach(row -> outline.set(row.get(0), row.get(1), row.get(2), row.get(3)));
       wire.execute("DELETE FROM pg_db_role_setting");
     }
-    if (site.major() >= FIRST_VERSION_WITH_COLLATION_VERSIONS) {
-      admin
-          .value(OTHER_COLLATION_VERSION, site.database())
-          .ifPresent(
-              cause ->
-                  losses.add(
-                      "the version of the collation that its indexes were built with", cause));
-    }
     losses.add("its configuration files; give them as postgresql_conf");
     return admin
         .value(
             "SELECT rolname FROM pg_roles WHERE shobj_description(oid, 'pg_authid') = ?",
             FORMER_SUPERUSER)
         .orElseThrow();
+  }
+
+  /**
+   * Rebuilds the indexes on text if this host's library may sort otherwise than the source's did,
+   * since they could then miss rows. The workload's role must already own the tables.
+   */
+  static void rebuildIndexesOfOtherCollation(BuildSite site, Losses losses) throws SQLException {
+    Optional<String> cause =
+        site.major() >= FIRST_VERSION_WITH_COLLATION_VERSIONS
+            ? site.admin().value(OTHER_COLLATION_VERSION, site.database())
+            : Optional.empty();
+    if (cause.isPresent()) {
+      site.workload().execute(site.workload().column(REBUILD_INDEXES).toArray(String[]::new));
+      losses.add("its indexes on text, which were rebuilt in this host's order", cause.get());
+    }
   }
 }

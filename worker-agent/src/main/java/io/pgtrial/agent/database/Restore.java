@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.api.internal.DumpFrame;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.script.ScriptError;
@@ -55,20 +56,22 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
       END
       """;
 
-  /** Reads the globals and the dump without executing them. */
-  void readInto(Outline outline, Losses losses) throws SQLException {
+  /** Reads the globals and the dump without executing them, and returns the dump's frame. */
+  DumpFrame readInto(Outline outline) throws SQLException {
     if (source.globals() != null) {
-      read(source.globals(), outline, losses);
+      var _ = read(source.globals(), outline);
     }
-    read(source.path(), outline, losses);
+    DumpFrame frame = read(source.path(), outline);
     if (outline.filledDatabases().size() > 1) {
       throw failure(
           "it holds the databases %s, and a dataset is one. Dump one with pg_dump, and the roles with pg_dumpall --globals-only."
               .formatted(Lists.inWords(outline.filledDatabases())));
     }
+    return frame;
   }
 
-  void into(Endpoint database, StatementFilter filter, Losses losses) throws SQLException {
+  void into(Endpoint database, StatementFilter filter, Losses losses)
+      throws SQLException {
     Deque<String> lastLines = new ConcurrentLinkedDeque<>();
     try {
       Dump dump = Dump.at(source.path());
@@ -107,19 +110,17 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
     }
   }
 
-  private void read(Path file, Outline outline, Losses losses) throws SQLException {
+  private DumpFrame read(Path file, Outline outline) throws SQLException {
     Reader reader = new Reader(outline);
     try (DumpScript script = Dump.at(file).script(clients, false)) {
       script.accept(reader);
     } catch (IOException e) {
       throw failure(file.getFileName() + ": " + e.getMessage());
     }
-    if (reader.unfinished) {
-      losses.add(
-          "possibly the end of "
-              + file.getFileName()
-              + ", which lacks pg_dump's closing comment and so may have been cut short");
+    if (reader.frame.isCutShort()) {
+      throw failure(file.getFileName() + DumpFrame.CUT_SHORT);
     }
+    return reader.frame;
   }
 
   /** Prepares psql to run in the dump's folder, where a script's {@code \copy} finds its files. */
@@ -164,7 +165,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
 
   private static final class Reader implements DumpScript.Visitor {
     private final Outline outline;
-    private boolean unfinished;
+    private final DumpFrame frame = new DumpFrame();
 
     Reader(Outline outline) {
       this.outline = outline;
@@ -172,6 +173,8 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
 
     @Override
     public void item(String text) throws IOException {
+      // A later line of a statement may be part of a quoted value.
+      text.lines().findFirst().ifPresent(frame::read);
       if (INCLUDE.matcher(text).matches()) {
         throw new IOException(
             "it includes another file, with "
@@ -188,9 +191,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
 
     @Override
     public void gap(String text) {
-      if (text.contains("-- PostgreSQL database dump")) {
-        unfinished = !text.contains("dump complete");
-      }
+      frame.read(text);
     }
   }
 

@@ -76,6 +76,21 @@ class UsersDatabaseTest {
               + host.folder.resolve("windows.sql"));
       source.program(
           "pg_dumpall", "--globals-only -f " + host.folder.resolve("roles.sql") + " -d" + shop);
+      source.program(
+          "pg_dump",
+          "--create" + shop + " | sed '/^CREATE INDEX/,$d' > " + host.folder.resolve("cut.sql"));
+      source.program(
+          "pg_dumpall",
+          "--globals-only -d"
+              + shop
+              + " | sed '/^GRANT/,$d' > "
+              + host.folder.resolve("cut-roles.sql"));
+      // The data directory is to look as if it came from a host with another version of ICU.
+      source.psqlAt(
+          source.url("postgres", "shop"),
+          "CREATE TABLE public.words AS SELECT 'a' AS word",
+          "CREATE INDEX words_index ON public.words (word)",
+          "UPDATE pg_database SET datcollversion = '1' WHERE datname = 'shop'");
       TestTarget.run(source.stopCommand());
       Files.move(source.cluster.dataDirectory(), host.folder.resolve("snapshot"));
     }
@@ -88,6 +103,8 @@ class UsersDatabaseTest {
           folder: {dump: folder}
           tar: {dump: shop.tar.gz}
           windows: {dump: windows.sql}
+          cut: {dump: cut.sql}
+          cut-roles: {dump: shop.dump, globals: cut-roles.sql}
         """;
   }
 
@@ -127,6 +144,21 @@ class UsersDatabaseTest {
   }
 
   @Test
+  void indexesOfADataDirectoryFromAnotherVersionOfItsCollationAreRebuilt() {
+    Evidence evidence =
+        host.trials(
+                """
+                variants: [{postgres: 17}]
+                workloads: [{type: sql, cache: keep, dataset: snapshot, query: "SELECT FROM pg_class WHERE relname = 'words_index' AND relfilenode <> oid"}]
+                """)
+            .getFirst()
+            .evidence();
+
+    assertThat(evidence.rows()).isOne();
+    assertThat(evidence.database().notKept()).anyMatch(loss -> loss.contains("were rebuilt"));
+  }
+
+  @Test
   void variantsSettingsOutrankTheDatabasesAndThoseItsConfigurationFile() {
     host.trials(
         """
@@ -158,8 +190,8 @@ class UsersDatabaseTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"folder, en-US", "tar, en-US", "windows, C"})
-  void everyFormatIsRestoredAndOneThatNamesNoLocaleSaysSo(String dataset, String locale) {
+  @CsvSource({"folder, en-US", "tar, en-US", "'windows, database: {locale: C}', C"})
+  void everyFormatIsRestoredInTheLocaleThatItOrThePlanNames(String dataset, String locale) {
     Evidence evidence =
         host.trials(
                 "variants: [{postgres: 18}]\nworkloads: [{type: sql, cache: keep, dataset: %s, query: \"SELECT FROM sales.customers WHERE name LIKE 'Ärger%%'\"}]"
@@ -183,6 +215,9 @@ class UsersDatabaseTest {
       database: {locale: xx_YY.UTF-8}                   | Install the locale
       database: {locale_provider: icu, locale: nonsense} | Install the locale
       dataset: snapshot, database: {locale: C}          | cannot be changed
+      dataset: windows                                  | does not name its locale
+      dataset: cut                                      | cut.sql has been cut short
+      dataset: cut-roles                                | cut-roles.sql has been cut short
       extensions: pg_trigm                              | Did you mean "pg_trgm"?
       """)
   void whatCannotBeHadEndsTheRunWithTheCause(String keys, String cause) {
@@ -208,7 +243,7 @@ class UsersDatabaseTest {
         .extracting(Finding::check, Finding::level)
         .containsExactly(
             tuple("dataset new on 17", Finding.Level.PROBLEM),
-            tuple("dataset new on 18", Finding.Level.WARNING),
+            tuple("dataset new on 18", Finding.Level.OK),
             tuple("dataset shop on 17", Finding.Level.WARNING),
             tuple("dataset shop on 18", Finding.Level.WARNING));
     assertThat(findings.getFirst().detail()).contains("line 3", "uuidv7() does not exist");

@@ -1,10 +1,12 @@
 package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.run.TrialDatabase;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.postgres.TestPostgres;
@@ -75,6 +77,21 @@ class UsersFilesTest {
     assertThat(trial.evidence().rows()).as(trial.reason()).isEqualTo(2);
     assertThat(trial.evidence().database())
         .isEqualTo(new TrialDatabase("UTF8", "libc", "C", "app_ro", List.of()));
+  }
+
+  @Test
+  void setupThatIsADumpCutBetweenTwoStatementsIsRefused() {
+    String plan =
+        "{name: a, variants: [{postgres: 18}], workloads: [{type: sql, query: SELECT 1, setup: %s}]}";
+    String cut = "-- PostgreSQL database dump\nCREATE TABLE t ();\n";
+
+    assertThatThrownBy(() -> Submissions.parse(plan.formatted(Json.write(cut))))
+        .hasMessageContaining("has been cut short");
+    assertThat(
+            Submissions.parse(
+                    plan.formatted(Json.write(cut + "-- PostgreSQL database dump complete")))
+                .scenarios())
+        .hasSize(1);
   }
 
   @Test

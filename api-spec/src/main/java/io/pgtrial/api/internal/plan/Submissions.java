@@ -5,6 +5,7 @@ import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.internal.DumpFrame;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Params;
 import io.pgtrial.api.plan.Plan;
@@ -43,6 +44,9 @@ public final class Submissions {
       checkSettings(variant.get("matrix"), version);
     }
     Plan plan = Plan.read(document);
+    for (String key : List.of("workloads", "variants")) {
+      filled.get(key).items().forEach(each -> checkSetup(each.get("setup")));
+    }
     checkScripts(plan, filled.get("workloads").items());
     document.throwErrors();
     checkLabels(plan.labels());
@@ -61,6 +65,15 @@ public final class Submissions {
                   null,
                   null,
                   "labels have at most " + MAX_LABEL_CHARACTERS + " characters in all")));
+    }
+  }
+
+  private static void checkSetup(Field setup) {
+    for (Field part : setup.oneOrMany()) {
+      if (!part.get("file").isPresent()
+          && part.text().filter(text -> new DumpFrame().read(text).isCutShort()).isPresent()) {
+        part.reject("this SQL" + DumpFrame.CUT_SHORT);
+      }
     }
   }
 
