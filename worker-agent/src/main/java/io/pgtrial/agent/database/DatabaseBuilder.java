@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a dataset's database, in this order: the database and its roles, the dump, the plan's
@@ -39,13 +40,19 @@ public final class DatabaseBuilder {
     this.extensions = new Extensions(site, existing.allowedExtensions(), losses);
   }
 
+  /** Builds a database that no other build must agree with. */
+  public Built build(Dataset dataset, boolean withRows) throws IOException, SQLException {
+    return build(dataset, withRows, null);
+  }
+
   /**
    * Builds the database. If the dataset starts from a data directory, its server must already be
    * running.
    *
    * @param withRows false for a dry run, which leaves out a dump's rows
+   * @param ground what the database must have in common with other builds, if there are any
    */
-  public Built build(Dataset dataset, boolean withRows)
+  public Built build(Dataset dataset, boolean withRows, @Nullable CommonGround ground)
       throws IOException, SQLException {
     Optional<DatasetConfig> source = existing.startOf(dataset);
     Optional<Restore> restore =
@@ -87,7 +94,7 @@ public final class DatabaseBuilder {
     }
     if (restore.isPresent()) {
       extensions.provideForDump(dumpsExtensions);
-      restore(restore.get());
+      restore(restore.get(), ground == null ? "" : ground.seeding(List.of()));
     }
     extensions.provideForPlan(outline.takeExtensions(), dataset.extensions());
 
@@ -97,8 +104,12 @@ public final class DatabaseBuilder {
         new SetupRunner(
             site.workload().with(defaults.forSetup(dataset)),
             filter(StatementFilter.Runner.SETUP),
-            losses);
-    List<String> relations = runner.run(dataset);
+            losses,
+            ground);
+    List<String> relations =
+        ground == null
+            ? runner.run(dataset)
+            : new SetupStages(site, runner, dataset, ground, losses).run(isScript);
     return new Built(
         new DatabaseProfile(
             source.isEmpty()
@@ -144,16 +155,16 @@ public final class DatabaseBuilder {
    * first lockdown keeps it from reaching the network meanwhile, as the refresh of a materialized
    * view could.
    */
-  private void restore(Restore restore) throws SQLException {
+  private void restore(Restore restore, String prelude) throws SQLException {
     if (!site.isOwnCluster()) {
-      restore.into(site.workload(), filter(StatementFilter.Runner.DUMP), losses);
+      restore.into(site.workload(), prelude, filter(StatementFilter.Runner.DUMP), losses);
       return;
     }
     String role = site.workload().user();
     Lockdown.apply(site, role, existing.allowedExtensions(), losses);
     site.admin().execute("ALTER ROLE " + role + " SUPERUSER");
     restore.into(
-        site.workload(), filter(StatementFilter.Runner.DUMP_AS_SUPERUSER), losses);
+        site.workload(), prelude, filter(StatementFilter.Runner.DUMP_AS_SUPERUSER), losses);
     Lockdown.apply(site, role, existing.allowedExtensions(), losses);
   }
 

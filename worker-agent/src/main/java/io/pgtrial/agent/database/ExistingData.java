@@ -139,7 +139,8 @@ public record ExistingData(
    * config allows other extensions.
    */
   public String fingerprint(Dataset dataset) {
-    return startOf(dataset).stream()
+    return Stream.ofNullable(dataset.from())
+            .flatMap(name -> Stream.ofNullable(configured.get(name)))
             .flatMap(
                 from ->
                     Stream.concat(

@@ -1,22 +1,17 @@
 package io.pgtrial.agent.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Wire;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.io.IOUtils;
 
 /**
  * Removes every way to reach the host that a restored database had in its source, before a plan
  * gets to use it. It applies only on the agent's own clusters.
  */
 final class Lockdown {
-  private static final String SQL = resource();
+  private static final String SQL = Resource.sql("lockdown");
 
   private Lockdown() {}
 
@@ -41,14 +36,6 @@ final class Lockdown {
             Protocol.SIMPLE)) {
       wire.onNotice(losses::addIfReported);
       wire.execute(SQL);
-    }
-  }
-
-  private static String resource() {
-    try {
-      return IOUtils.resourceToString("/database/lockdown.sql", UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

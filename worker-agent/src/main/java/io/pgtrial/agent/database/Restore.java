@@ -70,7 +70,8 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
     return frame;
   }
 
-  void into(Endpoint database, StatementFilter filter, Losses losses)
+  /** The prelude runs first in the same session, and must have no line break. */
+  void into(Endpoint database, String prelude, StatementFilter filter, Losses losses)
       throws SQLException {
     Deque<String> lastLines = new ConcurrentLinkedDeque<>();
     try {
@@ -80,6 +81,7 @@ record Restore(DatasetConfig source, Installation clients, boolean withRows) {
               psql(database),
               pipe -> {
                 try (DumpScript script = dump.script(clients, withRows)) {
+                  pipe.write(prelude.getBytes(UTF_8));
                   script.accept(new Forwarder(filter, pipe));
                   pipe.flush();
                 }

@@ -14,29 +14,58 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
-/** Runs a dataset's setup and preparation as the workload's role. */
-record SetupRunner(Endpoint workload, StatementFilter filter, Losses losses) {
+/**
+ * Runs a dataset's setup and preparation as the workload's role.
+ *
+ * @param ground if present, seeds {@code random()} alike for every build
+ */
+record SetupRunner(
+    Endpoint workload, StatementFilter filter, Losses losses, @Nullable CommonGround ground) {
   private static final int QUOTED_LENGTH = 120;
 
-  /** Returns the paths of the relations that the database then has. */
+  /** Runs all of the steps, and returns the paths of the relations that the database then has. */
   List<String> run(Dataset dataset) throws SQLException {
+    generate(dataset);
+    setUp(dataset.setup(), 0);
+    return prepare(dataset);
+  }
+
+  void generate(Dataset dataset) throws SQLException {
     if (dataset.generated() != null) {
       try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
         GeneratedTables.load(dataset.generated(), wire);
       }
     }
-    List<List<String>> sessions = SetupSessions.split(dataset.setup());
-    int left = dataset.setup().size();
-    for (List<String> statements : sessions.subList(0, sessions.size() - 1)) {
-      try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
-        runSession(wire, statements, left);
+  }
+
+  /**
+   * Runs a part of the setup.
+   *
+   * @param following how many statements of the setup come after these
+   */
+  void setUp(List<String> part, int following) throws SQLException {
+    int left = part.size() + following;
+    List<List<String>> sessions = SetupSessions.split(part);
+    for (int index = 0; index < sessions.size(); index++) {
+      List<String> statements = sessions.get(index);
+      if (!statements.isEmpty()) {
+        try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
+          if (ground != null) {
+            wire.execute(ground.seeding(List.of(index, statements)));
+          }
+          runSession(wire, statements, left);
+        }
       }
       left -= statements.size() + 1;
     }
-    try (Wire wire = Wire.open(workload, Protocol.SIMPLE)) {
-      runSession(wire, sessions.getLast(), left);
+  }
+
+  /** Prepares the database, and returns the paths of the relations that it then has. */
+  List<String> prepare(Dataset dataset) throws SQLException {
+    try (Wire wire = Wire.open(workload.with(SharedStatistics.SESSION), Protocol.SIMPLE)) {
       for (String statement :
           Stream.concat(dataset.prepare().statement().stream(), dataset.afterPrepare().stream())
               .toList()) {
@@ -59,6 +88,8 @@ record SetupRunner(Endpoint workload, StatementFilter filter, Losses losses) {
       throw new SQLException("it, or one of its files, ends inside a transaction; add COMMIT");
     }
     wire.execute("DISCARD ALL");
+    // Changes that were counted only after the preparation would make autovacuum analyze again.
+    var _ = wire.flushStatistics();
   }
 
   private void execute(Wire wire, String item, int fromEnd) throws SQLException {

@@ -62,6 +62,11 @@ final class DatasetCache {
     Secrets.write(dataset.resolve(MANIFEST), Json.write(built));
   }
 
+  /** Marks a folder that is no cluster as just used, so that it is kept as a dataset would be. */
+  void keep(Path entry) throws IOException {
+    Secrets.write(entry.resolve(MANIFEST), "{}");
+  }
+
   /** Removes datasets that are not in use until there is room, or none is left. */
   void makeRoom(DiskSpace space, long bytes) throws IOException {
     for (Path dataset : oldestFirst()) {

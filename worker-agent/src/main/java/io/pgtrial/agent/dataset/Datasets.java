@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.database.BuildSite;
+import io.pgtrial.agent.database.CommonGround;
 import io.pgtrial.agent.database.DatabaseBuilder;
 import io.pgtrial.agent.database.DatabaseBuilder.Built;
 import io.pgtrial.agent.database.ExistingData;
@@ -12,6 +13,8 @@ import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.plan.Variant;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Cluster;
@@ -36,7 +39,7 @@ import java.util.SequencedMap;
  */
 public final class Datasets {
   /** Raise this number when a change to the builder makes cached datasets unfit for use. */
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
 
   private static final long EMPTY_CLUSTER_BYTES = 48 << 20;
 
@@ -80,6 +83,42 @@ public final class Datasets {
   }
 
   /**
+   * Returns what the variants' builds of a scenario's data must have in common. It is absent if
+   * they all run on one build. It is cached as a dataset is, and a dataset is used only with the
+   * revision that it was built on.
+   */
+  public Optional<CommonGround> commonGround(Scenario scenario, List<Variant> variants)
+      throws IOException {
+    Dataset shared = scenario.dataset();
+    long builds =
+        variants.stream()
+            .map(
+                variant ->
+                    List.of(
+                        variant.server(),
+                        variant.isTarget(),
+                        variant.dataChecksums(),
+                        DatasetUse.of(scenario, variant, null)))
+            .distinct()
+            .count();
+    if (builds < 2 || variants.stream().allMatch(each -> shared.on(each).equals(Dataset.EMPTY))) {
+      return Optional.empty();
+    }
+    CommonGround.Terms terms =
+        new CommonGround.Terms(
+            shared.setup().size(),
+            !scenario.setupOrigins().isEmpty(),
+            variants.stream()
+                .flatMap(variant -> variant.settings().keySet().stream())
+                .noneMatch(name -> name.startsWith("autovacuum_analyze")));
+    List<Object> shape = List.of(FORMAT, shared, existing.fingerprint(shared), terms, logins);
+    Path folder = cache.use("common-" + hash(shape));
+    CommonGround ground = CommonGround.in(folder, terms);
+    cache.keep(folder);
+    return Optional.of(ground);
+  }
+
+  /**
    * The working copy of a dataset, which is built first if it is not cached. A statement that fails
    * gives an {@link SQLException} that quotes it.
    *
@@ -88,7 +127,7 @@ public final class Datasets {
    */
   public WorkingCopy workingCopy(Installation installation, boolean dataChecksums, DatasetUse use)
       throws IOException, SQLException {
-    String key = key(installation, dataChecksums, use.dataset());
+    String key = key(installation, dataChecksums, use);
     SequencedMap<DatasetUse, WorkingCopy> ofDataset =
         copies.computeIfAbsent(key, _ -> new LinkedHashMap<>());
     WorkingCopy copy = ofDataset.get(use);
@@ -118,7 +157,11 @@ public final class Datasets {
       throws IOException, SQLException {
     Path folder = Folders.create(work.resolve("dry-run"));
     try {
-      return build(new Cluster(installation, account, folder.resolve("data")), true, dataset, false)
+      return build(
+              new Cluster(installation, account, folder.resolve("data")),
+              true,
+              DatasetUse.shared(dataset),
+              false)
           .profile();
     } finally {
       Folders.delete(folder);
@@ -136,7 +179,7 @@ public final class Datasets {
       throws IOException, SQLException {
     Dataset dataset = use.dataset();
     Path folder = cache.use(key);
-    Built built = built(folder, cluster.installation(), dataChecksums, dataset);
+    Built built = built(folder, cluster.installation(), dataChecksums, use);
     if (dataset.reset() == Dataset.Reset.NEVER) {
       if (use.volume() == null) {
         Files.move(folder.resolve("data"), cluster.dataDirectory());
@@ -161,9 +204,9 @@ public final class Datasets {
     return unused.copyTo(cluster);
   }
 
-  private Built built(
-      Path folder, Installation installation, boolean dataChecksums, Dataset dataset)
+  private Built built(Path folder, Installation installation, boolean dataChecksums, DatasetUse use)
       throws IOException, SQLException {
+    Dataset dataset = use.dataset();
     Optional<Built> cached = cache.built(folder);
     if (cached.isPresent()) {
       return cached.get();
@@ -175,7 +218,7 @@ public final class Datasets {
           build(
               new Cluster(installation, account, Folders.create(folder).resolve("data")),
               dataChecksums,
-              dataset,
+              use,
               true);
       // A dataset that is never reset is about to be written to, so it must never pass for a cached
       // one.
@@ -189,8 +232,9 @@ public final class Datasets {
     }
   }
 
-  private Built build(Cluster cluster, boolean dataChecksums, Dataset dataset, boolean withRows)
+  private Built build(Cluster cluster, boolean dataChecksums, DatasetUse use, boolean withRows)
       throws IOException, SQLException {
+    Dataset dataset = use.dataset();
     Installation installation = cluster.installation();
     Optional<DatasetConfig> directory = existing.startOf(dataset).filter(from -> !from.isDump());
     if (dataset.equals(Dataset.EMPTY)) {
@@ -200,8 +244,8 @@ public final class Datasets {
     } else if (directory.isPresent()) {
       DirectoryImport.into(cluster, directory.get(), existing, logins);
     } else {
-      Path empty = cache.use(key(installation, dataChecksums, Dataset.EMPTY));
-      built(empty, installation, dataChecksums, Dataset.EMPTY);
+      Path empty = cache.use(key(installation, dataChecksums, DatasetUse.EMPTY));
+      built(empty, installation, dataChecksums, DatasetUse.EMPTY);
       new Snapshot(empty.resolve("data")).restore(cluster);
     }
     try (TestedServer target = logins.start(cluster, DatasetBuilder.SETTINGS)) {
@@ -214,7 +258,8 @@ public final class Datasets {
               Optional.empty());
       try {
         return space.watching(
-            target.release(), () -> new DatabaseBuilder(site, existing).build(dataset, withRows));
+            target.release(),
+            () -> new DatabaseBuilder(site, existing).build(dataset, withRows, use.ground()));
       } catch (IOException | SQLException e) {
         target.abandon(e);
         throw e;
@@ -227,7 +272,7 @@ public final class Datasets {
     space.require(bytes, what);
   }
 
-  private String key(Installation installation, boolean dataChecksums, Dataset dataset)
+  private String key(Installation installation, boolean dataChecksums, DatasetUse use)
       throws IOException {
     Path binary = installation.program("postgres");
     List<Object> shape =
@@ -236,11 +281,14 @@ public final class Datasets {
             binary.toString(),
             Files.getLastModifiedTime(binary).toMillis(),
             dataChecksums,
-            dataset,
-            existing.fingerprint(dataset),
+            use.dataset(),
+            existing.fingerprint(use.dataset()),
+            use.ground() == null ? "" : use.ground().revision(),
             logins);
-    return installation.version().major()
-        + "-"
-        + Secrets.sha256(Json.write(shape)).substring(0, 24);
+    return installation.version().major() + "-" + hash(shape);
+  }
+
+  private static String hash(List<Object> shape) {
+    return Secrets.sha256(Json.write(shape)).substring(0, 24);
   }
 }

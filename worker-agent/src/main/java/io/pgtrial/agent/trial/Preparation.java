@@ -3,6 +3,7 @@ package io.pgtrial.agent.trial;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.agent.database.CommonGround;
 import io.pgtrial.agent.database.SetupFailure;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.provider.Provider;
@@ -46,6 +47,7 @@ final class Preparation {
   private final Map<String, String> unsupportedVariants = new HashMap<>();
   private final Map<Slot, String> unsupported = new HashMap<>();
   private final Map<Slot, Testbed> testbeds = new HashMap<>();
+  private final Map<Slot, DatasetUse> uses = new HashMap<>();
   private final Map<String, Variant> matched = new HashMap<>();
   private final Map<String, Provider.Check.Starts> checked = new HashMap<>();
 
@@ -66,9 +68,7 @@ final class Preparation {
     Preparation preparation = new Preparation(plan, providers, pageCache, activity);
     preparation.checkVariants();
     for (Scenario scenario : plan.scenarios()) {
-      for (Variant variant : plan.variantsOf(scenario)) {
-        preparation.prepare(scenario, preparation.inEffect(variant).in(scenario));
-      }
+      preparation.prepare(scenario);
     }
     return preparation;
   }
@@ -118,7 +118,7 @@ final class Preparation {
               .of(variant)
               .testbed(
                   inEffect(variant).in(scenario),
-                  DatasetUse.of(scenario, inEffect(variant)).withCopy(copy)));
+                  requireNonNull(uses.get(new Slot(scenario, variant))).withCopy(copy)));
     }
     return separate;
   }
@@ -211,7 +211,24 @@ final class Preparation {
     return variant.with(values);
   }
 
-  private void prepare(Scenario scenario, Variant variant) throws IOException {
+  /**
+   * Builds a scenario's datasets. They start again only after a build has learned something new of
+   * the setup, which is rare and comes to an end.
+   */
+  private void prepare(Scenario scenario) throws IOException {
+    List<Variant> variants =
+        plan.variantsOf(scenario).stream().map(each -> inEffect(each).in(scenario)).toList();
+    CommonGround ground = providers.datasets().commonGround(scenario, variants).orElse(null);
+    try {
+      for (Variant variant : variants) {
+        prepare(scenario, variant, DatasetUse.of(scenario, variant, ground));
+      }
+    } catch (CommonGround.Outdated _) {
+      prepare(scenario);
+    }
+  }
+
+  private void prepare(Scenario scenario, Variant variant, DatasetUse use) throws IOException {
     Provider provider = providers.of(variant);
     variant.machine().label().ifPresent(label -> activity.accept("emulating " + label));
     Optional<String> whyUnsupported =
@@ -225,13 +242,14 @@ final class Preparation {
     activity.accept("preparing the dataset of " + scenario.title() + " for " + variant.name());
     String subject = "workload %s, variant %s: ".formatted(scenario.workload(), variant.name());
     try {
-      Testbed testbed = provider.testbed(variant, DatasetUse.of(scenario, variant));
+      Testbed testbed = provider.testbed(variant, use);
       Optional<String> wrongRole =
           Optional.ofNullable(scenario.role()).flatMap(testbed.profile()::whyUnusable);
       if (wrongRole.isPresent()) {
         throw new RunFailure(subject + wrongRole.get());
       }
       testbeds.put(new Slot(scenario, variant), testbed);
+      uses.put(new Slot(scenario, variant), use);
     } catch (SetupFailure e) {
       Optional<String> origin =
           e.origin(SetupSessions.join(scenario.setupOrigins(), variant.setupOrigins()));

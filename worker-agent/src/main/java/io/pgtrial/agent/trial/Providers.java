@@ -3,6 +3,7 @@ package io.pgtrial.agent.trial;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.emulation.Emulation;
 import io.pgtrial.agent.existing.ExistingServer;
 import io.pgtrial.agent.provider.OwnClusters;
@@ -25,12 +26,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What each of a plan's variants runs on. Closing it restores every existing server. */
 final class Providers implements AutoCloseable {
   private final Map<String, Provider> byVariant = new HashMap<>();
   private final Map<String, ExistingServer> servers = new LinkedHashMap<>();
   private final Emulation emulation;
+  private @Nullable Datasets datasets;
 
   Providers(Emulation emulation) {
     this.emulation = emulation;
@@ -39,6 +42,7 @@ final class Providers implements AutoCloseable {
   /** Finds or installs the binaries, and connects to the targets. */
   void open(Plan plan, Resources host, PageCache pageCache, Consumer<String> activity)
       throws IOException, InterruptedException {
+    datasets = host.datasets();
     for (Scenario scenario : plan.scenarios()) {
       plan.variantsOf(scenario)
           .forEach(
@@ -96,6 +100,11 @@ final class Providers implements AutoCloseable {
                     .anyMatch(variant -> variant.isTarget() && variant.server().equals(target)))
         .map(Scenario::dataset)
         .toList();
+  }
+
+  /** The host's datasets. Call {@link #open} first. */
+  Datasets datasets() {
+    return requireNonNull(datasets);
   }
 
   Provider of(Variant variant) {
