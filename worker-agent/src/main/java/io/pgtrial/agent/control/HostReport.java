@@ -8,6 +8,7 @@ import io.pgtrial.agent.trial.Resources;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.internal.ProductVersion;
+import io.pgtrial.api.privacy.ResultMask;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
@@ -69,16 +70,18 @@ public final class HostReport {
             .toList();
     resources.datasets().release();
     AgentConfig config = resources.config();
-    return new Host(
-        resources.name(),
-        config.labels(),
-        hardware,
-        postgres,
-        List.copyOf(config.targets().keySet()),
-        config.datasetNames(),
-        Stream.concat(checks.all(postgres).stream(), moreFindings.stream()).toList(),
-        halted,
-        ProductVersion.CURRENT);
+    Host host =
+        new Host(
+            resources.name(),
+            config.labels(),
+            hardware,
+            postgres,
+            List.copyOf(config.targets().keySet()),
+            config.datasetNames(),
+            Stream.concat(checks.all(postgres).stream(), moreFindings.stream()).toList(),
+            halted,
+            ProductVersion.CURRENT);
+    return ResultMask.ALL.apply(host, Host.class);
   }
 
   private Host.Postgres describe(Installation installation) {
