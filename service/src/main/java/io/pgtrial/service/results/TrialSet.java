@@ -97,12 +97,13 @@ public record TrialSet(
    *
    * <p>A round that was run again is no loss. Nor is a trial that the host spoiled, unless there
    * are so many of those that the variant may be behind them, as it would be if it made the host
-   * swap.
+   * swap. A focused trial lacks figures by design.
    */
   public List<Trial> lost() {
     List<Trial> leftOut =
         trials.stream()
             .filter(trial -> !isValid(trial) && trial.status() != TrialStatus.UNSUPPORTED)
+            .filter(trial -> !(trial.isFocused() && trial.status() == TrialStatus.VALID))
             .toList();
     if (leftOut.isEmpty()) {
       return leftOut;

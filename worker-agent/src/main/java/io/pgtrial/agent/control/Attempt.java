@@ -90,7 +90,7 @@ final class Attempt {
   private Look lookAfter(int round) throws IOException, InterruptedException {
     outbox.flush(null);
     return Registration.PATIENCE.untilAnswered(
-        () -> spool.send(service) ? service.look(assignment, round) : new Look(false, null));
+        () -> spool.send(service) ? service.look(assignment, round) : Look.OPEN);
   }
 
   private void renew() {
