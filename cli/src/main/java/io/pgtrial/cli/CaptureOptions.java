@@ -43,6 +43,13 @@ final class CaptureOptions {
   private @Nullable String role;
 
   @Option(
+      names = "--locale",
+      paramLabel = "[PROVIDER:]NAME",
+      description =
+          "The database's locale, such as en_US.UTF-8 or icu:en-US. A plain dump needs it, unless it was made with --create.")
+  private @Nullable String locale;
+
+  @Option(
       names = "--top",
       paramLabel = "N",
       description =
@@ -86,6 +93,7 @@ final class CaptureOptions {
             to,
             rounds,
             Optional.ofNullable(role),
+            Optional.ofNullable(locale),
             conf.map(path -> path.toAbsolutePath().toString()))
         .text(result.queries());
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Writes a plan that compares two versions on the captured queries.
  *
  * @param role the one that the application acts as
+ * @param locale the database's, after its provider and a colon unless that is libc
  * @param conf the path of a {@code postgresql.conf} for both versions
  */
 public record CapturedPlan(
@@ -22,6 +23,7 @@ public record CapturedPlan(
     String to,
     int rounds,
     Optional<String> role,
+    Optional<String> locale,
     Optional<String> conf) {
   /** Matches characters that YAML forbids in quoted text, or folds as line breaks. */
   private static final Pattern UNPRINTABLE =
@@ -76,8 +78,17 @@ public record CapturedPlan(
             quote("pg" + to + (to.equals(from) ? "-again" : "")),
             quote(to),
             quote(dataset),
-            role.map(each -> "    role: " + quote(each) + "\n").orElse(""),
+            role.map(each -> "    role: " + quote(each) + "\n").orElse("")
+                + locale.map(CapturedPlan::database).orElse(""),
             list);
+  }
+
+  private static String database(String locale) {
+    int colon = locale.indexOf(':');
+    return "    database: {locale_provider: %s, locale: %s}\n"
+        .formatted(
+            quote(colon < 0 ? "libc" : locale.substring(0, colon)),
+            quote(locale.substring(colon + 1)));
   }
 
   /**

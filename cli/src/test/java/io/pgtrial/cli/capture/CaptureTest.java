@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgtrial.api.internal.plan.Submissions;
+import io.pgtrial.api.plan.DatabaseLocale;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Query;
+import io.pgtrial.api.plan.Scenario;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -138,9 +140,21 @@ class CaptureTest {
 
   private static List<Query> queriesOfPlan(Capture.Result result) {
     String plan =
-        new CapturedPlan("test", "app", "17", "17", 3, Optional.of("app_rw"), Optional.empty())
+        new CapturedPlan(
+                "test",
+                "app",
+                "17",
+                "17",
+                3,
+                Optional.of("app_rw"),
+                Optional.of("icu:en-US"),
+                Optional.empty())
             .text(result.queries());
-    return ((Job.Queries) Submissions.parse(plan).scenarios().getFirst().job()).queries();
+    Scenario scenario = Submissions.parse(plan).scenarios().getFirst();
+    assertThat(scenario.dataset().database())
+        .isEqualTo(
+            new DatabaseLocale(null, DatabaseLocale.Provider.ICU, "en-US", null, null, null));
+    return ((Job.Queries) scenario.job()).queries();
   }
 
   private static Capture.Result capture(byte[] log) throws IOException {
