@@ -6,6 +6,7 @@ import io.pgtrial.api.run.Report;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ReportText;
+import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -44,7 +45,7 @@ final class ShowCommand implements Callable<Integer> {
   static void print(JsonNode report, boolean json) {
     System.out.print(
         json
-            ? Json.pretty(report) + "\n"
+            ? Terminal.printableJson(Json.pretty(report)) + "\n"
             : ReportText.of(Json.MAPPER.treeToValue(report, Report.class)));
   }
 }

@@ -1,5 +1,6 @@
 package io.pgtrial.api.report;
 
+import io.pgtrial.api.internal.Texts;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -36,7 +37,7 @@ public final class Csv {
     String text =
         cell instanceof Double number && Double.isFinite(number)
             ? Figures.plain(number)
-            : Objects.toString(cell, "");
+            : Texts.visible(Objects.toString(cell, ""));
     return (FORMULA.matcher(text).matches() ? "'" : "")
         + AFTER_SEMICOLON.matcher(text).replaceAll("'");
   }

@@ -2,6 +2,7 @@ package io.pgtrial.api.report;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.internal.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ public final class Markdown {
   /** Escapes a text so that it stays on one line and makes no markup, HTML, mention or link. */
   public static String text(String text) {
     return MARKUP
-        .matcher(text.replaceAll("\\p{Cc}+", " "))
+        .matcher(Texts.visible(text).replaceAll("\\p{Cc}+", " "))
         .replaceAll("\\\\$0")
         .replace("&", "&amp;")
         .replace("<", "&lt;")
@@ -71,6 +72,6 @@ public final class Markdown {
             .max()
             .orElse(0);
     String fence = "`".repeat(Math.max(3, longest + 1));
-    return fence + "\n" + text.stripTrailing() + "\n" + fence + "\n";
+    return fence + "\n" + Texts.visible(text).stripTrailing() + "\n" + fence + "\n";
   }
 }

@@ -3,6 +3,7 @@ package io.pgtrial.service.html;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.pgtrial.api.access.Role;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
@@ -74,7 +75,7 @@ public final class Html {
   private static String render(String template, Frame frame, Object model) {
     StringOutput output = new StringOutput();
     ENGINE.render(template + ".jte", Map.of("frame", frame, "model", model), output);
-    return output.toString();
+    return Texts.visible(output.toString());
   }
 
   private static Frame.@Nullable Visitor visitor() {
