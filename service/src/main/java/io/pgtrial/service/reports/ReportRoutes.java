@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.privacy.ResultMask;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ReportFormat;
@@ -22,6 +21,7 @@ import io.pgtrial.service.routing.Routes;
 import io.pgtrial.service.runs.Runs;
 import io.pgtrial.service.runview.RunView;
 import io.pgtrial.service.runview.RunViews;
+import io.pgtrial.service.warehouse.Originals;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -95,10 +95,8 @@ class ReportRoutes {
       @RequestParam("baseline_run") @Nullable UUID baselineRun) {
     if (baseline != null && baselineRun == null) {
       try (var _ = permitFor(id)) {
-        Recomparison fresh = recomparisons.within(id, baseline);
-        return caller.isAdminOr(runs.get(id).submittedBy())
-            ? fresh
-            : ResultMask.PLANS_VALUES.apply(fresh, Recomparison.class);
+        return runs.asSeenBy(caller, id)
+            .call(() -> Originals.orMasked(recomparisons.within(id, baseline), Recomparison.class));
       }
     }
     if (baseline == null && baselineRun != null) {

@@ -1,6 +1,7 @@
 package io.pgtrial.service.warehouse;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.privacy.ResultMask;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
@@ -20,13 +21,14 @@ public final class Originals {
     return ScopedValue.where(SHOWN, entitled);
   }
 
-  public static boolean areShown() {
-    return SHOWN.orElse(false);
+  /** Returns a result that was worked out from a plan, masked unless originals are shown. */
+  public static <T> T orMasked(T result, Class<T> type) {
+    return SHOWN.orElse(false) ? result : ResultMask.PLANS_VALUES.apply(result, type);
   }
 
   /** Returns SQL to put after a row's JSON. The run and the key are SQL expressions too. */
   public static String overlay(String table, String run, String key) {
-    return areShown()
+    return SHOWN.orElse(false)
         ? " || coalesce((SELECT o.fields FROM warehouse.originals o WHERE (o.run_id, o.source, o.key) = (%s, '%s', %s)), '{}')"
             .formatted(run, table, key)
         : "";
