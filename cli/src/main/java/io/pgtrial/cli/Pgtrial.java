@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       ShowCommand.class,
       CompareCommand.class,
       CancelCommand.class,
+      DeleteCommand.class,
       AnnotateCommand.class,
       AcceptCommand.class,
       HistoryCommand.class,

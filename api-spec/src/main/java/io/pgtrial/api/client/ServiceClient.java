@@ -80,6 +80,11 @@ public final class ServiceClient {
     return api.read(api.request("POST", run(id) + "/cancel", ""), Run.class);
   }
 
+  /** Removes an ended run for good. */
+  public void delete(String id) {
+    api.send(api.request("DELETE", run(id), ""));
+  }
+
   /** The report as the service wrote it, with any fields that this client does not know. */
   public JsonNode report(String id) {
     return api.send(

@@ -25,15 +25,18 @@ import java.net.URI;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -44,13 +47,21 @@ class RunRoutes {
 
   private final Runs runs;
   private final RunCloser closer;
+  private final RunDeleter deleter;
   private final Trials trials;
   private final Samples samples;
   private final LongPolls polls;
 
-  RunRoutes(Runs runs, RunCloser closer, Trials trials, Samples samples, LongPolls polls) {
+  RunRoutes(
+      Runs runs,
+      RunCloser closer,
+      RunDeleter deleter,
+      Trials trials,
+      Samples samples,
+      LongPolls polls) {
     this.runs = runs;
     this.closer = closer;
+    this.deleter = deleter;
     this.trials = trials;
     this.samples = samples;
     this.polls = polls;
@@ -98,6 +109,12 @@ class RunRoutes {
             () ->
                 polls.until(
                     LongPolls.parse(wait), () -> runs.get(id), run -> run.status().ended()));
+  }
+
+  @DeleteMapping("/runs/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void delete(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
+    deleter.delete(id, caller);
   }
 
   @PostMapping("/runs/{id}/cancel")
