@@ -190,7 +190,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
       requireRoom(existingData.leastBytes(dataset), "building the dataset");
       database = new ScratchDatabase(this, entry.prefix() + "_" + databases.size(), dataset);
       databases.put(use, database);
-      database.build(existingData);
+      database.build(existingData, use.ground());
     }
     return database;
   }

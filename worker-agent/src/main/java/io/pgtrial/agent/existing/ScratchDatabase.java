@@ -3,6 +3,7 @@ package io.pgtrial.agent.existing;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.database.BuildSite;
+import io.pgtrial.agent.database.CommonGround;
 import io.pgtrial.agent.database.DatabaseBuilder;
 import io.pgtrial.agent.database.ExistingData;
 import io.pgtrial.agent.database.SharedRoles;
@@ -90,7 +91,8 @@ final class ScratchDatabase implements Testbed {
     }
   }
 
-  void build(ExistingData existingData) throws IOException, SQLException {
+  void build(ExistingData existingData, @Nullable CommonGround ground)
+      throws IOException, SQLException {
     server.ensureUp();
     try (Connection admin = server.admin.connect();
         Statement statement = admin.createStatement()) {
@@ -103,7 +105,7 @@ final class ScratchDatabase implements Testbed {
         new BuildSite(
             server.admin, endpoint(original), original, major, Optional.of(server.sharedRoles));
     DiskSpace.Work<DatabaseProfile> fill =
-        () -> new DatabaseBuilder(site, existingData).build(dataset, true).profile();
+        () -> new DatabaseBuilder(site, existingData).build(dataset, true, ground).profile();
     Optional<DiskSpace> space = server.space();
     profile = space.isPresent() ? space.get().watching(this::endSessions, fill) : fill.run();
     keepDatabaseSettings();
