@@ -82,6 +82,10 @@ final class RateSearch {
           ? OptionalInt.empty()
           : OptionalInt.of(Math.max(lowest, tried.firstKey() - stride));
     }
+    if (trials == Scenario.MAX_SEARCH_TRIALS - 1 && !triedTwice.contains(holds)) {
+      // A higher rate could not be confirmed any more, so the last trial confirms this one.
+      return OptionalInt.of(holds);
+    }
     Integer fails = tried.higherKey(holds);
     if (fails == null) {
       return OptionalInt.of(holds + stride);

@@ -41,6 +41,14 @@ class RateSearchTest {
   }
 
   @Test
+  void lastTrialConfirmsTheBestRateSoFar() {
+    List<Double> tried = search(_ -> true);
+
+    assertThat(tried).hasSize(Scenario.MAX_SEARCH_TRIALS);
+    assertThat(tried.getLast()).isEqualTo(tried.get(tried.size() - 2));
+  }
+
+  @Test
   void luckyPassIsNotKept() {
     Set<Double> seen = new HashSet<>();
 
