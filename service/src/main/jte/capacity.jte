@@ -25,7 +25,7 @@
       <h2>Services, the most at risk first</h2>
       @template.part.table(rows = CapacityWording.services(report, CapacityWording::shortName), title = "Services",
           runs = frame.standalone() ? null : CapacityWording.runsOfServices(report),
-          alarming = index -> CapacityWording.isAtRisk(report.services().get(index).current()))
+          alarming = index -> report.services().get(index).current().runsOutWithin(report.horizonMonths()))
       @for(var chart : model.headroom().stream().toList())@template.part.lines(chart = chart)@endfor
     </section>
     <section class="card notes"><h2>Before you trust it</h2><ul>@for(var note : report.notes())<li>${note}</li>@endfor</ul></section>

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Sample;
+import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Evidence;
@@ -25,6 +28,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -32,12 +36,14 @@ import org.junit.jupiter.api.Test;
 
 class CapacityTest extends ServiceTestBase {
   private static final List<Integer> RATES = List.of(500, 1000, 2000, 4000);
+  private static final Metrics ENOUGH = Metrics.NONE.with(Metric.TRANSACTIONS, 1000);
 
   @Test
   void capacityIsTheHighestRateBothAchievedAndWithinTheSlo() {
     FakeAgent agent = agent("a");
     String run = submit(sweep("rate: " + RATES + ", slo: {latency_p99_ms: 20}"));
     agent.lease();
+    agent.moreMetrics = ENOUGH;
     for (int round = 1; round <= 3; round++) {
       for (int rate : RATES) {
         agent.scenario = "rate=" + rate;
@@ -69,6 +75,7 @@ class CapacityTest extends ServiceTestBase {
     FakeAgent agent = agent("a");
     String run = submit(sweep("rate: [1000, 2000], slo: {latency_p99_ms: 20}"));
     agent.lease();
+    agent.moreMetrics = ENOUGH;
     long[] quick = LongStream.generate(() -> 5).limit(100).toArray();
     for (int round = 1; round <= 3; round++) {
       for (int rate : List.of(1000, 2000)) {
@@ -87,6 +94,117 @@ class CapacityTest extends ServiceTestBase {
         .singleElement()
         .asString()
         .contains("on pg18: one round held only 1,000 tps");
+  }
+
+  @Test
+  void searchGivesOnlyARateThatTwoTrialsBearOut() {
+    FakeAgent agent = agent("a");
+    String run = submit(sweep("rate: auto, slo: {latency_p99_ms: 20}"));
+    agent.lease();
+    agent.moreMetrics = ENOUGH;
+    agent.scenario = "rate=unlimited";
+    agent.send(agent.valid(1, "pg17", 5), agent.valid(1, "pg18", 5));
+    for (int rate : List.of(500, 1000, 2000)) {
+      agent.scenario = "rate=" + rate;
+      agent.rate = (double) rate;
+      agent.send(
+          searched(agent.valid(1, "pg17", rate <= 1000 ? 5 : 90)),
+          searched(agent.valid(1, "pg18", rate <= 500 ? 5 : 90)));
+    }
+    agent.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).capacities())
+        .satisfiesExactly(
+            pg17 -> assertThat(pg17.capacityTps()).isEqualTo(500),
+            pg18 -> {
+              assertThat(pg18.capacityTps()).isNull();
+              assertThat(pg18.notEstablished()).contains("no rate held twice");
+            });
+  }
+
+  @Test
+  void percentileOfTooFewTransactionsGivesNoCapacityAndTheRunsWarningsReachTheReport() {
+    FakeAgent agent = new FakeAgent(admin, pool, Map.of("pool", pool, "instance_class", "small"));
+    String run = submit(sweep("rate: [72, 500], slo: {latency_p99_ms: 20}"));
+    agent.lease();
+    agent.flags = List.of(Evidence.HOST_BUSY);
+    for (int rate : List.of(72, 500)) {
+      agent.scenario = "rate=" + rate;
+      agent.rate = (double) rate;
+      agent.moreMetrics = Metrics.NONE.with(Metric.TRANSACTIONS, 2 * rate);
+      agent.sendRound(1, rate == 72 ? 5 : 90, 5);
+    }
+    agent.end(Ending.COMPLETED);
+
+    assertThat(awaitReport(run).notes())
+        .anyMatch(note -> note.matches(".*on pg17 has no established capacity.*only 144 trans.*"));
+    CapacityReport report =
+        admin.replaceDemand(
+            """
+            services:
+              - {service: few, variant: pg17, %1$s}
+              - {service: many, variant: pg18, %1$s}
+            """
+                .formatted(
+                    "plan: " + pool + ", workload: scan, instance_class: small, peak_tps: 1"));
+
+    assertThat(report.services())
+        .extracting(each -> each.current().status(), each -> each.current().capacityTps())
+        .containsExactly(
+            tuple(CapacityReport.Status.MEASURED, 500.0),
+            tuple(CapacityReport.Status.NOT_ESTABLISHED, null));
+    assertThat(report.notes())
+        .anyMatch(note -> note.matches(".* few: .*only 144 transactions.*needs 1,000.*"))
+        .anyMatch(note -> note.matches(".* many, few: .*took over 20% of the host's CPU.*"));
+    assertThat(admin.capacity(CapacityReport.Format.CSV)).contains("of the host's CPU");
+    assertThat(asReader("SELECT warnings::text FROM reporting.capacity WHERE is_current"))
+        .hasSize(2)
+        .allMatch(warnings -> warnings.contains("of the host's CPU"));
+  }
+
+  @Test
+  void everyFormatCountsEachServiceOnceAndHasTheSameTotals() {
+    measure("small", 1000, 0, 20);
+    String keys = "plan: " + pool + ", workload: scan, peak_tps: 10";
+
+    CapacityReport report =
+        admin.replaceDemand(
+            """
+            prices: {small: 100}
+            services:
+              - {service: slow, team: a, %1$s, variant: pg18, instance_class: small}
+              - {service: lone, team: a, %1$s, variant: pg17, instance_class: small, min_instances: 3}
+              - {service: idle, team: a, %1$s, variant: pg17, instance_class: small, instances: 5}
+              - {service: new, team: b, %1$s, variant: pg17, instance_class: other}
+            """
+                .formatted(keys));
+
+    assertThat(CapacityWording.answer(report))
+        .startsWith(
+            "1 of 4 services will run out of headroom within 12 months, not counting 1 whose");
+    assertThat(CapacityWording.totals(report).getLast()).contains("8, then 10", "6");
+    List<List<String>> csv =
+        admin
+            .capacity(CapacityReport.Format.CSV)
+            .lines()
+            .map(line -> List.of(line.split(",", -1)))
+            .toList();
+    BiFunction<Integer, String, String> fromEnd =
+        (row, column) -> csv.get(csv.size() - row).get(csv.getFirst().indexOf(column));
+    assertThat(
+            Stream.of(
+                    "instances",
+                    "horizon_instances",
+                    "instances_needed",
+                    "at_risk",
+                    "unmeasured",
+                    "unpriced")
+                .map(column -> fromEnd.apply(1, column)))
+        .containsExactly("8", "10", "6", "1", "1", "1");
+    assertThat(fromEnd.apply(1, "warnings")).contains("leave out 1 service without a price");
+    assertThat(fromEnd.apply(2, "monthly_cost"))
+        .as("the cost of the team without a price")
+        .isEmpty();
   }
 
   /** From SciPy: least_squares on (a + b (n - 1) + c n (n - 1)) tps / n - 1. */
@@ -290,6 +408,11 @@ class CapacityTest extends ServiceTestBase {
         .allSatisfy(query -> assertThat(asReader(query)).as(query).isNotEmpty());
   }
 
+  private static TrialUpdate searched(TrialUpdate trial) {
+    return Json.read(
+        Json.write(trial).replace("\"searched\":false", "\"searched\":true"), TrialUpdate.class);
+  }
+
   private String sweep(String keys) {
     return plan("")
         .replace("name: scan\n", "name: " + pool + "\n")
@@ -303,6 +426,7 @@ class CapacityTest extends ServiceTestBase {
             admin, pool + instanceClass, Map.of("pool", pool, "instance_class", instanceClass));
     String run = submit(sweep("rate: " + RATES + ", slo: {latency_p99_ms: " + sloMillis + "}"));
     agent.lease();
+    agent.moreMetrics = ENOUGH;
     for (int rate : RATES) {
       agent.scenario = "rate=" + rate;
       agent.rate = (double) rate;

@@ -155,6 +155,7 @@ class EmulationTest extends ServiceTestBase {
                     "type: seq-scan",
                     "type: tpcb, duration: 1s, rate: [1000, 2000], slo: {latency_p99_ms: 20}"));
     agent.lease();
+    agent.moreMetrics = Metrics.NONE.with(Metric.TRANSACTIONS, 1000);
     for (int rate : List.of(1000, 2000)) {
       agent.scenario = "rate=" + rate;
       agent.rate = (double) rate;

@@ -40,6 +40,8 @@ public record CapacityReport(
    * @param monthlySaving against the current one's {@code horizonMonthlyCost}
    * @param emulated names the disk and the limits that it was measured under; absent for real
    *     hardware
+   * @param notEstablished why its latest run established no capacity
+   * @param warnings the notes of that run that bear on the capacity
    */
   public record Option(
       String variant,
@@ -63,11 +65,28 @@ public record CapacityReport(
       @Nullable UUID runId,
       @Nullable Instant measuredAt,
       @Nullable Integer ageDays,
-      @Nullable String emulated) {}
+      @Nullable String emulated,
+      @Nullable String notEstablished,
+      List<String> warnings) {
+    /**
+     * Whether it meets its slo at no rate, or runs out of headroom by the horizon. Having fewer
+     * instances than {@code min_instances} is neither.
+     */
+    public boolean runsOutWithin(int horizonMonths) {
+      return status == Status.SLO_NOT_MET || (monthsLeft != null && monthsLeft <= horizonMonths);
+    }
+
+    /** Counts the instances that {@code horizonMonthlyCost} pays for. */
+    public long horizonInstances() {
+      return instancesNeeded == null ? instances : Math.max(instances, instancesNeeded);
+    }
+  }
 
   /**
    * A team, or the organisation. A service without a capacity counts as it is today.
    *
+   * @param atRisk the services that {@linkplain Option#runsOutWithin run out} by the horizon
+   * @param unmeasured the services whose capacity is unknown, none of which is at risk
    * @param utilization the mean over the instances of the services that have one
    * @param runsOutMonth the first of its services'
    * @param horizonInstances those that {@code horizonMonthlyCost} pays for: more where they are
@@ -76,6 +95,7 @@ public record CapacityReport(
   public record Totals(
       String name,
       int services,
+      int atRisk,
       int unmeasured,
       int unpriced,
       @Nullable Double utilization,
@@ -91,7 +111,13 @@ public record CapacityReport(
     MEASURED,
     UNMEASURED,
     /** The workload was measured, and no rate met the {@code slo}. */
-    SLO_NOT_MET;
+    SLO_NOT_MET,
+    /** The workload was measured, with too little evidence to give a figure. */
+    NOT_ESTABLISHED;
+
+    public boolean isUnknown() {
+      return this == UNMEASURED || this == NOT_ESTABLISHED;
+    }
 
     @Override
     public String toString() {

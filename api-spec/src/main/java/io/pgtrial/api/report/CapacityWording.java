@@ -37,13 +37,18 @@ public final class CapacityWording {
             List.of(
                 each.scenarioKey().title(manyHosts),
                 onHardware(each.variant(), each.emulated()),
-                each.capacityTps() == null
-                    ? "no rate met the slo"
-                    : tps(each.capacityTps(), each.atLeast()),
-                each.rounds() == 1
-                    ? "one round only"
-                    : Figures.number(each.lowTps()) + " to " + Figures.number(each.highTps()),
+                capacity(each),
+                spread(each),
                 slo(each.slo())));
+  }
+
+  private static String spread(Capacity capacity) {
+    if (capacity.notEstablished() != null) {
+      return "-";
+    }
+    return capacity.rounds() == 1
+        ? "one round only"
+        : Figures.number(capacity.lowTps()) + " to " + Figures.number(capacity.highTps());
   }
 
   public static String slo(Slo slo) {
@@ -173,6 +178,7 @@ public final class CapacityWording {
                     "used",
                     "first runs out",
                     "instances",
+                    "needed",
                     report.currency() + " a month",
                     "could save")));
     report
@@ -208,7 +214,7 @@ public final class CapacityWording {
     return List.of(
         each.name(),
         each.services()
-            + (each.unmeasured() == 0 ? "" : ", " + each.unmeasured() + " without a capacity")
+            + (each.unmeasured() == 0 ? "" : ", " + each.unmeasured() + " of unknown capacity")
             + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
         (bounded && each.utilization() != null ? "at most " : "") + share(each.utilization()),
         runsOut,
@@ -216,6 +222,7 @@ public final class CapacityWording {
             + (each.horizonInstances() == each.instances()
                 ? ""
                 : (bounded ? ", then at most " : ", then ") + each.horizonInstances()),
+        (bounded ? "at most " : "") + each.instancesNeeded(),
         each.unpriced() == each.services()
             ? "-"
             : (each.unpriced() > 0 ? "at least " : "")
@@ -234,16 +241,15 @@ public final class CapacityWording {
   /** The report in two sentences, which say what is unknown and what is only a bound. */
   public static String answer(CapacityReport report) {
     CapacityReport.Totals all = report.organisation();
-    List<CapacityReport.Option> atRisk =
+    boolean bounded =
         report.services().stream()
             .map(CapacityReport.Service::current)
-            .filter(CapacityWording::isAtRisk)
-            .toList();
+            .anyMatch(now -> now.atLeast() && now.runsOutWithin(report.horizonMonths()));
     String risk =
         "%s%s of %s will run out of headroom within %s%s."
             .formatted(
-                atRisk.stream().anyMatch(CapacityReport.Option::atLeast) ? "At most " : "",
-                atRisk.size(),
+                bounded ? "At most " : "",
+                all.atRisk(),
                 Figures.count(all.services(), "service"),
                 Figures.count(report.horizonMonths(), "month"),
                 all.unmeasured() == 0
@@ -260,17 +266,11 @@ public final class CapacityWording {
                 : "Leaving out the " + all.unpriced() + " without a price, they cost",
             money(all.monthlyCost()),
             report.currency(),
-            atRisk.stream().anyMatch(CapacityReport.Option::atLeast) ? "at most " : "",
+            bounded ? "at most " : "",
             money(all.horizonMonthlyCost()),
             all.monthlySaving() > 0
                 ? "; the best options would save " + money(all.monthlySaving()) + " a month"
                 : "");
-  }
-
-  /** Whether a service meets its SLO at no rate, or needs more instances by the horizon. */
-  public static boolean isAtRisk(CapacityReport.Option now) {
-    return now.status() == CapacityReport.Status.SLO_NOT_MET
-        || requireNonNullElse(now.instancesNeeded(), 0L) > now.instances();
   }
 
   public static String money(@Nullable Double amount) {
@@ -313,10 +313,18 @@ public final class CapacityWording {
     return String.join("; ", remarks);
   }
 
+  private static String capacity(Capacity measured) {
+    if (measured.capacityTps() != null) {
+      return tps(measured.capacityTps(), measured.atLeast());
+    }
+    return measured.notEstablished() == null ? "no rate met the slo" : "not established";
+  }
+
   private static String capacity(CapacityReport.Option option) {
     return switch (option.status()) {
       case MEASURED -> tps(requireNonNull(option.capacityTps()), option.atLeast());
       case UNMEASURED -> "not measured";
+      case NOT_ESTABLISHED -> "not established";
       case SLO_NOT_MET -> "no rate met the slo";
     };
   }

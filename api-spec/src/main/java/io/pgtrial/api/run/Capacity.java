@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param lowTps with {@code highTps}, the least and the most that a single round gave; 0 for none
  * @param searched the rates came from {@code rate: auto}
  * @param emulated as in {@link Evidence}; the instance class then ends with a plus sign and this
+ * @param notEstablished why the trials show neither a capacity nor that no rate meets the slo
+ * @param warnings the run's notes that bear on this figure
  */
 public record Capacity(
     String workload,
@@ -31,7 +33,9 @@ public record Capacity(
     int rounds,
     boolean searched,
     List<Rate> rates,
-    @Nullable String emulated)
+    @Nullable String emulated,
+    @Nullable String notEstablished,
+    List<String> warnings)
     implements OfVariant {
   /**
    * One rate, over all of its valid trials.

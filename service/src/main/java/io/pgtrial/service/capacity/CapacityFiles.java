@@ -3,6 +3,7 @@ package io.pgtrial.service.capacity;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.report.CapacityWording;
 import io.pgtrial.api.report.Csv;
+import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.report.Markdown;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +63,13 @@ final class CapacityFiles {
                 "run_id",
                 "measured_at",
                 "age_days",
-                "emulated"));
+                "emulated",
+                "horizon_instances",
+                "services",
+                "at_risk",
+                "unmeasured",
+                "unpriced",
+                "warnings"));
     for (CapacityReport.Service service : report.services()) {
       csv.append(line("service", service, service.current(), report));
       Stream.ofNullable(service.best())
@@ -101,10 +108,22 @@ final class CapacityFiles {
         each.runId(),
         each.measuredAt(),
         each.ageDays(),
-        each.emulated());
+        each.emulated(),
+        each.horizonInstances(),
+        1,
+        each.runsOutWithin(report.horizonMonths()) ? 1 : 0,
+        each.status().isUnknown() ? 1 : 0,
+        each.monthlyCost() == null ? 1 : 0,
+        String.join(" ", CapacityNotes.onMeasurement(each)));
   }
 
+  /** A sum of money is left empty if it would be the cost of no service. */
   private static String line(String kind, CapacityReport.Totals each, CapacityReport report) {
+    boolean priced = each.unpriced() < each.services();
+    boolean bounded =
+        report.services().stream()
+            .filter(service -> kind.equals("organisation") || service.team().equals(each.name()))
+            .anyMatch(service -> service.current().atLeast());
     return Csv.line(
         kind,
         each.name(),
@@ -113,14 +132,15 @@ final class CapacityFiles {
         each.runsOutMonth(),
         each.instances(),
         each.instancesNeeded(),
-        each.monthlyCost(),
-        each.horizonMonthlyCost(),
-        each.monthlySaving(),
+        priced ? each.monthlyCost() : "",
+        priced ? each.horizonMonthlyCost() : "",
+        priced ? each.monthlySaving() : "",
         report.currency(),
         "",
         "",
         "",
         "",
+        bounded,
         "",
         "",
         "",
@@ -128,7 +148,15 @@ final class CapacityFiles {
         "",
         "",
         "",
-        "");
+        each.horizonInstances(),
+        each.services(),
+        each.atRisk(),
+        each.unmeasured(),
+        each.unpriced(),
+        each.unpriced() == 0
+            ? ""
+            : "The costs leave out %s without a price."
+                .formatted(Figures.count(each.unpriced(), "service")));
   }
 
   private static String linkedTable(

@@ -8,9 +8,13 @@ import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.Demand;
 import io.pgtrial.api.run.Capacity;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Says what a planner should know before relying on the organisation's capacity report. */
 final class CapacityNotes {
@@ -43,6 +47,7 @@ final class CapacityNotes {
                     measuredInstead(service)));
       }
     }
+    notes.addAll(onMeasurements(services));
     note(
         notes,
         services,
@@ -75,6 +80,35 @@ final class CapacityNotes {
           "An emulated option has this host's processors and a model of its disk. Confirm it on the real hardware before moving; the totals count its saving only against an emulated current option.");
     }
     return notes;
+  }
+
+  /** Says why an option has no capacity, and what its run warned of. */
+  static List<String> onMeasurement(CapacityReport.Option option) {
+    return Stream.concat(
+            Stream.ofNullable(option.notEstablished())
+                .map(reason -> "The capacity is not established: " + reason),
+            option.warnings().stream())
+        .toList();
+  }
+
+  /** Gives each note on a current or best option once, after the services that it concerns. */
+  private static List<String> onMeasurements(List<CapacityReport.Service> services) {
+    Map<String, Set<String>> servicesByNote = new LinkedHashMap<>();
+    for (CapacityReport.Service service : services) {
+      Stream.concat(Stream.of(service.current()), Stream.ofNullable(service.best()))
+          .flatMap(option -> onMeasurement(option).stream())
+          .forEach(
+              note ->
+                  servicesByNote
+                      .computeIfAbsent(note, _ -> new LinkedHashSet<>())
+                      .add(service.service()));
+    }
+    return servicesByNote.entrySet().stream()
+        .map(
+            each ->
+                "From the run behind %s: %s"
+                    .formatted(String.join(", ", each.getValue()), each.getKey()))
+        .toList();
   }
 
   private static String measuredInstead(CapacityReport.Service service) {

@@ -65,20 +65,21 @@ final class CapacityRollup {
             .collect(groupingBy(CapacityReport.Service::team, TreeMap::new, toList()))
             .entrySet()
             .stream()
-            .map(team -> totals(team.getKey(), team.getValue()))
+            .map(team -> totals(team.getKey(), team.getValue(), demand))
             .toList();
     return new CapacityReport(
         today,
         demand.maxUtilization(),
         demand.horizonMonths(),
         demand.currency(),
-        totals("organisation", services),
+        totals("organisation", services, demand),
         teams,
         services,
         CapacityNotes.on(demand, services));
   }
 
-  private static CapacityReport.Totals totals(String name, List<CapacityReport.Service> services) {
+  private static CapacityReport.Totals totals(
+      String name, List<CapacityReport.Service> services, Demand demand) {
     List<CapacityReport.Option> current =
         services.stream().map(CapacityReport.Service::current).toList();
     List<CapacityReport.Option> measured =
@@ -90,7 +91,8 @@ final class CapacityRollup {
     return new CapacityReport.Totals(
         name,
         services.size(),
-        services.size() - measured.size(),
+        (int) current.stream().filter(each -> each.runsOutWithin(demand.horizonMonths())).count(),
+        (int) current.stream().filter(each -> each.status().isUnknown()).count(),
         (int) current.stream().filter(each -> each.monthlyCost() == null).count(),
         measured.isEmpty()
             ? null
@@ -104,10 +106,7 @@ final class CapacityRollup {
         current.stream()
             .mapToLong(each -> requireNonNullElse(each.instancesNeeded(), each.instances()))
             .sum(),
-        current.stream()
-            .mapToLong(
-                each -> Math.max(each.instances(), requireNonNullElse(each.instancesNeeded(), 0L)))
-            .sum(),
+        current.stream().mapToLong(CapacityReport.Option::horizonInstances).sum(),
         current.stream().mapToDouble(each -> requireNonNullElse(each.monthlyCost(), 0.0)).sum(),
         current.stream()
             .mapToDouble(
@@ -128,7 +127,7 @@ final class CapacityRollup {
     return switch (current.status()) {
       case SLO_NOT_MET -> -1;
       case MEASURED -> requireNonNullElse(current.monthsLeft(), Double.MAX_VALUE);
-      case UNMEASURED -> Double.POSITIVE_INFINITY;
+      case UNMEASURED, NOT_ESTABLISHED -> Double.POSITIVE_INFINITY;
     };
   }
 

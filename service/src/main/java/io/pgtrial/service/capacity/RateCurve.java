@@ -1,18 +1,26 @@
 package io.pgtrial.service.capacity;
 
+import static java.util.Collections.nCopies;
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.reverseOrder;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.Words;
 import io.pgtrial.api.plan.Slo;
+import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.service.notes.Notes;
 import io.pgtrial.service.results.TrialSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,22 +44,23 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
         sets.stream()
             .sorted(comparing(RateCurve::rate))
             .map(
-                each -> {
-                  Metrics merged =
-                      Optional.ofNullable(results.get(each.variantKey()))
-                          .map(Result::metrics)
-                          .orElse(Metrics.NONE);
-                  boolean qualified =
-                      rate(each) <= reachedByMost
-                          && slo.isMetBy(merged)
-                          && each.lost().isEmpty()
-                          && judged(each)
-                              .allMatch(
-                                  trial -> Capacity.achieved(trial.status(), trial.evidence()));
-                  return new Capacity.Rate(
-                      rate(each), each.scenario(), each.valid().size(), merged, qualified);
-                })
+                each ->
+                    new Capacity.Rate(
+                        rate(each),
+                        each.scenario(),
+                        each.valid().size(),
+                        merged(each),
+                        rate(each) <= reachedByMost
+                            && passes(each)
+                            && each.lost().isEmpty()
+                            && transactions(each) >= leastTransactions()))
             .toList();
+    Optional<Double> highest =
+        rates.reversed().stream()
+            .filter(Capacity.Rate::qualified)
+            .map(Capacity.Rate::rate)
+            .findFirst();
+    Optional<String> doubt = highest.isPresent() ? Optional.empty() : whyNotEstablished();
     TrialSet first = sets.getFirst();
     Evidence evidence =
         sets.stream().flatMap(RateCurve::judged).findFirst().orElseThrow().evidence();
@@ -64,52 +73,140 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
             + (evidence.emulated() == null ? "" : "+" + evidence.emulated()),
         evidence.dataset(),
         slo,
-        rates.reversed().stream()
-            .filter(Capacity.Rate::qualified)
-            .map(Capacity.Rate::rate)
-            .findFirst()
-            .orElse(null),
+        highest.orElse(null),
         rates.getLast().qualified(),
-        byRound.getFirst(),
-        byRound.getLast(),
+        doubt.isPresent() ? 0 : byRound.getFirst(),
+        doubt.isPresent() ? 0 : byRound.getLast(),
         byRound.size(),
         searched,
         rates,
-        evidence.emulated());
+        evidence.emulated(),
+        doubt.orElse(null),
+        warnings());
   }
 
   /**
    * The trials that say something about their rate: valid ones, and those in which too much failed.
    */
   static Stream<Trial> judged(TrialSet set) {
-    return set.trials().stream()
-        .filter(
-            trial ->
-                trial.status() == TrialStatus.VALID
-                    || (trial.status() == TrialStatus.INVALID
-                        && trial.evidence().flags().contains(Evidence.TOO_MANY_FAILURES)));
+    return set.trials().stream().filter(RateCurve::isJudged);
+  }
+
+  private static boolean isJudged(Trial trial) {
+    return trial.status() == TrialStatus.VALID
+        || (trial.status() == TrialStatus.INVALID
+            && trial.evidence().flags().contains(Evidence.TOO_MANY_FAILURES));
+  }
+
+  /** Tells a lack of evidence from an slo that no rate meets, when no rate has qualified. */
+  private Optional<String> whyNotEstablished() {
+    Optional<TrialSet> best = sets.stream().filter(this::passes).max(comparing(RateCurve::rate));
+    if (best.isPresent() && transactions(best.get()) < leastTransactions()) {
+      return Optional.of(
+          "the highest rate that passed had only %s, and the slo needs %s to be judged. Use longer trials or more rounds."
+              .formatted(
+                  Figures.count(transactions(best.get()), "transaction"),
+                  Figures.number((double) leastTransactions())));
+    }
+    if (lost() > 0) {
+      return Optional.of("trials failed or were invalid, and the others show no rate that holds.");
+    }
+    return best.map(
+        _ ->
+            searched
+                ? "no rate held twice in most of the rounds. Use longer trials or a quieter host."
+                : "no rate held in most of the rounds. Use longer trials or a quieter host.");
+  }
+
+  /** Trials at rates that are too high are expected to fall behind, and give no warning. */
+  private List<String> warnings() {
+    List<Trial> keptUp =
+        sets.stream()
+            .flatMap(each -> each.valid().stream())
+            .filter(trial -> Capacity.achieved(trial.status(), trial.evidence()))
+            .toList();
+    List<String> warnings = new ArrayList<>(Notes.onConditions(keptUp));
+    if (lost() > 0) {
+      warnings.add(
+          "%s failed or could not be judged, so the true capacity may be higher."
+              .formatted(Figures.count(lost(), "trial")));
+    }
+    return warnings;
+  }
+
+  /** Counts the lost trials that say nothing about their rate. */
+  private long lost() {
+    return sets.stream()
+        .flatMap(each -> each.lost().stream())
+        .filter(not(RateCurve::isJudged))
+        .count();
+  }
+
+  /** Whether a rate was achieved in every trial, and was within the slo over them all. */
+  private boolean passes(TrialSet set) {
+    return slo.isMetBy(merged(set))
+        && judged(set).allMatch(trial -> Capacity.achieved(trial.status(), trial.evidence()));
+  }
+
+  private Metrics merged(TrialSet set) {
+    return Optional.ofNullable(results.get(set.variantKey()))
+        .map(Result::metrics)
+        .orElse(Metrics.NONE);
+  }
+
+  private static long transactions(TrialSet set) {
+    return set.valid().stream()
+        .mapToLong(trial -> trial.metrics().count(Metric.TRANSACTIONS))
+        .sum();
+  }
+
+  /** Counts the transactions that put ten beyond the slo's highest percentile. */
+  private long leastTransactions() {
+    return slo.limits().keySet().stream()
+        .mapToLong(
+            name ->
+                switch (Words.parse(Metric.class, name).orElseThrow()) {
+                  case LATENCY_P999_MS -> 10_000;
+                  case LATENCY_P99_MS -> 1000;
+                  case LATENCY_P95_MS -> 200;
+                  case LATENCY_P90_MS -> 100;
+                  default -> 20;
+                })
+        .max()
+        .orElse(0);
   }
 
   /**
-   * Returns each round's highest rate at which all of its trials held, or 0, in ascending order.
+   * Returns each round's highest rate that held, or 0, in ascending order. A search tries so many
+   * rates that one pass may be luck, so there two trials must have held that rate or a higher one.
    */
   private List<Double> byRound() {
-    Map<Integer, Double> highest = new HashMap<>();
+    Map<Integer, List<Double>> passesByRound = new HashMap<>();
     for (TrialSet each : sets) {
       judged(each)
           .collect(groupingBy(Trial::round))
           .forEach(
               (round, trials) -> {
-                boolean held =
-                    trials.stream()
-                        .allMatch(
-                            trial ->
-                                Capacity.achieved(trial.status(), trial.evidence())
-                                    && slo.isMetBy(trial.metrics()));
-                highest.merge(round, held ? rate(each) : 0, Math::max);
+                List<Double> passes = passesByRound.computeIfAbsent(round, _ -> new ArrayList<>());
+                if (trials.stream().allMatch(this::held)) {
+                  passes.addAll(nCopies(trials.size(), rate(each)));
+                }
               });
     }
-    return highest.values().stream().sorted().toList();
+    return passesByRound.values().stream()
+        .map(
+            passes ->
+                passes.stream()
+                    .sorted(reverseOrder())
+                    .skip(searched ? 1 : 0)
+                    .findFirst()
+                    .orElse(0.0))
+        .sorted()
+        .toList();
+  }
+
+  private boolean held(Trial trial) {
+    return Capacity.achieved(trial.status(), trial.evidence()) && slo.isMetBy(trial.metrics());
   }
 
   private static double rate(TrialSet set) {
