@@ -191,6 +191,9 @@ class NightlyTest extends ServiceTestBase {
     assertRefused(
         403, "belongs to owner-", () -> withRole("other", Role.SUBMITTER).deleteSchedule(pool));
 
+    assertThat(owner.schedule(pool).plan()).contains("seq-scan");
+    ServiceClient viewer = withRole("viewer", Role.VIEWER);
+    assertThat(viewer.schedule(pool) + " " + viewer.schedules()).doesNotContain("seq-scan");
     assertRefused(409, "in use by the schedule " + pool, () -> admin.deleteChannel(pool));
 
     UUID run = fire(1).runId();

@@ -26,6 +26,12 @@ public record RunSchedule(
     @Nullable Instant nextAt,
     List<Firing> firings) {
 
+  /** Returns the schedule with a comment in place of its plan, which may hold private values. */
+  public RunSchedule withoutPlan() {
+    String comment = "# Only the schedule's owner and admins can see its plan.\n";
+    return new RunSchedule(name, cron, zone, comment, owner, paused, obstacle, nextAt, firings);
+  }
+
   public RunSchedule withObstacle(@Nullable String why) {
     return new RunSchedule(name, cron, zone, plan, owner, paused, why, nextAt, firings);
   }

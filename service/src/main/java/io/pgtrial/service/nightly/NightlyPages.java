@@ -23,8 +23,9 @@ class NightlyPages {
   }
 
   @GetMapping("/schedules")
-  ResponseEntity<String> schedules(@RequestParam @Nullable String cursor) {
-    return Html.page("schedules", "Schedules", schedules.list(cursor, null));
+  ResponseEntity<String> schedules(
+      @AuthenticationPrincipal Caller caller, @RequestParam @Nullable String cursor) {
+    return Html.page("schedules", "Schedules", schedules.list(caller, cursor, null));
   }
 
   @PostMapping("/schedules/{name}/delete")

@@ -42,13 +42,15 @@ class NightlyRoutes {
 
   @GetMapping("/schedules")
   Page<RunSchedule> schedules(
-      @RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {
-    return schedules.list(cursor, limit);
+      @AuthenticationPrincipal Caller caller,
+      @RequestParam @Nullable String cursor,
+      @RequestParam @Nullable Integer limit) {
+    return schedules.list(caller, cursor, limit);
   }
 
   @GetMapping("/schedules/{name}")
-  RunSchedule schedule(@PathVariable String name) {
-    return schedules.get(name);
+  RunSchedule schedule(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+    return schedules.get(name, caller);
   }
 
   @DeleteMapping("/schedules/{name}")

@@ -101,14 +101,26 @@ class Schedules {
     return find(name).orElseThrow(() -> Refusal.notFound("schedule named", name));
   }
 
-  Page<RunSchedule> list(@Nullable String cursor, @Nullable Integer limit) {
+  RunSchedule get(String name, Caller caller) {
+    return asSeenBy(caller, get(name));
+  }
+
+  private static RunSchedule asSeenBy(Caller caller, RunSchedule schedule) {
+    return caller.isAdminOr(schedule.owner()) ? schedule : schedule.withoutPlan();
+  }
+
+  Page<RunSchedule> list(Caller caller, @Nullable String cursor, @Nullable Integer limit) {
     Paging paging =
         Paging.of(cursor, limit == null || limit > MOST_ON_A_PAGE ? MOST_ON_A_PAGE : limit);
     return paging.page(
-        jdbc.sql(SELECT + "WHERE s.position > ? ORDER BY s.position LIMIT ?")
+        jdbc
+            .sql(SELECT + "WHERE s.position > ? ORDER BY s.position LIMIT ?")
             .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
             .query(JsonRows.positioned(RunSchedule.class))
-            .list());
+            .list()
+            .stream()
+            .map(row -> new Paging.Positioned<>(row.position(), asSeenBy(caller, row.item())))
+            .toList());
   }
 
   /** Deletes a schedule. Its runs stay. */
