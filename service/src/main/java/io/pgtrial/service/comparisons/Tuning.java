@@ -3,6 +3,7 @@ package io.pgtrial.service.comparisons;
 import static java.util.Comparator.comparing;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.Durability;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.BestVariant;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Picks the best of a scenario's variants, and those that the data cannot tell from it. */
 final class Tuning {
@@ -23,11 +25,19 @@ final class Tuning {
 
   /**
    * Picks the best variant if two of them try different settings on one PostgreSQL, and all have
-   * the same hardware. A variant that lost trials takes no part.
+   * the same hardware. A variant that lost trials takes no part, nor does one that gives up
+   * durability which another keeps.
    */
   static Optional<BestVariant> best(Plan plan, List<TrialSet> scenario, double error) {
+    List<TrialSet> ran = scenario.stream().filter(set -> !set.valid().isEmpty()).toList();
+    Function<TrialSet, List<String>> risks =
+        set -> Durability.givenUpBy(plan.variant(set.variant()), set.valid().getFirst().evidence());
     List<TrialSet> measured =
-        scenario.stream().filter(set -> !set.valid().isEmpty() && set.lost().isEmpty()).toList();
+        ran.stream()
+            .filter(set -> set.lost().isEmpty())
+            .filter(
+                set -> ran.stream().map(risks).allMatch(its -> its.containsAll(risks.apply(set))))
+            .toList();
     List<Variant> variants = measured.stream().map(set -> plan.variant(set.variant())).toList();
     if (variants.stream()
             .map(each -> List.of(each.server(), each.settings(), each.match()))
@@ -79,7 +89,11 @@ final class Tuning {
             lines.add(
                 name.equals(Variant.DATA_CHECKSUMS)
                     ? "# data checksums " + value + ": see pg_checksums"
-                    : ConfigFile.line(name, value)));
+                    : Durability.isUnsafe(name, value)
+                        ? "# "
+                            + name
+                            + " is left out, since its value in the run gives up durability"
+                        : ConfigFile.line(name, value)));
     return lines;
   }
 }

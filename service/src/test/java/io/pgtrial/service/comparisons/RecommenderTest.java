@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.internal.Durability;
 import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Trial;
@@ -164,6 +165,23 @@ class RecommenderTest {
                 "name: a\n%s\nworkloads: [{name: scan, type: seq-scan}]\nvariants: [{name: v0, postgres: 18}, %s]"
                     .formatted(keys, variants)))
         .with("scan", "v0", SAME);
+  }
+
+  @Test
+  void unsafeSettingsAreNeitherBestNorAmongTheLinesToPaste() {
+    Measured tuned =
+        scans(
+                "settings: {fsync: off}",
+                "{name: v1, postgres: 18, settings: {synchronous_commit: off}}, {name: v2, postgres: 18, settings: {jit: off}}")
+            .with("scan", "v1", QUARTER)
+            .with("scan", "v2", HALF);
+
+    assertThat(tuned.analysis().bestVariants())
+        .extracting(BestVariant::variant)
+        .containsExactly("v2");
+    assertThat(recommendation(tuned).postgresqlConf())
+        .contains("jit = 'off'")
+        .noneMatch(line -> line.startsWith("fsync"));
   }
 
   private Recommendation recommendation() {
