@@ -11,6 +11,7 @@ import io.pgtrial.api.internal.Durability;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.postgres.TestTarget;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,6 +105,30 @@ class CommonGroundTest {
   }
 
   @Test
+  void dumpAndUpgradedDataDirectoryPlanFromOneSampleOnBothVersions() throws Exception {
+    try (TestTarget source = new TestTarget("17")) {
+      source.psql(EVENTS, "CREATE STATISTICS together ON id, account FROM events");
+      source.program(
+          "pg_dump",
+          "-Fc -f %s '%s'".formatted(host.folder.resolve("dump"), source.url("postgres")));
+      TestTarget.run(source.stopCommand());
+
+      for (String data :
+          List.of("dump: dump", "data_dir: '" + source.cluster.dataDirectory() + "'")) {
+        Map<String, Side> sides =
+            build(
+                "datasets: {app: {" + data + "}}",
+                "variants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: sql, query: SELECT 1, dataset: app}]",
+                COLUMNS.formatted("IS NOT NULL"),
+                "SELECT concat(n_distinct, dependencies, most_common_vals) FROM pg_stats_ext");
+
+        assertThat(sides.get("pg17").answers()).as(data).noneMatch(List::isEmpty);
+        assertThat(sides.get("pg18").answers()).as(data).isEqualTo(sides.get("pg17").answers());
+      }
+    }
+  }
+
+  @Test
   void rowsThatAreAMatterOfChanceAreSharedAndThoseThatAVersionDecidesAreNot() throws Exception {
     Files.writeString(
         host.folder.resolve("script.sql"),
@@ -152,6 +177,43 @@ class CommonGroundTest {
     assertThat(sides.get("safe").notKept()).isEmpty();
     assertThat(sides.get("fast").notKept())
         .containsExactly(Durability.LOST_BY_SETUP + "the unlogged table t");
+  }
+
+  @Test
+  void targetTakesTheStatisticsAsFarAsItsRoleAllowsAndSaysWhereItCannot() throws Exception {
+    try (TestTarget newer = new TestTarget("18");
+        TestTarget older = new TestTarget("17")) {
+      for (TestTarget target : List.of(newer, older)) {
+        target.psql(
+            "CREATE ROLE cloud LOGIN CREATEDB CREATEROLE PASSWORD '" + TestTarget.PASSWORD + "'");
+      }
+
+      Map<String, Side> sides =
+          build(
+              "targets: {newer: {url: '%s'}, older: {url: '%s'}}"
+                  .formatted(newer.url("cloud"), older.url("cloud")),
+              """
+              variants:
+                - {name: first, target: older}
+                - {name: newer, target: newer}
+                - {name: older, target: older, setup: SELECT 1}
+              workloads: [{type: sql, cache: keep, query: SELECT 1, setup: %s}]
+              """
+                  .formatted(
+                      Json.write(EVENTS + "CREATE TABLE drawn AS SELECT random() AS number;")),
+              COLUMNS.formatted("IS NOT NULL"),
+              "TABLE drawn");
+
+      assertThat(sides.get("newer")).isEqualTo(sides.get("first"));
+      assertThat(sides.get("first").notKept()).isEmpty();
+      assertThat(sides.get("older").answers().getLast())
+          .isEqualTo(sides.get("first").answers().getLast());
+      assertThat(sides.get("older").notKept())
+          .singleElement()
+          .asString()
+          .contains("the same statistics", "no superuser", "public.events")
+          .doesNotContain("drawn");
+    }
   }
 
   /** Builds the datasets of a plan with one scenario, and puts the queries to each variant. */
