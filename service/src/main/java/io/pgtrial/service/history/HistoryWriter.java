@@ -1,6 +1,7 @@
 package io.pgtrial.service.history;
 
 import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
@@ -151,7 +152,7 @@ public class HistoryWriter {
             WHERE series_id = ? AND circumstances ->> 'plan' = ? AND r.labels @> ?::jsonb AND NOT r.excluded AND NOT held
             ORDER BY measured_at DESC, p.position DESC LIMIT ? + (SELECT count(*) FROM control.acceptances)
             """)
-        .params(series, now.plan(), Json.write(against.labels()), against.last())
+        .params(series, requireNonNull(now.plan()), Json.write(against.labels()), against.last())
         .query(JsonRows.as(Earlier.class))
         .list();
   }

@@ -71,10 +71,13 @@ record SharedStatistics(BuildSite site, CommonGround ground, Losses losses) {
         if (sample == null) {
           samples.put(
               keyOf.apply(estimate), new Sample(read(catalog, estimate), read(views, estimate)));
-        } else if (!(catalog != null && sample.ofCatalog() != null
+          continue;
+        }
+        boolean written =
+            (catalog != null && sample.ofCatalog() != null)
                 ? catalog.write(estimate, sample.ofCatalog())
-                : sample.ofViews() != null && views.write(estimate, sample.ofViews()))
-            && estimate.sampled()) {
+                : (sample.ofViews() != null && views.write(estimate, sample.ofViews()));
+        if (!written && estimate.sampled()) {
           unshared.add(estimate.table());
         }
       }
