@@ -1,0 +1,33 @@
+package io.pgtrial.driver.answers;
+
+import io.pgtrial.api.document.Durations;
+import io.pgtrial.api.internal.Texts;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** Tells a statement's own errors from the loss of its server, and puts them in words. */
+public final class Errors {
+  public static final String TIMED_OUT = "57014";
+
+  private static final Pattern SERVER_IS_GONE = Pattern.compile("null|(08|57P).*");
+  private static final int MAX_ERROR = 500;
+
+  private Errors() {}
+
+  public static boolean isLossOfServer(SQLException error) {
+    return SERVER_IS_GONE.matcher(String.valueOf(error.getSQLState())).matches();
+  }
+
+  /** Writes the SQLSTATE and the server's message, or the timeout that the statement ran past. */
+  public static String describe(SQLException error, Duration timeout) {
+    return TIMED_OUT.equals(error.getSQLState())
+        ? "it ran past the statement_timeout of " + Durations.format(timeout)
+        : Texts.cut(
+            error.getSQLState()
+                + ": "
+                + String.valueOf(error.getMessage())
+                    .replaceAll("\n\\s*Position: \\d+|^ERROR: ", ""),
+            MAX_ERROR);
+  }
+}
