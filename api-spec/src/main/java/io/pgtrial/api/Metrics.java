@@ -34,6 +34,12 @@ public record Metrics(@JsonValue Map<String, Number> values) {
     return value.isPresent() ? with(metric, value.get()) : this;
   }
 
+  public Metrics without(Metric metric) {
+    Map<String, Number> rest = new LinkedHashMap<>(values);
+    rest.remove(metric.toString());
+    return new Metrics(rest);
+  }
+
   public Metrics with(Metrics more) {
     Map<String, Number> all = new LinkedHashMap<>(values);
     all.putAll(more.values);

@@ -71,7 +71,7 @@ public final class DriverMain {
       case Request.Begin begin ->
           engines.put(begin.session(), new Engine(begin.job(), begin.seed()));
       case Request.Connect connect -> engineOf(request).connect(connect.endpoint());
-      case Request.Inspect inspect -> engineOf(request).inspect(inspect.keepsRows());
+      case Request.Inspect _ -> engineOf(request).inspect();
       case Request.RunBeside beside ->
           engineOf(request).runBeside(beside.during(), beside.endpoint());
       case Request.WarmUp warmUp -> engineOf(request).warmUp(warmUp.stop());

@@ -10,10 +10,8 @@ import io.pgtrial.api.plan.During;
 import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.run.Evidence;
-import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.driver.jdbc.Endpoint;
-import io.pgtrial.driver.jdbc.Wire;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,7 +61,6 @@ public final class Engine {
   private Set<Integer> idleClients = Set.of();
 
   private @Nullable QuerySet queries;
-  private @Nullable QueryOutcome singleAnswer;
 
   /** The buffer, WAL and temporary counts of each script of a mix, once it has been inspected. */
   private List<Metrics> scriptCounts = List.of();
@@ -112,24 +109,17 @@ public final class Engine {
   }
 
   /**
-   * Collects what is not timed. Before a job of queries is measured, that is their answers. After
-   * any other job, it is a single query's answer or the counts of a mix's scripts.
+   * Collects what is not timed: each query's plan and counts before a job of queries is measured,
+   * or the counts of a mix's scripts after it.
    */
-  public void inspect(boolean keepsRows) {
-    Wire wire = clients.getFirst().wire();
+  public void inspect() {
     if (queries != null) {
-      queries.inspect(wire, keepsRows);
+      queries.inspect(clients.getFirst().wire());
       flushStatistics();
-    } else if (job instanceof Job.Scripted mix && scripts.size() > 1) {
+    } else if (job instanceof Job.Scripted mix) {
       QueryPlans plans = new QueryPlans(mix.protocol(), scripts, clients);
       scriptCounts = IntStream.range(0, scripts.size()).mapToObj(plans::counts).toList();
-    } else {
-      singleAnswer = SingleAnswer.of(scripts.getFirst(), wire, keepsRows).orElse(null);
     }
-  }
-
-  public void inspect() {
-    inspect(false);
   }
 
   /**
@@ -257,7 +247,7 @@ public final class Engine {
                   .metrics()
                   .with(scriptCounts.isEmpty() ? Metrics.NONE : scriptCounts.get(figures.size())),
               script.statements(),
-              singleAnswer));
+              null));
     }
     return figures;
   }
@@ -296,6 +286,9 @@ public final class Engine {
     }
     return metrics
         .with(recorded)
+        .with(
+            Metric.FAILED_TRANSACTIONS,
+            recorded.count(Metric.FAILED_TRANSACTIONS) + (queries == null ? 0 : queries.dropped()))
         .with(Metric.ROWS_RETURNED, Optional.of(rowsReturned).filter(_ -> queries == null))
         .with(Metric.DRIVER_CPU_MS, Latencies.millis((double) overhead.cpuNanos()))
         .with(Metric.DRIVER_GC_MS, overhead.gcMillis());
@@ -311,6 +304,9 @@ public final class Engine {
     }
     if (overhead.saturates(measuredNanos(), job.clients())) {
       flags.add(Evidence.DRIVER_SATURATED);
+    }
+    if (job instanceof Job.Queries some && some.focused()) {
+      flags.add(Evidence.FOCUSED);
     }
     if (tally.extraRoundTrips()) {
       flags.add(Evidence.EXTRA_ROUND_TRIPS);

@@ -5,6 +5,7 @@ import io.pgtrial.api.Metrics;
 import io.pgtrial.driver.jdbc.Wire;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.ToLongFunction;
 import tools.jackson.databind.JsonNode;
 
@@ -16,6 +17,17 @@ final class PlanCounts {
   static final String EXPLAIN = "EXPLAIN (ANALYZE, BUFFERS, WAL, TIMING OFF, FORMAT JSON) ";
 
   private PlanCounts() {}
+
+  /** Averages the counts of several executions. There are none if there was no execution. */
+  static Metrics mean(List<Metrics> executions) {
+    Metrics mean = Metrics.NONE;
+    for (Metric metric : List.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES)) {
+      OptionalDouble average = executions.stream().mapToLong(each -> each.count(metric)).average();
+      mean =
+          average.isPresent() ? mean.with(metric, (long) Math.ceil(average.getAsDouble())) : mean;
+    }
+    return mean;
+  }
 
   /** Each plan's top node includes the counts of the nodes below it. */
   static Metrics sum(Wire wire, List<JsonNode> plans) throws SQLException {

@@ -25,8 +25,8 @@ final class QuerySet {
     Arrays.parallelPrefix(cumulativeWeights, Double::sum);
   }
 
-  void inspect(Wire wire, boolean keepsRows) {
-    runs.forEach(run -> run.inspect(wire, keepsRows));
+  void inspect(Wire wire) {
+    runs.forEach(run -> run.inspect(wire));
   }
 
   /** Returns the next query to measure, in a job that is not timed. */
@@ -50,6 +50,11 @@ final class QuerySet {
 
   boolean anyWorks() {
     return runs.stream().anyMatch(QueryRun::works);
+  }
+
+  /** Counts the lists of values that failed and were taken out of the trial. */
+  int dropped() {
+    return runs.stream().mapToInt(QueryRun::dropped).sum();
   }
 
   List<ScriptFigures> figures() {

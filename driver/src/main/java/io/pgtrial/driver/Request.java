@@ -15,7 +15,7 @@ public sealed interface Request {
 
   record Connect(int session, Endpoint endpoint) implements Request {}
 
-  record Inspect(int session, boolean keepsRows) implements Request {}
+  record Inspect(int session) implements Request {}
 
   record RunBeside(int session, During during, Endpoint endpoint) implements Request {}
 

@@ -11,7 +11,6 @@ import io.pgtrial.driver.jdbc.Wire;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * phase is over.
  */
 final class ScriptClient implements Client {
-  private static final Map<String, Metric> RETRYABLE =
-      Map.of("40001", Metric.SERIALIZATION_FAILURES, "40P01", Metric.DEADLOCK_FAILURES);
 
   private final int number;
   private final Wire wire;
@@ -136,7 +133,7 @@ final class ScriptClient implements Client {
         runner.run(phase);
         return null;
       } catch (SQLException e) {
-        Metric failure = RETRYABLE.get(requireNonNullElse(e.getSQLState(), ""));
+        Metric failure = Tally.CONFLICTS.get(requireNonNullElse(e.getSQLState(), ""));
         if (failure == null) {
           throw e;
         }

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * samples and reads.
  */
 final class Tally {
+  /** The SQLSTATEs of conflicts between transactions, each with the metric that counts it. */
+  static final Map<String, Metric> CONFLICTS =
+      Map.of("40001", Metric.SERIALIZATION_FAILURES, "40P01", Metric.DEADLOCK_FAILURES);
+
   private static final int MAX_STRIPES = 8;
 
   private final List<ScriptTally> scripts = new ArrayList<>();

@@ -34,6 +34,10 @@ public record TrialEnd(
     reason = reason == null ? null : Texts.reason(reason);
   }
 
+  public TrialEnd withScripts(List<ScriptFigures> others) {
+    return new TrialEnd(status, reason, metrics, evidence, others, io, waits, settings, histogram);
+  }
+
   public static TrialEnd unmeasured(TrialStatus status, String reason) {
     return new TrialEnd(
         status,

@@ -60,6 +60,7 @@ public sealed interface Job {
    * @param cold whether a query that is measured alone is executed only once, since a second
    *     execution would be warm
    * @param leftOut the application's calls that none of the queries stands for
+   * @param focused whether these are only the workload's queries that are still in doubt
    */
   record Queries(
       List<Query> queries,
@@ -67,11 +68,19 @@ public sealed interface Job {
       StopCondition stop,
       Duration statementTimeout,
       boolean cold,
-      List<LeftOut> leftOut)
+      List<LeftOut> leftOut,
+      boolean focused)
       implements Job {
     /** Returns this job with other queries. */
     public Queries withQueries(List<Query> others) {
-      return new Queries(others, clients, stop, statementTimeout, cold, leftOut);
+      return new Queries(others, clients, stop, statementTimeout, cold, leftOut, focused);
+    }
+
+    /** Returns this job with only the queries of these names. */
+    public Queries focusedOn(List<String> names) {
+      List<Query> some = queries.stream().filter(query -> names.contains(query.name())).toList();
+      return new Queries(
+          some, clients, stop, statementTimeout, cold, leftOut, some.size() < queries.size());
     }
 
     @Override

@@ -170,6 +170,18 @@ public record Scenario(
     return type == WorkloadType.SQL || type.runsQueries();
   }
 
+  /** Lists the statements that have answers. A {@code sql} workload has one, without parameters. */
+  public List<Query> answeringQueries() {
+    return switch (job) {
+      case Job.Queries queries -> queries.queries();
+      case Job.Scripted scripted when hasAnswers() ->
+          scripted.scripts().stream()
+              .map(script -> new Query(script.name(), script.text(), List.of(List.of()), 1))
+              .toList();
+      case Job.Scripted _, Job.Load _ -> List.of();
+    };
+  }
+
   /** Returns the metric on which each statement's verdict rests. */
   public Metric statementMetric() {
     return job.stop().timed() ? Metric.LATENCY_MEAN_MS : Metric.ELAPSED_MS;

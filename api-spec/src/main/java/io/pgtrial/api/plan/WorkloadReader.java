@@ -240,7 +240,8 @@ final class WorkloadReader {
                     ? ANALYTICS_STATEMENT_TIMEOUT
                     : DEFAULT_STATEMENT_TIMEOUT),
         cache == Cache.COLD,
-        sql.leftOut());
+        sql.leftOut(),
+        false);
   }
 
   private Job scripted() {

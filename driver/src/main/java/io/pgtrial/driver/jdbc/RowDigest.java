@@ -1,36 +1,34 @@
 package io.pgtrial.driver.jdbc;
 
+import static io.pgtrial.driver.jdbc.Fingerprint.mix;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.run.Digest;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.SplittableRandom;
-import java.util.StringJoiner;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
-/** Folds the rows of results into a {@link Digest} as they arrive, holding one row at a time. */
+/**
+ * Folds the messages of one statement's result into a {@link ResultDigest} as they arrive. It holds
+ * only the first bytes of each value in one row, so a result of any size fits.
+ */
 public final class RowDigest {
   private static final int FLOAT4 = 700;
   private static final int FLOAT8 = 701;
 
   /** The relative error that summing in another order may cause, for each floating-point type. */
-  private static final Map<Integer, Double> TOLERANCES = Map.of(FLOAT4, 1e-3, FLOAT8, 1e-9);
+  private static final Map<Integer, Double> ROUNDING = Map.of(FLOAT4, 1e-3, FLOAT8, 1e-9);
 
-  /**
-   * A smaller number counts by its absolute change, since a sum that cancels out has no correct
-   * digits.
-   */
-  private static final double SMALL = 1e-3;
-
-  private static final int MAX_ROW_BYTES = 8 << 20;
   private static final int SAMPLE_CHARACTERS = 200;
 
   /**
@@ -41,131 +39,214 @@ public final class RowDigest {
 
   private static final int BYTES_AFTER_TYPE = 8;
 
-  private final boolean keepsSample;
-  private final MessageDigest hasher = sha256();
-  private final ByteArrayOutputStream message = new ByteArrayOutputStream();
-  private final NavigableSet<String> sample = new TreeSet<>();
-  private int[] types = new int[0];
-  private String label = "";
-  private boolean overflowed;
-  private long rows;
-  private long hash;
-  private double floats;
-  private double squaredTolerance;
+  /** One column, with its value in the row that is arriving. */
+  private static final class Cell {
+    final String name;
+    final int type;
+    final Fingerprint.Builder values = new Fingerprint.Builder();
+    final byte[] start = new byte[SAMPLE_CHARACTERS];
+    boolean selected;
 
-  public RowDigest(boolean keepsSample) {
+    /** The value's length in bytes, which is -1 for NULL. */
+    int length;
+
+    long hash;
+
+    /** The value if it is a finite floating-point number. */
+    @Nullable Double number;
+
+    Cell(String name, int type) {
+      this.name = name;
+      this.type = type;
+    }
+
+    String text() {
+      return length < 0 ? "NULL" : new String(start, 0, Math.min(length, start.length), UTF_8);
+    }
+
+    long hashWithoutFloats() {
+      return number == null ? hash : 0;
+    }
+
+    void addFloatTo(Fingerprint.Builder fingerprint, long place) {
+      if (number != null) {
+        fingerprint.addFloat(number, place, ROUNDING.getOrDefault(type, 0.0));
+      }
+    }
+  }
+
+  private final Function<List<String>, Set<Integer>> selection;
+  private final boolean keepsSample;
+  private final ByteArrayOutputStream message = new ByteArrayOutputStream();
+  private final List<Cell> cells = new ArrayList<>();
+  private final Fingerprint.Builder rows = new Fingerprint.Builder();
+  private final Fingerprint.Builder order = new Fingerprint.Builder();
+  private final NavigableSet<String> sample = new TreeSet<>();
+
+  /** Two checksums with different polynomials together make a fast hash of 64 bits. */
+  private final CRC32 high = new CRC32();
+
+  private final CRC32C low = new CRC32C();
+
+  private String command = "";
+  private long count;
+
+  /** The place in the row that is arriving. A row begins with its count of columns, at -1. */
+  private int column = -1;
+
+  private int lengthBytesLeft = Short.BYTES;
+  private int length;
+  private int valueBytesLeft;
+
+  /** The function gets the columns' names, and gives the positions of those to select, from 0. */
+  public RowDigest(Function<List<String>, Set<Integer>> selection, boolean keepsSample) {
+    this.selection = selection;
     this.keepsSample = keepsSample;
   }
 
-  /**
-   * Mixes a label into the rows that follow, so that equal rows from different lists of values do
-   * not count as the same.
-   */
-  public void label(String text) {
-    label = text;
+  public ResultDigest result() {
+    return new ResultDigest(
+        command,
+        count,
+        cells.stream()
+            .map(
+                cell ->
+                    new ResultDigest.Column(
+                        cell.name, cell.type, cell.selected, cell.values.build()))
+            .toList(),
+        rows.build(),
+        order.build(),
+        List.copyOf(sample));
   }
 
-  /** Counts the rows that a statement changed without returning any. */
-  public void changed(long count) {
-    rows += count;
-    hasher.update((label + count).getBytes(UTF_8));
-    hash += ByteBuffer.wrap(hasher.digest()).getLong();
-  }
-
-  public Digest result() {
-    return new Digest(
-        rows, Long.toHexString(hash), floats, Math.sqrt(squaredTolerance), List.copyOf(sample));
-  }
-
-  /**
-   * Takes the next bytes of a message's body. A row past the limit is hashed as it comes,
-   * floating-point numbers and all.
-   */
-  void append(byte[] bytes, int offset, int count) {
-    if (message.size() + count > MAX_ROW_BYTES || overflowed) {
-      overflowed = true;
-      hasher.update(message.toByteArray());
-      message.reset();
-      hasher.update(bytes, offset, count);
-    } else {
-      message.write(bytes, offset, count);
-    }
+  /** Takes the next bytes of a RowDescription or a CommandComplete. */
+  void append(byte[] bytes, int offset, int size) {
+    message.write(bytes, offset, size);
   }
 
   void endDescription() {
-    ByteBuffer body = ByteBuffer.wrap(takeMessage());
-    types = new int[body.getShort()];
-    for (int column = 0; column < types.length; column++) {
-      while (body.get() != 0) {
-        // The column's name makes no difference to the answer.
-      }
-      types[column] = body.position(body.position() + BYTES_BEFORE_TYPE).getInt();
+    ByteBuffer body = takeMessage();
+    cells.clear();
+    for (int left = body.getShort(); left > 0; left--) {
+      String name = string(body);
+      cells.add(new Cell(name, body.position(body.position() + BYTES_BEFORE_TYPE).getInt()));
       body.position(body.position() + BYTES_AFTER_TYPE);
+    }
+    selection
+        .apply(cells.stream().map(cell -> cell.name).toList())
+        .forEach(position -> cells.get(position).selected = true);
+  }
+
+  /** Reads the command tag, which ends with a count if the command has one. */
+  void endCommand() {
+    List<String> words = List.of(string(takeMessage()).split(" ", -1));
+    command = words.getFirst();
+    if (words.getLast().matches("\\d+")) {
+      count = Long.parseLong(words.getLast());
     }
   }
 
-  void endRow() {
-    byte[] bytes = takeMessage();
-    ByteBuffer body = ByteBuffer.wrap(bytes);
-    int columns = overflowed ? 0 : body.getShort();
-    overflowed = false;
-    Map<Integer, Double> numbers = new TreeMap<>();
-    StringJoiner shown = new StringJoiner(" | ", label, "");
-    for (int column = 0; column < columns; column++) {
-      int start = body.position();
-      int length = body.getInt();
-      String text =
-          length < 0
-              ? "NULL"
-              : new String(bytes, body.position(), Math.min(length, SAMPLE_CHARACTERS), UTF_8);
-      body.position(body.position() + Math.max(0, length));
-      if (length >= 0
-          && TOLERANCES.containsKey(types[column])
-          && Double.isFinite(Double.parseDouble(text))) {
-        numbers.put(column, Double.parseDouble(text));
-        hasher.update((byte) 'f');
+  /** Takes the next bytes of a DataRow's body. */
+  void appendRow(byte[] bytes, int offset, int size) {
+    for (int from = offset; from < offset + size; ) {
+      if (lengthBytesLeft > 0) {
+        length = length << Byte.SIZE | Byte.toUnsignedInt(bytes[from++]);
+        lengthBytesLeft--;
+        valueBytesLeft = column < 0 ? 0 : Math.max(0, length);
       } else {
-        hasher.update(bytes, start, body.position() - start);
+        int taken = Math.min(valueBytesLeft, offset + size - from);
+        appendValue(bytes, from, taken);
+        valueBytesLeft -= taken;
+        from += taken;
       }
-      shown.add(text);
+      if (lengthBytesLeft == 0 && valueBytesLeft == 0) {
+        endValue();
+      }
     }
-    long ofRow = ByteBuffer.wrap(hasher.digest(label.getBytes(UTF_8))).getLong();
-    rows++;
-    hash += ofRow;
-    numbers.forEach(
-        (column, number) ->
-            addFloat(
-                number,
-                new SplittableRandom(ofRow + column).nextDouble(1, 2),
-                TOLERANCES.getOrDefault(types[column], 0.0)));
-    if (keepsSample
-        && sample.add(Texts.cut(shown.toString(), SAMPLE_CHARACTERS))
-        && sample.size() > Digest.SAMPLE_ROWS) {
+  }
+
+  private void appendValue(byte[] bytes, int offset, int size) {
+    high.update(bytes, offset, size);
+    low.update(bytes, offset, size);
+    int seen = length - valueBytesLeft;
+    if (seen < SAMPLE_CHARACTERS) {
+      System.arraycopy(
+          bytes, offset, cells.get(column).start, seen, Math.min(size, SAMPLE_CHARACTERS - seen));
+    }
+  }
+
+  private void endValue() {
+    if (column >= 0) {
+      Cell cell = cells.get(column);
+      cell.length = length;
+      cell.hash = mix(length, high.getValue() << Integer.SIZE | low.getValue());
+      double number =
+          length >= 0 && ROUNDING.containsKey(cell.type)
+              ? Double.parseDouble(cell.text())
+              : Double.NaN;
+      cell.number = Double.isFinite(number) ? number : null;
+      cell.values.add(cell.hash, cell.hashWithoutFloats());
+      cell.addFloatTo(cell.values, 0);
+      high.reset();
+      low.reset();
+    }
+    length = 0;
+    lengthBytesLeft = Integer.BYTES;
+    if (++column == cells.size()) {
+      endRow();
+      column = -1;
+      lengthBytesLeft = Short.BYTES;
+    }
+  }
+
+  private void endRow() {
+    long exact = 0;
+    long others = 0;
+    for (Cell cell : cells) {
+      if (cell.selected) {
+        exact = mix(exact, cell.hash);
+        others = mix(others, cell.hashWithoutFloats());
+      }
+    }
+    rows.add(exact, others);
+    order.add(mix(count, exact), mix(count, others));
+    long place = others;
+    for (Cell cell : cells) {
+      if (cell.selected) {
+        place = mix(place, 0);
+        cell.addFloatTo(rows, place);
+        cell.addFloatTo(order, mix(count, place));
+      }
+    }
+    count++;
+    if (keepsSample) {
+      keepInSample();
+    }
+  }
+
+  private void keepInSample() {
+    String row =
+        cells.stream()
+            .filter(cell -> cell.selected)
+            .map(Cell::text)
+            .collect(Collectors.joining(" | "));
+    if (sample.add(Texts.cut(row, SAMPLE_CHARACTERS)) && sample.size() > ResultDigest.SAMPLE_ROWS) {
       sample.removeLast();
     }
   }
 
-  /**
-   * Adds a number to the floating-point sum. The weight ties it to its row and column, and the sine
-   * keeps 2 and 3 from adding up as 1 and 6 do.
-   */
-  private void addFloat(double number, double weight, double tolerance) {
-    double logarithm = Math.signum(number) * (Math.log(Math.abs(number) + SMALL) - Math.log(SMALL));
-    floats += weight * (logarithm + Math.sin(logarithm) / 2);
-    squaredTolerance += 9 * tolerance * tolerance;
-  }
-
-  private byte[] takeMessage() {
-    byte[] body = message.toByteArray();
+  private ByteBuffer takeMessage() {
+    ByteBuffer body = ByteBuffer.wrap(message.toByteArray());
     message.reset();
     return body;
   }
 
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
+  /** Reads a string that ends with a zero byte. */
+  private static String string(ByteBuffer body) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    for (byte next = body.get(); next != 0; next = body.get()) {
+      text.write(next);
     }
+    return text.toString(UTF_8);
   }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class RowFilter extends InputStream {
   private static final byte DATA_ROW = 'D';
   private static final byte ROW_DESCRIPTION = 'T';
+  private static final byte COMMAND_COMPLETE = 'C';
   private static final byte READY_FOR_QUERY = 'Z';
   private static final int LENGTH_BYTES = 4;
 
@@ -107,12 +108,14 @@ final class RowFilter extends InputStream {
   }
 
   private void show(RowDigest to, byte[] buffer, int from, int count) {
-    if (messageType == DATA_ROW || messageType == ROW_DESCRIPTION) {
+    if (messageType == DATA_ROW) {
+      to.appendRow(buffer, from, count);
+    } else if (messageType == ROW_DESCRIPTION || messageType == COMMAND_COMPLETE) {
       to.append(buffer, from, count);
-      if (bodyBytesLeft == 0 && messageType == DATA_ROW) {
-        to.endRow();
-      } else if (bodyBytesLeft == 0) {
+      if (bodyBytesLeft == 0 && messageType == ROW_DESCRIPTION) {
         to.endDescription();
+      } else if (bodyBytesLeft == 0) {
+        to.endCommand();
       }
     }
   }

@@ -28,8 +28,8 @@ public final class DriverSession implements AutoCloseable {
     driver.call(new Request.Connect(number, endpoint));
   }
 
-  public void inspect(boolean keepsRows) throws InterruptedException {
-    driver.call(new Request.Inspect(number, keepsRows));
+  public void inspect() throws InterruptedException {
+    driver.call(new Request.Inspect(number));
   }
 
   public void runBeside(During during, Endpoint endpoint) throws InterruptedException {

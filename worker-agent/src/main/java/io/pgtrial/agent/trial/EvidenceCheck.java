@@ -1,7 +1,6 @@
 package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.Metrics;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
@@ -40,7 +39,7 @@ final class EvidenceCheck {
         .or(() -> wrongPlan(scenario.type(), observation.queryPlan()))
         .or(() -> paused(observation.measurement()))
         .or(() -> noQueryWorks(observation.measurement()))
-        .or(() -> tooFewSuccesses(observation.measurement().metrics(), scenario.maxFailures()));
+        .or(() -> tooFewSuccesses(observation.measurement(), scenario.maxFailures()));
   }
 
   static Optional<String> wrongCache(Cache cache, @Nullable Double resident) {
@@ -109,12 +108,21 @@ final class EvidenceCheck {
         : Optional.empty();
   }
 
-  static Optional<String> tooFewSuccesses(Metrics metrics, double maxFailures) {
-    long succeeded = metrics.count(Metric.TRANSACTIONS);
-    long failed = metrics.count(Metric.FAILED_TRANSACTIONS);
+  /**
+   * A query that was taken out of the trial counts against the coverage instead, and leaves the
+   * trial valid for the other queries.
+   */
+  static Optional<String> tooFewSuccesses(Measurement measurement, double maxFailures) {
+    long dropped =
+        measurement.scripts().stream()
+            .flatMap(script -> Stream.ofNullable(script.query()))
+            .mapToLong(query -> query.failedValues().size())
+            .sum();
+    long succeeded = measurement.metrics().count(Metric.TRANSACTIONS);
+    long failed = measurement.metrics().count(Metric.FAILED_TRANSACTIONS) - dropped;
     if ((double) failed > maxFailures * (double) (succeeded + failed)) {
       return Optional.of(
-          "%s of %s transactions failed on serialization or deadlock, and max_failures is %s"
+          "%s of %s transactions failed, and max_failures is %s"
               .formatted(failed, succeeded + failed, percent(maxFailures)));
     }
     return succeeded == 0 ? Optional.of("no transaction succeeded") : Optional.empty();

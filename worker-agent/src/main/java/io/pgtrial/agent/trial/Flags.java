@@ -52,9 +52,6 @@ final class Flags {
     if (scenario.dataset().reset() == Dataset.Reset.NEVER) {
       flags.add(Evidence.NOT_RESET);
     }
-    if (EvidenceCheck.tooFewSuccesses(metrics, scenario.maxFailures()).isPresent()) {
-      flags.add(Evidence.TOO_MANY_FAILURES);
-    }
     double foreign =
         metrics.get(Metric.OTHER_CPU_FRACTION).orElse(0.0)
             + metrics.get(Metric.STEAL_FRACTION).orElse(0.0);

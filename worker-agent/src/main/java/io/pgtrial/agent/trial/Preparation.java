@@ -13,7 +13,6 @@ import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.SetupSessions;
-import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Machine;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
@@ -133,12 +132,7 @@ final class Preparation {
         testbed,
         pace,
         pageCache,
-        requireNonNull(checked.get(entry.variant().name())).configuration(),
-        plan.gates().stream()
-            .anyMatch(
-                gate ->
-                    gate.kind() == Gate.Kind.ANSWERS
-                        && gate.scenario().workload().equals(entry.scenario().workload())));
+        requireNonNull(checked.get(entry.variant().name())).configuration());
   }
 
   /** An empty database on the variant's server, where a new driver can warm itself. */

@@ -29,6 +29,7 @@ final class ReportedTrial {
 
   private final int number;
   private final TrialSetup setup;
+  private final Findings findings;
   private final TrialProcedure procedure;
   private final Listener listener;
   private final TimeLimit timeLimit;
@@ -37,7 +38,8 @@ final class ReportedTrial {
 
   private final List<MeasuredSlice> turns = new ArrayList<>();
 
-  ReportedTrial(int number, TrialSetup setup, Driver driver, Listener listener) {
+  ReportedTrial(int number, TrialSetup setup, Findings findings, Driver driver, Listener listener) {
+    this.findings = findings;
     this.number = number;
     this.setup = setup;
     this.procedure = new TrialProcedure(number, setup, driver, listener);
@@ -68,7 +70,8 @@ final class ReportedTrial {
 
   TrialEnd close() throws InterruptedException {
     run(() -> end = procedure.close());
-    listener.trial(requireNonNull(started).ended(requireNonNull(end), Instant.now()));
+    listener.trial(
+        requireNonNull(started).ended(findings.addTo(requireNonNull(end)), Instant.now()));
     return end;
   }
 

@@ -20,8 +20,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -40,22 +41,32 @@ final class RoundRunner {
   private final Listener listener;
   private int trials;
 
-  private final IdentityHashMap<Scenario, Interleaver> interleavers = new IdentityHashMap<>();
+  private final Map<List<String>, Interleaver> interleavers = new HashMap<>();
+
+  /** The findings on answers, by the scenario and then by the variant's name. */
+  private final Map<List<String>, Map<String, Findings>> findings = new HashMap<>();
 
   RoundRunner(Plan plan, Preparation preparation, DriverSource drivers, Listener listener)
-      throws IOException, SQLException {
+      throws IOException, SQLException, InterruptedException {
     this.preparation = preparation;
     this.drivers = drivers;
     this.listener = listener;
     for (Scenario scenario : plan.scenarios()) {
-      interleavers.put(scenario, Interleaver.of(scenario, preparation));
+      interleavers.put(key(scenario), Interleaver.of(scenario, preparation));
+    }
+    for (Scenario scenario : plan.scenarios()) {
+      AnswerSurvey survey = new AnswerSurvey(plan, scenario, preparation);
+      if (survey.isNeeded()) {
+        listener.activity("comparing the answers of " + scenario.title(), null);
+        findings.put(key(scenario), survey.run());
+      }
     }
   }
 
   void run(List<Schedule.Entry> entries, Consumer<String> activity)
       throws IOException, SQLException, InterruptedException {
     Scenario scenario = entries.getFirst().scenario();
-    Interleaver interleaver = requireNonNull(interleavers.get(scenario));
+    Interleaver interleaver = requireNonNull(interleavers.get(key(scenario)));
     List<Schedule.Entry> supported = new ArrayList<>();
     for (Schedule.Entry entry : entries) {
       preparation
@@ -80,6 +91,16 @@ final class RoundRunner {
                 .collect(toMap(trial -> trial.variant().name(), ReportedTrial::turns)));
       }
     }
+  }
+
+  private static List<String> key(Scenario scenario) {
+    return List.of(scenario.workload(), scenario.name());
+  }
+
+  private Findings findingsOn(Schedule.Entry entry) {
+    return findings
+        .getOrDefault(key(entry.scenario()), Map.of())
+        .getOrDefault(entry.variant().name(), Findings.NONE);
   }
 
   private void reportUnsupported(Schedule.Entry entry, String reason) {
@@ -117,6 +138,7 @@ final class RoundRunner {
           new ReportedTrial(
               numbers.getAsInt(),
               preparation.setup(entries.get(index), testbeds.get(index), pace),
+              findingsOn(entries.get(index)),
               driver,
               told));
     }
@@ -173,7 +195,8 @@ final class RoundRunner {
             pace);
     Driver driver = drivers.get(preparation.empty(planned.variant()));
     return SliceScheduler.take(
-            List.of(new ReportedTrial(++trials, setup, driver, listener)), planned.seed())
+            List.of(new ReportedTrial(++trials, setup, findingsOn(planned), driver, listener)),
+            planned.seed())
         .getFirst();
   }
 }

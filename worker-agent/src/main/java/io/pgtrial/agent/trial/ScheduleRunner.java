@@ -23,7 +23,7 @@ final class ScheduleRunner {
   private final RoundRunner roundRunner;
 
   ScheduleRunner(Plan plan, Preparation preparation, DriverSource driver, Listener listener)
-      throws IOException, SQLException {
+      throws IOException, SQLException, InterruptedException {
     this.plan = plan;
     this.preparation = preparation;
     this.listener = listener;

@@ -108,10 +108,9 @@ final class TrialProcedure {
             ? Optional.empty()
             : GeneratedTables.consistency(tables, target.workload().with(setup.sessionOfOwner()));
     if (target != null
-        && (setup.takesSingleAnswer()
-            || measuresColdQueries()
+        && (measuresColdQueries()
             || (scenario.job() instanceof Job.Scripted mix && mix.scripts().size() > 1))) {
-      session().inspect(setup.sendsRows());
+      session().inspect();
     }
     Observation last = target == null ? requireNonNull(observation) : stop();
     session().close();
@@ -162,8 +161,8 @@ final class TrialProcedure {
   }
 
   /**
-   * Whether the job is a set of cold queries. Their answers are taken after the last measurement,
-   * since taking them would warm the cache.
+   * Whether the job is a set of cold queries. They are inspected after the last measurement, since
+   * that would warm the cache.
    */
   private boolean measuresColdQueries() {
     return scenario.job() instanceof Job.Queries job && job.cold();
@@ -244,9 +243,8 @@ final class TrialProcedure {
     ServerSettings settings = ServerSettings.read(clients);
     session().connect(clients);
     if (scenario.job() instanceof Job.Queries && !measuresColdQueries()) {
-      // Taking the answers executes every query, and so is their warm-up unless the plan asks for
-      // more.
-      session().inspect(setup.sendsRows());
+      // Inspecting executes every query, and so is their warm-up unless the plan asks for more.
+      session().inspect();
       if (warmUp().timed()) {
         session().warmUp(warmUp());
       }

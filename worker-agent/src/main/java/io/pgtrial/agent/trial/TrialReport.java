@@ -46,7 +46,10 @@ record TrialReport(
     return new TrialEnd(
         whyInvalid.isPresent() ? TrialStatus.INVALID : TrialStatus.VALID,
         whyInvalid.orElse(null),
-        metrics,
+        // The total of some of a workload's queries is not the workload's.
+        measurement.flags().contains(Evidence.FOCUSED)
+            ? metrics.without(Metric.ELAPSED_MS)
+            : metrics,
         evidence(metrics),
         measurement.scripts(),
         telemetry.io(),
@@ -128,6 +131,8 @@ record TrialReport(
   private List<String> flags(Metrics metrics) {
     List<String> flags = new ArrayList<>(observation.measurement().flags());
     EvidenceCheck.paused(observation.measurement()).ifPresent(_ -> flags.add(Evidence.PAUSED));
+    EvidenceCheck.tooFewSuccesses(observation.measurement(), setup.scenario().maxFailures())
+        .ifPresent(_ -> flags.add(Evidence.TOO_MANY_FAILURES));
     if (observation.copyOnWrite()
         && metrics.count(Metric.TUPLES_CHANGED) + metrics.count(Metric.WAL_BYTES) > 0) {
       flags.add(Evidence.COPY_ON_WRITE);

@@ -10,7 +10,6 @@ import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.Cluster;
 import java.util.LinkedHashMap;
@@ -26,8 +25,7 @@ record TrialSetup(
     Testbed testbed,
     Pace pace,
     PageCache pageCache,
-    Configuration configuration,
-    boolean answersAreGated) {
+    Configuration configuration) {
   static final String AUTOVACUUM = "autovacuum";
 
   /**
@@ -36,21 +34,8 @@ record TrialSetup(
    */
   private static final String SOCKET_FOLDER = "/tmp";
 
-  /** Answers are taken in this many rounds, which shows whether a query agrees with itself. */
-  private static final int ROUNDS_WITH_ROWS = 2;
-
-  /**
-   * Taking a single query's answer executes it again, which a trial with a timeout may have no time
-   * for unless a gate asks.
-   */
-  boolean takesSingleAnswer() {
-    return scenario().type() == WorkloadType.SQL
-        && entry.round() <= ROUNDS_WITH_ROWS
-        && (answersAreGated || scenario().timeout() == null);
-  }
-
   boolean sendsRows() {
-    return pageCache.config().maySendRows() && entry.round() <= ROUNDS_WITH_ROWS;
+    return pageCache.config().maySendRows();
   }
 
   /**

@@ -36,8 +36,11 @@ class EvidenceCheckTest {
         Metrics.NONE.with(Metric.TRANSACTIONS, succeeded).with(Metric.FAILED_TRANSACTIONS, failed);
 
     assertThat(
-            EvidenceCheck.tooFewSuccesses(metrics, 0.01)
-                .map(text -> text.replaceFirst(" on .*", "")))
+            EvidenceCheck.tooFewSuccesses(
+                    new Measurement(
+                        metrics, "", List.of(), null, 0, Duration.ZERO, List.of(), null),
+                    0.01)
+                .map(text -> text.replaceFirst(", and .*", "")))
         .isEqualTo(Optional.ofNullable(reason));
   }
 

@@ -1,0 +1,195 @@
+package io.pgtrial.driver.answers;
+
+import io.pgtrial.api.run.Checked;
+import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.driver.answers.Answer.Part;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * What the baseline answers to one execution that works there. Control experiments on the baseline
+ * find out how much of that answer a variant must share.
+ */
+final class Reference {
+  /**
+   * Each entry makes the planner choose otherwise, or the executor meet its rows in another order.
+   */
+  private static final List<String> OTHER_PLANS =
+      List.of(
+          "enable_seqscan = off",
+          "enable_indexscan = off",
+          "enable_indexscan = off, enable_bitmapscan = off",
+          "enable_sort = off, enable_incremental_sort = off",
+          "enable_hashagg = off",
+          "enable_hashjoin = off, enable_mergejoin = off",
+          "enable_nestloop = off, enable_mergejoin = off",
+          "enable_nestloop = off, enable_hashjoin = off",
+          "work_mem = 64",
+          "max_parallel_workers_per_gather = 0",
+          "parallel_setup_cost = 0, parallel_tuple_cost = 0, min_parallel_table_scan_size = 0");
+
+  /** A control gives up after this long, or after several times the answer's own time. */
+  private static final Duration LEAST_TIME_FOR_A_CONTROL = Duration.ofSeconds(1);
+
+  private static final int SLOWDOWN_OF_A_CONTROL = 3;
+
+  /** These types have no order, so they cannot break a tie. */
+  private static final Set<String> UNSORTABLE = Set.of("json", "xml", "point", "void", "xid");
+
+  /** SHOW and these functions tell about the server without reading a relation. */
+  private static final Set<String> SERVER_INFORMATION =
+      Set.of(
+          "show",
+          "version",
+          "current_setting",
+          "current_database",
+          "current_catalog",
+          "inet_server_addr",
+          "inet_server_port",
+          "pg_get_keywords",
+          "pg_jit_available",
+          "pg_show_all_settings",
+          "unicode_version",
+          "icu_unicode_version");
+
+  private final Execution execution;
+  private final Expectation expectation;
+  private boolean breaksTies;
+  private boolean dependsOnPlan;
+
+  /** Runs the execution again, to learn which columns of its first answer are unsteady. */
+  Reference(Execution execution, Answer.Worked first, Prober baseline) throws SQLException {
+    this.execution = execution;
+    this.expectation = new Expectation(first, execution);
+    learn(baseline.take(execution, expectation), baseline);
+  }
+
+  /** Says what it means if a variant agrees with the reference. */
+  Checked agreement() {
+    if (expectation.answer().changedNoRow()) {
+      return Checked.CHANGED_NO_ROW;
+    }
+    if (dependsOnPlan || expectation.hasVaryingRows()) {
+      return Checked.DEPENDS_ON_PLAN;
+    }
+    return expectation.hasNoSteadyColumn() ? Checked.NO_STEADY_COLUMN : Checked.SAME;
+  }
+
+  /** Takes a side's answer, in the form in which the reference has it. */
+  Answer ask(Prober side) throws SQLException {
+    Answer plain = side.take(execution, expectation);
+    return breaksTies && plain instanceof Answer.Worked worked
+        ? side.take(tieBroken(worked, false), expectation)
+        : plain;
+  }
+
+  Optional<Difference> compare(Answer.Worked answer, boolean allowsNewColumns, Set<String> tables) {
+    return new AnswerComparison(expectation, answer, allowsNewColumns, tables).difference();
+  }
+
+  /**
+   * Looks for a cause on the baseline, after a variant has returned other rows: the passing of time
+   * or a new start of the server, ties in the order, and the query plan.
+   *
+   * @return whether less is expected now, so that the variants must be asked again
+   */
+  boolean runControls(Prober baseline) throws SQLException {
+    int atFirst = expectation.variations();
+    if (expectation.answer().reads() == Answer.Reads.CATALOGS_ONLY) {
+      // No two databases give their objects the same OIDs.
+      expectation.forgetType("oid");
+    }
+    learn(baseline.take(execution, expectation), baseline);
+    tryBreakingTies(baseline);
+
+    int beforePlans = expectation.variations();
+    Execution form = breaksTies ? tieBroken(expectation.answer(), false) : execution;
+    for (String plan : OTHER_PLANS) {
+      String settings = "SET LOCAL " + ("jit = off, " + plan).replace(", ", "; SET LOCAL ");
+      learn(baseline.take(form, expectation, settings, timeForAControl()), baseline);
+    }
+    dependsOnPlan |= expectation.variations() > beforePlans;
+    return breaksTies || expectation.variations() > atFirst;
+  }
+
+  /** Whether the execution reads nothing but the catalogs or facts about the server. */
+  boolean readsOnlyTheServer() {
+    return switch (expectation.answer().reads()) {
+      case USER_DATA -> false;
+      case CATALOGS_ONLY -> true;
+      case NOTHING ->
+          execution.body().stream()
+              .flatMap(statement -> SqlScanner.tokens(statement).stream())
+              .anyMatch(token -> SERVER_INFORMATION.contains(token.toLowerCase(Locale.ROOT)));
+    };
+  }
+
+  /**
+   * Sorts by all of the steady columns, once in each direction. If that changes the rows or their
+   * order, the statement leaves them to chance, and both sides are compared in the sorted form.
+   */
+  private void tryBreakingTies(Prober baseline) throws SQLException {
+    Answer.Worked plain = expectation.answer();
+    if (!tieBroken(plain, false).equals(execution)
+        && baseline.take(tieBroken(plain, false), expectation, "", timeForAControl())
+            instanceof Answer.Worked ascending
+        && baseline.take(tieBroken(plain, true), expectation, "", timeForAControl())
+            instanceof Answer.Worked descending) {
+      for (Part part : plain.parts()) {
+        for (Answer.Worked sorted : List.of(ascending, descending)) {
+          Part other = sorted.part(part.source()).orElse(part);
+          dependsOnPlan |= !part.digest().rows().matches(other.digest().rows());
+          breaksTies |=
+              expectation.keeps(part.source(), Expectation.Aspect.ORDER)
+                  && !part.digest().order().matches(other.digest().order());
+        }
+      }
+      breaksTies |= dependsOnPlan;
+      if (breaksTies) {
+        expectation.replace(ascending);
+      }
+    }
+  }
+
+  /** The answer shows where a side has the steady columns. */
+  private Execution tieBroken(Answer.Worked answer, boolean descending) {
+    List<String> body = new ArrayList<>();
+    for (String statement : execution.body()) {
+      Part part = answer.part(new Answer.Statement(body.size())).orElseThrow();
+      List<Integer> keys =
+          IntStream.range(0, part.types().size())
+              .filter(index -> part.digest().columns().get(index).selected())
+              .filter(index -> !UNSORTABLE.contains(part.types().get(index)))
+              .mapToObj(index -> index + 1)
+              .toList();
+      body.add(Ordering.of(statement).tieBrokenBy(keys, descending));
+    }
+    return execution.withBody(body);
+  }
+
+  /** A control that fails shows nothing. One that finds unsteady columns needs a fresh answer. */
+  private void learn(Answer other, Prober baseline) throws SQLException {
+    if (other instanceof Answer.Worked worked) {
+      expectation.learn(worked);
+    }
+    while (expectation.isStale() && ask(baseline) instanceof Answer.Worked fresh) {
+      int known = expectation.variations();
+      expectation.learn(fresh);
+      expectation.replace(fresh);
+      if (expectation.variations() == known) {
+        return;
+      }
+    }
+  }
+
+  private Duration timeForAControl() {
+    return LEAST_TIME_FOR_A_CONTROL.plus(
+        expectation.answer().took().multipliedBy(SLOWDOWN_OF_A_CONTROL));
+  }
+}
