@@ -691,6 +691,10 @@ paths:
                     type: array
                     description: The scenarios that need no more rounds.
                     items: {type: object, required: [workload, scenario], properties: {workload: {type: string}, scenario: {type: string}}}
+                  focus:
+                    type: array
+                    description: The scenarios in which only some queries need more rounds.
+                    items: {type: object, required: [workload, scenario, queries], properties: {workload: {type: string}, scenario: {type: string}, queries: {type: array, items: {type: string}}}}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1187,6 +1191,7 @@ components:
         notes: {type: array, items: {type: string}}
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
         statements: {type: [array, "null"], items: {$ref: "#/components/schemas/StatementResult"}, description: "Each query, and each script of a mix, worst first."}
+        coverage: {type: array, items: {$ref: "#/components/schemas/Coverage"}, description: For each variant of a workload whose answers are compared.}
         recommendations:
           type: array
           description: One for each host that compared variants, unless the run is an error, or a gate or a capacity is its answer.
@@ -1222,6 +1227,8 @@ components:
         to_settle: {type: [string, "null"], description: "For an inconclusive verdict, the cheapest way to settle its scenario."}
         answer: {$ref: "#/components/schemas/Sameness"}
         differing_rows: {type: [array, "null"], items: {type: string}, description: "The first few rows that only one side returned, marked - for the baseline and + for the variant."}
+        difference: {type: [string, "null"], description: "For a `sql` workload, how its answer differs."}
+        why_not_compared: {type: [string, "null"], description: Present if both sides have valid trials whose figures cannot be compared.}
         slice_drift:
           type: [object, "null"]
           description: Null unless the trials were sliced and their ratio changed within the slices, which puts the size of the speedup in doubt.
@@ -1289,7 +1296,9 @@ components:
         metric: {$ref: "#/components/schemas/MetricName"}
         kind: {type: string, enum: [max_regression, max, min, answers]}
         statement: {type: [string, "null"], description: "The query or script that the gate names, or `*` for each."}
-        detail: {type: [string, "null"], description: "For a gate on answers, what differs. For one on each statement, the worst, whose figures these are."}
+        detail: {type: [string, "null"], description: "What is broken or differs, or what evidence is lacking. For a gate on each statement, the worst, whose figures these are."}
+        coverage: {type: [number, "null"], description: The share of the calls that it judged. Null for a workload without statements.}
+        lacks_evidence: {type: [boolean, "null"], description: "It cannot pass whatever its figures say, even under `on_inconclusive: pass`."}
         limit: {type: number, description: "For `max_regression` a share, positive for worse; otherwise in the metric's unit."}
         observations: {type: integer, description: "Pairs for `max_regression`, otherwise valid trials."}
         estimate: {type: [number, "null"], description: In the limit's terms.}
@@ -1734,7 +1743,25 @@ components:
                   tolerance: {type: number}
                   sample: {type: array, items: {type: string}}
 
-    Sameness: {type: [string, "null"], enum: [same, different, unstable, null], description: "How the variant's rows compare with the baseline's."}
+    Sameness: {type: [string, "null"], enum: [same, different, unstable, untested, server, null], description: "How the variant's answer compares with the baseline's."}
+
+    Coverage:
+      type: object
+      description: "How much of a workload was compared between the baseline and one variant. A query's weight is its calls."
+      required: [workload, scenario, host, variant, calls, compared_calls, share, timed_share, left_out]
+      properties:
+        workload: {type: string}
+        scenario: {type: string}
+        host: {type: string}
+        variant: {type: string}
+        calls: {type: number, description: All but those that only describe the server.}
+        compared_calls: {type: number, description: "Those whose answers were compared, whether or not they agreed."}
+        share: {type: number}
+        timed_share: {type: number, description: The share of the calls whose times were compared.}
+        left_out:
+          type: array
+          description: "The calls whose answers were not compared, the most first."
+          items: {type: object, required: [reason, calls], properties: {reason: {type: string}, calls: {type: number}}}
 
     StatementResult:
       type: object
@@ -1764,6 +1791,9 @@ components:
         baseline_counts: {$ref: "#/components/schemas/Metrics"}
         variant_counts: {$ref: "#/components/schemas/Metrics"}
         verdict: {type: string, enum: [broken, worse, inconclusive, equivalent, better]}
+        difference: {type: [string, "null"], description: "How the answer differs, by its columns and counts."}
+        location: {type: [string, "null"], description: "The log's file and line of the values with which it is broken or differs."}
+        left_out: {type: [string, "null"], description: Why some or all of its calls were not compared.}
 
     Role: {type: string, enum: [viewer, submitter, agent, admin]}
 

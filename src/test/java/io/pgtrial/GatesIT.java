@@ -116,17 +116,59 @@ class GatesIT {
   }
 
   @Test
-  void migrationThatLosesTheRowsIsFlagged() throws IOException {
+  void migrationThatChangesTheAnswerFailsAGateOnTime() throws IOException {
     String plan =
         plan(
             "DELETE FROM t WHERE k = 7",
             "rounds: 1\ngates: [{workload: lookup, max_regression: 5%}]");
 
-    assertThat(job.start("run", plan).exits(3).out())
+    assertThat(job.start("run", plan).exits(1).out())
         .contains(
             "returned another number of rows",
             "after returned 0 rows where before returned 1",
-            "Outcome: inconclusive");
+            "It returns 0 rows, and the baseline 1.",
+            "Outcome: failed");
+  }
+
+  @Test
+  void writeThatFindsNoRowIsUntestedAndEveryFormatBeginsWithTheCoverage() throws IOException {
+    String plan =
+        job.plan(
+            """
+            rounds: 1
+            on_inconclusive: pass
+            variants: [{name: before, postgres: 18}, {name: after, postgres: 18, setup: "ALTER TABLE orders ADD CHECK (status <> 'paid')"}]
+            workloads:
+              - name: app
+                type: queries
+                setup: CREATE TABLE orders AS SELECT g AS id, 'new' AS status FROM generate_series(1, 100) g
+                queries: [{name: pay, weight: 3, text: "UPDATE orders SET status = 'paid' WHERE id = 101"}, {name: list, text: TABLE orders}]
+            gates: [{workload: app, answers: same}]
+            """);
+
+    Machine.Command run =
+        job.start(
+                "run",
+                plan,
+                "--junit",
+                "junit.xml",
+                "--markdown",
+                "report.md",
+                "--html",
+                "report.html",
+                "--csv",
+                "report.csv")
+            .exits(3);
+
+    String coverage = "Coverage: 25% of the calls were compared";
+    assertThat(run.out())
+        .startsWith(coverage)
+        .contains("3, it is a write that changed no row", "Not tested: pay.");
+    assertThat(List.of("junit.xml", "report.md", "report.html"))
+        .allSatisfy(file -> assertThat(job.folder.resolve(file)).content().contains(coverage));
+    assertThat(job.folder.resolve("report.csv"))
+        .content()
+        .containsPattern("(?s),coverage\\R.*,0.25\\R");
   }
 
   /**

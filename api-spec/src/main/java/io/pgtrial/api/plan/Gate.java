@@ -24,6 +24,11 @@ public record Gate(
     GateTerms terms) {
   public static final String EVERY_STATEMENT = "*";
 
+  /** Whether the gate judges this statement, by itself or as a part of its workload. */
+  public boolean covers(String name) {
+    return statement == null || statement.equals(EVERY_STATEMENT) || statement.equals(name);
+  }
+
   /** The key that gives the limit. */
   public enum Kind {
     MAX_REGRESSION,

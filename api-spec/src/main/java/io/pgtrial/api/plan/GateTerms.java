@@ -15,8 +15,9 @@ import java.util.Set;
  * @param minCoverage the share of the calls that the gate must have judged before it can pass
  */
 public record GateTerms(boolean anyAnswer, Set<String> accepted, double minCoverage) {
+  public static final double DEFAULT_MIN_COVERAGE = 0.9;
+
   static final String SAME = "same";
-  static final double DEFAULT_MIN_COVERAGE = 0.9;
 
   private static final String ANY = "any";
   private static final int MAX_ACCEPTED = 1000;

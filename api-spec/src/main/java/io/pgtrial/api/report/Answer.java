@@ -44,7 +44,7 @@ public final class Answer {
     }
     Optional<String> nothingCompared =
         NothingCompared.sentence(report.comparisons(), report.trials());
-    if (nothingCompared.isPresent()) {
+    if (nothingCompared.isPresent() && report.outcome() != Outcome.FAILED) {
       return nothingCompared.get();
     }
     if (!report.gates().isEmpty()) {

@@ -6,6 +6,7 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -37,10 +38,15 @@ public final class NothingCompared {
     }
     return Optional.of(
         "nothing was compared, because "
-            + trials.stream()
-                .filter(trial -> trial.status() != TrialStatus.VALID)
+            + comparisons.stream()
+                .flatMap(row -> Stream.ofNullable(row.whyNotCompared()))
                 .findFirst()
-                .map(NothingCompared::cause)
+                .or(
+                    () ->
+                        trials.stream()
+                            .filter(trial -> trial.status() != TrialStatus.VALID)
+                            .findFirst()
+                            .map(NothingCompared::cause))
                 .orElse("no round had a trial of both the baseline and another variant"));
   }
 

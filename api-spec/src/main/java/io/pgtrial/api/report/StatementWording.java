@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Sameness;
@@ -37,11 +38,13 @@ public final class StatementWording {
           "verdict");
 
   private final List<StatementResult> rows;
+  private final List<Coverage> coverage;
   private final boolean namesScenarios;
   private final boolean namesVariants;
 
   public StatementWording(Report report) {
     rows = requireNonNullElse(report.statements(), List.<StatementResult>of());
+    coverage = report.coverage();
     namesScenarios = rows.stream().map(StatementResult::scenarioKey).distinct().count() > 1;
     namesVariants = rows.stream().map(StatementResult::variant).distinct().count() > 1;
   }
@@ -51,35 +54,31 @@ public final class StatementWording {
   }
 
   /**
-   * Says what breaks, what answers differently and what is slower, in that order. A report with
-   * only the scripts of mixes has no such lines.
+   * Says how much was compared, and then what breaks, what answers differently and what is slower.
+   * A report with only the scripts of mixes has no such lines.
    */
   public List<String> summary() {
+    List<String> lines = new ArrayList<>(CoverageWording.lines(coverage));
     if (rows.stream().allMatch(row -> row.answer() == null && row.error() == null)) {
-      return List.of();
+      return lines;
     }
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "Broken: "
-                    + names(row -> row.verdict() == StatementVerdict.BROKEN, false).orElse("none")
-                    + ".",
-                "Answering differently: "
-                    + names(row -> row.answer() == Sameness.DIFFERENT, false).orElse("none")
-                    + ".",
-                "Slower: "
-                    + names(row -> row.verdict() == StatementVerdict.WORSE, true)
-                        .orElse("none shown")
-                    + "."));
+    lines.addAll(
+        List.of(
+            "Broken: "
+                + names(row -> row.verdict() == StatementVerdict.BROKEN, false).orElse("none")
+                + ".",
+            "Answering differently: "
+                + names(row -> row.answer() == Sameness.DIFFERENT, false).orElse("none")
+                + ".",
+            "Slower: "
+                + names(row -> row.verdict() == StatementVerdict.WORSE, true).orElse("none shown")
+                + "."));
     names(row -> row.verdict() == StatementVerdict.BETTER, true)
         .ifPresent(names -> lines.add("Faster: " + names + "."));
-    names(
-            row ->
-                row.verdict() != StatementVerdict.BROKEN
-                    && row.error() != null
-                    && row.speedup() == null,
-            false)
-        .ifPresent(names -> lines.add("Not compared, because of errors: " + names + "."));
+    names(row -> row.answer() == Sameness.SERVER, false)
+        .ifPresent(names -> lines.add("To review, since they describe the server: " + names + "."));
+    names(StatementWording::isUntested, false)
+        .ifPresent(names -> lines.add("Not tested: " + names + "."));
     return lines;
   }
 
@@ -118,11 +117,16 @@ public final class StatementWording {
             + (row.planChanged() ? " (plan changed)" : ""));
   }
 
-  /** A statement's error and differing rows, a line each. */
+  /** Says how and where a statement differs, why it was left out, and its error, a line each. */
   public static List<String> findings(StatementResult row) {
-    return Stream.concat(
+    return Stream.of(
+            Stream.ofNullable(row.difference()),
+            Stream.ofNullable(row.location()).map(place -> "It was logged at " + place + "."),
+            Stream.ofNullable(row.leftOut())
+                .map(why -> "Its answer was not compared: " + why + "."),
             requireNonNullElse(row.error(), "").lines().map(String::strip),
             row.differingRows().stream())
+        .flatMap(lines -> lines)
         .toList();
   }
 
@@ -150,8 +154,19 @@ public final class StatementWording {
         + (namesVariants ? " on " + row.variant() : "");
   }
 
+  /** A run that 0.2.0 judged has only an error and no speedup for an untested statement. */
+  private static boolean isUntested(StatementResult row) {
+    return row.answer() == Sameness.UNTESTED
+        || (row.answer() == null
+            && !row.behavesDifferently()
+            && row.error() != null
+            && row.speedup() == null);
+  }
+
   private static boolean isRemarkable(StatementResult row) {
     return row.behavesDifferently()
+        || row.answer() == Sameness.UNTESTED
+        || row.answer() == Sameness.SERVER
         || row.planChanged()
         || row.error() != null
         || row.verdict() == StatementVerdict.WORSE

@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param lostTrials absent for a run that 0.1.0 judged
  * @param sliceDrift present if the trials were sliced, and the speedup changed within the slices
  * @param toSettle for an inconclusive verdict, the cheapest way to settle all of its scenario's
- * @param answer present for a {@code sql} workload that only reads
- * @param differingRows as in {@link StatementResult}
+ * @param answer present for a {@code sql} workload, unless it is broken
+ * @param whyNotCompared present if both sides have valid trials whose figures cannot be compared
+ * @param differingRows like {@code difference}, as in {@link StatementResult}
  * @param emulated like {@code baselineEmulated}, as in {@link Evidence}
  */
 public record Comparison(
@@ -47,7 +48,9 @@ public record Comparison(
     @Nullable Sameness answer,
     @Nullable List<String> differingRows,
     @Nullable String emulated,
-    @Nullable String baselineEmulated)
+    @Nullable String baselineEmulated,
+    @Nullable String difference,
+    @Nullable String whyNotCompared)
     implements OfVariant {
 
   public record Excluded(int invalid, int failed, int unsupported) {}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param trials in the order run
  * @param recommendations one for each host, unless a gate or a capacity is the answer; absent from
  *     a service of 0.1.0
+ * @param coverage for each variant of a workload whose answers are compared
  * @param statements worst first; absent from a service of 0.1.0
  */
 public record Report(
@@ -41,4 +42,5 @@ public record Report(
     List<String> notes,
     List<Trial> trials,
     @Nullable List<Recommendation> recommendations,
-    @Nullable List<StatementResult> statements) {}
+    @Nullable List<StatementResult> statements,
+    List<Coverage> coverage) {}

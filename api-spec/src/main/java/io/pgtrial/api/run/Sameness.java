@@ -4,10 +4,15 @@ import io.pgtrial.api.Words;
 
 /** How a variant's answer compares with the baseline's. */
 public enum Sameness {
+  /** It agreed in everything that the baseline keeps steady. */
   SAME,
   DIFFERENT,
-  /** The query may rightly answer otherwise each time, as one with now() or random() does. */
-  UNSTABLE;
+  /** No column was steady, or the baseline itself gives other rows under another query plan. */
+  UNSTABLE,
+  /** It could not run on the baseline, or it is a write that changed no row. */
+  UNTESTED,
+  /** It differs, but only describes the server, as {@code version()} does. */
+  SERVER;
 
   @Override
   public String toString() {

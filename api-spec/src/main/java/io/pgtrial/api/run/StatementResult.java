@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
  *     statements and variants
  * @param impact the weighted share of the baseline's time that the variant gains by it; negative
  *     for a loss
- * @param answer absent for a script, and for a query that did not work on both sides
+ * @param answer absent for a script, and for a query that is broken
+ * @param difference how the answer differs, by its columns and counts
+ * @param location the log's file and line of the values with which it is broken or differs
+ * @param leftOut why some or all of its calls were not compared
  * @param differingRows the first few rows that only one side returned, marked - for the baseline
- *     and + for the variant
+ *     and + for the variant; empty unless the agent may send rows
  * @param baselineCounts like {@code variantCounts}, the {@code buffers}, {@code wal_bytes} and
  *     {@code temp_bytes} of one execution
  */
@@ -42,7 +45,10 @@ public record StatementResult(
     @Nullable String error,
     Metrics baselineCounts,
     Metrics variantCounts,
-    StatementVerdict verdict)
+    StatementVerdict verdict,
+    @Nullable String difference,
+    @Nullable String location,
+    @Nullable String leftOut)
     implements OfVariant {
 
   /** Whether the statement fails on the variant, or returns other rows there. */

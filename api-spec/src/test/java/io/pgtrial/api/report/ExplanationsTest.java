@@ -66,6 +66,8 @@ class ExplanationsTest {
         null,
         null,
         null,
+        null,
+        null,
         null);
   }
 }

@@ -87,7 +87,7 @@ public final class ReportText {
         "Scalability, by the Universal Scalability Law:",
         CapacityWording.scalability(report.scalability()));
     if (text.length() == lengthBefore
-        && statements.summary().isEmpty()
+        && (statements.summary().isEmpty() || statements.rows().isEmpty())
         && NothingCompared.in(report).isEmpty()) {
       line("\n" + wrap(Answer.of(report), "  "));
     }

@@ -75,6 +75,8 @@ class ReportTextTest {
                     null,
                     null,
                     null,
+                    null,
+                    null,
                     null),
                 new Comparison(
                     "oltp",
@@ -95,6 +97,8 @@ class ReportTextTest {
                     new Comparison.Excluded(0, 0, 8),
                     0,
                     Why.NOTHING,
+                    null,
+                    null,
                     null,
                     null,
                     null,
@@ -144,7 +148,8 @@ class ReportTextTest {
             List.of("ring is unsupported"),
             List.of(),
             List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))),
-            null);
+            null,
+            List.of());
 
     assertThat(ReportText.of(report))
         .isEqualTo(

@@ -12,7 +12,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A variant beside its baseline: the trials that count on each side, and what they show. */
-record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> speedup) {
+record Contrast(
+    Side baseline,
+    Side variant,
+    boolean paired,
+    Optional<Speedup> speedup,
+    Optional<String> whyNotCompared) {
+  Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> speedup) {
+    this(baseline, variant, paired, speedup, Optional.empty());
+  }
+
   record Side(TrialSet set, List<Trial> counted) {
     @Nullable Double value() {
       return counted.isEmpty() ? null : set.geometricMean(counted);
@@ -60,6 +69,10 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
             new Speedup(baseline.metric().higherIsBetter() ? gain : gain.negated(), error)));
   }
 
+  Contrast withoutSpeedup(String why) {
+    return new Contrast(baseline, variant, paired, Optional.empty(), Optional.of(why));
+  }
+
   /** Gives the verdict. If a side lost trials, those that remain can show only that it is worse. */
   Verdict verdict(double margin) {
     Verdict ofKept = verdictOnKeptTrials(margin);
@@ -93,7 +106,7 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
   }
 
   Comparison comparison(
-      double margin, Why why, Optional<String> toSettle, Optional<Answers> answers) {
+      double margin, Why why, Optional<String> toSettle, Optional<StatementEvidence> answers) {
     TrialSet set = variant.set();
     int pairs = paired ? variant.counted().size() : 0;
     return new Comparison(
@@ -123,10 +136,12 @@ record Contrast(Side baseline, Side variant, boolean paired, Optional<Speedup> s
                 each -> PositionCheck.drift(baseline.counted(), variant.counted(), each.error()))
             .orElse(null),
         toSettle.filter(_ -> isOpen(margin)).orElse(null),
-        answers.flatMap(Answers::sameness).orElse(null),
-        answers.map(Answers::differingRows).orElse(null),
+        answers.flatMap(StatementEvidence::answer).orElse(null),
+        answers.map(StatementEvidence::differingRows).orElse(null),
         set.emulated(),
-        baseline.set().emulated());
+        baseline.set().emulated(),
+        answers.flatMap(StatementEvidence::difference).orElse(null),
+        whyNotCompared.orElse(null));
   }
 
   private LostTrials lostTrials() {

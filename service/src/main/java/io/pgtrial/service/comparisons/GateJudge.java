@@ -31,7 +31,15 @@ record GateJudge(
    * loses them.
    */
   private static final Set<Metric> FAILURES =
-      EnumSet.range(Metric.FAILED_TRANSACTIONS, Metric.LATE_TRANSACTIONS);
+      EnumSet.of(
+          Metric.FAILED_TRANSACTIONS,
+          Metric.SERIALIZATION_FAILURES,
+          Metric.DEADLOCK_FAILURES,
+          Metric.RETRIED_TRANSACTIONS,
+          Metric.RETRIES,
+          Metric.SKIPPED_TRANSACTIONS,
+          Metric.LATE_TRANSACTIONS,
+          Metric.LONGEST_STALL_MS);
 
   /** No gate passes on the trials that survived when others were lost. */
   Outcome outcome() {
@@ -88,14 +96,19 @@ record GateJudge(
         .orElse(null);
   }
 
+  /** Times and tps have a geometric mean. Counts can be 0, so they have an arithmetic one. */
   private @Nullable Double mean(List<Pairing.Pair> pairs, Function<Pairing.Pair, Trial> side) {
-    return pairs.isEmpty()
-        ? null
-        : StatUtils.geometricMean(
-            pairs.stream()
-                .map(side)
-                .mapToDouble(trial -> TrialSet.value(trial, gate.metric()))
-                .toArray());
+    double[] values =
+        pairs.stream()
+            .map(side)
+            .mapToDouble(trial -> TrialSet.value(trial, gate.metric()))
+            .toArray();
+    if (values.length == 0) {
+      return null;
+    }
+    return Metric.comparable().contains(gate.metric())
+        ? StatUtils.geometricMean(values)
+        : StatUtils.mean(values);
   }
 
   private Outcome outcome(Estimate badness) {

@@ -12,7 +12,16 @@ import java.util.stream.Stream;
 
 /** A variant's valid trials, each with the baseline's from the same round and attempt. */
 record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
-  record Pair(Trial baseline, Trial variant) {}
+  record Pair(Trial baseline, Trial variant) {
+    /** A count of 0 has no ratio, so in that case 1 is added to both sides. */
+    double ratio(Metric metric) {
+      double theirs = TrialSet.value(baseline, metric);
+      double ours = TrialSet.value(variant, metric);
+      return (theirs == 0 || ours == 0) && !Metric.comparable().contains(metric)
+          ? (ours + 1) / (theirs + 1)
+          : ours / theirs;
+    }
+  }
 
   private record Slot(int attempt, int round) {}
 
@@ -38,24 +47,13 @@ record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
   Optional<Estimate> logRatio(Metric metric) {
     int direction = metric.higherIsBetter() ? 1 : -1;
     double[] logs =
-        having(metric)
-            .mapToDouble(
-                pair ->
-                    direction
-                        * Math.log(
-                            TrialSet.value(pair.variant(), metric)
-                                / TrialSet.value(pair.baseline(), metric)))
-            .toArray();
+        having(metric).mapToDouble(pair -> direction * Math.log(pair.ratio(metric))).toArray();
     return logs.length == 0 ? Optional.empty() : Optional.of(Estimate.of(logs));
   }
 
   /** The pairs that have a ratio of this metric. */
   Stream<Pair> having(Metric metric) {
-    return pairs.stream()
-        .filter(
-            pair ->
-                TrialSet.value(pair.baseline(), metric) > 0
-                    && TrialSet.value(pair.variant(), metric) > 0);
+    return pairs.stream().filter(pair -> Double.isFinite(Math.log(pair.ratio(metric))));
   }
 
   List<Trial> baselineTrials() {

@@ -3,8 +3,12 @@ package io.pgtrial.service.comparisons;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.Plan;
+import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.run.QueryOutcome;
+import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.AnswerFinding;
+import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
@@ -12,9 +16,11 @@ import io.pgtrial.service.results.TrialSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,30 +29,56 @@ import java.util.stream.Stream;
  * the form of a trial, so that the same statistics judge it.
  */
 final class StatementTrials {
-  /** A query or a script, with its position among the figures of a trial. */
-  record Statement(int position, String name, String text, double weight) {}
+  /**
+   * A query or a script, with its position among the workload's.
+   *
+   * @param lists how many lists of values it has
+   * @param locations where each of those was logged, or none
+   */
+  record Statement(
+      int position,
+      String name,
+      String text,
+      double weight,
+      boolean hasAnswer,
+      int lists,
+      List<String> locations) {}
 
+  /**
+   * The names of the settings that govern how a COMMIT reaches the disk have one of these words.
+   */
+  private static final Pattern OF_COMMITS =
+      Pattern.compile("wal|commit|fsync|checkpoint|full_page");
+
+  private final Plan plan;
   private final Scenario scenario;
   private final List<TrialSet> sets;
-  private final Map<Long, List<ScriptFigures>> figures = new HashMap<>();
+  private final List<Statement> statements;
+
+  /** Each trial's figures, by the position of their statement. */
+  private final Map<Long, Map<Integer, ScriptFigures>> figures = new HashMap<>();
 
   /** The function fetches the trials' figures for each script. */
-  StatementTrials(Scenario scenario, List<TrialSet> sets, UnaryOperator<List<Trial>> inDetail) {
+  StatementTrials(
+      Plan plan, Scenario scenario, List<TrialSet> sets, UnaryOperator<List<Trial>> inDetail) {
+    this.plan = plan;
     this.scenario = scenario;
     this.sets = sets;
+    this.statements = statementsOf(scenario);
+    Map<String, Integer> positions = new HashMap<>();
+    statements.forEach(statement -> positions.put(statement.name(), statement.position()));
     for (Trial trial :
-        inDetail.apply(
-            sets.stream()
-                .flatMap(set -> set.trials().stream())
-                .filter(StatementTrials::ranItsStatements)
-                .toList())) {
-      figures.put(
-          trial.id(),
-          trial.scripts().stream()
-              .map(
-                  script ->
-                      new ScriptFigures(script.name(), script.metrics(), List.of(), script.query()))
-              .toList());
+        inDetail.apply(sets.stream().flatMap(set -> set.trials().stream()).toList())) {
+      Map<Integer, ScriptFigures> ofTrial = new HashMap<>();
+      for (int index = 0; index < trial.scripts().size(); index++) {
+        // A focused trial has only some of the queries. Scripts are all there, and may share a
+        // name.
+        ScriptFigures script = trial.scripts().get(index);
+        ofTrial.put(
+            trial.isFocused() ? positions.getOrDefault(script.name(), -1) : index,
+            new ScriptFigures(script.name(), script.metrics(), List.of(), script.query()));
+      }
+      figures.put(trial.id(), ofTrial);
     }
   }
 
@@ -56,16 +88,99 @@ final class StatementTrials {
 
   /** Lists the scenario's queries or scripts. A {@code sql} workload has exactly one. */
   List<Statement> statements() {
+    return statements;
+  }
+
+  /** Returns the set with each trial reduced to one statement's metrics. */
+  TrialSet share(TrialSet set, Statement statement) {
+    return withMetrics(
+        set,
+        scenario.statementMetric(),
+        trial -> figuresOf(trial, statement).map(ScriptFigures::metrics).orElse(Metrics.NONE));
+  }
+
+  /**
+   * Gathers the evidence on a variant. The agent compared answers with the plan's baseline, so
+   * beside any other there is no finding.
+   */
+  WorkloadEvidence evidence(TrialSet baseline, TrialSet variant) {
+    boolean commitsMatter =
+        commitsMatter(plan.variant(baseline.variant()), plan.variant(variant.variant()));
+    boolean hasFindings = baseline.variant().equals(plan.baseline().name());
+    return new WorkloadEvidence(
+        scenario,
+        baseline,
+        variant,
+        statements.stream()
+            .map(
+                statement ->
+                    new StatementEvidence(
+                        statement,
+                        figuresOf(baseline, statement),
+                        figuresOf(variant, statement),
+                        finding(variant, statement).filter(_ -> hasFindings).orElse(null),
+                        commitsMatter))
+            .toList());
+  }
+
+  /**
+   * The sets with each trial's time taken over the queries whose times can be compared everywhere.
+   * A variant would otherwise gain the time of each query that it fails.
+   */
+  List<TrialSet> overCommonQueries(TrialSet baseline) {
+    List<Statement> apart =
+        sets.stream()
+            .flatMap(set -> evidence(baseline, set).statements().stream())
+            .filter(each -> !each.hasComparableTimes())
+            .map(each -> each.statement)
+            .toList();
+    List<Statement> common = statements.stream().filter(each -> !apart.contains(each)).toList();
+    return sets.stream()
+        .map(
+            set ->
+                withMetrics(
+                    set,
+                    set.metric(),
+                    trial ->
+                        trial.isFocused()
+                            ? trial.metrics()
+                            : trial
+                                .metrics()
+                                .with(Metric.ELAPSED_MS, weightedMillis(trial, common))))
+        .toList();
+  }
+
+  /**
+   * Whether a rolled-back write would hide a difference between two variants. A mix is slowed as a
+   * whole by its commits, so there every difference in hardware or settings counts. On an emulated
+   * disk, even the baseline's own figures lack what the disk was emulated for.
+   */
+  private boolean commitsMatter(Variant baseline, Variant variant) {
+    Variant theirs = baseline.in(scenario);
+    Variant ours = variant.in(scenario);
+    if (baseline.equals(variant)) {
+      return scenario.job().stop().timed() && ours.machine().disk() != null;
+    }
+    Stream<String> changed =
+        Stream.of(theirs.settings(), theirs.conf(), ours.settings(), ours.conf())
+            .flatMap(settings -> settings.keySet().stream())
+            .filter(name -> !Objects.equals(valueOf(theirs, name), valueOf(ours, name)));
+    return scenario.job().stop().timed()
+        ? !theirs.machine().equals(ours.machine()) || changed.findAny().isPresent()
+        : !Objects.equals(theirs.machine().disk(), ours.machine().disk())
+            || changed.anyMatch(OF_COMMITS.asPredicate());
+  }
+
+  private static Optional<String> valueOf(Variant variant, String setting) {
+    return Optional.ofNullable(
+        variant.settings().getOrDefault(setting, variant.conf().get(setting)));
+  }
+
+  private static List<Statement> statementsOf(Scenario scenario) {
     return switch (scenario.job()) {
       case Job.Queries job ->
           IntStream.range(0, job.queries().size())
-              .mapToObj(
-                  index ->
-                      new Statement(
-                          index,
-                          job.queries().get(index).name(),
-                          job.queries().get(index).text(),
-                          job.queries().get(index).weight()))
+              .mapToObj(index -> statement(index, job.queries().get(index)))
               .toList();
       case Job.Scripted job ->
           IntStream.range(0, job.scripts().size())
@@ -75,56 +190,30 @@ final class StatementTrials {
                           index,
                           job.scripts().get(index).name(),
                           job.scripts().get(index).text(),
-                          job.scripts().get(index).weight()))
+                          job.scripts().get(index).weight(),
+                          scenario.hasAnswers(),
+                          1,
+                          List.of()))
               .filter(script -> script.weight() > 0)
               .toList();
       case Job.Load _ -> List.of();
     };
   }
 
-  /**
-   * Returns the set with each trial reduced to one statement's metrics, which the function may
-   * adjust.
-   */
-  TrialSet share(TrialSet set, Statement statement, UnaryOperator<Metrics> change) {
-    return withMetrics(
-        set,
-        scenario.statementMetric(),
-        trial ->
-            figuresOf(trial, statement)
-                .map(ScriptFigures::metrics)
-                .map(change)
-                .orElse(Metrics.NONE));
+  /** A plan that withholds a query's values still has a location for each list of them. */
+  private static Statement statement(int position, Query query) {
+    return new Statement(
+        position,
+        query.name(),
+        query.text(),
+        query.weight(),
+        true,
+        Math.max(1, Math.max(query.values().size(), query.locations().size())),
+        query.locations());
   }
 
-  Answers answers(TrialSet baseline, TrialSet variant, Statement statement) {
-    return new Answers(
-        outcomes(baseline, statement), outcomes(variant, statement), statement.text());
-  }
-
-  /**
-   * The sets with each trial's time taken over the queries that did the same work everywhere. A
-   * variant would otherwise gain the time of each query that it fails.
-   */
-  List<TrialSet> overCommonQueries() {
-    List<Statement> common = statements().stream().filter(this::didTheSameWorkEverywhere).toList();
-    return sets.stream()
-        .map(
-            set ->
-                withMetrics(
-                    set,
-                    set.metric(),
-                    trial ->
-                        trial.metrics().with(Metric.ELAPSED_MS, weightedMillis(trial, common))))
-        .toList();
-  }
-
-  private boolean didTheSameWorkEverywhere(Statement statement) {
-    return Answers.failedAlike(sets.stream().flatMap(set -> outcomes(set, statement).stream()));
-  }
-
-  private double weightedMillis(Trial trial, List<Statement> statements) {
-    return statements.stream()
+  private double weightedMillis(Trial trial, List<Statement> among) {
+    return among.stream()
         .mapToDouble(
             statement ->
                 statement.weight()
@@ -142,48 +231,40 @@ final class StatementTrials {
         set.scenario(),
         primary,
         set.variant(),
-        set.trials().stream().map(trial -> with(trial, metrics.apply(trial))).toList());
+        set.trials().stream().map(trial -> trial.withMetrics(metrics.apply(trial))).toList());
   }
 
-  private List<QueryOutcome> outcomes(TrialSet set, Statement statement) {
-    return set.trials().stream()
-        .flatMap(trial -> figuresOf(trial, statement).stream())
-        .flatMap(found -> Stream.ofNullable(found.query()))
-        .toList();
+  /**
+   * Finds the first attempt's finding that is complete, or else its first. A later attempt may have
+   * met data that trials had written.
+   */
+  private Optional<AnswerFinding> finding(TrialSet set, Statement statement) {
+    List<AnswerFinding> all =
+        set.trials().stream()
+            .flatMap(trial -> figuresOf(trial, statement).stream())
+            .flatMap(found -> Stream.ofNullable(found.query()))
+            .flatMap(outcome -> Stream.ofNullable(outcome.finding()))
+            .toList();
+    return all.stream()
+        .filter(each -> !each.checked().contains(Checked.NOT_CHECKED))
+        .findFirst()
+        .or(() -> all.stream().findFirst());
+  }
+
+  /** A trial that is invalid still shows which queries fail. */
+  private List<ScriptFigures> figuresOf(TrialSet set, Statement statement) {
+    List<Trial> ran =
+        set.trials().stream()
+            .filter(
+                trial ->
+                    trial.status() == TrialStatus.VALID || trial.status() == TrialStatus.INVALID)
+            .toList();
+    return (ran.isEmpty() ? set.trials() : ran)
+        .stream().flatMap(trial -> figuresOf(trial, statement).stream()).toList();
   }
 
   private Optional<ScriptFigures> figuresOf(Trial trial, Statement statement) {
-    List<ScriptFigures> all = figures.getOrDefault(trial.id(), List.of());
-    return statement.position() < all.size()
-        ? Optional.of(all.get(statement.position()))
-        : Optional.empty();
-  }
-
-  /** A trial that is invalid still shows which queries fail, and what the others answer. */
-  private static boolean ranItsStatements(Trial trial) {
-    return trial.status() == TrialStatus.VALID || trial.status() == TrialStatus.INVALID;
-  }
-
-  private static Trial with(Trial trial, Metrics metrics) {
-    return new Trial(
-        trial.id(),
-        trial.workload(),
-        trial.scenario(),
-        trial.variant(),
-        trial.host(),
-        trial.round(),
-        trial.attempt(),
-        trial.clients(),
-        trial.rate(),
-        trial.searched(),
-        trial.status(),
-        trial.reason(),
-        metrics,
-        trial.evidence(),
-        trial.scripts(),
-        trial.io(),
-        trial.waits(),
-        trial.startedAt(),
-        trial.endedAt());
+    return Optional.ofNullable(
+        figures.getOrDefault(trial.id(), Map.of()).get(statement.position()));
   }
 }

@@ -6,11 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.run.QueryOutcome;
+import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
-import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.service.comparisons.StatementTrials.Statement;
 import io.pgtrial.service.results.TrialSet;
 import java.util.Comparator;
@@ -19,12 +18,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Gives each of a scenario's statements a verdict on each variant.
+ * Gives each of a scenario's statements a verdict on one variant.
  *
- * @param error the chance of a false winner among them all, which is shared out equally
- *     (Bonferroni's correction)
+ * @param error each statement's share of the chance of a false winner
  */
-record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error, double margin) {
+record StatementVerdicts(
+    StatementTrials trials, WorkloadEvidence evidence, double error, double margin) {
   /**
    * Orders broken statements first, then those with other answers, and then the rest by verdict and
    * by the time lost.
@@ -37,45 +36,32 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
 
   private static final int MAX_TEXT = 2000;
 
-  List<StatementResult> all() {
-    List<Statement> statements = trials.statements();
-    List<TrialSet> variants =
-        trials.sets().stream()
-            .filter(
-                set ->
-                    !set.variant().equals(baseline.variant())
-                        && set.count(TrialStatus.UNSUPPORTED) < set.trials().size())
-            .toList();
+  Stream<StatementResult> all() {
     double baselineTime =
-        statements.stream()
+        trials.statements().stream()
             .mapToDouble(
                 statement -> {
-                  TrialSet share = trials.share(baseline, statement, metrics -> metrics);
+                  TrialSet share = trials.share(evidence.baseline(), statement);
                   return share.valid().isEmpty()
                       ? 0
                       : statement.weight() * share.geometricMean(share.valid());
                 })
             .sum();
-    double share = error / Math.max(1, statements.size() * variants.size());
-    return variants.stream()
-        .flatMap(
-            variant ->
-                statements.stream()
-                    .map(statement -> judge(statement, variant, share, baselineTime)))
-        .toList();
+    return evidence.statements().stream().map(each -> judge(each, baselineTime));
   }
 
-  private StatementResult judge(
-      Statement statement, TrialSet variant, double share, double baselineTime) {
-    Answers answers = trials.answers(baseline, variant, statement);
-    TrialSet theirs = trials.share(baseline, statement, metrics -> metrics);
-    TrialSet ours = trials.share(variant, statement, metrics -> metrics);
+  private StatementResult judge(StatementEvidence answers, double baselineTime) {
+    Statement statement = answers.statement;
+    TrialSet baseline = evidence.baseline();
+    TrialSet variant = evidence.variant();
+    TrialSet theirs = trials.share(baseline, statement);
+    TrialSet ours = trials.share(variant, statement);
     Pairing pairing = Pairing.of(theirs, ours);
     Optional<Speedup> speedup =
         pairing
             .logRatio(theirs.metric())
-            .filter(_ -> answers.didTheSameWork())
-            .map(ratio -> new Speedup(ratio, share));
+            .filter(_ -> answers.hasComparableTimes())
+            .map(ratio -> new Speedup(ratio, error));
     Contrast contrast =
         new Contrast(
             new Contrast.Side(baseline, pairing.baselineTrials()),
@@ -87,8 +73,8 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
             .value();
     Double after =
         speedup.isPresent() ? new Contrast.Side(ours, pairing.variantTrials()).value() : null;
-    Optional<String> theirPlan = plan(answers.baseline(), baseline, statement);
-    Optional<String> ourPlan = plan(answers.variant(), variant, statement);
+    Optional<String> theirPlan = plan(answers.baselinePlans(), baseline, statement);
+    Optional<String> ourPlan = plan(answers.variantPlans(), variant, statement);
     return new StatementResult(
         variant.workload(),
         variant.scenario(),
@@ -112,42 +98,38 @@ record StatementVerdicts(StatementTrials trials, TrialSet baseline, double error
             && PlanShapes.differ(theirPlan.get(), ourPlan.get()),
         theirPlan.orElse(null),
         ourPlan.orElse(null),
-        answers.sameness().orElse(null),
+        answers.answer().orElse(null),
         answers.differingRows(),
-        error(answers, variant).orElse(null),
+        answers.error(baseline.variant(), variant.variant()).orElse(null),
         counts(theirs),
         counts(ours),
         answers.isBroken()
             ? StatementVerdict.BROKEN
-            : StatementVerdict.valueOf(contrast.verdict(margin).name()));
+            : StatementVerdict.valueOf(contrast.verdict(margin).name()),
+        answers.difference().orElse(null),
+        answers.location().orElse(null),
+        statement.hasAnswer() ? leftOut(answers).orElse(null) : null);
   }
 
-  /**
-   * Returns a statement's error. Unless the statement is broken, the text also says on which side
-   * the error happened.
-   */
-  private Optional<String> error(Answers answers, TrialSet variant) {
-    Optional<String> ours = firstError(answers.variant());
-    Optional<String> theirs = firstError(answers.baseline());
-    return answers.isBroken()
-        ? ours
-        : theirs
-            .map(error -> "on " + (ours.isPresent() ? "both" : baseline.variant()) + ": " + error)
-            .or(() -> ours.map(error -> "at times on " + variant.variant() + ": " + error));
-  }
-
-  private static Optional<String> firstError(List<QueryOutcome> outcomes) {
-    return outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.error())).findFirst();
+  /** Gives the commonest reason why calls were left out, and their share unless that is all. */
+  private static Optional<String> leftOut(StatementEvidence answers) {
+    Calls calls = answers.comparedCalls();
+    return calls.leftOut().stream()
+        .findFirst()
+        .map(
+            most ->
+                most.calls() == calls.all()
+                    ? most.reason()
+                    : "in %s of its calls, %s"
+                        .formatted(Figures.share(most.calls() / calls.all()), most.reason()));
   }
 
   /**
    * Finds a statement's usual plan. A query stores its own, while a script's is part of its
    * trial's.
    */
-  private static Optional<String> plan(
-      List<QueryOutcome> outcomes, TrialSet set, Statement statement) {
-    return PlanShapes.usualAmong(
-            outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.queryPlan())))
+  private static Optional<String> plan(Stream<String> ownPlans, TrialSet set, Statement statement) {
+    return PlanShapes.usualAmong(ownPlans)
         .or(
             () ->
                 PlanShapes.usual(set.valid())

@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.service.warehouse.RunRows;
@@ -19,11 +20,13 @@ public class Verdicts {
   private final RunRows<Comparison> comparisons;
   private final RunRows<GateResult> gates;
   private final RunRows<StatementResult> statements;
+  private final RunRows<Coverage> coverage;
   private final RunRows<BestVariant> bestVariants;
 
   Verdicts(JdbcClient jdbc) {
     this.comparisons = new RunRows<>(jdbc, "warehouse.comparisons", Comparison.class);
     this.statements = new RunRows<>(jdbc, "warehouse.statements", StatementResult.class);
+    this.coverage = new RunRows<>(jdbc, "warehouse.coverage", Coverage.class);
     this.gates = new RunRows<>(jdbc, "warehouse.gates", GateResult.class);
     this.bestVariants = new RunRows<>(jdbc, "warehouse.best_variants", BestVariant.class);
   }
@@ -45,6 +48,14 @@ public class Verdicts {
 
   public List<StatementResult> statements(UUID run) {
     return statements.of(run);
+  }
+
+  public void storeCoverage(UUID run, List<Coverage> rows) {
+    coverage.store(run, rows);
+  }
+
+  public List<Coverage> coverage(UUID run) {
+    return coverage.of(run);
   }
 
   public List<GateResult> gates(UUID run) {

@@ -6,6 +6,7 @@ import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.report.Csv;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
@@ -32,6 +33,8 @@ public final class CsvReport {
         report.results().stream().collect(toMap(Result::variantKey, each -> each));
     Map<VariantKey, Comparison> comparisons =
         report.comparisons().stream().collect(toMap(Comparison::variantKey, each -> each));
+    Map<VariantKey, Double> coverage =
+        report.coverage().stream().collect(toMap(Coverage::variantKey, Coverage::share));
     StringBuilder csv =
         new StringBuilder(
             Csv.line(
@@ -51,7 +54,8 @@ public final class CsvReport {
                 "speedup_low",
                 "speedup_high",
                 "verdict",
-                "emulated"));
+                "emulated",
+                "coverage"));
     trials.forEach(
         (key, ofVariant) -> {
           Optional<Result> result = Optional.ofNullable(results.get(key));
@@ -76,7 +80,8 @@ public final class CsvReport {
                   comparison.map(Comparison::speedupLow).orElse(null),
                   comparison.map(Comparison::speedupHigh).orElse(null),
                   comparison.map(Comparison::verdict).orElse(null),
-                  result.map(Result::emulated).orElse(null)));
+                  result.map(Result::emulated).orElse(null),
+                  coverage.get(key)));
         });
     return csv.toString();
   }

@@ -16,6 +16,7 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -75,7 +76,7 @@ public final class JunitReport {
           new Case(
               "statements",
               row.scenarioKey().title(manyHosts) + ": " + row.name() + " on " + row.variant(),
-              row.speedup() == null ? "skipped" : null,
+              row.speedup() == null || row.answer() == Sameness.UNTESTED ? "skipped" : null,
               cells.getLast(),
               IntStream.range(1, cells.size())
                       .mapToObj(
@@ -92,16 +93,15 @@ public final class JunitReport {
 
   /** What holds for the whole run, and so is not repeated for each comparison. */
   private static String summary(Report report) {
-    List<String> lines =
-        new ArrayList<>(
-            List.of(Answer.of(report), "Run " + report.id() + ": " + Wording.headline(report)));
+    List<String> lines = new ArrayList<>(List.of(Answer.of(report)));
+    lines.addAll(new StatementWording(report).summary());
+    lines.add("Run " + report.id() + ": " + Wording.headline(report));
     Recommendations.byHeading(report)
         .forEach(
             (heading, each) -> {
               lines.add(heading + ": " + each.advice());
               lines.addAll(each.postgresqlConf());
             });
-    lines.addAll(new StatementWording(report).summary());
     lines.addAll(NothingCompared.otherNotes(report));
     lines.addAll(new Explanations(report.comparisons()).shared());
     return String.join("\n", lines);

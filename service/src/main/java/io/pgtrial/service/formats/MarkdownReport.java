@@ -36,7 +36,8 @@ public final class MarkdownReport {
     if (!statements.summary().isEmpty()) {
       blocks.add(Markdown.list(statements.summary()));
     }
-    if (nothingCompared.isEmpty() && statements.summary().isEmpty()) {
+    if (nothingCompared.isEmpty()
+        && (statements.summary().isEmpty() || statements.rows().isEmpty())) {
       blocks.add(Markdown.text(Answer.of(report)) + "\n");
     }
     blocks.add("Run %s: %s.\n".formatted(report.id(), Wording.headline(report)));

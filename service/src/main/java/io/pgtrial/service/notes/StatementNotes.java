@@ -27,18 +27,18 @@ public final class StatementNotes {
       List<Comparison> comparisons, List<StatementResult> statements, List<Trial> trials) {
     List<String> notes = new ArrayList<>();
     comparisons.stream()
-        .filter(row -> row.answer() == Sameness.DIFFERENT)
-        .forEach(
-            row ->
-                notes.add(
-                    "%s: %s answered differently from %s%s."
-                        .formatted(
-                            row.scenarioKey().title(),
-                            row.variant(),
-                            row.baseline(),
-                            row.differingRows() == null || row.differingRows().isEmpty()
-                                ? ""
-                                : " (" + String.join("; ", row.differingRows()) + ")")));
+        .filter(row -> row.answer() == Sameness.DIFFERENT || row.difference() != null)
+        .map(StatementNotes::onAnswer)
+        .forEach(notes::add);
+    if (comparisons.stream().anyMatch(row -> row.speedup() != null)) {
+      comparisons.stream()
+          .filter(row -> row.whyNotCompared() != null)
+          .map(
+              row ->
+                  "%s: %s has no verdict, because %s."
+                      .formatted(row.scenarioKey().title(), row.variant(), row.whyNotCompared()))
+          .forEach(notes::add);
+    }
     statements.stream()
         .filter(row -> row.error() != null && row.speedup() == null)
         .collect(Groups.by(row -> row.scenarioKey().title()))
@@ -50,7 +50,7 @@ public final class StatementNotes {
                             .formatted(
                                 scenario,
                                 Lists.inWords(rows.stream().map(StatementResult::name).toList()))
-                        : "%s: the mix went on without %s where it failed, so the variants may not have done the same work."
+                        : "%s: the mix went on without %s where it failed."
                             .formatted(
                                 scenario,
                                 Lists.inWords(rows.stream().map(StatementResult::name).toList()))));
@@ -63,6 +63,18 @@ public final class StatementNotes {
         .values()
         .forEach(group -> notes.add(onDuring(group)));
     return notes;
+  }
+
+  private static String onAnswer(Comparison row) {
+    return "%s: %s answered differently from %s%s.%s"
+        .formatted(
+            row.scenarioKey().title(),
+            row.variant(),
+            row.baseline(),
+            row.differingRows() == null || row.differingRows().isEmpty()
+                ? ""
+                : " (" + String.join("; ", row.differingRows()) + ")",
+            row.difference() == null ? "" : " " + row.difference());
   }
 
   /**

@@ -1,9 +1,11 @@
 package io.pgtrial.service.reports;
 
+import io.pgtrial.api.plan.GateTerms;
 import io.pgtrial.api.report.NothingCompared;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
@@ -69,6 +71,7 @@ public class Reports {
     List<GateResult> gates = verdicts.gates(id);
     List<BestVariant> best = verdicts.bestVariants(id);
     List<StatementResult> statements = verdicts.statements(id);
+    List<Coverage> coverage = verdicts.coverage(id);
     List<Capacity> measured = capacities.of(id);
     // A gate or a capacity is the run's answer, unless the run also tries settings against each
     // other.
@@ -76,6 +79,9 @@ public class Reports {
         run.outcome() != Outcome.ERROR
             && statements.stream().noneMatch(StatementResult::behavesDifferently)
             && comparisons.stream().noneMatch(row -> row.answer() == Sameness.DIFFERENT)
+            && comparisons.stream().noneMatch(row -> row.whyNotCompared() != null)
+            && coverage.stream()
+                .allMatch(each -> each.timedShare() >= GateTerms.DEFAULT_MIN_COVERAGE)
             && !comparisons.isEmpty()
             && (!best.isEmpty() || (gates.isEmpty() && measured.isEmpty()));
     return new Report(
@@ -109,6 +115,7 @@ public class Reports {
             .toList(),
         detail.apply(all),
         isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of(),
-        statements);
+        statements,
+        coverage);
   }
 }

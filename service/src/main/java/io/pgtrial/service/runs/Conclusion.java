@@ -1,5 +1,7 @@
 package io.pgtrial.service.runs;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.plan.OnInconclusive;
 import io.pgtrial.api.report.Wording;
@@ -8,60 +10,75 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The status and outcome that a run ends with. */
 record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
 
-  static Conclusion of(List<Ending> endings, @Nullable StopCause stopCause, List<Trial> trials) {
+  /** Concludes a run that failed or was stopped. The result is empty for one that completed. */
+  static Optional<Conclusion> ofEndings(List<Ending> endings, @Nullable StopCause stopCause) {
     for (Ending ending : endings) {
       if (ending.status() == Ending.Status.FAILED) {
-        return new Conclusion(RunStatus.FAILED, Outcome.ERROR, ending.reason());
+        return Optional.of(new Conclusion(RunStatus.FAILED, Outcome.ERROR, ending.reason()));
       }
     }
-    if (stopCause != null
-        && endings.stream().anyMatch(ending -> ending.status() == Ending.Status.STOPPED)) {
-      return new Conclusion(stopCause.status, Outcome.ERROR, stopCause.reason);
-    }
+    return Optional.ofNullable(stopCause)
+        .filter(_ -> endings.stream().anyMatch(ending -> ending.status() == Ending.Status.STOPPED))
+        .map(cause -> new Conclusion(cause.status, Outcome.ERROR, cause.reason));
+  }
+
+  /**
+   * Concludes a run that completed, in the order of the exit codes: an error, then a failed gate,
+   * then an inconclusive one. The harm that failed a gate may also have spoiled its variant's
+   * trials, which is then no error.
+   *
+   * @param broken the variants on which a statement is broken
+   */
+  static Conclusion ofResults(
+      List<Trial> trials,
+      List<GateResult> gates,
+      Set<VariantKey> broken,
+      OnInconclusive onInconclusive) {
+    Set<VariantKey> harmed =
+        gates.stream()
+            .filter(gate -> gate.outcome() == Outcome.FAILED)
+            .map(GateResult::variantKey)
+            .collect(toSet());
     List<Trial> failed =
-        trials.stream().filter(trial -> trial.status() == TrialStatus.FAILED).toList();
+        trials.stream()
+            .filter(trial -> trial.status() == TrialStatus.FAILED)
+            .filter(
+                trial ->
+                    !(harmed.contains(trial.variantKey()) && broken.contains(trial.variantKey())))
+            .toList();
     if (!failed.isEmpty()) {
       return error(
           "%s of %s trials failed. The first, %s"
               .formatted(failed.size(), trials.size(), explain(failed.getFirst())));
     }
-    if (trials.stream().noneMatch(trial -> trial.status() == TrialStatus.VALID)) {
+    if (harmed.isEmpty()
+        && trials.stream().noneMatch(trial -> trial.status() == TrialStatus.VALID)) {
       return error(
           "no trial was valid"
               + (trials.isEmpty() ? "" : ". The first, " + explain(trials.getFirst())));
     }
-    return new Conclusion(RunStatus.COMPLETED, Outcome.PASSED, null);
-  }
-
-  /**
-   * Applies the gates, in the order of the exit codes: an error, then a failed gate, then an
-   * inconclusive one.
-   */
-  Conclusion judgedBy(List<GateResult> gates, OnInconclusive onInconclusive) {
-    if (outcome != Outcome.PASSED) {
-      return this;
-    }
     for (GateResult gate : gates) {
-      if (gate.outcome() == Outcome.ERROR) {
+      if (gate.outcome() == Outcome.ERROR && !harmed.contains(gate.variantKey())) {
         return error("a gate has nothing valid to judge: " + Wording.subject(gate, true));
       }
     }
-    List<Outcome> outcomes = gates.stream().map(GateResult::outcome).toList();
-    if (outcomes.contains(Outcome.FAILED)) {
-      return new Conclusion(status, Outcome.FAILED, null);
-    }
-    // The plan's on_inconclusive applies to noise, but not to lost trials or a missing reference.
-    return outcomes.contains(Outcome.INCONCLUSIVE)
+    boolean isOpen =
+        gates.stream().anyMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE)
             && (onInconclusive == OnInconclusive.FAIL
-                || gates.stream().anyMatch(gate -> gate.lostAny() || gate.lacksReference()))
-        ? new Conclusion(status, Outcome.INCONCLUSIVE, null)
-        : this;
+                || gates.stream().anyMatch(GateResult::barsAPass));
+    return new Conclusion(
+        RunStatus.COMPLETED,
+        !harmed.isEmpty() ? Outcome.FAILED : isOpen ? Outcome.INCONCLUSIVE : Outcome.PASSED,
+        null);
   }
 
   private static Conclusion error(String reason) {

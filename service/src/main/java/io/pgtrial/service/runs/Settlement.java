@@ -5,7 +5,6 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.RunStatus;
@@ -75,11 +74,7 @@ class Settlement {
         trials.ofAssignment(run, assignment).stream()
             .filter(trial -> trial.round() <= round)
             .toList();
-    List<Scenario> finished =
-        new Analysis(plan, assignments.count(run), soFar, trials::inDetail).finished();
-    return new Look(
-        finished.size() == plan.scenarios().size(),
-        finished.stream().map(each -> new Look.Finished(each.workload(), each.name())).toList());
+    return new Analysis(plan, assignments.count(run), soFar, trials::inDetail).look();
   }
 
   /** Stores the results and verdicts of a run that is ending. The caller holds its lock. */
@@ -112,17 +107,19 @@ class Settlement {
         gates,
         analysis.bestVariants());
     verdicts.storeStatements(run, analysis.statements());
+    verdicts.storeCoverage(run, analysis.coverage());
     Conclusion conclusion =
-        Conclusion.of(endings, cause, all).judgedBy(gates, plan.onInconclusive());
+        Conclusion.ofEndings(endings, cause)
+            .orElseGet(
+                () ->
+                    Conclusion.ofResults(
+                        all,
+                        gates,
+                        analysis.variantsWithABrokenStatement(),
+                        plan.onInconclusive()));
     if (conclusion.status() == RunStatus.COMPLETED) {
       capacities.store(run, plan, withSearches, stored, hosts);
-      history.add(
-          run,
-          plan.name(),
-          plan,
-          Instant.now(),
-          analysis.trialSets().stream().filter(set -> set.lost().isEmpty()).toList(),
-          hosts);
+      history.add(run, plan.name(), plan, Instant.now(), analysis.wholeSets(), hosts);
     }
     return conclusion;
   }

@@ -56,7 +56,7 @@ class LostTrialsTest {
         .extracting(GateResult::outcome)
         .containsExactly(regression, failures);
     assertThat(run.analysis().gates()).extracting(GateResult::roundsNeeded).containsOnlyNulls();
-    assertThat(run.analysis().finished()).hasSize(1);
+    assertThat(run.analysis().look().finished()).hasSize(1);
   }
 
   @Test

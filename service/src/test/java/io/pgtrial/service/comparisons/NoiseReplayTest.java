@@ -128,8 +128,12 @@ class NoiseReplayTest {
     for (int run = 0; run < RUNS; run++) {
       Analysis analysis = run(plan, noise.workload, recorded, factor, random);
       List<Verdict> verdicts =
-          analysis.contrasts("v0").map(each -> each.verdict(plan.margin())).toList();
-      List<Outcome> gates = analysis.judges().map(GateJudge::outcome).toList();
+          analysis
+              .ofAll(scenario -> scenario.contrasts("v0"))
+              .map(each -> each.verdict(plan.margin()))
+              .toList();
+      List<Outcome> gates =
+          analysis.ofAll(ScenarioAnalysis::judges).map(GateJudge::outcome).toList();
       counts[0] += verdicts.contains(Verdict.BETTER) || verdicts.contains(Verdict.WORSE) ? 1 : 0;
       counts[1] += verdicts.contains(Verdict.WORSE) ? 1 : 0;
       counts[2] += gates.contains(Outcome.FAILED) ? 1 : 0;
@@ -157,7 +161,7 @@ class NoiseReplayTest {
               Measured.trial(workload, variant.name(), 1, round, TrialStatus.VALID, value));
         }
       }
-      if (look < plan.rounds().max() && !measured.analysis().finished().isEmpty()) {
+      if (look < plan.rounds().max() && !measured.analysis().look().finished().isEmpty()) {
         break;
       }
     }

@@ -3,7 +3,7 @@ package io.pgtrial.service.comparisons;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Verdict;
@@ -19,7 +19,9 @@ class PaceTest {
             .with("oltp", "v0", 100, 100, 100, 100)
             .with("oltp", "v1", 80, 120, 90, 110);
 
-    assertThat(run.analysis().finished()).extracting(Scenario::workload).containsExactly("scan");
+    assertThat(run.analysis().look().finished())
+        .extracting(Look.Finished::workload)
+        .containsExactly("scan");
   }
 
   @Test
@@ -29,7 +31,7 @@ class PaceTest {
             .with("scan", "v0", 200, 201, 202, 203, 204)
             .with("scan", "v1", 100, 100, 100, 100, 100);
 
-    assertThat(run.analysis().finished()).isEmpty();
+    assertThat(run.analysis().look().finished()).isEmpty();
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.pgtrial.api.Groups;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Rounds;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -60,7 +61,7 @@ final class ScheduleRunner {
         }
       }
       for (List<Schedule.Entry> scenario : scenarios) {
-        run(scenario, forecast);
+        run(scenario, look, forecast);
       }
       listener.roundFinished(number);
     }
@@ -77,10 +78,10 @@ final class ScheduleRunner {
         return looks.after(round);
       }
     }
-    return new Look(false, null);
+    return Look.OPEN;
   }
 
-  private void run(List<Schedule.Entry> entries, TimeEstimate forecast)
+  private void run(List<Schedule.Entry> entries, Look look, TimeEstimate forecast)
       throws IOException, SQLException, InterruptedException {
     Schedule.Entry first = entries.getFirst();
     Rounds rounds = plan.roundsOf(first.scenario());
@@ -89,8 +90,11 @@ final class ScheduleRunner {
             .formatted(first.round(), rounds.min() < rounds.max() ? "at most " : "", rounds.max());
     Instant start = Instant.now();
     Instant expectedEnd = start.plus(forecast.timeLeft());
+    Scenario inDoubt = look.narrow(first.scenario());
     roundRunner.run(
-        entries,
+        entries.stream()
+            .map(entry -> new Schedule.Entry(entry.round(), inDoubt, entry.variant(), entry.seed()))
+            .toList(),
         trial -> listener.activity(round + trial, Duration.between(Instant.now(), expectedEnd)));
     forecast.took(
         entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList(),

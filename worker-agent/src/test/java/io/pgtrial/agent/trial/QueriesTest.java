@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
+import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Blocking;
-import io.pgtrial.api.run.Digest;
+import io.pgtrial.api.run.Checked;
+import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.TrialStatus;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,7 +44,7 @@ class QueriesTest {
             queries:
               - {name: runaway, text: "SELECT pg_sleep(600 * (current_setting('server_version_num')::int / 180000))"}
               - {name: write, text: "DELETE FROM t WHERE kind = $1", values: [0, 1]}
-              - {name: count, text: "SET app.kind = $2; SELECT count(*), $1::text IS NULL, '$1' FROM t WHERE kind = current_setting('app.kind')::int", values: [[null, 1]]}
+              - {name: count, text: "SET app.kind = $2; SELECT 1 / (count(*) = 1000 AND $1::text IS NULL AND length('$1') = 2)::int FROM t WHERE kind = current_setting('app.kind')::int", values: [[null, 1]]}
               - {name: partly, text: "SELECT 1 / $1::int", values: [1, 0, 2]}
               - {name: spills, text: "SET work_mem = '64kB'; SELECT * FROM t ORDER BY share"}
               - {name: slow, text: SELECT pg_sleep(0.03), weight: 100}
@@ -53,83 +56,85 @@ class QueriesTest {
     assertThat(trial.evidence().slices()).isEqualTo(interleave.equals("auto") ? 6 : 1);
     assertThat(query("pg18", "runaway").query().error()).contains("statement_timeout of 300ms");
     assertThat(query("pg17", "runaway").query().error()).isNull();
-    assertThat(query("pg18", "write").query().answers())
-        .extracting(Digest::rows)
-        .containsExactly(2000L, 2000L);
+    assertThat(query("pg18", "runaway").query().finding().checked())
+        .containsExactly(Checked.BROKEN);
+    assertThat(query("pg18", "write").query().finding().checked())
+        .containsExactly(Checked.SAME, Checked.SAME);
+    assertThat(query("pg18", "write").query().writes()).isTrue();
     assertThat(query("pg18", "write").metrics().count(Metric.WAL_BYTES)).isPositive();
-    assertThat(query("pg18", "count").query().answers().getFirst().sample())
-        .containsExactly("1000 | t | $1");
+    assertThat(query("pg18", "count").query().error()).isNull();
+    assertThat(query("pg18", "count").query().finding().checked()).containsExactly(Checked.SAME);
     assertThat(query("pg18", "count").query().queryPlan()).contains("Seq Scan on t");
     assertThat(query("pg18", "partly").query())
         .extracting(QueryOutcome::error, QueryOutcome::failedValues)
-        .containsExactly("division by zero", List.of(2));
+        .containsExactly("22012: division by zero", List.of(2));
+    assertThat(query("pg18", "partly").query().finding().checked())
+        .containsExactly(Checked.SAME, Checked.FAILS_ON_BASELINE, Checked.SAME);
+    assertThat(trial.metrics().count(Metric.FAILED_TRANSACTIONS)).isEqualTo(2);
     assertThat(query("pg18", "partly").metrics().count(Metric.TRANSACTIONS)).isGreaterThan(2);
     assertThat(query("pg18", "spills").metrics().count(Metric.TEMP_BYTES)).isPositive();
     assertThat(trial.metrics().get(Metric.ELAPSED_MS).orElseThrow()).isGreaterThan(3000);
   }
 
   @Test
-  void digestIgnoresOrderAndRoundingAndNothingElse() {
-    List<String> texts =
-        List.of(
-            "SELECT kind, sum(share ORDER BY n) FROM t GROUP BY 1 ORDER BY 1",
-            "SELECT kind, sum(share ORDER BY n DESC) * (1 + 1e-13) AS other FROM t GROUP BY 1 ORDER BY 1 DESC",
-            "SELECT kind, sum(share) * (1 + (kind = 1)::int * 1e-6) FROM t GROUP BY 1",
-            "SELECT (kind + 1) % 3, sum(share) FROM t GROUP BY kind",
-            "SELECT 'a', 'bc'",
-            "SELECT 'ab', 'c'",
-            "SELECT NULL::text",
-            "SELECT 'NULL'",
-            "SELECT ''",
-            "VALUES (1), (1), (2)",
-            "VALUES (1), (2), (2)",
-            "VALUES (2::float8), (3)",
-            "VALUES (1::float8), (6)",
-            "SELECT repeat('x', 9000000)",
-            "SELECT repeat('x', 8999999) || 'y'");
+  void executionsThatFailInAMixAreFailedTransactionsAndTheirWaitIsAStall() {
+    host.trials(
+        """
+        variants:
+          - {name: renames, postgres: 18, during: {at: 100ms, sql: "BEGIN; ALTER TABLE t RENAME n TO m; SELECT pg_sleep(0.3); COMMIT"}}
+          - {name: outlasts, postgres: 18, during: {at: 100ms, sql: "BEGIN; LOCK t; SELECT pg_sleep(1.2); COMMIT"}}
+        workloads:
+          - {type: queries, setup: "%s", duration: 200ms, statement_timeout: 400ms, queries: [{name: t, text: SELECT n FROM t WHERE n = 1}, {name: other, text: SELECT 1}]}
+        """
+            .formatted(TABLE));
 
-    List<Digest> digests =
-        host
-            .trials(
-                "variants: [{postgres: 18}]\nworkloads: [{type: queries, setup: \"%s\", queries: %s}]"
-                    .formatted(
-                        TABLE,
-                        Json.write(texts.stream().map(text -> Map.of("text", text)).toList())))
-            .getFirst()
-            .scripts()
-            .stream()
-            .map(script -> script.query().answers().getFirst())
-            .toList();
-
-    assertThat(digests.get(1).matches(digests.getFirst())).isTrue();
-    assertThat(digests.subList(1, digests.size()))
-        .hasSize(texts.size() - 1)
-        .allSatisfy(
-            one ->
-                assertThat(digests.subList(1, digests.size())).filteredOn(one::matches).hasSize(1));
+    Metrics renamed = host.trial("queries", "renames").metrics();
+    assertThat(renamed.get(Metric.LONGEST_STALL_MS).orElseThrow()).isGreaterThan(200);
+    assertThat(renamed.count(Metric.FAILED_TRANSACTIONS)).isPositive();
+    assertThat(query("renames", "t").query().finding().checked()).containsExactly(Checked.BROKEN);
+    Metrics outlasted = host.trial("queries", "outlasts").metrics();
+    assertThat(outlasted.get(Metric.LONGEST_STALL_MS).orElseThrow()).isGreaterThan(790);
+    assertThat(outlasted.count(Metric.FAILED_TRANSACTIONS)).isGreaterThan(1);
+    assertThat(query("outlasts", "t").query().finding().checked()).containsExactly(Checked.SAME);
   }
 
   @Test
-  void timedMixDrawsByWeightAndTheConfigCanKeepRowsOnTheHost() {
-    host.run(
-        "send_rows: false",
-        TestHost.assignment(
+  void roundsAfterALookRunOnlyTheQueriesInDoubt() {
+    host.focusAtEachLook = List.of(new Look.Focus("queries", Scenario.UNSWEPT, List.of("two")));
+
+    List<TrialEnd> trials =
+        host.trials(
             """
-        variants: [{postgres: 18}]
+            rounds: {min: 3, max: 4}
+            variants: [{postgres: 18}]
+            workloads: [{type: queries, queries: [{name: one, text: SELECT 1}, {name: two, text: SELECT 2}]}]
+            """);
+
+    assertThat(trials).extracting(trial -> trial.scripts().size()).containsExactly(2, 2, 2, 1);
+    assertThat(trials.getLast().scripts().getFirst().name()).isEqualTo("two");
+    assertThat(trials.getLast().evidence().flags()).contains(Evidence.FOCUSED);
+    assertThat(trials.getLast().metrics().get(Metric.ELAPSED_MS)).isEmpty();
+  }
+
+  @Test
+  void timedMixDrawsByWeightAndRowsStayOnTheHost() {
+    host.trials(
+        """
+        variants: [{postgres: 17}, {postgres: 18}]
         workloads:
           - type: queries
             duration: 500ms
             clients: 2
             queries: [{name: often, text: SELECT 'private', weight: 9}, {name: seldom, text: SELECT 2}, {name: wrong, text: SELECT nothing}]
-          - {type: sql, cache: keep, query: SELECT 'priv' || 'ate'}
-        """,
-            1));
+          - {type: sql, cache: keep, query: "SELECT 'priv' || 'ate', extract(quarter FROM interval '-4 months')"}
+        """);
 
     assertThat(query("pg18", "often").metrics().count(Metric.TRANSACTIONS))
         .isGreaterThan(3 * query("pg18", "seldom").metrics().count(Metric.TRANSACTIONS));
     assertThat(query("pg18", "seldom").metrics().get(Metric.LATENCY_MEAN_MS)).isPresent();
     assertThat(query("pg18", "wrong").query().error()).contains("does not exist");
-    assertThat(host.trial("sql", "pg18").scripts().getFirst().query().answers()).hasSize(2);
+    assertThat(host.trial("sql", "pg18").scripts().getFirst().query().finding().checked())
+        .containsExactly(Checked.DIFFERENT);
     assertThat(Json.write(host.updates)).doesNotContain("private");
   }
 

@@ -42,6 +42,7 @@ final class TestHost implements Listener, AutoCloseable {
   Runnable onEachSample = () -> {};
   int settledFrom = Integer.MAX_VALUE;
   List<Look.Finished> finishedAtEachLook = List.of();
+  List<Look.Focus> focusAtEachLook = List.of();
 
   /** Whether each run starts and warms its own driver, as an agent does. That takes seconds. */
   boolean freshDrivers;
@@ -70,7 +71,9 @@ final class TestHost implements Listener, AutoCloseable {
         .run(
             assignment,
             this,
-            round -> new Look(looks.add(round) && round >= settledFrom, finishedAtEachLook));
+            round ->
+                new Look(
+                    looks.add(round) && round >= settledFrom, finishedAtEachLook, focusAtEachLook));
   }
 
   Ending run(String keys) {

@@ -1,0 +1,156 @@
+package io.pgtrial.service.comparisons;
+
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.LeftOut;
+import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.report.CoverageWording;
+import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.service.results.TrialSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * The evidence on all of a scenario's statements, for one variant beside the baseline. The variant
+ * may be the baseline itself, as it is for a gate on the baseline's own figures.
+ */
+record WorkloadEvidence(
+    Scenario scenario, TrialSet baseline, TrialSet variant, List<StatementEvidence> statements) {
+
+  Coverage coverage() {
+    Calls compared = calls(_ -> true, StatementEvidence::comparedCalls);
+    return new Coverage(
+        variant.workload(),
+        variant.scenario(),
+        variant.host(),
+        variant.variant(),
+        compared.all(),
+        Calls.rounded(compared.judged()),
+        compared.share(),
+        whyMixIsNotComparable().isPresent()
+            ? 0
+            : calls(_ -> true, each -> each.timedCalls(false)).share(),
+        compared.leftOut());
+  }
+
+  /**
+   * Says why the two sides' figures for a timed mix of queries cannot be compared, if that is so.
+   * Unlike a total of single queries, a mix cannot have one of them taken out afterwards.
+   */
+  Optional<String> whyMixIsNotComparable() {
+    if (!(scenario.job() instanceof Job.Queries) || scenario.job().goesByStatement()) {
+      return Optional.empty();
+    }
+    return names(each -> !each.didTheSameWork())
+        .map(names -> names + " did not work alike on both sides, so their mixes did other work")
+        .or(
+            () ->
+                names(StatementEvidence::hidesItsCommits)
+                    .map(
+                        names ->
+                            "the mix never commits what %s writes, so it cannot judge hardware or settings; to do that, replay the writes with their commits as a script workload"
+                                .formatted(names)));
+  }
+
+  /**
+   * Holds a gate's result to the gate's terms. Any gate fails if a statement breaks or answers
+   * differently, and none passes without enough evidence.
+   *
+   * @param hasFigure whether the gate's own metric was measured for a statement
+   */
+  GateResult hold(Gate gate, GateResult result, Predicate<StatementEvidence> hasFigure) {
+    Calls calls = callsOf(gate, hasFigure);
+    GateResult covered = result.withCoverage(calls.share());
+    List<String> changes =
+        statements.stream()
+            .filter(each -> gate.kind() != Gate.Kind.ANSWERS || gate.covers(each.statement.name()))
+            .filter(
+                each -> each.behavesDifferently() && !gate.terms().admits(each.statement.name()))
+            .map(each -> each.statement.name() + (each.isBroken() ? " is broken" : " differs"))
+            .toList();
+    Optional<String> meaningless =
+        gate.kind() == Gate.Kind.MAX_REGRESSION
+                && gate.against() == null
+                && gate.statement() == null
+            ? whyMixIsNotComparable()
+            : Optional.empty();
+    if (!changes.isEmpty()) {
+      return meaningless
+          .map(covered::lackingEvidence)
+          .orElse(covered)
+          .failedBecause(Lists.inWords(changes));
+    }
+    if (meaningless.isPresent() && result.outcome() != Outcome.ERROR) {
+      return covered.lackingEvidence(meaningless.get());
+    }
+    return result.outcome() == Outcome.PASSED || result.outcome() == Outcome.INCONCLUSIVE
+        ? whyNoPass(gate, calls).map(covered::lackingEvidence).orElse(covered)
+        : covered;
+  }
+
+  private Optional<String> whyNoPass(Gate gate, Calls calls) {
+    if (calls.share() < gate.terms().minCoverage() || calls.judged() == 0) {
+      return Optional.of(
+          "it judged %s of the calls, and min_coverage is %s%s"
+              .formatted(
+                  CoverageWording.share(calls.share()),
+                  Figures.percent(gate.terms().minCoverage()),
+                  calls.leftOut().stream()
+                      .findFirst()
+                      .map(most -> "; most often, " + most.reason())
+                      .orElse("")));
+    }
+    Predicate<StatementEvidence> counts =
+        each -> gate.covers(each.statement.name()) && !gate.terms().admits(each.statement.name());
+    // A total that is held to a number or to history has no other side that lacks the same work.
+    boolean hasNoControl =
+        gate.statement() == null
+            && gate.kind() != Gate.Kind.ANSWERS
+            && (gate.kind() != Gate.Kind.MAX_REGRESSION || gate.against() != null);
+    return names(counts.and(StatementEvidence::failsAtTimes))
+        .map(names -> names + " failed at times, and never on the baseline")
+        .or(
+            () ->
+                names(counts.and(each -> hasNoControl && each.failsAnywhere()))
+                    .map(names -> "the figure leaves out " + names + ", which failed"));
+  }
+
+  private Calls callsOf(Gate gate, Predicate<StatementEvidence> hasFigure) {
+    Predicate<StatementEvidence> covered = each -> gate.covers(each.statement.name());
+    if (gate.kind() == Gate.Kind.ANSWERS) {
+      return calls(covered, StatementEvidence::comparedCalls);
+    }
+    return calls(
+        covered,
+        each -> {
+          Calls timed = each.timedCalls(gate.terms().admits(each.statement.name()));
+          return hasFigure.test(each) ? timed : timed.unjudged("it has no " + gate.metric());
+        });
+  }
+
+  /** The calls that the plan itself leaves out count unless only some statements are wanted. */
+  private Calls calls(
+      Predicate<StatementEvidence> wanted, Function<StatementEvidence, Calls> ofStatement) {
+    Calls calls =
+        statements.stream().filter(wanted).map(ofStatement).reduce(Calls.NONE, Calls::plus);
+    if (scenario.job() instanceof Job.Queries job && statements.stream().allMatch(wanted)) {
+      for (LeftOut part : job.leftOut()) {
+        calls = calls.plus(Calls.leftOut(part.reason(), part.calls()));
+      }
+    }
+    return calls;
+  }
+
+  private Optional<String> names(Predicate<StatementEvidence> wanted) {
+    return Optional.of(
+            statements.stream().filter(wanted).map(each -> each.statement.name()).toList())
+        .filter(names -> !names.isEmpty())
+        .map(Lists::inWords);
+  }
+}
