@@ -180,8 +180,9 @@ final class QueryPlans {
 
   private String explain(Wire wire, String statement) throws SQLException {
     List<String> plan = wire.column("EXPLAIN (COSTS OFF) " + statement);
-    return Stream.concat(plan.stream(), indexWork.lines(wire, statement, plan).stream())
-        .collect(joining("\n"));
+    return MissingJit.mark(wire, statement)
+        + Stream.concat(plan.stream(), indexWork.lines(wire, statement, plan).stream())
+            .collect(joining("\n"));
   }
 
   private static String withParameters(Command.Sql sql) {

@@ -209,10 +209,11 @@ final class QueryRun {
     if (plan == null) {
       plan =
           Texts.cut(
-              String.join(
-                  "\n",
-                  Stream.concat(lines.stream(), IndexWork.lines(wire, lines, root).stream())
-                      .toList()),
+              MissingJit.mark(wire, statement)
+                  + String.join(
+                      "\n",
+                      Stream.concat(lines.stream(), IndexWork.lines(wire, lines, root).stream())
+                          .toList()),
               MAX_PLAN);
     }
     return PlanCounts.sum(wire, List.of(root));

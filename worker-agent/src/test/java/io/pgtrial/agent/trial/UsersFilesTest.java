@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.api.internal.PlanText;
 import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.run.TrialDatabase;
 import io.pgtrial.api.run.TrialStatus;
@@ -151,6 +152,28 @@ class UsersFilesTest {
         .contains(entry("work_mem", "2730kB"), entry("io_method", "worker"));
     assertThat(host.trial("sql", "tuned").evidence().settingSources())
         .containsEntry("work_mem", "postgresql_conf");
+  }
+
+  @Test
+  void planSaysWhenOnlyTheBuildKeptItsStatementFromBeingCompiled() {
+    host.trials(
+        """
+        settings: {jit_above_cost: 5}
+        variants: [{name: jit, postgres: 18}, {name: none, postgres: 18, settings: {jit: off}}]
+        workloads:
+          - {name: cheap, type: sql, cache: keep, query: SELECT 1}
+          - {name: dear, type: sql, cache: keep, query: "SELECT sum(n) FROM generate_series(1, 1000) AS n"}
+        """);
+
+    assertThat(host.ended())
+        .hasSize(4)
+        .allSatisfy(
+            trial ->
+                assertThat(trial.end().evidence().queryPlan().contains(PlanText.NOT_COMPILED))
+                    .isEqualTo(
+                        trial.workload().equals("dear")
+                            && trial.variant().equals("jit")
+                            && trial.end().evidence().build().get("jit").equals("missing")));
   }
 
   @Test
