@@ -52,8 +52,23 @@ class UpgradeCheckIT {
       assertThat(captured)
           .filteredOn(query -> query.text().startsWith("SET work_mem"))
           .hasSize(JDBC_SHAPES / 2);
-      assertThat(List.of(capture(logs.resolve("shop.csv")), capture(logs.resolve("shop.json"))))
-          .containsOnly(captured);
+      for (String log : List.of("shop.log", "shop.csv", "shop.json")) {
+        List<Query> queries = capture(logs.resolve(log));
+        List<String> lines = Files.readAllLines(logs.resolve(log));
+        assertThat(queries)
+            .usingRecursiveFieldByFieldElementComparatorIgnoringFields("locations")
+            .isEqualTo(captured);
+        assertThat(queries)
+            .filteredOn(query -> query.name().startsWith("select-missing"))
+            .singleElement()
+            .satisfies(
+                query ->
+                    assertThat(
+                            lines.get(
+                                Integer.parseInt(query.locations().getFirst().replaceAll(".*:", ""))
+                                    - 1))
+                        .contains("statement: SELECT name FROM missing"));
+      }
 
       Machine.Command check =
           machine
@@ -177,7 +192,7 @@ class UpgradeCheckIT {
   private static List<Query> capture(Path log) throws IOException {
     Capture capture = new Capture(Optional.of("shop"));
     try (InputStream content = Files.newInputStream(log)) {
-      assertThat(capture.read(content)).isTrue();
+      assertThat(capture.read(log.toString(), content)).isTrue();
     }
     return capture.result(200).queries();
   }

@@ -1,8 +1,11 @@
 package io.pgtrial.cli;
 
+import io.pgtrial.cli.capture.Capture;
+import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,13 +52,27 @@ final class CaptureCommand implements Callable<Integer> {
         }
       }
     }
-    String plan = capture.plan(logs, "captured", dataset, Optional.empty());
+    Capture.Result captured = capture.read(logs);
+    String plan = capture.plan(captured, "captured", dataset, Optional.empty()).text(captured);
+    System.err.println("The plan holds values from the log, which may be private.");
     if (output == null) {
       System.out.print(plan);
     } else {
-      Files.writeString(output, plan);
+      writePrivately(output, plan);
       System.err.printf("Run it with: pgtrial run %s --dataset %s=DUMP%n", output, dataset);
     }
     return 0;
+  }
+
+  /** Gives the file the mode 600. A device or a pipe, such as /dev/stdout, is only written to. */
+  private static void writePrivately(Path file, String plan) throws IOException {
+    if (!Files.exists(file)) {
+      Secrets.write(file.toAbsolutePath(), plan);
+      return;
+    }
+    if (Files.isRegularFile(file)) {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+    }
+    Files.writeString(file, plan);
   }
 }

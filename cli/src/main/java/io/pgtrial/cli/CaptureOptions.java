@@ -1,6 +1,8 @@
 package io.pgtrial.cli;
 
+import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.capture.Capture;
 import io.pgtrial.cli.capture.CapturedPlan;
@@ -8,6 +10,7 @@ import io.pgtrial.cli.text.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -56,18 +59,34 @@ final class CaptureOptions {
           "Keep the N shapes with the most time or calls, up to 500. Default: ${DEFAULT-VALUE}.")
   private int top = 200;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
-  private int rounds = 10;
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Run exactly N rounds. Default: 4, and up to 40 while a gate is in doubt.")
+  private @Nullable Integer rounds;
 
-  /** Reads the logs, says on standard error what was kept of them, and returns the plan's text. */
-  String plan(List<Path> logs, String name, String dataset, Optional<Path> conf) {
+  @Option(
+      names = "--accept",
+      paramLabel = "NAME",
+      description =
+          "Admit a statement that is known to break or to answer differently. Repeat it for several.")
+  private List<String> accepted = new ArrayList<>();
+
+  @Option(
+      names = "--min-coverage",
+      paramLabel = "SHARE",
+      description = "The share of the log's calls that must be compared for a pass. Default: 90%%.")
+  private @Nullable String minCoverage;
+
+  /** Reads the logs, and says on standard error what was kept of them. */
+  Capture.Result read(List<Path> logs) {
     if (top < 1 || top > MOST_QUERIES) {
       throw Failure.usage("--top must be from 1 to " + MOST_QUERIES + ", found " + top);
     }
     Capture capture = new Capture(Optional.ofNullable(database));
     for (Path log : logs) {
       try (InputStream content = UserFiles.open(log)) {
-        if (!capture.read(content)) {
+        if (!capture.read(nameOf(log, logs), content)) {
           System.err.println(
               log
                   + " ends in the middle of an entry, or has one that is damaged. What could be read is used.");
@@ -86,16 +105,45 @@ final class CaptureOptions {
                       : ", only " + String.join("; ", result.leftOut().keySet())));
     }
     System.err.print(Terminal.printable(account(result)));
-    return new CapturedPlan(
+    for (String name : accepted) {
+      if (result.queries().stream().noneMatch(query -> query.name().equals(name))) {
+        System.err.println(
+            Terminal.printable(
+                "--accept " + name + " names no statement that was kept from this log."));
+      }
+    }
+    return result;
+  }
+
+  /** Returns the plan for what was read, once it is known to be valid. */
+  CapturedPlan plan(Capture.Result result, String name, String dataset, Optional<Path> conf) {
+    CapturedPlan plan =
+        new CapturedPlan(
             name,
             dataset,
             from,
             to,
-            rounds,
+            Optional.ofNullable(rounds),
+            new CapturedPlan.Terms(accepted, Optional.ofNullable(minCoverage)),
             Optional.ofNullable(role),
             Optional.ofNullable(locale),
-            conf.map(path -> path.toAbsolutePath().toString()))
-        .text(result.queries());
+            conf.map(path -> path.toAbsolutePath().toString()));
+    try {
+      Submissions.parse(plan.withoutConf().text(result));
+    } catch (InvalidDocument e) {
+      throw invalid(e);
+    }
+    return plan;
+  }
+
+  static Failure invalid(InvalidDocument errors) {
+    return Failure.usage("the captured plan is not valid:\n" + errors.getMessage());
+  }
+
+  /** Names a log by its file alone, unless another log has a file of the same name. */
+  private static String nameOf(Path log, List<Path> logs) {
+    String file = String.valueOf(log.getFileName());
+    return logs.stream().filter(other -> other.endsWith(file)).count() > 1 ? log.toString() : file;
   }
 
   private static String account(Capture.Result result) {
@@ -133,6 +181,6 @@ final class CaptureOptions {
           "The log has statements of the databases %s. Choose one with --database.\n"
               .formatted(Lists.inWords(result.databases())));
     }
-    return text.append("The plan holds values from the log, which may be private.\n").toString();
+    return text.toString();
   }
 }

@@ -20,7 +20,7 @@ final class ConfigOptions {
   @Option(
       names = "--globals",
       paramLabel = "NAME=PATH",
-      description = "The roles of that dump, from pg_dumpall --globals-only.")
+      description = "The roles of that dump, from pg_dumpall --globals-only --no-role-passwords.")
   private Map<String, Path> globals = new LinkedHashMap<>();
 
   @Option(

@@ -1,8 +1,11 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.cli.capture.Capture;
+import io.pgtrial.cli.capture.CapturedPlan;
 import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +23,7 @@ import picocli.CommandLine.Option;
     description =
         "Run the statements of a log on a dump, and say what an upgrade breaks, changes or slows down.",
     footer =
-        "%nIt exits with 1 if a statement is broken, answers differently or is shown to be over 25%% slower.")
+        "%nIt exits with 1 if a statement is broken, answers differently or is shown to be over 25%% slower, and with 3 if it cannot tell or has compared too few of the calls.")
 final class UpgradeCheckCommand implements Callable<Integer> {
   private static final String DATASET = "app";
 
@@ -42,7 +45,7 @@ final class UpgradeCheckCommand implements Callable<Integer> {
   @Option(
       names = "--globals",
       paramLabel = "FILE",
-      description = "The roles, from pg_dumpall --globals-only.")
+      description = "The roles, from pg_dumpall --globals-only --no-role-passwords.")
   private @Nullable Path globals;
 
   @Option(
@@ -58,24 +61,29 @@ final class UpgradeCheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     submitter.files.removeEarlier();
-    ConfigAdditions additions =
-        new ConfigAdditions(
-            ConfigOptions.existing("--dump", Map.of(DATASET, dump), ""),
-            ConfigOptions.existing(
-                "--globals", globals == null ? Map.of() : Map.of(DATASET, globals), ""),
-            Map.of(),
-            Map.of(),
-            values.shown);
-    String plan = capture.plan(logs, "upgrade-check", DATASET, Optional.ofNullable(conf));
+    Map<String, String> dumps = ConfigOptions.existing("--dump", Map.of(DATASET, dump), "");
+    Map<String, String> roles =
+        ConfigOptions.existing(
+            "--globals", globals == null ? Map.of() : Map.of(DATASET, globals), "");
+    Capture.Result captured = capture.read(logs);
+    CapturedPlan plan = capture.plan(captured, "upgrade-check", DATASET, Optional.ofNullable(conf));
+
+    // The values go to the agent in a file, which only its owner can read, and never to the
+    // service.
+    Path withheld = Files.createTempFile("pgtrial-values", ".yaml");
     try {
+      Files.writeString(withheld, plan.withoutConf().text(captured));
       return submitter.run(
-          new PlanOptions().load(plan).json(),
+          new PlanOptions().load(plan.textWithoutValues(captured)).json(),
           new ServerOption(),
-          additions,
+          new ConfigAdditions(
+              dumps, roles, Map.of(), Map.of(DATASET, withheld.toString()), values.shown),
           UUID.randomUUID().toString(),
           false);
     } catch (InvalidDocument e) {
-      throw Failure.usage("the captured plan is not valid:\n" + e.getMessage());
+      throw CaptureOptions.invalid(e);
+    } finally {
+      Files.deleteIfExists(withheld);
     }
   }
 }

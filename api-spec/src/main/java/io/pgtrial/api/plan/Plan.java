@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,26 @@ public record Plan(
   /** As {@link #parse}, and also reports the errors that the document has recorded already. */
   public static Plan read(Field document) {
     return PlanReader.read(Params.of(document).apply(document));
+  }
+
+  /** Returns this plan with each scenario replaced by what the function makes of it. */
+  public Plan withScenarios(UnaryOperator<Scenario> change) {
+    return new Plan(
+        name,
+        labels,
+        hosts,
+        each,
+        rounds,
+        seed,
+        margin,
+        timeout,
+        evict,
+        variants,
+        baseline,
+        scenarios.stream().map(change).toList(),
+        gates,
+        onInconclusive,
+        notifications);
   }
 
   public Variant variant(String variantName) {

@@ -1,5 +1,6 @@
 package io.pgtrial.api.plan;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.pgtrial.api.script.SqlScanner;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text may begin with SET statements, and has {@code $1}, {@code $2} and so on where the
  *     values go
- * @param values one list for each execution; a query without parameters has one empty list
+ * @param values one list for each execution; a query without parameters has one empty list, and a
+ *     query whose values are withheld has none
  * @param weight how often the application executes it, relative to the others
  * @param locations where each list of values was logged, such as {@code postgresql.log:12}; empty
  *     if that is unknown
@@ -24,6 +26,12 @@ public record Query(
   /** Creates a query that comes from no log. */
   public Query(String name, String text, List<List<@Nullable String>> values, double weight) {
     this(name, text, values, weight, List.of());
+  }
+
+  /** Whether the plan has only a masked text, and the agent has the real one with its values. */
+  @JsonIgnore
+  public boolean isWithheld() {
+    return values.isEmpty();
   }
 
   /** The text with each parameter replaced by what the function makes of its number. */

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code queries} of a workload. */
 final class QueryReader {
-  static final List<String> KEYS = List.of("name", "text", "file", "values", "weight");
+  static final List<String> KEYS = List.of("name", "text", "file", "values", "weight", "locations");
+
+  private static final String WITHHELD = "withheld";
 
   private static final int MAX_QUERIES = 500;
   private static final int MAX_VALUES = 100;
@@ -50,7 +52,8 @@ final class QueryReader {
                 item.get("name").name().orElse("query " + (queries.size() + 1)),
                 InlineText.of(item.get("file").isPresent() ? item : item.get("text")),
                 values(item.get("values")),
-                item.get("weight").number(0.000001, MAX_WEIGHT).orElse(1.0));
+                item.get("weight").number(0.000001, MAX_WEIGHT).orElse(1.0),
+                locations(item.get("locations")));
         if (queries.putIfAbsent(query.name(), query) != null
             || query.name().equals(Gate.EVERY_STATEMENT)) {
           item.get("name").reject("another query is named \"" + query.name() + "\"");
@@ -65,6 +68,9 @@ final class QueryReader {
 
   /** A lone value stands for a list of one. */
   private static List<List<@Nullable String>> values(Field lists) {
+    if (lists.node() instanceof Node.Scalar(String text, _, _) && text.equals(WITHHELD)) {
+      return List.of();
+    }
     if (lists.items().size() > MAX_VALUES) {
       lists.reject("a query has at most " + MAX_VALUES + " lists of values");
     }
@@ -78,7 +84,20 @@ final class QueryReader {
     return all.isEmpty() ? List.of(List.of()) : all;
   }
 
+  private static List<String> locations(Field list) {
+    if (list.items().size() > MAX_VALUES) {
+      list.reject("a query has at most " + MAX_VALUES + " locations");
+    }
+    return list.items().stream().map(item -> item.required().name().orElse("")).toList();
+  }
+
   private static void check(Query query, Field item) {
+    if (!query.isWithheld()
+        && !query.locations().isEmpty()
+        && query.locations().size() != query.values().size()) {
+      item.get("locations")
+          .reject(query.name() + " needs one location for each list of values, or none");
+    }
     try {
       List<String> verbs =
           SqlScanner.split(query.text()).stream()

@@ -3,6 +3,8 @@ package io.pgtrial.cli.capture;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.plan.LeftOut;
 import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.script.ScriptError;
 import io.pgtrial.api.script.SqlScanner;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +34,7 @@ public final class Capture {
   private static final int MAX_SHAPES = 20_000;
   private static final int MAX_KEPT_CHARACTERS = 32 << 20;
   private static final int MAX_SESSIONS = 5000;
+  private static final int MAX_LOG_NAME = 150;
 
   /** The queries' text is kept well below a plan's limit of 8 MiB, since escaping can double it. */
   private static final int MAX_PLAN_CHARACTERS = 3 << 20;
@@ -47,6 +51,15 @@ public final class Capture {
   private static final String RELOAD = "select pg_reload_conf ( )";
 
   private static final String OTHER_COMMANDS = "DDL, maintenance and other commands";
+  private static final String SETTINGS = "SET and RESET, which go with the statements after them";
+  private static final String TRANSACTIONS = "BEGIN, COMMIT and the like";
+  private static final String DUMPS = "pg_dump's own statements";
+  private static final String OTHER_DATABASES = "other databases";
+
+  /** These calls are no work of the application's that a check could have tested. */
+  private static final Set<String> NOT_IN_COVERAGE =
+      Set.of(SETTINGS, TRANSACTIONS, DUMPS, OTHER_DATABASES);
+
   private static final Set<String> QUERIES =
       Set.of(
           "select", "with", "values", "table", "insert", "update", "delete", "merge", "call", "(");
@@ -68,7 +81,16 @@ public final class Capture {
    * @param leftOut by the reason, in words
    */
   public record Result(
-      List<Query> queries, Share kept, Map<String, Share> leftOut, Set<String> databases) {}
+      List<Query> queries, Share kept, Map<String, Share> leftOut, Set<String> databases) {
+
+    /** The calls that were left out and so count against a gate's coverage. */
+    public List<LeftOut> untested() {
+      return leftOut.entrySet().stream()
+          .filter(entry -> !NOT_IN_COVERAGE.contains(entry.getKey()))
+          .map(entry -> new LeftOut(entry.getKey(), (double) entry.getValue().calls()))
+          .toList();
+    }
+  }
 
   private final Optional<String> database;
   private final Map<String, Shape> shapes = new LinkedHashMap<>();
@@ -79,6 +101,7 @@ public final class Capture {
   private final SequencedMap<String, Session> sessions = new LinkedHashMap<>();
 
   private long keptCharacters;
+  private String logName = "";
 
   /**
    * If a database is given, the statements that the log attributes to other databases are left out.
@@ -88,7 +111,8 @@ public final class Capture {
   }
 
   /** Returns false if some of the log was unreadable, or it ends in the middle of an entry. */
-  public boolean read(InputStream log) throws IOException {
+  public boolean read(String name, InputStream log) throws IOException {
+    logName = Texts.cut(Texts.visible(name).replaceAll("\\s", " "), MAX_LOG_NAME);
     return LogReader.read(log, this::add);
   }
 
@@ -101,7 +125,7 @@ public final class Capture {
         Math.max(
             Double.MIN_NORMAL, shapes.values().stream().mapToDouble(shape -> shape.millis).sum());
     List<Query> queries = new ArrayList<>();
-    Map<String, Integer> stems = new HashMap<>();
+    Set<String> names = new HashSet<>();
     Share kept = new Share(0, 0);
     long characters = 0;
     for (Shape shape :
@@ -116,8 +140,8 @@ public final class Capture {
       } else if (queries.size() == most || characters > MAX_PLAN_CHARACTERS) {
         left.merge("the shapes after the first " + queries.size(), share, Share::plus);
       } else {
-        int number = stems.merge(shape.stem, 1, Integer::sum);
-        Query query = shape.toQuery(number == 1 ? shape.stem : shape.stem + "-" + number);
+        String name = ShapeName.of(shape.key);
+        Query query = shape.toQuery(names.add(name) ? name : name + "-" + queries.size());
         queries.add(query);
         characters += query.text().length() + query.values().toString().length();
         kept = kept.plus(share);
@@ -154,7 +178,7 @@ public final class Capture {
   private List<DoubleConsumer> count(LogEntry entry, String sql, Session session) {
     if (!entry.database().isEmpty()
         && database.filter(wanted -> !wanted.equals(entry.database())).isPresent()) {
-      return List.of(leaveOut("other databases"));
+      return List.of(leaveOut(OTHER_DATABASES));
     }
     if (sql.length() + entry.detail().length() > MAX_STATEMENT_CHARACTERS) {
       return List.of(leaveOut("statements of over " + (MAX_STATEMENT_CHARACTERS >> 10) + " kB"));
@@ -180,17 +204,20 @@ public final class Capture {
         tokens.contains("set_config")
             ? statement.bound(parameters(entry)).orElse(statement)
             : statement)) {
-      return leaveOut("SET and RESET, which go with the statements after them");
+      return leaveOut(SETTINGS);
+    }
+    String key = Statement.shape(tokens);
+    if (session.mayBeADump && DumpStatements.include(key)) {
+      return leaveOut(DUMPS);
     }
     if (!QUERIES.contains(verb)) {
       return leaveOut(
           TRANSACTION_CONTROL.contains(verb)
-              ? "BEGIN, COMMIT and the like"
+              ? TRANSACTIONS
               : CURSORS.contains(verb)
                   ? "cursors, and PREPARE and EXECUTE"
                   : verb.equals("copy") ? "COPY" : OTHER_COMMANDS);
     }
-    String key = Statement.shape(tokens);
     Shape shape = shapes.get(key);
     if (shape == null) {
       if (key.equals(RELOAD)) {
@@ -205,7 +232,7 @@ public final class Capture {
       if (shapes.size() == MAX_SHAPES || keptCharacters > MAX_KEPT_CHARACTERS) {
         return leaveOut("the shapes that came after the first " + shapes.size());
       }
-      shape = new Shape(verb.equals("(") ? "select" : verb, key);
+      shape = new Shape(key);
       shapes.put(key, shape);
       keptCharacters += key.length();
     }
@@ -214,6 +241,7 @@ public final class Capture {
     if (keptCharacters <= MAX_KEPT_CHARACTERS) {
       keptCharacters +=
           counted.offer(
+              logName + ":" + entry.line(),
               () ->
                   statement
                       .bound(parameters(entry))

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -81,10 +82,11 @@ final class LogReader {
     boolean isJson = JSON_START.matcher(first).find();
     StderrLog stderr = new StderrLog(entries);
     boolean whole = true;
+    long number = 0;
     for (String line = text.readLine(); line != null; line = text.readLine()) {
       charactersOfEntry = 0;
       if (isJson) {
-        whole &= readJson(line);
+        whole &= readJson(line, ++number);
       } else {
         stderr.read(line);
       }
@@ -95,7 +97,9 @@ final class LogReader {
 
   private boolean readCsv(Reader text) throws IOException {
     try {
-      for (CSVRecord record : CSVFormat.RFC4180.parse(text)) {
+      CSVParser records = CSVFormat.RFC4180.parse(text);
+      long line = 1;
+      for (CSVRecord record : records) {
         charactersOfEntry = 0;
         if (record.size() > CSV_DETAIL && record.get(CSV_SEVERITY).equals("LOG")) {
           entries.accept(
@@ -103,8 +107,10 @@ final class LogReader {
                   record.get(CSV_SESSION),
                   record.get(CSV_DATABASE),
                   record.get(CSV_MESSAGE),
-                  record.get(CSV_DETAIL)));
+                  record.get(CSV_DETAIL),
+                  line));
         }
+        line = records.getCurrentLineNumber() + 1;
       }
       return true;
     } catch (UncheckedIOException e) {
@@ -115,7 +121,7 @@ final class LogReader {
     }
   }
 
-  private boolean readJson(String line) {
+  private boolean readJson(String line, long number) {
     try {
       JsonNode entry = Json.MAPPER.readTree(line);
       Function<String, String> field = name -> entry.path(name).asString("");
@@ -125,7 +131,8 @@ final class LogReader {
                 field.apply("session_id"),
                 field.apply("dbname"),
                 field.apply("message"),
-                field.apply("detail")));
+                field.apply("detail"),
+                number));
       }
       return true;
     } catch (JacksonException _) {

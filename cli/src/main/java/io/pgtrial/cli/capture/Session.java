@@ -28,6 +28,9 @@ final class Session {
   /** Receives the duration that a later log line gives for the last statement. */
   @Nullable DoubleConsumer awaitsDuration;
 
+  /** Whether the session began as those of pg_dump do. */
+  boolean mayBeADump;
+
   /** Takes in a statement, and returns whether it only concerned the session's settings. */
   boolean apply(List<String> tokens, Statement statement) {
     switch (tokens.getFirst()) {
@@ -47,6 +50,7 @@ final class Session {
         return false;
       }
       case "select" -> {
+        mayBeADump |= tokens.contains("set_config") && DumpStatements.opensASession(statement);
         return tokens.size() < 15 && tokens.contains("set_config") && setConfig(statement);
       }
       default -> {

@@ -2,12 +2,12 @@ package io.pgtrial.cli.capture;
 
 import io.pgtrial.api.plan.Query;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,39 +17,39 @@ import org.jspecify.annotations.Nullable;
  */
 final class Shape {
   private static final int SAMPLES = 5;
-  private static final Pattern TABLE =
-      Pattern.compile(
-          "(?<!extract \\( \\w{1,20} )\\b(?:from|into|update|call) (?:only )?(?:\\S+ \\. )?\"?(\\w{1,40})");
 
-  final String stem;
+  private record Sample(String text, String location) {}
+
+  final String key;
   long calls;
   double millis;
 
   /** Samples are kept as text, which takes a tenth of the memory of their parsed form. */
-  private final List<String> samples = new ArrayList<>();
+  private final List<Sample> samples = new ArrayList<>();
 
   private final SplittableRandom random = new SplittableRandom(1);
 
-  Shape(String verb, String shape) {
-    Matcher table = TABLE.matcher(shape);
-    stem = verb + (table.find() ? "-" + table.group(1) : "");
+  Shape(String key) {
+    this.key = key;
   }
 
   /**
    * Offers the call that has just been counted to a reservoir sample. Returns by how many
    * characters the sample grew.
    */
-  int offer(Supplier<Optional<String>> execution) {
+  int offer(String location, Supplier<Optional<String>> execution) {
     long place = samples.size() < SAMPLES ? samples.size() : random.nextLong(calls);
     Optional<String> text =
         place < SAMPLES
-            ? execution.get().filter(sample -> !samples.contains(sample))
+            ? execution
+                .get()
+                .filter(offered -> samples.stream().noneMatch(kept -> kept.text().equals(offered)))
             : Optional.empty();
     if (text.isEmpty()) {
       return 0;
     }
-    int replaced = place < samples.size() ? samples.remove((int) place).length() : 0;
-    samples.add(text.get());
+    int replaced = place < samples.size() ? samples.remove((int) place).text().length() : 0;
+    samples.add(new Sample(text.get(), location));
     return text.get().length() - replaced;
   }
 
@@ -62,16 +62,9 @@ final class Shape {
    * the first, as a longer list does, are left out.
    */
   Query toQuery(String name) {
-    List<List<Statement.Part>> all = samples.stream().map(Shape::parts).toList();
-    List<Statement.Part> first = all.getFirst();
-    List<List<Statement.Part>> alike =
-        all.stream()
-            .filter(
-                other ->
-                    other.size() == first.size()
-                        && IntStream.range(0, first.size())
-                            .allMatch(index -> fits(first.get(index), other.get(index))))
-            .toList();
+    List<Statement.Part> first = parts(samples.getFirst());
+    List<Sample> used = samples.stream().filter(sample -> fits(first, parts(sample))).toList();
+    List<List<Statement.Part>> alike = used.stream().map(Shape::parts).toList();
     StringBuilder text = new StringBuilder();
     List<List<@Nullable String>> values =
         alike.stream().<List<@Nullable String>>map(_ -> new ArrayList<>()).toList();
@@ -93,12 +86,21 @@ final class Shape {
             .append(cast(column));
       }
     }
-    return new Query(name, text.toString(), values.stream().distinct().toList(), (double) calls);
+    Map<List<@Nullable String>, String> locations = new LinkedHashMap<>();
+    for (int row = 0; row < used.size(); row++) {
+      locations.putIfAbsent(values.get(row), used.get(row).location());
+    }
+    return new Query(
+        name,
+        text.toString(),
+        List.copyOf(locations.keySet()),
+        (double) calls,
+        List.copyOf(locations.values()));
   }
 
-  private static List<Statement.Part> parts(String sample) {
+  private static List<Statement.Part> parts(Sample sample) {
     List<Statement.Part> parts = new ArrayList<>();
-    for (Statement statement : Statement.allIn(sample)) {
+    for (Statement statement : Statement.allIn(sample.text())) {
       if (!parts.isEmpty()) {
         parts.add(new Statement.Part(Statement.Kind.SYNTAX, "; "));
       }
@@ -114,6 +116,11 @@ final class Shape {
                           : part));
     }
     return parts;
+  }
+
+  private static boolean fits(List<Statement.Part> one, List<Statement.Part> other) {
+    return one.size() == other.size()
+        && IntStream.range(0, one.size()).allMatch(index -> fits(one.get(index), other.get(index)));
   }
 
   private static boolean fits(Statement.Part one, Statement.Part other) {

@@ -108,9 +108,9 @@ record Statement(List<Part> parts) {
         .filter(part -> part.kind() != Kind.SPACE)
         .map(
             part ->
-                part.varies()
+                part.varies() || SqlScanner.isString(part.text())
                     ? "?"
-                    : part.text().startsWith("\"") || part.text().contains("'")
+                    : part.text().startsWith("\"")
                         ? part.text()
                         : part.text().toLowerCase(Locale.ROOT))
         .toList();

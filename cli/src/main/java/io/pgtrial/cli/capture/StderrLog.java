@@ -56,11 +56,15 @@ final class StderrLog {
   /** The part of the entry to which a continuation line, which starts with a tab, is appended. */
   private @Nullable StringBuilder open;
 
+  private long linesRead;
+  private long firstLineOfEntry;
+
   StderrLog(Consumer<LogEntry> entries) {
     this.entries = entries;
   }
 
   void read(String line) {
+    linesRead++;
     if (line.startsWith("\t")) {
       if (open != null && open.length() <= Capture.MAX_STATEMENT_CHARACTERS) {
         open.append('\n').append(line, 1, line.length());
@@ -75,6 +79,7 @@ final class StderrLog {
     }
     flush();
     if (line.startsWith("LOG", end - "LOG".length())) {
+      firstLineOfEntry = linesRead;
       prefix = line.substring(0, end - "LOG".length());
       open = message.append(SQLSTATE.matcher(text).replaceFirst(""));
     }
@@ -88,7 +93,8 @@ final class StderrLog {
               find(PROCESS, start).orElseGet(() -> TIME.matcher(start).replaceAll("")),
               find(DATABASE, start).orElse(""),
               message.toString(),
-              detail.toString()));
+              detail.toString(),
+              firstLineOfEntry));
     }
     prefix = null;
     open = null;

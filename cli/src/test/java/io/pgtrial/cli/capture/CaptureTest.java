@@ -7,7 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.plan.DatabaseLocale;
+import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.plan.GateTerms;
 import io.pgtrial.api.plan.Job;
+import io.pgtrial.api.plan.LeftOut;
+import io.pgtrial.api.plan.OnInconclusive;
+import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.plan.Scenario;
 import java.io.ByteArrayInputStream;
@@ -17,6 +22,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.zip.GZIPOutputStream;
@@ -53,6 +59,18 @@ class CaptureTest {
       8 DETAIL:  Parameters: $1 = 'cut sh...'
       """;
 
+  private static final CapturedPlan PLAN =
+      new CapturedPlan(
+          "test",
+          "app",
+          "17",
+          "17",
+          Optional.empty(),
+          new CapturedPlan.Terms(List.of("known"), Optional.of("75%")),
+          Optional.of("app_rw"),
+          Optional.of("icu:en-US"),
+          Optional.empty());
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -68,15 +86,17 @@ class CaptureTest {
     assertThat(result.queries())
         .containsExactly(
             new Query(
-                "select-t",
+                ShapeName.of("select * from t where a = ? and b = ?"),
                 "SELECT * FROM t WHERE a = $1 AND b = $2",
                 List.of(Arrays.asList("it's, $2 = ${x}\ntwo", null), List.of("b", "2")),
-                2),
+                2,
+                List.of("app.log:5", "app.log:10")),
             new Query(
-                "select-u",
+                ShapeName.of("select n * ? , ? from u where id in ( ? ) order by 2"),
                 "SET LOCAL app.tenant = '3'; SET search_path = app; SELECT n * $1::numeric, 'a:  LOG:  b' FROM u WHERE id IN ($2::int, $3::int) ORDER BY 2",
                 List.of(List.of("1.5", "1", "2"), List.of("2.5", "3", "4")),
-                3));
+                3,
+                List.of("app.log:8", "app.log:15")));
     assertThat(result.kept()).isEqualTo(new Capture.Share(5, 9));
     assertThat(result.leftOut())
         .hasSize(4)
@@ -96,7 +116,9 @@ class CaptureTest {
         .isEqualTo(capture(MESSAGES.getBytes(UTF_8)).leftOut());
     assertThat(
             new Capture(Optional.empty())
-                .read(new ByteArrayInputStream(gzipped.toByteArray(), 0, gzipped.size() - 30)))
+                .read(
+                    "app.log",
+                    new ByteArrayInputStream(gzipped.toByteArray(), 0, gzipped.size() - 30)))
         .isFalse();
   }
 
@@ -106,6 +128,78 @@ class CaptureTest {
       assertThat(Statement.allIn(before + "1, 2").getLast().tokens())
           .containsExactly("?", ",", "?");
     }
+  }
+
+  @Test
+  void planWithoutValuesHasNoneInAnyPlace() throws IOException {
+    Capture.Result result =
+        capture(
+            """
+            7 LOG:  statement: SET app.a = 'zq1'; SET app.b = zq2; SET app.c = 4711; SELECT set_config('app.d', 'zq3', false)
+            7 LOG:  statement: SELECT /* zq4 */ E'from zq5', $$where zq6$$, X'4711', 0x4711, .4711, 'zq7' -- zq8
+            7 LOG:  execute <unnamed>: SELECT a FROM t WHERE b = $1
+            7 DETAIL:  Parameters: $1 = 'zq9'
+            7 LOG:  statement: SELECT a FROM t WHERE b = 'zq0'
+            """
+                .getBytes(UTF_8));
+
+    assertThat(PLAN.text(result))
+        .contains("zq1", "zq2", "zq3", "zq5", "zq6", "zq7", "zq9", "zq0", "4711");
+    assertThat(PLAN.textWithoutValues(result))
+        .doesNotContain("zq", "4711")
+        .contains("SELECT a FROM t WHERE b = $1", "app.log:3");
+  }
+
+  @Test
+  void shapeHasOneNameInEveryLog() throws IOException {
+    String byId = "7 LOG:  statement: SELECT * FROM \"orders\" WHERE (\"orders\".\"id\" IN (%s))\n";
+    String byOther = "7 LOG:  statement: SELECT total FROM orders WHERE id = E'%s'\n";
+
+    List<String> names = names(byId.formatted("1").repeat(2) + byOther.formatted("1"));
+
+    assertThat(names)
+        .hasSize(2)
+        .doesNotHaveDuplicates()
+        .allMatch(name -> name.matches("select-orders-by-id-[0-9a-f]{6}"));
+    assertThat(names(byOther.formatted("2").repeat(2) + byId.formatted("2, 3")))
+        .isEqualTo(names.reversed());
+  }
+
+  @Test
+  void everyCallOfTheApplicationCountsTowardsCoverageAndAnUndecidedGateDoesNotPass()
+      throws IOException {
+    Capture capture = new Capture(Optional.empty());
+    capture.read(
+        "app.log",
+        new ByteArrayInputStream(
+            """
+            7 LOG:  statement: BEGIN; SET work_mem = '1MB'; SELECT a FROM t; SELECT a FROM t; SELECT b FROM t; COMMIT
+            7 LOG:  statement: COPY t TO stdout
+            8 LOG:  statement: SELECT pg_catalog.set_config('search_path', '', false);
+            8 LOG:  statement: SELECT oid FROM pg_namespace
+            8 LOG:  statement: LOCK TABLE public.t IN ACCESS SHARE MODE
+            8 LOG:  statement: COPY public.t (a, b) TO stdout;
+            8 LOG:  statement: VACUUM t
+            """
+                .getBytes(UTF_8)));
+
+    Plan plan = Submissions.parse(PLAN.text(capture.result(1)));
+
+    assertThat(((Job.Queries) plan.scenarios().getFirst().job()).leftOut())
+        .containsExactly(
+            new LeftOut("COPY", 1),
+            new LeftOut("DDL, maintenance and other commands", 1),
+            new LeftOut("the shapes after the first 1", 1));
+    assertThat(plan.gates())
+        .hasSize(2)
+        .extracting(Gate::terms)
+        .containsOnly(new GateTerms(false, Set.of("known"), 0.75));
+    assertThat(plan.onInconclusive()).isEqualTo(OnInconclusive.FAIL);
+    assertThat(plan.rounds().max()).isGreaterThan(plan.rounds().min());
+  }
+
+  private static List<String> names(String log) throws IOException {
+    return capture(log.getBytes(UTF_8)).queries().stream().map(Query::name).toList();
   }
 
   @Test
@@ -139,18 +233,8 @@ class CaptureTest {
   }
 
   private static List<Query> queriesOfPlan(Capture.Result result) {
-    String plan =
-        new CapturedPlan(
-                "test",
-                "app",
-                "17",
-                "17",
-                3,
-                Optional.of("app_rw"),
-                Optional.of("icu:en-US"),
-                Optional.empty())
-            .text(result.queries());
-    Scenario scenario = Submissions.parse(plan).scenarios().getFirst();
+    assertThat(Submissions.parse(PLAN.textWithoutValues(result)).scenarios()).hasSize(1);
+    Scenario scenario = Submissions.parse(PLAN.text(result)).scenarios().getFirst();
     assertThat(scenario.dataset().database())
         .isEqualTo(
             new DatabaseLocale(null, DatabaseLocale.Provider.ICU, "en-US", null, null, null));
@@ -159,7 +243,7 @@ class CaptureTest {
 
   private static Capture.Result capture(byte[] log) throws IOException {
     Capture capture = new Capture(Optional.empty());
-    assertThat(capture.read(new ByteArrayInputStream(log))).isTrue();
+    assertThat(capture.read("app.log", new ByteArrayInputStream(log))).isTrue();
     return capture.result(10);
   }
 }

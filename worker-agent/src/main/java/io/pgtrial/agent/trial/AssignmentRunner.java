@@ -46,7 +46,9 @@ public final class AssignmentRunner {
         Closeable _ = host.datasets()::release;
         Emulation emulation = new Emulation(host.config().emulation(), host.data());
         Providers providers = new Providers(emulation)) {
-      Plan plan = Plan.parse(assignment.plan());
+      Plan plan =
+          Plan.parse(assignment.plan())
+              .withScenarios(scenario -> WithheldValues.fillIn(scenario, host.config().datasets()));
       LastingWrites.refuseRepeats(assignment, plan, host.config().targets());
 
       Consumer<String> activity = what -> listener.activity(what, null);
