@@ -68,6 +68,8 @@ SELECT s.run_id,
        (s.variant_counts -> 'wal_bytes')::bigint AS variant_wal_bytes,
        (s.baseline_counts -> 'temp_bytes')::bigint AS baseline_temp_bytes,
        (s.variant_counts -> 'temp_bytes')::bigint AS variant_temp_bytes,
+       (SELECT r.emulated FROM warehouse.results r
+        WHERE (r.run_id, r.host, r.workload, r.scenario, r.variant) = (s.run_id, s.host, s.workload, s.scenario, s.variant)) AS emulated,
        s.difference,
        s.location,
        s.left_out
