@@ -37,7 +37,7 @@ record Statement(List<Part> parts) {
   }
 
   private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
-  private static final Pattern LIST = Pattern.compile("\\?(?: , \\?)++");
+  private static final Pattern LIST = Pattern.compile("(?<=[(\\[] )\\?(?: , \\?)++(?= [)\\]])");
   private static final Pattern ROWS = Pattern.compile("\\( \\? \\)(?: , \\( \\? \\))++");
   private static final Set<String> END_OF_ORDER =
       Set.of("limit", "offset", "fetch", "having", "select", "for", "window");
