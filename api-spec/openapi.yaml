@@ -122,6 +122,21 @@ paths:
         "429": {$ref: "#/components/responses/Unavailable"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "404": {$ref: "#/components/responses/NotFound"}
+    delete:
+      tags: [runs]
+      operationId: deleteRun
+      summary: Remove an ended run for good
+      description: Its plan, its results and its points of history go with it. Only its submitter or an admin may do this.
+      responses:
+        "204": {description: It is gone.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The run has not ended.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
   /runs/{id}/cancel:
     parameters:

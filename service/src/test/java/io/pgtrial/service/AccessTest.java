@@ -47,7 +47,8 @@ class AccessTest extends ServiceTestBase {
             Role.VIEWER, reading,
             Role.SUBMITTER,
                 reading
-                    + "|POST /runs|POST /runs/\\{id}/(cancel|annotation)|POST /imports|PUT /capacity|(PUT|DELETE) /schedules/.*",
+                    + "|POST /runs|POST /runs/\\{id}/(cancel|annotation)|POST /imports|PUT /capacity|(PUT|DELETE) /schedules/.*"
+                    + "|(PUT|DELETE) /runs/\\{id}/acceptance|DELETE /runs/\\{id}",
             Role.AGENT, open + "|POST /agents",
             Role.ADMIN, "(?!" + agentsWork + ").*");
     allowed.forEach(

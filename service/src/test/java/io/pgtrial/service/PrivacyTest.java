@@ -1,6 +1,7 @@
 package io.pgtrial.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.access.Role;
@@ -85,6 +86,22 @@ class PrivacyTest extends ServiceTestBase {
 
     assertThat(awaitReport(run).reason()).contains("Failing row contains (?)");
     assertThat(tablesWith(secret)).isEmpty();
+  }
+
+  @Test
+  void deletedRunLeavesNothingBehind() {
+    String run = complete(plan);
+    String other = complete(plan(""));
+    assertRefused(403, "submitted by owner", () -> admin.withToken(colleague).delete(run));
+    assertRefused(403, "role", () -> admin.withToken(viewer).delete(run));
+    assertThat(tablesWith(secret)).isNotEmpty();
+
+    admin.withToken(owner).delete(run);
+
+    assertRefused(404, run, () -> admin.delete(run));
+    assertThat(tablesWith(secret)).isEmpty();
+    await().untilAsserted(() -> assertThat(tablesWith(run)).isEmpty());
+    assertThat(awaitReport(other).comparisons()).hasSize(1);
   }
 
   private String failingRow() {

@@ -81,7 +81,7 @@ class AccessRules {
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(PREFIX + "/runs/*/acceptance", "/runs/*/acceptance")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(HttpMethod.DELETE, PREFIX + "/schedules/*")
+                    .requestMatchers(HttpMethod.DELETE, PREFIX + "/schedules/*", PREFIX + "/runs/*")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
                     .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity", PREFIX + "/schedules/*")
                     .hasAnyAuthority(adminOr(Role.SUBMITTER))
