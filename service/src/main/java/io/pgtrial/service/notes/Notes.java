@@ -78,6 +78,11 @@ public final class Notes {
     List<String> notes = new ArrayList<>(onRows(comparisons));
 
     for (Capacity each : capacities) {
+      if (each.notEstablished() != null) {
+        notes.add(
+            "%s on %s has no established capacity: %s"
+                .formatted(each.scenarioKey().title(), each.variant(), each.notEstablished()));
+      }
       if (Capacity.isUnsteady(each.capacityTps(), each.lowTps())) {
         notes.add(
             "%s on %s: one round held only %s, so another run may not confirm the capacity. Use longer trials or a quieter host."
