@@ -14,6 +14,7 @@ public final class Upgrade {
   private static final Pattern CHECKSUMS = Pattern.compile("Data page checksum version:\\s*(\\d+)");
   private static final Pattern WAL_SEGMENT = Pattern.compile("Bytes per WAL segment:\\s*(\\d+)");
   private static final int MOST_QUOTED = 1500;
+  private static final int FIRST_VERSION_THAT_KEEPS_OIDS = 15;
 
   private Upgrade() {}
 
@@ -50,6 +51,11 @@ public final class Upgrade {
         password,
         number(CHECKSUMS, control) > 0,
         List.of("--no-sync", "--wal-segsize=" + (number(WAL_SEGMENT, control) >> 20)));
+    if (to.installation().version().major() >= FIRST_VERSION_THAT_KEEPS_OIDS) {
+      // The old cluster's postgres may have been renamed, and then needs the OID that this one has.
+      to.runSingleUser(
+          List.of("DROP DATABASE postgres", "CREATE DATABASE postgres OID = 4000000000"));
+    }
     // A socket's path has at most 107 bytes, and pg_upgrade must be able to write where it runs.
     Path scratch = Files.createTempDirectory(Path.of("/tmp"), "pgtrial-upgrade");
     try {
