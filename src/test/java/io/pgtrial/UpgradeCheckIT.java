@@ -113,8 +113,7 @@ class UpgradeCheckIT {
           .containsExactly(Sameness.SAME);
       assertThat(machine.folder.resolve("report.md"))
           .content()
-          .contains(
-              "- Broken: select-pg_stat_wal.", "Not compared, because of errors: select-missing");
+          .contains("- Broken: select-pg_stat_wal-", "- Not tested: select-missing");
       assertThat(machine.folder.resolve("report.html"))
           .content()
           .contains("Plan on pg18", "wal_write");

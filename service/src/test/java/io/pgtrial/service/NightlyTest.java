@@ -147,8 +147,8 @@ class NightlyTest extends ServiceTestBase {
             "The gate failed",
             "sso:alice@example.com",
             "class=\"alarm\"",
-            "Edit the plan",
-            "Only admin or an admin may do this");
+            "Only admin or an admin may do this")
+        .doesNotContain("Edit the plan");
     assertThat(alice.cookiesSet)
         .allSatisfy(cookie -> assertThat(cookie).contains("Secure", "Path=/pgtrial"));
     for (String path :

@@ -154,7 +154,7 @@ class ReportTextTest {
     assertThat(ReportText.of(report))
         .isEqualTo(
             """
-            night [2Jly: completed after 2m 05s, 0 of 0 trials valid, seed 42
+            night\\x1b[2Jly: completed after 2m 05s, 0 of 0 trials valid, seed 42
 
             Outcome: passed
               outcome  gate                         limit             estimate                                    95% bound
@@ -190,7 +190,7 @@ class ReportTextTest {
         Json.read(
             """
         {"name": "a", "status": "completed", "outcome": "passed", "seed": 1, "margin": 0.05, "imported": false, "excluded": false,
-         "results": [], "comparisons": [], "best_variants": [], "capacities": [], "scalability": [], "notes": [], "trials": [],
+         "results": [], "comparisons": [], "best_variants": [], "capacities": [], "scalability": [], "coverage": [], "notes": [], "trials": [],
          "gates": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "metric": "elapsed_ms",
            "kind": "max_regression", "limit": 0.25, "observations": 6, "estimate": 0.2, "bound": 0.3, "outcome": "inconclusive"}],
          "statements": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "name": "select-t",
@@ -209,7 +209,7 @@ class ReportTextTest {
         Json.read(
             """
         {"name": "a", "status": "completed", "outcome": "passed", "seed": 1, "margin": 0.05, "imported": false, "excluded": false,
-         "results": [], "gates": [], "best_variants": [], "capacities": [], "scalability": [], "notes": [],
+         "results": [], "gates": [], "best_variants": [], "capacities": [], "scalability": [], "coverage": [], "notes": [],
          "comparisons": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "metric": "tps",
            "paired": true, "pairs": 0, "verdict": "inconclusive", "excluded": {"invalid": 0, "failed": 0, "unsupported": 1},
            "failed_transactions": 0, "why": {"differences": [], "moved": []}}],

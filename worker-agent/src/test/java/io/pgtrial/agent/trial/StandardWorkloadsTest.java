@@ -118,7 +118,7 @@ class StandardWorkloadsTest {
             query -> {
               assertThat(query.metrics().count(Metric.TRANSACTIONS)).isOne();
               assertThat(query.query().queryPlan()).isNotEmpty();
-              assertThat(query.query().answers()).isNotEmpty();
+              assertThat(query.query().error()).isNull();
             });
     // Shared buffers could hold all of the data, so only restarts make it be read over and over.
     assertThat(cold.metrics().count(Metric.READ_BYTES))

@@ -99,14 +99,15 @@ class SubmissionsTest {
     Plan plan =
         Submissions.parse(
             withSetup(
-                "\\restrict k\nCOPY t FROM stdin;\nit's; ${x}\n\\.\nSELECT 1",
+                "\\restrict k\nCOPY t FROM stdin;\nit's; ${x}\n\\.\nSELECT 1;\n\\unrestrict k",
                 "--liquibase formatted sql\n--changeset a:1\nSELECT 2\n--changeset a:2 endDelimiter:/\nSELECT 3\n/\n"));
 
     assertThat(plan.scenarios().getFirst().dataset().setup())
         .containsExactly(
             "\\restrict k",
             "COPY t FROM stdin;\nit's; ${x}\n",
-            "SELECT 1",
+            "SELECT 1;",
+            "\\unrestrict k",
             "SELECT 2\n;",
             "SELECT 3\n;");
     assertThat(plan.scenarios().getFirst().setupOrigins()).contains("setup[0], line 5");
