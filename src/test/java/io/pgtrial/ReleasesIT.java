@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
+import io.pgtrial.api.privacy.ResultMask;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.TrialStatus;
@@ -35,6 +36,7 @@ class ReleasesIT {
       site.sql("CREATE ROLE pgtrial_reader LOGIN");
       site.client("pg_restore", "--exit-on-error", release.file("warehouse.dump").toString());
       site.startService();
+      String admin = site.central.environment.get("PGTRIAL_ADMIN_TOKEN");
 
       assertThat(release.lines("columns.txt")).isNotEmpty().isSubsetOf(site.reportingColumns());
       assertThat(answers.routes().entrySet())
@@ -43,10 +45,9 @@ class ReleasesIT {
               route ->
                   assertThat(
                           Release.losses(
-                              route.getKey(),
-                              route.getValue(),
-                              site.get(route.getKey(), answers.token())))
+                              route.getKey(), route.getValue(), site.get(route.getKey(), admin)))
                       .isEmpty());
+      assertThat(site.get("/runs", answers.token()).get("items")).isNotEmpty();
       for (Map.Entry<String, List<JsonNode>> view : answers.rows().entrySet()) {
         assertHasRows(site.rows(view.getKey()), view.getKey(), view.getValue());
       }
@@ -64,11 +65,15 @@ class ReleasesIT {
     }
   }
 
+  /**
+   * Views show the values that a release stored as placeholders. Only admins get them, from the
+   * routes.
+   */
   private static void assertHasRows(List<JsonNode> today, String view, List<JsonNode> earlier) {
     Collection<String> columns = earlier.getFirst().propertyNames();
     Set<JsonNode> found =
         today.stream().map(row -> ((ObjectNode) row).retain(columns)).collect(toSet());
-    assertThat(earlier.stream().filter(row -> !found.contains(row)))
+    assertThat(earlier.stream().map(ResultMask.ALL::apply).filter(row -> !found.contains(row)))
         .as("rows lost from " + view)
         .isEmpty();
   }
