@@ -116,6 +116,12 @@ build_if_changed() {
 launch() {
   find_jdk
   [[ -n ${PGTRIAL_PROGRAMS:-} ]] || build_if_changed
+  local folder=${PGTRIAL_PROGRAMS:-$programs}/$1 cache=()
+  if [[ -n ${PGTRIAL_TRAIN:-} ]]; then
+    cache=("-XX:AOTCacheOutput=$folder.aot")
+  elif [[ -e $folder.aot ]]; then
+    cache=("-XX:AOTCache=$folder.aot" "-Xlog:aot*=off")
+  fi
   exec "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED \
-    -cp "${PGTRIAL_PROGRAMS:-$programs}/$1/*" "${@:2}"
+    "${cache[@]}" -cp "$folder/*" "${@:2}"
 }

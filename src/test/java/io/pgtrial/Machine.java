@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.cli.Pgtrial;
+import io.pgtrial.launch.LockFile;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.TestPostgres;
 import java.io.ByteArrayOutputStream;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,6 +46,8 @@ final class Machine implements AutoCloseable {
    */
   private static final String SHORT_LIVED =
       "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
+  private static final AtomicBoolean CACHING = new AtomicBoolean();
 
   final Path folder = TestPostgres.scratchFolder();
   final Path home;
@@ -143,6 +147,32 @@ final class Machine implements AutoCloseable {
     return machine;
   }
 
+  /**
+   * The first test of a build to get here has the programs write their class caches, and the others
+   * wait for it.
+   */
+  private static void cacheClasses() {
+    Path programs = CHECKOUT.resolve("target/programs");
+    try (var _ = LockFile.acquire(programs.resolve("caches.lock"), PATIENCE).orElseThrow()) {
+      if (!Files.exists(programs.resolve("pgtrial-cli.aot"))) {
+        try (Machine machine = withPostgres()) {
+          machine.environment.put("PGTRIAL_TRAIN", "1");
+          machine.environment.remove("JAVA_TOOL_OPTIONS");
+          machine
+              .start(
+                  "run",
+                  machine.plan(
+                      "rounds: 1\nvariants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: sql, setup: CREATE TABLE t (), query: TABLE t}]"),
+                  "--html",
+                  "report.html")
+              .exits(0);
+        }
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** What {@code pgtrial validate --json} prints for a plan, without the cost of starting a JVM. */
   static JsonNode validate(Path plan) {
     PrintStream original = System.out;
@@ -177,6 +207,9 @@ final class Machine implements AutoCloseable {
    * In a session of its own, with SIGINT as a terminal would leave it even if this JVM ignores it.
    */
   Command execute(String... command) throws IOException {
+    if (!CACHING.getAndSet(true)) {
+      cacheClasses();
+    }
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
     ProcessBuilder builder =

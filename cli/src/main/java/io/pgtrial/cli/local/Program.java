@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.document.Sizes;
 import io.pgtrial.launch.AgentOrders;
+import io.pgtrial.launch.ClassCache;
 import io.pgtrial.launch.DoctorOrders;
 import io.pgtrial.launch.ParentChannel;
 import io.pgtrial.launch.ServiceOrders;
@@ -13,7 +14,6 @@ import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -141,7 +141,10 @@ public final class Program implements AutoCloseable {
             "-XX:+ExitOnOutOfMemoryError",
             "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);
-    command.addAll(List.of("-cp", programsFolder().resolve("pgtrial-" + module) + "/*", mainClass));
+    command.addAll(
+        name.equals(module) ? ClassCache.options(name) : ClassCache.optionsToRead(module));
+    command.addAll(
+        List.of("-cp", ClassCache.programsFolder().resolve("pgtrial-" + module) + "/*", mainClass));
     Process process = new ProcessBuilder(command).redirectError(log).start();
     process.getOutputStream().write((Json.write(orders) + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();
@@ -162,13 +165,6 @@ public final class Program implements AutoCloseable {
                                         + size
                                         + "\"")))
         .orElse(HEAP);
-  }
-
-  /** Each program is a folder of jars, beside the CLI's own. */
-  private static Path programsFolder() {
-    URI ownJar =
-        URI.create(Program.class.getProtectionDomain().getCodeSource().getLocation().toString());
-    return Path.of(ownJar).resolve("../..").normalize();
   }
 
   /** The JVM prints its own warnings on standard output, so not every line is the answer. */

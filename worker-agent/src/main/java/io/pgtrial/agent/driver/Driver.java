@@ -10,6 +10,7 @@ import io.pgtrial.driver.DriverMain;
 import io.pgtrial.driver.LoadFailure;
 import io.pgtrial.driver.Reply;
 import io.pgtrial.driver.Request;
+import io.pgtrial.launch.ClassCache;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -69,6 +70,7 @@ public final class Driver implements AutoCloseable {
             "-cp",
             System.getProperty("java.class.path"),
             DriverMain.class.getName());
+    builder.command().addAll(1, ClassCache.optionsToRead("agent"));
     // Options meant for other programs would change what is measured.
     builder
         .environment()
