@@ -27,9 +27,9 @@
 
   <modules>
     <module>api-spec</module>
-    <module>launch</module>
+    <module>lib/launch</module>
     <module>db</module>
-    <module>postgres</module>
+    <module>lib/postgres</module>
     <module>service</module>
     <module>driver</module>
     <module>disk</module>

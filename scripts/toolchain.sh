@@ -69,7 +69,7 @@ maven() {
 }
 
 sources_checksum() {
-  (cd "$checkout" && find pom.xml ./*/pom.xml api-spec/*.yaml api-spec/*.json ./*/src/main examples -type f -exec cksum {} + | LC_ALL=C sort | cksum)
+  (cd "$checkout" && find pom.xml ./*/pom.xml lib/*/pom.xml api-spec/*.yaml api-spec/*.json ./*/src/main lib/*/src/main examples -type f -exec cksum {} + | LC_ALL=C sort | cksum)
 }
 
 is_built() {

@@ -7,6 +7,7 @@
     <groupId>io.pgtrial</groupId>
     <artifactId>pgtrial</artifactId>
     <version>0.3.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>pgtrial-postgres</artifactId>
