@@ -16,9 +16,9 @@ import io.pgtrial.api.client.Patience;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.api.internal.ProductVersion;
-import io.pgtrial.api.plan.Cache;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.time.Duration;
@@ -108,7 +108,7 @@ final class SimulatedAgent {
         new TrialUpdate(
             1,
             "tpcb",
-            Scenario.UNSWEPT,
+            ScenarioName.UNSWEPT,
             "pg18",
             1,
             1,

@@ -15,7 +15,7 @@ import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.internal.ProductVersion;
-import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.IoCount;
 import io.pgtrial.api.run.Slicing;

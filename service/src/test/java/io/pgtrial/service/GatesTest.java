@@ -12,7 +12,7 @@ import io.pgtrial.api.agent.Batch;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialUpdate;
-import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;

@@ -1,8 +1,7 @@
 package io.pgtrial.api.agent;
 
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Scenario;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The result of an interim analysis after a round: which scenarios, or whether the whole run, may
@@ -20,19 +19,15 @@ public record Look(boolean settled, List<Finished> finished, List<Focus> focus) 
 
   public record Focus(String workload, String scenario, List<String> queries) {}
 
-  public boolean finishes(Scenario scenario) {
-    return settled || finished.contains(new Finished(scenario.workload(), scenario.name()));
+  public boolean finishes(String workload, String scenario) {
+    return settled || finished.contains(new Finished(workload, scenario));
   }
 
-  /** Returns the scenario with only those of its queries that are still in doubt. */
-  public Scenario narrow(Scenario scenario) {
-    for (Focus each : focus) {
-      if (each.workload().equals(scenario.workload())
-          && each.scenario().equals(scenario.name())
-          && scenario.job() instanceof Job.Queries job) {
-        return scenario.withJob(job.focusedOn(each.queries()));
-      }
-    }
-    return scenario;
+  /** Names the only queries that a scenario must still run, unless it must run all. */
+  public Optional<List<String>> queriesInDoubt(String workload, String scenario) {
+    return focus.stream()
+        .filter(each -> each.workload().equals(workload) && each.scenario().equals(scenario))
+        .map(Focus::queries)
+        .findFirst();
   }
 }

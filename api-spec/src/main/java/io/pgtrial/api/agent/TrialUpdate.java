@@ -1,8 +1,6 @@
 package io.pgtrial.api.agent;
 
-import io.pgtrial.api.plan.Cache;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.api.run.Cache;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -25,23 +23,6 @@ public record TrialUpdate(
     Instant startedAt,
     @Nullable Instant endedAt,
     @Nullable TrialEnd end) {
-
-  public static TrialUpdate started(int number, Schedule.Entry entry, Instant now) {
-    Scenario scenario = entry.scenario();
-    return new TrialUpdate(
-        number,
-        scenario.workload(),
-        scenario.name(),
-        entry.variant().name(),
-        entry.round(),
-        scenario.job().clients(),
-        scenario.job().rate(),
-        scenario.searchesRate() && scenario.job().rate() != null,
-        scenario.cache(),
-        now,
-        null,
-        null);
-  }
 
   public TrialUpdate ended(TrialEnd end, Instant now) {
     return new TrialUpdate(

@@ -1,7 +1,7 @@
 package io.pgtrial.api.capacity;
 
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.ScenarioName;
 import java.text.Normalizer;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -143,7 +143,7 @@ final class DemandReader {
         row.get("team").name().orElse("no team").strip(),
         name.apply("plan"),
         name.apply("workload"),
-        row.get("scenario").name().map(Scenario::normalize).orElse(null),
+        row.get("scenario").name().map(ScenarioName::normalize).orElse(null),
         name.apply("variant"),
         name.apply("instance_class"),
         row.get("instances").integer(1, MAX_INSTANCES).orElse(1L).intValue(),

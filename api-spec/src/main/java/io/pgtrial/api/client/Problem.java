@@ -1,6 +1,5 @@
 package io.pgtrial.api.client;
 
-import io.pgtrial.api.document.InputError;
 import java.util.List;
 
 /**

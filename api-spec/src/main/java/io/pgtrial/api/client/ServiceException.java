@@ -2,7 +2,6 @@ package io.pgtrial.api.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.document.InputError;
 import java.time.Duration;
 import java.util.List;
 

@@ -3,6 +3,7 @@ package io.pgtrial.api.document;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgtrial.api.client.InputError;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,5 +1,6 @@
 package io.pgtrial.api.document;
 
+import io.pgtrial.api.client.InputError;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;

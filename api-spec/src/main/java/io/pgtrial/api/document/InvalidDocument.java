@@ -2,6 +2,7 @@ package io.pgtrial.api.document;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.api.client.InputError;
 import java.util.List;
 
 /** Reports that a document cannot be used, with every error found in it. */

@@ -1,7 +1,7 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.Words;
+import io.pgtrial.api.run.GateKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ public record Gate(
     Scenario scenario,
     Variant variant,
     Metric metric,
-    Kind kind,
+    GateKind kind,
     double limit,
     @Nullable String statement,
     @Nullable Against against,
@@ -27,19 +27,5 @@ public record Gate(
   /** Whether the gate judges this statement, by itself or as a part of its workload. */
   public boolean covers(String name) {
     return statement == null || statement.equals(EVERY_STATEMENT) || statement.equals(name);
-  }
-
-  /** The key that gives the limit. */
-  public enum Kind {
-    MAX_REGRESSION,
-    MAX,
-    MIN,
-    /** The variant must return what the baseline does, and fail in no query that works there. */
-    ANSWERS;
-
-    @Override
-    public String toString() {
-      return Words.of(this);
-    }
   }
 }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
+import io.pgtrial.api.run.GateKind;
+import io.pgtrial.api.run.ScenarioName;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -57,7 +59,7 @@ final class GateReader {
       String scenario,
       String variant,
       Metric metric,
-      Gate.Kind kind,
+      GateKind kind,
       double limit,
       @Nullable String statement,
       @Nullable Against against,
@@ -82,7 +84,7 @@ final class GateReader {
   }
 
   private void expand(Field gate) {
-    Map<Gate.Kind, Double> limits = limits(gate);
+    Map<GateKind, Double> limits = limits(gate);
     Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
     List<Variant> chosen = variants(gate.get("variant"));
     Against against = Against.read(gate.get("against")).orElse(null);
@@ -98,7 +100,7 @@ final class GateReader {
       if (against != null
           && (statement != null
               || metric != scenario.metric()
-              || !limits.keySet().equals(Set.of(Gate.Kind.MAX_REGRESSION)))) {
+              || !limits.keySet().equals(Set.of(GateKind.MAX_REGRESSION)))) {
         gate.get("against")
             .reject(
                 "history has only a workload's primary metric, here "
@@ -107,11 +109,11 @@ final class GateReader {
       }
       limits.forEach(
           (kind, limit) -> {
-            if (kind == Gate.Kind.MAX_REGRESSION
+            if (kind == GateKind.MAX_REGRESSION
                 && !(statement != null && STATEMENT_COUNTS.contains(metric))) {
               checkRegression(gate.get(kind.toString()), metric, limit);
             }
-            if (kind == Gate.Kind.ANSWERS && !scenario.hasAnswers()) {
+            if (kind == GateKind.ANSWERS && !scenario.hasAnswers()) {
               gate.get("answers").reject("only sql and queries workloads have answers");
             }
             covered(
@@ -119,7 +121,7 @@ final class GateReader {
                     chosen,
                     scenario,
                     kind,
-                    against == null && kind != Gate.Kind.MAX && kind != Gate.Kind.MIN)
+                    against == null && kind != GateKind.MAX && kind != GateKind.MIN)
                 .forEach(
                     variant ->
                         add(
@@ -176,9 +178,9 @@ final class GateReader {
         gate);
   }
 
-  private static Map<Gate.Kind, Double> limits(Field gate) {
-    Map<Gate.Kind, Double> limits = new EnumMap<>(Gate.Kind.class);
-    for (Gate.Kind kind : Gate.Kind.values()) {
+  private static Map<GateKind, Double> limits(Field gate) {
+    Map<GateKind, Double> limits = new EnumMap<>(GateKind.class);
+    for (GateKind kind : GateKind.values()) {
       Field limit = gate.get(kind.toString());
       Optional<Double> value =
           switch (kind) {
@@ -189,14 +191,14 @@ final class GateReader {
       value.ifPresent(given -> limits.put(kind, given));
     }
     boolean isAnyAnswer =
-        GateTerms.answers(gate).isPresent() && !limits.containsKey(Gate.Kind.ANSWERS);
-    if (Arrays.stream(Gate.Kind.values())
-        .filter(kind -> !(kind == Gate.Kind.ANSWERS && isAnyAnswer))
+        GateTerms.answers(gate).isPresent() && !limits.containsKey(GateKind.ANSWERS);
+    if (Arrays.stream(GateKind.values())
+        .filter(kind -> !(kind == GateKind.ANSWERS && isAnyAnswer))
         .noneMatch(kind -> gate.get(kind.toString()).isPresent())) {
       gate.reject("a gate needs max_regression, max or min, or answers: same");
     }
-    if (limits.getOrDefault(Gate.Kind.MIN, 0.0)
-        > limits.getOrDefault(Gate.Kind.MAX, Double.MAX_VALUE)) {
+    if (limits.getOrDefault(GateKind.MIN, 0.0)
+        > limits.getOrDefault(GateKind.MAX, Double.MAX_VALUE)) {
       gate.get("min").reject("min is above max, so nothing could pass");
     }
     return limits;
@@ -214,7 +216,7 @@ final class GateReader {
   }
 
   private List<Variant> covered(
-      Field gate, List<Variant> chosen, Scenario scenario, Gate.Kind kind, boolean needsBaseline) {
+      Field gate, List<Variant> chosen, Scenario scenario, GateKind kind, boolean needsBaseline) {
     List<Variant> running =
         chosen.stream().filter(variant -> variant.runs(scenario.workload())).toList();
     List<Variant> covered =
@@ -247,7 +249,7 @@ final class GateReader {
   private List<Scenario> scenarios(Field gate) {
     Optional<String> workload = gate.get("workload").reference("workload", workloads);
     Optional<ScenarioName> wanted =
-        gate.get("scenario").name().map(Scenario::normalize).map(ScenarioName::parse);
+        gate.get("scenario").name().map(ScenarioName::normalize).map(ScenarioName::parse);
     List<Scenario> ofWorkload =
         scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();
     List<Scenario> found =

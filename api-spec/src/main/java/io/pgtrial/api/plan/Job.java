@@ -1,6 +1,7 @@
 package io.pgtrial.api.plan;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.script.Protocol;
 import java.time.Duration;
 import java.util.List;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.run.PlanSummary;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.script.ScriptError;
 import io.pgtrial.api.script.SqlScanner;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryReader {
   static final List<String> KEYS = List.of("name", "text", "file", "values", "weight", "locations");
 
+  static final List<String> LEFT_OUT_KEYS = List.of("reason", "calls");
   private static final String WITHHELD = "withheld";
 
   private static final int MAX_QUERIES = 500;
@@ -134,5 +136,20 @@ final class QueryReader {
     } catch (ScriptError e) {
       item.reject(query.name() + ", " + e.getMessage());
     }
+  }
+
+  static List<LeftOut> leftOut(Field list) {
+    if (list.items().size() > 100) {
+      list.reject("left_out has at most " + 100 + " reasons");
+      return List.of();
+    }
+    return list.items().stream()
+        .filter(item -> item.expectKeys(LEFT_OUT_KEYS))
+        .map(
+            item ->
+                new LeftOut(
+                    item.get("reason").required().name().orElse(""),
+                    item.get("calls").required().number(0, 1_000_000_000_000_000L).orElse(0.0)))
+        .toList();
   }
 }

@@ -1,10 +1,12 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.run.Cache;
+import io.pgtrial.api.run.ScenarioName;
+import io.pgtrial.api.run.Slo;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -46,21 +48,10 @@ public record Scenario(
     @Nullable Disk disk,
     Transport transport) {
 
-  public static final String UNSWEPT = "default";
   public static final int MAX_SEARCH_TRIALS = 16;
 
   /** The rate in the name of a scenario that searches for one. */
   static final String UNLIMITED = "unlimited";
-
-  /** Writes a swept value as it appears in a scenario's name. */
-  public static String normalize(String text) {
-    return text.replaceAll("[\\s_]", "").toLowerCase(Locale.ROOT);
-  }
-
-  /** A scenario's name without one of its swept keys. */
-  public static String without(String scenario, String key) {
-    return ScenarioName.parse(scenario).without(key).toString();
-  }
 
   /** Whether the scenario's disk comes from a swept list. */
   public boolean sweepsDisks() {
@@ -128,13 +119,8 @@ public record Scenario(
         transport);
   }
 
-  /** The workload's name, then the swept values if there are any. */
-  public static String title(String workload, String scenario) {
-    return scenario.equals(UNSWEPT) ? workload : workload + " " + scenario;
-  }
-
   public String title() {
-    return title(workload, name);
+    return ScenarioName.title(workload, name);
   }
 
   /** Whether an execution spoils the state that the next one needs. */

@@ -1,5 +1,7 @@
 package io.pgtrial.api.plan;
 
+import io.pgtrial.api.agent.TrialUpdate;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +17,24 @@ public final class Schedule {
    * @param seed for the scripts; the same for a scenario's variants within a round, so that a pair
    *     differs in the variant only
    */
-  public record Entry(int round, Scenario scenario, Variant variant, long seed) {}
+  public record Entry(int round, Scenario scenario, Variant variant, long seed) {
+    /** Announces the trial's start, under its number within the attempt. */
+    public TrialUpdate started(int number, Instant now) {
+      return new TrialUpdate(
+          number,
+          scenario.workload(),
+          scenario.name(),
+          variant.name(),
+          round,
+          scenario.job().clients(),
+          scenario.job().rate(),
+          scenario.searchesRate() && scenario.job().rate() != null,
+          scenario.cache(),
+          now,
+          null,
+          null);
+    }
+  }
 
   private Schedule() {}
 

@@ -2,6 +2,7 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.document.Field;
 import io.pgtrial.api.document.Node;
+import io.pgtrial.api.run.ScenarioName;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +80,7 @@ record Sweep(Field workload, Map<String, Field> chosen) {
    */
   private static String written(String key, Field value) {
     Optional<String> text = key.equals("disk") ? Disk.read(value).map(Disk::label) : value.name();
-    return Scenario.normalize(text.orElse("")).replace(',', '.');
+    return ScenarioName.normalize(text.orElse("")).replace(',', '.');
   }
 
   private static boolean searchesRate(Field workload) {

@@ -1,5 +1,6 @@
 package io.pgtrial.api.plan;
 
+import io.pgtrial.api.run.Cache;
 import java.util.List;
 import java.util.Optional;
 

@@ -2,6 +2,8 @@ package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Field;
+import io.pgtrial.api.run.Cache;
+import io.pgtrial.api.run.Slo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -161,7 +164,7 @@ final class WorkloadReader {
     if (keys.searchesRate() && !slo.isPresent()) {
       slo.reject("rate: auto needs an slo to search for, such as {latency_p99_ms: 20}");
     }
-    return Slo.read(slo).orElse(null);
+    return readSlo(slo).orElse(null);
   }
 
   private Dataset dataset() {
@@ -341,5 +344,23 @@ final class WorkloadReader {
 
   private int integer(String key, int min, int max, int fallback) {
     return keys.get(key).integer(min, max).map(Long::intValue).orElse(fallback);
+  }
+
+  private static Optional<Slo> readSlo(Field field) {
+    List<String> keys =
+        Metric.comparable().stream()
+            .map(Metric::toString)
+            .filter(name -> name.startsWith("latency"))
+            .toList();
+    if (!field.isPresent() || !field.expectKeys(keys)) {
+      return Optional.empty();
+    }
+    if (field.entries().isEmpty()) {
+      field.reject("give a limit, such as latency_p99_ms: 20");
+    }
+
+    return Optional.of(
+        new Slo(
+            new TreeMap<>(field.namedEntries(limit -> limit.number(0.001, Integer.MAX_VALUE)))));
   }
 }

@@ -1,6 +1,7 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.document.Field;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.script.Protocol;
 import io.pgtrial.api.script.ScriptParser;
 import java.util.List;
@@ -46,6 +47,6 @@ record WorkloadSql(
         variables,
         scripts,
         type == WorkloadType.QUERIES ? QueryReader.read(workload.get("queries")) : List.of(),
-        LeftOut.read(workload.get("left_out")));
+        QueryReader.leftOut(workload.get("left_out")));
   }
 }

@@ -1,6 +1,7 @@
 package io.pgtrial.api.plan;
 
 import io.pgtrial.api.Words;
+import io.pgtrial.api.run.Cache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

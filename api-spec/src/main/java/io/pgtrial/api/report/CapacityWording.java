@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.plan.Slo;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Scalability;
+import io.pgtrial.api.run.Slo;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.pgtrial.api.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.plan.LeftOut;
 import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.run.OfVariant;
 import java.util.List;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.history.History;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.ScenarioName;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -16,7 +16,7 @@ public final class HistoryWording {
     return "%s: %s, %s on %s%s%s%s"
         .formatted(
             series.plan(),
-            Scenario.title(series.workload(), series.scenario()),
+            ScenarioName.title(series.workload(), series.scenario()),
             series.variant(),
             series.host(),
             series.datasetVersion() == null ? "" : ", data " + series.datasetVersion(),

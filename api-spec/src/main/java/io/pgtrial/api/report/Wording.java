@@ -6,6 +6,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.OfVariant;
@@ -122,7 +123,7 @@ public final class Wording {
     return "%s: %s of %s%s"
         .formatted(
             gate.scenarioKey().title(),
-            (gate.kind() == Gate.Kind.ANSWERS ? "answers" : gate.metric())
+            (gate.kind() == GateKind.ANSWERS ? "answers" : gate.metric())
                 + (gate.statement() == null
                     ? ""
                     : " of "
@@ -199,7 +200,7 @@ public final class Wording {
                   Figures.value(gate.metric(), gate.baselineValue()),
                   Figures.value(gate.metric(), gate.variantValue())));
     }
-    if ((gate.kind() == Gate.Kind.MAX || gate.kind() == Gate.Kind.MIN) && gate.observations() > 1) {
+    if ((gate.kind() == GateKind.MAX || gate.kind() == GateKind.MIN) && gate.observations() > 1) {
       remarks.add(
           "%s of %s trials"
               .formatted(
@@ -223,7 +224,7 @@ public final class Wording {
     if (value == null) {
       return "-";
     }
-    return gate.kind() == Gate.Kind.MAX_REGRESSION
+    return gate.kind() == GateKind.MAX_REGRESSION
         ? String.format(
             Locale.ROOT, "%,.1f%% %s", Math.abs(100 * value), value < 0 ? "better" : "worse")
         : Figures.value(gate.metric(), value);

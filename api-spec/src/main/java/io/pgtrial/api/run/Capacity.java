@@ -1,7 +1,6 @@
 package io.pgtrial.api.run;
 
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Slo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

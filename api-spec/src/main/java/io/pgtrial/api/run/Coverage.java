@@ -1,6 +1,5 @@
 package io.pgtrial.api.run;
 
-import io.pgtrial.api.plan.LeftOut;
 import java.util.List;
 
 /**

@@ -2,7 +2,6 @@ package io.pgtrial.api.run;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Gate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +33,7 @@ public record GateResult(
     String variant,
     @Nullable String baseline,
     Metric metric,
-    Gate.Kind kind,
+    GateKind kind,
     double limit,
     int observations,
     @Nullable Double estimate,
@@ -60,7 +59,7 @@ public record GateResult(
       String variant,
       @Nullable String baseline,
       Metric metric,
-      Gate.Kind kind,
+      GateKind kind,
       double limit,
       int observations,
       @Nullable Double estimate,
@@ -132,7 +131,7 @@ public record GateResult(
   /** Whether the gate judges against the earlier points of a series, in place of a baseline. */
   @JsonIgnore
   public boolean isAgainstHistory() {
-    return kind == Gate.Kind.MAX_REGRESSION && baseline == null;
+    return kind == GateKind.MAX_REGRESSION && baseline == null;
   }
 
   /** Whether a gate against history had too few earlier points to judge anything. */

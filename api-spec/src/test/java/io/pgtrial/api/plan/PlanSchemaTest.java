@@ -10,6 +10,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.script.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,8 @@ class PlanSchemaTest {
     assertThat(keys("/$defs/query")).hasSameElementsAs(QueryReader.KEYS);
     assertThat(keys("/$defs/variant/properties/during")).hasSameElementsAs(During.KEYS);
     assertThat(keys("/$defs/gate")).hasSameElementsAs(GateReader.KEYS);
-    assertThat(keys("/$defs/workload/properties/left_out/items")).hasSameElementsAs(LeftOut.KEYS);
+    assertThat(keys("/$defs/workload/properties/left_out/items"))
+        .hasSameElementsAs(QueryReader.LEFT_OUT_KEYS);
     assertThat(keys("/$defs/script")).hasSameElementsAs(SqlReader.SCRIPT_KEYS);
     assertThat(keys("/$defs/workload"))
         .hasSameElementsAs(

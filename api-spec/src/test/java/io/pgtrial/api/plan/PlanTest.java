@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.client.InputError;
 import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.api.run.Cache;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

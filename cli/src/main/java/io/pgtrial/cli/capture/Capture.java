@@ -4,8 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.plan.LeftOut;
 import io.pgtrial.api.plan.Query;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.script.ScriptError;
 import io.pgtrial.api.script.SqlScanner;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package io.pgtrial.cli.capture;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.plan.LeftOut;
 import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.privacy.SqlMask;
+import io.pgtrial.api.run.LeftOut;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Recommendation;
@@ -119,7 +119,7 @@ class ReportTextTest {
                     "pg18",
                     "pg17",
                     Metric.TPS,
-                    Gate.Kind.MAX_REGRESSION,
+                    GateKind.MAX_REGRESSION,
                     0.05,
                     8,
                     -0.25,

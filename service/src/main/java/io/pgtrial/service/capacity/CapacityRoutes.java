@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.plan.Slo;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.api.run.Slo;
 import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;

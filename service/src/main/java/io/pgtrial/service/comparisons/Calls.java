@@ -2,7 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import static java.util.Comparator.comparing;
 
-import io.pgtrial.api.plan.LeftOut;
+import io.pgtrial.api.run.LeftOut;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.plan.Gate;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
@@ -131,7 +132,7 @@ record GateJudge(
 
   /** No metric is negative, so a single value above 0 proves that its mean is too. */
   private boolean exceedsZero(Estimate badness) {
-    return gate.kind() == Gate.Kind.MAX && gate.limit() == 0 && fromScale(badness.mean()) > 0;
+    return gate.kind() == GateKind.MAX && gate.limit() == 0 && fromScale(badness.mean()) > 0;
   }
 
   /** A valid trial that lacks the gate's metric is lost to the gate. */
@@ -182,10 +183,10 @@ record GateJudge(
   }
 
   private int direction() {
-    return gate.kind() == Gate.Kind.MIN ? -1 : 1;
+    return gate.kind() == GateKind.MIN ? -1 : 1;
   }
 
   private boolean isRegression() {
-    return gate.kind() == Gate.Kind.MAX_REGRESSION;
+    return gate.kind() == GateKind.MAX_REGRESSION;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
@@ -39,9 +40,9 @@ final class StatementGate {
     this.gate = gate;
     this.evidence = evidence;
     for (StatementEvidence each : evidence.statements()) {
-      if (gate.kind() != Gate.Kind.ANSWERS
+      if (gate.kind() != GateKind.ANSWERS
           && gate.covers(each.statement.name())
-          && (gate.kind() != Gate.Kind.MAX_REGRESSION || each.hasComparableTimes())) {
+          && (gate.kind() != GateKind.MAX_REGRESSION || each.hasComparableTimes())) {
         GateJudge judge =
             new GateJudge(
                 gate,
@@ -57,13 +58,13 @@ final class StatementGate {
   }
 
   static boolean judges(Gate gate) {
-    return gate.statement() != null || gate.kind() == Gate.Kind.ANSWERS;
+    return gate.statement() != null || gate.kind() == GateKind.ANSWERS;
   }
 
   /** A gate on every statement takes the result of the worst. */
   GateResult result() {
     return evidence.hold(
-        gate, gate.kind() == Gate.Kind.ANSWERS ? ofAnswers() : ofWorst(), judges::containsKey);
+        gate, gate.kind() == GateKind.ANSWERS ? ofAnswers() : ofWorst(), judges::containsKey);
   }
 
   /** Names the statements that more rounds could settle. */
@@ -82,7 +83,7 @@ final class StatementGate {
                 .thenComparing(
                     each ->
                         requireNonNullElse(each.estimate(), Double.MAX_VALUE)
-                            * (gate.kind() == Gate.Kind.MIN ? 1 : -1)))
+                            * (gate.kind() == GateKind.MIN ? 1 : -1)))
         .orElseGet(() -> bare(hasValidTrials() ? Outcome.INCONCLUSIVE : Outcome.ERROR, null));
   }
 

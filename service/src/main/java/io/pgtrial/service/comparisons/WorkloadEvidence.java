@@ -3,12 +3,13 @@ package io.pgtrial.service.comparisons;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.LeftOut;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.report.CoverageWording;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.service.results.TrialSet;
 import java.util.List;
@@ -69,15 +70,13 @@ record WorkloadEvidence(
     GateResult covered = result.withCoverage(calls.share());
     List<String> changes =
         statements.stream()
-            .filter(each -> gate.kind() != Gate.Kind.ANSWERS || gate.covers(each.statement.name()))
+            .filter(each -> gate.kind() != GateKind.ANSWERS || gate.covers(each.statement.name()))
             .filter(
                 each -> each.behavesDifferently() && !gate.terms().admits(each.statement.name()))
             .map(each -> each.statement.name() + (each.isBroken() ? " is broken" : " differs"))
             .toList();
     Optional<String> meaningless =
-        gate.kind() == Gate.Kind.MAX_REGRESSION
-                && gate.against() == null
-                && gate.statement() == null
+        gate.kind() == GateKind.MAX_REGRESSION && gate.against() == null && gate.statement() == null
             ? whyMixIsNotComparable()
             : Optional.empty();
     if (!changes.isEmpty()) {
@@ -111,8 +110,8 @@ record WorkloadEvidence(
     // A total that is held to a number or to history has no other side that lacks the same work.
     boolean hasNoControl =
         gate.statement() == null
-            && gate.kind() != Gate.Kind.ANSWERS
-            && (gate.kind() != Gate.Kind.MAX_REGRESSION || gate.against() != null);
+            && gate.kind() != GateKind.ANSWERS
+            && (gate.kind() != GateKind.MAX_REGRESSION || gate.against() != null);
     return names(counts.and(StatementEvidence::failsAtTimes))
         .map(names -> names + " failed at times, and never on the baseline")
         .or(
@@ -123,7 +122,7 @@ record WorkloadEvidence(
 
   private Calls callsOf(Gate gate, Predicate<StatementEvidence> hasFigure) {
     Predicate<StatementEvidence> covered = each -> gate.covers(each.statement.name());
-    if (gate.kind() == Gate.Kind.ANSWERS) {
+    if (gate.kind() == GateKind.ANSWERS) {
       return calls(covered, StatementEvidence::comparedCalls);
     }
     return calls(

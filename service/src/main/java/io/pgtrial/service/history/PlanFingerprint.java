@@ -2,7 +2,6 @@ package io.pgtrial.service.history;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.internal.SetupSessions;
-import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Dataset;
 import io.pgtrial.api.plan.Eviction;
 import io.pgtrial.api.plan.Interleave;
@@ -14,6 +13,7 @@ import io.pgtrial.api.plan.Script;
 import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.api.plan.Transport;
 import io.pgtrial.api.plan.Variant;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.launch.Secrets;
 import java.time.Duration;
 import java.util.List;

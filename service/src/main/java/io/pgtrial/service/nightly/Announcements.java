@@ -3,10 +3,10 @@ package io.pgtrial.service.nightly;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.plan.Notify;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.report.Answer;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
@@ -159,7 +159,7 @@ class Announcements {
         report.gates().stream()
                 .anyMatch(
                     gate ->
-                        gate.kind() == Gate.Kind.MAX_REGRESSION && gate.outcome() == Outcome.FAILED)
+                        gate.kind() == GateKind.MAX_REGRESSION && gate.outcome() == Outcome.FAILED)
             || report.comparisons().stream().anyMatch(row -> row.verdict() == Verdict.WORSE);
     return Stream.of(Notify.Event.values())
         .filter(

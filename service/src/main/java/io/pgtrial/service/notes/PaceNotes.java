@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
@@ -89,7 +89,7 @@ public final class PaceNotes {
         gates.stream()
             .filter(
                 gate ->
-                    gate.kind() == Gate.Kind.MAX_REGRESSION
+                    gate.kind() == GateKind.MAX_REGRESSION
                         && row.baseline().equals(gate.baseline())
                         && gate.metric() == row.metric()
                         && gate.statement() == null

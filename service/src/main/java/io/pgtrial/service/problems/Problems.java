@@ -2,8 +2,8 @@ package io.pgtrial.service.problems;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgtrial.api.client.InputError;
 import io.pgtrial.api.client.Problem;
-import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.routing.Routes;

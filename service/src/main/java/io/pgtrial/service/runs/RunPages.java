@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.client.InputError;
 import io.pgtrial.api.document.Bounds;
 import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.Slicing;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
@@ -109,7 +109,7 @@ final class Measured {
     return new Trial(
         0,
         workload,
-        Scenario.UNSWEPT,
+        ScenarioName.UNSWEPT,
         variant,
         "h",
         round,

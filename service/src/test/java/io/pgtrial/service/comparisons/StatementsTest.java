@@ -9,18 +9,18 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Look;
-import io.pgtrial.api.plan.LeftOut;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.AnswerFinding;
 import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
@@ -144,7 +144,7 @@ class StatementsTest {
         .containsExactly(
             new Coverage(
                 "w",
-                Scenario.UNSWEPT,
+                ScenarioName.UNSWEPT,
                 "host",
                 "b",
                 8,
@@ -268,7 +268,7 @@ class StatementsTest {
 
     roundsRun = 4;
     assertThat(analyse(List.of("quiet", "noisy"), gate, noisyAtFirst).look().focus())
-        .containsExactly(new Look.Focus("w", Scenario.UNSWEPT, List.of("noisy")));
+        .containsExactly(new Look.Focus("w", ScenarioName.UNSWEPT, List.of("noisy")));
 
     roundsRun = 16;
     Analysis analysis = analyse(List.of("quiet", "noisy"), gate, noisyAtFirst);
@@ -358,7 +358,7 @@ class StatementsTest {
     return new Trial(
         id,
         "w",
-        Scenario.UNSWEPT,
+        ScenarioName.UNSWEPT,
         variant,
         "host",
         round,

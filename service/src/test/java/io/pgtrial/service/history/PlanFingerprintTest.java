@@ -3,7 +3,7 @@ package io.pgtrial.service.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.ScenarioName;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +59,6 @@ class PlanFingerprintTest {
   }
 
   private static String of(String plan, String workload) {
-    return PlanFingerprint.of(Plan.parse(plan), workload, Scenario.UNSWEPT, "v");
+    return PlanFingerprint.of(Plan.parse(plan), workload, ScenarioName.UNSWEPT, "v");
   }
 }

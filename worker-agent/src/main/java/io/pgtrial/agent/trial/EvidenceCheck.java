@@ -2,11 +2,11 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.plan.Cache;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.api.report.Figures;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.driver.Measurement;
 import java.time.Duration;
 import java.util.Locale;

@@ -48,7 +48,7 @@ final class ReportedTrial {
   }
 
   void open() throws InterruptedException {
-    started = TrialUpdate.started(number, setup.entry(), Instant.now());
+    started = setup.entry().started(number, Instant.now());
     listener.trial(started);
     run(procedure::open);
   }

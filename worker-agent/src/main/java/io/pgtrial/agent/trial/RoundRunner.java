@@ -8,13 +8,12 @@ import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
-import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.plan.Schedule;
-import io.pgtrial.api.plan.Slo;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.api.run.Slo;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -106,7 +105,8 @@ final class RoundRunner {
   private void reportUnsupported(Schedule.Entry entry, String reason) {
     Instant now = Instant.now();
     listener.trial(
-        TrialUpdate.started(++trials, entry, now)
+        entry
+            .started(++trials, now)
             .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, reason), now));
   }
 

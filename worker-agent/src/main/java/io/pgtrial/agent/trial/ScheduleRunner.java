@@ -2,6 +2,7 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.agent.Look;
+import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.plan.Rounds;
 import io.pgtrial.api.plan.Scenario;
@@ -54,7 +55,8 @@ final class ScheduleRunner {
               .collect(
                   Groups.by(entry -> List.of(entry.scenario().workload(), entry.scenario().name())))
               .values()) {
-        if (look.finishes(scenario.getFirst().scenario())) {
+        if (look.finishes(
+            scenario.getFirst().scenario().workload(), scenario.getFirst().scenario().name())) {
           forecast.drop(scenario.getFirst().scenario());
         } else {
           scenarios.add(scenario);
@@ -90,7 +92,14 @@ final class ScheduleRunner {
             .formatted(first.round(), rounds.min() < rounds.max() ? "at most " : "", rounds.max());
     Instant start = Instant.now();
     Instant expectedEnd = start.plus(forecast.timeLeft());
-    Scenario inDoubt = look.narrow(first.scenario());
+    Scenario inDoubt =
+        look.queriesInDoubt(first.scenario().workload(), first.scenario().name())
+            .map(
+                names ->
+                    first
+                        .scenario()
+                        .withJob(((Job.Queries) first.scenario().job()).focusedOn(names)))
+            .orElse(first.scenario());
     roundRunner.run(
         entries.stream()
             .map(entry -> new Schedule.Entry(entry.round(), inDoubt, entry.variant(), entry.seed()))

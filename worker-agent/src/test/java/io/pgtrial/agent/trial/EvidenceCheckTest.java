@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Cache;
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.driver.Measurement;
 import java.time.Duration;
 import java.util.List;

@@ -14,7 +14,7 @@ import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.Closeable;
 import java.io.IOException;
@@ -193,7 +193,7 @@ class InterleavingTest {
           - {name: open, type: sql, query: SELECT 1}
           - {name: short, type: sql, query: SELECT 1, rounds: 2}
         """;
-    host.finishedAtEachLook = List.of(new Look.Finished("settled", Scenario.UNSWEPT));
+    host.finishedAtEachLook = List.of(new Look.Finished("settled", ScenarioName.UNSWEPT));
 
     host.run("", TestHost.assignment(plan, 2));
 

@@ -7,11 +7,11 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.agent.TrialEnd;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Blocking;
 import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.QueryOutcome;
+import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.TrialStatus;
 import java.util.List;
@@ -100,7 +100,7 @@ class QueriesTest {
 
   @Test
   void roundsAfterALookRunOnlyTheQueriesInDoubt() {
-    host.focusAtEachLook = List.of(new Look.Focus("queries", Scenario.UNSWEPT, List.of("two")));
+    host.focusAtEachLook = List.of(new Look.Focus("queries", ScenarioName.UNSWEPT, List.of("two")));
 
     List<TrialEnd> trials =
         host.trials(

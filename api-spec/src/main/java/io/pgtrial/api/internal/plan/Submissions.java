@@ -1,9 +1,9 @@
 package io.pgtrial.api.internal.plan;
 
 import io.pgtrial.api.Groups;
+import io.pgtrial.api.client.InputError;
 import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.InputError;
 import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.internal.DumpFrame;
 import io.pgtrial.api.plan.Job;

@@ -1,4 +1,4 @@
-package io.pgtrial.api.plan;
+package io.pgtrial.api.run;
 
 import io.pgtrial.api.Metric;
 import java.util.List;

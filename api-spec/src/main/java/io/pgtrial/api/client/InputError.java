@@ -1,4 +1,4 @@
-package io.pgtrial.api.document;
+package io.pgtrial.api.client;
 
 import org.jspecify.annotations.Nullable;
 
