@@ -27,7 +27,13 @@
 
   <modules>
     <module>api-spec</module>
+    <module>lib/document</module>
+    <module>lib/sql</module>
+    <module>lib/privacy</module>
+    <module>lib/plan</module>
+    <module>lib/report</module>
     <module>lib/launch</module>
+    <module>lib/traffic</module>
     <module>db</module>
     <module>lib/postgres</module>
     <module>service</module>
@@ -76,6 +82,36 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-document</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-privacy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-plan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pgtrial</groupId>
+        <artifactId>pgtrial-traffic</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>io.pgtrial</groupId>
         <artifactId>pgtrial-api-spec</artifactId>

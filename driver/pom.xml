@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.pgtrial</groupId>
-      <artifactId>pgtrial-api-spec</artifactId>
+      <artifactId>pgtrial-plan</artifactId>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

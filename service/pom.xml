@@ -15,7 +15,15 @@
   <dependencies>
     <dependency>
       <groupId>io.pgtrial</groupId>
-      <artifactId>pgtrial-api-spec</artifactId>
+      <artifactId>pgtrial-plan</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-privacy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-report</artifactId>
     </dependency>
     <dependency>
       <groupId>io.pgtrial</groupId>

@@ -15,7 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>io.pgtrial</groupId>
-      <artifactId>pgtrial-api-spec</artifactId>
+      <artifactId>pgtrial-privacy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-report</artifactId>
     </dependency>
     <dependency>
       <groupId>io.pgtrial</groupId>

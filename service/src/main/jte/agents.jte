@@ -1,5 +1,5 @@
 @import io.pgtrial.api.agent.*
-@import io.pgtrial.api.report.Figures
+@import io.pgtrial.report.Figures
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param java.util.List<Agent> model

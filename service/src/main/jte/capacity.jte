@@ -1,5 +1,5 @@
 @import io.pgtrial.service.html.Frame
-@import io.pgtrial.api.report.CapacityWording
+@import io.pgtrial.report.CapacityWording
 @param Frame frame
 @param io.pgtrial.service.capacity.CapacityCharts model
 !{var report = model.report();}

@@ -1,4 +1,4 @@
-@import io.pgtrial.api.report.Figures
+@import io.pgtrial.report.Figures
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param io.pgtrial.api.Page<io.pgtrial.api.nightly.Channel> model

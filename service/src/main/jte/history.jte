@@ -1,4 +1,4 @@
-@import io.pgtrial.api.report.HistoryWording
+@import io.pgtrial.report.HistoryWording
 @import io.pgtrial.service.history.HistoryPages
 @import io.pgtrial.service.html.Frame
 @param Frame frame

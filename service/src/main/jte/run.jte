@@ -1,5 +1,5 @@
 @import io.pgtrial.api.Json
-@import io.pgtrial.api.report.*
+@import io.pgtrial.report.*
 @import io.pgtrial.service.html.Frame
 @param Frame frame
 @param io.pgtrial.service.runview.RunView model

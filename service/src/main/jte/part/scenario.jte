@@ -1,5 +1,5 @@
 @import io.pgtrial.api.Json
-@import io.pgtrial.api.report.*
+@import io.pgtrial.report.*
 @import io.pgtrial.api.run.*
 @param io.pgtrial.service.runview.ScenarioView view
 @param boolean unfolded

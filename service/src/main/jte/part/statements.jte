@@ -1,4 +1,4 @@
-@import io.pgtrial.api.report.StatementWording
+@import io.pgtrial.report.StatementWording
 @param StatementWording statements
 <%-- A grid of details elements, since a table's row cannot open without a script. --%>
 <section class="card">

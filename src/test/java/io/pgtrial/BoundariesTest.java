@@ -1,15 +1,35 @@
 package io.pgtrial;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.CompositeArchRule;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BoundariesTest {
+  /** Each part, with the other parts that it may use besides the contract. */
+  private static final Map<String, String> USES =
+      Map.ofEntries(
+          entry("api", ""),
+          entry("postgres", ""),
+          entry("disk", ""),
+          entry("launch", ""),
+          entry("document", ""),
+          entry("sql", "document"),
+          entry("report", "document"),
+          entry("privacy", "sql"),
+          entry("plan", "document sql"),
+          entry("traffic", "document sql privacy plan launch"),
+          entry("driver", "document sql plan report traffic"),
+          entry("service", "document sql privacy plan report launch postgres"),
+          entry("agent", "document sql privacy plan report traffic launch postgres driver disk"),
+          entry("cli", "document sql plan report traffic launch disk"));
+
   @Test
   void partsDependOnEachOtherOnlyAsTheArchitectureSays() {
     JavaClasses source =
@@ -18,45 +38,25 @@ class BoundariesTest {
                 location ->
                     !location.contains("test-classes")
                         && !location.contains("benchmarks")
-                        && !location.contains("-tests.jar"))
+                        && !location.contains("tests.jar"))
             .importPackages("io.pgtrial");
 
-    CompositeArchRule.of(
-            layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("api-spec")
-                .definedBy("io.pgtrial.api..")
-                .layer("launch")
-                .definedBy("io.pgtrial.launch..")
-                .layer("postgres")
-                .definedBy("io.pgtrial.postgres..")
-                .layer("service")
-                .definedBy("io.pgtrial.service..")
-                .layer("agent")
-                .definedBy("io.pgtrial.agent..")
-                .layer("driver")
-                .definedBy("io.pgtrial.driver..")
-                .layer("cli")
-                .definedBy("io.pgtrial.cli..")
-                .layer("disk")
-                .definedBy("io.pgtrial.disk..")
-                .whereLayer("disk")
-                .mayOnlyBeAccessedByLayers("agent", "cli")
-                .whereLayer("api-spec")
-                .mayOnlyBeAccessedByLayers("launch", "service", "driver", "agent", "cli")
-                .whereLayer("driver")
-                .mayOnlyBeAccessedByLayers("agent")
-                .whereLayer("launch")
-                .mayOnlyBeAccessedByLayers("service", "agent", "cli")
-                .whereLayer("postgres")
-                .mayOnlyBeAccessedByLayers("service", "agent")
-                .whereLayer("service")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("agent")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("cli")
-                .mayNotBeAccessedByAnyLayer())
-        .and(slices().matching("io.pgtrial.(**)").should().beFreeOfCycles())
+    USES.forEach(
+        (part, used) -> {
+          String[] others =
+              USES.keySet().stream()
+                  .filter(other -> !List.of((used + " api " + part).split(" ", -1)).contains(other))
+                  .map(other -> "io.pgtrial." + other + "..")
+                  .toArray(String[]::new);
+          noClasses()
+              .that()
+              .resideInAPackage("io.pgtrial." + part + "..")
+              .should()
+              .dependOnClassesThat()
+              .resideInAnyPackage(others)
+              .check(source);
+        });
+    CompositeArchRule.of(slices().matching("io.pgtrial.(**)").should().beFreeOfCycles())
         .and(
             noClasses()
                 .that()

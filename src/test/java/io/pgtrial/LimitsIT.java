@@ -3,7 +3,7 @@ package io.pgtrial;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.document.Bounds;
+import io.pgtrial.document.Bounds;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

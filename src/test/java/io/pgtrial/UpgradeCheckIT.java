@@ -6,14 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
-import io.pgtrial.cli.capture.Capture;
 import io.pgtrial.launch.DatabaseUrl;
+import io.pgtrial.plan.Query;
 import io.pgtrial.postgres.TestTarget;
+import io.pgtrial.traffic.Capture;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.testbed.TestedServer;
-import io.pgtrial.api.plan.Transport;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Transport;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Signals;
+import io.pgtrial.sql.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Latencies;
-import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.plan.Dataset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,9 +59,7 @@ public final class RestoreTime extends Benchmark {
               .dataset();
       System.out.println(
           SideBySide.heading(
-              "a dump of "
-                  + io.pgtrial.api.report.Figures.bytes((double) Files.size(dump))
-                  + ", ms",
+              "a dump of " + io.pgtrial.report.Figures.bytes((double) Files.size(dump)) + ", ms",
               "pg_restore"));
       System.out.println(
           SideBySide.measure(
@@ -70,7 +68,7 @@ public final class RestoreTime extends Benchmark {
               .row("custom format"));
       System.out.printf(
           "%nThe heap was limited to %s.%n",
-          io.pgtrial.api.report.Figures.bytes((double) Runtime.getRuntime().maxMemory()));
+          io.pgtrial.report.Figures.bytes((double) Runtime.getRuntime().maxMemory()));
     }
     return 0;
   }

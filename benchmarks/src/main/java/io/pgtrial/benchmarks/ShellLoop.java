@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Latencies;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.launch.Secrets;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Scenario;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,6 @@
 package io.pgtrial.driver;
 
 import io.pgtrial.agent.testbed.TestedServer;
-import io.pgtrial.api.plan.Dataset;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.script.Command;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.benchmarks.Workbench;
 import io.pgtrial.driver.evaluation.Evaluator;
 import io.pgtrial.driver.evaluation.Prng;
@@ -12,6 +8,10 @@ import io.pgtrial.driver.evaluation.Scope;
 import io.pgtrial.driver.evaluation.Variable;
 import io.pgtrial.driver.jdbc.Parameterized;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Dataset;
+import io.pgtrial.plan.Job;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.Protocol;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

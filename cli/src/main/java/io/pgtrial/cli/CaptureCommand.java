@@ -1,7 +1,7 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.cli.capture.Capture;
 import io.pgtrial.launch.Secrets;
+import io.pgtrial.traffic.Capture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.internal.plan.Submissions;
-import io.pgtrial.api.report.Figures;
-import io.pgtrial.cli.capture.Capture;
-import io.pgtrial.cli.capture.CapturedPlan;
 import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.plan.submission.Submissions;
+import io.pgtrial.report.Figures;
+import io.pgtrial.traffic.Capture;
+import io.pgtrial.traffic.CapturedPlan;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

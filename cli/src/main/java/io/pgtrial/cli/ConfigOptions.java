@@ -1,6 +1,6 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.document.Field;
+import io.pgtrial.document.Field;
 import io.pgtrial.launch.ConfigAdditions;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.document.Durations;
-import io.pgtrial.api.document.Sizes;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.disk.BlockDevice;
 import io.pgtrial.disk.Meter;
+import io.pgtrial.document.Durations;
+import io.pgtrial.document.Sizes;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -2,12 +2,12 @@ package io.pgtrial.cli;
 
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Program;
 import io.pgtrial.cli.text.Table;
 import io.pgtrial.cli.text.Terminal;
 import io.pgtrial.launch.DoctorOrders;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

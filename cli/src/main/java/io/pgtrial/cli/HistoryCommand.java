@@ -3,10 +3,10 @@ package io.pgtrial.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.history.History;
-import io.pgtrial.api.report.Figures;
-import io.pgtrial.api.report.HistoryWording;
 import io.pgtrial.cli.text.Table;
 import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.report.Figures;
+import io.pgtrial.report.HistoryWording;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;

@@ -2,13 +2,13 @@ package io.pgtrial.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pgtrial.api.document.Bounds;
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.document.Node;
-import io.pgtrial.api.internal.SetupSessions;
-import io.pgtrial.api.plan.Params;
+import io.pgtrial.document.Bounds;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.Field;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.document.Node;
+import io.pgtrial.plan.Params;
+import io.pgtrial.plan.SetupSessions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;

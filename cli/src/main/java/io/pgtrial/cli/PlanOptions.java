@@ -1,7 +1,7 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.plan.Plan;
 import java.nio.file.Path;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -2,13 +2,13 @@ package io.pgtrial.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.document.Node;
-import io.pgtrial.api.document.Spelling;
-import io.pgtrial.api.internal.plan.Submissions;
-import io.pgtrial.api.plan.Params;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.Field;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.document.Node;
+import io.pgtrial.document.Spelling;
+import io.pgtrial.plan.Params;
+import io.pgtrial.plan.submission.Submissions;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.pgtrial.cli;
 
-import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.cli.capture.Capture;
-import io.pgtrial.cli.capture.CapturedPlan;
+import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.launch.ConfigAdditions;
+import io.pgtrial.traffic.Capture;
+import io.pgtrial.traffic.CapturedPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

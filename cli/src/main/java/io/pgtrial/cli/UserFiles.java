@@ -2,9 +2,9 @@ package io.pgtrial.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.report.Figures;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

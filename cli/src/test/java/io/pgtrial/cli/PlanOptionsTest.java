@@ -3,10 +3,10 @@ package io.pgtrial.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Script;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Script;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

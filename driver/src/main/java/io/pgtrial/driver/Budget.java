@@ -1,6 +1,6 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.plan.StopCondition;
 import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.evaluation.Scope;
 import io.pgtrial.driver.evaluation.Value;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Job;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.plan.Script;
-import io.pgtrial.api.script.Command;
+import io.pgtrial.plan.Script;
+import io.pgtrial.sql.Command;
 import java.util.List;
 import java.util.stream.Stream;
 

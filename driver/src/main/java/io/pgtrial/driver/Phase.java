@@ -1,7 +1,7 @@
 package io.pgtrial.driver;
 
 import io.pgtrial.api.Latencies;
-import io.pgtrial.api.plan.StopCondition;
+import io.pgtrial.plan.StopCondition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

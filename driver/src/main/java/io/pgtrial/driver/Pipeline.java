@@ -1,8 +1,8 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.script.Command;
 import io.pgtrial.driver.jdbc.Parameterized;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.sql.Command;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

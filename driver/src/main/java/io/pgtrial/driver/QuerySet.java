@@ -1,11 +1,11 @@
 package io.pgtrial.driver;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Query;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;

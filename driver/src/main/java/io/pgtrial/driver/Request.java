@@ -1,10 +1,10 @@
 package io.pgtrial.driver;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.pgtrial.api.plan.During;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.plan.During;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.StopCondition;
 
 /** A line from the agent to its driver. Each concerns one session, which has an {@link Engine}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)

@@ -3,11 +3,11 @@ package io.pgtrial.driver;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Job;
 import io.pgtrial.driver.evaluation.EvaluationError;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.evaluation.Scope;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Job;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;

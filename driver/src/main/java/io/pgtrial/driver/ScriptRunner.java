@@ -1,8 +1,5 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.script.Command;
-import io.pgtrial.api.script.Expression;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.evaluation.EvaluationError;
 import io.pgtrial.driver.evaluation.Evaluator;
 import io.pgtrial.driver.evaluation.Scope;
@@ -10,6 +7,9 @@ import io.pgtrial.driver.evaluation.Variable;
 import io.pgtrial.driver.jdbc.Parameterized;
 import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.Expression;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

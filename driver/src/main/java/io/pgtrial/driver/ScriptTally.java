@@ -6,7 +6,7 @@ import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.ScriptFigures;
-import io.pgtrial.api.script.Command;
+import io.pgtrial.sql.Command;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

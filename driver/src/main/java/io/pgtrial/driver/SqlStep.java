@@ -1,12 +1,12 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.script.Command;
-import io.pgtrial.api.script.ScriptParser;
 import io.pgtrial.driver.evaluation.EvaluationError;
 import io.pgtrial.driver.evaluation.Scope;
 import io.pgtrial.driver.evaluation.Variable;
 import io.pgtrial.driver.jdbc.Parameterized;
 import io.pgtrial.driver.jdbc.Rows;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.ScriptParser;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.pgtrial.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.BuiltIns;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.BuiltIns;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;

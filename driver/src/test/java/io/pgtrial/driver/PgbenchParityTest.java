@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.script.Command;
-import io.pgtrial.api.script.ScriptError;
-import io.pgtrial.api.script.ScriptParser;
 import io.pgtrial.driver.evaluation.EvaluationError;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.evaluation.Scope;
+import io.pgtrial.plan.Job;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.ScriptError;
+import io.pgtrial.sql.ScriptParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

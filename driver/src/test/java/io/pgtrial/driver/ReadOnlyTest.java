@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.pgtrial.api.script.Protocol;
-import io.pgtrial.api.script.SqlScanner;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Parameterized;
 import io.pgtrial.driver.jdbc.Rows;
@@ -14,6 +12,8 @@ import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Server;
 import io.pgtrial.postgres.TestPostgres;
+import io.pgtrial.sql.Protocol;
+import io.pgtrial.sql.SqlScanner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package io.pgtrial.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.plan.Job;
 import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.plan.Job;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

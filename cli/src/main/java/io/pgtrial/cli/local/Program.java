@@ -3,7 +3,7 @@ package io.pgtrial.cli.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.document.Sizes;
+import io.pgtrial.document.Sizes;
 import io.pgtrial.launch.AgentOrders;
 import io.pgtrial.launch.ClassCache;
 import io.pgtrial.launch.DoctorOrders;

@@ -1,7 +1,7 @@
 package io.pgtrial.cli.text;
 
-import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.run.Progress;
+import io.pgtrial.document.Durations;
 import java.time.Duration;
 import java.time.Instant;
 

@@ -3,8 +3,8 @@ package io.pgtrial.cli.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.report.Csv;
-import io.pgtrial.api.report.Figures;
+import io.pgtrial.report.Csv;
+import io.pgtrial.report.Figures;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

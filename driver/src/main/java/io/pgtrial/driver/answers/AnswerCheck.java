@@ -2,9 +2,9 @@ package io.pgtrial.driver.answers;
 
 import static java.util.Comparator.comparing;
 
-import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.run.AnswerFinding;
 import io.pgtrial.api.run.Checked;
+import io.pgtrial.plan.Query;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

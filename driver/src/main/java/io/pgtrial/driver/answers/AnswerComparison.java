@@ -1,12 +1,12 @@
 package io.pgtrial.driver.answers;
 
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.driver.answers.Answer.Part;
 import io.pgtrial.driver.answers.Answer.Source;
 import io.pgtrial.driver.answers.Difference.Kind;
 import io.pgtrial.driver.answers.Expectation.Aspect;
 import io.pgtrial.driver.jdbc.ResultDigest;
+import io.pgtrial.report.Figures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.pgtrial.driver.answers;
 
-import io.pgtrial.api.document.Durations;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.document.Durations;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.regex.Pattern;

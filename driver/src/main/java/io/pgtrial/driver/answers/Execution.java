@@ -1,9 +1,9 @@
 package io.pgtrial.driver.answers;
 
-import io.pgtrial.api.plan.Query;
-import io.pgtrial.api.script.Command;
-import io.pgtrial.api.script.SqlScanner;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Query;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.SqlScanner;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

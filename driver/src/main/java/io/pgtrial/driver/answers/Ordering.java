@@ -1,6 +1,6 @@
 package io.pgtrial.driver.answers;
 
-import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.sql.SqlScanner;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.pgtrial.driver.answers;
 
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.answers.Answer.Part;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.ResultDigest;
 import io.pgtrial.driver.jdbc.RowDigest;
 import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

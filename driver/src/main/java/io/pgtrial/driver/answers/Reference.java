@@ -1,8 +1,8 @@
 package io.pgtrial.driver.answers;
 
 import io.pgtrial.api.run.Checked;
-import io.pgtrial.api.script.SqlScanner;
 import io.pgtrial.driver.answers.Answer.Part;
+import io.pgtrial.sql.SqlScanner;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.pgtrial.driver.evaluation;
 
-import io.pgtrial.api.script.Operation;
+import io.pgtrial.sql.Operation;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 

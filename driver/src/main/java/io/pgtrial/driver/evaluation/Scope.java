@@ -1,7 +1,7 @@
 package io.pgtrial.driver.evaluation;
 
-import io.pgtrial.api.script.Expression;
-import io.pgtrial.api.script.Operation;
+import io.pgtrial.sql.Expression;
+import io.pgtrial.sql.Operation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

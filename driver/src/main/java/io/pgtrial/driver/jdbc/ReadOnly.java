@@ -2,7 +2,7 @@ package io.pgtrial.driver.jdbc;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
-import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.sql.SqlScanner;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.pgtrial.driver.jdbc;
 
-import io.pgtrial.api.script.ScriptError;
-import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.sql.ScriptError;
+import io.pgtrial.sql.SqlScanner;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -2,7 +2,7 @@ package io.pgtrial.driver.jdbc;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
-import io.pgtrial.api.script.Protocol;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

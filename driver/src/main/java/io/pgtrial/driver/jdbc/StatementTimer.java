@@ -1,6 +1,6 @@
 package io.pgtrial.driver.jdbc;
 
-import io.pgtrial.api.document.Durations;
+import io.pgtrial.document.Durations;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Executors;

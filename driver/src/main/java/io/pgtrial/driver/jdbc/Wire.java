@@ -6,8 +6,8 @@ import static org.postgresql.core.QueryExecutor.QUERY_NO_BINARY_TRANSFER;
 import static org.postgresql.core.QueryExecutor.QUERY_ONESHOT;
 import static org.postgresql.core.QueryExecutor.QUERY_SUPPRESS_BEGIN;
 
-import io.pgtrial.api.script.Command;
-import io.pgtrial.api.script.Protocol;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package io.pgtrial.driver.answers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.plan.Query;
 import io.pgtrial.api.run.AnswerFinding;
 import io.pgtrial.api.run.Checked;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.plan.Query;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Server;

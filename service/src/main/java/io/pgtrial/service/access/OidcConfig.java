@@ -1,9 +1,9 @@
 package io.pgtrial.service.access;
 
 import io.pgtrial.api.access.Role;
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.Field;
+import io.pgtrial.document.InvalidDocument;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -6,7 +6,7 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.Problem;
-import io.pgtrial.api.document.Durations;
+import io.pgtrial.document.Durations;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;

@@ -1,10 +1,10 @@
 package io.pgtrial.service.capacity;
 
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.report.CapacityWording;
-import io.pgtrial.api.report.Csv;
-import io.pgtrial.api.report.Figures;
-import io.pgtrial.api.report.Markdown;
+import io.pgtrial.report.CapacityWording;
+import io.pgtrial.report.Csv;
+import io.pgtrial.report.Figures;
+import io.pgtrial.report.Markdown;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

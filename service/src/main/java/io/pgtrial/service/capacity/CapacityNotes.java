@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.capacity.Demand;
 import io.pgtrial.api.run.Capacity;
+import io.pgtrial.plan.demand.Demand;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

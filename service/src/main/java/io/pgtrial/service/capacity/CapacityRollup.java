@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.plan.demand.Demand;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;

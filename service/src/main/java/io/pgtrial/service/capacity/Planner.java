@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.api.capacity.Demand;
+import io.pgtrial.plan.demand.Demand;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.warehouse.JsonRows;

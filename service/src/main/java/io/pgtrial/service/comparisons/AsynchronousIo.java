@@ -3,12 +3,12 @@ package io.pgtrial.service.comparisons;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.report.Figures;
-import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Wait;
+import io.pgtrial.report.Figures;
+import io.pgtrial.report.WhyWording;
 import io.pgtrial.service.results.TrialSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Gate;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.plan.Gate;
 import io.pgtrial.service.results.TrialSet;
 import java.util.EnumSet;
 import java.util.List;

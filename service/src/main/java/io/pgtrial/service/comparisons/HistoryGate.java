@@ -1,11 +1,11 @@
 package io.pgtrial.service.comparisons;
 
-import io.pgtrial.api.plan.Against;
-import io.pgtrial.api.plan.Gate;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.plan.Against;
+import io.pgtrial.plan.Gate;
+import io.pgtrial.report.Figures;
 import io.pgtrial.service.history.Reference;
 import io.pgtrial.service.results.TrialSet;
 import java.util.List;

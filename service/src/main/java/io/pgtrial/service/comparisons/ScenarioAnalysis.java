@@ -1,9 +1,5 @@
 package io.pgtrial.service.comparisons;
 
-import io.pgtrial.api.plan.Gate;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Rounds;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
@@ -15,6 +11,10 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
+import io.pgtrial.plan.Gate;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Rounds;
+import io.pgtrial.plan.Scenario;
 import io.pgtrial.service.history.Reference;
 import io.pgtrial.service.results.TrialSet;
 import java.util.List;

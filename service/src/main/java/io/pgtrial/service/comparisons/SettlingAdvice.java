@@ -3,13 +3,13 @@ package io.pgtrial.service.comparisons;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Groups;
-import io.pgtrial.api.document.Durations;
-import io.pgtrial.api.plan.Interleave;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.WholeTrials;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.document.Durations;
+import io.pgtrial.plan.Interleave;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.WholeTrials;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

@@ -3,12 +3,12 @@ package io.pgtrial.service.comparisons;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.plan.Gate;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.plan.Gate;
+import io.pgtrial.report.Figures;
 import io.pgtrial.service.results.TrialSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,12 +3,12 @@ package io.pgtrial.service.comparisons;
 import static java.util.Comparator.comparing;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.internal.Durability;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.plan.Durability;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Variant;
 import io.pgtrial.postgres.ConfigFile;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;

@@ -9,7 +9,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Groups;
-import io.pgtrial.api.report.Figures;
+import io.pgtrial.report.Figures;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.RowChart;

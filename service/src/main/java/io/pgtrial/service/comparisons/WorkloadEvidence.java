@@ -1,16 +1,16 @@
 package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.plan.Gate;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.report.CoverageWording;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.plan.Gate;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.report.CoverageWording;
+import io.pgtrial.report.Figures;
 import io.pgtrial.service.results.TrialSet;
 import java.util.List;
 import java.util.Optional;

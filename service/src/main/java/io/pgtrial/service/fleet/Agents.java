@@ -9,7 +9,7 @@ import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.client.Problem;
 import io.pgtrial.api.internal.ProductVersion;
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.plan.Plan;
 import io.pgtrial.service.access.Tokens;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;

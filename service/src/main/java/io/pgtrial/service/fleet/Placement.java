@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Host;
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.report.Csv;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.Report;
@@ -12,6 +11,7 @@ import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.report.Csv;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

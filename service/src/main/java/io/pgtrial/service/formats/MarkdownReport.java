@@ -2,17 +2,17 @@ package io.pgtrial.service.formats;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.report.Answer;
-import io.pgtrial.api.report.CapacityWording;
-import io.pgtrial.api.report.Explanations;
-import io.pgtrial.api.report.Markdown;
-import io.pgtrial.api.report.NothingCompared;
-import io.pgtrial.api.report.Recommendations;
-import io.pgtrial.api.report.Section;
-import io.pgtrial.api.report.StatementWording;
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.report.Answer;
+import io.pgtrial.report.CapacityWording;
+import io.pgtrial.report.Explanations;
+import io.pgtrial.report.Markdown;
+import io.pgtrial.report.NothingCompared;
+import io.pgtrial.report.Recommendations;
+import io.pgtrial.report.Section;
+import io.pgtrial.report.StatementWording;
+import io.pgtrial.report.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import static java.util.Comparator.comparingInt;
 
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.history.History;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Evidence;
+import io.pgtrial.report.Figures;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.pgtrial.service.history;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.history.History;
-import io.pgtrial.api.report.Figures;
-import io.pgtrial.api.report.HistoryWording;
+import io.pgtrial.report.Figures;
+import io.pgtrial.report.HistoryWording;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;

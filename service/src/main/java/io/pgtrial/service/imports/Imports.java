@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.document.Field;
 import io.pgtrial.api.history.Import;
-import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.document.Field;
 import io.pgtrial.launch.Secrets;
+import io.pgtrial.plan.submission.Submissions;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.history.HistoryWriter;
 import io.pgtrial.service.overload.ConcurrencyLimit;

@@ -3,7 +3,7 @@ package io.pgtrial.service.imports;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.client.InputError;
-import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.document.InvalidDocument;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

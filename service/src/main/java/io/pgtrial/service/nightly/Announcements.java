@@ -3,15 +3,15 @@ package io.pgtrial.service.nightly;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.plan.Notify;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.report.Answer;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.plan.Notify;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.report.Answer;
 import io.pgtrial.service.notes.GateNotes;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.reports.Reports;

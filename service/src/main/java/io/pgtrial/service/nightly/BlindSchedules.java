@@ -1,9 +1,9 @@
 package io.pgtrial.service.nightly;
 
-import io.pgtrial.api.plan.Against;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.plan.Against;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;

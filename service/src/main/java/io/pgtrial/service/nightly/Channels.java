@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.nightly.Channel;
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;

@@ -1,8 +1,8 @@
 package io.pgtrial.service.nightly;
 
-import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.runs.Runs;
 import java.time.Duration;

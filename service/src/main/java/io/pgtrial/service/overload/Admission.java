@@ -2,7 +2,7 @@ package io.pgtrial.service.overload;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.pgtrial.api.document.Bounds;
+import io.pgtrial.document.Bounds;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.FilterChain;

@@ -1,6 +1,6 @@
 package io.pgtrial.service.overload;
 
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.plan.Plan;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 

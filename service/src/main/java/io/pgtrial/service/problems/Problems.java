@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.client.InputError;
 import io.pgtrial.api.client.Problem;
-import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.routing.Routes;
 import java.util.List;

@@ -3,12 +3,12 @@ package io.pgtrial.service.reports;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.pgtrial.api.document.Spelling;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Recomparison;
+import io.pgtrial.document.Spelling;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Variant;
 import io.pgtrial.service.comparisons.Analysis;
 import io.pgtrial.service.comparisons.Unpaired;
 import io.pgtrial.service.notes.EmulationNotes;

@@ -1,7 +1,5 @@
 package io.pgtrial.service.reports;
 
-import io.pgtrial.api.plan.GateTerms;
-import io.pgtrial.api.report.NothingCompared;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
@@ -13,6 +11,8 @@ import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.plan.GateTerms;
+import io.pgtrial.report.NothingCompared;
 import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Recommender;
 import io.pgtrial.service.comparisons.Verdicts;

@@ -1,9 +1,9 @@
 package io.pgtrial.service.requests;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.document.Bounds;
-import io.pgtrial.api.document.Documents;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.document.Bounds;
+import io.pgtrial.document.Documents;
 import io.pgtrial.service.problems.Refusal;
 import java.io.IOException;
 import java.io.InputStream;

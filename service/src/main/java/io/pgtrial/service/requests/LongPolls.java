@@ -1,6 +1,6 @@
 package io.pgtrial.service.requests;
 
-import io.pgtrial.api.document.Durations;
+import io.pgtrial.document.Durations;
 import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;

@@ -3,7 +3,7 @@ package io.pgtrial.service.requests;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Words;
-import io.pgtrial.api.document.Durations;
+import io.pgtrial.document.Durations;
 import io.pgtrial.service.problems.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;

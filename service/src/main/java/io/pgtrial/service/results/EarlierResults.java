@@ -1,7 +1,7 @@
 package io.pgtrial.service.results;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.privacy.ResultMask;
+import io.pgtrial.privacy.ResultMask;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.warehouse.Originals;
 import java.util.List;

@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Result;
@@ -13,6 +11,8 @@ import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

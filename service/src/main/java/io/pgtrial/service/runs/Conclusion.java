@@ -3,14 +3,14 @@ package io.pgtrial.service.runs;
 import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.agent.Ending;
-import io.pgtrial.api.plan.OnInconclusive;
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.plan.OnInconclusive;
+import io.pgtrial.report.Wording;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Page;
 import io.pgtrial.api.client.InputError;
-import io.pgtrial.api.document.Bounds;
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.InvalidDocument;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.document.Bounds;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;

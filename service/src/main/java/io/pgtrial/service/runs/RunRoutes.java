@@ -1,11 +1,11 @@
 package io.pgtrial.service.runs;
 
 import io.pgtrial.api.Page;
-import io.pgtrial.api.internal.plan.Submissions;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.PlanSummary;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.plan.submission.Submissions;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Frame;
 import io.pgtrial.service.overload.ConcurrencyLimit;

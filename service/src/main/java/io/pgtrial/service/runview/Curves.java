@@ -4,9 +4,9 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialSample;
+import io.pgtrial.report.Figures;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;

@@ -4,12 +4,12 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.report.Section;
-import io.pgtrial.api.report.VerdictWord;
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.plan.Variant;
+import io.pgtrial.report.Section;
+import io.pgtrial.report.VerdictWord;
+import io.pgtrial.report.Wording;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

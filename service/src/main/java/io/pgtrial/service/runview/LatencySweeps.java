@@ -4,13 +4,13 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Groups;
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.report.Wording;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Progress;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Scalability;
@@ -15,6 +14,7 @@ import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.report.Figures;
 import io.pgtrial.service.capacity.CapacityCharts;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;

@@ -1,9 +1,9 @@
 package io.pgtrial.service.runview;
 
-import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.report.Section;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
+import io.pgtrial.plan.Variant;
+import io.pgtrial.report.Section;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.TrialSet;

@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingDouble;
 
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.report.Figures;
-import io.pgtrial.api.report.Section;
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Wait;
+import io.pgtrial.report.Figures;
+import io.pgtrial.report.Section;
+import io.pgtrial.report.Wording;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;

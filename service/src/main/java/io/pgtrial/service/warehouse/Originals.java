@@ -1,7 +1,7 @@
 package io.pgtrial.service.warehouse;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.privacy.ResultMask;
+import io.pgtrial.privacy.ResultMask;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;

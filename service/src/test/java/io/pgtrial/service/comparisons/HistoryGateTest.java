@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.plan.Plan;
 import io.pgtrial.service.history.Reference;
 import io.pgtrial.service.results.TrialSet;
 import java.io.IOException;

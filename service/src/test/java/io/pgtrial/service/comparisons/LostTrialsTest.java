@@ -2,7 +2,6 @@ package io.pgtrial.service.comparisons;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Evidence;
@@ -11,6 +10,7 @@ import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.report.Wording;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

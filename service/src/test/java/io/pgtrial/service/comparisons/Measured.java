@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.Slicing;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.plan.Plan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

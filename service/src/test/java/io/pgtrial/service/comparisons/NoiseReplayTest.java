@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Words;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Variant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.pgtrial.api.agent.Look;
-import io.pgtrial.api.report.Wording;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Verdict;
+import io.pgtrial.report.Wording;
 import org.junit.jupiter.api.Test;
 
 class PaceTest {

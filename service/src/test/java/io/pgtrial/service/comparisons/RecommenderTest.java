@@ -3,13 +3,13 @@ package io.pgtrial.service.comparisons;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.internal.Durability;
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialDatabase;
+import io.pgtrial.plan.Durability;
+import io.pgtrial.plan.Plan;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.report.WhyWording;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Wait;
 import io.pgtrial.api.run.Why;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.report.WhyWording;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

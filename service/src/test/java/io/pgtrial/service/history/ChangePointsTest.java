@@ -3,7 +3,7 @@ package io.pgtrial.service.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.history.History;
-import io.pgtrial.api.report.Figures;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

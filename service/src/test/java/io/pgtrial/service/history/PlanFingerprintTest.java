@@ -2,8 +2,8 @@ package io.pgtrial.service.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.api.run.ScenarioName;
+import io.pgtrial.plan.Plan;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

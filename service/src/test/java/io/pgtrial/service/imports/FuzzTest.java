@@ -3,9 +3,9 @@ package io.pgtrial.service.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.capacity.Demand;
-import io.pgtrial.api.document.InvalidDocument;
-import io.pgtrial.api.plan.Plan;
+import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.demand.Demand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

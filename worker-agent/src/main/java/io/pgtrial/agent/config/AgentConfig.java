@@ -3,9 +3,9 @@ package io.pgtrial.agent.config;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.InvalidDocument;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.Field;
+import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.pgtrial.agent.config;
 
-import io.pgtrial.api.document.Field;
+import io.pgtrial.document.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

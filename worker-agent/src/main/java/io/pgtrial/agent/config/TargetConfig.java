@@ -2,9 +2,9 @@ package io.pgtrial.agent.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.document.Node;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.Field;
+import io.pgtrial.document.Node;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.DatabaseUrl;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialUpdate;
-import io.pgtrial.api.privacy.ErrorMask;
+import io.pgtrial.privacy.ErrorMask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

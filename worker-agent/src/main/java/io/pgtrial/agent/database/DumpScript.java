@@ -2,7 +2,7 @@ package io.pgtrial.agent.database;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.sql.SqlScanner;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.plan.DatabaseLocale;
-import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.document.Spelling;
+import io.pgtrial.plan.DatabaseLocale;
+import io.pgtrial.plan.Dataset;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Installations;

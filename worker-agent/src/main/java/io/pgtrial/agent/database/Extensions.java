@@ -1,6 +1,6 @@
 package io.pgtrial.agent.database;
 
-import io.pgtrial.api.document.Spelling;
+import io.pgtrial.document.Spelling;
 import io.pgtrial.driver.jdbc.Endpoint;
 import java.sql.SQLException;
 import java.util.HashSet;

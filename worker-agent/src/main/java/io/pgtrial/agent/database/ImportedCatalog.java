@@ -1,9 +1,9 @@
 package io.pgtrial.agent.database;
 
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

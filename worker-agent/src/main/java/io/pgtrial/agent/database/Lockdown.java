@@ -1,7 +1,7 @@
 package io.pgtrial.agent.database;
 
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;

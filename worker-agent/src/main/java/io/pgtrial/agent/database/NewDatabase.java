@@ -2,7 +2,7 @@ package io.pgtrial.agent.database;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.api.plan.DatabaseLocale;
+import io.pgtrial.plan.DatabaseLocale;
 import java.sql.SQLException;
 
 /** Creates the empty database of a dataset, in its encoding and locale. */

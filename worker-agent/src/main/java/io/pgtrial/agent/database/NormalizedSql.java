@@ -2,7 +2,7 @@ package io.pgtrial.agent.database;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.sql.SqlScanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

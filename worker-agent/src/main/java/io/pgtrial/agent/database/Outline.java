@@ -3,7 +3,7 @@ package io.pgtrial.agent.database;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.plan.DatabaseLocale;
+import io.pgtrial.plan.DatabaseLocale;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

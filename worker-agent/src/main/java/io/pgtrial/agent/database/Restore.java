@@ -6,15 +6,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.agent.config.DatasetConfig;
-import io.pgtrial.api.internal.DumpFrame;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.script.ScriptError;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.DatabaseUrl;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Pipes;
 import io.pgtrial.postgres.Processes;
+import io.pgtrial.sql.DumpFrame;
+import io.pgtrial.sql.ScriptError;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.pgtrial.agent.database;
 
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.api.script.SqlScanner;
+import io.pgtrial.sql.SqlScanner;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

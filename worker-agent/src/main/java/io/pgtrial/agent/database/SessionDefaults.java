@@ -1,7 +1,7 @@
 package io.pgtrial.agent.database;
 
-import io.pgtrial.api.internal.plan.SettingRules;
-import io.pgtrial.api.plan.Dataset;
+import io.pgtrial.plan.Dataset;
+import io.pgtrial.plan.submission.SettingRules;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.agent.generated.GeneratedTables;
 import io.pgtrial.agent.testbed.DataFiles;
-import io.pgtrial.api.internal.SetupSessions;
-import io.pgtrial.api.plan.Dataset;
-import io.pgtrial.api.script.Protocol;
-import io.pgtrial.api.script.SqlScanner;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Dataset;
+import io.pgtrial.plan.SetupSessions;
+import io.pgtrial.sql.Protocol;
+import io.pgtrial.sql.SqlScanner;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

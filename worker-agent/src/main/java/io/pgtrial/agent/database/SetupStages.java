@@ -3,12 +3,12 @@ package io.pgtrial.agent.database;
 import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.internal.Durability;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.plan.Dataset;
-import io.pgtrial.api.plan.Prepare;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.Secrets;
+import io.pgtrial.plan.Dataset;
+import io.pgtrial.plan.Durability;
+import io.pgtrial.plan.Prepare;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

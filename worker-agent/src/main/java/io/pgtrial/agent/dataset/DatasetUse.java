@@ -1,9 +1,9 @@
 package io.pgtrial.agent.dataset;
 
 import io.pgtrial.agent.database.CommonGround;
-import io.pgtrial.api.plan.Dataset;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
+import io.pgtrial.plan.Dataset;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Variant;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

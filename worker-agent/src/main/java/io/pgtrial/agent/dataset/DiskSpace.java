@@ -1,7 +1,7 @@
 package io.pgtrial.agent.dataset;
 
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.api.report.Figures;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

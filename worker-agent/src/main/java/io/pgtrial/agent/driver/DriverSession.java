@@ -1,8 +1,6 @@
 package io.pgtrial.agent.driver;
 
 import io.pgtrial.api.agent.Sample;
-import io.pgtrial.api.plan.During;
-import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.Engine;
 import io.pgtrial.driver.LoadFailure;
 import io.pgtrial.driver.Measurement;
@@ -11,6 +9,8 @@ import io.pgtrial.driver.Request;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.SliceResult;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.plan.During;
+import io.pgtrial.plan.StopCondition;
 import java.util.Optional;
 import java.util.function.Consumer;
 

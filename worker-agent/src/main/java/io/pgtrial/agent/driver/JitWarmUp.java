@@ -1,12 +1,12 @@
 package io.pgtrial.agent.driver;
 
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Script;
-import io.pgtrial.api.plan.StopCondition;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.Engine;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Script;
+import io.pgtrial.plan.StopCondition;
+import io.pgtrial.sql.Protocol;
 import java.util.List;
 import java.util.Map;
 

@@ -3,11 +3,11 @@ package io.pgtrial.agent.existing;
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
-import io.pgtrial.api.document.Documents;
-import io.pgtrial.api.document.Field;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
+import io.pgtrial.document.Documents;
+import io.pgtrial.document.Field;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Variant;
 import java.util.Map;
 
 /**

@@ -9,7 +9,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.api.document.Durations;
+import io.pgtrial.document.Durations;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.postgres.ConfigFile;
 import io.pgtrial.postgres.PostgresException;

@@ -3,10 +3,10 @@ package io.pgtrial.agent.generated;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.plan.Generated;
-import io.pgtrial.api.plan.WorkloadType;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Generated;
+import io.pgtrial.plan.WorkloadType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.pgtrial.agent.settings;
 
-import io.pgtrial.api.internal.plan.SettingRules;
-import io.pgtrial.api.plan.Variant;
+import io.pgtrial.plan.Variant;
+import io.pgtrial.plan.submission.SettingRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.pgtrial.agent.settings;
 
-import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.script.Protocol;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.plan.Variant;
+import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.pgtrial.agent.testbed;
 
-import io.pgtrial.api.document.Spelling;
 import io.pgtrial.api.run.TrialDatabase;
+import io.pgtrial.document.Spelling;
 import io.pgtrial.driver.jdbc.Endpoint;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.pgtrial.agent.testbed;
 
 import io.pgtrial.agent.config.AgentConfig;
 import io.pgtrial.agent.linux.Libc;
-import io.pgtrial.api.plan.Eviction;
+import io.pgtrial.plan.Eviction;
 import io.pgtrial.postgres.PostgresException;
 import io.pgtrial.postgres.Processes;
 import java.io.IOException;

@@ -2,12 +2,12 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.plan.WorkloadType;
-import io.pgtrial.api.report.Figures;
 import io.pgtrial.api.run.Cache;
 import io.pgtrial.driver.Measurement;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Variant;
+import io.pgtrial.plan.WorkloadType;
+import io.pgtrial.report.Figures;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

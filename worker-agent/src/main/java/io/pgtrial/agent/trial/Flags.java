@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.plan.Dataset;
-import io.pgtrial.api.plan.Scenario;
 import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.TrialDisk;
+import io.pgtrial.plan.Dataset;
+import io.pgtrial.plan.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package io.pgtrial.agent.trial;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.pgtrial.agent.testbed.RunFailure;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Variant;
-import io.pgtrial.api.report.Figures;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Variant;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.plan.Scenario;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashSet;

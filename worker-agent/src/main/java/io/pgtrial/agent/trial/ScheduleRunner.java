@@ -2,11 +2,11 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.agent.Look;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Rounds;
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Rounds;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Schedule;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package io.pgtrial.agent.trial;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.StopCondition;
 import io.pgtrial.driver.SliceResult;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.StopCondition;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;

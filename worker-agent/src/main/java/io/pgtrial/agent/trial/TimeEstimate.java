@@ -1,7 +1,7 @@
 package io.pgtrial.agent.trial;
 
-import io.pgtrial.api.plan.Scenario;
-import io.pgtrial.api.plan.Schedule;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Schedule;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

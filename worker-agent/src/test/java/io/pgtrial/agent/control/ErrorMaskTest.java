@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.api.privacy.ErrorMask;
-import io.pgtrial.api.privacy.MaskedStream;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Server;
 import io.pgtrial.postgres.TestPostgres;
+import io.pgtrial.privacy.ErrorMask;
+import io.pgtrial.privacy.MaskedStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

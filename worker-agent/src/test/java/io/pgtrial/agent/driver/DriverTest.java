@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.plan.Job;
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.driver.Measurement;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Plan;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Server;

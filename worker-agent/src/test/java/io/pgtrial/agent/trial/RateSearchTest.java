@@ -2,7 +2,7 @@ package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.plan.Scenario;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

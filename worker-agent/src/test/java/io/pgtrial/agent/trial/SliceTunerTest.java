@@ -2,8 +2,8 @@ package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgtrial.api.plan.Plan;
 import io.pgtrial.driver.SliceResult;
+import io.pgtrial.plan.Plan;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgtrial.agent.config.AgentConfig;
-import io.pgtrial.api.plan.Plan;
-import io.pgtrial.api.plan.Scenario;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,0 @@
-/** Reads the YAML and JSON that people write, and collects every error with its place. */
-@NullMarked
-package io.pgtrial.api.document;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What pgtrial's own programs need to know of a plan. It is no part of the public contract. */
-@NullMarked
-package io.pgtrial.api.internal.plan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Puts placeholders in the place of the values in statements, query plans, errors and results. */
-@NullMarked
-package io.pgtrial.api.privacy;
-
-import org.jspecify.annotations.NullMarked;

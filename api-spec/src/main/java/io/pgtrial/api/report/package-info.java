@@ -1,8 +1,0 @@
-/**
- * Turns the JSON of a report into the sentences and tables that the terminal, Markdown, JUnit and
- * the pages all share. Those formats add only layout.
- */
-@NullMarked
-package io.pgtrial.api.report;
-
-import org.jspecify.annotations.NullMarked;

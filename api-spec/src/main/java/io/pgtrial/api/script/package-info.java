@@ -1,5 +1,0 @@
-/** The script language of pgbench, as a syntax tree, and the splitting of SQL into statements. */
-@NullMarked
-package io.pgtrial.api.script;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,318 @@
+package io.pgtrial.document;
+
+import io.pgtrial.api.client.InputError;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a document, which may be empty. Asking for the wrong type records an error and gives
+ * an empty result, so a reader can go on and the user gets every error at once.
+ */
+public final class Field {
+  private static final int MAX_QUOTED_LENGTH = 60;
+  private static final int MAX_NAME_LENGTH = 200;
+
+  /** The field's path is computed lazily, since only an error needs it. */
+  private final Supplier<String> place;
+
+  private final @Nullable Node node;
+  private final int line;
+  private final Errors errors;
+
+  private Field(Supplier<String> place, @Nullable Node node, int parentLine, Errors errors) {
+    this.place = place;
+    this.node = node;
+    this.line = node == null ? parentLine : node.line();
+    this.errors = errors;
+  }
+
+  public static Field root(Node document) {
+    return new Field(() -> "", document, Node.NO_LINE, new Errors());
+  }
+
+  /** Returns a field with the same place and errors as this one, and another value. */
+  public Field holding(Node value) {
+    return new Field(place, value, line, errors);
+  }
+
+  /** The value as written; a missing one is {@link Node.Null}. */
+  public Node node() {
+    return node == null ? new Node.Null(line) : node;
+  }
+
+  public boolean isPresent() {
+    return !(node() instanceof Node.Null);
+  }
+
+  public Field get(String key) {
+    Node value = node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
+    return new Field(() -> within(place.get(), key), value, line, errors);
+  }
+
+  public Field required() {
+    if (!isPresent()) {
+      reject("a value is required");
+    }
+    return this;
+  }
+
+  /** Whether this is a mapping. Any other value, and any key but these, is an error. */
+  public boolean expectKeys(Collection<String> keys) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      expected("keys with values");
+      return false;
+    }
+    for (String key : mapping.entries().keySet()) {
+      if (!keys.contains(key)) {
+        String found = shorten(key);
+        get(key).record(found, "unknown key \"" + found + "\". " + Spelling.suggest(key, keys));
+      }
+    }
+    return true;
+  }
+
+  public Map<String, Field> entries() {
+    Map<String, Field> entries = new LinkedHashMap<>();
+    if (node instanceof Node.Mapping mapping) {
+      mapping.entries().keySet().forEach(key -> entries.put(key, get(key)));
+    } else if (isPresent()) {
+      expected("keys with values");
+    }
+    return entries;
+  }
+
+  /** A mapping of names to text, such as labels. */
+  public Map<String, String> textEntries() {
+    return namedEntries(Field::text);
+  }
+
+  /** A mapping of names to values that are all required, and all read in one way. */
+  public <T> Map<String, T> namedEntries(Function<Field, Optional<T>> reader) {
+    Map<String, T> values = new LinkedHashMap<>();
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (!isName(key)) {
+                value.reject("a key must be one line of 1 to " + MAX_NAME_LENGTH + " characters");
+              }
+              reader.apply(value.required()).ifPresent(read -> values.put(key, read));
+            });
+    return values;
+  }
+
+  /** The items of a list that must not be empty. */
+  public List<Field> items() {
+    if (node instanceof Node.Sequence(List<Node> items, _) && !items.isEmpty()) {
+      return IntStream.range(0, items.size())
+          .mapToObj(
+              index ->
+                  new Field(() -> place.get() + "[" + index + "]", items.get(index), line, errors))
+          .toList();
+    }
+    if (isPresent()) {
+      expected("a list of at least one item");
+    }
+    return List.of();
+  }
+
+  /** The items of a list, or a lone value as a list of one. */
+  public List<Field> oneOrMany() {
+    return node instanceof Node.Sequence || !isPresent() ? items() : List.of(this);
+  }
+
+  public Optional<String> text() {
+    return parse(
+        node instanceof Node.Scalar ? "text without NUL characters" : "text",
+        text -> Optional.of(text).filter(value -> value.indexOf('\0') < 0));
+  }
+
+  /**
+   * Returns text for PostgreSQL, which cannot read {@code 1_000_000}. The underscores go even from
+   * a quoted number, since JSON must quote it.
+   */
+  public Optional<String> literal() {
+    return text().map(Decimals::withoutUnderscores);
+  }
+
+  public Optional<String> name() {
+    return parse(
+        "a name: one line of 1 to " + MAX_NAME_LENGTH + " characters",
+        text -> Optional.of(text).filter(Field::isName));
+  }
+
+  /** The name of something that the document defines elsewhere. */
+  public Optional<String> reference(String what, Collection<String> names) {
+    Optional<String> name = required().name();
+    name.filter(text -> !names.contains(text))
+        .ifPresent(
+            text ->
+                reject(
+                    "no " + what + " is named \"" + text + "\". " + Spelling.suggest(text, names)));
+    return name.filter(names::contains);
+  }
+
+  public Optional<Long> integer(long min, long max) {
+    return parse(
+        "a whole number from " + min + " to " + max,
+        text ->
+            decimal(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max))
+                .filter(value -> value.stripTrailingZeros().scale() <= 0)
+                .map(BigDecimal::longValue));
+  }
+
+  public Optional<Double> number(double min, long max) {
+    return parse(
+        "a number from "
+            + BigDecimal.valueOf(min).stripTrailingZeros().toPlainString()
+            + " to "
+            + max
+            + ", with no unit or currency",
+        text ->
+            decimal(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max))
+                .map(BigDecimal::doubleValue));
+  }
+
+  /** A share from 0 to 1, written {@code 5%} or {@code 0.05}. */
+  public Optional<Double> fraction() {
+    return share(0, 100);
+  }
+
+  /**
+   * Reads a share within these bounds. Above 1 it needs a percent sign, since a bare 5 more likely
+   * means 5% than 500%.
+   */
+  public Optional<Double> share(int minPercent, int maxPercent) {
+    return parse(
+        "a share from " + minPercent + "% to " + maxPercent + "%, such as 5% or 0.05",
+        text ->
+            (text.endsWith("%")
+                    ? decimal(
+                            text.substring(0, text.length() - 1),
+                            BigDecimal.valueOf(minPercent),
+                            BigDecimal.valueOf(maxPercent))
+                        .map(percent -> percent.movePointLeft(2))
+                    : decimal(
+                        text,
+                        BigDecimal.valueOf(minPercent, 2),
+                        BigDecimal.valueOf(Math.min(100, maxPercent), 2)))
+                .map(BigDecimal::doubleValue));
+  }
+
+  public Optional<Duration> duration() {
+    return parse("a duration with its unit, such as 500ms, 30s, 5m or 2h", Durations::parse);
+  }
+
+  public Optional<Duration> positiveDuration() {
+    Optional<Duration> duration = duration();
+    if (duration.filter(Duration::isZero).isPresent()) {
+      expected("a duration above zero");
+    }
+    return duration.filter(Duration::isPositive);
+  }
+
+  /** A size with its unit, in PostgreSQL's powers of 1024. */
+  public Optional<Long> bytes() {
+    return parse("a size with its unit, such as 500MB or 20GB", Sizes::parse);
+  }
+
+  public Optional<LocalDate> date() {
+    return parse("a date whose day and month cannot be mistaken, such as 2026-12-01", Dates::parse);
+  }
+
+  public Optional<Boolean> flag() {
+    return parse(
+        "on or off",
+        text ->
+            switch (text.toLowerCase(Locale.ROOT)) {
+              case "on", "true", "yes", "1" -> Optional.of(true);
+              case "off", "false", "no", "0" -> Optional.of(false);
+              default -> Optional.empty();
+            });
+  }
+
+  /** The option whose {@code toString} is the text, in any letter case. */
+  public <T> Optional<T> choice(Collection<T> options) {
+    Optional<String> text = text();
+    Optional<T> chosen =
+        text.flatMap(
+            word ->
+                options.stream()
+                    .filter(each -> each.toString().equalsIgnoreCase(word.strip()))
+                    .findFirst());
+    if (text.isPresent() && chosen.isEmpty()) {
+      List<String> words = options.stream().map(Object::toString).toList();
+      reject("unknown value " + describe() + ". " + Spelling.suggest(text.get(), words));
+    }
+    return chosen;
+  }
+
+  public void expected(String what) {
+    reject("expected " + what + ", found " + describe());
+  }
+
+  public void reject(String message) {
+    record(node instanceof Node.Scalar scalar ? shorten(scalar.text()) : null, message);
+  }
+
+  /** Throws every error that any field of the document has recorded, in the order of the text. */
+  public void throwErrors() {
+    errors.throwAny();
+  }
+
+  private void record(@Nullable String found, String message) {
+    errors.add(new InputError(place.get(), line == Node.NO_LINE ? null : line, found, message));
+  }
+
+  private static String within(String parent, String key) {
+    return parent.isEmpty() ? shorten(key) : parent + "." + shorten(key);
+  }
+
+  private <T> Optional<T> parse(String expectation, Function<String, Optional<T>> parser) {
+    Optional<T> value =
+        node instanceof Node.Scalar scalar ? parser.apply(scalar.text()) : Optional.empty();
+    if (value.isEmpty() && isPresent()) {
+      expected(expectation);
+    }
+    return value;
+  }
+
+  private String describe() {
+    return switch (node()) {
+      case Node.Null _ -> "nothing";
+      case Node.Scalar scalar -> "\"" + shorten(scalar.text()) + "\"";
+      case Node.Sequence list -> list.items().isEmpty() ? "an empty list" : "a list";
+      case Node.Mapping _ -> "keys with values";
+    };
+  }
+
+  private Optional<BigDecimal> decimal(String text, BigDecimal min, BigDecimal max) {
+    if (Decimals.isAmbiguous(text)) {
+      reject(Decimals.ambiguity(text));
+    }
+    return Decimals.parse(text)
+        .filter(value -> value.compareTo(min) >= 0 && value.compareTo(max) <= 0);
+  }
+
+  public static boolean isName(String text) {
+    return !text.isBlank()
+        && text.length() <= MAX_NAME_LENGTH
+        && text.chars().noneMatch(Character::isISOControl);
+  }
+
+  static String shorten(String text) {
+    String start =
+        text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
+    return start.replaceAll("\\p{Cc}", " ");
+  }
+}

@@ -1,0 +1,75 @@
+package io.pgtrial.plan;
+
+import io.pgtrial.api.Words;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to build the data that a scenario runs on.
+ *
+ * @param from the dump or data directory to start from, by its name in the agent's config
+ * @param setup statements, run in order and in autocommit; each {@code DISCARD ALL} begins a new
+ *     session
+ * @param afterPrepare statements whose effect the preparation would undo, such as dead rows
+ * @param leastBytes about the size of its built-in tables; what other SQL makes cannot be known
+ * @param database what the plan states of the encoding and locale
+ * @param extensions those that the agent creates before the setup
+ * @param searchPath the variant's, which the setup runs with
+ * @param generated the tables that are loaded before the setup
+ */
+public record Dataset(
+    @Nullable String from,
+    List<String> setup,
+    Prepare prepare,
+    List<String> afterPrepare,
+    Reset reset,
+    long leastBytes,
+    DatabaseLocale database,
+    List<String> extensions,
+    @Nullable String searchPath,
+    @Nullable Generated generated) {
+  public static final Dataset EMPTY =
+      new Dataset(
+          null,
+          List.of(),
+          Prepare.FREEZE,
+          List.of(),
+          Reset.ALWAYS,
+          0,
+          DatabaseLocale.UNSTATED,
+          List.of(),
+          null,
+          null);
+
+  /** Whether what a trial wrote is undone before the next. */
+  public enum Reset {
+    ALWAYS,
+    NEVER;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+
+  /** Returns this dataset with the variant's setup and search path applied. */
+  public Dataset on(Variant variant) {
+    List<String> statements = SetupSessions.join(setup, variant.setup());
+    // The search path of a dump's database outranks that of a configuration file.
+    String path =
+        variant
+            .settings()
+            .getOrDefault("search_path", from == null ? variant.conf().get("search_path") : null);
+    return new Dataset(
+        from,
+        statements,
+        prepare,
+        afterPrepare,
+        reset,
+        leastBytes,
+        database,
+        extensions,
+        statements.isEmpty() ? null : path,
+        generated);
+  }
+}

@@ -1,0 +1,266 @@
+package io.pgtrial.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.run.GateKind;
+import io.pgtrial.api.run.ScenarioName;
+import io.pgtrial.document.Field;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a plan's gates, and expands each to the scenarios and variants that it covers. */
+final class GateReader {
+  static final List<String> KEYS =
+      List.of(
+          "workload",
+          "scenario",
+          "variant",
+          "metric",
+          "max_regression",
+          "max",
+          "min",
+          "statement",
+          "answers",
+          "accept",
+          "min_coverage",
+          "against");
+
+  /**
+   * These metrics are counted for each statement. They hardly vary, so they can gate on a noisy
+   * host.
+   */
+  private static final Set<Metric> STATEMENT_COUNTS =
+      Set.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES);
+
+  private static final int MAX_GATES = 10_000;
+  private static final int MAX_REGRESSION_PERCENT = 100_000;
+
+  private final Set<String> workloads;
+  private final List<Scenario> scenarios;
+  private final List<Variant> variants;
+  private final Variant baseline;
+  private final double minCoverage;
+
+  /** Gates are keyed by what they judge, since two in the plan's text may cover the same thing. */
+  private final Map<Identity, Gate> gates = new LinkedHashMap<>();
+
+  private int covered;
+
+  private record Identity(
+      String workload,
+      String scenario,
+      String variant,
+      Metric metric,
+      GateKind kind,
+      double limit,
+      @Nullable String statement,
+      @Nullable Against against,
+      GateTerms terms) {}
+
+  GateReader(
+      Set<String> workloads,
+      List<Scenario> scenarios,
+      List<Variant> variants,
+      Variant baseline,
+      double minCoverage) {
+    this.workloads = workloads;
+    this.scenarios = scenarios;
+    this.variants = variants;
+    this.baseline = baseline;
+    this.minCoverage = minCoverage;
+  }
+
+  List<Gate> read(Field list) {
+    list.items().stream().filter(gate -> gate.expectKeys(KEYS)).forEach(this::expand);
+    return List.copyOf(gates.values());
+  }
+
+  private void expand(Field gate) {
+    Map<GateKind, Double> limits = limits(gate);
+    Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
+    List<Variant> chosen = variants(gate.get("variant"));
+    Against against = Against.read(gate.get("against")).orElse(null);
+    GateTerms terms = GateTerms.read(gate, minCoverage);
+    for (Scenario scenario : scenarios(gate)) {
+      String statement = statement(gate.get("statement"), scenario);
+      Metric metric =
+          named.orElse(statement == null ? scenario.metric() : scenario.statementMetric());
+      (statement == null
+              ? scenario.whyNotMeasured(metric)
+              : whyNotMeasuredForAStatement(scenario, metric))
+          .ifPresent(gate.get("metric")::reject);
+      if (against != null
+          && (statement != null
+              || metric != scenario.metric()
+              || !limits.keySet().equals(Set.of(GateKind.MAX_REGRESSION)))) {
+        gate.get("against")
+            .reject(
+                "history has only a workload's primary metric, here "
+                    + scenario.metric()
+                    + ", so against takes max_regression and no other metric, limit or statement");
+      }
+      limits.forEach(
+          (kind, limit) -> {
+            if (kind == GateKind.MAX_REGRESSION
+                && !(statement != null && STATEMENT_COUNTS.contains(metric))) {
+              checkRegression(gate.get(kind.toString()), metric, limit);
+            }
+            if (kind == GateKind.ANSWERS && !scenario.hasAnswers()) {
+              gate.get("answers").reject("only sql and queries workloads have answers");
+            }
+            covered(
+                    gate,
+                    chosen,
+                    scenario,
+                    kind,
+                    against == null && kind != GateKind.MAX && kind != GateKind.MIN)
+                .forEach(
+                    variant ->
+                        add(
+                            new Gate(
+                                scenario, variant, metric, kind, limit, statement, against, terms),
+                            gate));
+          });
+    }
+  }
+
+  private static @Nullable String statement(Field field, Scenario scenario) {
+    if (!field.isPresent()) {
+      return null;
+    }
+    List<String> names = scenario.job().statementNames();
+    if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
+      field.reject("statement needs a workload of queries, or a mix of scripts with a name each");
+      return null;
+    }
+    return field.name().equals(Optional.of(Gate.EVERY_STATEMENT))
+        ? Gate.EVERY_STATEMENT
+        : field.reference("statement", names).orElse(null);
+  }
+
+  private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {
+    Set<Metric> measured = EnumSet.of(scenario.statementMetric());
+    measured.addAll(STATEMENT_COUNTS);
+    if (!scenario.type().runsQueries()) {
+      measured.addAll(EnumSet.range(Metric.LATENCY_MEAN_MS, Metric.FAILED_TRANSACTIONS));
+    }
+    return measured.contains(metric)
+        ? Optional.empty()
+        : Optional.of(
+            "a statement of this workload has "
+                + measured.stream().map(Metric::toString).collect(joining(", ")));
+  }
+
+  private void add(Gate gate, Field source) {
+    if (++covered > MAX_GATES) {
+      source.reject("the gates cover more than " + MAX_GATES + " variants and scenarios in all");
+      source.throwErrors();
+    }
+    gates.putIfAbsent(
+        new Identity(
+            gate.scenario().workload(),
+            gate.scenario().name(),
+            gate.variant().name(),
+            gate.metric(),
+            gate.kind(),
+            gate.limit(),
+            gate.statement(),
+            gate.against(),
+            gate.terms()),
+        gate);
+  }
+
+  private static Map<GateKind, Double> limits(Field gate) {
+    Map<GateKind, Double> limits = new EnumMap<>(GateKind.class);
+    for (GateKind kind : GateKind.values()) {
+      Field limit = gate.get(kind.toString());
+      Optional<Double> value =
+          switch (kind) {
+            case MAX_REGRESSION -> limit.share(0, MAX_REGRESSION_PERCENT);
+            case MAX, MIN -> limit.number(0, Long.MAX_VALUE);
+            case ANSWERS -> GateTerms.answers(gate).filter(GateTerms.SAME::equals).map(_ -> 0.0);
+          };
+      value.ifPresent(given -> limits.put(kind, given));
+    }
+    boolean isAnyAnswer =
+        GateTerms.answers(gate).isPresent() && !limits.containsKey(GateKind.ANSWERS);
+    if (Arrays.stream(GateKind.values())
+        .filter(kind -> !(kind == GateKind.ANSWERS && isAnyAnswer))
+        .noneMatch(kind -> gate.get(kind.toString()).isPresent())) {
+      gate.reject("a gate needs max_regression, max or min, or answers: same");
+    }
+    if (limits.getOrDefault(GateKind.MIN, 0.0)
+        > limits.getOrDefault(GateKind.MAX, Double.MAX_VALUE)) {
+      gate.get("min").reject("min is above max, so nothing could pass");
+    }
+    return limits;
+  }
+
+  private static void checkRegression(Field field, Metric metric, double limit) {
+    if (!Metric.comparable().contains(metric)) {
+      field.reject(
+          "max_regression applies to tps, elapsed_ms and the latencies; limit "
+              + metric
+              + " with max or min");
+    } else if (metric.higherIsBetter() && limit >= 1) {
+      field.reject(metric + " cannot be more than 100% lower, so this gate could never fail");
+    }
+  }
+
+  private List<Variant> covered(
+      Field gate, List<Variant> chosen, Scenario scenario, GateKind kind, boolean needsBaseline) {
+    List<Variant> running =
+        chosen.stream().filter(variant -> variant.runs(scenario.workload())).toList();
+    List<Variant> covered =
+        running.stream()
+            .filter(variant -> !needsBaseline || !variant.name().equals(baseline.name()))
+            .toList();
+    if (covered.isEmpty() && !chosen.isEmpty()) {
+      gate.get("variant")
+          .reject(
+              running.isEmpty()
+                  ? "this variant does not run the workload " + scenario.workload()
+                  : kind + " needs a variant to compare with the baseline, " + baseline.name());
+    }
+    return covered;
+  }
+
+  private List<Variant> variants(Field field) {
+    if (!field.isPresent()) {
+      return variants;
+    }
+    List<String> names = variants.stream().map(Variant::name).toList();
+    List<String> wanted =
+        field.oneOrMany().stream()
+            .flatMap(item -> item.reference("variant", names).stream())
+            .toList();
+    return variants.stream().filter(variant -> wanted.contains(variant.name())).toList();
+  }
+
+  /** A gate's {@code scenario} may name only some of the swept keys, in any order. */
+  private List<Scenario> scenarios(Field gate) {
+    Optional<String> workload = gate.get("workload").reference("workload", workloads);
+    Optional<ScenarioName> wanted =
+        gate.get("scenario").name().map(ScenarioName::normalize).map(ScenarioName::parse);
+    List<Scenario> ofWorkload =
+        scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();
+    List<Scenario> found =
+        ofWorkload.stream()
+            .filter(each -> wanted.stream().allMatch(ScenarioName.parse(each.name())::includes))
+            .toList();
+    if (found.isEmpty() && !ofWorkload.isEmpty()) {
+      gate.get("scenario")
+          .expected(
+              "one of " + ofWorkload.stream().map(Scenario::name).limit(20).collect(joining("; ")));
+    }
+    return found;
+  }
+}

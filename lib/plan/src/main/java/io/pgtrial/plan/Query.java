@@ -1,0 +1,55 @@
+package io.pgtrial.plan;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.pgtrial.sql.SqlScanner;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the user's statements, which gets a verdict of its own.
+ *
+ * @param text may begin with SET statements, and has {@code $1}, {@code $2} and so on where the
+ *     values go
+ * @param values one list for each execution; a query without parameters has one empty list, and a
+ *     query whose values are withheld has none
+ * @param weight how often the application executes it, relative to the others
+ * @param locations where each list of values was logged, such as {@code postgresql.log:12}; empty
+ *     if that is unknown
+ */
+public record Query(
+    String name,
+    String text,
+    List<List<@Nullable String>> values,
+    double weight,
+    List<String> locations) {
+  /** Creates a query that comes from no log. */
+  public Query(String name, String text, List<List<@Nullable String>> values, double weight) {
+    this(name, text, values, weight, List.of());
+  }
+
+  /** Whether the plan has only a masked text, and the agent has the real one with its values. */
+  @JsonIgnore
+  public boolean isWithheld() {
+    return values.isEmpty();
+  }
+
+  /** The text with each parameter replaced by what the function makes of its number. */
+  public String render(IntFunction<String> parameter) {
+    List<String> pieces = SqlScanner.pieces(text);
+    StringBuilder sql = new StringBuilder();
+    int next = 0;
+    while (next < pieces.size()) {
+      String piece = pieces.get(next++);
+      String digits = "";
+      while (piece.equals("$")
+          && next < pieces.size()
+          && pieces.get(next).matches("\\d")
+          && digits.length() < 6) {
+        digits += pieces.get(next++);
+      }
+      sql.append(digits.isEmpty() ? piece : parameter.apply(Integer.parseInt(digits)));
+    }
+    return sql.toString();
+  }
+}

@@ -1,0 +1,177 @@
+package io.pgtrial.plan.submission;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.pgtrial.document.Spelling;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Script;
+import io.pgtrial.sql.Command;
+import io.pgtrial.sql.Expression;
+import io.pgtrial.sql.Protocol;
+import io.pgtrial.sql.SqlScanner;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Finds the mistakes in a workload's scripts that the server would otherwise be the first to see.
+ */
+final class ScriptLint {
+  private static final Set<String> AUTOMATIC =
+      Set.of("client_id", "default_seed", "random_seed", "scale");
+
+  /** Statements that begin with these words may have {@code $n} parameters of their own. */
+  private static final Set<String> DEFINE_PARAMETERS = Set.of("prepare", "create", "explain");
+
+  /** Matches SQL whose result can have columns that the statement does not name. */
+  private static final Pattern UNNAMED_COLUMNS =
+      Pattern.compile(
+          "^(call|execute|fetch|explain|show) |\\b(table|values)\\b|(select|distinct|returning|[.,]) \\*|\\) \\* from");
+
+  private final Protocol protocol;
+  private final Set<String> variables = new TreeSet<>(AUTOMATIC);
+
+  /** The prefixes of {@code \gset} and {@code \aset} for which any column's name is possible. */
+  private final Set<String> openPrefixes = new HashSet<>();
+
+  /**
+   * Checks all of a job's scripts together, since they run on the same clients and share their
+   * variables.
+   */
+  ScriptLint(Job.Scripted job) {
+    protocol = job.protocol();
+    variables.addAll(job.variables().keySet());
+    job.scripts().stream()
+        .flatMap(script -> flatten(script.commands()))
+        .forEach(this::collectVariables);
+  }
+
+  /** The script's first mistake, with its line. */
+  Optional<String> firstMistake(Script script) {
+    return flatten(script.commands())
+        .flatMap(
+            command -> mistakes(command).map(mistake -> "line " + command.line() + ": " + mistake))
+        .findFirst();
+  }
+
+  private void collectVariables(Command command) {
+    if (command instanceof Command.Assign assign) {
+      variables.add(assign.variable());
+    } else if (command instanceof Command.Sql sql
+        && sql.capture() instanceof Command.Capture(String prefix, _)) {
+      List<String> tokens = SqlScanner.tokens(sql.text());
+      if (UNNAMED_COLUMNS.matcher(String.join(" ", tokens).toLowerCase(Locale.ROOT)).find()) {
+        openPrefixes.add(prefix);
+      }
+      tokens.forEach(
+          token ->
+              variables.add(
+                  prefix
+                      + (token.startsWith("\"")
+                          ? token.replace("\"", "")
+                          : token.toLowerCase(Locale.ROOT))));
+    }
+  }
+
+  private Stream<String> mistakes(Command command) {
+    return switch (command) {
+      case Command.Sql sql ->
+          Stream.concat(parameter(sql).stream(), variablesIn(sql).flatMap(this::misspelling));
+      case Command.Assign assign -> variablesIn(assign.value()).flatMap(this::misspelling);
+      case Command.Sleep sleep -> variablesIn(sleep.amount()).flatMap(this::misspelling);
+      case Command.Conditional conditional ->
+          variablesIn(conditional.condition()).flatMap(this::misspelling);
+      case Command.Pipeline _ -> Stream.empty();
+    };
+  }
+
+  /**
+   * Outside the simple protocol each variable is a parameter, which the statement may also name by
+   * its number.
+   */
+  private Optional<String> parameter(Command.Sql sql) {
+    List<String> tokens = SqlScanner.tokens(sql.text());
+    if (tokens.stream()
+        .anyMatch(token -> DEFINE_PARAMETERS.contains(token.toLowerCase(Locale.ROOT)))) {
+      return Optional.empty();
+    }
+    int bound = protocol == Protocol.SIMPLE ? 0 : sql.variables().size();
+    return IntStream.range(1, tokens.size())
+        .filter(
+            index ->
+                tokens.get(index - 1).equals("$")
+                    && tokens.get(index).matches("\\d")
+                    && Integer.parseInt(tokens.get(index)) > bound)
+        .mapToObj(
+            index ->
+                "nothing gives $%s a value. Write the value itself or, in a script, a :variable that \\set or variables gives."
+                    .formatted(tokens.get(index)))
+        .findFirst();
+  }
+
+  /**
+   * The simple protocol sends an unknown {@code :name} as it is, which is right inside a text or an
+   * array's slice.
+   */
+  private Stream<String> variablesIn(Command.Sql sql) {
+    if (protocol != Protocol.SIMPLE) {
+      return sql.variables().stream();
+    }
+    List<String> tokens = SqlScanner.tokens(sql.text());
+    Set<String> operands =
+        IntStream.range(2, tokens.size())
+            .filter(
+                index ->
+                    tokens.get(index - 1).equals(":")
+                        && tokens
+                            .get(index - 2)
+                            .matches("(?i)[-+*/=<>(,]|select|limit|offset|and|between"))
+            .mapToObj(tokens::get)
+            .collect(toSet());
+    return sql.variables().stream().filter(operands::contains);
+  }
+
+  private static Stream<String> variablesIn(Expression expression) {
+    if (expression instanceof Expression.Call(_, List<Expression> arguments)) {
+      return arguments.stream().flatMap(ScriptLint::variablesIn);
+    }
+    if (expression instanceof Expression.Case(var condition, var result, var otherwise)) {
+      return Stream.of(condition, result, otherwise).flatMap(ScriptLint::variablesIn);
+    }
+    return expression instanceof Expression.Variable(String name)
+        ? Stream.of(name)
+        : Stream.empty();
+  }
+
+  /**
+   * Finds a variable that is probably misspelt. Only a near miss counts, since a column can take
+   * its name from a type or a keyword.
+   */
+  private Stream<String> misspelling(String name) {
+    return variables.contains(name) || openPrefixes.stream().anyMatch(name::startsWith)
+        ? Stream.empty()
+        : Spelling.nearest(name, variables).stream()
+            .map(
+                nearest ->
+                    "nothing sets the variable \"%s\". Did you mean \"%s\"?"
+                        .formatted(name, nearest));
+  }
+
+  private static Stream<Command> flatten(List<Command> commands) {
+    return commands.stream()
+        .flatMap(
+            command ->
+                command instanceof Command.Conditional conditional
+                    ? Stream.concat(
+                        Stream.of(command),
+                        Stream.concat(
+                            flatten(conditional.then()), flatten(conditional.otherwise())))
+                    : Stream.of(command));
+  }
+}

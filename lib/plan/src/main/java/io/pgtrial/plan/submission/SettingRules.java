@@ -1,0 +1,103 @@
+package io.pgtrial.plan.submission;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
+import io.pgtrial.plan.Variant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Decides from a setting's name whether a plan may give it. Names are in lower case. */
+public final class SettingRules {
+  private static final Pattern AGENTS_OWN =
+      Pattern.compile(
+          "port|listen_addresses|unix_socket_.*|data_directory|(config|hba|ident|external_pid)_file|include(_dir|_if_exists)?");
+
+  /**
+   * pgjdbc sends these settings when it connects, which overrides the server's configuration file.
+   */
+  private static final Set<String> DRIVERS_OWN =
+      Set.of("timezone", "datestyle", "client_encoding", "application_name");
+
+  private static final Pattern REACHES_THE_HOST =
+      Pattern.compile(
+          ".*_(command|library|libraries|file|filename|keyfile|dir|directory|directories|conninfo)"
+              + "|(dynamic_library|extension_control)_path|extension_destdir|jit_(provider|dump_bitcode|profiling_support)"
+              + "|ssl(_.*)?|krb_.*|bonjour.*|log_destination|logging_collector|log_file_mode|syslog_.*"
+              + "|allow_(system_table_mods|in_place_tablespaces)|lo_compat_privileges|role|session_authorization");
+
+  private static final Pattern LOGGING =
+      Pattern.compile("log_.*|logging_collector|syslog_.*|event_source");
+
+  /**
+   * Matches settings of replication and archiving. With no standby and no archive, some would make
+   * commits wait or the WAL grow for ever.
+   */
+  private static final Pattern REPLICATION =
+      Pattern.compile(
+          "archive_.*|primary_.*|promote_.*|recovery_(target.*|min_apply_delay)|hot_standby.*|synchronous_standby_names|synchronized_standby_slots|sync_replication_slots");
+
+  private static final Pattern OF_THE_SOURCE_HOST =
+      Pattern.compile("lc_.*|default_tablespace|temp_tablespaces");
+
+  private SettingRules() {}
+
+  /** Says why no agent accepts the setting and what to do instead, if that is so. */
+  public static Optional<String> whyNever(String name) {
+    if (AGENTS_OWN.matcher(name).matches()) {
+      return Optional.of("the agent sets it. Remove it from the plan.");
+    }
+    return DRIVERS_OWN.contains(name)
+        ? Optional.of("the JDBC driver sets it for each session. Use SET in the script.")
+        : Optional.empty();
+  }
+
+  /**
+   * Whether a setting runs programs, loads libraries, names paths, opens the network or raises
+   * privileges. The agent's config must allow such a setting.
+   */
+  public static boolean reachesTheHost(String name) {
+    return REACHES_THE_HOST.matcher(name).matches();
+  }
+
+  /** Why a line of a {@code postgresql_conf} is skipped on every agent, in a few words. */
+  public static Optional<String> whySkipped(String name) {
+    if (name.matches("include(_dir|_if_exists)?")) {
+      return Optional.of("includes are not followed; list the files under postgresql_conf");
+    }
+    if (AGENTS_OWN.matcher(name).matches()
+        || name.equals("restart_after_crash")
+        || name.equals(Variant.DATA_CHECKSUMS)) {
+      return Optional.of("set by the agent");
+    }
+    if (DRIVERS_OWN.contains(name)) {
+      return Optional.of("set by the JDBC driver");
+    }
+    if (LOGGING.matcher(name).matches()) {
+      return Optional.of("logging");
+    }
+    if (REPLICATION.matcher(name).matches()) {
+      return Optional.of("replication and archiving");
+    }
+    return OF_THE_SOURCE_HOST.matcher(name).matches()
+        ? Optional.of("locales and tablespaces of another host")
+        : Optional.empty();
+  }
+
+  /** Lists skipped settings by their reasons, as in "port, hba_file (set by the agent); ...". */
+  public static String inWords(Map<String, String> reasonsByName) {
+    return new TreeMap<>(reasonsByName)
+        .entrySet().stream()
+            .collect(
+                groupingBy(
+                    Map.Entry::getValue, TreeMap::new, mapping(Map.Entry::getKey, joining(", "))))
+            .entrySet()
+            .stream()
+            .map(group -> group.getValue() + " (" + group.getKey() + ")")
+            .collect(joining("; "));
+  }
+}

@@ -1,0 +1,364 @@
+package io.pgtrial.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.run.Capacity;
+import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Scalability;
+import io.pgtrial.api.run.Slo;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Capacity in words: a run's measurements, and the organisation's report. Each table starts with
+ * its headings.
+ */
+public final class CapacityWording {
+  private CapacityWording() {}
+
+  public static List<List<String>> measured(List<Capacity> capacities) {
+    boolean manyHosts = OfVariant.spanHosts(capacities);
+    return table(
+        List.of("workload", "variant", "capacity", "over the rounds", "slo"),
+        capacities,
+        each ->
+            List.of(
+                each.scenarioKey().title(manyHosts),
+                onHardware(each.variant(), each.emulated()),
+                capacity(each),
+                spread(each),
+                slo(each.slo())));
+  }
+
+  private static String spread(Capacity capacity) {
+    if (capacity.notEstablished() != null) {
+      return "-";
+    }
+    return capacity.rounds() == 1
+        ? "one round only"
+        : Figures.number(capacity.lowTps()) + " to " + Figures.number(capacity.highTps());
+  }
+
+  public static String slo(Slo slo) {
+    return slo.limits().entrySet().stream()
+        .map(limit -> limit.getKey() + " <= " + Figures.number(limit.getValue()))
+        .collect(joining(", "));
+  }
+
+  public static List<List<String>> scalability(List<Scalability> fits) {
+    boolean manyHosts = OfVariant.spanHosts(fits);
+    return table(
+        List.of("workload", "variant", "contention", "coherency", "peak", "fit"),
+        fits,
+        each ->
+            List.of(
+                each.scenarioKey().title(manyHosts),
+                onHardware(each.variant(), each.emulated()),
+                Figures.number(each.contention()),
+                Figures.number(each.coherency()),
+                each.peakTps() == null
+                    ? "none predicted"
+                    : tps(each.peakTps(), false)
+                        + " at "
+                        + Figures.count(requireNonNullElse(each.peakClients(), 0), "client")
+                        + (each.peakExtrapolated() ? " (extrapolated)" : ""),
+                quality(each)));
+  }
+
+  /** Returns a row for each service. The function names the run that measured it. */
+  public static List<List<String>> services(CapacityReport report, Function<UUID, String> run) {
+    return table(
+        List.of(
+            "service",
+            "team",
+            "runs on",
+            "capacity of one",
+            "demand",
+            "used",
+            "runs out",
+            "instances",
+            report.currency() + " a month",
+            "measured"),
+        report.services(),
+        service -> {
+          CapacityReport.Option now = service.current();
+          return List.of(
+              service.service(),
+              service.team(),
+              name(now),
+              capacity(now),
+              tps(now.demandTps(), false),
+              (now.atLeast() && now.utilization() != null ? "at most " : "")
+                  + share(now.utilization()),
+              now.utilization() == null
+                  ? "-"
+                  : runsOut(now.runsOutMonth(), report)
+                      + (now.atLeast() && now.runsOutMonth() != null ? " or later" : ""),
+              now.instances()
+                  + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
+              cost(now.monthlyCost(), now.horizonMonthlyCost()),
+              age(now, run));
+        });
+  }
+
+  public static List<List<String>> options(CapacityReport report, Function<UUID, String> run) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "service",
+            "option",
+            "capacity of one",
+            "instances",
+            report.currency() + " a month",
+            "saves",
+            "",
+            "measured"));
+    for (CapacityReport.Service service : report.services()) {
+      for (CapacityReport.Option option : alternatives(service)) {
+        rows.add(
+            List.of(
+                service.service(),
+                name(option),
+                capacity(option),
+                option.instancesNeeded() == null ? "-" : String.valueOf(option.instances()),
+                money(option.monthlyCost()),
+                money(option.monthlySaving()),
+                remarks(service, option),
+                age(option, run)));
+      }
+    }
+    return rows;
+  }
+
+  /** Gives the run behind each row of {@link #services}, below the headings. */
+  public static List<Optional<UUID>> runsOfServices(CapacityReport report) {
+    return report.services().stream()
+        .map(service -> Optional.ofNullable(service.current().runId()))
+        .toList();
+  }
+
+  /** Gives the run behind each row of {@link #options}, below the headings. */
+  public static List<Optional<UUID>> runsOfOptions(CapacityReport report) {
+    return report.services().stream()
+        .flatMap(service -> alternatives(service).stream())
+        .map(option -> Optional.ofNullable(option.runId()))
+        .toList();
+  }
+
+  /** Names a run by the start of its id, for tables in which a link holds the whole of it. */
+  public static String shortName(UUID run) {
+    return "run " + run.toString().substring(0, 8);
+  }
+
+  private static List<CapacityReport.Option> alternatives(CapacityReport.Service service) {
+    return Stream.concat(Stream.ofNullable(service.best()), service.options().stream())
+        .distinct()
+        .toList();
+  }
+
+  public static List<List<String>> totals(CapacityReport report) {
+    List<List<String>> rows =
+        new ArrayList<>(
+            List.of(
+                List.of(
+                    "team",
+                    "services",
+                    "used",
+                    "first runs out",
+                    "instances",
+                    "needed",
+                    report.currency() + " a month",
+                    "could save")));
+    report
+        .teams()
+        .forEach(
+            team -> rows.add(total(report, team, service -> service.team().equals(team.name()))));
+    rows.add(total(report, report.organisation(), _ -> true));
+    return rows;
+  }
+
+  private static List<String> total(
+      CapacityReport report,
+      CapacityReport.Totals each,
+      Predicate<CapacityReport.Service> belongs) {
+    List<CapacityReport.Option> members =
+        report.services().stream().filter(belongs).map(CapacityReport.Service::current).toList();
+    boolean bounded = members.stream().anyMatch(CapacityReport.Option::atLeast);
+    boolean firstIsBounded =
+        members.stream()
+            .filter(
+                now -> now.runsOutMonth() != null && now.runsOutMonth().equals(each.runsOutMonth()))
+            .map(CapacityReport.Option::atLeast)
+            .reduce(Boolean::logicalAnd)
+            .orElse(false);
+    String runsOut =
+        members.stream().anyMatch(now -> now.status() == CapacityReport.Status.SLO_NOT_MET)
+            ? "now: an slo is not met"
+            : each.utilization() == null
+                ? "-"
+                : runsOut(each.runsOutMonth(), report)
+                    + (firstIsBounded ? " or later" : "")
+                    + (each.unmeasured() > 0 ? ", of those measured" : "");
+    return List.of(
+        each.name(),
+        each.services()
+            + (each.unmeasured() == 0 ? "" : ", " + each.unmeasured() + " of unknown capacity")
+            + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
+        (bounded && each.utilization() != null ? "at most " : "") + share(each.utilization()),
+        runsOut,
+        each.instances()
+            + (each.horizonInstances() == each.instances()
+                ? ""
+                : (bounded ? ", then at most " : ", then ") + each.horizonInstances()),
+        (bounded ? "at most " : "") + each.instancesNeeded(),
+        each.unpriced() == each.services()
+            ? "-"
+            : (each.unpriced() > 0 ? "at least " : "")
+                + cost(each.monthlyCost(), each.horizonMonthlyCost()),
+        each.unpriced() == each.services() ? "-" : money(each.monthlySaving()));
+  }
+
+  public static String headline(CapacityReport report) {
+    return "Capacity on %s, for the next %s at no more than %s utilisation"
+        .formatted(
+            report.date(),
+            Figures.count(report.horizonMonths(), "month"),
+            Figures.percent(report.maxUtilization()));
+  }
+
+  /** The report in two sentences, which say what is unknown and what is only a bound. */
+  public static String answer(CapacityReport report) {
+    CapacityReport.Totals all = report.organisation();
+    boolean bounded =
+        report.services().stream()
+            .map(CapacityReport.Service::current)
+            .anyMatch(now -> now.atLeast() && now.runsOutWithin(report.horizonMonths()));
+    String risk =
+        "%s%s of %s will run out of headroom within %s%s."
+            .formatted(
+                bounded ? "At most " : "",
+                all.atRisk(),
+                Figures.count(all.services(), "service"),
+                Figures.count(report.horizonMonths(), "month"),
+                all.unmeasured() == 0
+                    ? ""
+                    : ", not counting " + all.unmeasured() + " whose capacity is unknown");
+    if (all.unpriced() == all.services()) {
+      return risk + " Their cost is unknown, since no instance class has a price.";
+    }
+    return "%s %s %s %s a month today and %s%s by then%s."
+        .formatted(
+            risk,
+            all.unpriced() == 0
+                ? "All the services cost"
+                : "Leaving out the " + all.unpriced() + " without a price, they cost",
+            money(all.monthlyCost()),
+            report.currency(),
+            bounded ? "at most " : "",
+            money(all.horizonMonthlyCost()),
+            all.monthlySaving() > 0
+                ? "; the best options would save " + money(all.monthlySaving()) + " a month"
+                : "");
+  }
+
+  public static String money(@Nullable Double amount) {
+    return amount == null
+        ? "-"
+        : String.format(Locale.ROOT, amount == Math.rint(amount) ? "%,.0f" : "%,.2f", amount);
+  }
+
+  private static String name(CapacityReport.Option option) {
+    return option.variant()
+        + " on "
+        + option.instanceClass()
+        + (option.emulated() == null ? "" : " (emulated)");
+  }
+
+  private static String onHardware(String variant, @Nullable String emulated) {
+    return emulated == null ? variant : variant + ", emulating " + emulated;
+  }
+
+  private static String quality(Scalability fit) {
+    if (fit.points().stream().filter(point -> point.measuredTps() != null).count() <= 3) {
+      return "unknown: it needs a fourth count of clients";
+    }
+    return String.format(
+        Locale.ROOT,
+        "%sR2 %.2f, off by up to %s",
+        fit.rSquared() < 0.9 || fit.worstError() > 0.1 ? "poor: " : "",
+        fit.rSquared(),
+        Figures.share(fit.worstError()));
+  }
+
+  private static String remarks(CapacityReport.Service service, CapacityReport.Option option) {
+    List<String> remarks = new ArrayList<>();
+    if (option.equals(service.best())) {
+      remarks.add(service.options().contains(option) ? "best" : "best: fewer instances");
+    }
+    if (option.withinNoise()) {
+      remarks.add("its capacity is within noise of today's");
+    }
+    return String.join("; ", remarks);
+  }
+
+  private static String capacity(Capacity measured) {
+    if (measured.capacityTps() != null) {
+      return tps(measured.capacityTps(), measured.atLeast());
+    }
+    return measured.notEstablished() == null ? "no rate met the slo" : "not established";
+  }
+
+  private static String capacity(CapacityReport.Option option) {
+    return switch (option.status()) {
+      case MEASURED -> tps(requireNonNull(option.capacityTps()), option.atLeast());
+      case UNMEASURED -> "not measured";
+      case NOT_ESTABLISHED -> "not established";
+      case SLO_NOT_MET -> "no rate met the slo";
+    };
+  }
+
+  private static String runsOut(@Nullable String month, CapacityReport report) {
+    return month == null
+        ? "never"
+        : month.equals(YearMonth.from(report.date()).toString()) ? "now" : month;
+  }
+
+  public static String cost(@Nullable Double now, @Nullable Double atHorizon) {
+    return money(now)
+        + (atHorizon == null || atHorizon.equals(now) ? "" : ", then " + money(atHorizon));
+  }
+
+  private static String age(CapacityReport.Option option, Function<UUID, String> run) {
+    Integer days = option.ageDays();
+    return option.runId() == null || days == null
+        ? "-"
+        : (days == 0 ? "today" : Figures.count(days, "day") + " ago")
+            + ", "
+            + run.apply(option.runId());
+  }
+
+  private static String share(@Nullable Double fraction) {
+    return fraction == null ? "-" : Figures.share(fraction);
+  }
+
+  private static String tps(double tps, boolean atLeast) {
+    return (atLeast ? "at least " : "") + Figures.value(Metric.TPS, tps);
+  }
+
+  private static <T> List<List<String>> table(
+      List<String> headings, List<T> items, Function<T, List<String>> row) {
+    return Stream.concat(Stream.of(headings), items.stream().map(row)).toList();
+  }
+}

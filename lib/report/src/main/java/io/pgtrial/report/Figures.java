@@ -1,0 +1,87 @@
+package io.pgtrial.report;
+
+import io.pgtrial.api.Metric;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Formats numbers for people, the same way in every locale. */
+public final class Figures {
+  private Figures() {}
+
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** A metric's value with its unit, to at least three significant digits. */
+  public static String value(Metric metric, double value) {
+    String name = metric.toString();
+    if (name.endsWith("_bytes")) {
+      return bytes(value);
+    }
+    return number(value) + (name.startsWith("tps") ? " tps" : name.endsWith("_ms") ? " ms" : "");
+  }
+
+  /** A primary metric's unit in words, for an axis. */
+  public static String unit(Metric metric) {
+    if (metric == Metric.NEW_ORDERS_PER_MINUTE) {
+      return "new orders a minute";
+    }
+    String statistic =
+        metric.toString().replaceFirst("latency_(.*)_ms", "$1").replace("999", "99.9");
+    return metric == Metric.TPS
+        ? "transactions a second"
+        : metric == Metric.ELAPSED_MS ? "milliseconds" : "milliseconds, " + statistic + " latency";
+  }
+
+  public static String number(double value) {
+    double size = Math.abs(value);
+    int decimals =
+        size >= 100 || size == 0 ? 0 : Math.min(6, 2 - (int) Math.floor(Math.log10(size)));
+    return String.format(Locale.ROOT, "%,." + decimals + "f", value);
+  }
+
+  /** Writes a number with all of its digits and no exponent. */
+  public static String plain(double value) {
+    return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+  }
+
+  /** Writes a size in PostgreSQL's units, which are powers of 1024. */
+  public static String bytes(double bytes) {
+    List<String> units = List.of("B", "kB", "MB", "GB", "TB");
+    int unit = 0;
+    double size = bytes;
+    for (; Math.abs(size) >= 1024 && unit < units.size() - 1; unit++) {
+      size /= 1024;
+    }
+    return number(size) + " " + units.get(unit);
+  }
+
+  /** A measured share, to the nearest percent. */
+  public static String share(double fraction) {
+    return Math.round(100 * fraction) + "%";
+  }
+
+  /** Writes a ratio with two decimals, or three if it is very near 1 or below 0.1. */
+  public static String ratio(double ratio) {
+    return String.format(
+        Locale.ROOT, Math.abs(ratio - 1) < 0.005 || ratio < 0.1 ? "%.3f" : "%.2f", ratio);
+  }
+
+  /** Writes a speedup as {@code 1.25x}, or a dash if there is none. */
+  public static String speedup(@Nullable Double speedup) {
+    return speedup == null ? "-" : ratio(speedup) + "x";
+  }
+
+  /** Writes an interval of speedups, or a dash if there is none. */
+  public static String interval(@Nullable Double low, @Nullable Double high) {
+    return low == null || high == null ? "-" : ratio(low) + " to " + ratio(high);
+  }
+
+  /** Writes a share that a person gave as a percentage, without rounding it. */
+  public static String percent(double fraction) {
+    return BigDecimal.valueOf(fraction).movePointRight(2).stripTrailingZeros().toPlainString()
+        + "%";
+  }
+}

@@ -1,0 +1,193 @@
+package io.pgtrial.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.StatementResult;
+import io.pgtrial.api.run.StatementVerdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The verdicts of a report's statements in words. */
+public final class StatementWording {
+  public static final List<String> HEADINGS =
+      List.of(
+          "statement",
+          "baseline",
+          "variant",
+          "speedup",
+          "95% interval",
+          "impact",
+          "answer",
+          "verdict");
+
+  private final List<StatementResult> rows;
+  private final List<Coverage> coverage;
+  private final boolean namesScenarios;
+  private final boolean namesVariants;
+
+  public StatementWording(Report report) {
+    rows = requireNonNullElse(report.statements(), List.<StatementResult>of());
+    coverage = report.coverage();
+    namesScenarios = rows.stream().map(StatementResult::scenarioKey).distinct().count() > 1;
+    namesVariants = rows.stream().map(StatementResult::variant).distinct().count() > 1;
+  }
+
+  public List<StatementResult> rows() {
+    return rows;
+  }
+
+  /**
+   * Says how much was compared, and then what breaks, what answers differently and what is slower.
+   * A report with only the scripts of mixes has no such lines.
+   */
+  public List<String> summary() {
+    List<String> lines = new ArrayList<>(CoverageWording.lines(coverage));
+    if (rows.stream().allMatch(row -> row.answer() == null && row.error() == null)) {
+      return lines;
+    }
+    lines.addAll(
+        List.of(
+            "Broken: "
+                + names(row -> row.verdict() == StatementVerdict.BROKEN, false).orElse("none")
+                + ".",
+            "Answering differently: "
+                + names(row -> row.answer() == Sameness.DIFFERENT, false).orElse("none")
+                + ".",
+            "Slower: "
+                + names(row -> row.verdict() == StatementVerdict.WORSE, true).orElse("none shown")
+                + "."));
+    names(row -> row.verdict() == StatementVerdict.BETTER, true)
+        .ifPresent(names -> lines.add("Faster: " + names + "."));
+    names(row -> row.answer() == Sameness.SERVER, false)
+        .ifPresent(names -> lines.add("To review, since they describe the server: " + names + "."));
+    names(StatementWording::isUntested, false)
+        .ifPresent(names -> lines.add("Not tested: " + names + "."));
+    return lines;
+  }
+
+  /**
+   * Returns the headings and at most that many rows, worst first. Unremarkable statements are the
+   * first to be left out.
+   */
+  public List<List<String>> table(int most) {
+    Set<StatementResult> shown =
+        rows.stream().sorted(comparing(row -> !isRemarkable(row))).limit(most).collect(toSet());
+    return Stream.concat(
+            Stream.of(HEADINGS), rows.stream().filter(shown::contains).map(this::cells))
+        .toList();
+  }
+
+  /** Says how many statements a table of that length leaves out, if any. */
+  public Optional<String> rest(int most) {
+    return Optional.of(
+            "The JSON and HTML reports have the other %s."
+                .formatted(Figures.count(rows.size() - most, "statement")))
+        .filter(_ -> rows.size() > most);
+  }
+
+  public List<String> cells(StatementResult row) {
+    return List.of(
+        name(row),
+        value(row, row.baselineValue()),
+        value(row, row.variantValue()),
+        Figures.speedup(row.speedup()),
+        Figures.interval(row.speedupLow(), row.speedupHigh()),
+        row.impact() == null ? "-" : String.format(Locale.ROOT, "%+.1f%%", 100 * row.impact()),
+        Objects.toString(row.answer(), "-"),
+        (row.speedup() == null && row.verdict() != StatementVerdict.BROKEN
+                ? "not compared"
+                : row.verdict().toString())
+            + (row.planChanged() ? " (plan changed)" : ""));
+  }
+
+  /** Says how and where a statement differs, why it was left out, and its error, a line each. */
+  public static List<String> findings(StatementResult row) {
+    return Stream.of(
+            Stream.ofNullable(row.difference()),
+            Stream.ofNullable(row.location()).map(place -> "It was logged at " + place + "."),
+            Stream.ofNullable(row.leftOut())
+                .map(why -> "Its answer was not compared: " + why + "."),
+            requireNonNullElse(row.error(), "").lines().map(String::strip),
+            row.differingRows().stream())
+        .flatMap(lines -> lines)
+        .toList();
+  }
+
+  /** The counts of one execution on each side, such as "buffers 412 -> 9". */
+  public static String counts(StatementResult row) {
+    return Stream.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES)
+        .filter(
+            metric ->
+                row.baselineCounts().get(metric).isPresent()
+                    && row.variantCounts().get(metric).isPresent()
+                    && row.baselineCounts().count(metric) + row.variantCounts().count(metric) > 0)
+        .map(
+            metric ->
+                "%s %s -> %s"
+                    .formatted(
+                        metric,
+                        row.baselineCounts().count(metric),
+                        row.variantCounts().count(metric)))
+        .collect(joining(", "));
+  }
+
+  public String name(StatementResult row) {
+    return (namesScenarios ? row.scenarioKey().title(OfVariant.spanHosts(rows)) + ": " : "")
+        + row.name()
+        + (namesVariants ? " on " + row.variant() : "");
+  }
+
+  /** A run that 0.2.0 judged has only an error and no speedup for an untested statement. */
+  private static boolean isUntested(StatementResult row) {
+    return row.answer() == Sameness.UNTESTED
+        || (row.answer() == null
+            && !row.behavesDifferently()
+            && row.error() != null
+            && row.speedup() == null);
+  }
+
+  private static boolean isRemarkable(StatementResult row) {
+    return row.behavesDifferently()
+        || row.answer() == Sameness.UNTESTED
+        || row.answer() == Sameness.SERVER
+        || row.planChanged()
+        || row.error() != null
+        || row.verdict() == StatementVerdict.WORSE
+        || row.verdict() == StatementVerdict.BETTER;
+  }
+
+  /** Names the statements that match. With their speedups, the largest differences come first. */
+  private Optional<String> names(Predicate<StatementResult> wanted, boolean withSpeedup) {
+    List<String> names =
+        rows.stream()
+            .filter(wanted)
+            .sorted(
+                comparing(
+                    row -> withSpeedup ? -Math.abs(Math.log(requireNonNull(row.speedup()))) : 0.0))
+            .map(
+                row -> name(row) + (withSpeedup ? " (" + Figures.speedup(row.speedup()) + ")" : ""))
+            .toList();
+    return names.isEmpty() ? Optional.empty() : Optional.of(Lists.inWords(names));
+  }
+
+  private static String value(StatementResult row, @Nullable Double value) {
+    return value == null ? "-" : Figures.value(row.metric(), value);
+  }
+}

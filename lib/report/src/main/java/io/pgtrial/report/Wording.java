@@ -1,0 +1,236 @@
+package io.pgtrial.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.api.Metric;
+import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.GateKind;
+import io.pgtrial.api.run.GateResult;
+import io.pgtrial.api.run.LostTrials;
+import io.pgtrial.api.run.OfVariant;
+import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.Verdict;
+import io.pgtrial.api.run.Why;
+import io.pgtrial.document.Durations;
+import io.pgtrial.plan.Gate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A report's verdicts and gates in words. */
+public final class Wording {
+  public static final List<String> GATE_HEADINGS =
+      List.of("outcome", "gate", "limit", "estimate", "95% bound");
+
+  private Wording() {}
+
+  public static String headline(Report report) {
+    long valid =
+        report.trials().stream().filter(trial -> trial.status() == TrialStatus.VALID).count();
+    Instant startedAt = report.startedAt();
+    Instant endedAt = report.endedAt();
+    return "%s%s, %s of %s valid, seed %s"
+        .formatted(
+            report.status(),
+            startedAt == null || endedAt == null
+                ? ""
+                : " after " + Durations.format(Duration.between(startedAt, endedAt)),
+            valid,
+            Figures.count(report.trials().size(), "trial"),
+            report.seed());
+  }
+
+  public static String legend(double margin) {
+    return "A speedup above 1 favours the variant. Equivalent means shown to be within "
+        + Figures.percent(margin)
+        + ".";
+  }
+
+  public static String speedup(Comparison row) {
+    return Figures.speedup(row.speedup());
+  }
+
+  public static String interval(Comparison row) {
+    return Figures.interval(row.speedupLow(), row.speedupHigh());
+  }
+
+  /** Writes the verdict, followed in brackets by whatever should make a reader cautious. */
+  public static String verdict(Comparison row) {
+    StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
+    if (!row.paired()) {
+      remarks.add("unpaired");
+    }
+    if (row.why().differences().stream()
+        .anyMatch(difference -> difference.kind() == Why.Kind.ROWS)) {
+      remarks.add("returned another number of rows");
+    } else if (row.answer() == Sameness.DIFFERENT) {
+      remarks.add("answered differently");
+    }
+    if (row.lostAny() && row.speedup() != null) {
+      remarks.add("survivors only");
+    } else if (row.verdict() == Verdict.INCONCLUSIVE) {
+      range(row).ifPresent(remarks::add);
+      if (row.pairs() == 1) {
+        remarks.add("needs at least 3 rounds");
+      } else if (row.roundsNeeded() != null && row.toSettle() == null) {
+        remarks.add(needs(row.roundsNeeded()));
+      }
+    }
+    if (row.sliceDrift() != null) {
+      remarks.add("size in doubt");
+    }
+    new TreeMap<>(
+            Map.of(
+                "invalid", row.excluded().invalid(),
+                "failed", row.excluded().failed(),
+                "unsupported", row.excluded().unsupported()))
+        .forEach(
+            (status, trials) -> {
+              if (trials > 0) {
+                remarks.add(Figures.count(trials, "trial") + " " + status);
+              }
+            });
+    if (row.failedTransactions() > 0) {
+      remarks.add(Figures.count(row.failedTransactions(), "transaction") + " failed");
+    }
+    return VerdictWord.of(row) + remarks;
+  }
+
+  /** The headings, then a row for each gate. */
+  public static List<List<String>> gateTable(List<GateResult> gates) {
+    boolean manyHosts = OfVariant.spanHosts(gates);
+    List<List<String>> rows = new ArrayList<>(List.of(GATE_HEADINGS));
+    for (GateResult gate : gates) {
+      rows.add(
+          List.of(
+              outcome(gate), subject(gate, manyHosts), limit(gate), estimate(gate), bound(gate)));
+    }
+    return rows;
+  }
+
+  /** What a gate judged, in words that stay the same from run to run. */
+  public static String subject(GateResult gate, boolean withHost) {
+    return "%s: %s of %s%s"
+        .formatted(
+            gate.scenarioKey().title(),
+            (gate.kind() == GateKind.ANSWERS ? "answers" : gate.metric())
+                + (gate.statement() == null
+                    ? ""
+                    : " of "
+                        + (gate.statement().equals(Gate.EVERY_STATEMENT)
+                            ? "each statement"
+                            : gate.statement())),
+            gate.variant(),
+            withHost ? " on " + gate.host() : "");
+  }
+
+  public static String limit(GateResult gate) {
+    return switch (gate.kind()) {
+      case MAX_REGRESSION -> "at most " + Figures.percent(gate.limit()) + " worse";
+      case ANSWERS -> "the same";
+      case MAX -> "at most " + Figures.value(gate.metric(), gate.limit());
+      case MIN -> "at least " + Figures.value(gate.metric(), gate.limit());
+    };
+  }
+
+  /** A gate's whole result, as one sentence. */
+  public static String sentence(GateResult gate) {
+    if (gate.estimate() == null && gate.detail() != null) {
+      return outcome(gate) + ": " + gate.detail() + ".";
+    }
+    return "%s: the estimate is %s and its 95%% bound %s; the limit is %s."
+        .formatted(outcome(gate), estimate(gate), bound(gate), limit(gate));
+  }
+
+  /**
+   * Puts an interval in words, rounded outwards. The result is empty if the interval spans a factor
+   * of ten, which says nothing.
+   */
+  private static Optional<String> range(Comparison row) {
+    Double low = row.speedupLow();
+    Double high = row.speedupHigh();
+    return low == null || high == null || high > 10 * low
+        ? Optional.empty()
+        : Optional.of(
+            "between %s and %s"
+                .formatted(
+                    change(Math.floor(100 * (low - 1))), change(Math.ceil(100 * (high - 1)))));
+  }
+
+  private static String change(double percent) {
+    return Math.abs((long) percent) + (percent < 0 ? "% slower" : "% faster");
+  }
+
+  private static String outcome(GateResult gate) {
+    return gate.outcome()
+        + (gate.outcome() == Outcome.ERROR
+            ? " (nothing valid to judge)"
+            : gate.lostAny()
+                ? " (" + lost(requireNonNull(gate.lostTrials())) + ")"
+                : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
+  }
+
+  private static String lost(LostTrials lost) {
+    return Figures.count(lost.baseline() + lost.variant(), "trial") + " lost";
+  }
+
+  /**
+   * Writes the estimate, followed in brackets by the values or the trials behind it and by any
+   * detail, such as the worst statement's name.
+   */
+  static String estimate(GateResult gate) {
+    if (gate.estimate() == null && gate.detail() != null) {
+      return gate.detail();
+    }
+    StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
+    if (gate.baselineValue() != null && gate.variantValue() != null) {
+      remarks.add(
+          "was %s, is %s"
+              .formatted(
+                  Figures.value(gate.metric(), gate.baselineValue()),
+                  Figures.value(gate.metric(), gate.variantValue())));
+    }
+    if ((gate.kind() == GateKind.MAX || gate.kind() == GateKind.MIN) && gate.observations() > 1) {
+      remarks.add(
+          "%s of %s trials"
+              .formatted(
+                  Metric.comparable().contains(gate.metric()) ? "geometric mean" : "mean",
+                  gate.observations()));
+    }
+    if (gate.detail() != null) {
+      remarks.add(gate.detail());
+    }
+    return figure(gate, gate.estimate()) + remarks;
+  }
+
+  /** Writes the confidence bound that the gate's outcome rests on. */
+  private static String bound(GateResult gate) {
+    boolean failed = gate.outcome() == Outcome.FAILED;
+    Double bound = failed ? gate.oppositeBound() : gate.bound();
+    return bound == null ? "-" : figure(gate, bound) + (failed ? " at best" : " at worst");
+  }
+
+  private static String figure(GateResult gate, @Nullable Double value) {
+    if (value == null) {
+      return "-";
+    }
+    return gate.kind() == GateKind.MAX_REGRESSION
+        ? String.format(
+            Locale.ROOT, "%,.1f%% %s", Math.abs(100 * value), value < 0 ? "better" : "worse")
+        : Figures.value(gate.metric(), value);
+  }
+
+  private static String needs(int rounds) {
+    return "needs about " + rounds + " rounds";
+  }
+}
