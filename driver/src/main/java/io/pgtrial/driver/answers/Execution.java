@@ -3,12 +3,12 @@ package io.pgtrial.driver.answers;
 import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.plan.Query;
 import io.pgtrial.sql.Command;
+import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.SqlScanner;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +38,10 @@ public record Execution(String query, int position, List<String> settings, List<
       List<String> statements =
           SqlScanner.split(query.render(number -> parameter(literals, number))).stream()
               .map(Command.Sql::text)
-              .filter(statement -> !TRANSACTION_BOUNDS.contains(verb(statement)))
+              .filter(statement -> !TRANSACTION_BOUNDS.contains(Lexer.verb(statement)))
               .toList();
       List<String> settings =
-          statements.stream().takeWhile(statement -> verb(statement).equals("set")).toList();
+          statements.stream().takeWhile(statement -> Lexer.verb(statement).equals("set")).toList();
       executions.add(
           new Execution(
               query.name(),
@@ -62,7 +62,7 @@ public record Execution(String query, int position, List<String> settings, List<
 
   /** Whether a statement could end the transaction, after which nothing would undo the rest. */
   boolean leavesTransaction() {
-    return body.stream().map(Execution::verb).anyMatch(UNDOING::contains);
+    return body.stream().map(Lexer::verb).anyMatch(UNDOING::contains);
   }
 
   Execution withBody(List<String> other) {
@@ -72,9 +72,5 @@ public record Execution(String query, int position, List<String> settings, List<
   /** A parameter without a value stays as it is, as in the body of a function. */
   private static String parameter(List<String> literals, int number) {
     return number >= 1 && number <= literals.size() ? literals.get(number - 1) : "$" + number;
-  }
-
-  private static String verb(String statement) {
-    return SqlScanner.tokens(statement).getFirst().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,10 +1,10 @@
 package io.pgtrial.driver.answers;
 
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
+import io.pgtrial.sql.Token;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -29,9 +29,9 @@ record Ordering(String statement, boolean isAsked, boolean hasClause, int end) {
     int end = -1;
     int position = 0;
     String previous = "";
-    for (String piece : SqlScanner.pieces(statement)) {
-      if (!SqlScanner.isSpace(piece)) {
-        String token = piece.toLowerCase(Locale.ROOT);
+    for (Token piece : Lexer.all(statement)) {
+      if (piece.isSignificant()) {
+        String token = piece.folded();
         boolean outermost = passesRows.size() == 1;
         if (token.equals("(")) {
           passesRows.push(passesRows.element() && BEFORE_ROWS.contains(previous));
@@ -45,7 +45,7 @@ record Ordering(String statement, boolean isAsked, boolean hasClause, int end) {
         }
         previous = token;
       }
-      position += piece.length();
+      position += piece.text().length();
     }
     return new Ordering(statement, isAsked, hasClause, end < 0 ? position : end);
   }
@@ -57,8 +57,7 @@ record Ordering(String statement, boolean isAsked, boolean hasClause, int end) {
    * @param columns positions, counted from 1
    */
   String tieBrokenBy(List<Integer> columns, boolean descending) {
-    if (columns.isEmpty()
-        || !QUERIES.contains(SqlScanner.tokens(statement).getFirst().toLowerCase(Locale.ROOT))) {
+    if (columns.isEmpty() || !QUERIES.contains(Lexer.verb(statement))) {
       return statement;
     }
     return statement.substring(0, end)

@@ -2,12 +2,11 @@ package io.pgtrial.driver.answers;
 
 import io.pgtrial.api.run.Checked;
 import io.pgtrial.driver.answers.Answer.Part;
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -125,8 +124,8 @@ final class Reference {
       case CATALOGS_ONLY -> true;
       case NOTHING ->
           execution.body().stream()
-              .flatMap(statement -> SqlScanner.tokens(statement).stream())
-              .anyMatch(token -> SERVER_INFORMATION.contains(token.toLowerCase(Locale.ROOT)));
+              .flatMap(statement -> Lexer.words(statement).stream())
+              .anyMatch(SERVER_INFORMATION::contains);
     };
   }
 

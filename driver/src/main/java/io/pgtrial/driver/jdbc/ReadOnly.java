@@ -2,7 +2,7 @@ package io.pgtrial.driver.jdbc;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -52,7 +52,7 @@ public record ReadOnly(Set<String> refusedFunctions, boolean modeCanBeReset) {
   /** Returns the kind of one statement, or throws if it is refused. */
   Kind admit(String statement) throws SQLException {
     List<String> tokens =
-        SqlScanner.tokens(statement).stream().map(token -> token.toUpperCase(Locale.ROOT)).toList();
+        Lexer.words(statement).stream().map(token -> token.toUpperCase(Locale.ROOT)).toList();
     String first = tokens.isEmpty() ? ";" : tokens.getFirst();
     String firstTwo = tokens.size() < 2 ? first : first + " " + tokens.get(1);
     if (firstTwo.matches("PREPARE TRANSACTION|(COMMIT|ROLLBACK) PREPARED")) {

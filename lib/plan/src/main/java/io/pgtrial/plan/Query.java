@@ -1,7 +1,10 @@
 package io.pgtrial.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
+import io.pgtrial.sql.Token;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -34,22 +37,14 @@ public record Query(
     return values.isEmpty();
   }
 
-  /** The text with each parameter replaced by what the function makes of its number. */
+  /** Returns the text with each parameter replaced by what the function makes of its number. */
   public String render(IntFunction<String> parameter) {
-    List<String> pieces = SqlScanner.pieces(text);
-    StringBuilder sql = new StringBuilder();
-    int next = 0;
-    while (next < pieces.size()) {
-      String piece = pieces.get(next++);
-      String digits = "";
-      while (piece.equals("$")
-          && next < pieces.size()
-          && pieces.get(next).matches("\\d")
-          && digits.length() < 6) {
-        digits += pieces.get(next++);
-      }
-      sql.append(digits.isEmpty() ? piece : parameter.apply(Integer.parseInt(digits)));
-    }
-    return sql.toString();
+    return Lexer.all(text).stream()
+        .map(
+            token ->
+                token.kind() == Token.Kind.PARAMETER
+                    ? parameter.apply(token.number())
+                    : token.text())
+        .collect(joining());
   }
 }

@@ -1,10 +1,14 @@
 package io.pgtrial.plan;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Node;
+import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.ScriptError;
 import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Token;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,9 +107,7 @@ final class QueryReader {
     try {
       List<String> verbs =
           SqlScanner.split(query.text()).stream()
-              .map(
-                  statement ->
-                      SqlScanner.tokens(statement.text()).getFirst().toLowerCase(Locale.ROOT))
+              .map(statement -> Lexer.verb(statement.text()))
               .toList();
       if (verbs.stream().allMatch("set"::equals)) {
         item.reject(query.name() + " has no statement to measure");
@@ -118,13 +120,11 @@ final class QueryReader {
                   item.reject(
                       "%s: a query runs in a transaction that is rolled back, so it cannot hold %s; use a script"
                           .formatted(query.name(), verb.toUpperCase(Locale.ROOT))));
-      NavigableSet<Integer> numbers = new TreeSet<>();
-      var _ =
-          query.render(
-              number -> {
-                numbers.add(number);
-                return "";
-              });
+      NavigableSet<Integer> numbers =
+          Lexer.all(query.text()).stream()
+              .filter(token -> token.kind() == Token.Kind.PARAMETER)
+              .map(Token::number)
+              .collect(toCollection(TreeSet::new));
       int needed = numbers.isEmpty() ? 0 : numbers.last();
       if (numbers.contains(0)
           || query.values().stream().anyMatch(values -> values.size() != needed)) {

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.internal.PlanText;
 import io.pgtrial.api.internal.Texts;
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
+import io.pgtrial.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -43,14 +43,13 @@ public final class SqlMask {
       Pattern.compile(
           "\\s*->  [A-Z][^'(]*|(%s|%s)[^']*".formatted(PlanText.INDEX_BUFFERS, PlanText.SKIP_SCAN));
 
-  private final List<String> pieces;
+  private final List<Token> tokens;
   private final boolean isPlan;
   private final StringBuilder masked = new StringBuilder();
   private final List<String> wordsOfStatement = new ArrayList<>();
-  private int next;
 
   private SqlMask(String text, boolean isPlan) {
-    this.pieces = SqlScanner.piecesOfFragment(text);
+    this.tokens = Lexer.allOfFragment(text);
     this.isPlan = isPlan;
   }
 
@@ -82,59 +81,40 @@ public final class SqlMask {
   }
 
   private String mask() {
-    while (next < pieces.size()) {
-      String piece = pieces.get(next++);
-      if (SqlScanner.isString(piece)) {
-        masked.append('\'').append(PLACEHOLDER).append('\'');
-      } else if (piece.startsWith("--")) {
-        masked.append(isPlan ? piece : "-- " + PLACEHOLDER);
-      } else if (piece.startsWith("/*")) {
-        masked.append("/* ").append(PLACEHOLDER).append(" */");
-      } else if (isDigit(piece)) {
-        appendNumber(piece);
-      } else if (isWord(piece) || piece.startsWith("\"")) {
-        appendName(piece);
-      } else {
-        masked.append(piece);
-        if (piece.equals(";")) {
-          endStatement();
+    for (Token token : tokens) {
+      masked.append(
+          switch (token.kind()) {
+            case STRING -> "'" + PLACEHOLDER + "'";
+            case COMMENT ->
+                token.text().startsWith("/*")
+                    ? "/* " + PLACEHOLDER + " */"
+                    : isPlan ? token.text() : "-- " + PLACEHOLDER;
+            case NUMBER -> isNoValue(token.text()) ? token.text() : PLACEHOLDER;
+            case WORD, QUOTED_NAME -> name(token);
+            case PARAMETER, SYMBOL, SPACE -> token.text();
+          });
+      if (token.text().equals(";")) {
+        if (wordsOfStatement.containsAll(List.of("copy", "stdin"))) {
+          return masked + "\n" + PLACEHOLDER;
         }
+        wordsOfStatement.clear();
       }
     }
     return masked.toString();
   }
 
-  /** The lexer gives a number in pieces: its digits, its dot, and letters as in 1e5 or 0x1F. */
-  private void appendNumber(String firstDigit) {
-    StringBuilder number = new StringBuilder(firstDigit);
-    while (next < pieces.size()
-        && (isDigit(pieces.get(next))
-            || isWord(pieces.get(next))
-            || pieces.get(next).equals("."))) {
-      number.append(pieces.get(next++));
-    }
-    boolean isNoValue =
-        (!masked.isEmpty() && masked.charAt(masked.length() - 1) == '$')
-            || (number.length() <= 4 && follows(BEFORE_A_NUMBER_OF_SYNTAX))
-            || (isPlan && follows(BEFORE_A_NUMBER_OF_THE_PLAN));
-    masked.append(isNoValue ? number : PLACEHOLDER);
+  private boolean isNoValue(String number) {
+    return (number.length() <= 4 && follows(BEFORE_A_NUMBER_OF_SYNTAX))
+        || (isPlan && follows(BEFORE_A_NUMBER_OF_THE_PLAN));
   }
 
-  private void appendName(String name) {
+  private String name(Token name) {
     boolean mayBeSetting =
         wordsOfStatement
             .subList(Math.max(0, wordsOfStatement.size() - 7), wordsOfStatement.size())
             .contains("set");
-    masked.append(mayBeSetting && follows(BEFORE_A_CUSTOM_VALUE) ? PLACEHOLDER : name);
-    wordsOfStatement.add(name.toLowerCase(Locale.ROOT));
-  }
-
-  private void endStatement() {
-    if (wordsOfStatement.contains("copy") && wordsOfStatement.contains("stdin")) {
-      masked.append('\n').append(PLACEHOLDER);
-      next = pieces.size();
-    }
-    wordsOfStatement.clear();
+    wordsOfStatement.add(name.folded());
+    return mayBeSetting && follows(BEFORE_A_CUSTOM_VALUE) ? PLACEHOLDER : name.text();
   }
 
   private boolean follows(Pattern pattern) {
@@ -142,14 +122,5 @@ public final class SqlMask {
         .matcher(masked)
         .region(Math.max(0, masked.length() - REACH), masked.length())
         .find();
-  }
-
-  private static boolean isDigit(String piece) {
-    return piece.charAt(0) >= '0' && piece.charAt(0) <= '9';
-  }
-
-  private static boolean isWord(String piece) {
-    return (Character.isLetter(piece.charAt(0)) || piece.charAt(0) == '_')
-        && !SqlScanner.isString(piece);
   }
 }

@@ -15,8 +15,8 @@ class SqlMaskTest {
       textBlock =
           """
           SELECT a1, "b 2" FROM t WHERE c = 'it''s' AND d = $12 | SELECT a1, "b 2" FROM t WHERE c = '?' AND d = $12
-          SELECT E'a\\'b', $x$ ' $x$, U&'a', X'1F'              | SELECT '?', '?', U&'?', X'?'
-          SELECT -12.5e3, 0x1F, 1_000, .5, 7::numeric(10,2)     | SELECT -?, ?, ?, .?, ?::numeric(10,2)
+          SELECT E'a\\'b', $x$ ' $x$, U&'a', X'1F'              | SELECT '?', '?', '?', '?'
+          SELECT -12.5e3, 0x1F, 1_000, .5, 7::numeric(10,2)     | SELECT -?, ?, ?, ?, ?::numeric(10,2)
           SELECT /* user='a' /* b */ */ a -- c@d                | SELECT /* ? */ a -- ?
           SELECT f(3) FROM t ORDER BY 1 DESC, 2 LIMIT 5         | SELECT f(?) FROM t ORDER BY 1 DESC, 2 LIMIT ?
           SET LOCAL app.key = abc; SET app.a.b TO "x y"         | SET LOCAL app.key = ?; SET app.a.b TO ?

@@ -51,6 +51,16 @@ final class Cursor {
     return text.startsWith(prefix, position);
   }
 
+  boolean at(Pattern pattern) {
+    return pattern.matcher(text).region(position, text.length()).lookingAt();
+  }
+
+  /** Consumes and returns one character. */
+  String take() {
+    advance(1);
+    return since(position - 1);
+  }
+
   void advance(int count) {
     for (int end = Math.min(position + count, text.length()); position < end; position++) {
       if (text.charAt(position) == '\n') {

@@ -2,7 +2,6 @@ package io.pgtrial.sql;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
@@ -13,8 +12,6 @@ import java.util.regex.Pattern;
 public final class SqlScanner {
   public static final int MAX_STATEMENTS = 100_000;
 
-  private static final Pattern DOLLAR_QUOTE =
-      Pattern.compile("\\$([A-Za-z_\\P{ASCII}][A-Za-z0-9_\\P{ASCII}]*+)?\\$");
   private static final Pattern ROUTINE_START =
       Pattern.compile("create (or replace )?(function|procedure) .*");
   private static final int WORDS_THAT_NAME_A_ROUTINE = 4;
@@ -60,7 +57,7 @@ public final class SqlScanner {
     Cursor cursor = new Cursor(text, from);
     try {
       for (skipSpace(cursor); cursor.at("/*"); skipSpace(cursor)) {
-        new SqlScanner(cursor).skipToken();
+        Lexer.next(cursor);
       }
     } catch (ScriptError _) {
       // The comment goes on to the end of the text.
@@ -88,58 +85,6 @@ public final class SqlScanner {
     return scanner.ended || cursor.position() < text.length() - 1
         ? OptionalInt.of(cursor.position())
         : OptionalInt.empty();
-  }
-
-  /** A statement's words, quoted texts and other characters, without its space and comments. */
-  public static List<String> tokens(String statement) {
-    return pieces(statement).stream().filter(piece -> !isSpace(piece)).toList();
-  }
-
-  /**
-   * The tokens with the space and the comments between them, which together are the whole text. A
-   * number comes digit by digit.
-   */
-  public static List<String> pieces(String statement) {
-    return pieces(statement, false);
-  }
-
-  /** As {@link #pieces}, but a quote or a comment that is never closed is the last piece. */
-  public static List<String> piecesOfFragment(String fragment) {
-    return pieces(fragment, true);
-  }
-
-  private static List<String> pieces(String statement, boolean mayBeCutShort) {
-    Cursor cursor = new Cursor(statement);
-    SqlScanner scanner = new SqlScanner(cursor);
-    List<String> pieces = new ArrayList<>();
-    while (!cursor.atEnd()) {
-      int start = cursor.position();
-      char first = cursor.peek();
-      try {
-        // A doubled quote belongs to the text around it.
-        do {
-          scanner.skipToken();
-        } while ((first == '\'' || first == '"') && cursor.peek() == first);
-      } catch (ScriptError e) {
-        if (!mayBeCutShort) {
-          throw e;
-        }
-      }
-      pieces.add(cursor.since(start));
-    }
-    return pieces;
-  }
-
-  /** Whether one of {@link #pieces} is a string constant, in any of SQL's kinds of quotes. */
-  public static boolean isString(String piece) {
-    return piece.startsWith("'")
-        || piece.regionMatches(true, 0, "E'", 0, 2)
-        || (piece.startsWith("$") && piece.length() > 1);
-  }
-
-  /** Whether one of {@link #pieces} is space or a comment. */
-  public static boolean isSpace(String piece) {
-    return piece.charAt(0) <= ' ' || piece.startsWith("--") || piece.startsWith("/*");
   }
 
   private static List<Command.Sql> split(String sql, boolean asPsql) {
@@ -188,9 +133,10 @@ public final class SqlScanner {
     throw new ScriptError(line, "the rows of this COPY never end with a line that holds \\. alone");
   }
 
+  /** Skips space and line comments. */
   static void skipSpace(Cursor cursor) {
-    while (skipSpaceOrComment(cursor)) {
-      // Each iteration skips one run of space or one comment.
+    while (Lexer.isSpace(cursor.peek()) || cursor.at("--")) {
+      Lexer.next(cursor);
     }
   }
 
@@ -212,87 +158,25 @@ public final class SqlScanner {
         ended = true;
         return sql.append(';').toString();
       } else {
-        int start = cursor.position();
-        skipToken();
-        sql.append(cursor.since(start));
+        sql.append(nextToken());
       }
     }
     return sql.toString();
   }
 
-  private void skipToken() {
-    int line = cursor.line();
-    char first = cursor.peek();
-    if ((first == 'E' || first == 'e') && cursor.peek(1) == '\'') {
-      cursor.advance(2);
-      skipQuoted("'", true, line);
-    } else if (first == '\'' || first == '"') {
-      cursor.advance(1);
-      skipQuoted(String.valueOf(first), false, line);
-    } else if (startsWord(first)) {
-      int start = cursor.position();
-      cursor.skipWhile(next -> startsWord(next) || next == '$' || (next >= '0' && next <= '9'));
-      noteWord(cursor.since(start));
-    } else if (first == '$') {
-      cursor
-          .accept(DOLLAR_QUOTE)
-          .ifPresentOrElse(tag -> skipQuoted(tag, false, line), () -> cursor.advance(1));
-    } else if (cursor.accept("/*")) {
-      skipComment(line);
-    } else if (!skipSpaceOrComment(cursor)) {
-      parentheses = Math.max(0, parentheses + (first == '(' ? 1 : first == ')' ? -1 : 0));
-      cursor.advance(1);
+  private String nextToken() {
+    Token token = Lexer.next(cursor);
+    if (token.kind() == Token.Kind.WORD) {
+      noteWord(token.folded());
+    } else if (token.text().equals("(")) {
+      parentheses++;
+    } else if (token.text().equals(")")) {
+      parentheses = Math.max(0, parentheses - 1);
     }
+    return token.text();
   }
 
-  private static boolean startsWord(int letter) {
-    return (letter >= 'a' && letter <= 'z')
-        || (letter >= 'A' && letter <= 'Z')
-        || letter == '_'
-        || letter > 0x7f;
-  }
-
-  /** Skips one run of space or one line comment, and returns whether there was one. */
-  private static boolean skipSpaceOrComment(Cursor cursor) {
-    int start = cursor.position();
-    if (cursor.at("--")) {
-      cursor.skipWhile(next -> next != '\n' && next != '\r');
-    } else {
-      cursor.skipWhile(next -> next == ' ' || (next >= '\t' && next <= '\r'));
-    }
-    return cursor.position() > start;
-  }
-
-  private void skipQuoted(String quote, boolean backslashEscapes, int line) {
-    while (true) {
-      if (cursor.atEnd()) {
-        throw new ScriptError(line, "the quote " + quote + " is never closed");
-      } else if (backslashEscapes && (cursor.peek() == '\\' || cursor.at("''"))) {
-        cursor.advance(2);
-      } else if (cursor.accept(quote)) {
-        return;
-      } else {
-        cursor.advance(1);
-      }
-    }
-  }
-
-  private void skipComment(int line) {
-    for (int depth = 1; depth > 0; ) {
-      if (cursor.atEnd()) {
-        throw new ScriptError(line, "the comment is never closed");
-      } else if (cursor.accept("/*")) {
-        depth++;
-      } else if (cursor.accept("*/")) {
-        depth--;
-      } else {
-        cursor.advance(1);
-      }
-    }
-  }
-
-  private void noteWord(String word) {
-    String lowerCase = word.toLowerCase(Locale.ROOT);
+  private void noteWord(String lowerCase) {
     if (++words <= WORDS_THAT_NAME_A_ROUTINE) {
       inRoutine =
           firstWords.append(lowerCase).append(' ').indexOf("create ") == 0

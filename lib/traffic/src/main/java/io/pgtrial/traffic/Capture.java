@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.plan.Query;
+import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.ScriptError;
 import io.pgtrial.sql.SqlScanner;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
@@ -261,11 +261,7 @@ public final class Capture {
   private static boolean readsBack(String sample) {
     try {
       List<String> verbs =
-          SqlScanner.split(sample).stream()
-              .map(
-                  statement ->
-                      SqlScanner.tokens(statement.text()).getFirst().toLowerCase(Locale.ROOT))
-              .toList();
+          SqlScanner.split(sample).stream().map(statement -> Lexer.verb(statement.text())).toList();
       return !verbs.isEmpty()
           && QUERIES.contains(verbs.getLast())
           && Statement.allIn(sample).stream()

@@ -2,14 +2,14 @@ package io.pgtrial.traffic;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
+import io.pgtrial.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -36,7 +36,6 @@ record Statement(List<Part> parts) {
     }
   }
 
-  private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
   private static final Pattern LIST = Pattern.compile("(?<=[(\\[] )\\?(?: , \\?)++(?= [)\\]])");
   private static final Pattern ROWS = Pattern.compile("\\( \\? \\)(?: , \\( \\? \\))++");
   private static final Set<String> END_OF_ORDER =
@@ -50,53 +49,34 @@ record Statement(List<Part> parts) {
     List<Part> parts = new ArrayList<>();
     boolean inOrder = false;
     String last = "";
-    int position = 0;
-    int numberEnd = 0;
-    for (String piece : SqlScanner.pieces(sql)) {
-      int start = position;
-      position += piece.length();
-      if (start < numberEnd) {
-        continue;
-      }
-      char first = piece.charAt(0);
-      if (piece.equals(";")) {
-        end(parts, statements);
-        last = "";
-        inOrder = false;
-      } else if (SqlScanner.isSpace(piece)) {
+    for (Token token : Lexer.all(sql)) {
+      if (!token.isSignificant()) {
         if (!parts.isEmpty() && parts.getLast().kind() != Kind.SPACE) {
           parts.add(new Part(Kind.SPACE, " "));
         }
-      } else if (first >= '0' && first <= '9') {
-        Matcher number = NUMBER.matcher(sql).region(start, sql.length());
-        numberEnd = number.lookingAt() ? number.end() : position;
-        boolean isParameter = last.equals("$") && sql.charAt(start - 1) == '$';
-        if (isParameter) {
-          parts.removeLast();
-        }
-        // A number in ORDER BY or GROUP BY names a column, and one that runs on into a word or
-        // follows a dot is part of something longer.
-        boolean isSyntax =
-            (inOrder && (last.equals("by") || last.equals(",")))
-                || last.equals(".")
-                || (numberEnd < sql.length()
-                    && Character.isUnicodeIdentifierPart(sql.charAt(numberEnd)));
-        parts.add(
-            new Part(
-                isParameter ? Kind.PARAMETER : isSyntax ? Kind.SYNTAX : Kind.NUMBER,
-                sql.substring(start, numberEnd)));
-        last = "0";
-      } else {
-        // A quoted text with a prefix, such as X'1F', cannot become a parameter.
-        boolean isText =
-            first == '\''
-                && !(start > 0
-                    && last.matches("[bxn&]")
-                    && !Character.isWhitespace(sql.charAt(start - 1)));
-        parts.add(new Part(isText ? Kind.TEXT : Kind.SYNTAX, piece));
-        last = first == '"' || isText ? piece : piece.toLowerCase(Locale.ROOT);
-        inOrder = last.equals("by") || (inOrder && !END_OF_ORDER.contains(last));
+        continue;
       }
+      if (token.text().equals(";")) {
+        end(parts, statements);
+      } else {
+        // A number in ORDER BY or GROUP BY names a column.
+        boolean isPosition = inOrder && (last.equals("by") || last.equals(","));
+        parts.add(
+            switch (token.kind()) {
+              case PARAMETER -> new Part(Kind.PARAMETER, token.text().substring(1));
+              case NUMBER ->
+                  new Part(
+                      isPosition || !token.text().matches("[\\d.eE+-]+")
+                          ? Kind.SYNTAX
+                          : Kind.NUMBER,
+                      token.text());
+              case STRING ->
+                  new Part(token.text().startsWith("'") ? Kind.TEXT : Kind.SYNTAX, token.text());
+              default -> new Part(Kind.SYNTAX, token.text());
+            });
+      }
+      last = token.folded();
+      inOrder = last.equals("by") || (inOrder && !END_OF_ORDER.contains(last) && !last.equals(";"));
     }
     end(parts, statements);
     return statements;
@@ -108,7 +88,7 @@ record Statement(List<Part> parts) {
         .filter(part -> part.kind() != Kind.SPACE)
         .map(
             part ->
-                part.varies() || SqlScanner.isString(part.text())
+                part.varies() || Lexer.all(part.text()).getFirst().kind() == Token.Kind.STRING
                     ? "?"
                     : part.text().startsWith("\"")
                         ? part.text()

@@ -6,6 +6,7 @@ import io.pgtrial.agent.testbed.DatabaseProfile.Collation;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.plan.DatabaseLocale;
 import io.pgtrial.plan.Dataset;
+import io.pgtrial.sql.Token;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -86,8 +87,7 @@ public final class DatabaseBuilder {
     Optional<String> owner = outline.databaseOwner().filter(standIns.names()::contains);
     if (owner.isPresent()) {
       // In the source, the owner had these privileges by owning the database.
-      site.workload()
-          .execute("GRANT ALL ON SCHEMA public TO " + NormalizedSql.identifier(owner.get()));
+      site.workload().execute("GRANT ALL ON SCHEMA public TO " + Token.identifier(owner.get()));
     }
     if (heir.isPresent()) {
       ImportedCatalog.rebuildIndexesOfOtherCollation(site, losses);

@@ -2,6 +2,7 @@ package io.pgtrial.agent.database;
 
 import io.pgtrial.document.Spelling;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.sql.Token;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -154,13 +155,13 @@ final class Extensions {
           && admin
               .value("SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = ?", schema)
               .isEmpty()) {
-        site.workload().execute("CREATE SCHEMA " + NormalizedSql.identifier(schema));
+        site.workload().execute("CREATE SCHEMA " + Token.identifier(schema));
         schemas.add(schema);
       }
       admin.execute(
           "CREATE EXTENSION "
-              + NormalizedSql.identifier(extension.name())
-              + (schema == null ? "" : " SCHEMA " + NormalizedSql.identifier(schema))
+              + Token.identifier(extension.name())
+              + (schema == null ? "" : " SCHEMA " + Token.identifier(schema))
               + " CASCADE");
       installed(admin).stream().filter(name -> !before.contains(name)).forEach(seenTo::add);
     }

@@ -3,6 +3,7 @@ package io.pgtrial.agent.database;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.plan.DatabaseLocale;
+import io.pgtrial.sql.Token;
 import java.sql.SQLException;
 
 /** Creates the empty database of a dataset, in its encoding and locale. */
@@ -73,9 +74,9 @@ final class NewDatabase {
     String options =
         "ENCODING %s LC_COLLATE %s LC_CTYPE %s"
             .formatted(
-                NormalizedSql.literal(requireNonNullElse(wanted.encoding(), "UTF8")),
-                NormalizedSql.literal(requireNonNullElse(wanted.lcCollate(), ofLibc)),
-                NormalizedSql.literal(requireNonNullElse(wanted.lcCtype(), ofLibc)));
+                Token.literal(requireNonNullElse(wanted.encoding(), "UTF8")),
+                Token.literal(requireNonNullElse(wanted.lcCollate(), ofLibc)),
+                Token.literal(requireNonNullElse(wanted.lcCtype(), ofLibc)));
     if (provider == DatabaseLocale.Provider.LIBC) {
       return options + (major >= FIRST_VERSION_WITH_PROVIDERS ? " LOCALE_PROVIDER libc" : "");
     }
@@ -92,9 +93,7 @@ final class NewDatabase {
             options,
             provider,
             provider.name(),
-            NormalizedSql.literal(locale),
-            wanted.icuRules() == null
-                ? ""
-                : " ICU_RULES " + NormalizedSql.literal(wanted.icuRules()));
+            Token.literal(locale),
+            wanted.icuRules() == null ? "" : " ICU_RULES " + Token.literal(wanted.icuRules()));
   }
 }

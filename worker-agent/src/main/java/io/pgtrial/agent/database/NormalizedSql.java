@@ -2,9 +2,11 @@ package io.pgtrial.agent.database;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Lexer;
+import io.pgtrial.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.MatchResult;
@@ -23,7 +25,6 @@ final class NormalizedSql {
   /** Matches statements that can be very long, and whose first word says all that matters. */
   private static final Pattern CHANGES_ROWS = Pattern.compile("(?i)(insert|update|delete|copy)\\b");
 
-  private static final Pattern QUOTE = Pattern.compile("[Ee]?'|[\"$]");
   private static final Pattern PLACEHOLDER = Pattern.compile("['\"]\\d+");
 
   private final String text;
@@ -33,16 +34,16 @@ final class NormalizedSql {
   NormalizedSql(String item) {
     Matcher rows = CHANGES_ROWS.matcher(item);
     if (rows.lookingAt() || item.startsWith("\\")) {
-      text = item.startsWith("\\") ? item.strip() : lowerCase(rows.group());
+      text = item.startsWith("\\") ? item.strip() : rows.group().toLowerCase(Locale.ROOT);
       return;
     }
     StringJoiner tokens = new StringJoiner(" ");
-    for (String token : SqlScanner.tokens(item)) {
-      if (token.length() > 1 && QUOTE.matcher(token).lookingAt()) {
-        tokens.add((token.startsWith("\"") ? "\"" : "'") + quoted.size());
-        quoted.add(unquote(token));
-      } else if (!token.equals(";")) {
-        tokens.add(lowerCase(token));
+    for (Token token : Lexer.significant(item)) {
+      if (token.isQuoted()) {
+        tokens.add((token.kind() == Token.Kind.STRING ? "'" : "\"") + quoted.size());
+        quoted.add(token.value());
+      } else if (!token.text().equals(";")) {
+        tokens.add(token.folded());
       }
     }
     text = tokens.toString();
@@ -84,40 +85,5 @@ final class NormalizedSql {
   /** The statement's quoted texts and names, such as the body of a {@code DO}. */
   List<String> quoted() {
     return quoted;
-  }
-
-  static String identifier(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
-  }
-
-  /**
-   * Quotes a value as a literal that means the same whatever {@code standard_conforming_strings}
-   * is.
-   */
-  static String literal(String value) {
-    return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'";
-  }
-
-  private static String unquote(String token) {
-    return switch (token.charAt(0)) {
-      case '$' -> {
-        int tag = token.indexOf('$', 1) + 1;
-        yield token.substring(tag, token.length() - tag);
-      }
-      case '"' -> token.substring(1, token.length() - 1).replace("\"\"", "\"");
-      case '\'' -> token.substring(1, token.length() - 1).replace("''", "'");
-      default -> token.substring(2, token.length() - 1).replaceAll("(?s)\\\\(.)|'(')", "$1$2");
-    };
-  }
-
-  /** Folds a word to lower case as PostgreSQL does, which is in ASCII only. */
-  private static String lowerCase(String word) {
-    StringBuilder folded = new StringBuilder(word.length());
-    word.chars()
-        .forEach(
-            letter ->
-                folded.append(
-                    (char) (letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter)));
-    return folded.toString();
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.plan.DatabaseLocale;
+import io.pgtrial.sql.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -181,7 +182,7 @@ final class Outline {
               .map(
                   value ->
                       name.equals("search_path") && !value.matches("[a-z_][a-z0-9_]*")
-                          ? NormalizedSql.identifier(value)
+                          ? Token.identifier(value)
                           : value)
               .collect(joining(", ")));
     }

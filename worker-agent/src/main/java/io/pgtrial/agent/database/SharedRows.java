@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.sql.Token;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -145,7 +146,7 @@ final class SharedRows {
                     .strip()
                     .transform(row -> List.of(row.split("\t", -1)))
                     .stream()
-                    .map(NormalizedSql::literal)
+                    .map(Token::literal)
                     .collect(joining(", ", "SELECT setval(" + relation.oid() + ", ", ")")));
         case MATERIALIZED_VIEW -> restoring.add("REFRESH MATERIALIZED VIEW " + relation.name());
       }

@@ -2,6 +2,7 @@ package io.pgtrial.agent.database;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.sql.Token;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -67,7 +68,7 @@ final class StandIns {
     Map<String, List<Roles.Change>> changes =
         roles.changes().stream().collect(Groups.by(Roles.Change::role));
     for (String name : roles.names()) {
-      String role = NormalizedSql.identifier(name);
+      String role = Token.identifier(name);
       if (existing.contains(name)
           && site.sharedRoles().filter(shared -> !shared.isStandIn(name)).isPresent()) {
         taken.add(name);
@@ -79,7 +80,7 @@ final class StandIns {
         // One command is one transaction, so no crash can leave a role without its mark.
         statement.execute(
             "DO "
-                + NormalizedSql.literal(
+                + Token.literal(
                     "BEGIN CREATE ROLE "
                         + role
                         + " NOLOGIN;"
@@ -89,13 +90,12 @@ final class StandIns {
                                     " COMMENT ON ROLE "
                                         + role
                                         + " IS "
-                                        + NormalizedSql.literal(shared.mark())
+                                        + Token.literal(shared.mark())
                                         + ";")
                             .orElse("")
                         + " END"));
       }
-      statement.execute(
-          "GRANT " + role + " TO " + NormalizedSql.identifier(site.workload().user()));
+      statement.execute("GRANT " + role + " TO " + Token.identifier(site.workload().user()));
       made.add(name);
     }
     if (!taken.isEmpty()) {
@@ -108,7 +108,7 @@ final class StandIns {
     if (!made.contains(change.role())) {
       return;
     }
-    String role = NormalizedSql.identifier(change.role());
+    String role = Token.identifier(change.role());
     switch (change) {
       case Roles.Change.Attribute(String name, String keyword) when keyword.equals("superuser") ->
           superusers.add(name);
@@ -125,9 +125,9 @@ final class StandIns {
       case Roles.Change.Membership(_, String group, String options) ->
           attempt(
               options == null
-                  ? "REVOKE " + NormalizedSql.identifier(group) + " FROM " + role
+                  ? "REVOKE " + Token.identifier(group) + " FROM " + role
                   : "GRANT "
-                      + NormalizedSql.identifier(group)
+                      + Token.identifier(group)
                       + " TO "
                       + role
                       + (site.major() >= FIRST_VERSION_WITH_GRANT_OPTIONS ? options : ""),
@@ -144,7 +144,7 @@ final class StandIns {
     superusers.retainAll(made);
     for (String name : superusers) {
       attempt(
-          "ALTER ROLE " + NormalizedSql.identifier(name) + " BYPASSRLS",
+          "ALTER ROLE " + Token.identifier(name) + " BYPASSRLS",
           "the attributes of some roles",
           statement);
       made.stream()
@@ -152,10 +152,7 @@ final class StandIns {
           .forEach(
               other ->
                   attempt(
-                      "GRANT "
-                          + NormalizedSql.identifier(other)
-                          + " TO "
-                          + NormalizedSql.identifier(name),
+                      "GRANT " + Token.identifier(other) + " TO " + Token.identifier(name),
                       "some memberships",
                       statement));
     }

@@ -2,6 +2,7 @@ package io.pgtrial.agent.database;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.sql.Token;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -204,12 +205,8 @@ final class StatementFilter {
     if (owner.isPresent()) {
       execute =
           WITH_CREATE_LENT.formatted(
-              shape
-                  .findAll(QUALIFIER)
-                  .map(shape::value)
-                  .map(NormalizedSql::literal)
-                  .collect(joining(",")),
-              NormalizedSql.literal(owner.get()),
+              shape.findAll(QUALIFIER).map(shape::value).map(Token::literal).collect(joining(",")),
+              Token.literal(owner.get()),
               execute);
     }
     return "DO %1$s$ BEGIN %2$s EXCEPTION WHEN %3$s THEN %4$s; END %1$s$;"

@@ -7,11 +7,11 @@ import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Script;
 import io.pgtrial.sql.Command;
 import io.pgtrial.sql.Expression;
+import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.Protocol;
-import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.sql.Token;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -65,17 +65,10 @@ final class ScriptLint {
       variables.add(assign.variable());
     } else if (command instanceof Command.Sql sql
         && sql.capture() instanceof Command.Capture(String prefix, _)) {
-      List<String> tokens = SqlScanner.tokens(sql.text());
-      if (UNNAMED_COLUMNS.matcher(String.join(" ", tokens).toLowerCase(Locale.ROOT)).find()) {
+      if (UNNAMED_COLUMNS.matcher(String.join(" ", Lexer.words(sql.text()))).find()) {
         openPrefixes.add(prefix);
       }
-      tokens.forEach(
-          token ->
-              variables.add(
-                  prefix
-                      + (token.startsWith("\"")
-                          ? token.replace("\"", "")
-                          : token.toLowerCase(Locale.ROOT))));
+      Lexer.significant(sql.text()).forEach(token -> variables.add(prefix + token.value()));
     }
   }
 
@@ -96,22 +89,16 @@ final class ScriptLint {
    * its number.
    */
   private Optional<String> parameter(Command.Sql sql) {
-    List<String> tokens = SqlScanner.tokens(sql.text());
-    if (tokens.stream()
-        .anyMatch(token -> DEFINE_PARAMETERS.contains(token.toLowerCase(Locale.ROOT)))) {
+    if (Lexer.words(sql.text()).stream().anyMatch(DEFINE_PARAMETERS::contains)) {
       return Optional.empty();
     }
     int bound = protocol == Protocol.SIMPLE ? 0 : sql.variables().size();
-    return IntStream.range(1, tokens.size())
-        .filter(
-            index ->
-                tokens.get(index - 1).equals("$")
-                    && tokens.get(index).matches("\\d")
-                    && Integer.parseInt(tokens.get(index)) > bound)
-        .mapToObj(
-            index ->
-                "nothing gives $%s a value. Write the value itself or, in a script, a :variable that \\set or variables gives."
-                    .formatted(tokens.get(index)))
+    return Lexer.all(sql.text()).stream()
+        .filter(token -> token.kind() == Token.Kind.PARAMETER && token.number() > bound)
+        .map(
+            token ->
+                "nothing gives %s a value. Write the value itself or, in a script, a :variable that \\set or variables gives."
+                    .formatted(token.text()))
         .findFirst();
   }
 
@@ -123,7 +110,7 @@ final class ScriptLint {
     if (protocol != Protocol.SIMPLE) {
       return sql.variables().stream();
     }
-    List<String> tokens = SqlScanner.tokens(sql.text());
+    List<String> tokens = Lexer.significant(sql.text()).stream().map(Token::text).toList();
     Set<String> operands =
         IntStream.range(2, tokens.size())
             .filter(
