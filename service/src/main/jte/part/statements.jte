@@ -13,8 +13,8 @@
           @if(!StatementWording.findings(row).isEmpty())<pre tabindex="0">${String.join("\n", StatementWording.findings(row))}</pre>@endif
           @if(!StatementWording.counts(row).isEmpty())<p>In one execution: ${StatementWording.counts(row).replace(" -> ", " → ")}</p>@endif
           <div class="columns">
-            @if(row.baselinePlan() != null)<figure><figcaption>Plan on ${row.baseline()}</figcaption><pre tabindex="0">${row.baselinePlan()}</pre></figure>@endif
-            @if(row.variantPlan() != null)<figure><figcaption>Plan on ${row.variant()}</figcaption><pre tabindex="0">${row.variantPlan()}</pre></figure>@endif
+            @if(row.work().baselinePlan() != null)<figure><figcaption>Plan on ${row.baseline()}</figcaption><pre tabindex="0">${row.work().baselinePlan()}</pre></figure>@endif
+            @if(row.work().variantPlan() != null)<figure><figcaption>Plan on ${row.variant()}</figcaption><pre tabindex="0">${row.work().variantPlan()}</pre></figure>@endif
           </div>
         </details>
       @endfor

@@ -178,7 +178,7 @@ final class Deployment implements AutoCloseable {
 
   /** Returns the time from the last fault to the end of the run, the server's shutdown included. */
   Duration timeToEnd(Report report) {
-    return Duration.between(injectedAt, report.endedAt());
+    return Duration.between(injectedAt, report.run().endedAt());
   }
 
   Path spool() {

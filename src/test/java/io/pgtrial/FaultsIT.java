@@ -33,19 +33,19 @@ class FaultsIT {
 
     switch (fault) {
       case KILL_DRIVER ->
-          assertThat(report.reason())
+          assertThat(report.run().reason())
               .contains("1 of 4 trials failed", "the driver exited with code 137");
       case KILL_TARGET ->
-          assertThat(report.reason()).contains("1 of 1 trials failed", "query, line 1");
+          assertThat(report.run().reason()).contains("1 of 1 trials failed", "query, line 1");
       case KILL_BACKEND ->
-          assertThat(report.reason())
+          assertThat(report.run().reason())
               .contains("1 of 1 trials failed", "was terminated by signal 9");
       case FREEZE_DRIVER -> assertThat(assertOnlyPausedTrialsAreLeftOut(report)).isOne();
       case STRAY_REPLIES -> {
         assertThat(assertComplete(report)).extracting(Trial::attempt).containsOnly(1);
         assertThat(deployment.agentLog()).contains("not as pgtrial does");
       }
-      case CANCEL_BLOCKED_QUERY -> assertThat(report.status()).isEqualTo(RunStatus.CANCELLED);
+      case CANCEL_BLOCKED_QUERY -> assertThat(report.run().status()).isEqualTo(RunStatus.CANCELLED);
       case KILL_AGENT -> assertThat(assertComplete(report)).extracting(Trial::attempt).contains(2);
       case FILL_SPOOL -> {
         assertComplete(report);
@@ -62,7 +62,7 @@ class FaultsIT {
 
   @AfterAll
   void hostTakesTheNextRun() throws SQLException {
-    assertThat(deployment.runUndisturbed().outcome()).isEqualTo(Outcome.PASSED);
+    assertThat(deployment.runUndisturbed().run().outcome()).isEqualTo(Outcome.PASSED);
     assertThat(deployment.audit().acknowledged()).isPositive();
   }
 
@@ -72,8 +72,9 @@ class FaultsIT {
   static List<Trial> assertComplete(Report report) {
     List<Trial> valid =
         report.trials().stream().filter(trial -> trial.status() == TrialStatus.VALID).toList();
-    assertThat(report.outcome()).as(report.reason()).isEqualTo(Outcome.PASSED);
-    assertThat(report.comparisons().getFirst().pairs()).isEqualTo(Deployment.ROUNDS);
+    assertThat(report.run().outcome()).as(report.run().reason()).isEqualTo(Outcome.PASSED);
+    assertThat(report.findings().comparisons().getFirst().ratio().pairs())
+        .isEqualTo(Deployment.ROUNDS);
     assertThat(valid).hasSize(2 * Deployment.ROUNDS);
     assertThat(valid.stream().map(trial -> List.of(trial.round(), trial.attempt())).distinct())
         .hasSize(Deployment.ROUNDS);
@@ -84,12 +85,12 @@ class FaultsIT {
   static int assertOnlyPausedTrialsAreLeftOut(Report report) {
     List<Trial> leftOut =
         report.trials().stream().filter(trial -> trial.status() != TrialStatus.VALID).toList();
-    assertThat(report.outcome()).as(report.reason()).isEqualTo(Outcome.PASSED);
+    assertThat(report.run().outcome()).as(report.run().reason()).isEqualTo(Outcome.PASSED);
     assertThat(leftOut)
         .allSatisfy(trial -> assertThat(trial.reason()).startsWith("the driver did not run"));
-    assertThat(report.comparisons().getFirst().pairs())
+    assertThat(report.findings().comparisons().getFirst().ratio().pairs())
         .isEqualTo(Deployment.ROUNDS - leftOut.size());
-    assertThat(report.comparisons().getFirst().lostAny()).isFalse();
+    assertThat(report.findings().comparisons().getFirst().lostAny()).isFalse();
     return leftOut.size();
   }
 }

@@ -190,6 +190,7 @@ class GatesIT {
 
     Capacity found =
         Json.read(job.start("run", search.toString(), "--json").exits(0).out(), Report.class)
+            .findings()
             .capacities()
             .getFirst();
     Capacity swept =
@@ -204,6 +205,7 @@ class GatesIT {
                     .exits(0)
                     .out(),
                 Report.class)
+            .findings()
             .capacities()
             .getFirst();
 

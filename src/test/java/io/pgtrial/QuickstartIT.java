@@ -50,8 +50,8 @@ class QuickstartIT {
           Json.read(
               machine.start("show", run.awaitOutput("Run (\\S+)"), "--json").exits(0).out(),
               Report.class);
-      assertThat(report.labels()).isEqualTo(Map.of("commit", "abc"));
-      assertThat(report.comparisons()).hasSize(9);
+      assertThat(report.run().labels()).isEqualTo(Map.of("commit", "abc"));
+      assertThat(report.findings().comparisons()).hasSize(9);
       assertThat(report.trials()).hasSize(24).allSatisfy(QuickstartIT::measuredWhatItClaims);
     }
   }
@@ -84,8 +84,8 @@ class QuickstartIT {
           .extracting(
               Trial::variant,
               Trial::status,
-              trial -> trial.evidence().source(),
-              trial -> trial.evidence().serverVersion())
+              trial -> trial.evidence().server().source(),
+              trial -> trial.evidence().server().serverVersion())
           .containsExactlyInAnyOrder(
               tuple("pg17", TrialStatus.VALID, "maven", "17.6"),
               tuple("pg18-worker", TrialStatus.VALID, "maven", "18.1"),
@@ -116,11 +116,12 @@ class QuickstartIT {
       return;
     }
     assertThat(trial.status()).isEqualTo(TrialStatus.VALID);
-    assertThat(trial.evidence().serverVersion()).startsWith(trial.variant().substring(2, 4) + ".");
-    assertThat(trial.evidence().ioMethod())
+    assertThat(trial.evidence().server().serverVersion())
+        .startsWith(trial.variant().substring(2, 4) + ".");
+    assertThat(trial.evidence().server().ioMethod())
         .isEqualTo(trial.variant().equals("pg17") ? "sync" : trial.variant().substring(5));
     if (trial.workload().endsWith("scan")) {
-      assertThat(trial.evidence().residentFraction()).isLessThanOrEqualTo(0.01);
+      assertThat(trial.evidence().data().residentFraction()).isLessThanOrEqualTo(0.01);
     }
   }
 

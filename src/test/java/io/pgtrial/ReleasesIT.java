@@ -99,7 +99,7 @@ class ReleasesIT {
     assertThat(report.trials())
         .hasSize(6)
         .allMatch(trial -> trial.attempt() == 1 && trial.status() == TrialStatus.VALID);
-    assertThat(report.comparisons().getFirst().pairs()).isEqualTo(3);
+    assertThat(report.findings().comparisons().getFirst().ratio().pairs()).isEqualTo(3);
     assertThat(Long.parseLong(site.sql(count).getFirst()) - storedBefore)
         .isPositive()
         .isEqualTo(spooled);

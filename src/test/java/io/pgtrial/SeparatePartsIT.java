@@ -68,8 +68,8 @@ class SeparatePartsIT {
         startAgent(lab);
 
         Report report = Json.read(run.exits(0).out(), Report.class);
-        assertThat(report.comparisons())
-            .extracting(Comparison::host, Comparison::pairs)
+        assertThat(report.findings().comparisons())
+            .extracting(Comparison::host, it -> it.ratio().pairs())
             .containsExactly(tuple("lab-1", 4));
         assertThat(report.trials())
             .filteredOn(trial -> trial.status() == TrialStatus.VALID)

@@ -40,15 +40,15 @@ class Soak {
             number,
             Words.of(fault),
             Words.of(mode),
-            report.status(),
-            requireNonNullElse(report.reason(), report.outcome()));
+            report.run().status(),
+            requireNonNullElse(report.run().reason(), report.run().outcome()));
         if (fault == Deployment.Fault.KILL_BACKEND) {
-          assertThat(report.reason()).contains("was terminated by signal 9");
+          assertThat(report.run().reason()).contains("was terminated by signal 9");
           System.out.println(
               "  its run ended after " + deployment.timeToEnd(report).toMillis() + " ms");
         } else if (fault == Deployment.Fault.FREEZE_DRIVER) {
           FaultsIT.assertOnlyPausedTrialsAreLeftOut(report);
-        } else if (report.outcome() == Outcome.PASSED) {
+        } else if (report.run().outcome() == Outcome.PASSED) {
           FaultsIT.assertComplete(report);
         } else {
           assertThat(fault)

@@ -89,7 +89,7 @@ class UpgradeCheckIT {
                   "report.xml")
               .exits(1);
 
-      List<StatementResult> rows = Json.read(check.out(), Report.class).statements();
+      List<StatementResult> rows = Json.read(check.out(), Report.class).findings().statements();
       assertThat(rows)
           .hasSize(SHAPES)
           .filteredOn(StatementResult::behavesDifferently)
@@ -103,9 +103,9 @@ class UpgradeCheckIT {
           .singleElement()
           .satisfies(
               row -> {
-                assertThat(row.planChanged()).isTrue();
-                assertThat(row.variantCounts().count(Metric.BUFFERS) * 10)
-                    .isLessThan(row.baselineCounts().count(Metric.BUFFERS));
+                assertThat(row.work().planChanged()).isTrue();
+                assertThat(row.work().variantCounts().count(Metric.BUFFERS) * 10)
+                    .isLessThan(row.work().baselineCounts().count(Metric.BUFFERS));
               });
       assertThat(rows)
           .filteredOn(row -> row.text().contains("sum(total)"))

@@ -3,8 +3,6 @@ package io.pgtrial.api;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.EnumMap;
-import java.util.Map;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 
@@ -13,15 +11,6 @@ public final class Latencies {
   public static final int SIGNIFICANT_DIGITS = 3;
 
   private static final double NANOS_PER_MILLI = 1e6;
-  private static final Map<Metric, Double> PERCENTILES =
-      new EnumMap<>(
-          Map.of(
-              Metric.LATENCY_P50_MS, 50.0,
-              Metric.LATENCY_P90_MS, 90.0,
-              Metric.LATENCY_P95_MS, 95.0,
-              Metric.LATENCY_P99_MS, 99.0,
-              Metric.LATENCY_P999_MS, 99.9,
-              Metric.LATENCY_MAX_MS, 100.0));
 
   private Latencies() {}
 
@@ -44,9 +33,8 @@ public final class Latencies {
       return Metrics.NONE;
     }
     Metrics metrics = Metrics.NONE.with(Metric.LATENCY_MEAN_MS, millis(histogram.getMean()));
-    for (Map.Entry<Metric, Double> percentile : PERCENTILES.entrySet()) {
-      metrics =
-          metrics.with(percentile.getKey(), percentileMillis(histogram, percentile.getValue()));
+    for (Metric metric : Metric.percentiles()) {
+      metrics = metrics.with(metric, percentileMillis(histogram, metric.percentile()));
     }
     return metrics;
   }

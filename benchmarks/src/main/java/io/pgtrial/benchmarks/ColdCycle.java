@@ -59,7 +59,7 @@ public final class ColdCycle extends Benchmark {
     Report report = up.run(plan);
     List<Trial> trials = report.trials();
     if (trials.stream().filter(trial -> trial.status() == TrialStatus.VALID).count() <= CYCLES) {
-      throw new IOException("not every trial was valid: " + report.reason());
+      throw new IOException("not every trial was valid: " + report.run().reason());
     }
     return Latencies.millis(
             (double)

@@ -131,16 +131,17 @@ public final class FalseWinners extends Benchmark {
       for (Duration last = Duration.ZERO;
           scenarios == 0 || Instant.now().plus(last).isBefore(end); ) {
         Report report = up.run(PLAN.formatted(pairs, rows));
-        if (report.comparisons().isEmpty()
-            || report.comparisons().stream().anyMatch(row -> row.speedupLow() == null)) {
-          throw new IllegalStateException("a run compared too little: " + report.reason());
+        if (report.findings().comparisons().isEmpty()
+            || report.findings().comparisons().stream()
+                .anyMatch(row -> row.ratio().speedupLow() == null)) {
+          throw new IllegalStateException("a run compared too little: " + report.run().reason());
         }
-        last = Duration.between(report.submittedAt(), requireNonNull(report.endedAt()));
+        last = Duration.between(report.run().submittedAt(), requireNonNull(report.run().endedAt()));
         for (List<Trial> trials :
             report.trials().stream().collect(Groups.by(Trial::workload)).values()) {
           String workload = trials.getFirst().workload();
           long winners =
-              report.comparisons().stream()
+              report.findings().comparisons().stream()
                   .filter(row -> row.workload().equals(workload) && excludesOne(row))
                   .count();
           Variance variance = Variance.of(trials);
@@ -169,6 +170,7 @@ public final class FalseWinners extends Benchmark {
 
   /** Any interval that excludes 1 counts, even if the margin would have made it equivalent. */
   private static boolean excludesOne(Comparison row) {
-    return requireNonNull(row.speedupLow()) > 1 || requireNonNull(row.speedupHigh()) < 1;
+    return requireNonNull(row.ratio().speedupLow()) > 1
+        || requireNonNull(row.ratio().speedupHigh()) < 1;
   }
 }

@@ -81,10 +81,10 @@ record PairedRounds(List<Double> logRatios, List<Double> seconds, SortedSet<Stri
         Collections.max(round.stream().map(trial -> requireNonNull(trial.endedAt())).toList());
     seconds.add((double) Duration.between(start, end).toMillis() / 1000);
     Evidence evidence = round.getFirst().evidence();
-    Slicing slicing = evidence.slicing();
+    Slicing slicing = evidence.turns().slicing();
     paces.add(
         slicing == null
-            ? "whole, since " + evidence.whyWhole()
+            ? "whole, since " + evidence.turns().whyWhole()
             : Math.round(requireNonNull(slicing.sliceMs())) + " ms");
   }
 

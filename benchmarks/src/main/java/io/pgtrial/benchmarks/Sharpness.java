@@ -145,9 +145,10 @@ public final class Sharpness extends Benchmark {
                 "{name: winners, rounds: 3, interleave: 100ms, variants: [{name: a, postgres: 18}, {name: b, postgres: 18}], workloads: ["
                     + workloads
                     + "]}")
+            .findings()
             .comparisons()
             .stream()
-            .filter(each -> each.pairs() == 3)
+            .filter(each -> each.ratio().pairs() == 3)
             .toList();
     heading("scenarios of a variant against itself", "false winners");
     row(
@@ -156,8 +157,8 @@ public final class Sharpness extends Benchmark {
             judged.stream()
                 .filter(
                     each ->
-                        requireNonNull(each.speedupLow()) > 1
-                            || requireNonNull(each.speedupHigh()) < 1)
+                        requireNonNull(each.ratio().speedupLow()) > 1
+                            || requireNonNull(each.ratio().speedupHigh()) < 1)
                 .count()));
   }
 
@@ -171,7 +172,7 @@ public final class Sharpness extends Benchmark {
                   + Experiment.TPCB
                   + "}], gates: [{workload: tpcb, max_regression: 5%}]}");
       row(
-          String.valueOf(report.outcome()),
+          String.valueOf(report.run().outcome()),
           String.valueOf(report.trials().getLast().round()),
           seconds(report));
     }
@@ -182,8 +183,8 @@ public final class Sharpness extends Benchmark {
     for (int run = 0; run < QUICKSTART_RUNS; run++) {
       Report report = up.run(Files.readString(quickstart));
       row(
-          String.valueOf(report.comparisons().size()),
-          report.comparisons().stream()
+          String.valueOf(report.findings().comparisons().size()),
+          report.findings().comparisons().stream()
               .filter(each -> each.verdict() == Verdict.INCONCLUSIVE)
               .map(each -> each.workload() + " on " + each.variant())
               .toList()
@@ -201,8 +202,8 @@ public final class Sharpness extends Benchmark {
               experiment.plan(
                   Math.min(left, ROUNDS_IN_A_RUN),
                   order.nextBoolean() ? List.of("off", "auto") : List.of("auto", "off")));
-      if (report.outcome() != Outcome.PASSED) {
-        throw new IllegalStateException(experiment.name() + ": " + report.reason());
+      if (report.run().outcome() != Outcome.PASSED) {
+        throw new IllegalStateException(experiment.name() + ": " + report.run().reason());
       }
       both.whole().add(report, "off");
       both.sliced().add(report, "auto");
@@ -224,7 +225,8 @@ public final class Sharpness extends Benchmark {
 
   private static String seconds(Report report) {
     return String.valueOf(
-        Duration.between(report.submittedAt(), requireNonNull(report.endedAt())).toSeconds());
+        Duration.between(report.run().submittedAt(), requireNonNull(report.run().endedAt()))
+            .toSeconds());
   }
 
   private static void heading(String... titles) {

@@ -21,7 +21,7 @@ final class PlanCounts {
   /** Averages the counts of several executions. There are none if there was no execution. */
   static Metrics mean(List<Metrics> executions) {
     Metrics mean = Metrics.NONE;
-    for (Metric metric : List.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES)) {
+    for (Metric metric : Metric.having(Metric.Trait.OF_AN_EXECUTION)) {
       OptionalDouble average = executions.stream().mapToLong(each -> each.count(metric)).average();
       mean =
           average.isPresent() ? mean.with(metric, (long) Math.ceil(average.getAsDouble())) : mean;

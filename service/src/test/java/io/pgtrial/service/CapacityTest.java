@@ -58,7 +58,7 @@ class CapacityTest extends ServiceTestBase {
     }
     agent.end(Ending.COMPLETED);
 
-    assertThat(awaitReport(run).capacities())
+    assertThat(awaitReport(run).findings().capacities())
         .extracting(
             Capacity::variant,
             Capacity::capacityTps,
@@ -113,7 +113,7 @@ class CapacityTest extends ServiceTestBase {
     }
     agent.end(Ending.COMPLETED);
 
-    assertThat(awaitReport(run).capacities())
+    assertThat(awaitReport(run).findings().capacities())
         .satisfiesExactly(
             pg17 -> assertThat(pg17.capacityTps()).isEqualTo(500),
             pg18 -> {
@@ -226,7 +226,7 @@ class CapacityTest extends ServiceTestBase {
             });
     agent.end(Ending.COMPLETED);
 
-    List<Scalability> fits = awaitReport(run).scalability();
+    List<Scalability> fits = awaitReport(run).findings().scalability();
 
     Scalability fit = fits.getFirst();
     assertThat(fit.oneClientTps()).isCloseTo(1005.36686, within(1e-4));

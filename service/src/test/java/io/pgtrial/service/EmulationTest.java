@@ -31,10 +31,10 @@ class EmulationTest extends ServiceTestBase {
     Report report = awaitReport(emulated);
     assertThat(
             Stream.of(
-                report.results().getFirst().emulated(),
-                report.comparisons().getFirst().emulated(),
-                report.comparisons().getFirst().baselineEmulated(),
-                report.gates().getFirst().emulated()))
+                report.findings().results().getFirst().emulated(),
+                report.findings().comparisons().getFirst().hardware().emulated(),
+                report.findings().comparisons().getFirst().hardware().baselineEmulated(),
+                report.findings().gates().getFirst().emulated()))
         .containsOnly("gp3");
     assertThat(report.notes())
         .anyMatch(note -> note.contains("gp3 read in 1.00 ms"))
@@ -88,7 +88,7 @@ class EmulationTest extends ServiceTestBase {
     }
     agent.end(Ending.COMPLETED);
 
-    List<Scalability> fits = awaitReport(run).scalability();
+    List<Scalability> fits = awaitReport(run).findings().scalability();
 
     assertThat(fits).extracting(Scalability::emulated).containsExactly("gp3");
     assertThat(CapacityWording.scalability(fits).getLast()).contains("pg17, emulating gp3");
@@ -117,7 +117,7 @@ class EmulationTest extends ServiceTestBase {
     Report report = awaitReport(run);
     assertThat(report.recommendations().getFirst().advice()).contains("Its hardware differs");
     assertThat(report.recommendations().getFirst().postgresqlConf()).isEmpty();
-    assertThat(report.comparisons().getFirst().why().differences())
+    assertThat(report.findings().comparisons().getFirst().why().differences())
         .contains(
             new Why.Difference(
                 Why.Kind.SETTING, "hardware", "the host's own", "emulated io2", null, null));

@@ -135,29 +135,14 @@ final class FakeAgent {
         Map.of("effective_io_concurrency", old ? "1" : "16", "work_mem", "4MB");
     Evidence evidence =
         new Evidence(
-            old ? "17.10" : version18,
-            "system",
-            Map.of(),
-            old ? "sync" : "worker",
-            settings,
-            dataset,
-            8192L,
-            0.0,
-            1L,
-            "Seq Scan",
-            List.of(),
+            new Evidence.Server(
+                old ? "17.10" : version18, "system", Map.of(), old ? "sync" : "worker"),
+            new Evidence.Configuration(settings, null, null, List.of()),
+            new Evidence.Data(dataset, 8192L, 0.0, null, null),
+            new Evidence.Work(1L, "Seq Scan", null),
             flags,
-            null,
-            slicing == null ? 1 : 10,
-            slicing,
-            null,
-            null,
-            null,
-            null,
-            disk == null ? null : disk.name(),
-            disk,
-            null,
-            null);
+            new Evidence.Turns(slicing == null ? 1 : 10, slicing, null),
+            new Evidence.Hardware(disk == null ? null : disk.name(), disk, null));
     Metrics metrics =
         Latencies.summarize(histogram)
             .with(Metric.ELAPSED_MS, latencies[0])

@@ -66,7 +66,7 @@ class FleetTest extends ServiceTestBase {
         .containsExactly(12, 12);
     network.end(Ending.COMPLETED);
 
-    assertThat(awaitReport(run).comparisons())
+    assertThat(awaitReport(run).findings().comparisons())
         .extracting(Comparison::host, each -> Math.round(each.speedup()))
         .containsExactly(tuple(pool + "a", 2L), tuple(pool + "c", 3L));
   }

@@ -77,8 +77,8 @@ class GatesTest extends ServiceTestBase {
       String limit, Outcome gate, boolean advised) {
     Report report = awaitReport(finishedRun(plan(GATE.replace("5%", limit)), "92 100 108"));
 
-    assertThat(report.gates().getFirst().outcome()).isEqualTo(gate);
-    assertThat(report.comparisons().getFirst().toSettle()).isNotNull();
+    assertThat(report.findings().gates().getFirst().outcome()).isEqualTo(gate);
+    assertThat(report.findings().comparisons().getFirst().doubts().toSettle()).isNotNull();
     assertThat(report.notes().stream().anyMatch(note -> note.startsWith("To settle")))
         .isEqualTo(advised);
   }
@@ -95,7 +95,7 @@ class GatesTest extends ServiceTestBase {
       throws Exception {
     String run = finishedRun(plan(GATE + "on_inconclusive: " + onInconclusive), pg18);
 
-    assertThat(awaitReport(run).outcome()).isEqualTo(outcome);
+    assertThat(awaitReport(run).run().outcome()).isEqualTo(outcome);
     assertThat(
             WAREHOUSE
                 .sql(
@@ -129,8 +129,8 @@ class GatesTest extends ServiceTestBase {
 
     Report report = awaitReport(run);
 
-    assertThat(report.outcome()).isEqualTo(Outcome.ERROR);
-    assertThat(report.reason()).contains(reason);
+    assertThat(report.run().outcome()).isEqualTo(Outcome.ERROR);
+    assertThat(report.run().reason()).contains(reason);
     assertThat(junit(run).getElementsByTagName("error").getLength()).isEqualTo(2);
   }
 
@@ -143,7 +143,7 @@ class GatesTest extends ServiceTestBase {
         agent.valid(4, "pg17", 100), agent.unmeasured(4, "pg18", TrialStatus.INVALID, "a cause"));
     agent.end(Ending.COMPLETED);
 
-    assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+    assertThat(awaitReport(run).run().outcome()).isEqualTo(Outcome.INCONCLUSIVE);
     assertThat(admin.report(run, ReportFormat.MARKDOWN))
         .contains("inconclusive (1 trial lost)", "inconclusive (survivors only; 1 trial invalid)");
     assertThat(
@@ -166,7 +166,7 @@ class GatesTest extends ServiceTestBase {
     IntStream.rangeClosed(2, 4).forEach(round -> agent.sendRound(round, 100, 100));
     agent.end(Ending.COMPLETED);
 
-    assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+    assertThat(awaitReport(run).run().outcome()).isEqualTo(Outcome.INCONCLUSIVE);
   }
 
   @Test
@@ -179,8 +179,10 @@ class GatesTest extends ServiceTestBase {
 
     Report report = awaitReport(run);
 
-    assertThat(report.gates()).extracting(GateResult::outcome).containsExactly(Outcome.FAILED);
-    assertThat(report.outcome()).isEqualTo(Outcome.ERROR);
+    assertThat(report.findings().gates())
+        .extracting(GateResult::outcome)
+        .containsExactly(Outcome.FAILED);
+    assertThat(report.run().outcome()).isEqualTo(Outcome.ERROR);
   }
 
   @Test
@@ -199,7 +201,7 @@ class GatesTest extends ServiceTestBase {
     agent.end(Ending.COMPLETED);
 
     Report report = awaitReport(run);
-    assertThat(report.outcome()).isEqualTo(Outcome.FAILED);
+    assertThat(report.run().outcome()).isEqualTo(Outcome.FAILED);
     assertThat(report.notes())
         .contains("Every verdict was settled, so the run stopped after 12 of at most 24 trials.");
   }
@@ -252,7 +254,8 @@ class GatesTest extends ServiceTestBase {
 
     assertThat(List.of(reversed.variant(), reversed.baseline())).containsExactly("pg17", "pg18");
     assertThat(reversed.speedup())
-        .isCloseTo(1 / awaitReport(first).comparisons().getFirst().speedup(), within(1e-9));
+        .isCloseTo(
+            1 / awaitReport(first).findings().comparisons().getFirst().speedup(), within(1e-9));
     assertThat(runs.comparisons())
         .extracting(Comparison::variant, Comparison::paired, Comparison::verdict)
         .containsExactly(

@@ -139,7 +139,7 @@ class HistoryTest extends ServiceTestBase {
     List.of(900, 1000, 1100).forEach(this::night);
 
     assertThat(Stream.of(night(1200), night(1200)))
-        .map(run -> awaitReport(run).gates().getFirst())
+        .map(run -> awaitReport(run).findings().gates().getFirst())
         .extracting(GateResult::outcome, GateResult::observations)
         .containsOnly(tuple(Outcome.INCONCLUSIVE, 3));
   }
@@ -153,7 +153,7 @@ class HistoryTest extends ServiceTestBase {
       runs.add(night((night < 4 ? 1000 : 20_000) + night));
     }
 
-    assertThat(awaitReport(runs.get(4)).gates())
+    assertThat(awaitReport(runs.get(4)).findings().gates())
         .extracting(GateResult::outcome, GateResult::detail)
         .containsExactly(
             tuple(
@@ -171,7 +171,7 @@ class HistoryTest extends ServiceTestBase {
   void runOfAnotherWorkloadNeitherHasTheNightlyReferenceNorJoinsIt() {
     startNightlySeries();
     workloadKeys = ", executions: 7";
-    GateResult other = awaitReport(night(100)).gates().getFirst();
+    GateResult other = awaitReport(night(100)).findings().gates().getFirst();
     workloadKeys = "";
 
     assertThat(other.outcome()).isEqualTo(Outcome.INCONCLUSIVE);
@@ -209,7 +209,7 @@ class HistoryTest extends ServiceTestBase {
   }
 
   private Outcome outcome(String run) {
-    return awaitReport(run).outcome();
+    return awaitReport(run).run().outcome();
   }
 
   private String run(String branch, long pg17, long pg18) {

@@ -44,12 +44,12 @@ class ImportTest extends ServiceTestBase {
         .containsExactly("tpcb", "clients=2,scale=1", variant);
     assertThat(first.metrics().get(Metric.TPS)).contains(tps);
     assertThat(first.metrics().count(Metric.TRANSACTIONS)).isEqualTo(100);
-    assertThat(report.results())
+    assertThat(report.findings().results())
         .extracting(Result::workload)
         .contains("select-only+read.sql")
         .doesNotContain("broken.sql");
-    assertThat(report.imported()).isTrue();
-    assertThat(report.comparisons()).isEmpty();
+    assertThat(report.run().imported()).isTrue();
+    assertThat(report.findings().comparisons()).isEmpty();
   }
 
   @Test
@@ -57,7 +57,7 @@ class ImportTest extends ServiceTestBase {
     Import.Result result = importing(output("18.txt"));
 
     Report report = awaitReport(result.runId().toString());
-    assertThat(report.results())
+    assertThat(report.findings().results())
         .extracting(Result::scenario, Result::metric)
         .contains(
             tuple("clients=1,protocol=prepared,rate=200,scale=1", Metric.LATENCY_MEAN_MS),
@@ -118,7 +118,7 @@ class ImportTest extends ServiceTestBase {
                 .replace(
                     "tps = ", "rate limit schedule lag: avg " + lagMs + " (max 999) ms\ntps = ");
 
-    assertThat(awaitReport(importing(text).runId().toString()).results())
+    assertThat(awaitReport(importing(text).runId().toString()).findings().results())
         .extracting(Result::scenario, Result::metric)
         .containsExactly(tuple("clients=1," + rate + ",scale=1", Metric.LATENCY_MEAN_MS));
   }
@@ -155,7 +155,7 @@ class ImportTest extends ServiceTestBase {
         summary("q.sql", 1)
             .replace("query mode", "partition method: range\npartitions: 4\nquery mode");
 
-    assertThat(awaitReport(importing(text).runId().toString()).results())
+    assertThat(awaitReport(importing(text).runId().toString()).findings().results())
         .extracting(Result::scenario)
         .containsExactly("clients=1,partitions=range-4,scale=1");
   }
@@ -176,7 +176,7 @@ class ImportTest extends ServiceTestBase {
   }
 
   private List<String> workloads(String text) {
-    return awaitReport(importing(text).runId().toString()).results().stream()
+    return awaitReport(importing(text).runId().toString()).findings().results().stream()
         .map(Result::workload)
         .toList();
   }

@@ -105,7 +105,7 @@ class NightlyTest extends ServiceTestBase {
       String earlier = submit(plan);
       measure(agent, millis);
       Report report = awaitReport(earlier);
-      assertThat(report.outcome())
+      assertThat(report.run().outcome())
           .isEqualTo(millis == 1005 ? Outcome.PASSED : Outcome.INCONCLUSIVE);
       assertThat(
               report.notes().stream().anyMatch(note -> note.startsWith("A series starts afresh")))
@@ -247,7 +247,7 @@ class NightlyTest extends ServiceTestBase {
       agent.lease();
       agent.sendRound(1, 100, 100);
       agent.end(Ending.COMPLETED);
-      assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.INCONCLUSIVE);
+      assertThat(awaitReport(run).run().outcome()).isEqualTo(Outcome.INCONCLUSIVE);
     }
 
     assertThat(awaitErrors(1)).singleElement().asString().contains(finding);

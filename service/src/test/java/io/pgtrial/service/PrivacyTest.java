@@ -84,7 +84,7 @@ class PrivacyTest extends ServiceTestBase {
     agent.send(agent.unmeasured(1, "pg17", TrialStatus.FAILED, failingRow()));
     agent.end(Ending.COMPLETED);
 
-    assertThat(awaitReport(run).reason()).contains("Failing row contains (?)");
+    assertThat(awaitReport(run).run().reason()).contains("Failing row contains (?)");
     assertThat(tablesWith(secret)).isEmpty();
   }
 
@@ -101,7 +101,7 @@ class PrivacyTest extends ServiceTestBase {
     assertRefused(404, run, () -> admin.delete(run));
     assertThat(tablesWith(secret)).isEmpty();
     await().untilAsserted(() -> assertThat(tablesWith(run)).isEmpty());
-    assertThat(awaitReport(other).comparisons()).hasSize(1);
+    assertThat(awaitReport(other).findings().comparisons()).hasSize(1);
   }
 
   private String failingRow() {

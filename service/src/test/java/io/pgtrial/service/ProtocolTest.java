@@ -122,8 +122,8 @@ class ProtocolTest extends ServiceTestBase {
         .filteredOn(trial -> trial.status() == TrialStatus.INVALID)
         .extracting(Trial::attempt, Trial::round, trial -> trial.metrics().count(Metric.ELAPSED_MS))
         .containsExactly(tuple(1, 2, 999L), tuple(1, 2, 1L));
-    assertThat(report.comparisons().getFirst().pairs()).isEqualTo(3);
-    assertThat(report.comparisons().getFirst().speedup()).isCloseTo(2, within(1e-9));
+    assertThat(report.findings().comparisons().getFirst().ratio().pairs()).isEqualTo(3);
+    assertThat(report.findings().comparisons().getFirst().speedup()).isCloseTo(2, within(1e-9));
     assertThat(admin.run(run, Duration.ZERO).progress().trialsDone()).isEqualTo(6);
   }
 
@@ -135,7 +135,7 @@ class ProtocolTest extends ServiceTestBase {
     }
 
     assertThat(agent.tryLease()).isEmpty();
-    assertThat(awaitReport(run).reason()).contains("broke off 5 times in round 1");
+    assertThat(awaitReport(run).run().reason()).contains("broke off 5 times in round 1");
   }
 
   private static Sample sample(int trial, int second) {

@@ -40,7 +40,7 @@ class ReportingTest extends ServiceTestBase {
     agent.sendRound(2, 410, 200);
     agent.sendRound(3, 300, 151);
     agent.end(Ending.COMPLETED);
-    Comparison reported = awaitReport(run).comparisons().getFirst();
+    Comparison reported = awaitReport(run).findings().comparisons().getFirst();
 
     Map<String, Object> row =
         WAREHOUSE
@@ -54,7 +54,7 @@ class ReportingTest extends ServiceTestBase {
         .contains(
             entry("verdict", "better"),
             entry("speedup", reported.speedup()),
-            entry("speedup_low", reported.speedupLow()),
+            entry("speedup_low", reported.ratio().speedupLow()),
             entry("baseline_pg_major", 17),
             entry("variant_version", "18.6"),
             entry("baseline_io_method", "sync"),

@@ -135,9 +135,9 @@ class RunsTest extends ServiceTestBase {
     agent.end(Ending.STOPPED);
 
     Report report = awaitReport(run);
-    assertThat(report.status()).isEqualTo(RunStatus.CANCELLED);
+    assertThat(report.run().status()).isEqualTo(RunStatus.CANCELLED);
     assertThat(report.recommendations()).isEmpty();
-    assertThat(report.outcome()).isEqualTo(Outcome.ERROR);
+    assertThat(report.run().outcome()).isEqualTo(Outcome.ERROR);
     assertThat(report.trials())
         .extracting(Trial::status)
         .containsExactly(TrialStatus.VALID, TrialStatus.VALID, TrialStatus.INVALID);
@@ -148,8 +148,8 @@ class RunsTest extends ServiceTestBase {
   void timeoutCountsTheTimeInTheQueue() {
     Report report = awaitReport(admin.submit(plan("timeout: 1ms"), pool).id().toString());
 
-    assertThat(report.status()).isEqualTo(RunStatus.FAILED);
-    assertThat(report.reason()).contains("timeout");
+    assertThat(report.run().status()).isEqualTo(RunStatus.FAILED);
+    assertThat(report.run().reason()).contains("timeout");
     assertThat(agent.tryLease()).isEmpty();
   }
 
@@ -191,8 +191,8 @@ class RunsTest extends ServiceTestBase {
     agent.end(Ending.COMPLETED);
 
     Report report = awaitReport(run);
-    assertThat(report.status()).isEqualTo(RunStatus.COMPLETED);
-    assertThat(report.outcome()).isEqualTo(outcome);
+    assertThat(report.run().status()).isEqualTo(RunStatus.COMPLETED);
+    assertThat(report.run().outcome()).isEqualTo(outcome);
     assertThat(report.notes())
         .anySatisfy(note -> assertThat(note).contains("pg18", pg18.toString(), "another cause"));
   }
@@ -207,7 +207,7 @@ class RunsTest extends ServiceTestBase {
     agent.end(Ending.COMPLETED);
     String why = "othing was compared, because pg18 is unsupported: no uring";
 
-    assertThat(awaitReport(run).outcome()).isEqualTo(Outcome.PASSED);
+    assertThat(awaitReport(run).run().outcome()).isEqualTo(Outcome.PASSED);
     assertThat(awaitReport(run).notes().getFirst()).isEqualTo("N" + why + ".");
     assertThat(admin.report(run, ReportFormat.MARKDOWN))
         .startsWith("## pgtrial: scan: passed; n" + why + "\n");
@@ -244,7 +244,7 @@ class RunsTest extends ServiceTestBase {
     agent.end(Ending.COMPLETED);
 
     Report report = awaitReport(run);
-    assertThat(report.comparisons().getFirst().pairs()).isEqualTo(rounds);
+    assertThat(report.findings().comparisons().getFirst().ratio().pairs()).isEqualTo(rounds);
     assertThat(report.trials())
         .hasSize(2 * rounds)
         .doesNotHaveDuplicates()

@@ -56,7 +56,7 @@ class SettlementTest extends ServiceTestBase {
           .param(abandoned)
           .update();
 
-      assertThat(awaitReport(submit(plan("timeout: 1ms"))).reason()).contains("timeout");
+      assertThat(awaitReport(submit(plan("timeout: 1ms"))).run().reason()).contains("timeout");
       await()
           .until(
               () ->
@@ -69,7 +69,7 @@ class SettlementTest extends ServiceTestBase {
       history.rollback();
     }
 
-    assertThat(awaitReport(stuck).outcome()).isEqualTo(Outcome.PASSED);
+    assertThat(awaitReport(stuck).run().outcome()).isEqualTo(Outcome.PASSED);
   }
 
   @Test
@@ -92,8 +92,8 @@ class SettlementTest extends ServiceTestBase {
     Report report = awaitReport(run);
     assertThat(pauses.getFirst()).isLessThanOrEqualTo(2);
     assertThat(pauses.getLast()).isBetween(8.0, 16.0);
-    assertThat(report.outcome()).isEqualTo(Outcome.ERROR);
-    assertThat(report.reason()).startsWith("the service could not work out the results");
+    assertThat(report.run().outcome()).isEqualTo(Outcome.ERROR);
+    assertThat(report.run().reason()).startsWith("the service could not work out the results");
     assertThat(report.trials()).hasSize(2);
   }
 
@@ -147,7 +147,7 @@ class SettlementTest extends ServiceTestBase {
         .sql(new ClassPathResource("db/migration/V18__io_findings.sql").getContentAsString(UTF_8))
         .update();
 
-    assertThat(awaitReport(run).comparisons().getFirst().why().asynchronousIoFinding())
+    assertThat(awaitReport(run).findings().comparisons().getFirst().why().asynchronousIoFinding())
         .isEqualTo(new IoFinding(IoFinding.Cause.HOST_CPU_BOUND, true));
   }
 

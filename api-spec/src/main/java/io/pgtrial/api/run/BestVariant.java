@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.pgtrial.api.Metric;
 import java.util.List;
 
@@ -10,10 +11,7 @@ import java.util.List;
  * @param postgresqlConf its settings, as lines of that file
  */
 public record BestVariant(
-    String workload,
-    String scenario,
-    String host,
-    String variant,
+    @JsonUnwrapped VariantKey variantKey,
     Metric metric,
     double value,
     List<String> tied,

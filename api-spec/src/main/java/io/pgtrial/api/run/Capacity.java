@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.pgtrial.api.Metrics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The highest rate that one variant both achieved and served within the {@code slo}, on one host.
  *
- * @param scenario the swept values other than the rate
+ * @param variantKey its scenario has the swept values other than the rate
  * @param instanceClass what the planner's prices call the machine
  * @param capacityTps absent if no rate qualified
  * @param atLeast the highest rate that was tried qualified
@@ -18,10 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings the run's notes that bear on this figure
  */
 public record Capacity(
-    String workload,
-    String scenario,
-    String host,
-    String variant,
+    @JsonUnwrapped VariantKey variantKey,
     String instanceClass,
     @Nullable String datasetVersion,
     Slo slo,

@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 
 /**
@@ -12,10 +13,7 @@ import java.util.List;
  * @param leftOut the calls whose answers were not compared, the most first
  */
 public record Coverage(
-    String workload,
-    String scenario,
-    String host,
-    String variant,
+    @JsonUnwrapped VariantKey variantKey,
     double calls,
     double comparedCalls,
     double share,

@@ -1,64 +1,101 @@
 package io.pgtrial.api.run;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What shows that a trial measured what it claims. A part is absent if the trial did not get to it.
+ * What shows that a trial measured what it claims. A value is absent if the trial did not get to
+ * it, or if the release that stored the trial lacked it.
  *
- * @param source where the binaries came from, or {@link #TARGET} and the name of an existing server
- * @param build the compiler, the options and whether there is a JIT
- * @param ioMethod as the server reported it; {@code sync} on versions without the setting
- * @param settings as the workload's role read them back: those that the plan or the agent set, and
- *     those that matter most to I/O
- * @param dataset the name and version of the dump or data directory that the data came from
- * @param residentFraction the share of the dataset's pages in the page cache as measuring began;
- *     absent for a dataset without any
- * @param rows what the last statement of a single query returned or changed
- * @param caps the settings that the server rounded, capped or ignored without a word
- * @param flags what makes a trial invalid, or a valid one harder to read; the constants of this
- *     class
- * @param settingSources for each setting that has neither its default nor the plan's value, who set
- *     it; absent from an agent of 0.1.0
- * @param slices how many turns the trial had: 1 for a whole one; absent from an agent of 0.1.0
- * @param slicing absent for a whole trial
- * @param whyWhole why {@code interleave: auto} ran the trial whole
- * @param database absent from an agent of 0.1.0
- * @param skippedSettings the reason for each line of {@code postgresql_conf} that was left out;
- *     absent from an agent of 0.1.0
- * @param blockedBy present if the SQL of {@code during} was seen to block a client
- * @param emulated names the disk and the limits, such as {@code gp3+2cpus}; absent for the host as
- *     it is
- * @param consistency for {@code order-entry}, whether each of TPC-C's consistency conditions held
- *     after the trial
+ * @param flags what makes a trial invalid, or a valid one harder to read, such as {@code
+ *     rate_not_reached}
  */
 public record Evidence(
-    @Nullable String serverVersion,
-    @Nullable String source,
-    Map<String, String> build,
-    @Nullable String ioMethod,
-    Map<String, String> settings,
-    @Nullable String dataset,
-    @Nullable Long datasetBytes,
-    @Nullable Double residentFraction,
-    @Nullable Long rows,
-    @Nullable String queryPlan,
-    List<String> caps,
+    @JsonUnwrapped Server server,
+    @JsonUnwrapped Configuration configuration,
+    @JsonUnwrapped Data data,
+    @JsonUnwrapped Work work,
     List<String> flags,
-    @Nullable Map<String, String> settingSources,
-    @Nullable Integer slices,
-    @Nullable Slicing slicing,
-    @Nullable String whyWhole,
-    @Nullable TrialDatabase database,
-    @Nullable Map<String, String> skippedSettings,
-    @Nullable Blocking blockedBy,
-    @Nullable String emulated,
-    @Nullable TrialDisk disk,
-    @Nullable TrialLimits limits,
-    @Nullable Map<String, Boolean> consistency) {
+    @JsonUnwrapped Turns turns,
+    @JsonUnwrapped Hardware hardware) {
+
+  /**
+   * The PostgreSQL that ran.
+   *
+   * @param source where the binaries came from, or {@code target} and the name of an existing
+   *     server
+   * @param build the compiler, the options and whether there is a JIT
+   * @param ioMethod as the server reported it; {@code sync} on versions without the setting
+   */
+  public record Server(
+      @Nullable String serverVersion,
+      @Nullable String source,
+      Map<String, String> build,
+      @Nullable String ioMethod) {}
+
+  /**
+   * The server's settings.
+   *
+   * @param settings as the workload's role read them back: those that the plan or the agent set,
+   *     and those that matter most to I/O
+   * @param settingSources for each setting that has neither its default nor the plan's value, who
+   *     set it
+   * @param skippedSettings the reason for each line of {@code postgresql_conf} that was left out
+   * @param caps the settings that the server rounded, capped or ignored without a word
+   */
+  public record Configuration(
+      Map<String, String> settings,
+      @Nullable Map<String, String> settingSources,
+      @Nullable Map<String, String> skippedSettings,
+      List<String> caps) {}
+
+  /**
+   * The data that the trial ran on.
+   *
+   * @param dataset the name and version of the dump or data directory that the data came from
+   * @param residentFraction the share of the dataset's pages in the page cache as measuring began;
+   *     absent for a dataset without any
+   * @param consistency for {@code order-entry}, whether each of TPC-C's consistency conditions held
+   *     after the trial
+   */
+  public record Data(
+      @Nullable String dataset,
+      @Nullable Long datasetBytes,
+      @Nullable Double residentFraction,
+      @Nullable TrialDatabase database,
+      @Nullable Map<String, Boolean> consistency) {}
+
+  /**
+   * What the statements did.
+   *
+   * @param rows what the last statement of a single query returned or changed
+   * @param blockedBy present if the SQL of {@code during} was seen to block a client
+   */
+  public record Work(
+      @Nullable Long rows, @Nullable String queryPlan, @Nullable Blocking blockedBy) {}
+
+  /**
+   * How the trial took turns with the other variants.
+   *
+   * @param slices how many turns the trial had: 1 for a whole one
+   * @param slicing absent for a whole trial
+   * @param whyWhole why {@code interleave: auto} ran the trial whole
+   */
+  public record Turns(
+      @Nullable Integer slices, @Nullable Slicing slicing, @Nullable String whyWhole) {}
+
+  /**
+   * The hardware that was emulated.
+   *
+   * @param emulated names the disk and the limits, such as {@code gp3+2cpus}; absent for the host
+   *     as it is
+   */
+  public record Hardware(
+      @Nullable String emulated, @Nullable TrialDisk disk, @Nullable TrialLimits limits) {}
 
   public static final String TARGET = "target ";
 
@@ -80,8 +117,13 @@ public record Evidence(
 
   public static final Evidence NONE =
       new Evidence(
-          null, null, Map.of(), null, Map.of(), null, null, null, null, null, List.of(), List.of(),
-          null, null, null, null, null, null, null, null, null, null, null);
+          new Server(null, null, Map.of(), null),
+          new Configuration(Map.of(), null, null, List.of()),
+          new Data(null, null, null, null, null),
+          new Work(null, null, null),
+          List.of(),
+          new Turns(null, null, null),
+          new Hardware(null, null, null));
 
   /** Whether the trial ran on an existing server. */
   @JsonIgnore
@@ -91,7 +133,7 @@ public record Evidence(
 
   /** Gives the name of the existing server, which the agent protocol carries in {@code source}. */
   public Optional<String> target() {
-    return Optional.ofNullable(source)
+    return Optional.ofNullable(server.source)
         .filter(text -> text.startsWith(TARGET))
         .map(text -> text.substring(TARGET.length()));
   }

@@ -4,20 +4,26 @@ import java.util.List;
 
 /** Anything that is about one variant in one scenario on one host. */
 public interface OfVariant {
-  String host();
+  VariantKey variantKey();
 
-  String workload();
-
-  String scenario();
-
-  String variant();
-
-  default ScenarioKey scenarioKey() {
-    return new ScenarioKey(host(), workload(), scenario());
+  default String host() {
+    return variantKey().host();
   }
 
-  default VariantKey variantKey() {
-    return new VariantKey(scenarioKey(), variant());
+  default String workload() {
+    return variantKey().workload();
+  }
+
+  default String scenario() {
+    return variantKey().scenario();
+  }
+
+  default String variant() {
+    return variantKey().variant();
+  }
+
+  default ScenarioKey scenarioKey() {
+    return variantKey().scenarioKey();
   }
 
   static boolean spanHosts(List<? extends OfVariant> rows) {

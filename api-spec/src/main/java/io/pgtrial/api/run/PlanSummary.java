@@ -31,7 +31,7 @@ public record PlanSummary(
       Map<String, String> settings) {}
 
   /**
-   * One scenario of the plan. A service of 0.1.0 omits the last three components.
+   * One scenario of the plan.
    *
    * @param looks the rounds after which it may end
    * @param interleave {@code off}, {@code auto} or a slice's length
@@ -42,7 +42,7 @@ public record PlanSummary(
       String scenario,
       Metric metric,
       List<String> variants,
-      @Nullable List<Integer> looks,
-      @Nullable String interleave,
+      List<Integer> looks,
+      String interleave,
       @Nullable String whyWhole) {}
 }

@@ -1,5 +1,6 @@
 package io.pgtrial.api.run;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param emulated as in {@link Evidence}
  */
 public record Result(
-    String workload,
-    String scenario,
-    String host,
-    String variant,
+    @JsonUnwrapped VariantKey variantKey,
     Metric metric,
     int trials,
     double value,

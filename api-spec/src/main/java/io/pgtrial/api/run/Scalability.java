@@ -1,6 +1,7 @@
 package io.pgtrial.api.run;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The Universal Scalability Law, fitted to a sweep of clients: {@code tps = oneClientTps * n / (1 +
  * contention * (n - 1) + coherency * n * (n - 1))}.
  *
- * @param scenario the swept values other than the clients
+ * @param variantKey its scenario has the swept values other than the clients
  * @param rSquared the share of the variance among the trials that the curve explains
  * @param worstError the largest share by which it misses a measured count's tps
  * @param peakClients absent if the curve rises for ever
@@ -17,10 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param emulated as in {@link Evidence}
  */
 public record Scalability(
-    String workload,
-    String scenario,
-    String host,
-    String variant,
+    @JsonUnwrapped VariantKey variantKey,
     double oneClientTps,
     double contention,
     double coherency,

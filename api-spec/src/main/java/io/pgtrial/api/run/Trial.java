@@ -1,6 +1,7 @@
 package io.pgtrial.api.run;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.pgtrial.api.Metrics;
 import java.time.Instant;
 import java.util.List;
@@ -14,10 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Trial(
     long id,
-    String workload,
-    String scenario,
-    String variant,
-    String host,
+    @JsonUnwrapped VariantKey variantKey,
     int round,
     int attempt,
     int clients,
@@ -42,7 +40,21 @@ public record Trial(
 
   public Trial withMetrics(Metrics others) {
     return new Trial(
-        id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status,
-        reason, others, evidence, scripts, io, waits, startedAt, endedAt);
+        id,
+        variantKey,
+        round,
+        attempt,
+        clients,
+        rate,
+        searched,
+        status,
+        reason,
+        others,
+        evidence,
+        scripts,
+        io,
+        waits,
+        startedAt,
+        endedAt);
   }
 }

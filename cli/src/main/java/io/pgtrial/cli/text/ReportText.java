@@ -43,7 +43,7 @@ public final class ReportText {
       page.line("");
     }
     page.line(
-        report.name()
+        report.run().name()
             + ": "
             + NothingCompared.in(report).map(why -> why + ".\nRun ").orElse("")
             + Wording.headline(report));
@@ -74,18 +74,19 @@ public final class ReportText {
    */
   private void answer(Report report, StatementWording statements) {
     int lengthBefore = text.length();
-    if (report.reason() != null) {
-      line("\nError: " + report.reason());
+    if (report.run().reason() != null) {
+      line("\nError: " + report.run().reason());
     }
-    if (!report.gates().isEmpty()) {
+    if (!report.findings().gates().isEmpty()) {
       table(
-          "Outcome: " + report.outcome() + reservation(report), Wording.gateTable(report.gates()));
+          "Outcome: " + report.run().outcome() + reservation(report),
+          Wording.gateTable(report.findings().gates()));
     }
     Recommendations.byHeading(report).forEach(this::recommendation);
-    table("Capacity:", CapacityWording.measured(report.capacities()));
+    table("Capacity:", CapacityWording.measured(report.findings().capacities()));
     table(
         "Scalability, by the Universal Scalability Law:",
-        CapacityWording.scalability(report.scalability()));
+        CapacityWording.scalability(report.findings().scalability()));
     if (text.length() == lengthBefore
         && (statements.summary().isEmpty() || statements.rows().isEmpty())
         && NothingCompared.in(report).isEmpty()) {
@@ -95,8 +96,10 @@ public final class ReportText {
 
   private static String reservation(Report report) {
     long open =
-        report.gates().stream().filter(gate -> gate.outcome() == Outcome.INCONCLUSIVE).count();
-    return report.outcome() == Outcome.PASSED && open > 0
+        report.findings().gates().stream()
+            .filter(gate -> gate.outcome() == Outcome.INCONCLUSIVE)
+            .count();
+    return report.run().outcome() == Outcome.PASSED && open > 0
         ? ", with " + Figures.count(open, "inconclusive gate")
         : "";
   }

@@ -7,13 +7,17 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Findings;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Ratio;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import java.time.Instant;
@@ -28,127 +32,96 @@ class ReportTextTest {
     Comparison.Excluded none = new Comparison.Excluded(0, 0, 0);
     Report report =
         new Report(
-            UUID.randomUUID(),
-            "night\033[2Jly",
-            Map.of(),
-            RunStatus.COMPLETED,
-            Outcome.PASSED,
-            null,
-            42,
+            new Run(
+                UUID.randomUUID(),
+                "night\033[2Jly",
+                Map.of(),
+                RunStatus.COMPLETED,
+                Outcome.PASSED,
+                null,
+                42,
+                null,
+                false,
+                false,
+                null,
+                "ci",
+                Instant.EPOCH,
+                Instant.EPOCH,
+                Instant.EPOCH.plusSeconds(125)),
             0.05,
-            false,
-            false,
-            null,
-            "ci",
-            Instant.EPOCH,
-            Instant.EPOCH,
-            Instant.EPOCH.plusSeconds(125),
-            List.of(
-                new Comparison(
-                    "oltp",
-                    "clients=2",
-                    "h",
-                    "pg18",
-                    "pg17",
-                    Metric.TPS,
-                    true,
-                    8,
-                    1000.0,
-                    1250.0,
-                    1.25,
-                    1.002,
-                    1.56,
-                    Verdict.BETTER,
-                    null,
-                    none,
-                    3,
-                    new Why(
-                        List.of(
-                            new Why.Difference(
-                                Why.Kind.PLAN, "query_plan", "Seq Scan", "Index Scan", null, null)),
-                        List.of(new Why.Movement("read_bytes", 1 << 20, 8192)),
-                        null,
+            new Findings(
+                List.of(
+                    new Comparison(
+                        new VariantKey("oltp", "clients=2", "h", "pg18"),
+                        "pg17",
+                        true,
+                        new Ratio(Metric.TPS, 8, 1000.0, 1250.0, 1.25, 1.002, 1.56),
+                        Verdict.BETTER,
+                        new Comparison.Doubts(null, null, null, null),
+                        new Comparison.Losses(none, 3, null),
+                        new Why(
+                            List.of(
+                                new Why.Difference(
+                                    Why.Kind.PLAN,
+                                    "query_plan",
+                                    "Seq Scan",
+                                    "Index Scan",
+                                    null,
+                                    null)),
+                            List.of(new Why.Movement("read_bytes", 1 << 20, 8192)),
+                            null,
+                            null),
+                        new Comparison.Answers(null, null, null),
+                        new Comparison.Hardware(null, null)),
+                    new Comparison(
+                        new VariantKey("oltp", "clients=2", "h", "ring"),
+                        "pg17",
+                        true,
+                        new Ratio(Metric.TPS, 0, null, null, null, null, null),
+                        Verdict.INCONCLUSIVE,
+                        new Comparison.Doubts(null, null, null, null),
+                        new Comparison.Losses(new Comparison.Excluded(0, 0, 8), 0, null),
+                        Why.NOTHING,
+                        new Comparison.Answers(null, null, null),
+                        new Comparison.Hardware(null, null))),
+                List.of(
+                    new Result(
+                        new VariantKey("oltp", "clients=2", "h", "pg17"),
+                        Metric.TPS,
+                        8,
+                        1000,
+                        Metrics.NONE,
                         null),
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null),
-                new Comparison(
-                    "oltp",
-                    "clients=2",
-                    "h",
-                    "ring",
-                    "pg17",
-                    Metric.TPS,
-                    true,
-                    0,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    Verdict.INCONCLUSIVE,
-                    null,
-                    new Comparison.Excluded(0, 0, 8),
-                    0,
-                    Why.NOTHING,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null)),
-            List.of(
-                new Result(
-                    "oltp", "clients=2", "h", "pg17", Metric.TPS, 8, 1000, Metrics.NONE, null),
-                new Result(
-                    "oltp", "clients=2", "h", "pg18", Metric.TPS, 8, 1250, Metrics.NONE, null)),
-            List.of(
-                new GateResult(
-                    "oltp",
-                    "clients=2",
-                    "h",
-                    "pg18",
-                    "pg17",
-                    Metric.TPS,
-                    GateKind.MAX_REGRESSION,
-                    0.05,
-                    8,
-                    -0.25,
-                    -0.04,
-                    -0.5,
-                    1000.0,
-                    1250.0,
-                    Outcome.PASSED,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null)),
-            List.of(
-                new BestVariant(
-                    "oltp",
-                    "clients=2",
-                    "h",
-                    "pg18",
-                    Metric.TPS,
-                    1250,
-                    List.of(),
-                    List.of("jit = 'off'"))),
-            List.of(),
-            List.of(),
+                    new Result(
+                        new VariantKey("oltp", "clients=2", "h", "pg18"),
+                        Metric.TPS,
+                        8,
+                        1250,
+                        Metrics.NONE,
+                        null)),
+                List.of(
+                    new GateResult(
+                        new VariantKey("oltp", "clients=2", "h", "pg18"),
+                        new GateResult.Rule(
+                            "pg17", Metric.TPS, GateKind.MAX_REGRESSION, 0.05, null),
+                        8,
+                        new GateResult.Estimates(-0.25, -0.04, -0.5, 1000.0, 1250.0, null),
+                        Outcome.PASSED,
+                        new GateResult.Grounds(null, null, null, null),
+                        null)),
+                List.of(
+                    new BestVariant(
+                        new VariantKey("oltp", "clients=2", "h", "pg18"),
+                        Metric.TPS,
+                        1250,
+                        List.of(),
+                        List.of("jit = 'off'"))),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of()),
             List.of("ring is unsupported"),
-            List.of(),
             List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))),
-            null,
             List.of());
 
     assertThat(ReportText.of(report))
@@ -190,7 +163,7 @@ class ReportTextTest {
         Json.read(
             """
         {"name": "a", "status": "completed", "outcome": "passed", "seed": 1, "margin": 0.05, "imported": false, "excluded": false,
-         "results": [], "comparisons": [], "best_variants": [], "capacities": [], "scalability": [], "coverage": [], "notes": [], "trials": [],
+         "results": [], "comparisons": [], "best_variants": [], "capacities": [], "scalability": [], "coverage": [], "recommendations": [], "notes": [], "trials": [],
          "gates": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "metric": "elapsed_ms",
            "kind": "max_regression", "limit": 0.25, "observations": 6, "estimate": 0.2, "bound": 0.3, "outcome": "inconclusive"}],
          "statements": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "name": "select-t",
@@ -209,7 +182,7 @@ class ReportTextTest {
         Json.read(
             """
         {"name": "a", "status": "completed", "outcome": "passed", "seed": 1, "margin": 0.05, "imported": false, "excluded": false,
-         "results": [], "gates": [], "best_variants": [], "capacities": [], "scalability": [], "coverage": [], "notes": [],
+         "results": [], "gates": [], "statements": [], "best_variants": [], "capacities": [], "scalability": [], "coverage": [], "recommendations": [], "notes": [],
          "comparisons": [{"workload": "w", "scenario": "default", "host": "h", "variant": "pg18", "baseline": "pg17", "metric": "tps",
            "paired": true, "pairs": 0, "verdict": "inconclusive", "excluded": {"invalid": 0, "failed": 0, "unsupported": 1},
            "failed_transactions": 0, "why": {"differences": [], "moved": []}}],

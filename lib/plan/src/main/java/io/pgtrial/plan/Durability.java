@@ -52,9 +52,12 @@ public final class Durability {
    */
   public static List<String> givenUpBy(Variant variant, Evidence evidence) {
     Map<String, String> settings = new TreeMap<>(variant.conf());
-    settings.keySet().removeAll(requireNonNullElse(evidence.skippedSettings(), Map.of()).keySet());
+    settings
+        .keySet()
+        .removeAll(
+            requireNonNullElse(evidence.configuration().skippedSettings(), Map.of()).keySet());
     settings.putAll(variant.settings());
-    settings.putAll(evidence.settings());
+    settings.putAll(evidence.configuration().settings());
     List<String> ways = new ArrayList<>();
     settings.forEach(
         (name, value) -> {
@@ -62,8 +65,8 @@ public final class Durability {
             ways.add(name + " = " + value);
           }
         });
-    if (evidence.database() != null
-        && evidence.database().notKept().stream()
+    if (evidence.data().database() != null
+        && evidence.data().database().notKept().stream()
             .anyMatch(loss -> loss.startsWith(LOST_BY_SETUP))) {
       ways.add("its setup");
     }

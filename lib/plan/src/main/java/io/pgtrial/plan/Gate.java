@@ -2,6 +2,7 @@ package io.pgtrial.plan;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.GateKind;
+import io.pgtrial.api.run.GateResult;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,7 @@ public record Gate(
     @Nullable String statement,
     @Nullable Against against,
     GateTerms terms) {
-  public static final String EVERY_STATEMENT = "*";
+  public static final String EVERY_STATEMENT = GateResult.Rule.EVERY_STATEMENT;
 
   /** Whether the gate judges this statement, by itself or as a part of its workload. */
   public boolean covers(String name) {

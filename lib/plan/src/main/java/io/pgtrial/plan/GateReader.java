@@ -33,13 +33,6 @@ final class GateReader {
           "min_coverage",
           "against");
 
-  /**
-   * These metrics are counted for each statement. They hardly vary, so they can gate on a noisy
-   * host.
-   */
-  private static final Set<Metric> STATEMENT_COUNTS =
-      Set.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES);
-
   private static final int MAX_GATES = 10_000;
   private static final int MAX_REGRESSION_PERCENT = 100_000;
 
@@ -110,7 +103,7 @@ final class GateReader {
       limits.forEach(
           (kind, limit) -> {
             if (kind == GateKind.MAX_REGRESSION
-                && !(statement != null && STATEMENT_COUNTS.contains(metric))) {
+                && !(statement != null && metric.is(Metric.Trait.OF_AN_EXECUTION))) {
               checkRegression(gate.get(kind.toString()), metric, limit);
             }
             if (kind == GateKind.ANSWERS && !scenario.hasAnswers()) {
@@ -148,9 +141,9 @@ final class GateReader {
 
   private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {
     Set<Metric> measured = EnumSet.of(scenario.statementMetric());
-    measured.addAll(STATEMENT_COUNTS);
+    measured.addAll(Metric.having(Metric.Trait.OF_AN_EXECUTION));
     if (!scenario.type().runsQueries()) {
-      measured.addAll(EnumSet.range(Metric.LATENCY_MEAN_MS, Metric.FAILED_TRANSACTIONS));
+      measured.addAll(Metric.having(Metric.Trait.OF_A_SCRIPT));
     }
     return measured.contains(metric)
         ? Optional.empty()
@@ -205,7 +198,7 @@ final class GateReader {
   }
 
   private static void checkRegression(Field field, Metric metric, double limit) {
-    if (!Metric.comparable().contains(metric)) {
+    if (!metric.is(Metric.Trait.JUDGED)) {
       field.reject(
           "max_regression applies to tps, elapsed_ms and the latencies; limit "
               + metric

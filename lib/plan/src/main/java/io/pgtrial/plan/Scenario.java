@@ -130,25 +130,19 @@ public record Scenario(
 
   /** Why this scenario's trials cannot be judged by a metric, if that is so. */
   Optional<String> whyNotMeasured(Metric wanted) {
-    if (wanted == Metric.TPS && !job.stop().timed()) {
-      return Optional.of("tps needs a duration or transactions");
-    }
-    if (wanted == Metric.ELAPSED_MS && job.stop() instanceof StopCondition.After) {
-      return Optional.of("elapsed_ms would only repeat the duration; use tps or a latency");
-    }
-    if (!job.stop().timed() && wanted.compareTo(Metric.LONGEST_STALL_MS) >= 0) {
-      return Optional.of(wanted + " needs a timed workload");
-    }
-    if (wanted == Metric.NEW_ORDERS_PER_MINUTE && type != WorkloadType.ORDER_ENTRY) {
-      return Optional.of(wanted + " needs an order-entry workload");
-    }
-    if (wanted == Metric.BUFFERS) {
-      return Optional.of("buffers are counted for each statement, so the gate must name one");
-    }
-    if (job.rate() == null && wanted.toString().matches("(service_time|schedule_lag)_.*")) {
-      return Optional.of(wanted + " needs a rate");
-    }
-    return Optional.empty();
+    return Optional.ofNullable(
+        switch (wanted.need()) {
+          case NOTHING -> null;
+          case TIMED -> job.stop().timed() ? null : wanted + " needs a duration or transactions";
+          case NO_DURATION ->
+              job.stop() instanceof StopCondition.After
+                  ? wanted + " would only repeat the duration; use tps or a latency"
+                  : null;
+          case RATE -> job.rate() == null ? wanted + " needs a rate" : null;
+          case ORDER_ENTRY ->
+              type == WorkloadType.ORDER_ENTRY ? null : wanted + " needs an order-entry workload";
+          case STATEMENT -> wanted + " are counted for each statement, so the gate must name one";
+        });
   }
 
   /** Whether the rows that the scenario returns are compared between variants. */

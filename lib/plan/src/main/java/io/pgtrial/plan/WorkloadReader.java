@@ -318,7 +318,7 @@ final class WorkloadReader {
             ? Metric.ELAPSED_MS
             : job.rate() == null ? Metric.TPS : Metric.LATENCY_P99_MS;
     Field field = keys.get("metric");
-    Metric metric = field.choice(Metric.comparable()).orElse(usual);
+    Metric metric = field.choice(Metric.having(Metric.Trait.JUDGED)).orElse(usual);
     if (type == WorkloadType.LOAD && metric != Metric.ELAPSED_MS) {
       field.reject("a load workload is compared by elapsed_ms");
     }
@@ -347,11 +347,7 @@ final class WorkloadReader {
   }
 
   private static Optional<Slo> readSlo(Field field) {
-    List<String> keys =
-        Metric.comparable().stream()
-            .map(Metric::toString)
-            .filter(name -> name.startsWith("latency"))
-            .toList();
+    List<String> keys = Metric.having(Metric.Trait.LATENCY).stream().map(Metric::toString).toList();
     if (!field.isPresent() || !field.expectKeys(keys)) {
       return Optional.empty();
     }

@@ -59,7 +59,7 @@ class PlanSchemaTest {
             "/$defs/workload/properties/type", List.of(WorkloadType.values()),
             "/$defs/workload/properties/prepare", List.of(Prepare.values()),
             "/$defs/workload/properties/protocol", List.of(Protocol.values()),
-            "/$defs/workload/properties/metric", Metric.comparable())
+            "/$defs/workload/properties/metric", Metric.having(Metric.Trait.JUDGED))
         .forEach(
             (pointer, words) ->
                 assertThat(document.at(pointer + "/anyOf/0/enum"))

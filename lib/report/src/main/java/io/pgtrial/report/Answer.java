@@ -27,36 +27,36 @@ public final class Answer {
 
   public static String of(Report report) {
     return finding(report)
-        + (report.results().stream().anyMatch(result -> result.emulated() != null)
+        + (report.findings().results().stream().anyMatch(result -> result.emulated() != null)
             ? " The run used emulated hardware."
             : "");
   }
 
   private static String finding(Report report) {
-    if (!report.status().ended()) {
+    if (!report.run().status().ended()) {
       return "The run is "
-          + report.status()
+          + report.run().status()
           + ". Its verdicts come when it ends, since judging it early would make false winners likelier.";
     }
-    if (report.reason() != null) {
+    if (report.run().reason() != null) {
       return "The run gave no answer: "
-          + report.reason().lines().findFirst().orElse("").replaceFirst("[.:]?$", ".");
+          + report.run().reason().lines().findFirst().orElse("").replaceFirst("[.:]?$", ".");
     }
     Optional<String> nothingCompared =
-        NothingCompared.sentence(report.comparisons(), report.trials());
-    if (nothingCompared.isPresent() && report.outcome() != Outcome.FAILED) {
+        NothingCompared.sentence(report.findings().comparisons(), report.trials());
+    if (nothingCompared.isPresent() && report.run().outcome() != Outcome.FAILED) {
       return nothingCompared.get();
     }
-    if (!report.gates().isEmpty()) {
-      return ofGates(report.gates());
+    if (!report.findings().gates().isEmpty()) {
+      return ofGates(report.findings().gates());
     }
-    if (!report.capacities().isEmpty()) {
-      return ofCapacities(report.capacities());
+    if (!report.findings().capacities().isEmpty()) {
+      return ofCapacities(report.findings().capacities());
     }
 
-    return report.comparisons().isEmpty()
+    return report.findings().comparisons().isEmpty()
         ? "The run has "
-            + Figures.count(report.results().size(), "result")
+            + Figures.count(report.findings().results().size(), "result")
             + ", and no pairs to compare."
         : ofComparisons(report);
   }
@@ -122,7 +122,7 @@ public final class Answer {
   }
 
   private static String ofComparisons(Report report) {
-    List<Comparison> all = report.comparisons();
+    List<Comparison> all = report.findings().comparisons();
     if (all.size() == 1) {
       Comparison only = all.getFirst();
       return switch (only.verdict()) {

@@ -16,23 +16,31 @@ public final class Figures {
 
   /** A metric's value with its unit, to at least three significant digits. */
   public static String value(Metric metric, double value) {
-    String name = metric.toString();
-    if (name.endsWith("_bytes")) {
-      return bytes(value);
-    }
-    return number(value) + (name.startsWith("tps") ? " tps" : name.endsWith("_ms") ? " ms" : "");
+    return switch (metric.unit()) {
+      case BYTES -> bytes(value);
+      case MILLISECONDS -> number(value) + " ms";
+      case TPS -> number(value) + " tps";
+      case NEW_ORDERS, NUMBER -> number(value);
+    };
   }
 
   /** A primary metric's unit in words, for an axis. */
   public static String unit(Metric metric) {
-    if (metric == Metric.NEW_ORDERS_PER_MINUTE) {
-      return "new orders a minute";
-    }
-    String statistic =
-        metric.toString().replaceFirst("latency_(.*)_ms", "$1").replace("999", "99.9");
-    return metric == Metric.TPS
-        ? "transactions a second"
-        : metric == Metric.ELAPSED_MS ? "milliseconds" : "milliseconds, " + statistic + " latency";
+    return switch (metric.unit()) {
+      case BYTES -> "bytes";
+      case NUMBER -> metric.toString();
+      case TPS -> "transactions a second";
+      case NEW_ORDERS -> "new orders a minute";
+      case MILLISECONDS ->
+          "milliseconds"
+              + (metric.is(Metric.Trait.LATENCY) ? ", " + statistic(metric) + " latency" : "");
+    };
+  }
+
+  private static String statistic(Metric latency) {
+    return !Metric.percentiles().contains(latency)
+        ? "mean"
+        : latency.percentile() == 100 ? "max" : "p" + plain(latency.percentile());
   }
 
   public static String number(double value) {

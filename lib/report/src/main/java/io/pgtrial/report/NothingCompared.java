@@ -18,7 +18,7 @@ public final class NothingCompared {
 
   /** A clause such as "nothing was compared, because pg18 is unsupported: ...", on one line. */
   public static Optional<String> in(Report report) {
-    return among(report.comparisons(), report.trials());
+    return among(report.findings().comparisons(), report.trials());
   }
 
   /** The clause as a sentence. The JSON report has it as its first note. */
@@ -28,7 +28,7 @@ public final class NothingCompared {
 
   /** The notes that remain for a report that has opened with the sentence. */
   public static List<String> otherNotes(Report report) {
-    Optional<String> said = sentence(report.comparisons(), report.trials());
+    Optional<String> said = sentence(report.findings().comparisons(), report.trials());
     return report.notes().stream().filter(note -> !said.equals(Optional.of(note))).toList();
   }
 
@@ -39,7 +39,7 @@ public final class NothingCompared {
     return Optional.of(
         "nothing was compared, because "
             + comparisons.stream()
-                .flatMap(row -> Stream.ofNullable(row.whyNotCompared()))
+                .flatMap(row -> Stream.ofNullable(row.doubts().whyNotCompared()))
                 .findFirst()
                 .or(
                     () ->

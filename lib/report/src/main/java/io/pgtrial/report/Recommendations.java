@@ -1,7 +1,5 @@
 package io.pgtrial.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Report;
@@ -15,12 +13,12 @@ public final class Recommendations {
 
   /** Each recommendation by its heading, which names the host if there are several. */
   public static Map<String, Recommendation> byHeading(Report report) {
-    List<Recommendation> all = requireNonNullElse(report.recommendations(), List.of());
+    List<Recommendation> all = report.recommendations();
     Map<String, Recommendation> headed = new LinkedHashMap<>();
     all.forEach(
         each ->
             headed.put(
-                OfVariant.spanHosts(report.comparisons())
+                OfVariant.spanHosts(report.findings().comparisons())
                     ? "Recommendation for " + each.host()
                     : "Recommendation",
                 each));

@@ -33,7 +33,7 @@ public record Section(
    */
   public static List<Section> of(Report report) {
     Set<ScenarioKey> steps =
-        report.capacities().stream()
+        report.findings().capacities().stream()
             .filter(Capacity::searched)
             .flatMap(
                 capacity ->
@@ -44,8 +44,10 @@ public record Section(
                                     capacity.host(), capacity.workload(), rate.scenario())))
             .collect(toSet());
     return of(
-        report.comparisons(),
-        report.results().stream().filter(row -> !steps.contains(row.scenarioKey())).toList());
+        report.findings().comparisons(),
+        report.findings().results().stream()
+            .filter(row -> !steps.contains(row.scenarioKey()))
+            .toList());
   }
 
   /**
@@ -57,7 +59,7 @@ public record Section(
     Map<ScenarioKey, List<Result>> measured =
         results.stream().collect(Groups.by(Result::scenarioKey));
     Map<ScenarioKey, Metric> metrics = new LinkedHashMap<>();
-    comparisons.forEach(row -> metrics.put(row.scenarioKey(), row.metric()));
+    comparisons.forEach(row -> metrics.put(row.scenarioKey(), row.ratio().metric()));
     results.forEach(row -> metrics.put(row.scenarioKey(), row.metric()));
     boolean manyHosts = metrics.keySet().stream().map(ScenarioKey::host).distinct().count() > 1;
     List<Section> sections = new ArrayList<>();
@@ -97,7 +99,7 @@ public record Section(
     rows.add(
         List.of(
             first.baseline(),
-            value(first.baseline(), first.baselineValue()),
+            value(first.baseline(), first.ratio().baselineValue()),
             "",
             "",
             "",
@@ -106,10 +108,10 @@ public record Section(
       rows.add(
           List.of(
               row.variant(),
-              value(row.variant(), row.variantValue()),
+              value(row.variant(), row.ratio().variantValue()),
               Wording.speedup(row),
               Wording.interval(row),
-              String.valueOf(row.pairs()),
+              String.valueOf(row.ratio().pairs()),
               Wording.verdict(row)));
     }
     return rows;
@@ -136,8 +138,8 @@ public record Section(
     Map<String, Optional<String>> byVariant = new LinkedHashMap<>();
     for (Comparison row : comparisons) {
       if (row.speedup() != null) {
-        byVariant.put(row.baseline(), Optional.ofNullable(row.baselineEmulated()));
-        byVariant.put(row.variant(), Optional.ofNullable(row.emulated()));
+        byVariant.put(row.baseline(), Optional.ofNullable(row.hardware().baselineEmulated()));
+        byVariant.put(row.variant(), Optional.ofNullable(row.hardware().emulated()));
       }
     }
     results.forEach(row -> byVariant.put(row.variant(), Optional.ofNullable(row.emulated())));

@@ -43,8 +43,8 @@ public final class StatementWording {
   private final boolean namesVariants;
 
   public StatementWording(Report report) {
-    rows = requireNonNullElse(report.statements(), List.<StatementResult>of());
-    coverage = report.coverage();
+    rows = report.findings().statements();
+    coverage = report.findings().coverage();
     namesScenarios = rows.stream().map(StatementResult::scenarioKey).distinct().count() > 1;
     namesVariants = rows.stream().map(StatementResult::variant).distinct().count() > 1;
   }
@@ -59,7 +59,7 @@ public final class StatementWording {
    */
   public List<String> summary() {
     List<String> lines = new ArrayList<>(CoverageWording.lines(coverage));
-    if (rows.stream().allMatch(row -> row.answer() == null && row.error() == null)) {
+    if (rows.stream().allMatch(row -> row.answer() == null && row.behaviour().error() == null)) {
       return lines;
     }
     lines.addAll(
@@ -105,46 +105,49 @@ public final class StatementWording {
   public List<String> cells(StatementResult row) {
     return List.of(
         name(row),
-        value(row, row.baselineValue()),
-        value(row, row.variantValue()),
+        value(row, row.ratio().baselineValue()),
+        value(row, row.ratio().variantValue()),
         Figures.speedup(row.speedup()),
-        Figures.interval(row.speedupLow(), row.speedupHigh()),
+        Figures.interval(row.ratio().speedupLow(), row.ratio().speedupHigh()),
         row.impact() == null ? "-" : String.format(Locale.ROOT, "%+.1f%%", 100 * row.impact()),
         Objects.toString(row.answer(), "-"),
         (row.speedup() == null && row.verdict() != StatementVerdict.BROKEN
                 ? "not compared"
                 : row.verdict().toString())
-            + (row.planChanged() ? " (plan changed)" : ""));
+            + (row.work().planChanged() ? " (plan changed)" : ""));
   }
 
   /** Says how and where a statement differs, why it was left out, and its error, a line each. */
   public static List<String> findings(StatementResult row) {
     return Stream.of(
-            Stream.ofNullable(row.difference()),
-            Stream.ofNullable(row.location()).map(place -> "It was logged at " + place + "."),
-            Stream.ofNullable(row.leftOut())
+            Stream.ofNullable(row.behaviour().difference()),
+            Stream.ofNullable(row.behaviour().location())
+                .map(place -> "It was logged at " + place + "."),
+            Stream.ofNullable(row.behaviour().leftOut())
                 .map(why -> "Its answer was not compared: " + why + "."),
-            requireNonNullElse(row.error(), "").lines().map(String::strip),
-            row.differingRows().stream())
+            requireNonNullElse(row.behaviour().error(), "").lines().map(String::strip),
+            row.behaviour().differingRows().stream())
         .flatMap(lines -> lines)
         .toList();
   }
 
   /** The counts of one execution on each side, such as "buffers 412 -> 9". */
   public static String counts(StatementResult row) {
-    return Stream.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES)
+    return Metric.having(Metric.Trait.OF_AN_EXECUTION).stream()
         .filter(
             metric ->
-                row.baselineCounts().get(metric).isPresent()
-                    && row.variantCounts().get(metric).isPresent()
-                    && row.baselineCounts().count(metric) + row.variantCounts().count(metric) > 0)
+                row.work().baselineCounts().get(metric).isPresent()
+                    && row.work().variantCounts().get(metric).isPresent()
+                    && row.work().baselineCounts().count(metric)
+                            + row.work().variantCounts().count(metric)
+                        > 0)
         .map(
             metric ->
                 "%s %s -> %s"
                     .formatted(
                         metric,
-                        row.baselineCounts().count(metric),
-                        row.variantCounts().count(metric)))
+                        row.work().baselineCounts().count(metric),
+                        row.work().variantCounts().count(metric)))
         .collect(joining(", "));
   }
 
@@ -159,7 +162,7 @@ public final class StatementWording {
     return row.answer() == Sameness.UNTESTED
         || (row.answer() == null
             && !row.behavesDifferently()
-            && row.error() != null
+            && row.behaviour().error() != null
             && row.speedup() == null);
   }
 
@@ -167,8 +170,8 @@ public final class StatementWording {
     return row.behavesDifferently()
         || row.answer() == Sameness.UNTESTED
         || row.answer() == Sameness.SERVER
-        || row.planChanged()
-        || row.error() != null
+        || row.work().planChanged()
+        || row.behaviour().error() != null
         || row.verdict() == StatementVerdict.WORSE
         || row.verdict() == StatementVerdict.BETTER;
   }
@@ -188,6 +191,6 @@ public final class StatementWording {
   }
 
   private static String value(StatementResult row, @Nullable Double value) {
-    return value == null ? "-" : Figures.value(row.metric(), value);
+    return value == null ? "-" : Figures.value(row.ratio().metric(), value);
   }
 }

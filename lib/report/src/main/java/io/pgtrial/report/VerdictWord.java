@@ -17,8 +17,10 @@ public final class VerdictWord {
     if (row.speedup() != null) {
       return row.verdict().toString();
     }
-    boolean variantLost = row.lostTrials() != null && row.lostTrials().variant() > 0;
-    return variantLost && (row.excluded().failed() > 0 || row.failedTransactions() > 0)
+    boolean variantLost =
+        row.losses().lostTrials() != null && row.losses().lostTrials().variant() > 0;
+    return variantLost
+            && (row.losses().excluded().failed() > 0 || row.losses().failedTransactions() > 0)
         ? FAILS
         : NOT_COMPARED;
   }

@@ -2,7 +2,6 @@ package io.pgtrial.report;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
@@ -15,7 +14,6 @@ import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import io.pgtrial.document.Durations;
-import io.pgtrial.plan.Gate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,17 +35,17 @@ public final class Wording {
   public static String headline(Report report) {
     long valid =
         report.trials().stream().filter(trial -> trial.status() == TrialStatus.VALID).count();
-    Instant startedAt = report.startedAt();
-    Instant endedAt = report.endedAt();
+    Instant startedAt = report.run().startedAt();
+    Instant endedAt = report.run().endedAt();
     return "%s%s, %s of %s valid, seed %s"
         .formatted(
-            report.status(),
+            report.run().status(),
             startedAt == null || endedAt == null
                 ? ""
                 : " after " + Durations.format(Duration.between(startedAt, endedAt)),
             valid,
             Figures.count(report.trials().size(), "trial"),
-            report.seed());
+            report.run().seed());
   }
 
   public static String legend(double margin) {
@@ -61,7 +59,7 @@ public final class Wording {
   }
 
   public static String interval(Comparison row) {
-    return Figures.interval(row.speedupLow(), row.speedupHigh());
+    return Figures.interval(row.ratio().speedupLow(), row.ratio().speedupHigh());
   }
 
   /** Writes the verdict, followed in brackets by whatever should make a reader cautious. */
@@ -73,35 +71,35 @@ public final class Wording {
     if (row.why().differences().stream()
         .anyMatch(difference -> difference.kind() == Why.Kind.ROWS)) {
       remarks.add("returned another number of rows");
-    } else if (row.answer() == Sameness.DIFFERENT) {
+    } else if (row.answers().answer() == Sameness.DIFFERENT) {
       remarks.add("answered differently");
     }
     if (row.lostAny() && row.speedup() != null) {
       remarks.add("survivors only");
     } else if (row.verdict() == Verdict.INCONCLUSIVE) {
       range(row).ifPresent(remarks::add);
-      if (row.pairs() == 1) {
+      if (row.ratio().pairs() == 1) {
         remarks.add("needs at least 3 rounds");
-      } else if (row.roundsNeeded() != null && row.toSettle() == null) {
-        remarks.add(needs(row.roundsNeeded()));
+      } else if (row.doubts().roundsNeeded() != null && row.doubts().toSettle() == null) {
+        remarks.add(needs(row.doubts().roundsNeeded()));
       }
     }
-    if (row.sliceDrift() != null) {
+    if (row.doubts().sliceDrift() != null) {
       remarks.add("size in doubt");
     }
     new TreeMap<>(
             Map.of(
-                "invalid", row.excluded().invalid(),
-                "failed", row.excluded().failed(),
-                "unsupported", row.excluded().unsupported()))
+                "invalid", row.losses().excluded().invalid(),
+                "failed", row.losses().excluded().failed(),
+                "unsupported", row.losses().excluded().unsupported()))
         .forEach(
             (status, trials) -> {
               if (trials > 0) {
                 remarks.add(Figures.count(trials, "trial") + " " + status);
               }
             });
-    if (row.failedTransactions() > 0) {
-      remarks.add(Figures.count(row.failedTransactions(), "transaction") + " failed");
+    if (row.losses().failedTransactions() > 0) {
+      remarks.add(Figures.count(row.losses().failedTransactions(), "transaction") + " failed");
     }
     return VerdictWord.of(row) + remarks;
   }
@@ -123,23 +121,23 @@ public final class Wording {
     return "%s: %s of %s%s"
         .formatted(
             gate.scenarioKey().title(),
-            (gate.kind() == GateKind.ANSWERS ? "answers" : gate.metric())
-                + (gate.statement() == null
+            (gate.kind() == GateKind.ANSWERS ? "answers" : gate.rule().metric())
+                + (gate.rule().statement() == null
                     ? ""
                     : " of "
-                        + (gate.statement().equals(Gate.EVERY_STATEMENT)
+                        + (gate.rule().statement().equals(GateResult.Rule.EVERY_STATEMENT)
                             ? "each statement"
-                            : gate.statement())),
+                            : gate.rule().statement())),
             gate.variant(),
             withHost ? " on " + gate.host() : "");
   }
 
   public static String limit(GateResult gate) {
     return switch (gate.kind()) {
-      case MAX_REGRESSION -> "at most " + Figures.percent(gate.limit()) + " worse";
+      case MAX_REGRESSION -> "at most " + Figures.percent(gate.rule().limit()) + " worse";
       case ANSWERS -> "the same";
-      case MAX -> "at most " + Figures.value(gate.metric(), gate.limit());
-      case MIN -> "at least " + Figures.value(gate.metric(), gate.limit());
+      case MAX -> "at most " + Figures.value(gate.rule().metric(), gate.rule().limit());
+      case MIN -> "at least " + Figures.value(gate.rule().metric(), gate.rule().limit());
     };
   }
 
@@ -157,8 +155,8 @@ public final class Wording {
    * of ten, which says nothing.
    */
   private static Optional<String> range(Comparison row) {
-    Double low = row.speedupLow();
-    Double high = row.speedupHigh();
+    Double low = row.ratio().speedupLow();
+    Double high = row.ratio().speedupHigh();
     return low == null || high == null || high > 10 * low
         ? Optional.empty()
         : Optional.of(
@@ -176,8 +174,10 @@ public final class Wording {
         + (gate.outcome() == Outcome.ERROR
             ? " (nothing valid to judge)"
             : gate.lostAny()
-                ? " (" + lost(requireNonNull(gate.lostTrials())) + ")"
-                : gate.roundsNeeded() == null ? "" : " (" + needs(gate.roundsNeeded()) + ")");
+                ? " (" + lost(requireNonNull(gate.grounds().lostTrials())) + ")"
+                : gate.estimates().roundsNeeded() == null
+                    ? ""
+                    : " (" + needs(gate.estimates().roundsNeeded()) + ")");
   }
 
   private static String lost(LostTrials lost) {
@@ -193,18 +193,18 @@ public final class Wording {
       return gate.detail();
     }
     StringJoiner remarks = new StringJoiner("; ", " (", ")").setEmptyValue("");
-    if (gate.baselineValue() != null && gate.variantValue() != null) {
+    if (gate.estimates().baselineValue() != null && gate.estimates().variantValue() != null) {
       remarks.add(
           "was %s, is %s"
               .formatted(
-                  Figures.value(gate.metric(), gate.baselineValue()),
-                  Figures.value(gate.metric(), gate.variantValue())));
+                  Figures.value(gate.rule().metric(), gate.estimates().baselineValue()),
+                  Figures.value(gate.rule().metric(), gate.estimates().variantValue())));
     }
     if ((gate.kind() == GateKind.MAX || gate.kind() == GateKind.MIN) && gate.observations() > 1) {
       remarks.add(
           "%s of %s trials"
               .formatted(
-                  Metric.comparable().contains(gate.metric()) ? "geometric mean" : "mean",
+                  gate.rule().metric().hasGeometricMean() ? "geometric mean" : "mean",
                   gate.observations()));
     }
     if (gate.detail() != null) {
@@ -216,7 +216,7 @@ public final class Wording {
   /** Writes the confidence bound that the gate's outcome rests on. */
   private static String bound(GateResult gate) {
     boolean failed = gate.outcome() == Outcome.FAILED;
-    Double bound = failed ? gate.oppositeBound() : gate.bound();
+    Double bound = failed ? gate.estimates().oppositeBound() : gate.estimates().bound();
     return bound == null ? "-" : figure(gate, bound) + (failed ? " at best" : " at worst");
   }
 
@@ -227,7 +227,7 @@ public final class Wording {
     return gate.kind() == GateKind.MAX_REGRESSION
         ? String.format(
             Locale.ROOT, "%,.1f%% %s", Math.abs(100 * value), value < 0 ? "better" : "worse")
-        : Figures.value(gate.metric(), value);
+        : Figures.value(gate.rule().metric(), value);
   }
 
   private static String needs(int rounds) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.IoFinding;
+import io.pgtrial.api.run.Ratio;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import java.util.List;
@@ -38,36 +40,19 @@ class ExplanationsTest {
   private static Comparison row(
       String workload, String variant, IoFinding.Cause cause, Why.Difference... differences) {
     return new Comparison(
-        workload,
-        "default",
-        "h",
-        variant,
+        new VariantKey(workload, "default", "h", variant),
         "base",
-        Metric.TPS,
         true,
-        3,
-        1.0,
-        1.0,
-        1.0,
-        0.9,
-        1.1,
+        new Ratio(Metric.TPS, 3, 1.0, 1.0, 1.0, 0.9, 1.1),
         Verdict.INCONCLUSIVE,
-        null,
-        new Comparison.Excluded(0, 0, 0),
-        0,
+        new Comparison.Doubts(null, null, null, null),
+        new Comparison.Losses(new Comparison.Excluded(0, 0, 0), 0, null),
         new Why(
             List.of(differences),
             List.of(),
             null,
             cause == null ? null : new IoFinding(cause, false)),
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
+        new Comparison.Answers(null, null, null),
+        new Comparison.Hardware(null, null));
   }
 }

@@ -51,17 +51,16 @@ public class Capacities {
             (sweep, rates) -> {
               Scenario scenario =
                   plan.scenarios().stream()
-                      .filter(each -> each.workload().equals(sweep.scenario().workload()))
+                      .filter(each -> each.workload().equals(sweep.workload()))
                       .findFirst()
                       .orElseThrow();
-              Host host = requireNonNull(hosts.get(sweep.scenario().host()));
+              Host host = requireNonNull(hosts.get(sweep.host()));
               if (scenario.slo() != null
                   && rates.stream().flatMap(RateCurve::judged).findAny().isPresent()) {
                 found.add(
                     new RateCurve(scenario.slo(), scenario.searchesRate(), rates, merged)
                         .capacity(
-                            sweep.scenario().scenario(),
-                            evidence -> instanceClass(plan, host, evidence)));
+                            sweep.scenario(), evidence -> instanceClass(plan, host, evidence)));
               }
             });
     capacities.store(run, found);
@@ -69,8 +68,7 @@ public class Capacities {
     List<Scalability> fitted = new ArrayList<>();
     sweeps(sets, "clients", Capacities::isClosedLoop)
         .forEach(
-            (sweep, counts) ->
-                ScalabilityLaw.fit(sweep.scenario().scenario(), counts).ifPresent(fitted::add));
+            (sweep, counts) -> ScalabilityLaw.fit(sweep.scenario(), counts).ifPresent(fitted::add));
     fits.store(run, fitted);
   }
 
@@ -109,7 +107,7 @@ public class Capacities {
    * nothing.
    */
   private static String instanceClass(Plan plan, Host host, Evidence evidence) {
-    Optional<String> remote = evidence.target().filter(_ -> evidence.datasetBytes() == null);
+    Optional<String> remote = evidence.target().filter(_ -> evidence.data().datasetBytes() == null);
     String unlabelled = plan.labels().getOrDefault(CLASS_LABEL, remote.orElse(host.name()));
     return remote.isPresent() ? unlabelled : host.labels().getOrDefault(CLASS_LABEL, unlabelled);
   }

@@ -65,13 +65,10 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
     Evidence evidence =
         sets.stream().flatMap(RateCurve::judged).findFirst().orElseThrow().evidence();
     return new Capacity(
-        first.workload(),
-        scenario,
-        first.host(),
-        first.variant(),
+        new VariantKey(first.workload(), scenario, first.host(), first.variant()),
         instanceClass.apply(evidence)
-            + (evidence.emulated() == null ? "" : "+" + evidence.emulated()),
-        evidence.dataset(),
+            + (evidence.hardware().emulated() == null ? "" : "+" + evidence.hardware().emulated()),
+        evidence.data().dataset(),
         slo,
         highest.orElse(null),
         rates.getLast().qualified(),
@@ -80,7 +77,7 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
         byRound.size(),
         searched,
         rates,
-        evidence.emulated(),
+        evidence.hardware().emulated(),
         doubt.orElse(null),
         warnings());
   }
@@ -163,15 +160,8 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
   /** Counts the transactions that put ten beyond the slo's highest percentile. */
   private long leastTransactions() {
     return slo.limits().keySet().stream()
-        .mapToLong(
-            name ->
-                switch (Words.parse(Metric.class, name).orElseThrow()) {
-                  case LATENCY_P999_MS -> 10_000;
-                  case LATENCY_P99_MS -> 1000;
-                  case LATENCY_P95_MS -> 200;
-                  case LATENCY_P90_MS -> 100;
-                  default -> 20;
-                })
+        .mapToDouble(name -> Words.parse(Metric.class, name).orElseThrow().percentile())
+        .mapToLong(percentile -> percentile == 100 ? 20 : Math.round(1000 / (100 - percentile)))
         .max()
         .orElse(0);
   }

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toList;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,10 +117,7 @@ final class ScalabilityLaw {
     Integer peak = exactPeak <= FURTHEST_PEAK ? (int) Math.max(1, Math.round(exactPeak)) : null;
     TrialSet first = sweep.getFirst();
     return new Scalability(
-        first.workload(),
-        scenario,
-        first.host(),
-        first.variant(),
+        new VariantKey(first.workload(), scenario, first.host(), first.variant()),
         1 / weights[0],
         contention,
         coherency,

@@ -55,8 +55,8 @@ final class AsynchronousIo {
   /** Looks for a reason. There can be one only if the two sides differ in {@code io_method}. */
   static Optional<Explanation> whyNoHelp(
       List<Trial> baseline, List<Trial> variant, Verdict verdict) {
-    String theirs = baseline.getFirst().evidence().ioMethod();
-    String ours = variant.getFirst().evidence().ioMethod();
+    String theirs = baseline.getFirst().evidence().server().ioMethod();
+    String ours = variant.getFirst().evidence().server().ioMethod();
     if (theirs == null || ours == null || theirs.equals(ours)) {
       return Optional.empty();
     }
@@ -83,10 +83,11 @@ final class AsynchronousIo {
     return trials.stream()
         .allMatch(
             trial -> {
-              double resident = requireNonNullElse(trial.evidence().residentFraction(), 0.0);
+              double resident = requireNonNullElse(trial.evidence().data().residentFraction(), 0.0);
               double allowed =
                   CATALOG_BYTES
-                      + (double) requireNonNullElse(trial.evidence().datasetBytes(), 0L) / 1000;
+                      + (double) requireNonNullElse(trial.evidence().data().datasetBytes(), 0L)
+                          / 1000;
               // Where the device cannot be watched, only a dataset that is wholly cached will do.
               return resident >= NEARLY_ALL
                   && trial
@@ -107,7 +108,7 @@ final class AsynchronousIo {
             .filter(plan -> plan.contains("Index") && !READS_AHEAD.matcher(plan).find())
             .isPresent();
     return indexesOnly
-            && String.valueOf(with.getFirst().evidence().serverVersion()).startsWith("18")
+            && String.valueOf(with.getFirst().evidence().server().serverVersion()).startsWith("18")
             && mean(with, Metric.AIO_DEPTH_MEAN) < 1.5
         ? Reason.of(IoFinding.Cause.INDEX_SCANS_ONLY, "which do not use it in PostgreSQL 18")
         : Optional.empty();

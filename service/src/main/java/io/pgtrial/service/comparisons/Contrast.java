@@ -1,7 +1,9 @@
 package io.pgtrial.service.comparisons;
 
+import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.LostTrials;
+import io.pgtrial.api.run.Ratio;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
@@ -108,40 +110,36 @@ record Contrast(
   Comparison comparison(
       double margin, Why why, Optional<String> toSettle, Optional<StatementEvidence> answers) {
     TrialSet set = variant.set();
-    int pairs = paired ? variant.counted().size() : 0;
+
     return new Comparison(
-        set.workload(),
-        set.scenario(),
-        set.host(),
-        set.variant(),
+        set.variantKey(),
         baseline.set().variant(),
-        set.metric(),
         paired,
-        pairs,
-        baseline.value(),
-        variant.value(),
-        speedup.map(Speedup::value).orElse(null),
-        speedup.map(Speedup::low).orElse(null),
-        speedup.map(Speedup::high).orElse(null),
+        ratio(set.metric()),
         verdict(margin),
-        roundsNeeded(margin).orElse(null),
-        new Comparison.Excluded(
-            count(TrialStatus.INVALID), count(TrialStatus.FAILED), count(TrialStatus.UNSUPPORTED)),
-        baseline.set().failedTransactions() + set.failedTransactions(),
+        new Comparison.Doubts(
+            roundsNeeded(margin).orElse(null),
+            toSettle.filter(_ -> isOpen(margin)).orElse(null),
+            speedup
+                .filter(_ -> paired)
+                .flatMap(
+                    each ->
+                        PositionCheck.drift(baseline.counted(), variant.counted(), each.error()))
+                .orElse(null),
+            whyNotCompared.orElse(null)),
+        new Comparison.Losses(
+            new Comparison.Excluded(
+                count(TrialStatus.INVALID),
+                count(TrialStatus.FAILED),
+                count(TrialStatus.UNSUPPORTED)),
+            baseline.set().failedTransactions() + set.failedTransactions(),
+            lostTrials()),
         why,
-        lostTrials(),
-        speedup
-            .filter(_ -> paired)
-            .flatMap(
-                each -> PositionCheck.drift(baseline.counted(), variant.counted(), each.error()))
-            .orElse(null),
-        toSettle.filter(_ -> isOpen(margin)).orElse(null),
-        answers.flatMap(StatementEvidence::answer).orElse(null),
-        answers.map(StatementEvidence::differingRows).orElse(null),
-        set.emulated(),
-        baseline.set().emulated(),
-        answers.flatMap(StatementEvidence::difference).orElse(null),
-        whyNotCompared.orElse(null));
+        new Comparison.Answers(
+            answers.flatMap(StatementEvidence::answer).orElse(null),
+            answers.flatMap(StatementEvidence::difference).orElse(null),
+            answers.map(StatementEvidence::differingRows).orElse(null)),
+        new Comparison.Hardware(set.emulated(), baseline.set().emulated()));
   }
 
   private LostTrials lostTrials() {
@@ -155,5 +153,16 @@ record Contrast(
   private static Estimate logs(TrialSet set) {
     return Estimate.of(
         set.valid().stream().mapToDouble(trial -> Math.log(set.value(trial))).toArray());
+  }
+
+  Ratio ratio(Metric metric) {
+    return new Ratio(
+        metric,
+        paired ? variant.counted().size() : 0,
+        baseline.value(),
+        variant.value(),
+        speedup.map(Speedup::value).orElse(null),
+        speedup.map(Speedup::low).orElse(null),
+        speedup.map(Speedup::high).orElse(null));
   }
 }

@@ -46,7 +46,9 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     boolean sourcesKnown =
         Stream.of(baseline, variant)
             .map(side -> side.getFirst().evidence())
-            .allMatch(evidence -> evidence.settingSources() != null || !evidence.isOnTarget());
+            .allMatch(
+                evidence ->
+                    evidence.configuration().settingSources() != null || !evidence.isOnTarget());
     List<Why.Difference> found = all(name -> sourcesKnown && !declared.contains(name), declared);
     add(found, Why.Kind.SETUP, "setup", setup(theirs), setup(ours));
     return found;
@@ -61,7 +63,12 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     Evidence theirs = baseline.getFirst().evidence();
     Evidence ours = variant.getFirst().evidence();
     List<Why.Difference> found = new ArrayList<>();
-    add(found, Why.Kind.VERSION, "version", theirs.serverVersion(), ours.serverVersion());
+    add(
+        found,
+        Why.Kind.VERSION,
+        "version",
+        theirs.server().serverVersion(),
+        ours.server().serverVersion());
 
     Map<String, String> theirSettings = settingsOf(baseline.getFirst());
     Map<String, String> ourSettings = settingsOf(variant.getFirst());
@@ -90,10 +97,14 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
           each -> each.kind() == Why.Kind.DEFAULT && FOLLOW_SHARED_BUFFERS.contains(each.name()));
     }
     add(found, Why.Kind.SETTING, "hardware", hardware(theirs), hardware(ours));
-    add(found, Why.Kind.BUILD, "source", theirs.source(), ours.source());
-    for (String name : new TreeSet<>(theirs.build().keySet())) {
-      if (ours.build().containsKey(name)) {
-        addBuild(found, name, requireNonNull(theirs.build().get(name)), ours.build().get(name));
+    add(found, Why.Kind.BUILD, "source", theirs.server().source(), ours.server().source());
+    for (String name : new TreeSet<>(theirs.server().build().keySet())) {
+      if (ours.server().build().containsKey(name)) {
+        addBuild(
+            found,
+            name,
+            requireNonNull(theirs.server().build().get(name)),
+            ours.server().build().get(name));
       }
     }
     PlanShapes.usual(baseline)
@@ -107,17 +118,21 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
   }
 
   private static String hardware(Evidence evidence) {
-    return evidence.emulated() == null ? "the host's own" : "emulated " + evidence.emulated();
+    return evidence.hardware().emulated() == null
+        ? "the host's own"
+        : "emulated " + evidence.hardware().emulated();
   }
 
   private static @Nullable String sourceOf(Evidence evidence, String setting) {
-    return evidence.settingSources() == null ? null : evidence.settingSources().get(setting);
+    return evidence.configuration().settingSources() == null
+        ? null
+        : evidence.configuration().settingSources().get(setting);
   }
 
   private Map<String, String> settingsOf(Trial trial) {
     Map<String, String> all = new HashMap<>(settings.of(trial));
 
-    Optional.ofNullable(trial.evidence().ioMethod())
+    Optional.ofNullable(trial.evidence().server().ioMethod())
         .ifPresent(method -> all.put(Variant.IO_METHOD, method));
     return all;
   }
@@ -148,7 +163,7 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
   private Optional<Why.Difference> rows() {
     DoubleSummaryStatistics theirs = rows(baseline);
     DoubleSummaryStatistics ours = rows(variant);
-    double tolerance = variant.getFirst().evidence().rows() == null ? ROWS_TOLERANCE : 1;
+    double tolerance = variant.getFirst().evidence().work().rows() == null ? ROWS_TOLERANCE : 1;
     return theirs.getCount() > 0
             && ours.getCount() > 0
             && (theirs.getMin() > tolerance * ours.getMax()
@@ -168,8 +183,8 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
     return trials.stream()
         .mapToDouble(
             trial ->
-                trial.evidence().rows() != null
-                    ? trial.evidence().rows()
+                trial.evidence().work().rows() != null
+                    ? trial.evidence().work().rows()
                     : Movements.forEachTransaction(
                         trial, TrialSet.value(trial, Metric.ROWS_RETURNED)))
         .filter(Double::isFinite)

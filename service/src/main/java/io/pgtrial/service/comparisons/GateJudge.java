@@ -8,10 +8,8 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.plan.Gate;
 import io.pgtrial.service.results.TrialSet;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -27,20 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 record GateJudge(
     Gate gate, TrialSet baseline, TrialSet variant, double passError, double failError) {
-  /**
-   * A gate on one of these metrics also counts the trials that were lost, since failures are what
-   * loses them.
-   */
-  private static final Set<Metric> FAILURES =
-      EnumSet.of(
-          Metric.FAILED_TRANSACTIONS,
-          Metric.SERIALIZATION_FAILURES,
-          Metric.DEADLOCK_FAILURES,
-          Metric.RETRIED_TRANSACTIONS,
-          Metric.RETRIES,
-          Metric.SKIPPED_TRANSACTIONS,
-          Metric.LATE_TRANSACTIONS,
-          Metric.LONGEST_STALL_MS);
 
   /** No gate passes on the trials that survived when others were lost. */
   Outcome outcome() {
@@ -61,31 +45,29 @@ record GateJudge(
     List<Pairing.Pair> pairs =
         isRegression() ? Pairing.of(baseline, variant).having(gate.metric()).toList() : List.of();
     return new GateResult(
-        variant.workload(),
-        variant.scenario(),
-        variant.host(),
-        variant.variant(),
-        isRegression() ? baseline.variant() : null,
-        gate.metric(),
-        gate.kind(),
-        gate.limit(),
+        variant.variantKey(),
+        new GateResult.Rule(
+            isRegression() ? baseline.variant() : null,
+            gate.metric(),
+            gate.kind(),
+            gate.limit(),
+            gate.statement()),
         badness.map(Estimate::count).orElse(0),
-        badness.map(each -> fromScale(each.mean())).orElse(null),
-        bound(badness, each -> each.high(passError)),
-        bound(badness.filter(each -> !exceedsZero(each)), each -> each.low(failError / 2)),
-        mean(pairs, Pairing.Pair::baseline),
-        mean(pairs, Pairing.Pair::variant),
+        new GateResult.Estimates(
+            badness.map(each -> fromScale(each.mean())).orElse(null),
+            bound(badness, each -> each.high(passError)),
+            bound(badness.filter(each -> !exceedsZero(each)), each -> each.low(failError / 2)),
+            mean(pairs, Pairing.Pair::baseline),
+            mean(pairs, Pairing.Pair::variant),
+            badness
+                .filter(each -> outcome(each) == Outcome.INCONCLUSIVE && !lostTrials().any())
+                .flatMap(
+                    each ->
+                        each.countNeeded(more -> outcome(more) != Outcome.INCONCLUSIVE)
+                            .map(needed -> variant.roundsToGet(needed, each.count())))
+                .orElse(null)),
         outcome(),
-        badness
-            .filter(each -> outcome(each) == Outcome.INCONCLUSIVE && !lostTrials().any())
-            .flatMap(
-                each ->
-                    each.countNeeded(more -> outcome(more) != Outcome.INCONCLUSIVE)
-                        .map(needed -> variant.roundsToGet(needed, each.count())))
-            .orElse(null),
-        lostTrials(),
-        gate.statement(),
-        detail,
+        new GateResult.Grounds(lostTrials(), detail, null, null),
         variant.emulated());
   }
 
@@ -107,7 +89,7 @@ record GateJudge(
     if (values.length == 0) {
       return null;
     }
-    return Metric.comparable().contains(gate.metric())
+    return gate.metric().hasGeometricMean()
         ? StatUtils.geometricMean(values)
         : StatUtils.mean(values);
   }
@@ -151,7 +133,9 @@ record GateJudge(
     double[] values =
         Stream.concat(
                 variant.valid().stream(),
-                FAILURES.contains(gate.metric()) ? variant.lost().stream() : Stream.empty())
+                gate.metric().is(Metric.Trait.OF_FAILURES)
+                    ? variant.lost().stream()
+                    : Stream.empty())
             .mapToDouble(this::scaled)
             .filter(Double::isFinite)
             .toArray();
@@ -170,14 +154,14 @@ record GateJudge(
     if (isRegression()) {
       return gate.metric().higherIsBetter() ? -Math.log1p(-value) : Math.log1p(value);
     }
-    return direction() * (Metric.comparable().contains(gate.metric()) ? Math.log(value) : value);
+    return direction() * (gate.metric().hasGeometricMean() ? Math.log(value) : value);
   }
 
   private double fromScale(double badness) {
     if (isRegression()) {
       return gate.metric().higherIsBetter() ? -Math.expm1(-badness) : Math.expm1(badness);
     }
-    return Metric.comparable().contains(gate.metric())
+    return gate.metric().hasGeometricMean()
         ? Math.exp(direction() * badness)
         : direction() * badness;
   }

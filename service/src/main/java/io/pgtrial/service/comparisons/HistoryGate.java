@@ -77,25 +77,20 @@ record HistoryGate(Gate gate, TrialSet set, Reference reference, double failErro
   private GateResult result(Outcome outcome, @Nullable Estimate loss, @Nullable String detail) {
     Optional<Estimate> known = Optional.ofNullable(loss);
     return new GateResult(
-        set.workload(),
-        set.scenario(),
-        set.host(),
-        set.variant(),
-        null,
-        gate.metric(),
-        gate.kind(),
-        gate.limit(),
+        set.variantKey(),
+        new GateResult.Rule(null, gate.metric(), gate.kind(), gate.limit(), null),
         reference.size(),
-        known.map(each -> share(each.mean())).orElse(null),
-        known.map(each -> share(each.high(Speedup.ERROR))).orElse(null),
-        known.map(each -> share(each.low(failError / 2))).orElse(null),
-        known.map(_ -> Math.exp(StatUtils.mean(logs(reference.levels().getFirst())))).orElse(null),
-        known.map(_ -> value()).orElse(null),
+        new GateResult.Estimates(
+            known.map(each -> share(each.mean())).orElse(null),
+            known.map(each -> share(each.high(Speedup.ERROR))).orElse(null),
+            known.map(each -> share(each.low(failError / 2))).orElse(null),
+            known
+                .map(_ -> Math.exp(StatUtils.mean(logs(reference.levels().getFirst()))))
+                .orElse(null),
+            known.map(_ -> value()).orElse(null),
+            null),
         outcome,
-        null,
-        new LostTrials(0, set.lost().size()),
-        null,
-        detail,
+        new GateResult.Grounds(new LostTrials(0, set.lost().size()), detail, null, null),
         set.emulated());
   }
 

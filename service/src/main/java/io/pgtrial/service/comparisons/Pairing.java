@@ -17,7 +17,7 @@ record Pairing(TrialSet baseline, TrialSet variant, List<Pair> pairs) {
     double ratio(Metric metric) {
       double theirs = TrialSet.value(baseline, metric);
       double ours = TrialSet.value(variant, metric);
-      return (theirs == 0 || ours == 0) && !Metric.comparable().contains(metric)
+      return (theirs == 0 || ours == 0) && !metric.hasGeometricMean()
           ? (ours + 1) / (theirs + 1)
           : ours / theirs;
     }

@@ -103,7 +103,7 @@ final class PlanShapes {
   /** Returns the first query plan that has the shape which most of the trials had. */
   static Optional<String> usual(List<Trial> trials) {
     return usualAmong(
-        trials.stream().flatMap(trial -> Stream.ofNullable(trial.evidence().queryPlan())));
+        trials.stream().flatMap(trial -> Stream.ofNullable(trial.evidence().work().queryPlan())));
   }
 
   static Optional<String> usualAmong(Stream<String> plans) {

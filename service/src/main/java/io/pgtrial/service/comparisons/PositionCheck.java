@@ -31,11 +31,11 @@ final class PositionCheck {
     List<Double> early = new ArrayList<>();
     List<Double> late = new ArrayList<>();
     for (int pair = 0; pair < baseline.size(); pair++) {
-      if (baseline.get(pair).evidence().slicing()
+      if (baseline.get(pair).evidence().turns().slicing()
               instanceof Slicing(_, _, Double baselineEarly, Double baselineLate)
           && baselineEarly != null
           && baselineLate != null
-          && variant.get(pair).evidence().slicing()
+          && variant.get(pair).evidence().turns().slicing()
               instanceof Slicing(_, _, Double variantEarly, Double variantLate)
           && variantEarly != null
           && variantLate != null) {

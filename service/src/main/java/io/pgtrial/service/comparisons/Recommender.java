@@ -99,7 +99,8 @@ public final class Recommender {
             .orElseThrow()
             .evidence();
     if (rowsOf(chosen.name()).stream()
-        .anyMatch(row -> !Objects.equals(row.emulated(), row.baselineEmulated()))) {
+        .anyMatch(
+            row -> !Objects.equals(row.hardware().emulated(), row.hardware().baselineEmulated()))) {
       return new Recommendation(
           host,
           chosen.name(),
@@ -166,7 +167,7 @@ public final class Recommender {
     if (!open.isEmpty()) {
       double worst =
           open.stream()
-              .mapToDouble(row -> requireNonNullElse(row.speedupLow(), 0.0))
+              .mapToDouble(row -> requireNonNullElse(row.ratio().speedupLow(), 0.0))
               .min()
               .orElseThrow();
       advice.append(
@@ -253,9 +254,9 @@ public final class Recommender {
    * side lost it.
    */
   private static boolean variantMayHaveLostTrials(Comparison row) {
-    return row.lostTrials() == null
-        ? row.excluded().invalid() + row.excluded().failed() > 0
-        : row.lostTrials().variant() > 0;
+    return row.losses().lostTrials() == null
+        ? row.losses().excluded().invalid() + row.losses().excluded().failed() > 0
+        : row.losses().lostTrials().variant() > 0;
   }
 
   /** In how many scenarios the variant is shown to be worse than the best one. */

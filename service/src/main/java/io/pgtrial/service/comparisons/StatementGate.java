@@ -115,25 +115,13 @@ final class StatementGate {
     TrialSet variant = evidence.variant();
     LostTrials lost = new LostTrials(baseline.lost().size(), variant.lost().size());
     return new GateResult(
-        variant.workload(),
-        variant.scenario(),
-        variant.host(),
-        variant.variant(),
-        baseline.variant(),
-        gate.metric(),
-        gate.kind(),
-        gate.limit(),
+        variant.variantKey(),
+        new GateResult.Rule(
+            baseline.variant(), gate.metric(), gate.kind(), gate.limit(), gate.statement()),
         Pairing.of(baseline, variant).pairs().size(),
-        null,
-        null,
-        null,
-        null,
-        null,
+        new GateResult.Estimates(null, null, null, null, null, null),
         outcome == Outcome.PASSED && lost.any() ? Outcome.INCONCLUSIVE : outcome,
-        null,
-        lost,
-        gate.statement(),
-        detail,
+        new GateResult.Grounds(lost, detail, null, null),
         variant.emulated());
   }
 }

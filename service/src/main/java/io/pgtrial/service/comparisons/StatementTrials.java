@@ -226,11 +226,8 @@ final class StatementTrials {
   private static TrialSet withMetrics(
       TrialSet set, Metric primary, Function<Trial, Metrics> metrics) {
     return new TrialSet(
-        set.host(),
-        set.workload(),
-        set.scenario(),
+        set.variantKey(),
         primary,
-        set.variant(),
         set.trials().stream().map(trial -> trial.withMetrics(metrics.apply(trial))).toList());
   }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.run.Ratio;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
@@ -13,7 +14,6 @@ import io.pgtrial.report.Figures;
 import io.pgtrial.service.comparisons.StatementTrials.Statement;
 import io.pgtrial.service.results.TrialSet;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -76,39 +76,39 @@ record StatementVerdicts(
     Optional<String> theirPlan = plan(answers.baselinePlans(), baseline, statement);
     Optional<String> ourPlan = plan(answers.variantPlans(), variant, statement);
     return new StatementResult(
-        variant.workload(),
-        variant.scenario(),
-        variant.host(),
-        variant.variant(),
+        variant.variantKey(),
         baseline.variant(),
         statement.name(),
         Texts.cut(statement.text(), MAX_TEXT),
-        theirs.metric(),
-        speedup.isPresent() ? pairing.pairs().size() : 0,
-        before,
-        after,
-        speedup.map(Speedup::value).orElse(null),
-        speedup.map(Speedup::low).orElse(null),
-        speedup.map(Speedup::high).orElse(null),
+        new Ratio(
+            theirs.metric(),
+            speedup.isPresent() ? pairing.pairs().size() : 0,
+            before,
+            after,
+            speedup.map(Speedup::value).orElse(null),
+            speedup.map(Speedup::low).orElse(null),
+            speedup.map(Speedup::high).orElse(null)),
         before == null || after == null
             ? null
             : statement.weight() * (before - after) / baselineTime,
-        theirPlan.isPresent()
-            && ourPlan.isPresent()
-            && PlanShapes.differ(theirPlan.get(), ourPlan.get()),
-        theirPlan.orElse(null),
-        ourPlan.orElse(null),
-        answers.answer().orElse(null),
-        answers.differingRows(),
-        answers.error(baseline.variant(), variant.variant()).orElse(null),
-        counts(theirs),
-        counts(ours),
         answers.isBroken()
             ? StatementVerdict.BROKEN
             : StatementVerdict.valueOf(contrast.verdict(margin).name()),
-        answers.difference().orElse(null),
-        answers.location().orElse(null),
-        statement.hasAnswer() ? leftOut(answers).orElse(null) : null);
+        new StatementResult.Behaviour(
+            answers.answer().orElse(null),
+            answers.difference().orElse(null),
+            answers.differingRows(),
+            answers.location().orElse(null),
+            answers.error(baseline.variant(), variant.variant()).orElse(null),
+            statement.hasAnswer() ? leftOut(answers).orElse(null) : null),
+        new StatementResult.Work(
+            theirPlan.isPresent()
+                && ourPlan.isPresent()
+                && PlanShapes.differ(theirPlan.get(), ourPlan.get()),
+            theirPlan.orElse(null),
+            ourPlan.orElse(null),
+            counts(theirs),
+            counts(ours)));
   }
 
   /** Gives the commonest reason why calls were left out, and their share unless that is all. */
@@ -139,7 +139,7 @@ record StatementVerdicts(
 
   private static Metrics counts(TrialSet set) {
     Metrics counts = Metrics.NONE;
-    for (Metric metric : List.of(Metric.BUFFERS, Metric.WAL_BYTES, Metric.TEMP_BYTES)) {
+    for (Metric metric : Metric.having(Metric.Trait.OF_AN_EXECUTION)) {
       counts =
           counts.with(
               metric,

@@ -62,10 +62,7 @@ final class Tuning {
             .toList();
     return Optional.of(
         new BestVariant(
-            best.workload(),
-            best.scenario(),
-            best.host(),
-            best.variant(),
+            best.variantKey(),
             metric,
             best.geometricMean(best.valid()),
             tied,
@@ -79,11 +76,13 @@ final class Tuning {
         .match()
         .forEach(
             name ->
-                Optional.ofNullable(evidence.settings().get(name))
+                Optional.ofNullable(evidence.configuration().settings().get(name))
                     .ifPresent(value -> settings.put(name, value)));
     List<String> lines = new ArrayList<>();
     lines.add(
-        "# PostgreSQL " + evidence.serverVersion() + (settings.isEmpty() ? ", as shipped" : ""));
+        "# PostgreSQL "
+            + evidence.server().serverVersion()
+            + (settings.isEmpty() ? ", as shipped" : ""));
     settings.forEach(
         (name, value) ->
             lines.add(

@@ -27,10 +27,7 @@ record WorkloadEvidence(
   Coverage coverage() {
     Calls compared = calls(_ -> true, StatementEvidence::comparedCalls);
     return new Coverage(
-        variant.workload(),
-        variant.scenario(),
-        variant.host(),
-        variant.variant(),
+        variant.variantKey(),
         compared.all(),
         Calls.rounded(compared.judged()),
         compared.share(),

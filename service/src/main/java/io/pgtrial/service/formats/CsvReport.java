@@ -30,11 +30,12 @@ public final class CsvReport {
     Map<VariantKey, List<Trial>> trials =
         report.trials().stream().collect(Groups.by(Trial::variantKey));
     Map<VariantKey, Result> results =
-        report.results().stream().collect(toMap(Result::variantKey, each -> each));
+        report.findings().results().stream().collect(toMap(Result::variantKey, each -> each));
     Map<VariantKey, Comparison> comparisons =
-        report.comparisons().stream().collect(toMap(Comparison::variantKey, each -> each));
+        report.findings().comparisons().stream()
+            .collect(toMap(Comparison::variantKey, each -> each));
     Map<VariantKey, Double> coverage =
-        report.coverage().stream().collect(toMap(Coverage::variantKey, Coverage::share));
+        report.findings().coverage().stream().collect(toMap(Coverage::variantKey, Coverage::share));
     StringBuilder csv =
         new StringBuilder(
             Csv.line(
@@ -62,10 +63,10 @@ public final class CsvReport {
           Optional<Comparison> comparison = Optional.ofNullable(comparisons.get(key));
           csv.append(
               Csv.line(
-                  report.id(),
-                  key.scenario().host(),
-                  key.scenario().workload(),
-                  key.scenario().scenario(),
+                  report.run().id(),
+                  key.host(),
+                  key.workload(),
+                  key.scenario(),
                   key.variant(),
                   result.map(Result::metric).orElse(null),
                   result.map(Result::value).orElse(null),
@@ -75,10 +76,10 @@ public final class CsvReport {
                       .mapToLong(trial -> trial.metrics().count(Metric.FAILED_TRANSACTIONS))
                       .sum(),
                   comparison.map(Comparison::baseline).orElse(null),
-                  comparison.map(Comparison::pairs).orElse(null),
+                  comparison.map(it -> it.ratio().pairs()).orElse(null),
                   comparison.map(Comparison::speedup).orElse(null),
-                  comparison.map(Comparison::speedupLow).orElse(null),
-                  comparison.map(Comparison::speedupHigh).orElse(null),
+                  comparison.map(it -> it.ratio().speedupLow()).orElse(null),
+                  comparison.map(it -> it.ratio().speedupHigh()).orElse(null),
                   comparison.map(Comparison::verdict).orElse(null),
                   result.map(Result::emulated).orElse(null),
                   coverage.get(key)));
@@ -111,7 +112,7 @@ public final class CsvReport {
       List<@Nullable Object> cells =
           new ArrayList<>(
               List.of(
-                  report.id(),
+                  report.run().id(),
                   trial.id(),
                   trial.host(),
                   trial.workload(),
@@ -121,12 +122,12 @@ public final class CsvReport {
                   trial.attempt(),
                   trial.status()));
       cells.add(trial.reason());
-      cells.add(trial.evidence().serverVersion());
-      cells.add(trial.evidence().ioMethod());
-      cells.add(trial.evidence().residentFraction());
+      cells.add(trial.evidence().server().serverVersion());
+      cells.add(trial.evidence().server().ioMethod());
+      cells.add(trial.evidence().data().residentFraction());
       Arrays.stream(Metric.values())
           .forEach(metric -> cells.add(trial.metrics().values().get(metric.toString())));
-      cells.add(trial.evidence().emulated());
+      cells.add(trial.evidence().hardware().emulated());
       csv.append(Csv.line(cells.stream()));
     }
     return csv.toString();

@@ -46,17 +46,17 @@ public final class JunitReport {
 
   public static String of(Report report) {
     List<Case> cases = new ArrayList<>();
-    boolean broken = report.outcome() == null || report.outcome() == Outcome.ERROR;
+    boolean broken = report.run().outcome() == null || report.run().outcome() == Outcome.ERROR;
     cases.add(
         new Case(
             "run",
             "the run is done",
             broken ? "error" : null,
-            requireNonNullElse(report.reason(), "the run has not ended"),
+            requireNonNullElse(report.run().reason(), "the run has not ended"),
             summary(report)));
     boolean manyHosts = OfVariant.spanHosts(report.trials());
-    report.gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
-    for (Section section : Section.of(report.comparisons(), List.of())) {
+    report.findings().gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
+    for (Section section : Section.of(report.findings().comparisons(), List.of())) {
       section
           .comparisons()
           .forEach(
@@ -95,7 +95,7 @@ public final class JunitReport {
   private static String summary(Report report) {
     List<String> lines = new ArrayList<>(List.of(Answer.of(report)));
     lines.addAll(new StatementWording(report).summary());
-    lines.add("Run " + report.id() + ": " + Wording.headline(report));
+    lines.add("Run " + report.run().id() + ": " + Wording.headline(report));
     Recommendations.byHeading(report)
         .forEach(
             (heading, each) -> {
@@ -103,7 +103,7 @@ public final class JunitReport {
               lines.addAll(each.postgresqlConf());
             });
     lines.addAll(NothingCompared.otherNotes(report));
-    lines.addAll(new Explanations(report.comparisons()).shared());
+    lines.addAll(new Explanations(report.findings().comparisons()).shared());
     return String.join("\n", lines);
   }
 
@@ -112,11 +112,12 @@ public final class JunitReport {
         switch (gate.outcome()) {
           case PASSED -> null;
           case FAILED -> "failure";
-          case INCONCLUSIVE -> report.outcome() == Outcome.INCONCLUSIVE ? "failure" : "skipped";
+          case INCONCLUSIVE ->
+              report.run().outcome() == Outcome.INCONCLUSIVE ? "failure" : "skipped";
           case ERROR -> "error";
         };
     String why =
-        report.comparisons().stream()
+        report.findings().comparisons().stream()
             .filter(row -> row.variantKey().equals(gate.variantKey()))
             .map(JunitReport::describe)
             .collect(joining());
@@ -131,7 +132,7 @@ public final class JunitReport {
   private static String describe(Comparison row) {
     return "%s: speedup %s, interval %s, %s\n%s\n%s"
         .formatted(
-            row.metric(),
+            row.ratio().metric(),
             Wording.speedup(row),
             Wording.interval(row),
             Wording.verdict(row),
@@ -145,20 +146,21 @@ public final class JunitReport {
     xml.writeStartDocument("UTF-8", "1.0");
     for (String element : List.of("testsuites", "testsuite")) {
       open(xml, element);
-      xml.writeAttribute("name", legal(report.name()));
+      xml.writeAttribute("name", legal(report.run().name()));
       xml.writeAttribute("tests", String.valueOf(cases.size()));
       xml.writeAttribute("failures", count(cases, "failure"));
       xml.writeAttribute("errors", count(cases, "error"));
       xml.writeAttribute("skipped", count(cases, "skipped"));
-      if (report.startedAt() != null && report.endedAt() != null) {
+      if (report.run().startedAt() != null && report.run().endedAt() != null) {
         xml.writeAttribute(
             "time",
-            String.valueOf(Duration.between(report.startedAt(), report.endedAt()).toSeconds()));
+            String.valueOf(
+                Duration.between(report.run().startedAt(), report.run().endedAt()).toSeconds()));
       }
     }
     for (Case each : cases) {
       open(xml, "testcase");
-      xml.writeAttribute("classname", legal(report.name() + "." + each.group()));
+      xml.writeAttribute("classname", legal(report.run().name() + "." + each.group()));
       xml.writeAttribute("name", legal(each.name()));
       if (each.element() != null) {
         open(xml, each.element());

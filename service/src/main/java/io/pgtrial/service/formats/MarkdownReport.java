@@ -29,8 +29,8 @@ public final class MarkdownReport {
     blocks.add(
         "## pgtrial: %s: %s%s\n"
             .formatted(
-                Markdown.text(report.name()),
-                requireNonNullElse(report.outcome(), report.status()),
+                Markdown.text(report.run().name()),
+                requireNonNullElse(report.run().outcome(), report.run().status()),
                 nothingCompared.map(why -> "; " + Markdown.text(why)).orElse("")));
     StatementWording statements = new StatementWording(report);
     if (!statements.summary().isEmpty()) {
@@ -40,21 +40,21 @@ public final class MarkdownReport {
         && (statements.summary().isEmpty() || statements.rows().isEmpty())) {
       blocks.add(Markdown.text(Answer.of(report)) + "\n");
     }
-    blocks.add("Run %s: %s.\n".formatted(report.id(), Wording.headline(report)));
-    if (report.reason() != null) {
-      blocks.add(Markdown.code(report.reason()));
+    blocks.add("Run %s: %s.\n".formatted(report.run().id(), Wording.headline(report)));
+    if (report.run().reason() != null) {
+      blocks.add(Markdown.code(report.run().reason()));
     }
     Recommendations.byHeading(report)
         .forEach((heading, each) -> addRecommendation(blocks, heading, each));
-    if (!report.gates().isEmpty()) {
-      blocks.add(Markdown.table(Wording.gateTable(report.gates())));
+    if (!report.findings().gates().isEmpty()) {
+      blocks.add(Markdown.table(Wording.gateTable(report.findings().gates())));
     }
     addStatements(blocks, statements);
-    if (!report.capacities().isEmpty()) {
-      blocks.add(Markdown.table(CapacityWording.measured(report.capacities())));
+    if (!report.findings().capacities().isEmpty()) {
+      blocks.add(Markdown.table(CapacityWording.measured(report.findings().capacities())));
     }
-    if (!report.scalability().isEmpty()) {
-      blocks.add(Markdown.table(CapacityWording.scalability(report.scalability())));
+    if (!report.findings().scalability().isEmpty()) {
+      blocks.add(Markdown.table(CapacityWording.scalability(report.findings().scalability())));
     }
     List<String> notes = NothingCompared.otherNotes(report);
     if (!notes.isEmpty()) {
@@ -65,10 +65,10 @@ public final class MarkdownReport {
       blocks.add("### " + Markdown.text(section.caption()) + "\n");
       blocks.add(Markdown.table(section.table()));
     }
-    if (!report.comparisons().isEmpty()) {
+    if (!report.findings().comparisons().isEmpty()) {
       blocks.add(Wording.legend(report.margin()) + "\n");
     }
-    addWhy(blocks, new Explanations(report.comparisons()));
+    addWhy(blocks, new Explanations(report.findings().comparisons()));
     return String.join("\n", blocks);
   }
 

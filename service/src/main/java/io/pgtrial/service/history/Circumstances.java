@@ -45,9 +45,9 @@ public record Circumstances(
                             each.device()))
             .orElse(null),
         machine.map(Host.Hardware::kernel).orElse(null),
-        evidence.serverVersion(),
+        evidence.server().serverVersion(),
         plan,
-        evidence.dataset());
+        evidence.data().dataset());
   }
 
   /**

@@ -187,7 +187,7 @@ public class HistoryWriter {
    * goes on across its dumps. The set must have a valid trial.
    */
   private static Map<String, Object> seriesNames(String plan, TrialSet set) {
-    String dataset = requireNonNullElse(set.valid().getFirst().evidence().dataset(), "");
+    String dataset = requireNonNullElse(set.valid().getFirst().evidence().data().dataset(), "");
     return Map.ofEntries(
         entry("plan", plan),
         entry("workload", set.workload()),

@@ -127,7 +127,7 @@ class Announcements {
         Stream.of(
                 blindness,
                 Optional.of(Answer.of(report)),
-                GateNotes.onJoiningHistory(run, report.gates()))
+                GateNotes.onJoiningHistory(run, report.findings().gates()))
             .flatMap(Optional::stream)
             .collect(joining(" ")));
   }
@@ -156,22 +156,23 @@ class Announcements {
 
   private static List<Notify.Event> events(Report report, boolean scheduleIsBlind) {
     boolean regressed =
-        report.gates().stream()
+        report.findings().gates().stream()
                 .anyMatch(
                     gate ->
                         gate.kind() == GateKind.MAX_REGRESSION && gate.outcome() == Outcome.FAILED)
-            || report.comparisons().stream().anyMatch(row -> row.verdict() == Verdict.WORSE);
+            || report.findings().comparisons().stream()
+                .anyMatch(row -> row.verdict() == Verdict.WORSE);
     return Stream.of(Notify.Event.values())
         .filter(
             event ->
                 switch (event) {
-                  case FAILED -> report.outcome() == Outcome.FAILED;
+                  case FAILED -> report.run().outcome() == Outcome.FAILED;
                   case ERROR ->
                       scheduleIsBlind
-                          || (report.outcome() == Outcome.ERROR
-                              && report.status() != RunStatus.CANCELLED);
+                          || (report.run().outcome() == Outcome.ERROR
+                              && report.run().status() != RunStatus.CANCELLED);
                   case REGRESSION -> regressed;
-                  case INCONCLUSIVE -> report.outcome() == Outcome.INCONCLUSIVE;
+                  case INCONCLUSIVE -> report.run().outcome() == Outcome.INCONCLUSIVE;
                   case ALWAYS -> false;
                 })
         .toList();

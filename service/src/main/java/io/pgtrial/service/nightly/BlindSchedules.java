@@ -41,7 +41,7 @@ class BlindSchedules {
                        SELECT coalesce(max(due_at), '-infinity') FROM so_far WHERE outcome IN ('passed', 'failed'))) AS inconclusive_in_a_row
             FROM so_far GROUP BY schedule
             """)
-        .param("run", report.id())
+        .param("run", report.run().id())
         .query(Past.class)
         .optional()
         .flatMap(past -> describe(past, report));
@@ -49,12 +49,12 @@ class BlindSchedules {
 
   private static Optional<String> describe(Past past, Report report) {
     if (past.completedBefore() >= Against.FEWEST_POINTS
-        && report.gates().stream().anyMatch(GateResult::lacksReference)) {
+        && report.findings().gates().stream().anyMatch(GateResult::lacksReference)) {
       return Optional.of(
           "The schedule %s would miss a regression: after %s runs, a gate has too few comparable points in its history. Check whether its host, workload, settings or labels have changed."
               .formatted(past.schedule(), past.completedBefore()));
     }
-    if (report.outcome() == Outcome.INCONCLUSIVE
+    if (report.run().outcome() == Outcome.INCONCLUSIVE
         && past.inconclusiveInARow() % INCONCLUSIVE_RUNS == 0) {
       return Optional.of(
           "The schedule %s could be missing a regression: its last %s runs were inconclusive."

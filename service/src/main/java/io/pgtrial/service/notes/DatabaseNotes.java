@@ -28,10 +28,12 @@ final class DatabaseNotes {
   static List<String> on(List<Trial> trials) {
     List<String> notes = new ArrayList<>();
     List<Trial> described =
-        trials.stream().filter(trial -> trial.evidence().database() != null).toList();
+        trials.stream().filter(trial -> trial.evidence().data().database() != null).toList();
     described.stream()
         .filter(
-            trial -> trial.evidence().dataset() != null || !databaseOf(trial).locale().equals("C"))
+            trial ->
+                trial.evidence().data().dataset() != null
+                    || !databaseOf(trial).locale().equals("C"))
         .collect(Groups.by(DatabaseNotes::description))
         .forEach(
             (description, group) ->
@@ -52,7 +54,9 @@ final class DatabaseNotes {
     List<Trial> ofOldAgents =
         trials.stream()
             .filter(
-                trial -> trial.evidence().dataset() != null && trial.evidence().database() == null)
+                trial ->
+                    trial.evidence().data().dataset() != null
+                        && trial.evidence().data().database() == null)
             .toList();
     if (!ofOldAgents.isEmpty()) {
       notes.add(
@@ -62,7 +66,9 @@ final class DatabaseNotes {
 
     Map<String, String> skipped = new HashMap<>();
     trials.forEach(
-        trial -> skipped.putAll(requireNonNullElse(trial.evidence().skippedSettings(), Map.of())));
+        trial ->
+            skipped.putAll(
+                requireNonNullElse(trial.evidence().configuration().skippedSettings(), Map.of())));
     if (!skipped.isEmpty()) {
       notes.add(
           "These lines of postgresql_conf were skipped: " + SettingRules.inWords(skipped) + ".");
@@ -95,7 +101,7 @@ final class DatabaseNotes {
             .filter(script -> script.query() != null && isMarked.test(script.query().queryPlan()))
             .map(ScriptFigures::name)
             .toList();
-    return queries.isEmpty() && isMarked.test(trial.evidence().queryPlan())
+    return queries.isEmpty() && isMarked.test(trial.evidence().work().queryPlan())
         ? List.of("a statement")
         : queries;
   }
@@ -104,7 +110,7 @@ final class DatabaseNotes {
     TrialDatabase database = databaseOf(trial);
     return "%s in %s with the %s locale %s%s"
         .formatted(
-            requireNonNullElse(trial.evidence().dataset(), "a database"),
+            requireNonNullElse(trial.evidence().data().dataset(), "a database"),
             database.encoding(),
             database.localeProvider(),
             database.locale(),
@@ -123,6 +129,6 @@ final class DatabaseNotes {
   }
 
   private static TrialDatabase databaseOf(Trial trial) {
-    return requireNonNull(trial.evidence().database());
+    return requireNonNull(trial.evidence().data().database());
   }
 }

@@ -31,7 +31,7 @@ public final class EmulationNotes {
     List<String> notes = new ArrayList<>();
     List<TrialDisk> disks =
         trials.stream()
-            .flatMap(trial -> Stream.ofNullable(trial.evidence().disk()))
+            .flatMap(trial -> Stream.ofNullable(trial.evidence().hardware().disk()))
             .collect(Groups.by(TrialDisk::name))
             .values()
             .stream()
@@ -73,7 +73,8 @@ public final class EmulationNotes {
                 limitsOf(trial)
                     .map(TrialLimits::memory)
                     .filter(
-                        memory -> requireNonNullElse(trial.evidence().datasetBytes(), 0L) > memory)
+                        memory ->
+                            requireNonNullElse(trial.evidence().data().datasetBytes(), 0L) > memory)
                     .isPresent())
         .ifPresent(
             names ->
@@ -89,8 +90,8 @@ public final class EmulationNotes {
             .flatMap(
                 row ->
                     Stream.concat(
-                        Stream.ofNullable(row.baselineEmulated()),
-                        Stream.ofNullable(row.emulated())))
+                        Stream.ofNullable(row.hardware().baselineEmulated()),
+                        Stream.ofNullable(row.hardware().emulated())))
             .distinct()
             .toList();
     return names.isEmpty()
@@ -120,7 +121,7 @@ public final class EmulationNotes {
   }
 
   private static Optional<TrialLimits> limitsOf(Trial trial) {
-    return Optional.ofNullable(trial.evidence().limits());
+    return Optional.ofNullable(trial.evidence().hardware().limits());
   }
 
   private static Optional<String> variants(List<Trial> trials, Predicate<Trial> applies) {

@@ -39,6 +39,6 @@ public final class GateNotes {
     return gate.isAgainstHistory()
         && !gate.lostAny()
         && gate.estimate() != null
-        && gate.estimate() > gate.limit();
+        && gate.estimate() > gate.rule().limit();
   }
 }

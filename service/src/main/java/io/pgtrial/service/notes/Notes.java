@@ -104,7 +104,7 @@ public final class Notes {
         && !trials.isEmpty()) {
       notes.add(
           (run.outcome() != Outcome.ERROR
-                  ? (comparisons.stream().anyMatch(row -> row.toSettle() != null)
+                  ? (comparisons.stream().anyMatch(row -> row.doubts().toSettle() != null)
                           || gates.stream().anyMatch(gate -> gate.outcome() == Outcome.INCONCLUSIVE)
                       ? "The scenarios that were settled stopped early, so the run had %s of at most %s trials."
                       : "Every verdict was settled, so the run stopped after %s of at most %s trials.")
@@ -200,7 +200,8 @@ public final class Notes {
     trials.stream()
         .flatMap(
             trial ->
-                trial.evidence().caps().stream().map(cap -> trial.variant() + ": " + cap + "."))
+                trial.evidence().configuration().caps().stream()
+                    .map(cap -> trial.variant() + ": " + cap + "."))
         .distinct()
         .forEach(notes::add);
     new TreeMap<>(FLAG_MEANINGS)
@@ -222,8 +223,8 @@ public final class Notes {
     Set<String> sources =
         group(
                 trials,
-                trial -> trial.evidence().source() != null,
-                trial -> requireNonNull(trial.evidence().source()))
+                trial -> trial.evidence().server().source() != null,
+                trial -> requireNonNull(trial.evidence().server().source()))
             .keySet();
     trials.stream()
         .flatMap(trial -> trial.evidence().target().stream())

@@ -27,7 +27,7 @@ public final class PaceNotes {
   static List<String> onTrials(List<Trial> trials) {
     List<String> notes = new ArrayList<>();
     List<Trial> sliced =
-        trials.stream().filter(trial -> trial.evidence().slicing() != null).toList();
+        trials.stream().filter(trial -> trial.evidence().turns().slicing() != null).toList();
     if (!sliced.isEmpty()) {
       notes.add(
           "Interleaved: %s.%s"
@@ -44,8 +44,8 @@ public final class PaceNotes {
                       : ""));
     }
     trials.stream()
-        .filter(trial -> trial.evidence().whyWhole() != null)
-        .collect(Groups.by(trial -> String.valueOf(trial.evidence().whyWhole())))
+        .filter(trial -> trial.evidence().turns().whyWhole() != null)
+        .collect(Groups.by(trial -> String.valueOf(trial.evidence().turns().whyWhole())))
         .forEach(
             (why, whole) ->
                 notes.add(
@@ -61,7 +61,7 @@ public final class PaceNotes {
     boolean manyHosts = OfVariant.spanHosts(comparisons);
     Set<String> notes = new LinkedHashSet<>();
     for (Comparison row : comparisons) {
-      SliceDrift drift = row.sliceDrift();
+      SliceDrift drift = row.doubts().sliceDrift();
       if (drift != null) {
         notes.add(
             "%s: the size of %s's speedup is in doubt. Its throughput was %sx %s's early in the slices and %sx late in them, so use longer slices or interleave: off."
@@ -74,12 +74,12 @@ public final class PaceNotes {
       }
     }
     comparisons.stream()
-        .filter(row -> row.toSettle() != null && !isAnsweredByGates(row, gates))
+        .filter(row -> row.doubts().toSettle() != null && !isAnsweredByGates(row, gates))
         .forEach(
             row ->
                 notes.add(
                     "To settle the verdicts of %s, %s."
-                        .formatted(row.scenarioKey().title(manyHosts), row.toSettle())));
+                        .formatted(row.scenarioKey().title(manyHosts), row.doubts().toSettle())));
     return List.copyOf(notes);
   }
 
@@ -90,9 +90,9 @@ public final class PaceNotes {
             .filter(
                 gate ->
                     gate.kind() == GateKind.MAX_REGRESSION
-                        && row.baseline().equals(gate.baseline())
-                        && gate.metric() == row.metric()
-                        && gate.statement() == null
+                        && row.baseline().equals(gate.rule().baseline())
+                        && gate.rule().metric() == row.ratio().metric()
+                        && gate.rule().statement() == null
                         && gate.variantKey().equals(row.variantKey()))
             .map(GateResult::outcome)
             .toList();
@@ -103,7 +103,8 @@ public final class PaceNotes {
     LongSummaryStatistics millis =
         trials.stream()
             .flatMap(
-                trial -> Stream.ofNullable(requireNonNull(trial.evidence().slicing()).sliceMs()))
+                trial ->
+                    Stream.ofNullable(requireNonNull(trial.evidence().turns().slicing()).sliceMs()))
             .mapToLong(Math::round)
             .summaryStatistics();
     if (millis.getCount() == 0) {

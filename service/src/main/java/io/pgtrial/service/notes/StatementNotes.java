@@ -27,25 +27,28 @@ public final class StatementNotes {
       List<Comparison> comparisons, List<StatementResult> statements, List<Trial> trials) {
     List<String> notes = new ArrayList<>();
     comparisons.stream()
-        .filter(row -> row.answer() == Sameness.DIFFERENT || row.difference() != null)
+        .filter(
+            row ->
+                row.answers().answer() == Sameness.DIFFERENT || row.answers().difference() != null)
         .map(StatementNotes::onAnswer)
         .forEach(notes::add);
     if (comparisons.stream().anyMatch(row -> row.speedup() != null)) {
       comparisons.stream()
-          .filter(row -> row.whyNotCompared() != null)
+          .filter(row -> row.doubts().whyNotCompared() != null)
           .map(
               row ->
                   "%s: %s has no verdict, because %s."
-                      .formatted(row.scenarioKey().title(), row.variant(), row.whyNotCompared()))
+                      .formatted(
+                          row.scenarioKey().title(), row.variant(), row.doubts().whyNotCompared()))
           .forEach(notes::add);
     }
     statements.stream()
-        .filter(row -> row.error() != null && row.speedup() == null)
+        .filter(row -> row.behaviour().error() != null && row.speedup() == null)
         .collect(Groups.by(row -> row.scenarioKey().title()))
         .forEach(
             (scenario, rows) ->
                 notes.add(
-                    rows.getFirst().metric() == Metric.ELAPSED_MS
+                    rows.getFirst().ratio().metric() == Metric.ELAPSED_MS
                         ? "%s: the total leaves out %s, which did not work on every variant."
                             .formatted(
                                 scenario,
@@ -71,10 +74,10 @@ public final class StatementNotes {
             row.scenarioKey().title(),
             row.variant(),
             row.baseline(),
-            row.differingRows() == null || row.differingRows().isEmpty()
+            row.answers().differingRows() == null || row.answers().differingRows().isEmpty()
                 ? ""
-                : " (" + String.join("; ", row.differingRows()) + ")",
-            row.difference() == null ? "" : " " + row.difference());
+                : " (" + String.join("; ", row.answers().differingRows()) + ")",
+            row.answers().difference() == null ? "" : " " + row.answers().difference());
   }
 
   /**
@@ -93,7 +96,7 @@ public final class StatementNotes {
                 .get(metric)
                 .map(value -> Figures.value(metric, value))
                 .orElse("not measured");
-    Blocking blocking = median.evidence().blockedBy();
+    Blocking blocking = median.evidence().work().blockedBy();
     return "%s on %s, in the trial with the median stall: its SQL took %s, and the longest stall was %s. Throughput was %s before it, %s while it ran and %s after it. %s"
         .formatted(
             median.scenarioKey().title(),

@@ -57,7 +57,7 @@ class ReportRoutes {
   ResponseEntity<String> page(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
     try (var _ = permitFor(id)) {
       RunView view = views.of(runs.asSeenBy(caller, id).call(() -> reports.of(id)));
-      return Html.page("run", view.report().name(), view);
+      return Html.page("run", view.report().run().name(), view);
     }
   }
 
@@ -112,7 +112,7 @@ class ReportRoutes {
       Report report = format == ReportFormat.JSON ? reports.inDetail(id) : reports.of(id);
       switch (format) {
         case JSON -> Json.MAPPER.writeValue(out, report);
-        case HTML -> write(out, Html.file("run", report.name(), views.of(report)));
+        case HTML -> write(out, Html.file("run", report.run().name(), views.of(report)));
         case MARKDOWN -> write(out, MarkdownReport.of(report));
         case JUNIT -> write(out, JunitReport.of(report));
         case CSV -> write(out, CsvReport.verdicts(report));

@@ -4,6 +4,7 @@ import io.pgtrial.api.run.BestVariant;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.Findings;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
@@ -78,34 +79,24 @@ public class Reports {
     boolean isAChoice =
         run.outcome() != Outcome.ERROR
             && statements.stream().noneMatch(StatementResult::behavesDifferently)
-            && comparisons.stream().noneMatch(row -> row.answer() == Sameness.DIFFERENT)
-            && comparisons.stream().noneMatch(row -> row.whyNotCompared() != null)
+            && comparisons.stream().noneMatch(row -> row.answers().answer() == Sameness.DIFFERENT)
+            && comparisons.stream().noneMatch(row -> row.doubts().whyNotCompared() != null)
             && coverage.stream()
                 .allMatch(each -> each.timedShare() >= GateTerms.DEFAULT_MIN_COVERAGE)
             && !comparisons.isEmpty()
             && (!best.isEmpty() || (gates.isEmpty() && measured.isEmpty()));
     return new Report(
-        id,
-        run.name(),
-        run.labels(),
-        run.status(),
-        run.outcome(),
-        run.reason(),
-        run.seed(),
+        run,
         runs.margin(id),
-        run.imported(),
-        run.excluded(),
-        run.annotation(),
-        run.submittedBy(),
-        run.submittedAt(),
-        run.startedAt(),
-        run.endedAt(),
-        comparisons,
-        results.of(id),
-        gates,
-        best,
-        measured,
-        capacities.scalabilityOf(id),
+        new Findings(
+            comparisons,
+            results.of(id),
+            gates,
+            best,
+            measured,
+            capacities.scalabilityOf(id),
+            statements,
+            coverage),
         Stream.of(
                 NothingCompared.sentence(comparisons, all).stream(),
                 runs.notes(id).stream(),
@@ -113,9 +104,7 @@ public class Reports {
                 Notes.on(run, all, comparisons, gates, measured).stream())
             .flatMap(notes -> notes)
             .toList(),
-        detail.apply(all),
         isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of(),
-        statements,
-        coverage);
+        detail.apply(all));
   }
 }

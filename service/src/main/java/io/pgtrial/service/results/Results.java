@@ -73,10 +73,7 @@ public class Results {
       }
     }
     return new Result(
-        set.workload(),
-        set.scenario(),
-        set.host(),
-        set.variant(),
+        set.variantKey(),
         set.metric(),
         valid.size(),
         set.geometricMean(valid),

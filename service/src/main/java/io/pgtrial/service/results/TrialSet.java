@@ -26,13 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metric the primary one
  */
-public record TrialSet(
-    String host,
-    String workload,
-    String scenario,
-    Metric metric,
-    String variant,
-    List<Trial> trials)
+public record TrialSet(VariantKey variantKey, Metric metric, List<Trial> trials)
     implements OfVariant {
   private static final double MAX_SHARE_SPOILED_BY_HOST = 0.2;
 
@@ -83,7 +77,7 @@ public record TrialSet(
   }
 
   public boolean isOf(Scenario other) {
-    return workload.equals(other.workload()) && scenario.equals(other.name());
+    return workload().equals(other.workload()) && scenario().equals(other.name());
   }
 
   /** The trials that enter statistics. Ratios need a primary metric above 0. */
@@ -125,7 +119,7 @@ public record TrialSet(
 
   /** Whether any valid trial was interleaved with the other variants. */
   public boolean hasSlicedTrial() {
-    return valid().stream().anyMatch(trial -> trial.evidence().slicing() != null);
+    return valid().stream().anyMatch(trial -> trial.evidence().turns().slicing() != null);
   }
 
   /**
@@ -133,7 +127,7 @@ public record TrialSet(
    */
   public @Nullable String emulated() {
     return trials.stream()
-        .flatMap(trial -> Stream.ofNullable(trial.evidence().emulated()))
+        .flatMap(trial -> Stream.ofNullable(trial.evidence().hardware().emulated()))
         .findFirst()
         .orElse(null);
   }
@@ -144,7 +138,7 @@ public record TrialSet(
    */
   public boolean mixesSlicedAndWhole() {
     return hasSlicedTrial()
-        && valid().stream().anyMatch(trial -> trial.evidence().slicing() == null);
+        && valid().stream().anyMatch(trial -> trial.evidence().turns().slicing() == null);
   }
 
   public double geometricMean(List<Trial> valid) {
@@ -191,13 +185,6 @@ public record TrialSet(
   }
 
   private static TrialSet of(Map<VariantKey, List<Trial>> groups, VariantKey key, Metric metric) {
-    ScenarioKey where = key.scenario();
-    return new TrialSet(
-        where.host(),
-        where.workload(),
-        where.scenario(),
-        metric,
-        key.variant(),
-        groups.getOrDefault(key, List.of()));
+    return new TrialSet(key, metric, groups.getOrDefault(key, List.of()));
   }
 }

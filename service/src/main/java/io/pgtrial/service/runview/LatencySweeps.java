@@ -38,14 +38,14 @@ final class LatencySweeps {
         .trials()
         .forEach(
             trial ->
-                Optional.ofNullable(trial.evidence().disk())
+                Optional.ofNullable(trial.evidence().hardware().disk())
                     .ifPresent(disk -> disks.put(trial.variantKey(), disk)));
-    return report.comparisons().stream()
+    return report.findings().comparisons().stream()
         .filter(
             row ->
                 row.speedup() != null
                     && disks.containsKey(row.variantKey())
-                    && Objects.equals(row.emulated(), row.baselineEmulated()))
+                    && Objects.equals(row.hardware().emulated(), row.hardware().baselineEmulated()))
         .map(row -> new Measured(row, requireNonNull(disks.get(row.variantKey()))))
         .collect(Groups.by(each -> each.comparison().scenarioKey().without("disk")))
         .entrySet()
@@ -54,7 +54,7 @@ final class LatencySweeps {
         .map(
             sweep ->
                 chart(
-                    sweep.getKey().title(OfVariant.spanHosts(report.comparisons())),
+                    sweep.getKey().title(OfVariant.spanHosts(report.findings().comparisons())),
                     sweep.getValue(),
                     keys))
         .toList();

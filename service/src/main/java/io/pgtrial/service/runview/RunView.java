@@ -34,7 +34,7 @@ public record RunView(
     Report report, Progress progress, Map<String, Key> keys, List<ScenarioView> scenarios) {
   public List<LineChart> latencyByRate() {
     return CapacityCharts.latencyByRate(
-        report.capacities(), variant -> keys.getOrDefault(variant, Key.plain(variant)));
+        report.findings().capacities(), variant -> keys.getOrDefault(variant, Key.plain(variant)));
   }
 
   public List<LineChart> speedupByLatency() {
@@ -124,7 +124,7 @@ public record RunView(
                           + Figures.value(Metric.TPS, tps)));
             });
     double most = measured.getLast().x();
-    return report.scalability().stream()
+    return report.findings().scalability().stream()
         .filter(fit -> fit.variantKey().equals(new VariantKey(sweep, key.name())))
         .findFirst()
         .map(

@@ -33,17 +33,17 @@ public class RunViews {
   }
 
   public RunView of(Report report) {
-    UUID id = report.id();
-    List<Variant> variants = report.imported() ? List.of() : runs.plan(id).variants();
+    UUID id = report.run().id();
+    List<Variant> variants = report.run().imported() ? List.of() : runs.plan(id).variants();
     List<String> names =
         Stream.concat(
                 variants.stream().map(Variant::name),
-                report.results().stream().map(Result::variant))
+                report.findings().results().stream().map(Result::variant))
             .distinct()
             .toList();
     Map<String, Key> keys = new LinkedHashMap<>();
     names.forEach(name -> keys.put(name, Key.numbered(name, keys.size())));
-    List<TrialSet> sets = TrialSet.behind(report.results(), report.trials());
+    List<TrialSet> sets = TrialSet.behind(report.findings().results(), report.trials());
     List<ScenarioView> scenarios = new ArrayList<>();
     for (Section section : Section.of(report)) {
       List<TrialSet> own =

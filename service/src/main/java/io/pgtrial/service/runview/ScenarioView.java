@@ -45,14 +45,7 @@ public record ScenarioView(
    */
   private static final double WIDEST_SHOWN = 4;
 
-  private static final List<Metric> PERCENTILES =
-      List.of(
-          Metric.LATENCY_P50_MS,
-          Metric.LATENCY_P90_MS,
-          Metric.LATENCY_P95_MS,
-          Metric.LATENCY_P99_MS,
-          Metric.LATENCY_P999_MS,
-          Metric.LATENCY_MAX_MS);
+  private static final List<Metric> PERCENTILES = Metric.percentiles();
   private static final List<Metric> RESOURCES =
       List.of(
           Metric.READ_BYTES,
@@ -64,10 +57,10 @@ public record ScenarioView(
       List.of(Metric.BUFFER_HIT_RATIO, Metric.DEVICE_UTILIZATION, Metric.HOST_CPU_UTILIZATION);
 
   private static String intervalInBrief(Comparison row) {
-    if (row.speedupLow() == null || row.speedupHigh() == null) {
+    if (row.ratio().speedupLow() == null || row.ratio().speedupHigh() == null) {
       return "";
     }
-    return row.speedupHigh() > 1000 * row.speedupLow()
+    return row.ratio().speedupHigh() > 1000 * row.ratio().speedupLow()
         ? ", with a very wide interval"
         : ", " + Wording.interval(row);
   }
@@ -83,8 +76,8 @@ public record ScenarioView(
       List<RowChart.Span> interval = new ArrayList<>();
       List<RowChart.Dot> estimate = new ArrayList<>();
       if (row.speedup() != null) {
-        double low = requireNonNullElse(row.speedupLow(), row.speedup());
-        double high = requireNonNullElse(row.speedupHigh(), row.speedup());
+        double low = requireNonNullElse(row.ratio().speedupLow(), row.speedup());
+        double high = requireNonNullElse(row.ratio().speedupHigh(), row.speedup());
         shown
             .add(Math.max(low, row.speedup() / WIDEST_SHOWN))
             .add(Math.min(high, row.speedup() * WIDEST_SHOWN));

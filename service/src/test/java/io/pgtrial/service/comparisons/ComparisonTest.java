@@ -40,12 +40,12 @@ class ComparisonTest {
 
     Comparison first = comparisons.getFirst();
     assertThat(first.speedup()).isCloseTo(1.18043263, within(1e-7));
-    assertThat(first.speedupLow()).isCloseTo(low, within(1e-7));
-    assertThat(first.speedupHigh()).isCloseTo(high, within(1e-7));
-    assertThat(first.baselineValue()).isCloseTo(488.490798, within(1e-5));
-    assertThat(first.variantValue()).isCloseTo(413.823531, within(1e-5));
+    assertThat(first.ratio().speedupLow()).isCloseTo(low, within(1e-7));
+    assertThat(first.ratio().speedupHigh()).isCloseTo(high, within(1e-7));
+    assertThat(first.ratio().baselineValue()).isCloseTo(488.490798, within(1e-5));
+    assertThat(first.ratio().variantValue()).isCloseTo(413.823531, within(1e-5));
     assertThat(comparisons.getLast())
-        .extracting(Comparison::pairs, Comparison::speedup, Comparison::verdict)
+        .extracting(it -> it.ratio().pairs(), Comparison::speedup, Comparison::verdict)
         .containsExactly(0, null, Verdict.INCONCLUSIVE);
   }
 
@@ -61,7 +61,7 @@ class ComparisonTest {
     Comparison comparison =
         compare("scan", new double[] {100, 200, 300}, new double[] {98, 196.2, 294.1});
 
-    assertThat(comparison.speedupLow()).isGreaterThan(1);
+    assertThat(comparison.ratio().speedupLow()).isGreaterThan(1);
     assertThat(comparison.verdict()).isEqualTo(Verdict.EQUIVALENT);
   }
 
@@ -70,7 +70,7 @@ class ComparisonTest {
     Comparison comparison = compare("scan", new double[] {100, 100}, new double[] {10, 10});
 
     assertThat(comparison.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-    assertThat(comparison.roundsNeeded()).isEqualTo(3);
+    assertThat(comparison.doubts().roundsNeeded()).isEqualTo(3);
   }
 
   @Test
@@ -82,7 +82,7 @@ class ComparisonTest {
             .comparisons("scan")
             .getFirst();
 
-    assertThat(List.of(comparison.speedupLow(), comparison.speedupHigh()))
+    assertThat(List.of(comparison.ratio().speedupLow(), comparison.ratio().speedupHigh()))
         .containsExactly(1e-9, 1e9);
   }
 
@@ -111,9 +111,9 @@ class ComparisonTest {
 
     Comparison comparison = run.comparisons("scan").getFirst();
 
-    assertThat(comparison.pairs()).isEqualTo(1);
+    assertThat(comparison.ratio().pairs()).isEqualTo(1);
     assertThat(comparison.speedup()).isCloseTo(2, within(1e-9));
-    assertThat(comparison.excluded()).isEqualTo(new Comparison.Excluded(1, 0, 0));
+    assertThat(comparison.losses().excluded()).isEqualTo(new Comparison.Excluded(1, 0, 0));
   }
 
   /** exp(ttest_ind(log(SLOW), log(FAST[:5]), equal_var=False).confidence_interval(0.95)) */
@@ -123,8 +123,8 @@ class ComparisonTest {
 
     assertThat(comparison.paired()).isFalse();
     assertThat(comparison.speedup()).isCloseTo(1.19273944, within(1e-7));
-    assertThat(comparison.speedupLow()).isCloseTo(1.02410159, within(1e-7));
-    assertThat(comparison.speedupHigh()).isCloseTo(1.38914672, within(1e-7));
+    assertThat(comparison.ratio().speedupLow()).isCloseTo(1.02410159, within(1e-7));
+    assertThat(comparison.ratio().speedupHigh()).isCloseTo(1.38914672, within(1e-7));
   }
 
   /** dbi services' TPC-B under sync, worker and io_uring, at 2, 10 and 20 clients. */

@@ -19,11 +19,11 @@ class GateJudgeTest {
     GateResult gate = judge("scan", "max_regression: " + limit, FAST, SLOW);
 
     assertThat(gate.estimate()).isCloseTo(0.18043263, within(1e-7));
-    assertThat(gate.bound()).isCloseTo(0.28665425, within(1e-7));
+    assertThat(gate.estimates().bound()).isCloseTo(0.28665425, within(1e-7));
     assertThat(gate.outcome()).isEqualTo(outcome);
-    assertThat(gate.baseline()).isEqualTo("v0");
-    assertThat(gate.baselineValue()).isCloseTo(413.823531, within(1e-5));
-    assertThat(gate.variantValue()).isCloseTo(413.823531 * 1.18043263, within(1e-4));
+    assertThat(gate.rule().baseline()).isEqualTo("v0");
+    assertThat(gate.estimates().baselineValue()).isCloseTo(413.823531, within(1e-5));
+    assertThat(gate.estimates().variantValue()).isCloseTo(413.823531 * 1.18043263, within(1e-4));
   }
 
   @ParameterizedTest
@@ -32,7 +32,7 @@ class GateJudgeTest {
     GateResult gate = judge("oltp", "max_regression: " + limit, SLOW, FAST);
 
     assertThat(gate.estimate()).isCloseTo(0.15285297, within(1e-7));
-    assertThat(gate.bound()).isCloseTo(0.22279042, within(1e-7));
+    assertThat(gate.estimates().bound()).isCloseTo(0.22279042, within(1e-7));
     assertThat(gate.outcome()).isEqualTo(outcome);
   }
 
@@ -48,8 +48,8 @@ class GateJudgeTest {
     GateResult gate = judge("oltp", "variant: v1, " + limit, new double[0], FAST);
 
     assertThat(gate.estimate()).isCloseTo(413.823531, within(1e-5));
-    assertThat(gate.bound()).isCloseTo(bound, within(1e-5));
-    assertThat(gate.oppositeBound())
+    assertThat(gate.estimates().bound()).isCloseTo(bound, within(1e-5));
+    assertThat(gate.estimates().oppositeBound())
         .isCloseTo(limit.startsWith("max") ? 367.107 : 466.485, within(1e-3));
     assertThat(gate.outcome()).isEqualTo(outcome);
   }
@@ -81,7 +81,7 @@ class GateJudgeTest {
   @Test
   void tooFewPairsAreInconclusiveAndNoneIsAnError() {
     assertThat(judge("scan", "max_regression: 5%", new double[] {100, 100}, new double[] {1, 1}))
-        .extracting(GateResult::outcome, GateResult::roundsNeeded)
+        .extracting(GateResult::outcome, it -> it.estimates().roundsNeeded())
         .containsExactly(Outcome.INCONCLUSIVE, 3);
     assertThat(judge("scan", "max_regression: 5%", SLOW, new double[0]).outcome())
         .isEqualTo(Outcome.ERROR);

@@ -11,6 +11,7 @@ import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.service.history.Reference;
 import io.pgtrial.service.results.TrialSet;
@@ -63,7 +64,7 @@ class HistoryGateTest {
     double[] logs = DoubleStream.of(900, 1000, 1100).map(Math::log).toArray();
     double reach = 2.9199856 * Math.sqrt(StatUtils.variance(logs) * (1 + 1 / 3.0));
 
-    assertThat(judge(950, List.of(900.0, 1000.0, 1100.0)).bound())
+    assertThat(judge(950, List.of(900.0, 1000.0, 1100.0)).estimates().bound())
         .isCloseTo(1 - 950 / Math.exp(StatUtils.mean(logs) + reach), within(1e-6));
   }
 
@@ -114,7 +115,7 @@ class HistoryGateTest {
       count += judge(factor * tps, reference).outcome() == outcome ? 1 : 0;
       GateResult night = judge(tps, reference);
       boolean failed = night.outcome() == Outcome.FAILED;
-      if (failed || night.estimate() <= night.limit()) {
+      if (failed || night.estimate() <= night.rule().limit()) {
         newestFirst.addFirst(new Reference.Point(tps, failed));
       }
     }
@@ -129,10 +130,7 @@ class HistoryGateTest {
     Trial trial =
         new Trial(
             1,
-            "oltp",
-            "default",
-            "pg18",
-            "h",
+            new VariantKey("oltp", "default", "h", "pg18"),
             1,
             1,
             1,

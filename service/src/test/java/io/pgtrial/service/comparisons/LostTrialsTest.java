@@ -55,7 +55,9 @@ class LostTrialsTest {
     assertThat(run.analysis().gates())
         .extracting(GateResult::outcome)
         .containsExactly(regression, failures);
-    assertThat(run.analysis().gates()).extracting(GateResult::roundsNeeded).containsOnlyNulls();
+    assertThat(run.analysis().gates())
+        .extracting(it -> it.estimates().roundsNeeded())
+        .containsOnlyNulls();
     assertThat(run.analysis().look().finished()).hasSize(1);
   }
 
@@ -68,7 +70,7 @@ class LostTrialsTest {
                 run.trials.add(Measured.trial("oltp", variant, 2, 10, TrialStatus.VALID, 100)));
 
     assertThat(run.comparisons("oltp").getFirst())
-        .extracting(Comparison::verdict, Comparison::lostTrials)
+        .extracting(Comparison::verdict, it -> it.losses().lostTrials())
         .containsExactly(Verdict.EQUIVALENT, LostTrials.NONE);
   }
 

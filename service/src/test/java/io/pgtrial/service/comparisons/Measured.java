@@ -10,6 +10,7 @@ import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.Slicing;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.plan.Plan;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -108,10 +109,7 @@ final class Measured {
         new Metrics(Map.of("elapsed_ms", value, "tps", value, "failed_transactions", 0));
     return new Trial(
         0,
-        workload,
-        ScenarioName.UNSWEPT,
-        variant,
-        "h",
+        new VariantKey(workload, ScenarioName.UNSWEPT, "h", variant),
         round,
         attempt,
         1,

@@ -40,13 +40,13 @@ class PaceTest {
     Comparison sliced = noisy("interleave: auto").comparisons("oltp").getFirst();
 
     assertThat(Wording.verdict(whole)).isEqualTo("inconclusive (between 4% slower and 8% faster)");
-    assertThat(whole.toSettle())
+    assertThat(whole.doubts().toSettle())
         .startsWith("give it interleave: auto")
         .endsWith("if 8% does not matter to you, a plan with that margin would call it equivalent");
-    assertThat(sliced.toSettle())
-        .startsWith("run it again with about " + sliced.roundsNeeded() + " rounds");
+    assertThat(sliced.doubts().toSettle())
+        .startsWith("run it again with about " + sliced.doubts().roundsNeeded() + " rounds");
     assertThat(noisy("margin: 8%").comparisons("oltp").getFirst())
-        .extracting(Comparison::verdict, Comparison::toSettle)
+        .extracting(Comparison::verdict, it -> it.doubts().toSettle())
         .containsExactly(Verdict.EQUIVALENT, null);
   }
 
@@ -55,8 +55,8 @@ class PaceTest {
     Comparison drifting =
         faster().sliced("v0", 1000, 1000).sliced("v1", 1400, 1700).comparisons("oltp").getFirst();
 
-    assertThat(drifting.sliceDrift().earlySpeedup()).isCloseTo(1.4, within(0.01));
-    assertThat(drifting.sliceDrift().lateSpeedup()).isCloseTo(1.7, within(0.01));
+    assertThat(drifting.doubts().sliceDrift().earlySpeedup()).isCloseTo(1.4, within(0.01));
+    assertThat(drifting.doubts().sliceDrift().lateSpeedup()).isCloseTo(1.7, within(0.01));
     assertThat(Wording.verdict(drifting)).contains("size in doubt");
   }
 
@@ -68,6 +68,7 @@ class PaceTest {
                 .sliced("v1", 1350, 1500)
                 .comparisons("oltp")
                 .getFirst()
+                .doubts()
                 .sliceDrift())
         .isNull();
   }

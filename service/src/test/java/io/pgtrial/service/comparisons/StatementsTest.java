@@ -25,6 +25,7 @@ import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.plan.Plan;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ class StatementsTest {
             StatementResult::name,
             StatementResult::verdict,
             StatementResult::answer,
-            StatementResult::error)
+            it -> it.behaviour().error())
         .containsExactly(
             tuple("broken", StatementVerdict.BROKEN, null, "no such column"),
             tuple("changed", StatementVerdict.EQUIVALENT, Sameness.DIFFERENT, null),
@@ -76,8 +77,8 @@ class StatementsTest {
                 StatementVerdict.INCONCLUSIVE,
                 Sameness.UNTESTED,
                 "on both: no such column"));
-    assertThat(rows.get(1).difference()).isEqualTo("It differs.");
-    assertThat(rows.get(3).leftOut()).isEqualTo("it fails on the baseline");
+    assertThat(rows.get(1).behaviour().difference()).isEqualTo("It differs.");
+    assertThat(rows.get(3).behaviour().leftOut()).isEqualTo("it fails on the baseline");
     assertThat(rows)
         .filteredOn(row -> row.name().equals("clock"))
         .extracting(StatementResult::answer)
@@ -143,10 +144,7 @@ class StatementsTest {
     assertThat(coverage)
         .containsExactly(
             new Coverage(
-                "w",
-                ScenarioName.UNSWEPT,
-                "host",
-                "b",
+                new VariantKey("w", ScenarioName.UNSWEPT, "host", "b"),
                 8,
                 2,
                 0.25,
@@ -165,7 +163,8 @@ class StatementsTest {
         analyse(List.of("same", "broken"), "{workload: w, max_regression: 10%}", this::asNamed);
 
     assertThat(comparison(analysis).speedup()).isNull();
-    assertThat(comparison(analysis).whyNotCompared()).contains("broken did not work alike");
+    assertThat(comparison(analysis).doubts().whyNotCompared())
+        .contains("broken did not work alike");
     assertThat(analysis.gates())
         .extracting(GateResult::outcome, GateResult::estimate)
         .containsExactly(tuple(Outcome.FAILED, null));
@@ -213,7 +212,7 @@ class StatementsTest {
         .extracting(GateResult::outcome, GateResult::detail)
         .containsExactly(tuple(Outcome.FAILED, "one"), tuple(Outcome.FAILED, "two"));
     assertThat(analysis.gates().getLast())
-        .extracting(GateResult::baselineValue, GateResult::variantValue)
+        .extracting(it -> it.estimates().baselineValue(), it -> it.estimates().variantValue())
         .containsExactly(0.0, 8192.0);
   }
 
@@ -248,7 +247,7 @@ class StatementsTest {
                       ? took(1170 * Math.exp(0.5 * random.nextGaussian()), FINE)
                       : took(10, FINE));
       pastTheLimit.add(
-          analysis.statements().stream().anyMatch(row -> row.speedupHigh() < 1 / 1.25));
+          analysis.statements().stream().anyMatch(row -> row.ratio().speedupHigh() < 1 / 1.25));
       assertThat(analysis.gates().getLast().outcome())
           .isEqualTo(pastTheLimit.getLast() ? Outcome.FAILED : Outcome.INCONCLUSIVE);
     }
@@ -275,9 +274,9 @@ class StatementsTest {
     assertThat(analysis.look().settled()).isTrue();
     assertThat(analysis.gates()).extracting(GateResult::outcome).containsExactly(Outcome.PASSED);
     assertThat(analysis.statements())
-        .extracting(StatementResult::name, StatementResult::pairs)
+        .extracting(StatementResult::name, it -> it.ratio().pairs())
         .containsExactlyInAnyOrder(tuple("quiet", 4), tuple("noisy", 16));
-    assertThat(comparison(analysis).pairs()).isEqualTo(4);
+    assertThat(comparison(analysis).ratio().pairs()).isEqualTo(4);
     assertThat(comparison(analysis).lostAny()).isFalse();
   }
 
@@ -295,7 +294,8 @@ class StatementsTest {
                             (_, _, _) -> took(10 * Math.exp(0.2 * random.nextGaussian()), FINE))
                         .statements()
                         .stream()
-                        .anyMatch(row -> row.speedupLow() > 1 || row.speedupHigh() < 1))
+                        .anyMatch(
+                            row -> row.ratio().speedupLow() > 1 || row.ratio().speedupHigh() < 1))
             .count();
 
     assertThat(withAWinner).isBetween(3L, 18L);
@@ -357,10 +357,7 @@ class StatementsTest {
     evidence.putArray("flags").add(Evidence.FOCUSED);
     return new Trial(
         id,
-        "w",
-        ScenarioName.UNSWEPT,
-        variant,
-        "host",
+        new VariantKey("w", ScenarioName.UNSWEPT, "host", variant),
         round,
         1,
         1,

@@ -7,6 +7,7 @@ import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Wait;
 import io.pgtrial.api.run.Why;
@@ -53,7 +54,7 @@ class WhyTest {
         new Differences(
                 side("sync", 0, "Index Scan", "rows_returned=10"),
                 side("worker", 0, SEQ_SCAN, "rows_returned=0"),
-                trial -> settings.get(trial.evidence().ioMethod()))
+                trial -> settings.get(trial.evidence().server().ioMethod()))
             .between(plan.variant("pg17"), plan.variant("pg18"));
 
     assertThat(found.stream().map(WhyWording::describe))
@@ -236,37 +237,22 @@ class WhyTest {
     boolean old = ioMethod.equals("sync");
     Evidence evidence =
         new Evidence(
-            old ? "17.10" : "18.6",
-            "system",
-            Map.of("configure", old ? "--with-icu" : "--with-icu --with-liburing"),
-            ioMethod,
-            Map.of(),
-            null,
-            1_000_000_000L,
-            resident,
-            null,
-            plan,
+            new Evidence.Server(
+                old ? "17.10" : "18.6",
+                "system",
+                Map.of("configure", old ? "--with-icu" : "--with-icu --with-liburing"),
+                ioMethod),
+            new Evidence.Configuration(Map.of(), null, null, List.of()),
+            new Evidence.Data(null, 1_000_000_000L, resident, null, null),
+            new Evidence.Work(null, plan, null),
             List.of(),
-            List.of(),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
+            new Evidence.Turns(null, null, null),
+            new Evidence.Hardware(null, null, null));
     return Collections.nCopies(
         4,
         new Trial(
             0,
-            "w",
-            "s",
-            "v",
-            "h",
+            new VariantKey("w", "s", "h", "v"),
             1,
             1,
             1,

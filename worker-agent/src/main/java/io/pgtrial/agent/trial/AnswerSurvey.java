@@ -68,7 +68,7 @@ final class AnswerSurvey {
    * Returns the findings on each variant, by its name. Where the baseline cannot run, the first
    * variant that can stands in for it.
    */
-  Map<String, Findings> run() throws InterruptedException {
+  Map<String, AnswerFindings> run() throws InterruptedException {
     List<Variant> variants = preparation.supportedVariants(scenario);
     if (variants.isEmpty()) {
       return Map.of();
@@ -85,25 +85,25 @@ final class AnswerSurvey {
     AnswerCheck check = new AnswerCheck(queries, timeout, baseline.setup.sendsRows());
     check.run(baseline, List.copyOf(others.values()));
 
-    Map<String, Findings> all = new HashMap<>();
+    Map<String, AnswerFindings> all = new HashMap<>();
     for (Variant variant : variants) {
       ServerSide side = others.get(variant.name());
       all.put(
           variant.name(),
-          new Findings(
+          new AnswerFindings(
               queries.stream().map(query -> finding(check, baseline, side, query)).toList()));
     }
     return all;
   }
 
-  private static Findings.OfQuery finding(
+  private static AnswerFindings.OfQuery finding(
       AnswerCheck check, ServerSide baseline, @Nullable ServerSide side, Query query) {
     AnswerFinding finding = side == null ? check.onBaseline(query) : check.on(side, query);
     Optional<String> error =
         finding.checked().contains(Checked.NOT_CHECKED)
             ? baseline.failure.or(() -> side == null ? Optional.empty() : side.failure)
             : side == null ? Optional.empty() : check.error(side, query);
-    return new Findings.OfQuery(query.name(), finding, error.orElse(null));
+    return new AnswerFindings.OfQuery(query.name(), finding, error.orElse(null));
   }
 
   /** Returns the variant's SQL of {@code during}, if the next restore would undo it. */

@@ -48,6 +48,7 @@ final class CheckpointForecast {
             (double) metrics.count(Metric.WAL_BYTES) - pages,
             (double) (LEAST_BYTES_OF_A_RECORD * metrics.count(Metric.WAL_RECORDS)));
     return scale * records
-        + Math.min(scale * pages, (double) requireNonNullElse(pilot.evidence().datasetBytes(), 0L));
+        + Math.min(
+            scale * pages, (double) requireNonNullElse(pilot.evidence().data().datasetBytes(), 0L));
   }
 }

@@ -29,7 +29,7 @@ final class ReportedTrial {
 
   private final int number;
   private final TrialSetup setup;
-  private final Findings findings;
+  private final AnswerFindings findings;
   private final TrialProcedure procedure;
   private final Listener listener;
   private final TimeLimit timeLimit;
@@ -38,7 +38,8 @@ final class ReportedTrial {
 
   private final List<MeasuredSlice> turns = new ArrayList<>();
 
-  ReportedTrial(int number, TrialSetup setup, Findings findings, Driver driver, Listener listener) {
+  ReportedTrial(
+      int number, TrialSetup setup, AnswerFindings findings, Driver driver, Listener listener) {
     this.findings = findings;
     this.number = number;
     this.setup = setup;

@@ -43,7 +43,7 @@ final class RoundRunner {
   private final Map<List<String>, Interleaver> interleavers = new HashMap<>();
 
   /** The findings on answers, by the scenario and then by the variant's name. */
-  private final Map<List<String>, Map<String, Findings>> findings = new HashMap<>();
+  private final Map<List<String>, Map<String, AnswerFindings>> findings = new HashMap<>();
 
   RoundRunner(Plan plan, Preparation preparation, DriverSource drivers, Listener listener)
       throws IOException, SQLException, InterruptedException {
@@ -96,10 +96,10 @@ final class RoundRunner {
     return List.of(scenario.workload(), scenario.name());
   }
 
-  private Findings findingsOn(Schedule.Entry entry) {
+  private AnswerFindings findingsOn(Schedule.Entry entry) {
     return findings
         .getOrDefault(key(entry.scenario()), Map.of())
-        .getOrDefault(entry.variant().name(), Findings.NONE);
+        .getOrDefault(entry.variant().name(), AnswerFindings.NONE);
   }
 
   private void reportUnsupported(Schedule.Entry entry, String reason) {

@@ -62,32 +62,38 @@ record TrialReport(
     ServerSettings settings = observation.settings();
     Map<String, String> planned = setup.variant().settings();
     return new Evidence(
-        settings.get("server_version").orElse(null),
-        setup.testbed().source(),
-        telemetry.build(),
-        settings.ioMethod(),
-        settings.forEvidence(
-            Stream.of(planned, setup.configuration().file(), setup.session())
-                .flatMap(each -> each.keySet().stream())
-                .collect(toSet())),
-        setup.testbed().profile().version(),
-        observation.residency().bytes(),
-        observation.residency().fraction(),
-        observation.measurement().rows(),
-        observation.queryPlan(),
-        SilentCaps.in(settings, planned, telemetry.build()),
+        new Evidence.Server(
+            settings.get("server_version").orElse(null),
+            setup.testbed().source(),
+            telemetry.build(),
+            settings.ioMethod()),
+        new Evidence.Configuration(
+            settings.forEvidence(
+                Stream.of(planned, setup.configuration().file(), setup.session())
+                    .flatMap(each -> each.keySet().stream())
+                    .collect(toSet())),
+            settingSources(),
+            setup.configuration().skipped(),
+            SilentCaps.in(settings, planned, telemetry.build())),
+        new Evidence.Data(
+            setup.testbed().profile().version(),
+            observation.residency().bytes(),
+            observation.residency().fraction(),
+            setup.testbed().profile().evidence(setup.scenario().role()),
+            consistency.orElse(null)),
+        new Evidence.Work(
+            observation.measurement().rows(),
+            observation.queryPlan(),
+            observation.measurement().blockedBy()),
         flags(metrics),
-        settingSources(),
-        setup.pace() instanceof Pace.Sliced ? slices.size() : 1,
-        setup.pace() instanceof Pace.Sliced sliced ? slicing(sliced) : null,
-        setup.pace() instanceof Pace.Whole whole ? whole.why() : null,
-        setup.testbed().profile().evidence(setup.scenario().role()),
-        setup.configuration().skipped(),
-        observation.measurement().blockedBy(),
-        setup.variant().machine().label().orElse(null),
-        setup.testbed().disk().orElse(null),
-        setup.testbed().limits().orElse(null),
-        consistency.orElse(null));
+        new Evidence.Turns(
+            setup.pace() instanceof Pace.Sliced ? slices.size() : 1,
+            setup.pace() instanceof Pace.Sliced sliced ? slicing(sliced) : null,
+            setup.pace() instanceof Pace.Whole whole ? whole.why() : null),
+        new Evidence.Hardware(
+            setup.variant().machine().label().orElse(null),
+            setup.testbed().disk().orElse(null),
+            setup.testbed().limits().orElse(null)));
   }
 
   private Slicing slicing(Pace.Sliced pace) {

@@ -89,7 +89,7 @@ class AssignmentRunnerTest {
                 + TRIVIAL,
             1));
 
-    assertThat(host.trial("sql", "pg18").evidence().settings())
+    assertThat(host.trial("sql", "pg18").evidence().configuration().settings())
         .containsEntry("auto_explain.log_min_duration", "7ms");
   }
 
@@ -167,7 +167,7 @@ class AssignmentRunnerTest {
             query: SELECT FROM same_session WHERE to_regclass('i') IS NULL
         """);
 
-    assertThat(host.trial("sql", "pg18").evidence().rows()).isOne();
+    assertThat(host.trial("sql", "pg18").evidence().work().rows()).isOne();
   }
 
   @Test
@@ -183,12 +183,14 @@ class AssignmentRunnerTest {
             query: SELECT generate_series(1, n) FROM stamp
         """;
     host.trials(plan);
-    long stamp = host.trial("sql", "pg18-sync").evidence().rows();
+    long stamp = host.trial("sql", "pg18-sync").evidence().work().rows();
 
     host.trials(plan);
 
-    assertThat(host.trial("sql", "pg18-worker").evidence().rows()).isPositive().isEqualTo(stamp);
-    assertThat(host.trial("sql", "altered").evidence().rows()).isZero();
+    assertThat(host.trial("sql", "pg18-worker").evidence().work().rows())
+        .isPositive()
+        .isEqualTo(stamp);
+    assertThat(host.trial("sql", "altered").evidence().work().rows()).isZero();
   }
 
   @Test
@@ -203,7 +205,10 @@ class AssignmentRunnerTest {
 
     assertThat(host.finishedRounds).containsExactly(2, 3);
     assertThat(host.ended())
-        .extracting(trial -> "pg18-work_mem=" + trial.end().evidence().settings().get("work_mem"))
+        .extracting(
+            trial ->
+                "pg18-work_mem="
+                    + trial.end().evidence().configuration().settings().get("work_mem"))
         .isEqualTo(
             Schedule.of(Plan.parse(assignment.plan()), assignment.seed()).stream()
                 .skip(3)
@@ -235,7 +240,7 @@ class AssignmentRunnerTest {
 
     host.trials(plan);
 
-    assertThat(host.trial("sql", "pg18").evidence().settings())
+    assertThat(host.trial("sql", "pg18").evidence().configuration().settings())
         .contains(
             entry("effective_io_concurrency", "1"),
             entry("io_method", "sync"),

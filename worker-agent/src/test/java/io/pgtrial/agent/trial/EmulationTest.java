@@ -66,8 +66,8 @@ class EmulationTest {
         "variants: [{name: real, postgres: 18}, {name: slow, postgres: 18, disk: slow}]\n"
             + COLD_LOOKUPS);
 
-    assertThat(host.trial("w", "real").evidence().emulated()).isNull();
-    assertThat(host.trial("w", "real").evidence().disk()).isNull();
+    assertThat(host.trial("w", "real").evidence().hardware().emulated()).isNull();
+    assertThat(host.trial("w", "real").evidence().hardware().disk()).isNull();
     TrialEnd slow = host.trial("w", "slow");
     if (!HAS_DISKS) {
       assertThat(slow.status()).isEqualTo(TrialStatus.UNSUPPORTED);
@@ -75,10 +75,10 @@ class EmulationTest {
       return;
     }
     assertThat(slow.status()).as(slow.reason()).isEqualTo(TrialStatus.VALID);
-    assertThat(slow.evidence().emulated()).isEqualTo("slow");
-    assertThat(slow.evidence().disk().asked())
+    assertThat(slow.evidence().hardware().emulated()).isEqualTo("slow");
+    assertThat(slow.evidence().hardware().disk().asked())
         .isEqualTo(new TrialDisk.Speed(5, 5, 3000L, 125L << 20));
-    assertThat(slow.evidence().disk().readAhead()).isZero();
+    assertThat(slow.evidence().hardware().disk().readAhead()).isZero();
     // The host can only add to the 200 reads of 5 ms.
     assertThat(slow.metrics().get(Metric.ELAPSED_MS).orElseThrow()).isGreaterThan(200 * 4.0);
     assertThat(slow.metrics().get(Metric.DEVICE_AWAIT_MS).orElseThrow()).isGreaterThan(4);
@@ -100,7 +100,7 @@ class EmulationTest {
     }
     TrialEnd slow = host.trial("w", "slow");
 
-    assertThat(slow.evidence().emulated()).isEqualTo("2ms-write10ms+1cpu");
+    assertThat(slow.evidence().hardware().emulated()).isEqualTo("2ms-write10ms+1cpu");
     assertThat(slow.metrics().get(Metric.LATENCY_P50_MS).orElseThrow()).isGreaterThan(8);
     assertThat(host.trial("w", "fast").metrics().get(Metric.LATENCY_P50_MS).orElseThrow())
         .isGreaterThan(1.5)
@@ -130,6 +130,7 @@ class EmulationTest {
                 "variants: [{name: v, postgres: 18, cpus: 1}]\nworkloads: [{name: w, type: sql, query: SELECT 1, duration: 1200ms}]")
             .getFirst()
             .evidence()
+            .hardware()
             .limits();
 
     List<Integer> all = Cpus.available().numbers();

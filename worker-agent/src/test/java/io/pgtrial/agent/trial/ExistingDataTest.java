@@ -78,9 +78,9 @@ class ExistingDataTest {
                 .formatted(dataset));
 
     assertThat(host.trial("own", "pg18").evidence())
-        .extracting(Evidence::rows, Evidence::dataset)
+        .extracting(it -> it.work().rows(), it -> it.data().dataset())
         .containsExactly(6L, version);
-    assertThat(host.trial("own", "pg18").evidence().residentFraction()).isNotNull();
+    assertThat(host.trial("own", "pg18").evidence().data().residentFraction()).isNotNull();
     assertThat(host.trial("own", "pg17").status()).isEqualTo(on17);
     assertThat(host.trial("more", "pg18").reason()).contains("permission denied");
     assertThat(source.cluster.dataDirectory().resolve("global/pg_control"))
@@ -108,12 +108,12 @@ class ExistingDataTest {
             + "workloads: [{type: sql, reset: never, setup: CREATE TABLE t AS SELECT 1, query: INSERT INTO t TABLE t}]";
 
     assertThat(host.trials(plan))
-        .extracting(trial -> trial.evidence().rows())
+        .extracting(trial -> trial.evidence().work().rows())
         .containsExactly(1L, 2L);
     assertThat(host.trials(plan.replace("rounds: 2", "rounds: 1")))
         .singleElement()
         .satisfies(trial -> assertThat(trial.evidence().flags()).contains(Evidence.NOT_RESET))
-        .extracting(trial -> trial.evidence().rows())
+        .extracting(trial -> trial.evidence().work().rows())
         .isEqualTo(1L);
   }
 
@@ -128,7 +128,7 @@ class ExistingDataTest {
 
     assertThat(host.ended())
         .hasSize(8)
-        .allMatch(trial -> trial.end().evidence().rows() == trial.round());
+        .allMatch(trial -> trial.end().evidence().work().rows() == trial.round());
   }
 
   @Test

@@ -77,12 +77,12 @@ class ExistingServerTest {
     for (String method : List.of("sync", "worker")) {
       TrialEnd trial = host.trial("seq-scan", "managed-" + method);
       assertThat(trial.status()).isEqualTo(TrialStatus.VALID);
-      assertThat(trial.evidence().settings())
+      assertThat(trial.evidence().configuration().settings())
           .contains(
               entry("io_method", method),
               entry("shared_buffers", "32MB"),
               entry("work_mem", "5MB"));
-      assertThat(trial.evidence().residentFraction()).isLessThanOrEqualTo(0.01);
+      assertThat(trial.evidence().data().residentFraction()).isLessThanOrEqualTo(0.01);
       assertThat(trial.metrics().get(Metric.SERVER_CPU_MS)).isPresent();
     }
   }
@@ -107,18 +107,18 @@ class ExistingServerTest {
         .hasSize(4)
         .extracting(
             TrialUpdate::variant,
-            trial -> trial.end().evidence().settings().get("work_mem"),
-            trial -> trial.end().evidence().rows())
+            trial -> trial.end().evidence().configuration().settings().get("work_mem"),
+            trial -> trial.end().evidence().work().rows())
         .containsOnly(tuple("tuned", "9MB", 20L), tuple("plain", "5MB", 20L));
     assertThat(host.trial("sql", "plain").metrics().values())
         .containsKey("wal_bytes")
         .doesNotContainKeys("server_cpu_ms", "host_cpu_utilization", "device_iops");
-    assertThat(host.trial("sql", "plain").evidence().settingSources())
+    assertThat(host.trial("sql", "plain").evidence().configuration().settingSources())
         .contains(
             entry("work_mem", "the target's configuration file"),
             entry("search_path", "ALTER ROLE"))
         .doesNotContainKey("jit");
-    assertThat(host.trial("sql", "tuned").evidence().settingSources())
+    assertThat(host.trial("sql", "tuned").evidence().configuration().settingSources())
         .doesNotContainKey("work_mem");
     assertThat(host.trial("sql", "other").reason())
         .contains("io_method is worker on the target remote, not sync");
@@ -220,7 +220,7 @@ class ExistingServerTest {
             + WRITER.replace("cache: keep", "cache: keep\n    reset: never"));
 
     assertThat(host.ended())
-        .extracting(trial -> trial.end().evidence().rows())
+        .extracting(trial -> trial.end().evidence().work().rows())
         .containsExactly(20L, 20L);
   }
 
@@ -294,7 +294,7 @@ class ExistingServerTest {
             "variants: [{target: remote}]\nworkloads: [{type: sql, cache: keep, dataset: app, query: DELETE FROM people}]",
             1));
 
-    assertThat(host.trial("sql", "remote").evidence().rows()).isEqualTo(7);
+    assertThat(host.trial("sql", "remote").evidence().work().rows()).isEqualTo(7);
     assertThat(target.psql("SELECT count(*) FROM people")).isEqualTo("7");
   }
 }

@@ -58,7 +58,7 @@ class InterleavingTest {
             trial -> {
               TrialEnd end = trial.end();
               assertThat(end.status()).isEqualTo(TrialStatus.VALID);
-              assertThat(end.evidence().slices()).isGreaterThanOrEqualTo(8);
+              assertThat(end.evidence().turns().slices()).isGreaterThanOrEqualTo(8);
               assertThat(List.of(Metric.TRANSACTIONS, Metric.TUPLES_CHANGED, Metric.COMMITS))
                   .allSatisfy(
                       metric ->
@@ -85,14 +85,14 @@ class InterleavingTest {
             """);
 
     assertThat(host.ended()).extracting(TrialUpdate::number).containsExactly(1, 2, 3, 4, 5, 6);
-    assertThat(host.trial("warm", "b").evidence().slices()).isEqualTo(4);
+    assertThat(host.trial("warm", "b").evidence().turns().slices()).isEqualTo(4);
     assertThat(host.trial("warm", "b").metrics().count(Metric.TRANSACTIONS)).isEqualTo(4);
-    assertThat(host.trial("cold", "b").evidence().whyWhole()).contains("cold cache");
+    assertThat(host.trial("cold", "b").evidence().turns().whyWhole()).contains("cold cache");
     assertThat(host.trial("brief", "b").evidence())
         .satisfies(
             evidence -> {
-              assertThat(evidence.slices()).isOne();
-              assertThat(evidence.whyWhole()).contains("does not hold 3");
+              assertThat(evidence.turns().slices()).isOne();
+              assertThat(evidence.turns().whyWhole()).contains("does not hold 3");
             });
   }
 
@@ -104,7 +104,8 @@ class InterleavingTest {
             workloads: [{type: sql, cache: warm, query: "SELECT pg_logical_emit_message(false, '', repeat('x', 10000))", duration: 1600ms, interleave: auto}]
             """);
 
-    assertThat(host.trial("sql", "a").evidence().whyWhole()).startsWith("b would checkpoint");
+    assertThat(host.trial("sql", "a").evidence().turns().whyWhole())
+        .startsWith("b would checkpoint");
   }
 
   @Test

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.TrialEnd;
-import io.pgtrial.api.run.Evidence;
 import io.pgtrial.postgres.TestTarget;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -88,11 +87,11 @@ class ManagedServerTest {
         .hasSize(2)
         .allSatisfy(
             trial -> {
-              assertThat(trial.evidence().rows()).as(trial.reason()).isEqualTo(3);
+              assertThat(trial.evidence().work().rows()).as(trial.reason()).isEqualTo(3);
               assertThat(trial.metrics().values())
                   .containsKey("commits")
                   .doesNotContainKey("wal_bytes");
-              assertThat(String.join("\n", trial.evidence().database().notKept()))
+              assertThat(String.join("\n", trial.evidence().data().database().notKept()))
                   .contains(
                       "(reader)", "the owners of some objects", "the extension pg_stat_statements");
             });
@@ -132,12 +131,13 @@ class ManagedServerTest {
 
     assertThat(host.trial("read", "plain").evidence())
         .extracting(
-            Evidence::rows,
-            Evidence::dataset,
-            evidence -> evidence.settings().get("work_mem"),
-            evidence -> evidence.skippedSettings().keySet())
+            it -> it.work().rows(),
+            it -> it.data().dataset(),
+            evidence -> evidence.configuration().settings().get("work_mem"),
+            evidence -> evidence.configuration().skippedSettings().keySet())
         .containsExactly(4L, "shop@in-place", "6MB", Set.of("shared_buffers"));
-    assertThat(host.trial("read", "tuned").evidence().settings()).containsEntry("work_mem", "7MB");
+    assertThat(host.trial("read", "tuned").evidence().configuration().settings())
+        .containsEntry("work_mem", "7MB");
     assertThat(host.trial("write", "plain").reason()).contains("DELETE is refused");
     assertThat(target.psql(written)).isEqualTo(before);
     target.psql("ALTER SYSTEM RESET autovacuum", "SELECT pg_reload_conf()");
@@ -195,7 +195,7 @@ class ManagedServerTest {
               "variants: [{target: old}]\nworkloads: [{type: sql, cache: keep, dataset: shop, role: reader, query: TABLE items}]",
               1));
 
-      assertThat(host.trial("sql", "old").evidence().rows()).isEqualTo(4);
+      assertThat(host.trial("sql", "old").evidence().work().rows()).isEqualTo(4);
       assertThat(old.psql("SELECT count(*) FROM pg_roles WHERE oid >= 16384")).isEqualTo("0");
     }
   }

@@ -53,7 +53,7 @@ class QueriesTest {
 
     TrialEnd trial = host.trial("queries", "pg18");
     assertThat(trial.status()).as(trial.reason()).isEqualTo(TrialStatus.VALID);
-    assertThat(trial.evidence().slices()).isEqualTo(interleave.equals("auto") ? 6 : 1);
+    assertThat(trial.evidence().turns().slices()).isEqualTo(interleave.equals("auto") ? 6 : 1);
     assertThat(query("pg18", "runaway").query().error()).contains("statement_timeout of 300ms");
     assertThat(query("pg17", "runaway").query().error()).isNull();
     assertThat(query("pg18", "runaway").query().finding().checked())
@@ -175,7 +175,7 @@ class QueriesTest {
             .formatted(TABLE));
 
     TrialEnd trial = host.trial("sql", "locks");
-    assertThat(trial.evidence().blockedBy())
+    assertThat(trial.evidence().work().blockedBy())
         .as(trial.reason())
         .isEqualTo(new Blocking("ShareLock on t", "SELECT pg_sleep(1);"));
     assertThat(List.of(Metric.DURING_MS, Metric.LONGEST_STALL_MS))

@@ -52,7 +52,7 @@ class StandardWorkloadsTest {
 
     TrialEnd mix = host.trial("mix", "sound");
     assertThat(mix.status()).as(mix.reason()).isEqualTo(TrialStatus.VALID);
-    assertThat(mix.evidence().consistency()).hasSize(11).doesNotContainValue(false);
+    assertThat(mix.evidence().data().consistency()).hasSize(11).doesNotContainValue(false);
     assertThat(mix.metrics().count(Metric.FAILED_TRANSACTIONS)).isZero();
     Map<String, Long> counts =
         mix.scripts().stream()
@@ -97,8 +97,8 @@ class StandardWorkloadsTest {
           - {name: unix, type: sql, query: SELECT WHERE inet_client_addr() IS NULL, transport: unix}
         """);
 
-    assertThat(host.trial("tcp", "v").evidence().rows()).isZero();
-    assertThat(host.trial("unix", "v").evidence().rows()).isOne();
+    assertThat(host.trial("tcp", "v").evidence().work().rows()).isZero();
+    assertThat(host.trial("unix", "v").evidence().work().rows()).isOne();
   }
 
   /**
@@ -122,7 +122,7 @@ class StandardWorkloadsTest {
             });
     // Shared buffers could hold all of the data, so only restarts make it be read over and over.
     assertThat(cold.metrics().count(Metric.READ_BYTES))
-        .isGreaterThan(4 * cold.evidence().datasetBytes());
+        .isGreaterThan(4 * cold.evidence().data().datasetBytes());
 
     Scenario scenario = Plan.parse("name: p\n" + plan).scenarios().getFirst();
     try (TestedServer target =

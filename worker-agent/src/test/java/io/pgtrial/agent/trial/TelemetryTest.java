@@ -59,8 +59,8 @@ class TelemetryTest {
       assertThat(metrics.get(Metric.BUFFER_HIT_RATIO).orElseThrow()).isLessThan(0.5);
       assertThat(metrics.count(Metric.TUPLES_SCANNED)).isBetween(200_000L, 202_000L);
       assertThat(metrics.get(Metric.SERVER_CPU_MS).orElseThrow()).isPositive();
-      assertThat(trial.evidence().build()).containsKeys("compiler", "configure", "jit");
-      assertThat(trial.evidence().build().get("configure")).doesNotContain("/");
+      assertThat(trial.evidence().server().build()).containsKeys("compiler", "configure", "jit");
+      assertThat(trial.evidence().server().build().get("configure")).doesNotContain("/");
       if (BlockDevice.under(host.folder).isPresent()) {
         assertThat(metrics.count(Metric.DEVICE_READ_BYTES))
             .isCloseTo(metrics.count(Metric.READ_BYTES), withinPercentage(25));
@@ -101,7 +101,7 @@ class TelemetryTest {
                       writtenToTheDevice().orElseThrow() - before));
       assertThat(trial.metrics().get(Metric.CHECKPOINTS)).contains(0.0);
       assertThat(trial.io()).anySatisfy(row -> assertThat(row.readTimeMs()).isPositive());
-      assertThat(trial.evidence().queryPlan())
+      assertThat(trial.evidence().work().queryPlan())
           .containsPattern(
               "Index Scan using pgbench_accounts_pkey.*\\s+Index Cond: \\(aid = \\d+\\)");
     }
@@ -126,7 +126,7 @@ class TelemetryTest {
         .hasSize(6)
         .allSatisfy(
             trial ->
-                assertThat(trial.end().evidence().queryPlan())
+                assertThat(trial.end().evidence().work().queryPlan())
                     .contains(
                         trial.variant().endsWith("auto") || trial.workload().equals("simple")
                             ? "using part"
@@ -154,17 +154,17 @@ class TelemetryTest {
             query: SELECT * FROM t WHERE a IN (0, 4) AND b = 5
         """);
 
-    assertThat(host.trial("sql", "pg18").evidence().queryPlan())
+    assertThat(host.trial("sql", "pg18").evidence().work().queryPlan())
         .containsPattern("Skip scan of index i: \\d+ index searches\nBuffers of index i: \\d\\d?$");
-    assertThat(host.trial("sql", "pg17").evidence().queryPlan())
+    assertThat(host.trial("sql", "pg17").evidence().work().queryPlan())
         .doesNotContain("Skip")
         .containsPattern("Buffers of index i: \\d{3}$");
-    assertThat(host.trial("list", "pg18").evidence().queryPlan())
+    assertThat(host.trial("list", "pg18").evidence().work().queryPlan())
         .doesNotContain("Skip")
         .contains("Buffers of index i");
     assertThat(host.ended())
         .filteredOn(trial -> trial.workload().equals("sql"))
-        .allMatch(trial -> trial.end().evidence().rows() == trial.round());
+        .allMatch(trial -> trial.end().evidence().work().rows() == trial.round());
   }
 
   @Test
@@ -177,7 +177,7 @@ class TelemetryTest {
         workloads: [{type: sql, cache: keep, setup: "CREATE TABLE t AS SELECT generate_series(1, 10000) n", query: UPDATE t SET n = 0}]
         """);
 
-    assertThat(host.trial("sql", "pg14").evidence().rows()).isEqualTo(10_000);
+    assertThat(host.trial("sql", "pg14").evidence().work().rows()).isEqualTo(10_000);
     assertThat(host.trial("sql", "pg14").metrics().values())
         .doesNotContainKeys("tuples_changed", "wal_bytes", "commits");
     assertThat(host.trial("sql", "pg18").metrics().values()).doesNotContainKey("tuples_changed");
@@ -248,7 +248,7 @@ class TelemetryTest {
             .orElseThrow()
             .evidence();
 
-    assertThat(evidence.caps())
+    assertThat(evidence.configuration().caps())
         .containsExactly(
             "wal_buffers is 32kB, although the plan gives 8kB",
             "io_combine_limit reads 256kB, but io_max_combine_limit caps it at 128kB",

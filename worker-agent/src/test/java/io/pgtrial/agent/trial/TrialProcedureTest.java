@@ -48,18 +48,19 @@ class TrialProcedureTest {
               TrialEnd cold = host.trial("cold", variant);
               TrialEnd warm = host.trial("warm", variant);
               assertThat(List.of(cold.status(), warm.status())).containsOnly(TrialStatus.VALID);
-              assertThat(cold.evidence().residentFraction()).isLessThanOrEqualTo(0.01);
-              assertThat(warm.evidence().residentFraction()).isGreaterThanOrEqualTo(0.95);
+              assertThat(cold.evidence().data().residentFraction()).isLessThanOrEqualTo(0.01);
+              assertThat(warm.evidence().data().residentFraction()).isGreaterThanOrEqualTo(0.95);
               // 100,000 rows fill 1,725 pages, whichever way the version counts its reads.
               assertThat(cold.metrics().count(Metric.READ_BYTES))
                   .isCloseTo(1725 * 8192L, withinPercentage(5));
               assertThat(warm.metrics().count(Metric.READ_BYTES)).isLessThan(100_000);
-              assertThat(cold.evidence().ioMethod()).isEqualTo(ioMethod);
-              assertThat(cold.evidence().settingSources())
+              assertThat(cold.evidence().server().ioMethod()).isEqualTo(ioMethod);
+              assertThat(cold.evidence().configuration().settingSources())
                   .containsOnlyKeys("autovacuum", "listen_addresses", "restart_after_crash")
                   .containsValue("set by pgtrial");
-              assertThat(cold.evidence().serverVersion()).startsWith(variant.substring(2, 4));
-              assertThat(cold.evidence().settings())
+              assertThat(cold.evidence().server().serverVersion())
+                  .startsWith(variant.substring(2, 4));
+              assertThat(cold.evidence().configuration().settings())
                   .contains(entry("shared_buffers", "256MB"), entry("data_checksums", "on"));
             });
   }
@@ -94,7 +95,7 @@ class TrialProcedureTest {
     TrialEnd trial = host.trial("seq-scan", "pg18");
     if (Files.isWritable(Path.of("/proc/sys/vm/drop_caches"))) {
       assertThat(trial.status()).isEqualTo(TrialStatus.VALID);
-      assertThat(trial.evidence().residentFraction()).isLessThanOrEqualTo(0.01);
+      assertThat(trial.evidence().data().residentFraction()).isLessThanOrEqualTo(0.01);
     } else {
       assertThat(trial.reason()).contains("the right to write");
     }
@@ -129,7 +130,7 @@ class TrialProcedureTest {
 
     assertThat(trials)
         .hasSize(4)
-        .extracting(TrialEnd::status, trial -> trial.evidence().rows())
+        .extracting(TrialEnd::status, trial -> trial.evidence().work().rows())
         .containsOnly(tuple(TrialStatus.VALID, 40L));
   }
 
@@ -145,7 +146,7 @@ class TrialProcedureTest {
 
     assertThat(trial.status()).isEqualTo(TrialStatus.INVALID);
     assertThat(trial.reason()).startsWith("work_mem is 1MB, not 8MB");
-    assertThat(trial.evidence().settings())
+    assertThat(trial.evidence().configuration().settings())
         .contains(entry("work_mem", "1MB"), entry("data_checksums", "off"));
   }
 
@@ -157,7 +158,7 @@ class TrialProcedureTest {
         workloads: [{type: bitmap-scan, rows: 100000}]
         """);
 
-    assertThat(host.trial("bitmap-scan", "pg17").evidence().queryPlan())
+    assertThat(host.trial("bitmap-scan", "pg17").evidence().work().queryPlan())
         .contains("Bitmap Heap Scan");
     assertThat(host.trial("bitmap-scan", "pg18").status()).isEqualTo(TrialStatus.VALID);
     assertThat(host.trial("bitmap-scan", "hobbled").reason()).contains("no Bitmap Heap Scan");
@@ -197,7 +198,7 @@ class TrialProcedureTest {
       assertThat(host.trial("vacuum", variant).metrics().count(Metric.READ_BYTES))
           .isGreaterThan(2 * 1700 * 8192L);
       assertThat(host.trial("index-scan", variant).status()).isEqualTo(TrialStatus.VALID);
-      assertThat(host.trial("index-scan", variant).evidence().queryPlan())
+      assertThat(host.trial("index-scan", variant).evidence().work().queryPlan())
           .contains("Index Scan using scan_rows_k");
     }
   }
@@ -217,9 +218,9 @@ class TrialProcedureTest {
             .formatted(query));
 
     assertThat(host.trial("raw", "pg18").status()).isEqualTo(TrialStatus.VALID);
-    assertThat(host.trial("raw", "pg18").evidence().residentFraction()).isGreaterThan(0.01);
-    assertThat(host.trial("raw", "pg18").evidence().rows()).isZero();
-    assertThat(host.trial("analyzed", "pg18").evidence().rows()).isOne();
+    assertThat(host.trial("raw", "pg18").evidence().data().residentFraction()).isGreaterThan(0.01);
+    assertThat(host.trial("raw", "pg18").evidence().work().rows()).isZero();
+    assertThat(host.trial("analyzed", "pg18").evidence().work().rows()).isOne();
   }
 
   @Test

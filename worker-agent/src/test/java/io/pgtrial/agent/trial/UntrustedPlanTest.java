@@ -104,8 +104,8 @@ class UntrustedPlanTest {
                 assertThat(host.trial(name, "pg18").reason())
                     .as(name)
                     .containsAnyOf("permission denied", "is disabled", "has no handler"));
-    assertThat(host.trial("fine", "pg18").evidence().rows()).isZero();
-    assertThat(String.join("\n", host.trial("fine", "pg18").evidence().database().notKept()))
+    assertThat(host.trial("fine", "pg18").evidence().work().rows()).isZero();
+    assertThat(String.join("\n", host.trial("fine", "pg18").evidence().data().database().notKept()))
         .contains("subscriptions", "foreign tables", "dblink", "powers of postgres");
     listener.setSoTimeout(1);
     assertThatThrownBy(listener::accept).isInstanceOf(SocketTimeoutException.class);
@@ -132,8 +132,8 @@ class UntrustedPlanTest {
         """)
             .getFirst();
 
-    assertThat(trial.evidence().rows()).as(trial.reason()).isEqualTo(2);
-    assertThat(trial.evidence().database().notKept())
+    assertThat(trial.evidence().work().rows()).as(trial.reason()).isEqualTo(2);
+    assertThat(trial.evidence().data().database().notKept())
         .contains("membership of pg_execute_server_program", "membership of pgtrial_admin");
   }
 

@@ -129,15 +129,15 @@ class UsersDatabaseTest {
         .allSatisfy(
             trial -> {
               assertThat(trial.status()).as(trial.reason()).isEqualTo(TrialStatus.VALID);
-              assertThat(trial.evidence().rows()).isEqualTo(QUERIES.size());
-              assertThat(trial.evidence().database())
+              assertThat(trial.evidence().work().rows()).isEqualTo(QUERIES.size());
+              assertThat(trial.evidence().data().database())
                   .extracting(
                       TrialDatabase::encoding,
                       TrialDatabase::localeProvider,
                       TrialDatabase::locale,
                       TrialDatabase::role)
                   .containsExactly("UTF8", "icu", "en-US", "app_rw");
-              assertThat(trial.evidence().settingSources())
+              assertThat(trial.evidence().configuration().settingSources())
                   .contains(
                       entry("work_mem", "ALTER DATABASE"), entry("random_page_cost", "ALTER ROLE"));
             });
@@ -154,8 +154,9 @@ class UsersDatabaseTest {
             .getFirst()
             .evidence();
 
-    assertThat(evidence.rows()).isOne();
-    assertThat(evidence.database().notKept()).anyMatch(loss -> loss.contains("were rebuilt"));
+    assertThat(evidence.work().rows()).isOne();
+    assertThat(evidence.data().database().notKept())
+        .anyMatch(loss -> loss.contains("were rebuilt"));
   }
 
   @Test
@@ -169,24 +170,26 @@ class UsersDatabaseTest {
           - {name: owner, type: sql, cache: keep, dataset: custom, query: TABLE orders}
         """);
 
-    assertThat(host.trial("tenant", "conf").evidence().settings())
+    assertThat(host.trial("tenant", "conf").evidence().configuration().settings())
         .contains(
             entry("work_mem", "9MB"),
             entry("maintenance_work_mem", "3MB"),
             entry("app.tenant", "3"));
-    assertThat(host.trial("tenant", "own").evidence().settings())
+    assertThat(host.trial("tenant", "own").evidence().configuration().settings())
         .contains(entry("work_mem", "1MB"), entry("app.tenant", "7"));
     assertThat(host.ended())
         .extracting(
-            TrialUpdate::workload, TrialUpdate::variant, trial -> trial.end().evidence().rows())
+            TrialUpdate::workload,
+            TrialUpdate::variant,
+            trial -> trial.end().evidence().work().rows())
         .containsExactlyInAnyOrder(
             tuple("tenant", "conf", 1800L),
             tuple("tenant", "own", 0L),
             tuple("owner", "conf", 9000L),
             tuple("owner", "own", 9000L));
-    assertThat(host.trial("owner", "own").evidence().database().notKept())
+    assertThat(host.trial("owner", "own").evidence().data().database().notKept())
         .anyMatch(loss -> loss.startsWith("row-level security"));
-    assertThat(host.trial("owner", "own").evidence().dataset()).isEqualTo("custom@3+en-US");
+    assertThat(host.trial("owner", "own").evidence().data().dataset()).isEqualTo("custom@3+en-US");
   }
 
   @ParameterizedTest
@@ -199,9 +202,9 @@ class UsersDatabaseTest {
             .getFirst()
             .evidence();
 
-    assertThat(evidence.rows()).isEqualTo(1000);
-    assertThat(evidence.database().locale()).isEqualTo(locale);
-    assertThat(evidence.database().notKept())
+    assertThat(evidence.work().rows()).isEqualTo(1000);
+    assertThat(evidence.data().database().locale()).isEqualTo(locale);
+    assertThat(evidence.data().database().notKept())
         .filteredOn(loss -> loss.contains("--create"))
         .hasSize(locale.equals("C") ? 1 : 0);
   }

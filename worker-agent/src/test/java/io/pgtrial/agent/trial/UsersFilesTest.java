@@ -75,8 +75,8 @@ class UsersFilesTest {
                         Json.write(Files.readString(Path.of("src/test/resources/plain-dump.sql")))))
             .getFirst();
 
-    assertThat(trial.evidence().rows()).as(trial.reason()).isEqualTo(2);
-    assertThat(trial.evidence().database())
+    assertThat(trial.evidence().work().rows()).as(trial.reason()).isEqualTo(2);
+    assertThat(trial.evidence().data().database())
         .isEqualTo(new TrialDatabase("UTF8", "libc", "C", "app_ro", List.of()));
   }
 
@@ -110,7 +110,7 @@ class UsersFilesTest {
             query: SELECT FROM app.t WHERE to_regclass('public.pg_buffercache') IS NOT NULL
         """;
 
-    assertThat(host.trials(plan).getFirst().evidence().rows()).isOne();
+    assertThat(host.trials(plan).getFirst().evidence().work().rows()).isOne();
     assertThat(
             host.run(
                     plan.replace("CREATE TABLE", "CREATE TABEL")
@@ -137,7 +137,7 @@ class UsersFilesTest {
                 .formatted(Json.write(ofInitdb), Json.write(PGTUNE)));
 
     assertThat(trials).extracting(TrialEnd::status).hasSize(3).containsOnly(TrialStatus.VALID);
-    assertThat(host.trial("sql", "pg17").evidence().skippedSettings())
+    assertThat(host.trial("sql", "pg17").evidence().configuration().skippedSettings())
         .containsKeys(
             "port",
             "ssl",
@@ -146,11 +146,11 @@ class UsersFilesTest {
             "synchronous_standby_names",
             "auto_explain.log_analyze")
         .containsEntry("io_method", "not in PostgreSQL 17");
-    assertThat(host.trial("sql", "pg18").evidence().settings())
+    assertThat(host.trial("sql", "pg18").evidence().configuration().settings())
         .contains(entry("io_method", "sync"), entry("pg_stat_statements.track", "all"));
-    assertThat(host.trial("sql", "tuned").evidence().settings())
+    assertThat(host.trial("sql", "tuned").evidence().configuration().settings())
         .contains(entry("work_mem", "2730kB"), entry("io_method", "worker"));
-    assertThat(host.trial("sql", "tuned").evidence().settingSources())
+    assertThat(host.trial("sql", "tuned").evidence().configuration().settingSources())
         .containsEntry("work_mem", "postgresql_conf");
   }
 
@@ -169,11 +169,18 @@ class UsersFilesTest {
         .hasSize(4)
         .allSatisfy(
             trial ->
-                assertThat(trial.end().evidence().queryPlan().contains(PlanText.NOT_COMPILED))
+                assertThat(
+                        trial.end().evidence().work().queryPlan().contains(PlanText.NOT_COMPILED))
                     .isEqualTo(
                         trial.workload().equals("dear")
                             && trial.variant().equals("jit")
-                            && trial.end().evidence().build().get("jit").equals("missing")));
+                            && trial
+                                .end()
+                                .evidence()
+                                .server()
+                                .build()
+                                .get("jit")
+                                .equals("missing")));
   }
 
   @Test

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the check of answers found on one variant. Each of the variant's trials carries it. */
-record Findings(List<OfQuery> queries) {
-  static final Findings NONE = new Findings(List.of());
+record AnswerFindings(List<OfQuery> queries) {
+  static final AnswerFindings NONE = new AnswerFindings(List.of());
 
   private static final QueryOutcome NO_OUTCOME =
       new QueryOutcome(null, List.of(), null, List.of(), null, null);

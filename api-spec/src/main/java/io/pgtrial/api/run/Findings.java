@@ -1,0 +1,21 @@
+package io.pgtrial.api.run;
+
+import java.util.List;
+
+/**
+ * What a run's trials showed. It is empty until the run ends: a verdict that is looked at after
+ * every round is wrong more often than its interval says.
+ *
+ * @param gates empty for a plan without gates
+ * @param statements each query, and each script of a mix, worst first
+ * @param coverage for each variant of a workload whose answers are compared
+ */
+public record Findings(
+    List<Comparison> comparisons,
+    List<Result> results,
+    List<GateResult> gates,
+    List<BestVariant> bestVariants,
+    List<Capacity> capacities,
+    List<Scalability> scalability,
+    List<StatementResult> statements,
+    List<Coverage> coverage) {}
