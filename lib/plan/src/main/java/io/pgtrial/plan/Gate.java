@@ -29,4 +29,9 @@ public record Gate(
   public boolean covers(String name) {
     return statement == null || statement.equals(EVERY_STATEMENT) || statement.equals(name);
   }
+
+  /** States the gate for its result, beside the variant that it compares with, if any. */
+  public GateResult.Rule rule(@Nullable String baseline) {
+    return new GateResult.Rule(baseline, metric, kind, limit, statement);
+  }
 }

@@ -133,12 +133,12 @@ public final class Wording {
   }
 
   public static String limit(GateResult gate) {
-    return switch (gate.kind()) {
-      case MAX_REGRESSION -> "at most " + Figures.percent(gate.rule().limit()) + " worse";
-      case ANSWERS -> "the same";
-      case MAX -> "at most " + Figures.value(gate.rule().metric(), gate.rule().limit());
-      case MIN -> "at least " + Figures.value(gate.rule().metric(), gate.rule().limit());
-    };
+    GateResult.Rule rule = gate.rule();
+    return rule.kind()
+        .demand(
+            rule.kind().limit() == GateKind.Limit.SHARE
+                ? Figures.percent(rule.limit())
+                : Figures.value(rule.metric(), rule.limit()));
   }
 
   /** A gate's whole result, as one sentence. */
@@ -200,7 +200,7 @@ public final class Wording {
                   Figures.value(gate.rule().metric(), gate.estimates().baselineValue()),
                   Figures.value(gate.rule().metric(), gate.estimates().variantValue())));
     }
-    if ((gate.kind() == GateKind.MAX || gate.kind() == GateKind.MIN) && gate.observations() > 1) {
+    if (gate.kind().limit() == GateKind.Limit.VALUE && gate.observations() > 1) {
       remarks.add(
           "%s of %s trials"
               .formatted(
@@ -224,7 +224,7 @@ public final class Wording {
     if (value == null) {
       return "-";
     }
-    return gate.kind() == GateKind.MAX_REGRESSION
+    return gate.kind().limit() == GateKind.Limit.SHARE
         ? String.format(
             Locale.ROOT, "%,.1f%% %s", Math.abs(100 * value), value < 0 ? "better" : "worse")
         : Figures.value(gate.rule().metric(), value);

@@ -130,12 +130,11 @@ final class ScenarioAnalysis {
             gate ->
                 held(
                     gate,
-                    new HistoryGate(
-                            gate,
-                            setOf(gate),
-                            earlier.apply(setOf(gate), gate),
-                            Speedup.ERROR * shareOfAGate)
-                        .result()));
+                    GateJudge.againstHistory(
+                        gate,
+                        setOf(gate),
+                        earlier.apply(setOf(gate), gate),
+                        Speedup.ERROR * shareOfAGate)));
   }
 
   Stream<GateJudge> judges() {

@@ -42,7 +42,7 @@ final class StatementGate {
     for (StatementEvidence each : evidence.statements()) {
       if (gate.kind() != GateKind.ANSWERS
           && gate.covers(each.statement.name())
-          && (gate.kind() != GateKind.MAX_REGRESSION || each.hasComparableTimes())) {
+          && (gate.kind().limit() == GateKind.Limit.VALUE || each.hasComparableTimes())) {
         GateJudge judge =
             new GateJudge(
                 gate,
@@ -116,10 +116,9 @@ final class StatementGate {
     LostTrials lost = new LostTrials(baseline.lost().size(), variant.lost().size());
     return new GateResult(
         variant.variantKey(),
-        new GateResult.Rule(
-            baseline.variant(), gate.metric(), gate.kind(), gate.limit(), gate.statement()),
+        gate.rule(baseline.variant()),
         Pairing.of(baseline, variant).pairs().size(),
-        new GateResult.Estimates(null, null, null, null, null, null),
+        GateResult.Estimates.NONE,
         outcome == Outcome.PASSED && lost.any() ? Outcome.INCONCLUSIVE : outcome,
         new GateResult.Grounds(lost, detail, null, null),
         variant.emulated());

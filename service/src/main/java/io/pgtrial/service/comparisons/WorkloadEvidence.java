@@ -73,7 +73,9 @@ record WorkloadEvidence(
             .map(each -> each.statement.name() + (each.isBroken() ? " is broken" : " differs"))
             .toList();
     Optional<String> meaningless =
-        gate.kind() == GateKind.MAX_REGRESSION && gate.against() == null && gate.statement() == null
+        gate.kind().limit() == GateKind.Limit.SHARE
+                && gate.against() == null
+                && gate.statement() == null
             ? whyMixIsNotComparable()
             : Optional.empty();
     if (!changes.isEmpty()) {
@@ -107,8 +109,7 @@ record WorkloadEvidence(
     // A total that is held to a number or to history has no other side that lacks the same work.
     boolean hasNoControl =
         gate.statement() == null
-            && gate.kind() != GateKind.ANSWERS
-            && (gate.kind() != GateKind.MAX_REGRESSION || gate.against() != null);
+            && (gate.kind().limit() == GateKind.Limit.VALUE || gate.against() != null);
     return names(counts.and(StatementEvidence::failsAtTimes))
         .map(names -> names + " failed at times, and never on the baseline")
         .or(

@@ -1,5 +1,7 @@
 package io.pgtrial.service.history;
 
+import io.pgtrial.plan.Against;
+import io.pgtrial.report.Figures;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,5 +44,24 @@ public record Reference(List<List<Double>> levels, List<String> changes) {
   /** The degrees of freedom of the variance within the levels. */
   public int degreesOfFreedom() {
     return size() - levels.size();
+  }
+
+  /** Whether there are enough points to say how much the series varies. */
+  public boolean isEnough() {
+    return degreesOfFreedom() >= Against.FEWEST_POINTS - 1;
+  }
+
+  /** Says what a result was judged against, or how many points are lacking. */
+  public String describe() {
+    if (!isEnough()) {
+      return "unpaired; its series has %s, and needs %s"
+          .formatted(
+              Figures.count(size(), "earlier point"),
+              Against.FEWEST_POINTS - 1 + Math.max(1, levels.size()));
+    }
+    return "unpaired, against "
+        + Figures.count(levels.getFirst().size(), "earlier run")
+        + (levels.size() > 1 ? " at the accepted level" : "")
+        + (changes.isEmpty() ? "" : "; changed since: " + String.join(", ", changes));
   }
 }

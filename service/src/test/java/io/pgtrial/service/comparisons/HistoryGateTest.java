@@ -146,7 +146,7 @@ class HistoryGateTest {
             Instant.EPOCH,
             Instant.EPOCH);
     TrialSet set = TrialSet.among(List.of(trial), _ -> Metric.TPS).getFirst();
-    return new HistoryGate(PLAN.gates().getFirst(), set, earlier, Speedup.ERROR).result();
+    return GateJudge.againstHistory(PLAN.gates().getFirst(), set, earlier, Speedup.ERROR);
   }
 
   private static List<Double> recorded() throws IOException {
