@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.pgtrial</groupId>
-      <artifactId>pgtrial-plan</artifactId>
+      <artifactId>pgtrial-report</artifactId>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.pgtrial</groupId>
-      <artifactId>pgtrial-document</artifactId>
+      <artifactId>pgtrial-plan</artifactId>
     </dependency>
   </dependencies>
 </project>
