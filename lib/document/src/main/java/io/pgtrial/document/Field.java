@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Field {
   private static final int MAX_QUOTED_LENGTH = 60;
-  private static final int MAX_NAME_LENGTH = 200;
+  static final int MAX_NAME_LENGTH = 200;
 
   /** The field's path is computed lazily, since only an error needs it. */
   private final Supplier<String> place;
