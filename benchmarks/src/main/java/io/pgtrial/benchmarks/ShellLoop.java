@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Latencies;
 import io.pgtrial.launch.Secrets;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Scripts;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +20,7 @@ final class ShellLoop {
   ShellLoop(Workbench bench, Scenario scenario) throws IOException, InterruptedException {
     cluster = new Cluster(bench.postgres, bench.account, bench.folder.resolve(scenario.workload()));
     cluster.create(Secrets.generate(), true);
-    query = ((Job.Scripted) scenario.job()).scripts().getFirst().text();
+    query = ((Scripts) scenario.job().statements()).scripts().getFirst().text();
     run(String.join("\n", scenario.dataset().setup()) + "\nVACUUM (FREEZE, ANALYZE);", 1);
   }
 

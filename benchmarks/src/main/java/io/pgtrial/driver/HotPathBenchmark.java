@@ -57,15 +57,14 @@ public class HotPathBenchmark {
 
   @Setup
   public void connect() throws IOException, SQLException {
-    Job.Scripted job =
-        (Job.Scripted) Workbench.scenario("type: select-only, protocol: prepared").job();
-    ParsedScript script = ParsedScript.of(job.scripts().getFirst());
+    Job job = Workbench.scenario("type: select-only, protocol: prepared").job();
+    ParsedScript script = Work.of(job).scripts().getFirst();
     Scope scope = new Scope(new Prng(1));
     scope.variable("scale").set("10");
     account = scope.variable("aid");
     expression = scope.compile(((Command.Assign) script.commands().getFirst()).value());
     step = new SqlStep(0, script.statements().getFirst(), List.of(account));
-    tally = new Tally(job, List.of(script), true);
+    tally = new Tally(job, Work.of(job), true);
 
     // Parameters belong to a connection, although binding them sends nothing.
     bench = new Workbench();

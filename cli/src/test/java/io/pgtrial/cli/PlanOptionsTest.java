@@ -3,10 +3,10 @@ package io.pgtrial.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Script;
+import io.pgtrial.plan.Scripts;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -52,7 +52,7 @@ class PlanOptionsTest {
             "SELECT 10",
             "DISCARD ALL",
             "SELECT 'é'");
-    assertThat(((Job.Scripted) loaded.plan().scenarios().getLast().job()).scripts())
+    assertThat(((Scripts) loaded.plan().scenarios().getLast().job().statements()).scripts())
         .containsExactly(new Script("read.sql", "\\set n 1\nSELECT :n;", 1, false));
   }
 
@@ -68,7 +68,7 @@ class PlanOptionsTest {
         load("variants: [{postgres: 18}]\nworkloads: [{type: tpcb, setup: {file: 'db/**.sql'}}]")
             .plan();
 
-    assertThat(plan.scenarios().getFirst().setupOrigins())
+    assertThat(plan.scenarios().getFirst().setup().origins())
         .filteredOn(origin -> origin.startsWith("db/"))
         .containsExactly(
             "db/B1_1__base.sql, line 2",

@@ -33,6 +33,13 @@ final class Budget {
         });
   }
 
+  /**
+   * A timed job has one budget for all of its slices. Any other has a new one for each execution.
+   */
+  Budget forNextExecution() {
+    return stop.timed() ? this : new Budget(stop, transactionsLeft.length);
+  }
+
   long nanosLeft() {
     return nanosLeft;
   }

@@ -1,14 +1,12 @@
 package io.pgtrial.driver;
 
-import static java.util.Objects.requireNonNull;
-
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.run.Evidence;
-import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.plan.During;
 import io.pgtrial.plan.Job;
 import io.pgtrial.plan.StopCondition;
@@ -20,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +35,7 @@ public final class Engine {
 
   private final Job job;
   private final long seed;
-  private final List<ParsedScript> scripts;
+  private final Work work;
   private final Tally tally;
   private final Tally discarded;
   private final Budget budget;
@@ -60,26 +57,14 @@ public final class Engine {
   /** The clients that executed nothing in the last phase. */
   private Set<Integer> idleClients = Set.of();
 
-  private @Nullable QuerySet queries;
-
-  /** The buffer, WAL and temporary counts of each script of a mix, once it has been inspected. */
-  private List<Metrics> scriptCounts = List.of();
-
   private long rowsReturned;
 
   public Engine(Job job, long seed) {
     this.job = job;
     this.seed = seed;
-    this.scripts =
-        switch (job) {
-          case Job.Scripted scripted -> scripted.scripts().stream().map(ParsedScript::of).toList();
-          // Each query keeps its own figures, since a histogram for each would take too much
-          // memory.
-          case Job.Queries _ -> List.of(new ParsedScript("queries", 1, List.of(), List.of()));
-          case Job.Load _ -> List.of(new ParsedScript("load", 1, List.of(), List.of()));
-        };
-    this.tally = new Tally(job, scripts, true);
-    this.discarded = new Tally(job, scripts, false);
+    this.work = Work.of(job);
+    this.tally = new Tally(job, work, true);
+    this.discarded = new Tally(job, work, false);
     this.budget = new Budget(job.stop(), job.clients());
   }
 
@@ -93,33 +78,33 @@ public final class Engine {
   }
 
   public void connect(Endpoint endpoint) {
+    List<Wire> opened = new ArrayList<>();
     try {
-      clients = Clients.connect(job, scripts, seed, endpoint, queries);
+      clients =
+          work.connect(
+              seed,
+              protocol -> {
+                opened.add(Wire.open(endpoint, protocol));
+                return opened.getLast();
+              });
     } catch (SQLException e) {
+      opened.forEach(Wire::abort);
       String advice =
           TOO_MANY_CONNECTIONS.equals(e.getSQLState())
               ? " (raise max_connections to clients + 5)"
               : "";
       throw new LoadFailure("connecting " + job.clients() + " clients" + advice, e);
     }
-    queries = clients.getFirst() instanceof QueryClient client ? client.queries() : null;
+
     threads = new ClientThreads(clients.size(), job.rate() != null);
     idleClients = Set.of();
     flushStatistics();
   }
 
-  /**
-   * Collects what is not timed: each query's plan and counts before a job of queries is measured,
-   * or the counts of a mix's scripts after it.
-   */
+  /** Collects what is not timed, such as each statement's query plan and counts. */
   public void inspect() {
-    if (queries != null) {
-      queries.inspect(clients.getFirst().wire());
-      flushStatistics();
-    } else if (job instanceof Job.Scripted mix) {
-      QueryPlans plans = new QueryPlans(mix.protocol(), scripts, clients);
-      scriptCounts = IntStream.range(0, scripts.size()).mapToObj(plans::counts).toList();
-    }
+    work.inspect();
+    flushStatistics();
   }
 
   /**
@@ -157,22 +142,14 @@ public final class Engine {
     PauseDetector pauses = PauseDetector.start();
     try {
       for (int execution = 0; execution < slice.executions(); execution++) {
-        result =
-            result.plus(
-                measure(
-                    job.stop().timed() ? budget : new Budget(job.stop(), job.clients()),
-                    slice,
-                    samples));
+        result = result.plus(measure(budget.forNextExecution(), slice, samples));
       }
     } finally {
       paused = paused.plus(pauses.stop());
     }
     overhead = overhead.plusSince(before);
     rowsReturned += rowsReturnedSoFar() - rowsBefore;
-    rows =
-        job instanceof Job.Scripted && !job.stop().timed()
-            ? clients.getFirst().wire().rows()
-            : null;
+    rows = work.rows();
     flushStatistics();
     ownCommits += clients.size() - idleClients.size();
     return result;
@@ -184,7 +161,7 @@ public final class Engine {
     return new Measurement(
         metrics,
         Latencies.encode(tally.latencies()),
-        figures(),
+        work.figures(tally),
         rows,
         ownCommits,
         paused,
@@ -193,9 +170,7 @@ public final class Engine {
   }
 
   public Optional<String> explain() {
-    return job instanceof Job.Scripted scripted
-        ? new QueryPlans(scripted.protocol(), scripts, clients).text()
-        : Optional.empty();
+    return work.explain();
   }
 
   public void disconnect() {
@@ -224,32 +199,12 @@ public final class Engine {
     idleClients = phase.idleClients();
     unsampledNanos += phase.unsampledNanos();
     SliceResult result = phase.result();
-    boolean moreQueries = job.goesByStatement() && requireNonNull(queries).hasNext();
-    if (((slice.length() == null || left.isSpent()) && !moreQueries)
+    boolean goesOn = work.hasStatementsLeft();
+    if (((slice.length() == null || left.isSpent()) && !goesOn)
         || (sampledNanos + unsampledNanos) / SECOND > sampledNanos / SECOND) {
       sample(0, samples);
     }
-    return moreQueries
-        ? new SliceResult(result.transactions(), result.millis(), 0, 0, false)
-        : result;
-  }
-
-  private List<ScriptFigures> figures() {
-    if (queries != null) {
-      return queries.figures();
-    }
-    List<ScriptFigures> figures = new ArrayList<>();
-    for (ScriptFigures script : tally.figures()) {
-      figures.add(
-          new ScriptFigures(
-              script.name(),
-              script
-                  .metrics()
-                  .with(scriptCounts.isEmpty() ? Metrics.NONE : scriptCounts.get(figures.size())),
-              script.statements(),
-              null));
-    }
-    return figures;
+    return goesOn ? new SliceResult(result.transactions(), result.millis(), 0, 0, false) : result;
   }
 
   private void sample(long furtherNanos, Consumer<Sample> samples) {
@@ -272,7 +227,7 @@ public final class Engine {
     double elapsedMillis =
         job.stop().timed()
             ? Latencies.millis((double) measuredNanos())
-            : queries != null ? queries.weightedMillis() : Tally.medianMillis(elapsedNanos);
+            : Tally.medianMillis(elapsedNanos);
     Metrics metrics = Metrics.NONE.with(Metric.ELAPSED_MS, elapsedMillis);
     if (job.stop().timed()) {
       metrics =
@@ -284,14 +239,12 @@ public final class Engine {
     if (migration != null) {
       metrics = metrics.with(migration.metrics(measuredNanos()));
     }
-    return metrics
-        .with(recorded)
-        .with(
-            Metric.FAILED_TRANSACTIONS,
-            recorded.count(Metric.FAILED_TRANSACTIONS) + (queries == null ? 0 : queries.dropped()))
-        .with(Metric.ROWS_RETURNED, Optional.of(rowsReturned).filter(_ -> queries == null))
-        .with(Metric.DRIVER_CPU_MS, Latencies.millis((double) overhead.cpuNanos()))
-        .with(Metric.DRIVER_GC_MS, overhead.gcMillis());
+    return work.complete(
+        metrics
+            .with(recorded)
+            .with(Metric.ROWS_RETURNED, rowsReturned)
+            .with(Metric.DRIVER_CPU_MS, Latencies.millis((double) overhead.cpuNanos()))
+            .with(Metric.DRIVER_GC_MS, overhead.gcMillis()));
   }
 
   private List<String> flags(Metrics metrics) {
@@ -305,9 +258,7 @@ public final class Engine {
     if (overhead.saturates(measuredNanos(), job.clients())) {
       flags.add(Evidence.DRIVER_SATURATED);
     }
-    if (job instanceof Job.Queries some && some.focused()) {
-      flags.add(Evidence.FOCUSED);
-    }
+    flags.addAll(work.flags());
     if (tally.extraRoundTrips()) {
       flags.add(Evidence.EXTRA_ROUND_TRIPS);
     }

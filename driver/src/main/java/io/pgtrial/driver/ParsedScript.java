@@ -11,6 +11,11 @@ import java.util.stream.Stream;
  * @param statements its SQL commands in the order of the text, those in branches too
  */
 record ParsedScript(String name, int weight, List<Command> commands, List<Command.Sql> statements) {
+  /** A stand-in that names the tally of work which has no script. */
+  static ParsedScript named(String name) {
+    return new ParsedScript(name, 1, List.of(), List.of());
+  }
+
   static ParsedScript of(Script script) {
     List<Command> commands = script.commands();
     return new ParsedScript(

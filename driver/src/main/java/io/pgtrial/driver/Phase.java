@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Phase {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
-  private interface Work {
+  interface Task {
     void run(Phase phase) throws InterruptedException;
   }
 
@@ -148,7 +148,7 @@ final class Phase {
     }
     for (int index = 0; index < clients.size(); index++) {
       Client client = clients.get(index);
-      threads.run(index, () -> work(client::run, ready, finished, abortAll));
+      threads.run(index, () -> work(client.task(), ready, finished, abortAll));
     }
     try {
       ready.await();
@@ -222,11 +222,11 @@ final class Phase {
     finished.await();
   }
 
-  private void work(Work work, CountDownLatch ready, CountDownLatch finished, Runnable abortAll) {
+  private void work(Task task, CountDownLatch ready, CountDownLatch finished, Runnable abortAll) {
     try {
       ready.countDown();
       started.await();
-      work.run(this);
+      task.run(this);
     } catch (InterruptedException | RuntimeException | Error e) {
       if (failure.compareAndSet(null, e)) {
         abortAll.run();

@@ -45,10 +45,10 @@ final class QueryPlans {
     T explain(Wire wire, String statement) throws SQLException;
   }
 
-  QueryPlans(Protocol protocol, List<ParsedScript> scripts, List<Client> clients) {
+  QueryPlans(Protocol protocol, List<ParsedScript> scripts, List<ScriptClient> clients) {
     this.protocol = protocol;
     this.scripts = scripts;
-    this.clients = clients.stream().map(ScriptClient.class::cast).toList();
+    this.clients = clients;
   }
 
   static boolean isExplainable(String statement) {

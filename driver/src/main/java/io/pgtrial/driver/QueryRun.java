@@ -11,7 +11,6 @@ import io.pgtrial.driver.answers.Errors;
 import io.pgtrial.driver.answers.Execution;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.jdbc.Wire;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Query;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -78,10 +77,10 @@ final class QueryRun {
   private @Nullable String plan;
   private boolean writes;
 
-  QueryRun(Query query, Job.Queries job, Wire quoting) throws SQLException {
+  QueryRun(Query query, Duration timeout, boolean cold, Wire quoting) throws SQLException {
     this.query = query;
-    this.timeout = job.statementTimeout();
-    this.mostPasses = job.cold() ? 1 : MOST_PASSES;
+    this.timeout = timeout;
+    this.mostPasses = cold ? 1 : MOST_PASSES;
     this.working = new CopyOnWriteArrayList<>(Execution.of(query, quoting));
   }
 

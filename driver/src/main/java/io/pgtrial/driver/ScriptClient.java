@@ -7,7 +7,7 @@ import io.pgtrial.driver.evaluation.EvaluationError;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.evaluation.Scope;
 import io.pgtrial.driver.jdbc.Wire;
-import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Scripts;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A client that picks a script, waits for its scheduled time, executes it and records it, until the
  * phase is over.
  */
-final class ScriptClient implements Client {
+final class ScriptClient {
 
   private final int number;
   private final Wire wire;
@@ -30,12 +30,7 @@ final class ScriptClient implements Client {
   private final long latencyLimitNanos;
 
   ScriptClient(
-      int number,
-      Job.Scripted job,
-      List<ParsedScript> scripts,
-      Scope scope,
-      Prng chooser,
-      Wire wire)
+      int number, Scripts job, List<ParsedScript> scripts, Scope scope, Prng chooser, Wire wire)
       throws SQLException {
     this.number = number;
     this.wire = wire;
@@ -52,8 +47,7 @@ final class ScriptClient implements Client {
     Arrays.parallelPrefix(cumulativeWeights, Long::sum);
   }
 
-  @Override
-  public Wire wire() {
+  Wire wire() {
     return wire;
   }
 
@@ -61,8 +55,7 @@ final class ScriptClient implements Client {
     return runners[script].statements().get(index);
   }
 
-  @Override
-  public void run(Phase phase) throws InterruptedException {
+  void run(Phase phase) throws InterruptedException {
     long first = phase.now();
     long now = first;
     long quota = phase.budget.transactionsLeft(number);

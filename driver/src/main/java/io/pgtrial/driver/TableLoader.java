@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pgtrial.api.Metric;
 import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.plan.BuiltIns;
+import io.pgtrial.sql.Protocol;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
 import org.postgresql.copy.CopyIn;
 
 /** The {@code load} workload: the steps of {@code pgbench -i}, each timed. */
-final class TableLoader implements Client {
+final class TableLoader implements Work {
   private static final int TELLERS_PER_BRANCH = 10;
   private static final int ACCOUNTS_PER_BRANCH = 100_000;
   private static final int CHUNK_BYTES = 64 << 10;
@@ -24,36 +25,41 @@ final class TableLoader implements Client {
   }
 
   private final int scale;
-  private final Wire wire;
+
   private final List<String> createTables;
   private final List<String> createKeys = BuiltIns.createPgbenchKeys();
   private final ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES);
 
-  TableLoader(int scale, Wire wire) {
+  TableLoader(int scale) {
     this.scale = scale;
-    this.wire = wire;
+
     this.createTables = BuiltIns.createPgbenchTables(scale);
   }
 
   @Override
-  public Wire wire() {
-    return wire;
+  public List<ParsedScript> scripts() {
+    return List.of(ParsedScript.named("load"));
   }
 
   @Override
-  public void run(Phase phase) {
+  public List<Client> connect(long seed, Wires wires) throws SQLException {
+    Wire wire = wires.open(Protocol.SIMPLE);
+    return List.of(new Client(wire, phase -> run(wire, phase)));
+  }
+
+  private void run(Wire wire, Phase phase) {
     long begin = phase.now();
     time(
         Metric.LOAD_DROP_MS,
         phase,
         () -> wire.execute("DROP TABLE IF EXISTS " + String.join(", ", TABLES)));
-    time(Metric.LOAD_CREATE_MS, phase, () -> executeAll(createTables));
-    time(Metric.LOAD_GENERATE_MS, phase, this::generate);
+    time(Metric.LOAD_CREATE_MS, phase, () -> executeAll(wire, createTables));
+    time(Metric.LOAD_GENERATE_MS, phase, () -> generate(wire));
     time(
         Metric.LOAD_VACUUM_MS,
         phase,
-        () -> executeAll(TABLES.stream().map(table -> "VACUUM ANALYZE " + table).toList()));
-    time(Metric.LOAD_KEYS_MS, phase, () -> executeAll(createKeys));
+        () -> executeAll(wire, TABLES.stream().map(table -> "VACUUM ANALYZE " + table).toList()));
+    time(Metric.LOAD_KEYS_MS, phase, () -> executeAll(wire, createKeys));
     long end = phase.now();
     phase.tally.succeeded(0, 0, begin, begin, end);
     phase.worked(begin, end);
@@ -61,17 +67,17 @@ final class TableLoader implements Client {
   }
 
   /** Truncating in the same transaction is what lets COPY freeze the rows. */
-  private void generate() throws SQLException {
+  private void generate(Wire wire) throws SQLException {
     wire.execute("BEGIN");
     wire.execute("TRUNCATE " + String.join(", ", TABLES));
-    copy("pgbench_branches", 1, false, "\\N");
-    copy("pgbench_tellers", TELLERS_PER_BRANCH, true, "\\N");
-    copy("pgbench_accounts", ACCOUNTS_PER_BRANCH, true, "");
+    copy(wire, "pgbench_branches", 1, false, "\\N");
+    copy(wire, "pgbench_tellers", TELLERS_PER_BRANCH, true, "\\N");
+    copy(wire, "pgbench_accounts", ACCOUNTS_PER_BRANCH, true, "");
     wire.execute("COMMIT");
   }
 
   /** Sends rows of a serial number, its branch if wanted, a zero balance and the filler. */
-  private void copy(String table, int rowsPerBranch, boolean withBranch, String filler)
+  private void copy(Wire wire, String table, int rowsPerBranch, boolean withBranch, String filler)
       throws SQLException {
     CopyIn copy = wire.copy().copyIn("COPY " + table + " FROM STDIN WITH (FREEZE ON)");
     long id = 0;
@@ -93,7 +99,7 @@ final class TableLoader implements Client {
     chunk.clear();
   }
 
-  private void executeAll(List<String> statements) throws SQLException {
+  private static void executeAll(Wire wire, List<String> statements) throws SQLException {
     for (String statement : statements) {
       wire.execute(statement);
     }

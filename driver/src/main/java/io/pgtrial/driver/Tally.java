@@ -55,7 +55,7 @@ final class Tally {
 
   private record OpenLoop(ConcurrentTimes serviceTimes, ConcurrentTimes scheduleLags) {}
 
-  Tally(Job job, List<ParsedScript> parsed, boolean counts) {
+  Tally(Job job, Work work, boolean counts) {
     this.counts = counts;
     int stripes =
         Math.min(job.clients(), Math.min(Runtime.getRuntime().availableProcessors(), MAX_STRIPES));
@@ -63,14 +63,8 @@ final class Tally {
         job.rate() == null
             ? null
             : new OpenLoop(new ConcurrentTimes(stripes), new ConcurrentTimes(stripes));
-    if (job instanceof Job.Scripted scripted) {
-      if (scripted.maxTries() != 1) {
-        counted.addAll(List.of(Metric.RETRIED_TRANSACTIONS, Metric.RETRIES));
-      }
-      if (scripted.latencyLimit() != null) {
-        counted.addAll(List.of(Metric.LATE_TRANSACTIONS, Metric.SKIPPED_TRANSACTIONS));
-      }
-    }
+    counted.addAll(work.counted());
+    List<ParsedScript> parsed = work.scripts();
     int stripesEach = Math.max(1, stripes / parsed.size());
     parsed.forEach(
         script ->

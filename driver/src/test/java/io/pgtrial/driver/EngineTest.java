@@ -102,8 +102,7 @@ class EngineTest {
   @Test
   void recordingAMillionTransactionsKeepsNoMoreThanRecordingAThousand() {
     Job job = TestServer.job("type: select-only");
-    Tally tally =
-        new Tally(job, List.of(ParsedScript.of(((Job.Scripted) job).scripts().getFirst())), true);
+    Tally tally = new Tally(job, Work.of(job), true);
     com.sun.management.ThreadMXBean threads =
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     LongUnaryOperator allocatedBy =

@@ -1,9 +1,13 @@
 package io.pgtrial.plan;
 
-import io.pgtrial.document.Field;
-import java.util.List;
+import static io.pgtrial.document.ValueType.TEXTS;
+import static io.pgtrial.document.ValueType.integer;
+import static io.pgtrial.document.ValueType.mapping;
+
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.ValueType;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * The earlier points of its own series that a gate judges a result against, in place of a baseline.
@@ -15,21 +19,14 @@ public record Against(Map<String, String> labels, int last) {
   /** Fewer points say too little about how much the series varies. */
   public static final int FEWEST_POINTS = 3;
 
-  static final List<String> KEYS = List.of("labels", "last");
+  private static final Keys KEYS = new Keys();
+  private static final Key<Map<String, String>> LABELS =
+      KEYS.add(Key.of("labels", TEXTS, "Only runs with these labels count."));
+  private static final Key<Integer> LAST =
+      KEYS.add(
+          Key.of("last", integer(FEWEST_POINTS, 1000), "How many of the latest points count.")
+              .orElse(7));
 
-  private static final long DEFAULT_POINTS = 7;
-  private static final int MOST_POINTS = 1000;
-
-  static Optional<Against> read(Field field) {
-    return field.isPresent() && field.expectKeys(KEYS)
-        ? Optional.of(
-            new Against(
-                field.get("labels").textEntries(),
-                field
-                    .get("last")
-                    .integer(FEWEST_POINTS, MOST_POINTS)
-                    .orElse(DEFAULT_POINTS)
-                    .intValue()))
-        : Optional.empty();
-  }
+  static final ValueType<Against> TYPE =
+      mapping(KEYS, given -> new Against(given.find(LABELS).orElse(Map.of()), given.get(LAST)));
 }

@@ -14,16 +14,16 @@ final class Combinations {
    * Returns every choice of one value for each key, the last key changing fastest. The result is
    * empty if there would be more than {@code limit}. A key without values is left out.
    */
-  static <T> Optional<List<Map<String, T>>> of(Map<String, List<T>> axes, int limit) {
-    List<Map<String, T>> combinations = List.of(new LinkedHashMap<>());
-    for (Map.Entry<String, List<T>> axis : axes.entrySet()) {
+  static <K, T> Optional<List<Map<K, T>>> of(Map<K, List<T>> axes, int limit) {
+    List<Map<K, T>> combinations = List.of(new LinkedHashMap<>());
+    for (Map.Entry<K, List<T>> axis : axes.entrySet()) {
       if ((long) combinations.size() * axis.getValue().size() > limit) {
         return Optional.empty();
       }
-      List<Map<String, T>> longer = new ArrayList<>();
-      for (Map<String, T> start : combinations) {
+      List<Map<K, T>> longer = new ArrayList<>();
+      for (Map<K, T> start : combinations) {
         for (T value : axis.getValue()) {
-          Map<String, T> combination = new LinkedHashMap<>(start);
+          Map<K, T> combination = new LinkedHashMap<>(start);
           combination.put(axis.getKey(), value);
           longer.add(combination);
         }

@@ -2,11 +2,13 @@ package io.pgtrial.plan;
 
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.document.Field;
+import io.pgtrial.document.ValueType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +37,9 @@ final class ConfReader {
   private static final Pattern ALTER_SYSTEM =
       Pattern.compile("(?i)^\\s*(ALTER SYSTEM SET\\b|--.*)");
 
+  static final ValueType<Map<String, String>> TYPE =
+      InlineText.TYPE.oneOrMany().readBy(field -> Optional.of(read(field)));
+
   private ConfReader() {}
 
   /** Several texts are read in order, as if one included the next. Names are in lower case. */
@@ -47,7 +52,7 @@ final class ConfReader {
         Matcher line = LINE.matcher(ALTER_SYSTEM.matcher(lines.get(index)).replaceFirst(""));
         if (!line.matches()
             || (line.group(1) != null
-                && !VariantReader.isSettingName(line.group(1).toLowerCase(Locale.ROOT)))) {
+                && !Settings.isName(line.group(1).toLowerCase(Locale.ROOT)))) {
           unreadable.add(String.valueOf(index + 1));
         } else if (line.group(1) != null) {
           settings.put(

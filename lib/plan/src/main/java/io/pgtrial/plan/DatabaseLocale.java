@@ -1,9 +1,15 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.ValueType.choice;
+import static io.pgtrial.document.ValueType.mapping;
+
 import io.pgtrial.api.Words;
-import io.pgtrial.document.Field;
+import io.pgtrial.document.Given;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.ValueType;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +30,19 @@ public record DatabaseLocale(
   public static final DatabaseLocale UNSTATED =
       new DatabaseLocale(null, null, null, null, null, null);
 
-  static final List<String> KEYS =
-      List.of("encoding", "locale_provider", "locale", "lc_collate", "lc_ctype");
+  private static final Keys KEYS = new Keys();
+  private static final Key<String> ENCODING =
+      KEYS.add(Key.of("encoding", ValueType.NAME, "Such as UTF8."));
+  private static final Key<Provider> PROVIDER =
+      KEYS.add(Key.of("locale_provider", choice(List.of(Provider.values())), "Default: libc."));
+  private static final Key<String> LOCALE =
+      KEYS.add(Key.of("locale", ValueType.NAME, "In the provider's own terms."));
+  private static final Key<String> COLLATE =
+      KEYS.add(Key.of("lc_collate", ValueType.NAME, "A locale of the C library."));
+  private static final Key<String> CTYPE =
+      KEYS.add(Key.of("lc_ctype", ValueType.NAME, "A locale of the C library."));
+
+  static final ValueType<DatabaseLocale> TYPE = mapping(KEYS, DatabaseLocale::read);
 
   /** The library that compares and classifies text. */
   public enum Provider {
@@ -39,25 +56,23 @@ public record DatabaseLocale(
     }
   }
 
-  static DatabaseLocale read(Field database) {
-    if (!database.isPresent() || !database.expectKeys(KEYS)) {
-      return UNSTATED;
-    }
-    Optional<Provider> provider =
-        database.get("locale_provider").choice(List.of(Provider.values()));
-    if (provider.isPresent() && !database.get("locale").isPresent()) {
-      database
-          .get("locale")
-          .reject(
-              "a locale_provider needs a locale, such as en-US for icu or en_US.UTF-8 for libc");
+  private static DatabaseLocale read(Given given) {
+    if (given.find(PROVIDER).isPresent() && !given.has(LOCALE)) {
+      given.reject(
+          LOCALE,
+          "a locale_provider needs a locale, such as en-US for icu or en_US.UTF-8 for libc");
     }
     return new DatabaseLocale(
-        database.get("encoding").name().orElse(null),
-        provider.orElse(null),
-        database.get("locale").name().orElse(null),
-        database.get("lc_collate").name().orElse(null),
-        database.get("lc_ctype").name().orElse(null),
+        given.find(ENCODING).orElse(null),
+        given.find(PROVIDER).orElse(null),
+        given.find(LOCALE).orElse(null),
+        given.find(COLLATE).orElse(null),
+        given.find(CTYPE).orElse(null),
         null);
+  }
+
+  List<@Nullable Object> shape() {
+    return Arrays.asList(encoding, provider, locale, lcCollate, lcCtype);
   }
 
   /**

@@ -54,7 +54,7 @@ public record Dataset(
 
   /** Returns this dataset with the variant's setup and search path applied. */
   public Dataset on(Variant variant) {
-    List<String> statements = SetupSessions.join(setup, variant.setup());
+    List<String> statements = SetupSessions.join(setup, variant.setup().statements());
     // The search path of a dump's database outranks that of a configuration file.
     String path =
         variant

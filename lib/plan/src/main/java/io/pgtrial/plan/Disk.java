@@ -1,11 +1,18 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.ValueType.DURATION;
+import static io.pgtrial.document.ValueType.SIZE;
+import static io.pgtrial.document.ValueType.wholeNumber;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.document.Durations;
 import io.pgtrial.document.Field;
+import io.pgtrial.document.Given;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
 import io.pgtrial.document.Node;
 import io.pgtrial.document.Sizes;
+import io.pgtrial.document.ValueType;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -35,12 +42,47 @@ public record Disk(
   /** The real disk under the agent's data folder. */
   public static final Disk HOST = named("host");
 
-  static final List<String> KEYS =
-      List.of("like", "latency", "write_latency", "iops", "throughput", "read_ahead");
-
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9.-]{0,39}");
-  private static final Duration SHORTEST = Duration.ofNanos(10_000);
-  private static final Duration LONGEST = Duration.ofMillis(100);
+
+  private static final ValueType<Duration> DELAY =
+      DURATION.only(
+          delay ->
+              delay.compareTo(Duration.ofNanos(10_000)) >= 0
+                  && delay.compareTo(Duration.ofMillis(100)) <= 0,
+          "a latency from 10us to 100ms");
+
+  private static final Keys KEYS = new Keys();
+  private static final Key<String> LIKE =
+      KEYS.add(
+          Key.of(
+              "like",
+              ValueType.NAME.readBy(Disk::name),
+              "The named disk that supplies the figures which are not given."));
+  private static final Key<Duration> LATENCY = KEYS.add(Key.of("latency", DELAY, "Of one read."));
+  private static final Key<Duration> WRITE_LATENCY =
+      KEYS.add(Key.of("write_latency", DELAY, "Of one durable write. Default: latency."));
+  private static final Key<Long> IOPS =
+      KEYS.add(
+          Key.of(
+              "iops",
+              wholeNumber(100, 100_000_000),
+              "The most reads and writes a second. Default: no limit."));
+  private static final Key<Long> THROUGHPUT =
+      KEYS.add(
+          Key.of(
+              "throughput",
+              size("[/ ]s(ec(ond)?)?$", 1 << 20, 1L << 40, "the bytes a second, from 1MB to 1TB"),
+              "The most bytes a second. Default: no limit."));
+  private static final Key<Long> READ_AHEAD =
+      KEYS.add(
+          Key.of(
+              "read_ahead",
+              size("$", 0, 64 << 20, "a size from 0kB to 64MB"),
+              "The kernel's read-ahead on the device. Default: 128kB."));
+
+  /** A disk is written as a name, as a latency alone, or as keys with figures. */
+  public static final ValueType<Disk> TYPE =
+      new ValueType<>(Disk::read, KEYS.schema()).where("type", List.of("string", "object"));
 
   public static Disk named(String name) {
     return new Disk(name, null, null, null, null, null);
@@ -50,44 +92,33 @@ public record Disk(
     return NAME.matcher(text).matches();
   }
 
-  /** Reads a name, a latency alone, or keys with figures. */
-  public static Optional<Disk> read(Field field) {
+  private static Optional<Disk> read(Field field) {
     if (field.node() instanceof Node.Scalar scalar) {
       return Durations.parse(scalar.text()).isPresent()
-          ? latency(field).map(latency -> new Disk(null, latency, null, null, null, null))
+          ? DELAY.read(field).map(latency -> new Disk(null, latency, null, null, null, null))
           : name(field).map(Disk::named);
     }
     if (field.node() instanceof Node.Sequence) {
       field.expected("one disk");
       return Optional.empty();
     }
-    if (!field.isPresent() || !field.expectKeys(KEYS)) {
-      return Optional.empty();
+    return KEYS.read(field).map(Disk::read);
+  }
+
+  private static Disk read(Given given) {
+    if (given.find(LIKE).map(Disk::named).equals(Optional.of(HOST))) {
+      given.reject(LIKE, "the host's disk has no known figures; pgtrial disk measure prints them");
     }
-    Optional<String> like = name(field.get("like"));
-    if (like.map(Disk::named).equals(Optional.of(HOST))) {
-      field
-          .get("like")
-          .reject("the host's disk has no known figures; pgtrial disk measure prints them");
+    if (!given.has(LIKE) && !given.has(LATENCY)) {
+      given.reject(LATENCY, "a disk needs a latency, or the name of a disk that it is like");
     }
-    if (!field.get("like").isPresent() && !field.get("latency").isPresent()) {
-      field.get("latency").reject("a disk needs a latency, or the name of a disk that it is like");
-    }
-    return Optional.of(
-        new Disk(
-            like.orElse(null),
-            latency(field.get("latency")).orElse(null),
-            latency(field.get("write_latency")).orElse(null),
-            field.get("iops").integer(100, 100_000_000).orElse(null),
-            size(
-                    field.get("throughput"),
-                    "[/ ]s(ec(ond)?)?$",
-                    1 << 20,
-                    1L << 40,
-                    "the bytes a second, from 1MB to 1TB")
-                .orElse(null),
-            size(field.get("read_ahead"), "$", 0, 64 << 20, "a size from 0kB to 64MB")
-                .orElse(null)));
+    return new Disk(
+        given.find(LIKE).orElse(null),
+        given.find(LATENCY).orElse(null),
+        given.find(WRITE_LATENCY).orElse(null),
+        given.find(IOPS).orElse(null),
+        given.find(THROUGHPUT).orElse(null),
+        given.find(READ_AHEAD).orElse(null));
   }
 
   /** Fills the figures that this disk lacks from the other. */
@@ -127,26 +158,9 @@ public record Disk(
     return name.filter(Disk::isName);
   }
 
-  private static Optional<Duration> latency(Field field) {
-    Optional<Duration> latency = field.duration();
-    if (latency
-        .filter(each -> each.compareTo(SHORTEST) < 0 || each.compareTo(LONGEST) > 0)
-        .isPresent()) {
-      field.expected("a latency from 10us to 100ms");
-    }
-    return latency;
-  }
-
-  private static Optional<Long> size(
-      Field field, String suffix, long least, long most, String expectation) {
-    Optional<Long> bytes =
-        field
-            .text()
-            .flatMap(text -> Sizes.parse(text.strip().replaceFirst(suffix, "")))
-            .filter(each -> each >= least && each <= most);
-    if (bytes.isEmpty() && field.node() instanceof Node.Scalar) {
-      field.expected(expectation + ", with its unit");
-    }
-    return bytes;
+  private static ValueType<Long> size(String suffix, long least, long most, String expectation) {
+    return SIZE.readBy(Field::text)
+        .map(text -> Sizes.parse(text.strip().replaceFirst(suffix, "")).orElse(-1L))
+        .only(bytes -> bytes >= least && bytes <= most, expectation + ", with its unit");
   }
 }

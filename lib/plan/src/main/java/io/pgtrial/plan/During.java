@@ -1,6 +1,13 @@
 package io.pgtrial.plan;
 
-import io.pgtrial.document.Field;
+import static io.pgtrial.document.Key.Trait.REQUIRED;
+import static io.pgtrial.document.ValueType.DURATION;
+import static io.pgtrial.document.ValueType.mapping;
+
+import io.pgtrial.document.Given;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.ValueType;
 import io.pgtrial.sql.SqlScanner;
 import java.time.Duration;
 import java.util.List;
@@ -13,24 +20,23 @@ import java.util.Optional;
  * @param origins the file and line of each statement
  */
 public record During(Duration at, List<String> statements, List<String> origins) {
-  static final List<String> KEYS = List.of("at", "sql");
 
-  static Optional<During> read(Field during) {
-    if (!during.isPresent() || !during.expectKeys(KEYS)) {
-      return Optional.empty();
-    }
-    Setup sql = Setup.read(during.get("sql").required());
+  private static final Keys KEYS = new Keys();
+  private static final Key<Duration> AT =
+      KEYS.add(Key.of("at", DURATION, "How long into the measured part it begins.", REQUIRED));
+  private static final Key<Setup> SQL =
+      KEYS.add(Key.of("sql", Setup.TYPE, "The statements.", REQUIRED));
+
+  static final ValueType<During> TYPE = mapping(KEYS, During::read);
+
+  private static During read(Given given) {
+    Setup sql = given.find(SQL).orElse(Setup.NONE);
     if (sql.statements().stream()
         .anyMatch(item -> item.startsWith("\\") || SqlScanner.readsRows(item))) {
-      during
-          .get("sql")
-          .reject("during takes SQL alone, with no backslash commands and no COPY FROM stdin");
+      given.reject(
+          SQL, "during takes SQL alone, with no backslash commands and no COPY FROM stdin");
     }
-    return Optional.of(
-        new During(
-            during.get("at").required().duration().orElse(Duration.ZERO),
-            sql.statements(),
-            sql.origins()));
+    return new During(given.find(AT).orElse(Duration.ZERO), sql.statements(), sql.origins());
   }
 
   /** Says why the SQL cannot run beside the timed scenarios among these, if that is so. */

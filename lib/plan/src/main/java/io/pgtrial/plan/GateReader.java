@@ -1,12 +1,21 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.plan.GateKeys.ACCEPT;
+import static io.pgtrial.plan.GateKeys.AGAINST;
+import static io.pgtrial.plan.GateKeys.ANSWERS;
+import static io.pgtrial.plan.GateKeys.METRIC;
+import static io.pgtrial.plan.GateKeys.MIN_COVERAGE;
+import static io.pgtrial.plan.GateKeys.SCENARIO;
+import static io.pgtrial.plan.GateKeys.STATEMENT;
+import static io.pgtrial.plan.GateKeys.VARIANT;
+import static io.pgtrial.plan.GateKeys.WORKLOAD;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.document.Field;
-import java.util.Arrays;
+import io.pgtrial.document.Given;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -14,33 +23,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's gates, and expands each to the scenarios and variants that it covers. */
 final class GateReader {
-  static final List<String> KEYS =
-      List.of(
-          "workload",
-          "scenario",
-          "variant",
-          "metric",
-          "max_regression",
-          "max",
-          "min",
-          "statement",
-          "answers",
-          "accept",
-          "min_coverage",
-          "against");
 
   private static final int MAX_GATES = 10_000;
-  private static final int MAX_REGRESSION_PERCENT = 100_000;
 
   private final Set<String> workloads;
   private final List<Scenario> scenarios;
   private final List<Variant> variants;
   private final Variant baseline;
-  private final double minCoverage;
 
   /** Gates are keyed by what they judge, since two in the plan's text may cover the same thing. */
   private final Map<Identity, Gate> gates = new LinkedHashMap<>();
@@ -59,42 +53,43 @@ final class GateReader {
       GateTerms terms) {}
 
   GateReader(
-      Set<String> workloads,
-      List<Scenario> scenarios,
-      List<Variant> variants,
-      Variant baseline,
-      double minCoverage) {
+      Set<String> workloads, List<Scenario> scenarios, List<Variant> variants, Variant baseline) {
     this.workloads = workloads;
     this.scenarios = scenarios;
     this.variants = variants;
     this.baseline = baseline;
-    this.minCoverage = minCoverage;
   }
 
-  List<Gate> read(Field list) {
-    list.items().stream().filter(gate -> gate.expectKeys(KEYS)).forEach(this::expand);
+  List<Gate> read(Given plan) {
+    plan.field(PlanKeys.GATES)
+        .items()
+        .forEach(gate -> GateKeys.ALL.read(gate, plan).ifPresent(this::expand));
     return List.copyOf(gates.values());
   }
 
-  private void expand(Field gate) {
+  private void expand(Given gate) {
     Map<GateKind, Double> limits = limits(gate);
-    Optional<Metric> named = gate.get("metric").choice(List.of(Metric.values()));
-    List<Variant> chosen = variants(gate.get("variant"));
-    Against against = Against.read(gate.get("against")).orElse(null);
-    GateTerms terms = GateTerms.read(gate, minCoverage);
+    Optional<Metric> named = gate.find(METRIC);
+    List<Variant> chosen = variants(gate.field(VARIANT));
+    Against against = gate.find(AGAINST).orElse(null);
+    GateTerms terms =
+        new GateTerms(
+            gate.find(ANSWERS).equals(Optional.of(GateKeys.ANY)),
+            Set.copyOf(gate.find(ACCEPT).orElse(List.of())),
+            gate.get(MIN_COVERAGE));
     for (Scenario scenario : scenarios(gate)) {
-      String statement = statement(gate.get("statement"), scenario);
+      String statement = statement(gate.field(STATEMENT), scenario);
       Metric metric =
           named.orElse(statement == null ? scenario.metric() : scenario.statementMetric());
       (statement == null
               ? scenario.whyNotMeasured(metric)
               : whyNotMeasuredForAStatement(scenario, metric))
-          .ifPresent(gate.get("metric")::reject);
+          .ifPresent(gate.field(METRIC)::reject);
       if (against != null
           && (statement != null
               || metric != scenario.metric()
               || !limits.keySet().equals(Set.of(GateKind.MAX_REGRESSION)))) {
-        gate.get("against")
+        gate.field(AGAINST)
             .reject(
                 "history has only a workload's primary metric, here "
                     + scenario.metric()
@@ -102,25 +97,25 @@ final class GateReader {
       }
       limits.forEach(
           (kind, limit) -> {
-            if (kind == GateKind.MAX_REGRESSION
+            if (kind.limit() == GateKind.Limit.SHARE
                 && !(statement != null && metric.is(Metric.Trait.OF_AN_EXECUTION))) {
-              checkRegression(gate.get(kind.toString()), metric, limit);
+              checkRegression(gate.field(GateKeys.limit(kind)), metric, limit);
             }
             if (kind == GateKind.ANSWERS && !scenario.hasAnswers()) {
-              gate.get("answers").reject("only sql and queries workloads have answers");
+              gate.field(ANSWERS).reject("only sql and queries workloads have answers");
             }
             covered(
                     gate,
                     chosen,
                     scenario,
                     kind,
-                    against == null && kind != GateKind.MAX && kind != GateKind.MIN)
+                    against == null && kind.limit() != GateKind.Limit.VALUE)
                 .forEach(
                     variant ->
                         add(
                             new Gate(
                                 scenario, variant, metric, kind, limit, statement, against, terms),
-                            gate));
+                            gate.mapping()));
           });
     }
   }
@@ -129,7 +124,7 @@ final class GateReader {
     if (!field.isPresent()) {
       return null;
     }
-    List<String> names = scenario.job().statementNames();
+    List<String> names = scenario.job().statements().names();
     if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
       field.reject("statement needs a workload of queries, or a mix of scripts with a name each");
       return null;
@@ -142,7 +137,7 @@ final class GateReader {
   private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {
     Set<Metric> measured = EnumSet.of(scenario.statementMetric());
     measured.addAll(Metric.having(Metric.Trait.OF_AN_EXECUTION));
-    if (!scenario.type().runsQueries()) {
+    if (scenario.job().timing() == Job.Timing.WHOLE) {
       measured.addAll(Metric.having(Metric.Trait.OF_A_SCRIPT));
     }
     return measured.contains(metric)
@@ -171,28 +166,21 @@ final class GateReader {
         gate);
   }
 
-  private static Map<GateKind, Double> limits(Field gate) {
+  private static Map<GateKind, Double> limits(Given gate) {
     Map<GateKind, Double> limits = new EnumMap<>(GateKind.class);
     for (GateKind kind : GateKind.values()) {
-      Field limit = gate.get(kind.toString());
-      Optional<Double> value =
-          switch (kind) {
-            case MAX_REGRESSION -> limit.share(0, MAX_REGRESSION_PERCENT);
-            case MAX, MIN -> limit.number(0, Long.MAX_VALUE);
-            case ANSWERS -> GateTerms.answers(gate).filter(GateTerms.SAME::equals).map(_ -> 0.0);
-          };
-      value.ifPresent(given -> limits.put(kind, given));
+      (kind == GateKind.ANSWERS
+              ? gate.find(ANSWERS).filter(GateKeys.SAME::equals).map(_ -> 0.0)
+              : gate.find(GateKeys.limit(kind)))
+          .ifPresent(limit -> limits.put(kind, limit));
     }
-    boolean isAnyAnswer =
-        GateTerms.answers(gate).isPresent() && !limits.containsKey(GateKind.ANSWERS);
-    if (Arrays.stream(GateKind.values())
-        .filter(kind -> !(kind == GateKind.ANSWERS && isAnyAnswer))
-        .noneMatch(kind -> gate.get(kind.toString()).isPresent())) {
-      gate.reject("a gate needs max_regression, max or min, or answers: same");
+    long given = Stream.of(GateKind.values()).map(GateKeys::limit).filter(gate::has).count();
+    if (given == gate.find(ANSWERS).filter(GateKeys.ANY::equals).stream().count()) {
+      gate.mapping().reject("a gate needs max_regression, max or min, or answers: same");
     }
     if (limits.getOrDefault(GateKind.MIN, 0.0)
         > limits.getOrDefault(GateKind.MAX, Double.MAX_VALUE)) {
-      gate.get("min").reject("min is above max, so nothing could pass");
+      gate.reject(GateKeys.limit(GateKind.MIN), "min is above max, so nothing could pass");
     }
     return limits;
   }
@@ -209,7 +197,7 @@ final class GateReader {
   }
 
   private List<Variant> covered(
-      Field gate, List<Variant> chosen, Scenario scenario, GateKind kind, boolean needsBaseline) {
+      Given gate, List<Variant> chosen, Scenario scenario, GateKind kind, boolean needsBaseline) {
     List<Variant> running =
         chosen.stream().filter(variant -> variant.runs(scenario.workload())).toList();
     List<Variant> covered =
@@ -217,7 +205,7 @@ final class GateReader {
             .filter(variant -> !needsBaseline || !variant.name().equals(baseline.name()))
             .toList();
     if (covered.isEmpty() && !chosen.isEmpty()) {
-      gate.get("variant")
+      gate.field(VARIANT)
           .reject(
               running.isEmpty()
                   ? "this variant does not run the workload " + scenario.workload()
@@ -239,10 +227,10 @@ final class GateReader {
   }
 
   /** A gate's {@code scenario} may name only some of the swept keys, in any order. */
-  private List<Scenario> scenarios(Field gate) {
-    Optional<String> workload = gate.get("workload").reference("workload", workloads);
+  private List<Scenario> scenarios(Given gate) {
+    Optional<String> workload = gate.field(WORKLOAD).reference("workload", workloads);
     Optional<ScenarioName> wanted =
-        gate.get("scenario").name().map(ScenarioName::normalize).map(ScenarioName::parse);
+        gate.field(SCENARIO).name().map(ScenarioName::normalize).map(ScenarioName::parse);
     List<Scenario> ofWorkload =
         scenarios.stream().filter(each -> workload.equals(Optional.of(each.workload()))).toList();
     List<Scenario> found =
@@ -250,7 +238,7 @@ final class GateReader {
             .filter(each -> wanted.stream().allMatch(ScenarioName.parse(each.name())::includes))
             .toList();
     if (found.isEmpty() && !ofWorkload.isEmpty()) {
-      gate.get("scenario")
+      gate.field(SCENARIO)
           .expected(
               "one of " + ofWorkload.stream().map(Scenario::name).limit(20).collect(joining("; ")));
     }

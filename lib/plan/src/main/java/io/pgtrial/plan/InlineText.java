@@ -1,13 +1,46 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.REQUIRED;
+import static io.pgtrial.document.ValueType.TEXT;
+import static io.pgtrial.document.ValueType.anyOf;
+
 import io.pgtrial.document.Field;
+import io.pgtrial.document.Given;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.ValueType;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads a value that the CLI may have filled in from a file. */
 final class InlineText {
   private static final Pattern FILE_NAME = Pattern.compile("(?i)\\S{1,200}\\.(sql|conf)");
 
+  /** A text, or {@code {file: PATH}} until the CLI has filled it in. */
+  static final ValueType<String> TYPE =
+      anyOf(
+          field -> Optional.of(of(field)),
+          Map.of("type", "string"),
+          new Keys()
+              .with(
+                  Key.of(
+                      "file",
+                      TEXT,
+                      "Relative to the plan; in a setup, also a glob. Only the CLI reads files.",
+                      REQUIRED))
+              .schema());
+
+  /** The file from which the CLI fills in the {@code text} of a script or a query. */
+  static final Key<String> FILE =
+      Key.of("file", TEXT.readLater(), "Relative to the plan. Only the CLI reads files.");
+
   private InlineText() {}
+
+  /** Reads the text of a script or a query. */
+  static String ofItem(Given item) {
+    return of(item.has(FILE) ? item.mapping() : item.mapping().get("text"));
+  }
 
   /** A value that still names a file is an error, and gives an empty text. */
   static String of(Field field) {

@@ -1,110 +1,153 @@
 package io.pgtrial.plan;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.pgtrial.api.run.LeftOut;
-import io.pgtrial.sql.Protocol;
-import java.time.Duration;
+import io.pgtrial.api.Metric;
+import io.pgtrial.document.Given;
+import io.pgtrial.document.Key;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The work that the driver executes in a trial. */
+/**
+ * The work that the driver executes in a trial. Each kind of workload is one of these records, and
+ * has one class in the driver and one procedure in the agent.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Job {
-  int clients();
+  /** How a trial's figure relates to its statements. */
+  enum Timing {
+    /** A statement that fails ends the trial, so the figure always stands for all of them. */
+    WHOLE,
+    /** Each statement is timed alone, so a total can be taken over those that work everywhere. */
+    EACH_ALONE,
+    /** The statements run together and may fail apart, and none can be taken out of the figure. */
+    MIXED
+  }
 
-  StopCondition stop();
+  Statements statements();
+
+  Timing timing();
+
+  /** Rejects the keys that make no sense for this kind. */
+  void check(Given given);
+
+  default int clients() {
+    return 1;
+  }
+
+  default StopCondition stop() {
+    return new StopCondition.Once();
+  }
 
   /** Returns the transactions a second over all clients, or null in a closed loop. */
-  @Nullable Double rate();
-
-  /** Whether the job's statements are measured one at a time, each in a slice of its own. */
-  default boolean goesByStatement() {
-    return this instanceof Queries && !stop().timed();
+  default @Nullable Double rate() {
+    return null;
   }
 
-  /**
-   * The names of the parts that get verdicts of their own: its queries, or the scripts of a mix.
-   */
-  default List<String> statementNames() {
-    return switch (this) {
-      case Queries job -> job.queries().stream().map(Query::name).toList();
-      case Scripted job ->
-          job.scripts().size() > 1 ? job.scripts().stream().map(Script::name).toList() : List.of();
-      case Load _ -> List.of();
-    };
+  /** Returns this job with only the statements of these names, if it can run them apart. */
+  default Job focusedOn(List<String> names) {
+    return this;
   }
 
-  /**
-   * Clients that execute scripts, as pgbench's do.
-   *
-   * @param maxTries tries for a transaction that meets a serialization failure or a deadlock; 0 for
-   *     as many as the latency limit or the duration allow
-   */
-  record Scripted(
-      List<Script> scripts,
-      Map<String, String> variables,
-      Protocol protocol,
-      int clients,
-      StopCondition stop,
-      @Nullable Double rate,
-      int maxTries,
-      @Nullable Duration latencyLimit)
-      implements Job {}
-
-  /**
-   * The user's statements, each in a transaction that is rolled back. Unless the job is timed, they
-   * are measured one after the other.
-   *
-   * @param statementTimeout after this long, an execution is cancelled and counts as its query's
-   *     error
-   * @param cold whether a query that is measured alone is executed only once, since a second
-   *     execution would be warm
-   * @param leftOut the application's calls that none of the queries stands for
-   * @param focused whether these are only the workload's queries that are still in doubt
-   */
-  record Queries(
-      List<Query> queries,
-      int clients,
-      StopCondition stop,
-      Duration statementTimeout,
-      boolean cold,
-      List<LeftOut> leftOut,
-      boolean focused)
+  /** Clients that execute a mix of scripts, for a duration or a number of transactions. */
+  record ScriptMix(Scripts statements, int clients, StopCondition stop, @Nullable Double rate)
       implements Job {
-    /** Returns this job with other queries. */
-    public Queries withQueries(List<Query> others) {
-      return new Queries(others, clients, stop, statementTimeout, cold, leftOut, focused);
-    }
-
-    /** Returns this job with only the queries of these names. */
-    public Queries focusedOn(List<String> names) {
-      List<Query> some = queries.stream().filter(query -> names.contains(query.name())).toList();
-      return new Queries(
-          some, clients, stop, statementTimeout, cold, leftOut, some.size() < queries.size());
+    @Override
+    public Timing timing() {
+      return Timing.WHOLE;
     }
 
     @Override
-    public @Nullable Double rate() {
-      return null;
+    public void check(Given given) {
+      statements.check(given, stop);
+      rejectAny(
+          given,
+          "executions applies only to a workload that is not timed",
+          WorkloadKeys.EXECUTIONS);
     }
+  }
+
+  /** One script that each client executes once, as often as {@code executions} says. */
+  record Repeated(Scripts statements, int clients) implements Job {
+    @Override
+    public Timing timing() {
+      return Timing.WHOLE;
+    }
+
+    @Override
+    public void check(Given given) {
+      statements.check(given, stop());
+      rejectAny(given, "a rate needs a duration or transactions", Scripts.RATE);
+    }
+  }
+
+  /**
+   * Queries that are measured one after the other, each in a slice of its own.
+   *
+   * @param cold whether each is executed only once, since a second execution would be warm
+   * @param focused whether these are only the workload's queries that are still in doubt
+   */
+  record QueryList(Queries statements, boolean cold, boolean focused) implements Job {
+    @Override
+    public Timing timing() {
+      return Timing.EACH_ALONE;
+    }
+
+    @Override
+    public void check(Given given) {
+      rejectAny(
+          given,
+          "this key needs a duration, without which the queries run one at a time",
+          WorkloadKeys.CLIENTS,
+          WorkloadKeys.WARMUP,
+          WorkloadKeys.METRIC);
+    }
+
+    @Override
+    public Job focusedOn(List<String> names) {
+      List<Query> some =
+          statements.queries().stream().filter(query -> names.contains(query.name())).toList();
+      return new QueryList(
+          new Queries(some, statements.statementTimeout(), statements.leftOut()),
+          cold,
+          some.size() < statements.queries().size());
+    }
+  }
+
+  /** Clients that draw queries by their weights, for a duration. */
+  record QueryMix(Queries statements, int clients, StopCondition stop) implements Job {
+    @Override
+    public Timing timing() {
+      return Timing.MIXED;
+    }
+
+    @Override
+    public void check(Given given) {}
   }
 
   /** Creates and fills pgbench's tables through COPY, as {@code pgbench -i} does. */
   record Load(int scale) implements Job {
     @Override
-    public int clients() {
-      return 1;
+    public Statements statements() {
+      return Scripts.NONE;
     }
 
     @Override
-    public StopCondition stop() {
-      return new StopCondition.Once();
+    public Timing timing() {
+      return Timing.WHOLE;
     }
 
     @Override
-    public @Nullable Double rate() {
-      return null;
+    public void check(Given given) {
+      given
+          .find(WorkloadKeys.METRIC)
+          .filter(metric -> metric != Metric.ELAPSED_MS)
+          .ifPresent(
+              _ -> given.reject(WorkloadKeys.METRIC, "a load workload is compared by elapsed_ms"));
     }
+  }
+
+  private static void rejectAny(Given given, String message, Key<?>... keys) {
+    Stream.of(keys).filter(given::has).forEach(key -> given.reject(key, message));
   }
 }

@@ -2,7 +2,6 @@ package io.pgtrial.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.document.Field;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,24 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record Machine(@Nullable Disk disk, @Nullable Integer cpus, @Nullable Long memory) {
   /** The host as it is. */
   public static final Machine HOST = new Machine(null, null, null);
-
-  private static final int MAX_CPUS = 4096;
-  private static final long LEAST_MEMORY = 64 << 20;
-  private static final long MOST_MEMORY = 64L << 40;
-
-  /**
-   * Reads {@code cpus} and {@code memory}, keeping this machine's value for a key that is absent.
-   */
-  Machine withLimitsOf(Field planOrVariant) {
-    Optional<Long> bytes = planOrVariant.get("memory").bytes();
-    if (bytes.filter(each -> each < LEAST_MEMORY || each > MOST_MEMORY).isPresent()) {
-      planOrVariant.get("memory").expected("a size from 64MB to 64TB");
-    }
-    return new Machine(
-        disk,
-        planOrVariant.get("cpus").integer(1, MAX_CPUS).map(Long::intValue).orElse(cpus),
-        bytes.orElse(memory));
-  }
 
   public Machine withDisk(@Nullable Disk other) {
     return new Machine(other, cpus, memory);

@@ -1,17 +1,38 @@
 package io.pgtrial.plan;
 
-import static java.util.stream.Collectors.toSet;
+import static io.pgtrial.document.Key.Trait.REQUIRED;
+import static io.pgtrial.document.ValueType.choice;
+import static io.pgtrial.document.ValueType.mapping;
 
 import io.pgtrial.api.Words;
-import io.pgtrial.document.Field;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.ValueType;
 import java.util.List;
 import java.util.Set;
 
 /** A channel that is told when a run ends in one of these ways. */
 public record Notify(String channel, Set<Event> on) {
-  private static final int MOST_CHANNELS = 20;
+
   private static final Set<Event> DEFAULT_EVENTS =
       Set.of(Event.FAILED, Event.ERROR, Event.REGRESSION);
+  private static final Keys KEYS = new Keys();
+  private static final Key<String> CHANNEL =
+      KEYS.add(Key.of("channel", ValueType.NAME, "An admin names the channels.", REQUIRED));
+  private static final Key<List<Event>> ON =
+      KEYS.add(
+          Key.of(
+              "on",
+              choice(List.of(Event.values())).oneOrMany().where("type", List.of("array", "string")),
+              "Default: failed, error and regression."));
+
+  static final ValueType<Notify> TYPE =
+      mapping(
+          KEYS,
+          given ->
+              new Notify(
+                  given.find(CHANNEL).orElse(""),
+                  given.find(ON).map(Set::copyOf).orElse(DEFAULT_EVENTS)));
 
   public enum Event {
     /** A gate failed. */
@@ -32,24 +53,5 @@ public record Notify(String channel, Set<Event> on) {
     public String toString() {
       return Words.of(this);
     }
-  }
-
-  static List<Notify> read(Field list) {
-    if (list.items().size() > MOST_CHANNELS) {
-      list.reject("a plan notifies at most " + MOST_CHANNELS + " channels");
-      return List.of();
-    }
-    return list.items().stream()
-        .filter(item -> item.expectKeys(List.of("channel", "on")))
-        .map(
-            item ->
-                new Notify(
-                    item.get("channel").required().name().orElse(""),
-                    item.get("on").isPresent()
-                        ? item.get("on").oneOrMany().stream()
-                            .flatMap(event -> event.choice(List.of(Event.values())).stream())
-                            .collect(toSet())
-                        : DEFAULT_EVENTS))
-        .toList();
   }
 }

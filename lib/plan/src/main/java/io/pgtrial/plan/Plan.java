@@ -1,16 +1,18 @@
 package io.pgtrial.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.PlanSummary;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,28 +20,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A valid plan, with its params applied and its matrices and swept keys expanded.
  *
- * @param hosts the labels that an agent must have
- * @param each a label, or {@link #EACH_HOST}: the plan runs once for each of its values
- * @param rounds for the workloads that have none of their own
- * @param seed absent if the service is to choose one
- * @param margin a difference shown to be smaller than this share is {@code equivalent}
+ * @param values those of {@link PlanKeys}
  */
 public record Plan(
-    String name,
-    Map<String, String> labels,
-    Map<String, String> hosts,
-    @Nullable String each,
-    Rounds rounds,
-    @Nullable Long seed,
-    double margin,
-    @Nullable Duration timeout,
-    Eviction evict,
+    Values values,
     List<Variant> variants,
     Variant baseline,
     List<Scenario> scenarios,
-    List<Gate> gates,
-    OnInconclusive onInconclusive,
-    List<Notify> notifications) {
+    List<Gate> gates) {
+  private static final Rounds DEFAULT_ROUNDS = Rounds.exactly(10);
+  private static final Rounds DEFAULT_GATED_ROUNDS = new Rounds(6, 30);
 
   public static final String EACH_HOST = "host";
 
@@ -59,24 +49,79 @@ public record Plan(
     return PlanReader.read(Params.of(document).apply(document));
   }
 
+  public String name() {
+    return values.get(PlanKeys.NAME);
+  }
+
+  public Map<String, String> labels() {
+    return values.find(PlanKeys.LABELS).orElse(Map.of());
+  }
+
+  /** Returns the labels that an agent must have. */
+  public Map<String, String> hosts() {
+    return values.find(PlanKeys.HOSTS).orElse(Map.of());
+  }
+
+  /** Returns a label, or {@link #EACH_HOST}: the plan runs once for each of its values. */
+  public @Nullable String each() {
+    return values.find(PlanKeys.EACH).orElse(null);
+  }
+
+  /** Returns the seed, or null if the service is to choose one. */
+  public @Nullable Long seed() {
+    return values.find(PlanKeys.SEED).orElse(null);
+  }
+
+  /** A difference that is shown to be smaller than this share is {@code equivalent}. */
+  public double margin() {
+    return values.get(PlanKeys.MARGIN);
+  }
+
+  public @Nullable Duration timeout() {
+    return values.find(PlanKeys.TIMEOUT).orElse(null);
+  }
+
+  public Eviction evict() {
+    return values.get(PlanKeys.EVICT);
+  }
+
+  public OnInconclusive onInconclusive() {
+    return values.get(PlanKeys.ON_INCONCLUSIVE);
+  }
+
+  public List<Notify> notifications() {
+    return values.find(PlanKeys.NOTIFY).orElse(List.of());
+  }
+
+  /**
+   * Returns all in the plan that shapes one variant's results in one scenario, less its version of
+   * PostgreSQL. It follows from the keys' declarations.
+   */
+  public Map<String, Object> shape(Scenario scenario, Variant variant) {
+    Map<String, String> settings = new TreeMap<>(variant.settings());
+    variant
+        .match()
+        .forEach(name -> settings.put("match " + name, baseline.settings().getOrDefault(name, "")));
+    return new TreeMap<>(
+        Map.of(
+            "plan",
+            values.shape(
+                key ->
+                    !key.is(Key.Trait.INHERITED)
+                        && (scenario.cache() == Cache.COLD || !key.equals(PlanKeys.EVICT))),
+            "workload",
+            scenario.values().shape(_ -> true),
+            "variant",
+            variant.values().shape(_ -> true),
+            "settings",
+            settings,
+            "machine",
+            variant.in(scenario).machine().label().orElse("")));
+  }
+
   /** Returns this plan with each scenario replaced by what the function makes of it. */
   public Plan withScenarios(UnaryOperator<Scenario> change) {
-    return new Plan(
-        name,
-        labels,
-        hosts,
-        each,
-        rounds,
-        seed,
-        margin,
-        timeout,
-        evict,
-        variants,
-        baseline,
-        scenarios.stream().map(change).toList(),
-        gates,
-        onInconclusive,
-        notifications);
+    return new Plan(values, variants, baseline, scenarios.stream().map(change).toList(), gates);
   }
 
   public Variant variant(String variantName) {
@@ -108,8 +153,15 @@ public record Plan(
     return variants.stream().filter(variant -> variant.runs(scenario.workload())).toList();
   }
 
+  /** Returns the rounds of the workloads that have none of their own. */
+  public Rounds rounds() {
+    return values
+        .find(WorkloadKeys.ROUNDS)
+        .orElse(gates.isEmpty() ? DEFAULT_ROUNDS : DEFAULT_GATED_ROUNDS);
+  }
+
   public Rounds roundsOf(Scenario scenario) {
-    return requireNonNullElse(scenario.rounds(), rounds);
+    return scenario.rounds().orElseGet(this::rounds);
   }
 
   /** Returns the largest number of rounds that any scenario may have. */
@@ -175,7 +227,7 @@ public record Plan(
               whyWhole(scenario).orElse(null)));
     }
     return new PlanSummary(
-        name,
+        name(),
         variants.stream()
             .map(
                 variant ->
@@ -205,7 +257,7 @@ public record Plan(
   }
 
   private static String interleaveInWords(Scenario scenario) {
-    return switch (requireNonNullElse(scenario.interleave(), new Interleave.Off())) {
+    return switch (scenario.interleave()) {
       case Interleave.Off _ -> "off";
       case Interleave.Auto _ -> "auto";
       case Interleave.Fixed(Duration slice) -> slice.toMillis() + "ms";

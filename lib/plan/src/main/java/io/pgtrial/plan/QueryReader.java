@@ -1,10 +1,19 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.REQUIRED;
+import static io.pgtrial.document.ValueType.TEXT;
+import static io.pgtrial.document.ValueType.anyOf;
+import static io.pgtrial.document.ValueType.mapping;
+import static io.pgtrial.document.ValueType.number;
 import static java.util.stream.Collectors.toCollection;
 
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.document.Field;
+import io.pgtrial.document.Given;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
 import io.pgtrial.document.Node;
+import io.pgtrial.document.ValueType;
 import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.ScriptError;
 import io.pgtrial.sql.SqlScanner;
@@ -15,21 +24,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code queries} of a workload. */
 final class QueryReader {
-  static final List<String> KEYS = List.of("name", "text", "file", "values", "weight", "locations");
 
-  static final List<String> LEFT_OUT_KEYS = List.of("reason", "calls");
   private static final String WITHHELD = "withheld";
 
   private static final int MAX_QUERIES = 500;
   private static final int MAX_VALUES = 100;
   private static final int MAX_CHARACTERS = 4 << 20;
-  private static final long MAX_WEIGHT = 1_000_000_000_000L;
 
   /**
    * Statements that begin with these words would end the transaction that undoes a query's writes,
@@ -38,38 +46,101 @@ final class QueryReader {
   private static final Set<String> REFUSED =
       Set.of("begin", "start", "commit", "end", "rollback", "abort", "prepare", "copy");
 
+  private static final Keys KEYS =
+      new Keys()
+          .with(
+              InlineText.FILE, Key.of("text", TEXT, "SQL, with $1, $2 and so on for the values."));
+  private static final Key<String> NAME =
+      KEYS.add(Key.of("name", ValueType.NAME, "Default: the file's."));
+  private static final Key<List<List<@Nullable String>>> VALUES =
+      KEYS.add(
+          Key.of(
+              "values",
+              anyOf(
+                  field -> Optional.of(values(field)),
+                  Map.of("type", "array", "maxItems", MAX_VALUES),
+                  Map.of("const", WITHHELD)),
+              "One list for each execution, or withheld if the agent has them."));
+  private static final Key<Double> WEIGHT =
+      KEYS.add(
+          Key.of(
+                  "weight",
+                  number(0.000001, 1_000_000_000_000L),
+                  "How often the application executes it, relative to the others.")
+              .orElse(1));
+  private static final Key<List<String>> LOCATIONS =
+      KEYS.add(
+          Key.of(
+              "locations",
+              ValueType.NAME.list().atMost(MAX_VALUES, "a query has at most %s locations"),
+              "Where each list of values was logged, such as postgresql.log:12."));
+
+  private static final Key<String> REASON =
+      Key.of("reason", ValueType.NAME, "Why they were left out.", REQUIRED);
+  private static final Key<Double> CALLS =
+      Key.of(
+          "calls",
+          number(0, 1_000_000_000_000_000L),
+          "In the unit of the queries' weights.",
+          REQUIRED);
+
+  static final Key<List<Query>> QUERIES =
+      Key.of(
+              "queries",
+              KEYS.type()
+                  .where("oneOf", Keys.each(Stream.of("text", "file")))
+                  .list()
+                  .readBy(QueryReader::read)
+                  .where("maxItems", MAX_QUERIES),
+              "The statements, each of which gets a verdict.",
+              REQUIRED)
+          .shapedBy(
+              queries ->
+                  queries.stream()
+                      .map(query -> List.of(query.text(), query.values(), query.weight()))
+                      .toList());
+  static final Key<List<LeftOut>> LEFT_OUT =
+      Key.of(
+              "left_out",
+              mapping(
+                      new Keys().with(REASON, CALLS),
+                      given ->
+                          new LeftOut(given.find(REASON).orElse(""), given.find(CALLS).orElse(0.0)))
+                  .list()
+                  .atMost(100, "left_out has at most %s reasons"),
+              "The application's calls that none of the queries stands for. They count against the coverage.")
+          .incidental();
+
   private QueryReader() {}
 
-  static List<Query> read(Field list) {
-    List<Field> items = list.required().items();
+  private static Optional<List<Query>> read(Field list) {
+    List<Field> items = list.items();
     if (items.size() > MAX_QUERIES
         || items.stream().mapToLong(item -> item.get("text").text().orElse("").length()).sum()
             > MAX_CHARACTERS) {
       list.reject(
           "a workload has at most %s queries, of %s MiB together"
               .formatted(MAX_QUERIES, MAX_CHARACTERS >> 20));
-      return List.of();
+      return Optional.empty();
     }
     Map<String, Query> queries = new LinkedHashMap<>();
-    for (Field item : items) {
-      if (item.expectKeys(KEYS)) {
-        Query query =
-            new Query(
-                item.get("name").name().orElse("query " + (queries.size() + 1)),
-                InlineText.of(item.get("file").isPresent() ? item : item.get("text")),
-                values(item.get("values")),
-                item.get("weight").number(0.000001, MAX_WEIGHT).orElse(1.0),
-                locations(item.get("locations")));
-        if (queries.putIfAbsent(query.name(), query) != null
-            || query.name().equals(Gate.EVERY_STATEMENT)) {
-          item.get("name").reject("another query is named \"" + query.name() + "\"");
-        }
-        if (item.get("text").isPresent()) {
-          check(query, item);
-        }
+    for (Given item : items.stream().flatMap(each -> KEYS.read(each).stream()).toList()) {
+      Query query =
+          new Query(
+              item.find(NAME).orElse("query " + (queries.size() + 1)),
+              InlineText.ofItem(item),
+              item.find(VALUES).orElse(List.of(List.of())),
+              item.get(WEIGHT),
+              item.find(LOCATIONS).orElse(List.of()));
+      if (queries.putIfAbsent(query.name(), query) != null
+          || query.name().equals(Gate.EVERY_STATEMENT)) {
+        item.reject(NAME, "another query is named \"" + query.name() + "\"");
+      }
+      if (item.mapping().get("text").isPresent()) {
+        check(query, item.mapping());
       }
     }
-    return List.copyOf(queries.values());
+    return Optional.of(List.copyOf(queries.values()));
   }
 
   /** A lone value stands for a list of one. */
@@ -88,13 +159,6 @@ final class QueryReader {
       all.add(values);
     }
     return all.isEmpty() ? List.of(List.of()) : all;
-  }
-
-  private static List<String> locations(Field list) {
-    if (list.items().size() > MAX_VALUES) {
-      list.reject("a query has at most " + MAX_VALUES + " locations");
-    }
-    return list.items().stream().map(item -> item.required().name().orElse("")).toList();
   }
 
   private static void check(Query query, Field item) {
@@ -136,20 +200,5 @@ final class QueryReader {
     } catch (ScriptError e) {
       item.reject(query.name() + ", " + e.getMessage());
     }
-  }
-
-  static List<LeftOut> leftOut(Field list) {
-    if (list.items().size() > 100) {
-      list.reject("left_out has at most " + 100 + " reasons");
-      return List.of();
-    }
-    return list.items().stream()
-        .filter(item -> item.expectKeys(LEFT_OUT_KEYS))
-        .map(
-            item ->
-                new LeftOut(
-                    item.get("reason").required().name().orElse(""),
-                    item.get("calls").required().number(0, 1_000_000_000_000_000L).orElse(0.0)))
-        .toList();
   }
 }

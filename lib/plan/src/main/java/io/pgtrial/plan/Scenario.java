@@ -1,9 +1,12 @@
 package io.pgtrial.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.api.run.Slo;
+import io.pgtrial.document.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -14,44 +17,76 @@ import org.jspecify.annotations.Nullable;
  * A workload with one value for each of its swept keys.
  *
  * @param name such as {@code cache=cold,clients=10}, or {@code default} when nothing is swept
- * @param warmup how long a warm trial executes unmeasured; absent for once
- * @param executions how often an untimed job is measured; {@code elapsed_ms} is their median
- * @param timeout the limit for each trial
- * @param maxFailures the share of failed transactions above which a trial is invalid
- * @param searchesRate it runs with no limit on the rate, and the trials of a search follow it
- * @param rounds the workload's own; see {@link Plan#roundsOf}
- * @param interleave the workload's or else the plan's; absent if neither has the key, which means
- *     off
- * @param role the one that the clients act as; absent for the owner of the data
- * @param setupOrigins the file and line of each statement of the workload's own setup, which is the
- *     end of the dataset's
- * @param disk the workload's or else the plan's, for the variants that have none of their own
+ * @param values those of its type's keys, with the plan's where it inherits them
  */
 public record Scenario(
-    String workload,
-    String name,
-    WorkloadType type,
-    Dataset dataset,
-    Job job,
-    Cache cache,
-    @Nullable Duration warmup,
-    int executions,
-    Metric metric,
-    @Nullable Duration timeout,
-    double maxFailures,
-    @Nullable Slo slo,
-    boolean searchesRate,
-    @Nullable Rounds rounds,
-    @Nullable Interleave interleave,
-    @Nullable String role,
-    List<String> setupOrigins,
-    @Nullable Disk disk,
-    Transport transport) {
+    String workload, String name, WorkloadType type, Values values, Dataset dataset, Job job) {
 
   public static final int MAX_SEARCH_TRIALS = 16;
 
-  /** The rate in the name of a scenario that searches for one. */
-  static final String UNLIMITED = "unlimited";
+  public Cache cache() {
+    return values.get(WorkloadKeys.CACHE);
+  }
+
+  /** Returns how long a warm trial executes unmeasured, or null for once. */
+  public @Nullable Duration warmup() {
+    return values.find(WorkloadKeys.WARMUP).orElse(null);
+  }
+
+  public int executions() {
+    return values.get(WorkloadKeys.EXECUTIONS);
+  }
+
+  /** Returns the metric on which the verdicts rest. */
+  public Metric metric() {
+    return values
+        .find(WorkloadKeys.METRIC)
+        .orElse(
+            !job.stop().timed()
+                ? Metric.ELAPSED_MS
+                : job.rate() == null ? Metric.TPS : Metric.LATENCY_P99_MS);
+  }
+
+  /** Returns the limit for each trial. */
+  public @Nullable Duration timeout() {
+    return values.find(WorkloadKeys.TIMEOUT).orElse(null);
+  }
+
+  public double maxFailures() {
+    return values.get(Scripts.MAX_FAILURES);
+  }
+
+  public @Nullable Slo slo() {
+    return values.find(Scripts.SLO).orElse(null);
+  }
+
+  /** Whether the scenario runs with no limit on the rate, and the trials of a search follow it. */
+  public boolean searchesRate() {
+    return values.find(Scripts.RATE).filter(Rate::searched).isPresent();
+  }
+
+  /** Returns the rounds that the workload or the plan gives; see {@link Plan#roundsOf}. */
+  public Optional<Rounds> rounds() {
+    return values.find(WorkloadKeys.ROUNDS);
+  }
+
+  public Interleave interleave() {
+    return values.get(WorkloadKeys.INTERLEAVE);
+  }
+
+  /** Returns the role that the clients act as, or null for the owner of the data. */
+  public @Nullable String role() {
+    return values.find(WorkloadKeys.ROLE).orElse(null);
+  }
+
+  /** Returns the workload's own setup, which is the end of the dataset's. */
+  public Setup setup() {
+    return values.find(WorkloadKeys.SETUP).orElse(Setup.NONE);
+  }
+
+  public Transport transport() {
+    return values.get(WorkloadKeys.TRANSPORT);
+  }
 
   /** Whether the scenario's disk comes from a swept list. */
   public boolean sweepsDisks() {
@@ -60,72 +95,35 @@ public record Scenario(
 
   /** Returns this scenario at a fixed rate, as one step of its search. */
   public Scenario atRate(double rate) {
-    Job.Scripted closed = (Job.Scripted) job;
-    Job open =
-        new Job.Scripted(
-            closed.scripts(),
-            closed.variables(),
-            closed.protocol(),
-            closed.clients(),
-            closed.stop(),
-            rate,
-            closed.maxTries(),
-            closed.latencyLimit());
-    return new Scenario(
-        workload,
+    return with(
         ScenarioName.parse(name)
             .with("rate", BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString())
             .toString(),
-        type,
-        dataset,
-        open,
-        cache,
-        warmup,
-        executions,
-        Metric.LATENCY_P99_MS,
-        timeout,
-        maxFailures,
-        slo,
-        true,
-        rounds,
-        interleave,
-        role,
-        setupOrigins,
-        disk,
-        transport);
+        values.with(Scripts.RATE, new Rate(rate, true)).with(WorkloadKeys.METRIC, null));
   }
 
-  /** Returns this scenario with another job. */
-  public Scenario withJob(Job other) {
-    return new Scenario(
-        workload,
-        name,
-        type,
-        dataset,
-        other,
-        cache,
-        warmup,
-        executions,
-        metric,
-        timeout,
-        maxFailures,
-        slo,
-        searchesRate,
-        rounds,
-        interleave,
-        role,
-        setupOrigins,
-        disk,
-        transport);
+  /** Returns this scenario with other queries in place of the plan's. */
+  public Scenario withQueries(List<Query> queries) {
+    return with(name, values.with(QueryReader.QUERIES, queries));
+  }
+
+  /** Returns this scenario with only the statements of these names. */
+  public Scenario focusedOn(List<String> names) {
+    return new Scenario(workload, name, type, values, dataset, job.focusedOn(names));
   }
 
   public String title() {
     return ScenarioName.title(workload, name);
   }
 
+  /** Whether a trial is a single execution, which cannot be cut into slices. */
+  public boolean isOneExecution() {
+    return !job.stop().timed() && executions() == 1 && job.timing() == Job.Timing.WHOLE;
+  }
+
   /** Whether an execution spoils the state that the next one needs. */
   public boolean restartsForEachExecution() {
-    return cache == Cache.COLD || type.usesUpDataset();
+    return cache() == Cache.COLD || type.usesUpDataset();
   }
 
   /** Why this scenario's trials cannot be judged by a metric, if that is so. */
@@ -147,19 +145,7 @@ public record Scenario(
 
   /** Whether the rows that the scenario returns are compared between variants. */
   public boolean hasAnswers() {
-    return type == WorkloadType.SQL || type.runsQueries();
-  }
-
-  /** Lists the statements that have answers. A {@code sql} workload has one, without parameters. */
-  public List<Query> answeringQueries() {
-    return switch (job) {
-      case Job.Queries queries -> queries.queries();
-      case Job.Scripted scripted when hasAnswers() ->
-          scripted.scripts().stream()
-              .map(script -> new Query(script.name(), script.text(), List.of(List.of()), 1))
-              .toList();
-      case Job.Scripted _, Job.Load _ -> List.of();
-    };
+    return !job.statements().answering().isEmpty();
   }
 
   /** Returns the metric on which each statement's verdict rests. */
@@ -170,6 +156,10 @@ public record Scenario(
   public Duration leastDuration() {
     Duration measured =
         job.stop() instanceof StopCondition.After(Duration duration) ? duration : Duration.ZERO;
-    return warmup == null ? measured : measured.plus(warmup);
+    return measured.plus(requireNonNullElse(warmup(), Duration.ZERO));
+  }
+
+  private Scenario with(String otherName, Values others) {
+    return new Scenario(workload, otherName, type, others, dataset, type.job(others));
   }
 }

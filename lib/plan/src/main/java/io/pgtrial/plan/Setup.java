@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.document.Field;
+import io.pgtrial.document.ValueType;
 import io.pgtrial.sql.Command;
 import io.pgtrial.sql.ScriptError;
 import io.pgtrial.sql.SqlScanner;
@@ -18,7 +19,11 @@ import java.util.regex.Pattern;
  * @param statements as {@link SqlScanner#splitAsPsql} gives them
  * @param origins the file and line of each statement
  */
-record Setup(List<String> statements, List<String> origins) {
+public record Setup(List<String> statements, List<String> origins) {
+  static final Setup NONE = new Setup(List.of(), List.of());
+  static final ValueType<Setup> TYPE =
+      InlineText.TYPE.oneOrMany().readBy(field -> Optional.of(read(field)));
+
   /** Matches the psql commands that have no effect on the data, and so are ignored. */
   private static final Pattern HARMLESS_COMMAND =
       Pattern.compile(
@@ -30,7 +35,12 @@ record Setup(List<String> statements, List<String> origins) {
   private static final Pattern END_OF_CHANGE =
       Pattern.compile("(?im)^(?=--\\s*changeset\\s)|^(/+|GO)[ \\t]*$");
 
-  static Setup read(Field setup) {
+  /** Returns the statements without the marks between files, which the plans of 0.1.0 lack. */
+  List<String> shape() {
+    return SetupSessions.split(statements).stream().flatMap(List::stream).toList();
+  }
+
+  private static Setup read(Field setup) {
     List<String> statements = new ArrayList<>();
     List<String> origins = new ArrayList<>();
     List<Field> parts = setup.oneOrMany();
@@ -54,7 +64,7 @@ record Setup(List<String> statements, List<String> origins) {
                 + SqlScanner.MAX_STATEMENTS
                 + " statements. "
                 + SetupSessions.USE_A_DATASET);
-        return new Setup(List.of(), List.of());
+        return NONE;
       }
     }
     return new Setup(List.copyOf(statements), List.copyOf(origins));

@@ -8,17 +8,11 @@ import java.util.stream.Stream;
  * Marks where one session of a setup ends and the next begins: around each file, and between a
  * workload's setup and a variant's. A dump empties {@code search_path}, for example, and that must
  * not reach the migration after it.
- *
- * <p>The mark is itself a statement. So it passes through any version of the service, and an agent
- * that does not know it as a mark executes it, to nearly the same effect.
  */
 public final class SetupSessions {
   public static final String BOUNDARY = "DISCARD ALL";
 
-  /**
-   * Begins an item of a setup that names the file of the next item. It is a comment, so any version
-   * ignores it.
-   */
+  /** Begins an item of a setup that names the file of the next item. */
   public static final String FILE_MARK = "-- file: ";
 
   /** What to do with a file that a setup cannot take. */

@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import io.pgtrial.document.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,55 +11,57 @@ import org.jspecify.annotations.Nullable;
  * A PostgreSQL version plus settings.
  *
  * @param server a version, such as 18 or 17.10, or the name of an installation on the agent; or, if
- *     {@code isTarget}, of an existing server in the agent's config
+ *     {@link #isTarget}, of an existing server in the agent's config
  * @param settings the plan's, overridden by the variant's own; names are in lower case
- * @param match settings that are to have the values in effect on the baseline
  * @param workloads the ones that it takes part in
- * @param setup statements to run after a workload's own setup
- * @param setupOrigins the file and line of each of those statements
- * @param conf the lines of its {@code postgresql_conf}, which {@code settings} override
- * @param during what runs beside the load of each timed trial
  * @param machine its disk is absent if the workload is to choose; see {@link #in}
+ * @param values those of {@link VariantKeys}
  */
 public record Variant(
     String name,
     String server,
-    boolean isTarget,
     Map<String, String> settings,
-    Set<String> match,
     Set<String> workloads,
-    List<String> setup,
-    List<String> setupOrigins,
-    Map<String, String> conf,
-    @Nullable During during,
-    Machine machine) {
+    Machine machine,
+    Values values) {
   public static final String IO_METHOD = "io_method";
 
   /** Plans give this as a setting, on or off, although it is chosen when a cluster is created. */
   public static final String DATA_CHECKSUMS = "data_checksums";
 
+  public boolean isTarget() {
+    return values.find(VariantKeys.TARGET).isPresent();
+  }
+
+  /** Returns the settings that are to have the values in effect on the baseline. */
+  public List<String> match() {
+    return values.get(VariantKeys.MATCH);
+  }
+
+  /** Returns what runs after a workload's own setup. */
+  public Setup setup() {
+    return values.find(VariantKeys.SETUP).orElse(Setup.NONE);
+  }
+
+  /** Returns the lines of its {@code postgresql_conf}, which {@code settings} override. */
+  public Map<String, String> conf() {
+    return values.find(VariantKeys.CONF).orElse(Map.of());
+  }
+
+  public @Nullable During during() {
+    return values.find(VariantKeys.DURING).orElse(null);
+  }
+
   /** This variant with further settings. */
   public Variant with(Map<String, String> more) {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.putAll(more);
-    return new Variant(
-        name, server, isTarget, all, match, workloads, setup, setupOrigins, conf, during, machine);
+    return new Variant(name, server, all, workloads, machine, values);
   }
 
   /** This variant on other hardware. */
   public Variant on(Machine other) {
-    return new Variant(
-        name,
-        server,
-        isTarget,
-        settings,
-        match,
-        workloads,
-        setup,
-        setupOrigins,
-        conf,
-        during,
-        other);
+    return new Variant(name, server, settings, workloads, other, values);
   }
 
   /**
@@ -66,7 +69,10 @@ public record Variant(
    * own.
    */
   public Variant in(Scenario scenario) {
-    Disk disk = machine.disk() == null ? scenario.disk() : machine.disk();
+    Disk disk =
+        machine.disk() == null
+            ? scenario.values().find(WorkloadKeys.DISK).orElse(null)
+            : machine.disk();
     return on(machine.withDisk(Disk.HOST.equals(disk) ? null : disk));
   }
 

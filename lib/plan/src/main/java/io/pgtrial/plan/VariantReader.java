@@ -1,9 +1,24 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.plan.VariantKeys.CONF;
+import static io.pgtrial.plan.VariantKeys.CPUS;
+import static io.pgtrial.plan.VariantKeys.DISK;
+import static io.pgtrial.plan.VariantKeys.DURING;
+import static io.pgtrial.plan.VariantKeys.MATCH;
+import static io.pgtrial.plan.VariantKeys.MATRIX;
+import static io.pgtrial.plan.VariantKeys.MEMORY;
+import static io.pgtrial.plan.VariantKeys.NAME;
+import static io.pgtrial.plan.VariantKeys.POSTGRES;
+import static io.pgtrial.plan.VariantKeys.SETTINGS;
+import static io.pgtrial.plan.VariantKeys.SETUP;
+import static io.pgtrial.plan.VariantKeys.TARGET;
+import static io.pgtrial.plan.VariantKeys.WORKLOADS;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.document.Field;
+import io.pgtrial.document.Given;
 import io.pgtrial.document.Node;
+import io.pgtrial.document.Values;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -18,121 +33,78 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's variants and expands their matrices. */
 final class VariantReader {
-  static final List<String> KEYS =
-      List.of(
-          "name",
-          "postgres",
-          "target",
-          "settings",
-          "postgresql_conf",
-          "matrix",
-          "match",
-          "workloads",
-          "setup",
-          "during",
-          "disk",
-          "cpus",
-          "memory");
 
   private static final int MAX_VARIANTS = 200;
   private static final int MAX_MATRIX_SETTINGS = 16;
-  private static final Pattern SETTING_NAME =
-      Pattern.compile("[a-z_][a-z0-9_]{0,62}(\\.[a-z_][a-z0-9_]{0,62}){0,3}");
 
   /** Settings with no effect unless {@code io_method} is {@code worker}. */
   private static final Pattern WORKER_SETTING =
       Pattern.compile("io_(\\w+_)?workers|io_worker_\\w+");
 
-  private final Map<String, String> sharedSettings;
-  private final Map<String, String> sharedConf;
-  private final Machine sharedLimits;
+  private final Given plan;
+
   private final Set<String> allWorkloads;
   private final List<Scenario> scenarios;
   private final Expansion expansion;
   private final Map<String, Variant> variants = new LinkedHashMap<>();
 
   VariantReader(
-      Field plan, Set<String> allWorkloads, List<Scenario> scenarios, Expansion expansion) {
+      Given plan, Set<String> allWorkloads, List<Scenario> scenarios, Expansion expansion) {
+    this.plan = plan;
+    this.allWorkloads = allWorkloads;
     this.scenarios = scenarios;
     this.expansion = expansion;
-    this.sharedSettings = settings(plan.get("settings"));
-    this.sharedConf = ConfReader.read(plan.get("postgresql_conf"));
-    this.sharedLimits = Machine.HOST.withLimitsOf(plan);
-    this.allWorkloads = allWorkloads;
   }
 
   List<Variant> read(Field list) {
-    list.items().stream().filter(variant -> variant.expectKeys(KEYS)).forEach(this::expand);
+    list.items().forEach(variant -> VariantKeys.ALL.read(variant, plan).ifPresent(this::expand));
     return List.copyOf(variants.values());
   }
 
-  static boolean isSettingName(String name) {
-    return SETTING_NAME.matcher(name).matches();
-  }
-
-  private void expand(Field variant) {
-    boolean isTarget = variant.get("target").isPresent();
-    if (isTarget && variant.get("postgres").isPresent()) {
-      variant.get("target").reject("give postgres or target, not both");
+  private void expand(Given variant) {
+    boolean isTarget = variant.has(TARGET);
+    if (isTarget && variant.has(POSTGRES)) {
+      variant.reject(TARGET, "give postgres or target, not both");
     }
-    String server = variant.get(isTarget ? "target" : "postgres").required().name().orElse("?");
+    String server = variant.field(isTarget ? TARGET : POSTGRES).required().name().orElse("?");
     String stem =
-        variant
-            .get("name")
-            .name()
-            .orElse(!isTarget && server.matches("[\\d.]+") ? "pg" + server : server);
-    Map<String, String> fixed = new LinkedHashMap<>(sharedSettings);
-    fixed.putAll(settings(variant.get("settings")));
-    Set<String> match = match(variant);
-    fixed.keySet().removeAll(match);
-    Set<String> workloads = workloads(variant.get("workloads"));
-    Setup setup = Setup.read(variant.get("setup"));
-    Optional<During> during = During.read(variant.get("during"));
-    during
+        variant.find(NAME).orElse(!isTarget && server.matches("[\\d.]+") ? "pg" + server : server);
+    Map<String, String> fixed = new LinkedHashMap<>(plan.find(SETTINGS).orElse(Map.of()));
+    variant.find(SETTINGS).ifPresent(fixed::putAll);
+    List<String> match = match(variant);
+    match.forEach(fixed::remove);
+    Set<String> workloads = workloads(variant.field(WORKLOADS));
+    variant
+        .find(DURING)
         .filter(_ -> !scenarios.isEmpty())
-        .flatMap(each -> each.whyImpossible(scenariosOf(workloads).toList()))
-        .ifPresent(variant.get("during")::reject);
-    // A server has one configuration file, so a variant's replaces the plan's.
-    Map<String, String> conf =
-        variant.get("postgresql_conf").isPresent()
-            ? ConfReader.read(variant.get("postgresql_conf"))
-            : sharedConf;
-
-    Set<Map<String, String>> combinations = combinations(variant.get("matrix"), fixed);
+        .flatMap(during -> during.whyImpossible(scenariosOf(workloads).toList()))
+        .ifPresent(variant.field(DURING)::reject);
+    Set<Map<String, String>> combinations = combinations(variant, fixed);
     Machine machine =
-        sharedLimits.withLimitsOf(variant).withDisk(disk(variant.get("disk"), workloads));
+        new Machine(
+            disk(variant.field(DISK), workloads),
+            variant.find(CPUS).orElse(null),
+            variant.find(MEMORY).orElse(null));
+    Values values = variant.values().with(MATCH, match);
     expansion.add(
-        Math.max(1, combinations.size()) * fixed.size() + setup.statements().size() + conf.size(),
-        variant);
+        Math.max(1, combinations.size()) * fixed.size()
+            + variant.find(SETUP).orElse(Setup.NONE).statements().size()
+            + variant.find(CONF).orElse(Map.of()).size(),
+        variant.mapping());
     for (Map<String, String> combination : combinations) {
       Map<String, String> settings = new LinkedHashMap<>(fixed);
       settings.putAll(combination);
       String name = stem + suffix(combination);
-      Variant expanded =
-          new Variant(
-              name,
-              server,
-              isTarget,
-              settings,
-              match,
-              workloads,
-              setup.statements(),
-              setup.origins(),
-              conf,
-              during.orElse(null),
-              machine);
+      Variant expanded = new Variant(name, server, settings, workloads, machine, values);
       if (variants.putIfAbsent(name, expanded) != null) {
-        variant
-            .get("name")
-            .reject("another variant is named \"" + name + "\"; give each its own name");
+        variant.reject(NAME, "another variant is named \"" + name + "\"; give each its own name");
       }
       if (isTarget
           && scenariosOf(workloads)
               .anyMatch(scenario -> expanded.in(scenario).machine().label().isPresent())) {
-        variant
-            .get("target")
-            .reject(
-                "an existing server keeps its own disk, CPUs and memory; give it disk: host, and move cpus and memory to the other variants");
+        variant.reject(
+            TARGET,
+            "an existing server keeps its own disk, CPUs and memory; give it disk: host, and move cpus and memory to the other variants");
       }
     }
   }
@@ -153,23 +125,16 @@ final class VariantReader {
                       "workload %s sweeps disks, so a variant that runs it cannot have its own"
                           .formatted(scenario.workload())));
     }
-    return Disk.read(field).orElse(null);
+    return Disk.TYPE.read(field).orElse(null);
   }
 
   private Stream<Scenario> scenariosOf(Set<String> workloads) {
     return scenarios.stream().filter(scenario -> workloads.contains(scenario.workload()));
   }
 
-  private Set<Map<String, String>> combinations(Field matrix, Map<String, String> fixed) {
-    Map<String, List<String>> axes = new LinkedHashMap<>();
-    bySettingName(matrix)
-        .forEach(
-            (name, values) ->
-                axes.put(
-                    name,
-                    values.required().oneOrMany().stream()
-                        .map(value -> value(name, value))
-                        .toList()));
+  private Set<Map<String, String>> combinations(Given variant, Map<String, String> fixed) {
+    Field matrix = variant.field(MATRIX);
+    Map<String, List<String>> axes = variant.find(MATRIX).orElse(Map.of());
     // A matrix's values are limited, since each becomes part of a variant's name.
     if (axes.size() > MAX_MATRIX_SETTINGS
         || !axes.values().stream()
@@ -206,13 +171,15 @@ final class VariantReader {
         .collect(joining("", method == null ? "" : "-" + method, ""));
   }
 
-  private static Set<String> match(Field variant) {
-    Set<String> own = new HashSet<>(bySettingName(variant.get("settings")).keySet());
-    own.addAll(bySettingName(variant.get("matrix")).keySet());
+  private static List<String> match(Given variant) {
+    Set<String> own =
+        new HashSet<>(
+            Settings.TYPE.read(variant.mapping().get(SETTINGS.name())).orElse(Map.of()).keySet());
+    own.addAll(variant.find(MATRIX).orElse(Map.of()).keySet());
     Set<String> names = new LinkedHashSet<>();
-    for (Field item : variant.get("match").oneOrMany()) {
+    for (Field item : variant.field(MATCH).oneOrMany()) {
       String name = item.required().text().orElse("").strip().toLowerCase(Locale.ROOT);
-      if (!isSettingName(name)) {
+      if (!Settings.isName(name)) {
         item.expected("the name of a setting");
       } else if (own.contains(name)) {
         item.reject(
@@ -222,7 +189,7 @@ final class VariantReader {
       }
       names.add(name);
     }
-    return names;
+    return List.copyOf(names);
   }
 
   private Set<String> workloads(Field list) {
@@ -230,39 +197,5 @@ final class VariantReader {
     list.oneOrMany()
         .forEach(item -> item.reference("workload", allWorkloads).ifPresent(chosen::add));
     return chosen.isEmpty() ? allWorkloads : chosen;
-  }
-
-  private static Map<String, String> settings(Field field) {
-    Map<String, String> settings = new LinkedHashMap<>();
-    bySettingName(field).forEach((name, value) -> settings.put(name, value(name, value)));
-    return settings;
-  }
-
-  private static Map<String, Field> bySettingName(Field field) {
-    Map<String, Field> values = new LinkedHashMap<>();
-    field
-        .entries()
-        .forEach(
-            (key, value) -> {
-              String name = key.toLowerCase(Locale.ROOT);
-              if (!isSettingName(name)) {
-                value.reject("this is not the name of a setting: use letters, digits, _ and .");
-              } else if (values.put(name, value) != null) {
-                value.reject("the setting " + name + " is given twice");
-              }
-            });
-    return values;
-  }
-
-  private static String value(String setting, Field field) {
-    if (field.node() instanceof Node.Sequence) {
-      field.reject("expected one value, found a list. To try several, use a variant's matrix");
-    }
-    String text = field.required().literal().orElse("");
-    return switch (setting) {
-      case Variant.DATA_CHECKSUMS -> field.flag().orElse(true) ? "on" : "off";
-      case Variant.IO_METHOD -> text.toLowerCase(Locale.ROOT);
-      default -> text;
-    };
   }
 }

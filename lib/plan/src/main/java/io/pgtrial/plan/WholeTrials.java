@@ -48,9 +48,7 @@ public final class WholeTrials {
     if (variants.size() < 2) {
       return Optional.of("only one variant runs it");
     }
-    return !scenario.job().stop().timed()
-            && scenario.executions() == 1
-            && !scenario.job().goesByStatement()
+    return scenario.isOneExecution()
         ? Optional.of("one execution cannot be cut into slices; give it more executions")
         : Optional.empty();
   }

@@ -1,88 +1,69 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.plan.WorkloadKeys.CACHE;
+import static io.pgtrial.plan.WorkloadKeys.COMMON;
+import static io.pgtrial.plan.WorkloadKeys.DATASET;
+import static io.pgtrial.plan.WorkloadKeys.DURATION;
+import static io.pgtrial.plan.WorkloadKeys.EXECUTIONS;
+import static io.pgtrial.plan.WorkloadKeys.RESET;
+
 import io.pgtrial.api.Words;
-import io.pgtrial.api.run.Cache;
-import java.util.ArrayList;
-import java.util.List;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.Values;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
-/** The kinds of workload. The SQL of a built-in one is in the resource folder {@code workloads}. */
+/**
+ * What a workload's {@code type} can be: its keys, its built-in tables and its job. The SQL of a
+ * built-in one is in the resource folder {@code workloads}.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // Nothing changes a type's keys or functions.
 public enum WorkloadType {
-  SEQ_SCAN(Tables.SCAN, "rows"),
-  BITMAP_SCAN(Tables.SCAN, "rows selectivity"),
-  INDEX_SCAN(Tables.SCAN, "rows selectivity"),
-  VACUUM(Tables.SCAN, "rows dead_fraction"),
-  LOAD(Tables.NONE, "scale"),
-  SQL(Tables.NONE, "query"),
-  TPCB(Tables.PGBENCH, "scale"),
-  SIMPLE_UPDATE(Tables.PGBENCH, "scale"),
-  SELECT_ONLY(Tables.PGBENCH, "scale"),
-  SCRIPT(Tables.NONE, "scripts variables scale"),
-  QUERIES(Tables.NONE, "queries left_out statement_timeout clients duration warmup reset"),
-  ORDER_ENTRY(Tables.GENERATED, "warehouses"),
-  ANALYTICS(Tables.GENERATED, "scale_factor statement_timeout clients duration warmup");
+  SEQ_SCAN(single(Tables.ROWS), Tables::scan, Jobs::scan),
+  BITMAP_SCAN(single(Tables.ROWS, Tables.SELECTIVITY), Tables::scan, Jobs::scan),
+  INDEX_SCAN(single(Tables.ROWS, Tables.SELECTIVITY), Tables::scan, Jobs::scan),
+  VACUUM(
+      COMMON.with(CACHE.orElse("cold"), EXECUTIONS, Tables.ROWS, Tables.DEAD_FRACTION),
+      Tables::withDeadRows,
+      Jobs::scan),
+  LOAD(
+      COMMON.with(CACHE.orElse("keep"), EXECUTIONS, DATASET, Tables.SCALE.orElse(10)),
+      _ -> Tables.NONE,
+      (_, values) -> new Job.Load(values.get(Tables.SCALE))),
+  SQL(single(DATASET, ScriptReader.QUERY), _ -> Tables.NONE, (_, values) -> Jobs.sql(values)),
+  TPCB(timed(DATASET, Tables.SCALE.orElse(10)), Tables::pgbench, Jobs::pgbench),
+  SIMPLE_UPDATE(TPCB.keys, Tables::pgbench, Jobs::pgbench),
+  SELECT_ONLY(TPCB.keys, Tables::pgbench, Jobs::pgbench),
+  SCRIPT(
+      timed(DATASET, Tables.SCALE, ScriptReader.SCRIPTS, ScriptReader.VARIABLES),
+      Tables::pgbench,
+      (_, values) -> Jobs.script(values)),
+  QUERIES(
+      Queries.KEYS.with(DATASET, RESET, QueryReader.QUERIES, QueryReader.LEFT_OUT),
+      _ -> Tables.NONE,
+      (_, values) -> Jobs.queries(values)),
+  ORDER_ENTRY(timed(Tables.WAREHOUSES), Tables::orderEntry, (_, values) -> Jobs.orderEntry(values)),
+  ANALYTICS(
+      Queries.KEYS.with(Queries.TIMEOUT.orElse("10m"), Tables.SCALE_FACTOR),
+      Tables::analytics,
+      (_, values) -> Jobs.analytics(values));
 
-  /** The built-in tables that a workload starts from. */
-  enum Tables {
-    NONE,
-    SCAN,
-    PGBENCH,
-    GENERATED
-  }
+  final Keys keys;
+  final Function<Values, Tables> tables;
+  private final BiFunction<WorkloadType, Values, Job> job;
 
-  private static final List<String> COMMON_KEYS =
-      List.of(
-          "name",
-          "type",
-          "setup",
-          "prepare",
-          "cache",
-          "executions",
-          "metric",
-          "timeout",
-          "rounds",
-          "interleave",
-          "database",
-          "extensions",
-          "role",
-          "disk",
-          "transport");
-  private static final List<String> CLIENT_KEYS =
-      List.of(
-          "clients",
-          "duration",
-          "transactions",
-          "warmup",
-          "protocol",
-          "rate",
-          "slo",
-          "latency_limit",
-          "max_tries",
-          "max_failures");
-
-  final Tables tables;
-  private final String ownKeys;
-
-  WorkloadType(Tables tables, String ownKeys) {
+  WorkloadType(
+      Keys keys, Function<Values, Tables> tables, BiFunction<WorkloadType, Values, Job> job) {
+    this.keys = keys;
     this.tables = tables;
-    this.ownKeys = ownKeys;
+    this.job = job;
   }
 
-  /** The keys that a workload of this type accepts. */
-  public List<String> keys() {
-    List<String> keys = new ArrayList<>(COMMON_KEYS);
-    keys.addAll(List.of(ownKeys.split(" ", -1)));
-    if (tables != Tables.SCAN && tables != Tables.GENERATED) {
-      keys.add("dataset");
-    }
-    if (runsQueries()) {
-      keys.remove("executions");
-    } else if (!usesUpDataset()) {
-      keys.add("reset");
-      keys.addAll(CLIENT_KEYS);
-    }
-    return keys;
+  Job job(Values values) {
+    return job.apply(this, values);
   }
 
   /** Whether a second execution on the same data would measure something else. */
@@ -97,21 +78,17 @@ public enum WorkloadType {
             .get(this));
   }
 
-  /** Whether a workload of this type has a {@link Job.Queries} job. */
-  public boolean runsQueries() {
-    return this == QUERIES || this == ANALYTICS;
-  }
-
-  boolean alwaysTimed() {
-    return tables == Tables.PGBENCH || this == SCRIPT || this == ORDER_ENTRY;
-  }
-
-  Cache defaultCache() {
-    return alwaysTimed() || runsQueries() ? Cache.WARM : this == LOAD ? Cache.KEEP : Cache.COLD;
-  }
-
   @Override
   public String toString() {
     return Words.of(this).replace('_', '-');
+  }
+
+  /** The keys of one statement, which by default is executed once and cold. */
+  private static Keys single(Key<?>... own) {
+    return Scripts.KEYS.with(CACHE.orElse("cold")).with(own);
+  }
+
+  private static Keys timed(Key<?>... own) {
+    return Scripts.KEYS.with(DURATION.orElse("10s")).with(own);
   }
 }

@@ -7,23 +7,19 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.pgtrial.api.Json;
-import io.pgtrial.api.Metric;
-import io.pgtrial.api.run.Cache;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.InvalidDocument;
-import io.pgtrial.sql.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationFeature;
 
 /**
  * The schema serves editors and the reader serves the product; they must describe the same plans.
@@ -35,35 +31,21 @@ class PlanSchemaTest {
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(document);
 
   @Test
-  void schemaAndReaderHaveTheSameKeys() {
-    assertThat(keys("")).hasSameElementsAs(PlanReader.KEYS);
-    assertThat(keys("/$defs/variant")).hasSameElementsAs(VariantReader.KEYS);
-    assertThat(keys("/$defs/database")).hasSameElementsAs(DatabaseLocale.KEYS);
-    assertThat(keys("/$defs/disk")).hasSameElementsAs(Disk.KEYS);
-    assertThat(keys("/$defs/query")).hasSameElementsAs(QueryReader.KEYS);
-    assertThat(keys("/$defs/variant/properties/during")).hasSameElementsAs(During.KEYS);
-    assertThat(keys("/$defs/gate")).hasSameElementsAs(GateReader.KEYS);
-    assertThat(keys("/$defs/workload/properties/left_out/items"))
-        .hasSameElementsAs(QueryReader.LEFT_OUT_KEYS);
-    assertThat(keys("/$defs/script")).hasSameElementsAs(SqlReader.SCRIPT_KEYS);
-    assertThat(keys("/$defs/workload"))
-        .hasSameElementsAs(
-            Arrays.stream(WorkloadType.values()).flatMap(type -> type.keys().stream()).toList());
-  }
-
-  @Test
-  void schemaAndReaderHaveTheSameWords() {
-    Map.of(
-            "/properties/evict", List.of(Eviction.values()),
-            "/$defs/cache", List.of(Cache.values()),
-            "/$defs/workload/properties/type", List.of(WorkloadType.values()),
-            "/$defs/workload/properties/prepare", List.of(Prepare.values()),
-            "/$defs/workload/properties/protocol", List.of(Protocol.values()),
-            "/$defs/workload/properties/metric", Metric.having(Metric.Trait.JUDGED))
-        .forEach(
-            (pointer, words) ->
-                assertThat(document.at(pointer + "/anyOf/0/enum"))
-                    .isEqualTo(Json.MAPPER.valueToTree(words)));
+  void publishedSchemaFollowsFromTheKeys() throws IOException {
+    String derived =
+        Json.MAPPER
+                .writer()
+                .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                .with(
+                    new DefaultPrettyPrinter(
+                        Separators.createDefaultInstance()
+                            .withObjectNameValueSpacing(Separators.Spacing.AFTER)))
+                .writeValueAsString(PlanKeys.schema())
+            + "\n";
+    Files.writeString(Path.of("target/plan.schema.json"), derived);
+    assertThat(Path.of("../../api-spec/plan.schema.json"))
+        .as("the schema, which should be a copy of lib/plan/target/plan.schema.json")
+        .hasContent(derived);
   }
 
   @Test
@@ -91,10 +73,6 @@ class PlanSchemaTest {
 
     assertThat(schema.validate(json(plan))).isNotEmpty();
     assertThatThrownBy(() -> Plan.parse(plan)).isInstanceOf(InvalidDocument.class);
-  }
-
-  private Collection<String> keys(String pointer) {
-    return document.at(pointer + "/properties").propertyNames();
   }
 
   private static JsonNode json(String yaml) {

@@ -9,9 +9,9 @@ import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.plan.DatabaseLocale;
 import io.pgtrial.plan.Gate;
 import io.pgtrial.plan.GateTerms;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.OnInconclusive;
 import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Queries;
 import io.pgtrial.plan.Query;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.submission.Submissions;
@@ -185,7 +185,7 @@ class CaptureTest {
 
     Plan plan = Submissions.parse(PLAN.text(capture.result(1)));
 
-    assertThat(((Job.Queries) plan.scenarios().getFirst().job()).leftOut())
+    assertThat(((Queries) plan.scenarios().getFirst().job().statements()).leftOut())
         .containsExactly(
             new LeftOut("COPY", 1),
             new LeftOut("DDL, maintenance and other commands", 1),
@@ -238,7 +238,7 @@ class CaptureTest {
     assertThat(scenario.dataset().database())
         .isEqualTo(
             new DatabaseLocale(null, DatabaseLocale.Provider.ICU, "en-US", null, null, null));
-    return ((Job.Queries) scenario.job()).queries();
+    return ((Queries) scenario.job().statements()).queries();
   }
 
   private static Capture.Result capture(byte[] log) throws IOException {

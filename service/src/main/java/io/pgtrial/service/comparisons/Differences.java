@@ -199,7 +199,9 @@ record Differences(List<Trial> baseline, List<Trial> variant, TrialSettings sett
   }
 
   private static @Nullable String setup(Variant variant) {
-    return variant.setup().isEmpty() ? null : String.join("\n", variant.setup());
+    return variant.setup().statements().isEmpty()
+        ? null
+        : String.join("\n", variant.setup().statements());
   }
 
   private static void add(

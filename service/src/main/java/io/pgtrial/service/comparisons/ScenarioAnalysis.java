@@ -12,6 +12,7 @@ import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import io.pgtrial.plan.Gate;
+import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Rounds;
 import io.pgtrial.plan.Scenario;
@@ -65,14 +66,14 @@ final class ScenarioAnalysis {
 
   /** Returns the sets with the figures that verdicts rest on. */
   List<TrialSet> judgedSets() {
-    return scenario.job().goesByStatement() ? byStatement().overCommonQueries(baseline()) : sets;
+    return timesEachAlone() ? byStatement().overCommonQueries(baseline()) : sets;
   }
 
   /** Returns the sets whose figures stand for the workload as the plan has it. */
   Stream<TrialSet> wholeSets() {
     List<TrialSet> uneven =
         sets.stream()
-            .filter(set -> scenario.type().runsQueries())
+            .filter(set -> !isWhole())
             .filter(
                 set ->
                     !evidence(set).statements().stream()
@@ -80,7 +81,7 @@ final class ScenarioAnalysis {
             .toList();
     // A total of single queries leaves out, on every variant, a query that failed on any.
     return sets.stream()
-        .filter(set -> scenario.job().goesByStatement() ? uneven.isEmpty() : !uneven.contains(set))
+        .filter(set -> timesEachAlone() ? uneven.isEmpty() : !uneven.contains(set))
         .filter(set -> set.lost().isEmpty());
   }
 
@@ -101,7 +102,7 @@ final class ScenarioAnalysis {
                     why(each, settings),
                     toSettle,
                     Optional.of(each)
-                        .filter(_ -> scenario.hasAnswers() && !scenario.type().runsQueries())
+                        .filter(_ -> scenario.hasAnswers() && isWhole())
                         .filter(_ -> baseline.equals(plan.baseline().name()))
                         .map(_ -> evidence(each.variant().set()).statements().getFirst())));
   }
@@ -144,7 +145,7 @@ final class ScenarioAnalysis {
   }
 
   Stream<StatementResult> statements() {
-    return scenario.job().statementNames().isEmpty()
+    return scenario.job().statements().names().isEmpty()
         ? Stream.empty()
         : variants()
             .flatMap(
@@ -195,7 +196,7 @@ final class ScenarioAnalysis {
                     each ->
                         each.speedup().isEmpty()
                             || each.verdictOnKeptTrials(plan.margin()) != Verdict.INCONCLUSIVE)
-            && (!scenario.type().runsQueries()
+            && (isWhole()
                 || statements()
                     .noneMatch(
                         row ->
@@ -204,7 +205,7 @@ final class ScenarioAnalysis {
   }
 
   private boolean asksOnlyOfEachQuery() {
-    return scenario.job().goesByStatement()
+    return timesEachAlone()
         && ownGates().anyMatch(gate -> Gate.EVERY_STATEMENT.equals(gate.statement()))
         && !hasOpenGateOnTheWhole();
   }
@@ -248,7 +249,7 @@ final class ScenarioAnalysis {
   }
 
   private Optional<String> whyNotComparable(TrialSet baseline, TrialSet variant) {
-    return scenario.type().runsQueries()
+    return !isWhole()
         ? byStatement().evidence(baseline, variant).whyMixIsNotComparable()
         : Optional.empty();
   }
@@ -268,9 +269,17 @@ final class ScenarioAnalysis {
                 plan.variant(variant.getFirst().variant())),
         // Each variant repeats a fast query as often as it has time for, so their totals cannot be
         // compared.
-        scenario.job().goesByStatement() ? List.of() : Movements.between(baseline, variant),
+        timesEachAlone() ? List.of() : Movements.between(baseline, variant),
         io.map(AsynchronousIo.Explanation::sentence).orElse(null),
         io.map(AsynchronousIo.Explanation::finding).orElse(null));
+  }
+
+  private boolean timesEachAlone() {
+    return scenario.job().timing() == Job.Timing.EACH_ALONE;
+  }
+
+  private boolean isWhole() {
+    return scenario.job().timing() == Job.Timing.WHOLE;
   }
 
   private WorkloadEvidence evidence(TrialSet variant) {

@@ -71,14 +71,11 @@ final class SettlingAdvice {
     if (WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario)).isPresent()) {
       return Optional.empty();
     }
-    if (!scenario.job().stop().timed()
-        && scenario.executions() == 1
-        && !scenario.job().goesByStatement()) {
+    if (scenario.isOneExecution()) {
       return Optional.of("interleave: auto and executions: 10");
     }
     return Optional.of("interleave: auto")
-        .filter(
-            _ -> scenario.interleave() == null || scenario.interleave() instanceof Interleave.Off);
+        .filter(_ -> scenario.interleave() instanceof Interleave.Off);
   }
 
   /** Estimates how long that many rounds take, from the wall time of the rounds so far. */

@@ -9,7 +9,7 @@ import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.ScriptFigures;
-import io.pgtrial.service.comparisons.StatementTrials.Statement;
+import io.pgtrial.plan.Statements.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -7,10 +7,9 @@ import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
-import io.pgtrial.plan.Query;
 import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Statements.Statement;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.service.results.TrialSet;
 import java.util.HashMap;
@@ -21,7 +20,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -29,20 +27,6 @@ import java.util.stream.Stream;
  * the form of a trial, so that the same statistics judge it.
  */
 final class StatementTrials {
-  /**
-   * A query or a script, with its position among the workload's.
-   *
-   * @param lists how many lists of values it has
-   * @param locations where each of those was logged, or none
-   */
-  record Statement(
-      int position,
-      String name,
-      String text,
-      double weight,
-      boolean hasAnswer,
-      int lists,
-      List<String> locations) {}
 
   /**
    * The names of the settings that govern how a COMMIT reaches the disk have one of these words.
@@ -64,7 +48,7 @@ final class StatementTrials {
     this.plan = plan;
     this.scenario = scenario;
     this.sets = sets;
-    this.statements = statementsOf(scenario);
+    this.statements = scenario.job().statements().all();
     Map<String, Integer> positions = new HashMap<>();
     statements.forEach(statement -> positions.put(statement.name(), statement.position()));
     for (Trial trial :
@@ -174,42 +158,6 @@ final class StatementTrials {
   private static Optional<String> valueOf(Variant variant, String setting) {
     return Optional.ofNullable(
         variant.settings().getOrDefault(setting, variant.conf().get(setting)));
-  }
-
-  private static List<Statement> statementsOf(Scenario scenario) {
-    return switch (scenario.job()) {
-      case Job.Queries job ->
-          IntStream.range(0, job.queries().size())
-              .mapToObj(index -> statement(index, job.queries().get(index)))
-              .toList();
-      case Job.Scripted job ->
-          IntStream.range(0, job.scripts().size())
-              .mapToObj(
-                  index ->
-                      new Statement(
-                          index,
-                          job.scripts().get(index).name(),
-                          job.scripts().get(index).text(),
-                          job.scripts().get(index).weight(),
-                          scenario.hasAnswers(),
-                          1,
-                          List.of()))
-              .filter(script -> script.weight() > 0)
-              .toList();
-      case Job.Load _ -> List.of();
-    };
-  }
-
-  /** A plan that withholds a query's values still has a location for each list of them. */
-  private static Statement statement(int position, Query query) {
-    return new Statement(
-        position,
-        query.name(),
-        query.text(),
-        query.weight(),
-        true,
-        Math.max(1, Math.max(query.values().size(), query.locations().size())),
-        query.locations());
   }
 
   private double weightedMillis(Trial trial, List<Statement> among) {

@@ -42,7 +42,7 @@ record WorkloadEvidence(
    * Unlike a total of single queries, a mix cannot have one of them taken out afterwards.
    */
   Optional<String> whyMixIsNotComparable() {
-    if (!(scenario.job() instanceof Job.Queries) || scenario.job().goesByStatement()) {
+    if (scenario.job().timing() != Job.Timing.MIXED) {
       return Optional.empty();
     }
     return names(each -> !each.didTheSameWork())
@@ -136,8 +136,8 @@ record WorkloadEvidence(
       Predicate<StatementEvidence> wanted, Function<StatementEvidence, Calls> ofStatement) {
     Calls calls =
         statements.stream().filter(wanted).map(ofStatement).reduce(Calls.NONE, Calls::plus);
-    if (scenario.job() instanceof Job.Queries job && statements.stream().allMatch(wanted)) {
-      for (LeftOut part : job.leftOut()) {
+    if (statements.stream().allMatch(wanted)) {
+      for (LeftOut part : scenario.job().statements().leftOut()) {
         calls = calls.plus(Calls.leftOut(part.reason(), part.calls()));
       }
     }

@@ -25,7 +25,7 @@ class PlanFingerprintTest {
   @Test
   void fingerprintOfAVersionNeverChanges() {
     assertThat(List.of(of(PLAN, "cold"), of(PLAN, "warm")))
-        .containsExactly("3:925bfb3a388908d9 18", "3:fa8833b63ef08b1a 18");
+        .containsExactly("4:80b083339dc2b458 18", "4:5d68adb4c2c192aa 18");
   }
 
   @ParameterizedTest
@@ -38,6 +38,14 @@ class PlanFingerprintTest {
     "cold, jit: on, jit: off, true",
     "cold, TABLE t (), TABLE t (a int), true",
     "cold, postgres: 18, target: staging, true",
+    "cold, executions: 1, role: app, true",
+    "cold, rounds: 3, transport: unix, true",
+    "cold, rounds: 3, memory: 1GB, true",
+    "cold, rounds: 3, 'database: {encoding: LATIN1}', true",
+    "cold, executions: 1, cache: cold, false",
+    "cold, executions: 1, timeout: 1h, false",
+    "cold, rounds: 3, disk: host, false",
+    "cold, name: a, name: b, false",
     "warm, evict: files, evict: system, false",
     "warm, duration: 2s, duration: 2000ms, false",
     "cold, rounds: 3, rounds: 30, false",

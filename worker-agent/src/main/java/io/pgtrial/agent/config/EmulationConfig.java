@@ -65,7 +65,8 @@ public record EmulationConfig(
                 field.reject(
                     "a disk needs a name of its own, of up to 40 small letters, digits, dots and hyphens");
               }
-              Disk.read(field.required())
+              Disk.TYPE
+                  .read(field.required())
                   .ifPresent(
                       disk ->
                           resolve(disk, all)

@@ -107,7 +107,7 @@ public final class Datasets {
     CommonGround.Terms terms =
         new CommonGround.Terms(
             shared.setup().size(),
-            !scenario.setupOrigins().isEmpty(),
+            !scenario.setup().origins().isEmpty(),
             variants.stream()
                 .flatMap(variant -> variant.settings().keySet().stream())
                 .noneMatch(name -> name.startsWith("autovacuum_analyze")));

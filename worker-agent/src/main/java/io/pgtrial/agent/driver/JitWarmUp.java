@@ -5,6 +5,7 @@ import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Script;
+import io.pgtrial.plan.Scripts;
 import io.pgtrial.plan.StopCondition;
 import io.pgtrial.sql.Protocol;
 import java.util.List;
@@ -62,21 +63,25 @@ public final class JitWarmUp {
   }
 
   private static Job standInFor(Job job) {
-    boolean timed = job.stop().timed();
+
     int clients =
         job.clients() > Engine.mostPlatformThreads()
             ? Math.min(Engine.mostPlatformThreads() + 1, MOST_CLIENTS)
             : FEW_CLIENTS;
-    return new Job.Scripted(
-        List.of(SCRIPT),
-        Map.of(),
-        job instanceof Job.Scripted scripted ? scripted.protocol() : Protocol.SIMPLE,
-        timed ? clients : 1,
-        timed
-            ? new StopCondition.Transactions(TIMED_TRANSACTIONS / clients)
-            : new StopCondition.Once(),
-        job.rate() == null ? null : RATE,
-        1,
-        null);
+    Scripts script =
+        new Scripts(
+            List.of(SCRIPT),
+            Map.of(),
+            job.statements() instanceof Scripts own ? own.protocol() : Protocol.SIMPLE,
+            1,
+            null,
+            false);
+    return job.stop().timed()
+        ? new Job.ScriptMix(
+            script,
+            clients,
+            new StopCondition.Transactions(TIMED_TRANSACTIONS / clients),
+            job.rate() == null ? null : RATE)
+        : new Job.Repeated(script, 1);
   }
 }

@@ -3,8 +3,6 @@ package io.pgtrial.agent.existing;
 import io.pgtrial.agent.config.TargetConfig;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Assignment;
-import io.pgtrial.document.Documents;
-import io.pgtrial.document.Field;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Variant;
@@ -30,7 +28,7 @@ public final class LastingWrites {
                   .formatted(dataset, target.name());
           refuseResuming(assignment, database);
           if (variant.during() != null && scenario.job().stop().timed()) {
-            refuseRepeatedDuring(assignment, scenario, variant, database);
+            refuseRepeatedDuring(scenario, variant, database);
           }
         }
       }
@@ -45,16 +43,14 @@ public final class LastingWrites {
     }
   }
 
-  private static void refuseRepeatedDuring(
-      Assignment assignment, Scenario scenario, Variant variant, String database) {
+  private static void refuseRepeatedDuring(Scenario scenario, Variant variant, String database) {
     String problem =
         "variant %s: its during would run in every trial on %s."
             .formatted(variant.name(), database);
     if (scenario.searchesRate()) {
       throw new RunFailure(problem + " Give a rate in place of rate: auto, which adds trials.");
     }
-    if (scenario.rounds() == null
-        && !Field.root(Documents.parse(assignment.plan())).get("rounds").isPresent()) {
+    if (scenario.rounds().isEmpty()) {
       throw new RunFailure(problem + " Say how often, as with rounds: 1.");
     }
   }

@@ -11,7 +11,6 @@ import io.pgtrial.driver.answers.Side;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.plan.Dataset;
 import io.pgtrial.plan.During;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Query;
 import io.pgtrial.plan.Scenario;
@@ -48,11 +47,13 @@ final class AnswerSurvey {
     this.plan = plan;
     this.scenario = scenario;
     this.preparation = preparation;
-    this.queries = scenario.answeringQueries();
+    this.queries = scenario.job().statements().answering();
     this.timeout =
-        scenario.job() instanceof Job.Queries job
-            ? job.statementTimeout()
-            : requireNonNullElse(scenario.timeout(), NO_TIMEOUT);
+        scenario
+            .job()
+            .statements()
+            .timeout()
+            .orElse(requireNonNullElse(scenario.timeout(), NO_TIMEOUT));
   }
 
   /** Whether anything would read the findings: a comparison, or a gate. */
@@ -135,7 +136,8 @@ final class AnswerSurvey {
 
     @Override
     public boolean changesSchema() {
-      return during != null || !setup.variant().setup().equals(plan.baseline().setup());
+      return during != null
+          || !setup.variant().setup().statements().equals(plan.baseline().setup().statements());
     }
 
     @Override

@@ -73,9 +73,7 @@ public final class AssignmentRunner {
     return switch (failure) {
       case RunFailure _, LoadFailure _, PostgresException _, SQLException _ ->
           String.valueOf(failure.getMessage());
-      case InvalidDocument _ ->
-          "the agent cannot read the plan, and may be older than the service:\n"
-              + failure.getMessage();
+      case InvalidDocument _ -> "the agent cannot read the plan:\n" + failure.getMessage();
       default -> {
         log.error("unexpected failure", failure);
         yield failure.toString();

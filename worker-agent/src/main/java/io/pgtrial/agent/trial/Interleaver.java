@@ -9,6 +9,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.plan.Interleave;
+import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.plan.WholeTrials;
@@ -120,7 +121,7 @@ final class Interleaver {
 
   /** A workload of queries needs no pilot round, since each query is a slice of its own. */
   private static Optional<Pace> byStatement(Scenario scenario) {
-    return scenario.job().goesByStatement()
+    return scenario.job().timing() == Job.Timing.EACH_ALONE
         ? Optional.of(new Pace.Sliced(null, Duration.ZERO))
         : Optional.empty();
   }

@@ -246,7 +246,7 @@ final class Preparation {
       uses.put(new Slot(scenario, variant), use);
     } catch (SetupFailure e) {
       Optional<String> origin =
-          e.origin(SetupSessions.join(scenario.setupOrigins(), variant.setupOrigins()));
+          e.origin(SetupSessions.join(scenario.setup().origins(), variant.setup().origins()));
       throw new RunFailure(
           subject
               + "the setup failed"

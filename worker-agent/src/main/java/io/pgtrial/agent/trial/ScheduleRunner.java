@@ -2,7 +2,6 @@ package io.pgtrial.agent.trial;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.agent.Look;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Rounds;
 import io.pgtrial.plan.Scenario;
@@ -94,11 +93,7 @@ final class ScheduleRunner {
     Instant expectedEnd = start.plus(forecast.timeLeft());
     Scenario inDoubt =
         look.queriesInDoubt(first.scenario().workload(), first.scenario().name())
-            .map(
-                names ->
-                    first
-                        .scenario()
-                        .withJob(((Job.Queries) first.scenario().job()).focusedOn(names)))
+            .map(first.scenario()::focusedOn)
             .orElse(first.scenario());
     roundRunner.run(
         entries.stream()

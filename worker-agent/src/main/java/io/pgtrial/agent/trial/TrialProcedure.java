@@ -19,7 +19,6 @@ import io.pgtrial.driver.SliceResult;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.plan.During;
 import io.pgtrial.plan.Generated;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.StopCondition;
 import java.io.IOException;
@@ -43,6 +42,7 @@ final class TrialProcedure {
 
   private final TrialSetup setup;
   private final Scenario scenario;
+  private final Procedure procedure;
   private final Driver driver;
   private final Listener listener;
   private final int number;
@@ -62,6 +62,7 @@ final class TrialProcedure {
     this.listener = listener;
     this.setup = setup;
     this.scenario = setup.scenario();
+    this.procedure = Procedure.of(scenario);
     this.driver = driver;
     this.executionsLeft = scenario.executions();
   }
@@ -107,10 +108,8 @@ final class TrialProcedure {
         target == null || tables == null
             ? Optional.empty()
             : GeneratedTables.consistency(tables, target.workload().with(setup.sessionOfOwner()));
-    if (target != null
-        && (measuresColdQueries()
-            || (scenario.job() instanceof Job.Scripted mix && mix.scripts().size() > 1))) {
-      session().inspect();
+    if (target != null) {
+      procedure.finish(session());
     }
     Observation last = target == null ? requireNonNull(observation) : stop();
     session().close();
@@ -149,23 +148,12 @@ final class TrialProcedure {
     executionsLeft = 0;
   }
 
-  /**
-   * Whether an execution makes the whole trial invalid. One query's failure does not, since the
-   * others get a fresh start.
-   */
+  /** Whether an execution makes the whole trial invalid. */
   private boolean spoilsTrial(Observation ended) {
-    return (measuresColdQueries()
+    return (procedure.outlivesAFailure()
             ? EvidenceCheck.wrongCache(Cache.COLD, ended.residency().fraction())
             : EvidenceCheck.whyInvalid(scenario, setup.variant(), ended))
         .isPresent();
-  }
-
-  /**
-   * Whether the job is a set of cold queries. They are inspected after the last measurement, since
-   * that would warm the cache.
-   */
-  private boolean measuresColdQueries() {
-    return scenario.job() instanceof Job.Queries job && job.cold();
   }
 
   private void measure(Slice slice) throws SQLException, InterruptedException {
@@ -242,15 +230,7 @@ final class TrialProcedure {
     Endpoint clients = setup.clientsOf(target);
     ServerSettings settings = ServerSettings.read(clients);
     session().connect(clients);
-    if (scenario.job() instanceof Job.Queries && !measuresColdQueries()) {
-      // Inspecting executes every query, and so is their warm-up unless the plan asks for more.
-      session().inspect();
-      if (warmUp().timed()) {
-        session().warmUp(warmUp());
-      }
-    } else if (scenario.cache() == Cache.WARM && !scenario.type().usesUpDataset()) {
-      session().warmUp(warmUp());
-    }
+    procedure.warm(session());
     During during = setup.variant().during();
     if (during != null && scenario.job().stop().timed()) {
       session().runBeside(during, target.workload().with(setup.sessionOfOwner()));
@@ -284,13 +264,6 @@ final class TrialProcedure {
     return files.isPresent()
         ? setup.pageCache().residency(files.get())
         : PageCache.Residency.UNKNOWN;
-  }
-
-  private StopCondition warmUp() {
-    Duration warmup = scenario.warmup();
-    return warmup == null || warmup.isZero()
-        ? new StopCondition.Once()
-        : new StopCondition.After(warmup);
   }
 
   private DriverSession session() {

@@ -7,8 +7,8 @@ import io.pgtrial.agent.config.DatasetConfig;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.InvalidDocument;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Queries;
 import io.pgtrial.plan.Query;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.privacy.SqlMask;
@@ -26,7 +26,7 @@ final class WithheldValues {
   private WithheldValues() {}
 
   static Scenario fillIn(Scenario scenario, Map<String, DatasetConfig> datasets) {
-    if (!(scenario.job() instanceof Job.Queries job)
+    if (!(scenario.job().statements() instanceof Queries job)
         || job.queries().stream().noneMatch(Query::isWithheld)) {
       return scenario;
     }
@@ -40,11 +40,10 @@ final class WithheldValues {
                         "workload %s withholds its values, and the agent's config gives its dataset none. Run upgrade-check again with the log."
                             .formatted(scenario.workload())));
     Map<String, Query> captured = read(file);
-    return scenario.withJob(
-        job.withQueries(
-            job.queries().stream()
-                .map(query -> query.isWithheld() ? whole(query, captured, file) : query)
-                .toList()));
+    return scenario.withQueries(
+        job.queries().stream()
+            .map(query -> query.isWithheld() ? whole(query, captured, file) : query)
+            .toList());
   }
 
   private static Query whole(Query withheld, Map<String, Query> captured, Path file) {
@@ -65,7 +64,7 @@ final class WithheldValues {
       return Plan.parse(Documents.read(file)).scenarios().stream()
           .flatMap(
               scenario ->
-                  scenario.job() instanceof Job.Queries job
+                  scenario.job().statements() instanceof Queries job
                       ? job.queries().stream()
                       : Stream.empty())
           .collect(toMap(Query::name, identity(), (first, _) -> first));

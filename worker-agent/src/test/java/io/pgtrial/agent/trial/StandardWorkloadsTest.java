@@ -14,8 +14,8 @@ import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Queries;
 import io.pgtrial.plan.Query;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.postgres.TestPostgres;
@@ -132,7 +132,7 @@ class StandardWorkloadsTest {
                     TestPostgres.installation("18"), true, DatasetUse.shared(scenario.dataset()))
                 .start(Map.of());
         Wire wire = Wire.open(target.workload(), Protocol.SIMPLE)) {
-      List<Query> queries = ((Job.Queries) scenario.job()).queries();
+      List<Query> queries = ((Queries) scenario.job().statements()).queries();
       for (int number = 1; number <= 22; number++) {
         List<Rows> results = new ArrayList<>();
         // The reference does not scale query 11's fraction.

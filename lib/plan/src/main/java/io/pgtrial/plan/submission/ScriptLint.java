@@ -3,8 +3,8 @@ package io.pgtrial.plan.submission;
 import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.document.Spelling;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Script;
+import io.pgtrial.plan.Scripts;
 import io.pgtrial.sql.Command;
 import io.pgtrial.sql.Expression;
 import io.pgtrial.sql.Lexer;
@@ -44,7 +44,7 @@ final class ScriptLint {
    * Checks all of a job's scripts together, since they run on the same clients and share their
    * variables.
    */
-  ScriptLint(Job.Scripted job) {
+  ScriptLint(Scripts job) {
     protocol = job.protocol();
     variables.addAll(job.variables().keySet());
     job.scripts().stream()

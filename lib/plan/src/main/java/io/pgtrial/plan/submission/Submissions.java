@@ -5,11 +5,11 @@ import io.pgtrial.api.client.InputError;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.InvalidDocument;
-import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Params;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Script;
+import io.pgtrial.plan.Scripts;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.sql.DumpFrame;
 import java.util.List;
@@ -119,7 +119,7 @@ public final class Submissions {
           workload.get("query").isPresent()
               ? List.of(workload.get("query"))
               : workload.get("scripts").items();
-      if (!places.isEmpty() && firsts.get(index).job() instanceof Job.Scripted job) {
+      if (!places.isEmpty() && firsts.get(index).job().statements() instanceof Scripts job) {
         ScriptLint lint = new ScriptLint(job);
         for (int number = 0; number < places.size(); number++) {
           Script script = job.scripts().get(number);

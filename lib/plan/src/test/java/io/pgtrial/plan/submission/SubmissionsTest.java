@@ -110,7 +110,7 @@ class SubmissionsTest {
             "\\unrestrict k",
             "SELECT 2\n;",
             "SELECT 3\n;");
-    assertThat(plan.scenarios().getFirst().setupOrigins()).contains("setup[0], line 5");
+    assertThat(plan.scenarios().getFirst().setup().origins()).contains("setup[0], line 5");
   }
 
   @Test

@@ -1,0 +1,98 @@
+package io.pgtrial.plan;
+
+import static io.pgtrial.document.Key.Trait.INHERITED;
+import static io.pgtrial.document.ValueType.NAMES;
+import static io.pgtrial.document.ValueType.SIZE;
+import static io.pgtrial.document.ValueType.integer;
+
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.ValueType;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The keys of a variant. The settings and the machine shape the results as they are in the end, and
+ * so not by their keys.
+ */
+final class VariantKeys {
+  static final Keys ALL = new Keys();
+
+  static final Key<String> NAME =
+      ALL.add(
+          Key.of("name", ValueType.NAME, "Default: pg and the version. A matrix adds to it.")
+              .incidental());
+  static final Key<String> POSTGRES =
+      ALL.add(
+          Key.of(
+                  "postgres",
+                  ValueType.NAME,
+                  "18 for the newest 18.x at hand, 17.10 for that minor, or the name of an installation in the agent's config.")
+              .incidental());
+  static final Key<String> TARGET =
+      ALL.add(
+          Key.of(
+              "target", ValueType.NAME, "An existing server, by its name in the agent's config."));
+  static final Key<Map<String, String>> SETTINGS =
+      ALL.add(
+          Key.of(
+                  "settings",
+                  Settings.TYPE,
+                  "PostgreSQL's settings. A variant's override the plan's.",
+                  INHERITED)
+              .incidental());
+  static final Key<Map<String, String>> CONF =
+      ALL.add(
+          Key.of(
+                  "postgresql_conf",
+                  ConfReader.TYPE,
+                  "A configuration file, as text or {file: PATH}. A variant's replaces the plan's, and settings override both.",
+                  INHERITED)
+              .shapedBy(TreeMap::new));
+  static final Key<Map<String, List<String>>> MATRIX =
+      ALL.add(
+          Key.of("matrix", Settings.MATRIX, "One variant for each combination of these settings.")
+              .incidental());
+  static final Key<List<String>> MATCH =
+      ALL.add(
+          Key.of(
+                  "match",
+                  NAMES.readLater(),
+                  "Settings that take the values in effect on the baseline.")
+              .incidental());
+  static final Key<List<String>> WORKLOADS =
+      ALL.add(
+          Key.of("workloads", NAMES.readLater(), "The workloads that it runs. Default: all.")
+              .incidental());
+  static final Key<Setup> SETUP =
+      ALL.add(
+          Key.of("setup", Setup.TYPE, "SQL to run after a workload's own setup.")
+              .shapedBy(Setup::shape));
+  static final Key<During> DURING =
+      ALL.add(
+          Key.of(
+                  "during",
+                  During.TYPE,
+                  "SQL that runs beside the load of each timed trial, such as a migration.")
+              .shapedBy(during -> List.of(during.at(), during.statements())));
+  static final Key<Disk> DISK =
+      ALL.add(
+          Key.of("disk", Disk.TYPE.readLater(), "Replaces the workload's and the plan's.")
+              .incidental());
+  static final Key<Integer> CPUS =
+      ALL.add(
+          Key.of("cpus", integer(1, 4096), "How many CPUs the server may run on.", INHERITED)
+              .incidental());
+  static final Key<Long> MEMORY =
+      ALL.add(
+          Key.of(
+                  "memory",
+                  SIZE.only(
+                      bytes -> bytes >= 64 << 20 && bytes <= 64L << 40, "a size from 64MB to 64TB"),
+                  "A limit on the server's memory, its page cache included.",
+                  INHERITED)
+              .incidental());
+
+  private VariantKeys() {}
+}
