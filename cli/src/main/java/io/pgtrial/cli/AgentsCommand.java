@@ -8,9 +8,9 @@ import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
-import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
 import io.pgtrial.document.Spelling;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -95,7 +95,7 @@ final class AgentsCommand implements Callable<Integer> {
     if (agents.isEmpty()) {
       return "No agents. Start one with pgtrial agent.\n";
     }
-    Table table = new Table("host", "state", "postgres", "last seen", "labels");
+    TextTable table = new TextTable("host", "state", "postgres", "last seen", "labels");
     StringBuilder findings = new StringBuilder();
     for (Agent agent : agents) {
       Host host = agent.host();
@@ -107,8 +107,8 @@ final class AgentsCommand implements Callable<Integer> {
           Stream.concat(
                   host.postgres().stream().map(Host.Postgres::version), host.targets().stream())
               .collect(joining(" ")),
-          Table.time(agent.lastSeenAt()),
-          Table.pairs(host.labels()));
+          TextTable.time(agent.lastSeenAt()),
+          TextTable.pairs(host.labels()));
       if (agent.upgrade() != null) {
         findings.append("\n%s: gets no work, since %s".formatted(host.name(), agent.upgrade()));
       }

@@ -2,7 +2,7 @@ package io.pgtrial.cli;
 
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
-import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.report.Terminal;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

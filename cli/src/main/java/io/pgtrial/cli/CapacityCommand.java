@@ -7,13 +7,13 @@ import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
-import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Node;
 import io.pgtrial.plan.demand.Demand;
 import io.pgtrial.report.CapacityWording;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,13 +140,13 @@ final class CapacityCommand implements Callable<Integer> {
     StringBuilder text = new StringBuilder(CapacityWording.headline(report)).append('\n');
     if (!report.services().isEmpty()) {
       text.append(CapacityWording.answer(report)).append('\n');
-      text.append('\n').append(Table.of(CapacityWording.services(report, UUID::toString)));
+      text.append('\n').append(TextTable.of(CapacityWording.services(report, UUID::toString)));
       List<List<String>> options = CapacityWording.options(report, UUID::toString);
       if (options.size() > 1) {
         text.append("\nOptions, each sized for the horizon:\n")
-            .append(Table.of(options).alignRight(3, 4, 5));
+            .append(TextTable.of(options).alignRight(3, 4, 5));
       }
-      text.append('\n').append(Table.of(CapacityWording.totals(report)));
+      text.append('\n').append(TextTable.of(CapacityWording.totals(report)));
     }
     return Terminal.printable(
         text

@@ -1,10 +1,10 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.cli.text.Terminal;
 import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.plan.submission.Submissions;
 import io.pgtrial.report.Figures;
+import io.pgtrial.report.Terminal;
 import io.pgtrial.traffic.Capture;
 import io.pgtrial.traffic.CapturedPlan;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.pgtrial.cli;
 
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.Channel;
-import io.pgtrial.cli.text.Table;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ final class ChannelCommand {
   @Command(name = "list", description = "List the channels, each with its latest message.")
   void list(@Mixin JsonOption json) throws IOException, InterruptedException {
     List<Channel> channels = server.call(ServiceClient::channels);
-    Table table = new Table("name", "format", "signed", "last message");
+    TextTable table = new TextTable("name", "format", "signed", "last message");
     channels.forEach(
         each ->
             table.add(
@@ -73,7 +73,7 @@ final class ChannelCommand {
   }
 
   private static String describe(Channel.Delivery delivery) {
-    return Table.time(delivery.createdAt())
+    return TextTable.time(delivery.createdAt())
         + ", "
         + delivery.state()
         + (delivery.lastError() == null ? "" : ": " + delivery.lastError());

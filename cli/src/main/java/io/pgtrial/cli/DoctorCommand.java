@@ -4,10 +4,10 @@ import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.cli.local.Home;
 import io.pgtrial.cli.local.Program;
-import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
 import io.pgtrial.launch.DoctorOrders;
 import io.pgtrial.report.Figures;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   static String describe(Host host) {
     Host.Hardware hardware = host.hardware();
-    Table table = new Table("", "check", "found");
+    TextTable table = new TextTable("", "check", "found");
     String lastRemedy = null;
     for (Finding finding : host.findings()) {
       table.add(finding.level().toString(), finding.check(), finding.detail());

@@ -3,10 +3,10 @@ package io.pgtrial.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.history.History;
-import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
 import io.pgtrial.report.Figures;
 import io.pgtrial.report.HistoryWording;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -89,8 +89,8 @@ final class HistoryCommand implements Callable<Integer> {
     }
     StringJoiner text = new StringJoiner("\n");
     for (History series : found) {
-      Table table =
-          new Table("measured", series.metric().toString(), "run", "labels", "").alignRight(1);
+      TextTable table =
+          new TextTable("measured", series.metric().toString(), "run", "labels", "").alignRight(1);
       for (History.Point point : series.points()) {
         if (found.size() == 1
             || point.change() != null
@@ -99,10 +99,10 @@ final class HistoryCommand implements Callable<Integer> {
             || point.acceptedBy() != null
             || point.equals(series.points().getLast())) {
           table.add(
-              Table.time(point.measuredAt()),
+              TextTable.time(point.measuredAt()),
               Figures.value(series.metric(), point.value()),
               point.runId().toString(),
-              Table.pairs(point.labels()),
+              TextTable.pairs(point.labels()),
               HistoryWording.remarks(series.metric(), point));
         }
       }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.client.ServiceException;
 import io.pgtrial.cli.local.LaunchFailure;
-import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.report.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
-import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -67,8 +67,8 @@ final class RunsCommand implements Callable<Integer> {
     if (page.items().isEmpty()) {
       return "No runs.\n";
     }
-    Table table =
-        new Table("id", "name", "status", "outcome", "trials", "submitted", "by", "labels");
+    TextTable table =
+        new TextTable("id", "name", "status", "outcome", "trials", "submitted", "by", "labels");
     for (Run run : page.items()) {
       table.add(
           run.id().toString(),
@@ -76,9 +76,9 @@ final class RunsCommand implements Callable<Integer> {
           run.status().toString(),
           Objects.toString(run.outcome(), ""),
           run.progress().trialsDone() + "/" + run.progress().trialsTotal(),
-          Table.time(run.submittedAt()),
+          TextTable.time(run.submittedAt()),
           run.submittedBy(),
-          Table.pairs(run.labels()));
+          TextTable.pairs(run.labels()));
     }
     String waiting =
         page.items().stream()

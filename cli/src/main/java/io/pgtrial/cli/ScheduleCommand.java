@@ -2,8 +2,8 @@ package io.pgtrial.cli;
 
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.RunSchedule;
-import io.pgtrial.cli.text.Table;
-import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +47,7 @@ final class ScheduleCommand {
             service -> service.putSchedule(name, new RunSchedule.Request(cron, zone, plan)));
     System.out.println(
         "The schedule %s is next due at %s in this machine's time zone, if a service is running then."
-            .formatted(name, Table.time(schedule.nextAt())));
+            .formatted(name, TextTable.time(schedule.nextAt())));
     if (schedule.obstacle() != null) {
       System.err.println(
           Terminal.printable(
@@ -58,7 +58,7 @@ final class ScheduleCommand {
   @Command(name = "list", description = "List the schedules, each with its latest firing.")
   void list(@Mixin JsonOption json) throws IOException, InterruptedException {
     List<RunSchedule> schedules = server.call(ServiceClient::schedules);
-    Table table = new Table("name", "cron", "zone", "owner", "next", "last");
+    TextTable table = new TextTable("name", "cron", "zone", "owner", "next", "last");
     schedules.forEach(
         each ->
             table.add(
@@ -66,7 +66,7 @@ final class ScheduleCommand {
                 each.cron(),
                 each.zone(),
                 each.owner(),
-                each.paused() == null ? Table.time(each.nextAt()) : "paused: " + each.paused(),
+                each.paused() == null ? TextTable.time(each.nextAt()) : "paused: " + each.paused(),
                 each.firings().isEmpty() ? "" : describe(each.firings().getFirst())));
     json.print(schedules, _ -> table.toString());
   }

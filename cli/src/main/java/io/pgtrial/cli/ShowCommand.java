@@ -6,7 +6,7 @@ import io.pgtrial.api.run.Report;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
 import io.pgtrial.cli.text.ReportText;
-import io.pgtrial.cli.text.Terminal;
+import io.pgtrial.report.Terminal;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -3,7 +3,7 @@ package io.pgtrial.cli;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.cli.text.Table;
+import io.pgtrial.report.TextTable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,21 +42,21 @@ final class TokenCommand {
         name,
         issued.expiresAt() == null
             ? "never expires"
-            : "expires on " + Table.time(issued.expiresAt()));
+            : "expires on " + TextTable.time(issued.expiresAt()));
   }
 
   @Command(name = "list", description = "List the tokens, without their secrets.")
   void list(@Mixin JsonOption json) throws IOException, InterruptedException {
     List<Token> tokens = server.call(ServiceClient::tokens);
-    Table table = new Table("name", "role", "created", "expires", "revoked");
+    TextTable table = new TextTable("name", "role", "created", "expires", "revoked");
     tokens.forEach(
         token ->
             table.add(
                 token.name(),
                 token.role().toString(),
-                Table.time(token.createdAt()),
-                Table.time(token.expiresAt()),
-                Table.time(token.revokedAt())));
+                TextTable.time(token.createdAt()),
+                TextTable.time(token.expiresAt()),
+                TextTable.time(token.revokedAt())));
     json.print(tokens, _ -> table.toString());
   }
 

@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.run.PlanSummary;
-import io.pgtrial.cli.text.Table;
 import io.pgtrial.document.Durations;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.plan.submission.SettingRules;
 import io.pgtrial.report.Figures;
+import io.pgtrial.report.TextTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -82,17 +82,17 @@ final class ValidateCommand implements Runnable {
   }
 
   private static String describe(PlanSummary plan) {
-    Table variants = new Table("variant", "postgres", "settings");
+    TextTable variants = new TextTable("variant", "postgres", "settings");
     for (PlanSummary.VariantSummary variant : plan.variants()) {
       String name =
           variant.name().equals(plan.baseline()) ? variant.name() + " (baseline)" : variant.name();
       variants.add(
           name,
           requireNonNullElse(variant.postgres(), "target " + variant.target()),
-          Table.pairs(variant.settings()));
+          TextTable.pairs(variant.settings()));
     }
-    Table scenarios =
-        new Table("workload", "scenario", "metric", "variants", "rounds", "interleave");
+    TextTable scenarios =
+        new TextTable("workload", "scenario", "metric", "variants", "rounds", "interleave");
     for (PlanSummary.ScenarioSummary scenario : plan.scenarios()) {
       String names =
           scenario.variants().size() == plan.variants().size()

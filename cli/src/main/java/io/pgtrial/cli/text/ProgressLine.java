@@ -2,6 +2,11 @@ package io.pgtrial.cli.text;
 
 import io.pgtrial.api.run.Progress;
 import io.pgtrial.document.Durations;
+import io.pgtrial.report.Terminal;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -15,7 +20,7 @@ public final class ProgressLine implements AutoCloseable {
   private static final String CLEAR_LINE = "\r\033[K";
   private static final String WITHOUT_WRAPPING = "\033[?7l%s\033[?7h";
 
-  private final boolean terminal = Terminal.showsErrors();
+  private final boolean terminal = showsErrors();
   private String loggedActivity = "";
   private Instant nextLog = Instant.MIN;
 
@@ -59,6 +64,19 @@ public final class ProgressLine implements AutoCloseable {
   public void close() {
     if (terminal) {
       System.err.print(CLEAR_LINE);
+    }
+  }
+
+  /**
+   * Whether standard error can redraw a line. {@link Console} knows of the other two streams only.
+   */
+  private static boolean showsErrors() {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+      return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
+          && !"dumb".equals(System.getenv("TERM"));
+    } catch (IOException _) {
+      return false;
     }
   }
 }

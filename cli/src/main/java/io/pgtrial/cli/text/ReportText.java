@@ -17,6 +17,8 @@ import io.pgtrial.report.NothingCompared;
 import io.pgtrial.report.Recommendations;
 import io.pgtrial.report.Section;
 import io.pgtrial.report.StatementWording;
+import io.pgtrial.report.Terminal;
+import io.pgtrial.report.TextTable;
 import io.pgtrial.report.Wording;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -112,7 +114,7 @@ public final class ReportText {
       List<List<String>> rows = new ArrayList<>(List.of(tables.getFirst().getFirst()));
       tables.forEach(table -> rows.addAll(table.subList(1, table.size())));
       Iterator<String> lines =
-          Table.of(rows).alignRight(1, 2, 4).toString().indent(2).lines().iterator();
+          TextTable.of(rows).alignRight(1, 2, 4).toString().indent(2).lines().iterator();
       line("\n" + lines.next());
       for (int index = 0; index < alike.size(); index++) {
         line(alike.get(index).caption());
@@ -181,7 +183,7 @@ public final class ReportText {
   private void table(String title, List<List<String>> rows) {
     if (rows.size() > 1) {
       line("\n" + title);
-      text.append(Table.of(rows).toString().indent(2));
+      text.append(TextTable.of(rows).toString().indent(2));
     }
   }
 

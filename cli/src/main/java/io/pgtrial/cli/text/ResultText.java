@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.report.Csv;
 import io.pgtrial.report.Figures;
+import io.pgtrial.report.TextTable;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -24,7 +25,7 @@ public final class ResultText {
   private ResultText() {}
 
   public static String table(ResultSet rows) throws SQLException {
-    Table table = new Table(headings(rows));
+    TextTable table = new TextTable(headings(rows));
     for (int column = 0; column < rows.getMetaData().getColumnCount(); column++) {
       if (NUMERIC_TYPES.contains(rows.getMetaData().getColumnType(column + 1))) {
         table.alignRight(column);

@@ -1,10 +1,6 @@
-package io.pgtrial.cli.text;
+package io.pgtrial.report;
 
 import io.pgtrial.api.internal.Texts;
-import java.io.Console;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Keeps users' text from acting on the terminal that shows it. */
@@ -24,18 +20,5 @@ public final class Terminal {
     return CONTROL_IN_JSON
         .matcher(json)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
-  }
-
-  /**
-   * Whether standard error can redraw a line. {@link Console} knows of the other two streams only.
-   */
-  static boolean showsErrors() {
-    try {
-      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
-      return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
-          && !"dumb".equals(System.getenv("TERM"));
-    } catch (IOException _) {
-      return false;
-    }
   }
 }

@@ -1,4 +1,4 @@
-package io.pgtrial.cli.text;
+package io.pgtrial.report;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,7 +16,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in aligned columns. */
-public final class Table {
+public final class TextTable {
   private static final String GAP = "  ";
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
@@ -24,13 +24,13 @@ public final class Table {
   private final List<List<String>> rows = new ArrayList<>();
   private final Set<Integer> rightAligned = new HashSet<>();
 
-  public Table(String... headings) {
+  public TextTable(String... headings) {
     add(headings);
   }
 
   /** The first row holds the headings. */
-  public static Table of(List<List<String>> rows) {
-    Table table = new Table(rows.getFirst().toArray(String[]::new));
+  public static TextTable of(List<List<String>> rows) {
+    TextTable table = new TextTable(rows.getFirst().toArray(String[]::new));
     rows.stream().skip(1).forEach(row -> table.add(row.toArray(String[]::new)));
     return table;
   }
@@ -48,7 +48,7 @@ public final class Table {
   }
 
   /** Aligns these columns, counted from 0, to the right, as numbers should be. */
-  public Table alignRight(Integer... columns) {
+  public TextTable alignRight(Integer... columns) {
     rightAligned.addAll(List.of(columns));
     return this;
   }
