@@ -1,7 +1,5 @@
 package io.pgtrial.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.client.ServiceClient;
@@ -11,15 +9,14 @@ import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Node;
 import io.pgtrial.plan.demand.Demand;
-import io.pgtrial.report.CapacityWording;
-import io.pgtrial.report.Terminal;
-import io.pgtrial.report.TextTable;
+import io.pgtrial.report.CapacityOutline;
+import io.pgtrial.report.Charts;
+import io.pgtrial.report.Outline;
+import io.pgtrial.report.PlainText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -86,7 +83,9 @@ final class CapacityCommand implements Callable<Integer> {
     String json = service.capacity(CapacityReport.Format.JSON);
     return output.json
         ? Json.pretty(Json.MAPPER.readTree(json)) + "\n"
-        : describe(Json.read(json, CapacityReport.class));
+        : PlainText.of(
+            CapacityOutline.of(
+                Json.read(json, CapacityReport.class), Outline.Medium.TERMINAL, Charts.NONE));
   }
 
   private Optional<String> demand() {
@@ -134,24 +133,5 @@ final class CapacityCommand implements Callable<Integer> {
             .get("file")
             .text()
             .map(file::resolveSibling);
-  }
-
-  private static String describe(CapacityReport report) {
-    StringBuilder text = new StringBuilder(CapacityWording.headline(report)).append('\n');
-    if (!report.services().isEmpty()) {
-      text.append(CapacityWording.answer(report)).append('\n');
-      text.append('\n').append(TextTable.of(CapacityWording.services(report, UUID::toString)));
-      List<List<String>> options = CapacityWording.options(report, UUID::toString);
-      if (options.size() > 1) {
-        text.append("\nOptions, each sized for the horizon:\n")
-            .append(TextTable.of(options).alignRight(3, 4, 5));
-      }
-      text.append('\n').append(TextTable.of(CapacityWording.totals(report)));
-    }
-    return Terminal.printable(
-        text
-            + report.notes().stream()
-                .map(note -> "- " + note + "\n")
-                .collect(joining("", "\n", "")));
   }
 }

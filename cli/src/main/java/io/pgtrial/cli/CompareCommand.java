@@ -1,7 +1,8 @@
 package io.pgtrial.cli;
 
 import io.pgtrial.api.run.Recomparison;
-import io.pgtrial.cli.text.ReportText;
+import io.pgtrial.report.PlainText;
+import io.pgtrial.report.RunOutline;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,7 @@ final class CompareCommand implements Callable<Integer> {
                 baseline == null
                     ? service.compareRuns(runs.getFirst(), runs.getLast())
                     : service.compareWithin(runs.getFirst(), baseline));
-    json.print(compared, ReportText::of);
+    json.print(compared, each -> PlainText.of(RunOutline.of(each)));
     return 0;
   }
 }

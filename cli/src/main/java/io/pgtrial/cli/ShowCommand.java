@@ -5,7 +5,10 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.cli.local.Lifetime;
 import io.pgtrial.cli.local.Session;
-import io.pgtrial.cli.text.ReportText;
+import io.pgtrial.report.Charts;
+import io.pgtrial.report.Outline;
+import io.pgtrial.report.PlainText;
+import io.pgtrial.report.RunOutline;
 import io.pgtrial.report.Terminal;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -46,6 +49,10 @@ final class ShowCommand implements Callable<Integer> {
     System.out.print(
         json
             ? Terminal.printableJson(Json.pretty(report)) + "\n"
-            : ReportText.of(Json.MAPPER.treeToValue(report, Report.class)));
+            : PlainText.of(
+                RunOutline.of(
+                    Json.MAPPER.treeToValue(report, Report.class),
+                    Outline.Medium.TERMINAL,
+                    Charts.NONE)));
   }
 }

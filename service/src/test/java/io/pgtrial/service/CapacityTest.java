@@ -182,7 +182,7 @@ class CapacityTest extends ServiceTestBase {
     assertThat(CapacityWording.answer(report))
         .startsWith(
             "1 of 4 services will run out of headroom within 12 months, not counting 1 whose");
-    assertThat(CapacityWording.totals(report).getLast()).contains("8, then 10", "6");
+    assertThat(CapacityWording.totals(report).rows().getLast().cells()).contains("8, then 10", "6");
     List<List<String>> csv =
         admin
             .capacity(CapacityReport.Format.CSV)

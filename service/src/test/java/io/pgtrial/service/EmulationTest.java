@@ -91,7 +91,8 @@ class EmulationTest extends ServiceTestBase {
     List<Scalability> fits = awaitReport(run).findings().scalability();
 
     assertThat(fits).extracting(Scalability::emulated).containsExactly("gp3");
-    assertThat(CapacityWording.scalability(fits).getLast()).contains("pg17, emulating gp3");
+    assertThat(CapacityWording.scalability(fits).rows().getLast().cells())
+        .contains("pg17, emulating gp3");
     assertThat(asReader("SELECT emulated FROM reporting.scalability WHERE run_id = '" + run + "'"))
         .containsExactly("gp3");
   }

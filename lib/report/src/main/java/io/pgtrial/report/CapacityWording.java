@@ -10,31 +10,30 @@ import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.Slo;
+import io.pgtrial.report.Block.Row;
+import io.pgtrial.report.Block.Table;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Capacity in words: a run's measurements, and the organisation's report. Each table starts with
- * its headings.
- */
+/** Capacity in words: a run's measurements, and the organisation's report. */
 public final class CapacityWording {
   private CapacityWording() {}
 
-  public static List<List<String>> measured(List<Capacity> capacities) {
+  static Table measured(List<Capacity> capacities) {
     boolean manyHosts = OfVariant.spanHosts(capacities);
-    return table(
+    return Table.of(
         List.of("workload", "variant", "capacity", "over the rounds", "slo"),
         capacities,
         each ->
-            List.of(
+            Row.of(
                 each.scenarioKey().title(manyHosts),
                 onHardware(each.variant(), each.emulated()),
                 capacity(each),
@@ -57,13 +56,13 @@ public final class CapacityWording {
         .collect(joining(", "));
   }
 
-  public static List<List<String>> scalability(List<Scalability> fits) {
+  public static Table scalability(List<Scalability> fits) {
     boolean manyHosts = OfVariant.spanHosts(fits);
-    return table(
+    return Table.of(
         List.of("workload", "variant", "contention", "coherency", "peak", "fit"),
         fits,
         each ->
-            List.of(
+            Row.of(
                 each.scenarioKey().title(manyHosts),
                 onHardware(each.variant(), each.emulated()),
                 Figures.number(each.contention()),
@@ -78,8 +77,8 @@ public final class CapacityWording {
   }
 
   /** Returns a row for each service. The function names the run that measured it. */
-  public static List<List<String>> services(CapacityReport report, Function<UUID, String> run) {
-    return table(
+  static Table services(CapacityReport report, Function<UUID, String> run) {
+    return Table.of(
         List.of(
             "service",
             "team",
@@ -94,28 +93,45 @@ public final class CapacityWording {
         report.services(),
         service -> {
           CapacityReport.Option now = service.current();
-          return List.of(
-              service.service(),
-              service.team(),
-              name(now),
-              capacity(now),
-              tps(now.demandTps(), false),
-              (now.atLeast() && now.utilization() != null ? "at most " : "")
-                  + share(now.utilization()),
-              now.utilization() == null
-                  ? "-"
-                  : runsOut(now.runsOutMonth(), report)
-                      + (now.atLeast() && now.runsOutMonth() != null ? " or later" : ""),
-              now.instances()
-                  + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
-              cost(now.monthlyCost(), now.horizonMonthlyCost()),
-              age(now, run));
+          return Row.of(
+                  service.service(),
+                  service.team(),
+                  name(now),
+                  capacity(now),
+                  tps(now.demandTps(), false),
+                  (now.atLeast() && now.utilization() != null ? "at most " : "")
+                      + share(now.utilization()),
+                  now.utilization() == null
+                      ? "-"
+                      : runsOut(now.runsOutMonth(), report)
+                          + (now.atLeast() && now.runsOutMonth() != null ? " or later" : ""),
+                  now.instances()
+                      + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
+                  cost(now.monthlyCost(), now.horizonMonthlyCost()),
+                  age(now, run))
+              .linkedTo(now.runId())
+              .alarmingIf(now.runsOutWithin(report.horizonMonths()));
         });
   }
 
-  public static List<List<String>> options(CapacityReport report, Function<UUID, String> run) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
+  static Table options(CapacityReport report, Function<UUID, String> run) {
+    List<Row> rows = new ArrayList<>();
+    for (CapacityReport.Service service : report.services()) {
+      for (CapacityReport.Option option : alternatives(service)) {
+        rows.add(
+            Row.of(
+                    service.service(),
+                    name(option),
+                    capacity(option),
+                    option.instancesNeeded() == null ? "-" : String.valueOf(option.instances()),
+                    money(option.monthlyCost()),
+                    money(option.monthlySaving()),
+                    remarks(service, option),
+                    age(option, run))
+                .linkedTo(option.runId()));
+      }
+    }
+    return new Table(
         List.of(
             "service",
             "option",
@@ -124,42 +140,9 @@ public final class CapacityWording {
             report.currency() + " a month",
             "saves",
             "",
-            "measured"));
-    for (CapacityReport.Service service : report.services()) {
-      for (CapacityReport.Option option : alternatives(service)) {
-        rows.add(
-            List.of(
-                service.service(),
-                name(option),
-                capacity(option),
-                option.instancesNeeded() == null ? "-" : String.valueOf(option.instances()),
-                money(option.monthlyCost()),
-                money(option.monthlySaving()),
-                remarks(service, option),
-                age(option, run)));
-      }
-    }
-    return rows;
-  }
-
-  /** Gives the run behind each row of {@link #services}, below the headings. */
-  public static List<Optional<UUID>> runsOfServices(CapacityReport report) {
-    return report.services().stream()
-        .map(service -> Optional.ofNullable(service.current().runId()))
-        .toList();
-  }
-
-  /** Gives the run behind each row of {@link #options}, below the headings. */
-  public static List<Optional<UUID>> runsOfOptions(CapacityReport report) {
-    return report.services().stream()
-        .flatMap(service -> alternatives(service).stream())
-        .map(option -> Optional.ofNullable(option.runId()))
-        .toList();
-  }
-
-  /** Names a run by the start of its id, for tables in which a link holds the whole of it. */
-  public static String shortName(UUID run) {
-    return "run " + run.toString().substring(0, 8);
+            "measured"),
+        rows,
+        Set.of(3, 4, 5));
   }
 
   private static List<CapacityReport.Option> alternatives(CapacityReport.Service service) {
@@ -168,28 +151,28 @@ public final class CapacityWording {
         .toList();
   }
 
-  public static List<List<String>> totals(CapacityReport report) {
-    List<List<String>> rows =
-        new ArrayList<>(
-            List.of(
-                List.of(
-                    "team",
-                    "services",
-                    "used",
-                    "first runs out",
-                    "instances",
-                    "needed",
-                    report.currency() + " a month",
-                    "could save")));
+  public static Table totals(CapacityReport report) {
+    List<Row> rows = new ArrayList<>();
     report
         .teams()
         .forEach(
             team -> rows.add(total(report, team, service -> service.team().equals(team.name()))));
     rows.add(total(report, report.organisation(), _ -> true));
-    return rows;
+    return new Table(
+        List.of(
+            "team",
+            "services",
+            "used",
+            "first runs out",
+            "instances",
+            "needed",
+            report.currency() + " a month",
+            "could save"),
+        rows,
+        Set.of());
   }
 
-  private static List<String> total(
+  private static Row total(
       CapacityReport report,
       CapacityReport.Totals each,
       Predicate<CapacityReport.Service> belongs) {
@@ -211,7 +194,7 @@ public final class CapacityWording {
                 : runsOut(each.runsOutMonth(), report)
                     + (firstIsBounded ? " or later" : "")
                     + (each.unmeasured() > 0 ? ", of those measured" : "");
-    return List.of(
+    return Row.of(
         each.name(),
         each.services()
             + (each.unmeasured() == 0 ? "" : ", " + each.unmeasured() + " of unknown capacity")
@@ -355,10 +338,5 @@ public final class CapacityWording {
 
   private static String tps(double tps, boolean atLeast) {
     return (atLeast ? "at least " : "") + Figures.value(Metric.TPS, tps);
-  }
-
-  private static <T> List<List<String>> table(
-      List<String> headings, List<T> items, Function<T, List<String>> row) {
-    return Stream.concat(Stream.of(headings), items.stream().map(row)).toList();
   }
 }

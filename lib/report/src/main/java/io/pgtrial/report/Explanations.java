@@ -15,6 +15,8 @@ import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import io.pgtrial.plan.Variant;
+import io.pgtrial.report.Block.Sentence;
+import io.pgtrial.report.Block.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -43,21 +45,23 @@ public final class Explanations {
   }
 
   /**
-   * What differed between the variants and their baseline, and where asynchronous I/O could not
-   * matter.
+   * Says what differed between the variants and their baseline, where asynchronous I/O could not
+   * matter, and what moved.
    */
-  public List<String> shared() {
-    return Stream.concat(
+  List<String> full() {
+    return Stream.of(
             differences(difference -> "the build's " + WhyWording.describe(difference)),
-            asynchronousIo())
+            asynchronousIo(),
+            movements().stream())
+        .flatMap(sentences -> sentences)
         .toList();
   }
 
   /**
-   * As {@link #shared} without the builds' details, and then what moved most in the largest gain
-   * and in the largest loss.
+   * As {@link #full}, without the builds' details, and with only what moved most in the largest
+   * gain and in the largest loss.
    */
-  public List<String> brief() {
+  List<String> brief() {
     Comparator<Comparison> bySpeedup = comparing(row -> requireNonNull(row.speedup()));
     List<Comparison> explained = rows.stream().filter(row -> !row.why().moved().isEmpty()).toList();
     Stream<String> extremes =
@@ -77,19 +81,23 @@ public final class Explanations {
   }
 
   /** Each pair of differing query plans, with the comparisons that had it. */
-  public Map<String, String> changedPlans() {
-    Map<String, String> bySubject = new LinkedHashMap<>();
+  List<Block> changedPlans() {
+    List<Block> blocks = new ArrayList<>();
     rows.stream()
         .filter(row -> WhyWording.plans(row.why()).isPresent())
         .collect(Groups.by(row -> WhyWording.plans(row.why()).orElseThrow()))
-        .values()
         .forEach(
-            same ->
-                bySubject.merge(
-                    subject(same),
-                    WhyWording.plansText(same.getFirst()).orElseThrow(),
-                    String::concat));
-    return bySubject;
+            (plans, same) -> {
+              blocks.add(
+                  new Sentence("The query plan changed for " + subject(same) + ".", Tone.PLAIN));
+              blocks.add(
+                  WhyWording.plans(
+                      same.getFirst().baseline(),
+                      plans.baseline(),
+                      same.getFirst().variant(),
+                      plans.variant()));
+            });
+    return blocks;
   }
 
   /** A sentence for each comparison in which counters or waits moved. */

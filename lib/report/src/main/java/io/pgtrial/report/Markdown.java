@@ -3,13 +3,20 @@ package io.pgtrial.report;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.report.Block.Beside;
+import io.pgtrial.report.Block.Bullets;
+import io.pgtrial.report.Block.Chart;
+import io.pgtrial.report.Block.Code;
+import io.pgtrial.report.Block.Part;
+import io.pgtrial.report.Block.Row;
+import io.pgtrial.report.Block.Sentence;
+import io.pgtrial.report.Block.Table;
+import io.pgtrial.report.Block.Tone;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 
-/** Pieces of GitHub's and GitLab's Markdown in which users' text stays text. */
+/** Renders an outline as GitHub's and GitLab's Markdown, in which users' text stays text. */
 public final class Markdown {
   /**
    * Matches markup characters. An underscore inside a word is left alone: it gives no emphasis, and
@@ -18,7 +25,43 @@ public final class Markdown {
   private static final Pattern MARKUP =
       Pattern.compile("[\\\\`*\\[\\]|~$#!]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})");
 
-  private Markdown() {}
+  private final String service;
+
+  private Markdown(String service) {
+    this.service = service;
+  }
+
+  /** Rows link to their runs' pages under the service's URL. */
+  public static String of(Outline outline, String service) {
+    return "## pgtrial: "
+        + text(outline.title())
+        + "\n\n"
+        + new Markdown(service).all(outline.blocks()).stripTrailing()
+        + "\n";
+  }
+
+  private String all(List<? extends Block> blocks) {
+    return blocks.stream().map(this::one).collect(joining());
+  }
+
+  private String one(Block block) {
+    return switch (block) {
+      case Sentence sentence -> text(sentence.text()) + "\n\n";
+      case Bullets bullets ->
+          bullets.items().stream().map(item -> "- " + text(item) + "\n").collect(joining()) + "\n";
+      case Code code ->
+          (code.caption().isEmpty() ? "" : text(code.caption()) + ":\n\n")
+              + code(code.text())
+              + "\n";
+      case Part part when part.tone() == Tone.FOLDED ->
+          "<details><summary>%s</summary>\n\n%s</details>\n\n"
+              .formatted(text(part.heading()), all(part.blocks()));
+      case Part part -> "### " + text(part.heading()) + "\n\n" + all(part.blocks());
+      case Beside beside -> all(beside.blocks());
+      case Table table -> table(table);
+      case Chart _ -> "";
+    };
+  }
 
   /** Escapes a text so that it stays on one line and makes no markup, HTML, mention or link. */
   public static String text(String text) {
@@ -33,37 +76,28 @@ public final class Markdown {
         .replaceAll("@|:(?=//)|(?i)\\bwww(?=\\.)", "$0&#8203;");
   }
 
-  /** The first row holds the headings. */
-  public static String table(List<List<String>> rows) {
-    return table(rows, _ -> Optional.empty());
+  private String table(Table table) {
+    return line(new Row(table.headings(), false, null, List.of()))
+        + "| --- ".repeat(table.headings().size())
+        + "|\n"
+        + table.rows().stream().map(this::line).collect(joining())
+        + "\n"
+        + table.rows().stream()
+            .filter(row -> !row.detail().isEmpty())
+            .map(row -> "**" + text(row.cells().getFirst()) + "**\n\n" + all(row.detail()))
+            .collect(joining());
   }
 
-  /**
-   * As {@link #table(List)}, with a link on the last cell of some rows, counted from 0 below the
-   * headings.
-   */
-  public static String table(List<List<String>> rows, IntFunction<Optional<String>> link) {
-    StringBuilder table = new StringBuilder();
-    for (int index = 0; index < rows.size(); index++) {
-      List<String> cells = new ArrayList<>(rows.get(index).stream().map(Markdown::text).toList());
-      if (index > 0) {
-        link.apply(index - 1)
-            .ifPresent(url -> cells.add("[%s](%s)".formatted(cells.removeLast(), url)));
-      }
-      table.append("| ").append(String.join(" | ", cells)).append(" |\n");
-      if (index == 0) {
-        table.append("| --- ".repeat(cells.size())).append("|\n");
-      }
+  private String line(Row row) {
+    List<String> cells = new ArrayList<>(row.cells().stream().map(Markdown::text).toList());
+    if (row.run() != null) {
+      cells.add("[%s](%s/runs/%s)".formatted(cells.removeLast(), service, row.run()));
     }
-    return table.toString();
-  }
-
-  public static String list(List<String> items) {
-    return items.stream().map(item -> "- " + text(item) + "\n").collect(joining());
+    return "| " + String.join(" | ", cells) + " |\n";
   }
 
   /** Writes a code block, fenced by more backticks than the text has in a row. */
-  public static String code(String text) {
+  private static String code(String text) {
     int longest =
         Pattern.compile("`+")
             .matcher(text)

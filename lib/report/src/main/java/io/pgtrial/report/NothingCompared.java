@@ -7,7 +7,6 @@ import io.pgtrial.api.run.TrialStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * Finds out whether a run that was to compare variants compared none, which every report then says
@@ -16,14 +15,12 @@ import org.apache.commons.lang3.StringUtils;
 public final class NothingCompared {
   private NothingCompared() {}
 
-  /** A clause such as "nothing was compared, because pg18 is unsupported: ...", on one line. */
-  public static Optional<String> in(Report report) {
-    return among(report.findings().comparisons(), report.trials());
-  }
-
-  /** The clause as a sentence. The JSON report has it as its first note. */
+  /**
+   * Returns a sentence such as "Nothing was compared, because pg18 is unsupported: ...". The JSON
+   * report has it as its first note.
+   */
   public static Optional<String> sentence(List<Comparison> comparisons, List<Trial> trials) {
-    return among(comparisons, trials).map(clause -> StringUtils.capitalize(clause) + ".");
+    return among(comparisons, trials).map(clause -> clause + ".");
   }
 
   /** The notes that remain for a report that has opened with the sentence. */
@@ -37,7 +34,7 @@ public final class NothingCompared {
       return Optional.empty();
     }
     return Optional.of(
-        "nothing was compared, because "
+        "Nothing was compared, because "
             + comparisons.stream()
                 .flatMap(row -> Stream.ofNullable(row.doubts().whyNotCompared()))
                 .findFirst()

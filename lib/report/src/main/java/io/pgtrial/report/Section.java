@@ -9,6 +9,8 @@ import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.ScenarioKey;
+import io.pgtrial.report.Block.Row;
+import io.pgtrial.report.Block.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +26,6 @@ public record Section(
     Metric metric,
     List<Comparison> comparisons,
     List<Result> results) {
-  public static final List<String> HEADINGS =
-      List.of("variant", "value", "speedup", "95% interval", "pairs", "verdict");
 
   /**
    * Returns a report's sections. The steps of a rate search are left out, since the table of
@@ -80,33 +80,32 @@ public record Section(
         .formatted(title, metric, metric.higherIsBetter() ? "higher" : "lower", emulation());
   }
 
-  /** The headings, then a row for each variant. */
-  public List<List<String>> table() {
-    List<List<String>> rows = new ArrayList<>();
+  /** Returns a row for each variant. */
+  public Table table() {
     if (comparisons.isEmpty()) {
-      rows.add(List.of("variant", "value", "trials"));
-      results.forEach(
+      return Table.of(
+          List.of("variant", "value", "trials"),
+          results,
           row ->
-              rows.add(
-                  List.of(
-                      row.variant(),
-                      Figures.value(metric, row.value()),
-                      String.valueOf(row.trials()))));
-      return rows;
+              Row.of(
+                  row.variant(), Figures.value(metric, row.value()), String.valueOf(row.trials())),
+          1,
+          2);
     }
     Comparison first = comparisons.getFirst();
-    rows.add(HEADINGS);
-    rows.add(
-        List.of(
-            first.baseline(),
-            value(first.baseline(), first.ratio().baselineValue()),
-            "",
-            "",
-            "",
-            "baseline"));
+    List<Row> rows =
+        new ArrayList<>(
+            List.of(
+                Row.of(
+                    first.baseline(),
+                    value(first.baseline(), first.ratio().baselineValue()),
+                    "",
+                    "",
+                    "",
+                    "baseline")));
     for (Comparison row : comparisons) {
       rows.add(
-          List.of(
+          Row.of(
               row.variant(),
               value(row.variant(), row.ratio().variantValue()),
               Wording.speedup(row),
@@ -114,7 +113,10 @@ public record Section(
               String.valueOf(row.ratio().pairs()),
               Wording.verdict(row)));
     }
-    return rows;
+    return new Table(
+        List.of("variant", "value", "speedup", "95% interval", "pairs", "verdict"),
+        rows,
+        Set.of(1, 2, 4));
   }
 
   public Optional<Result> result(String variant) {

@@ -8,12 +8,20 @@ import static java.util.stream.Collectors.toSet;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.StatementVerdict;
+import io.pgtrial.report.Block.Code;
+import io.pgtrial.report.Block.Part;
+import io.pgtrial.report.Block.Row;
+import io.pgtrial.report.Block.Sentence;
+import io.pgtrial.report.Block.Table;
+import io.pgtrial.report.Block.Tone;
+import io.pgtrial.report.Outline.Medium;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +44,8 @@ public final class StatementWording {
           "impact",
           "answer",
           "verdict");
+
+  private static final int LONGEST_IN_A_TERMINAL = 232;
 
   private final List<StatementResult> rows;
   private final List<Coverage> coverage;
@@ -83,23 +93,54 @@ public final class StatementWording {
   }
 
   /**
-   * Returns the headings and at most that many rows, worst first. Unremarkable statements are the
-   * first to be left out.
+   * Lists the statements, worst first. Unremarkable ones are the first to be left out for lack of
+   * room.
    */
-  public List<List<String>> table(int most) {
+  Block part(Medium medium) {
     Set<StatementResult> shown =
-        rows.stream().sorted(comparing(row -> !isRemarkable(row))).limit(most).collect(toSet());
-    return Stream.concat(
-            Stream.of(HEADINGS), rows.stream().filter(shown::contains).map(this::cells))
-        .toList();
+        rows.stream()
+            .sorted(comparing(row -> !isRemarkable(row)))
+            .limit(medium.mostStatements)
+            .collect(toSet());
+    return Part.of(
+        "Statements, worst first",
+        Table.of(
+            HEADINGS,
+            rows.stream().filter(shown::contains).toList(),
+            row ->
+                new Row(cells(row), row.behavesDifferently(), null, List.of())
+                    .withDetail(detail(row, medium))),
+        new Sentence(
+            rows.size() <= medium.mostStatements
+                ? ""
+                : "The JSON and HTML reports have the other %s."
+                    .formatted(Figures.count(rows.size() - medium.mostStatements, "statement")),
+            Tone.MUTED));
   }
 
-  /** Says how many statements a table of that length leaves out, if any. */
-  public Optional<String> rest(int most) {
-    return Optional.of(
-            "The JSON and HTML reports have the other %s."
-                .formatted(Figures.count(rows.size() - most, "statement")))
-        .filter(_ -> rows.size() > most);
+  /**
+   * A page has every statement's text and plans. Elsewhere there is room only for what was found.
+   */
+  private static List<Block> detail(StatementResult row, Medium medium) {
+    Code found = new Code("", String.join("\n", findings(row)));
+    if (medium != Medium.PAGE) {
+      return found.text().isEmpty() && row.verdict() != StatementVerdict.WORSE
+          ? List.of()
+          : List.of(
+              new Code(
+                  "",
+                  medium == Medium.COMMENT
+                      ? row.text().strip()
+                      : Texts.cut(
+                          row.text().strip().replaceAll("\\s+", " "), LONGEST_IN_A_TERMINAL)),
+              found);
+    }
+    return List.of(
+        new Code("", row.text()),
+        found,
+        new Sentence(counts(row).isEmpty() ? "" : "In one execution: " + counts(row), Tone.PLAIN),
+        WhyWording.plans(
+            row.baseline(), row.work().baselinePlan(), row.variant(), row.work().variantPlan()));
   }
 
   public List<String> cells(StatementResult row) {
@@ -132,7 +173,7 @@ public final class StatementWording {
   }
 
   /** The counts of one execution on each side, such as "buffers 412 -> 9". */
-  public static String counts(StatementResult row) {
+  private static String counts(StatementResult row) {
     return Metric.having(Metric.Trait.OF_AN_EXECUTION).stream()
         .filter(
             metric ->
@@ -151,7 +192,7 @@ public final class StatementWording {
         .collect(joining(", "));
   }
 
-  public String name(StatementResult row) {
+  private String name(StatementResult row) {
     return (namesScenarios ? row.scenarioKey().title(OfVariant.spanHosts(rows)) + ": " : "")
         + row.name()
         + (namesVariants ? " on " + row.variant() : "");

@@ -28,13 +28,6 @@ public final class TextTable {
     add(headings);
   }
 
-  /** The first row holds the headings. */
-  public static TextTable of(List<List<String>> rows) {
-    TextTable table = new TextTable(rows.getFirst().toArray(String[]::new));
-    rows.stream().skip(1).forEach(row -> table.add(row.toArray(String[]::new)));
-    return table;
-  }
-
   /** Writes a time in the local zone, or an empty cell for null. */
   public static String time(@Nullable Instant instant) {
     return instant == null ? "" : TIME.format(instant);

@@ -1,20 +1,16 @@
 package io.pgtrial.report;
 
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toList;
+import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.IoFinding;
 import io.pgtrial.api.run.Why;
-import java.util.ArrayList;
+import io.pgtrial.report.Block.Beside;
+import io.pgtrial.report.Block.Code;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What may explain a comparison, in words. */
@@ -22,32 +18,6 @@ public final class WhyWording {
   private static final int LONGEST_VALUE = 60;
 
   private WhyWording() {}
-
-  /** Returns one line for the differences between the builds, and one for all others. */
-  public static List<String> differences(Why why) {
-    Map<Boolean, List<String>> ofBuild =
-        why.differences().stream()
-            .collect(
-                Collectors.partitioningBy(
-                    each -> each.kind() == Why.Kind.BUILD,
-                    mapping(WhyWording::describe, toList())));
-    return Stream.concat(
-            sentence("Differs in: ", ofBuild.getOrDefault(false, List.of())),
-            sentence("The builds differ in: ", ofBuild.getOrDefault(true, List.of())))
-        .toList();
-  }
-
-  public static List<String> findings(Why why) {
-    List<String> lines =
-        sentence(
-                "Moved, for each transaction: ",
-                why.moved().stream().map(WhyWording::describe).toList())
-            .collect(toCollection(ArrayList::new));
-    if (why.asynchronousIo() != null) {
-      lines.add(why.asynchronousIo());
-    }
-    return lines;
-  }
 
   /** The two query plans, if they differ. */
   public static Optional<Why.Difference> plans(Why why) {
@@ -115,10 +85,6 @@ public final class WhyWording {
     };
   }
 
-  private static Stream<String> sentence(String opening, List<String> items) {
-    return items.isEmpty() ? Stream.empty() : Stream.of(opening + String.join("; ", items) + ".");
-  }
-
   private static String bracketed(@Nullable String source) {
     return source == null ? "" : " (" + source + ")";
   }
@@ -130,5 +96,15 @@ public final class WhyWording {
     return value.isEmpty()
         ? "''"
         : value.length() > LONGEST_VALUE ? value.substring(0, LONGEST_VALUE) + "..." : value;
+  }
+
+  /** Sets two query plans side by side, less any that is unknown. */
+  static Block plans(
+      String baseline, @Nullable String ofBaseline, String variant, @Nullable String ofVariant) {
+    return new Beside(
+        Block.shown(
+            List.of(
+                new Code("Plan on " + baseline, requireNonNullElse(ofBaseline, "")),
+                new Code("Plan on " + variant, requireNonNullElse(ofVariant, "")))));
   }
 }

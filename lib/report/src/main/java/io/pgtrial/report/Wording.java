@@ -14,9 +14,10 @@ import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.api.run.Why;
 import io.pgtrial.document.Durations;
+import io.pgtrial.report.Block.Row;
+import io.pgtrial.report.Block.Table;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A report's verdicts and gates in words. */
 public final class Wording {
-  public static final List<String> GATE_HEADINGS =
-      List.of("outcome", "gate", "limit", "estimate", "95% bound");
 
   private Wording() {}
 
@@ -104,16 +103,19 @@ public final class Wording {
     return VerdictWord.of(row) + remarks;
   }
 
-  /** The headings, then a row for each gate. */
-  public static List<List<String>> gateTable(List<GateResult> gates) {
+  static Table gateTable(List<GateResult> gates) {
     boolean manyHosts = OfVariant.spanHosts(gates);
-    List<List<String>> rows = new ArrayList<>(List.of(GATE_HEADINGS));
-    for (GateResult gate : gates) {
-      rows.add(
-          List.of(
-              outcome(gate), subject(gate, manyHosts), limit(gate), estimate(gate), bound(gate)));
-    }
-    return rows;
+    return Table.of(
+        List.of("outcome", "gate", "limit", "estimate", "95% bound"),
+        gates,
+        gate ->
+            Row.of(
+                    outcome(gate),
+                    subject(gate, manyHosts),
+                    limit(gate),
+                    estimate(gate),
+                    bound(gate))
+                .alarmingIf(gate.outcome() == Outcome.FAILED));
   }
 
   /** What a gate judged, in words that stay the same from run to run. */

@@ -14,7 +14,7 @@ class CapacityWordingTest {
 
     assertThat(CapacityWording.answer(report))
         .endsWith("Their cost is unknown, since no instance class has a price.");
-    assertThat(CapacityWording.totals(report).get(1)).endsWith("-", "-");
+    assertThat(CapacityWording.totals(report).rows().getFirst().cells()).endsWith("-", "-");
   }
 
   @Test
@@ -24,7 +24,7 @@ class CapacityWordingTest {
     assertThat(CapacityWording.answer(report))
         .startsWith("At most 1 of 1 service")
         .contains("at most 200 by then");
-    assertThat(CapacityWording.totals(report).get(1))
+    assertThat(CapacityWording.totals(report).rows().getFirst().cells())
         .contains("2027-03 or later", "1, then at most 2")
         .anyMatch(cell -> cell.startsWith("at most 50"));
   }
@@ -33,7 +33,9 @@ class CapacityWordingTest {
   void aTeamWhoseServiceMeetsItsSloAtNoRateHasRunOut() {
     assertThat(
             CapacityWording.totals(report(option(CapacityReport.Status.SLO_NOT_MET, false), 0))
-                .get(1))
+                .rows()
+                .getFirst()
+                .cells())
         .contains("now: an slo is not met");
   }
 

@@ -30,7 +30,7 @@ class ExplanationsTest {
             row("oltp", "a", IoFinding.Cause.HOST_CPU_BOUND, VERSION, MEMORY),
             row("oltp", "b-worker", IoFinding.Cause.HOST_CPU_BOUND, VERSION, METHOD));
 
-    assertThat(new Explanations(rows).shared())
+    assertThat(new Explanations(rows).full())
         .containsExactly(
             "What differs for every variant: version 17 -> 18.",
             "What differs for a: work_mem 4MB -> 8MB.",

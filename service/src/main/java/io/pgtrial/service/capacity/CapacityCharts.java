@@ -8,8 +8,12 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Words;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.run.Capacity;
+import io.pgtrial.report.Block;
+import io.pgtrial.report.CapacityOutline;
 import io.pgtrial.report.CapacityWording;
+import io.pgtrial.report.Charts;
 import io.pgtrial.report.Figures;
+import io.pgtrial.report.Outline;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
@@ -23,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The charts of the organisation's report, and of a run's rates. */
-public record CapacityCharts(CapacityReport report, List<Capacity> measurements) {
+public record CapacityCharts(CapacityReport report, List<Capacity> measurements) implements Charts {
   /** The chart shows as many services as there are colours. */
   static final int MOST_SERVICES = 8;
 
@@ -91,13 +95,24 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
     return charts;
   }
 
-  public List<LineChart> latencyByRate() {
+  public Outline outline() {
+    return CapacityOutline.of(report, Outline.Medium.PAGE, this);
+  }
+
+  @Override
+  public List<? extends Block> at(Place place) {
     List<String> variants = measurements.stream().map(Capacity::variant).distinct().toList();
-    return latencyByRate(measurements, variant -> Key.numbered(variant, variants.indexOf(variant)));
+    return switch (place) {
+      case LATENCY_BY_RATE ->
+          latencyByRate(measurements, variant -> Key.numbered(variant, variants.indexOf(variant)));
+      case HEADROOM -> headroom().stream().toList();
+      case COST -> cost().stream().toList();
+      case SPEEDUP_BY_LATENCY, THROUGHPUT_BY_CLIENTS -> List.of();
+    };
   }
 
   /** Draws the headroom of the services most at risk, on the instances that they have today. */
-  public Optional<LineChart> headroom() {
+  private Optional<LineChart> headroom() {
     List<LineChart.Line> lines = new ArrayList<>();
     for (CapacityReport.Service service : report.services()) {
       CapacityReport.Option now = service.current();
@@ -136,7 +151,7 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
                         "limit: " + Figures.percent(report.maxUtilization())))));
   }
 
-  public Optional<RowChart> cost() {
+  private Optional<RowChart> cost() {
     Key today = new Key("today", "w0");
     Key growth = new Key("more by the horizon", "w1");
     List<RowChart.Row> rows = new ArrayList<>();

@@ -1,40 +1,14 @@
 package io.pgtrial.service.capacity;
 
 import io.pgtrial.api.capacity.CapacityReport;
-import io.pgtrial.report.CapacityWording;
 import io.pgtrial.report.Csv;
 import io.pgtrial.report.Figures;
-import io.pgtrial.report.Markdown;
-import java.util.List;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
-/** The organisation's report as Markdown and as CSV. */
+/** The organisation's report as CSV. */
 final class CapacityFiles {
 
   private CapacityFiles() {}
-
-  /** Each measurement links to its run's page on the service. */
-  static String markdown(CapacityReport report, String service) {
-
-    return String.join(
-        "\n",
-        "## " + CapacityWording.headline(report) + "\n",
-        report.services().isEmpty() ? "" : Markdown.text(CapacityWording.answer(report)) + "\n",
-        Markdown.table(CapacityWording.totals(report)),
-        "### Services\n",
-        linkedTable(
-            CapacityWording.services(report, CapacityWording::shortName),
-            CapacityWording.runsOfServices(report),
-            service),
-        "### Options, each sized for the horizon\n",
-        linkedTable(
-            CapacityWording.options(report, CapacityWording::shortName),
-            CapacityWording.runsOfOptions(report),
-            service),
-        Markdown.list(report.notes()));
-  }
 
   /** A row for each service and each of its options, then for each team and the organisation. */
   static String csv(CapacityReport report) {
@@ -157,10 +131,5 @@ final class CapacityFiles {
             ? ""
             : "The costs leave out %s without a price."
                 .formatted(Figures.count(each.unpriced(), "service")));
-  }
-
-  private static String linkedTable(
-      List<List<String>> rows, List<Optional<UUID>> runs, String service) {
-    return Markdown.table(rows, row -> runs.get(row).map(run -> service + "/runs/" + run));
   }
 }

@@ -9,6 +9,10 @@ import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.api.run.Slo;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.report.CapacityOutline;
+import io.pgtrial.report.Charts;
+import io.pgtrial.report.Markdown;
+import io.pgtrial.report.Outline;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.requests.Bodies;
@@ -60,8 +64,9 @@ class CapacityRoutes {
       case MARKDOWN ->
           Bodies.answer(
               ReportFormat.MARKDOWN,
-              CapacityFiles.markdown(
-                  report, ServletUriComponentsBuilder.fromCurrentContextPath().toUriString()));
+              Markdown.of(
+                  CapacityOutline.of(report, Outline.Medium.COMMENT, Charts.NONE),
+                  ServletUriComponentsBuilder.fromCurrentContextPath().toUriString()));
       case CSV -> Bodies.answer(ReportFormat.CSV, CapacityFiles.csv(report));
     };
   }

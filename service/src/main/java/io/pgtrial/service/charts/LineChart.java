@@ -2,12 +2,14 @@ package io.pgtrial.service.charts;
 
 import static java.util.stream.Collectors.joining;
 
+import io.pgtrial.report.Block;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines and points on two axes. */
-public record LineChart(String title, Axis x, Axis y, List<Line> lines, List<Rule> rules) {
+public record LineChart(String title, Axis x, Axis y, List<Line> lines, List<Rule> rules)
+    implements Block.Chart {
   public enum Style {
     MEASURED,
     /** A fit or a forecast: a line with no points. */

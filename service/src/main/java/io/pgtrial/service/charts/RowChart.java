@@ -1,5 +1,6 @@
 package io.pgtrial.service.charts;
 
+import io.pgtrial.report.Block;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param legend the names of the colours, where they are not the rows'
  */
 public record RowChart(
-    String title, Axis axis, @Nullable Band band, List<Row> rows, List<Key> legend) {
+    String title, Axis axis, @Nullable Band band, List<Row> rows, List<Key> legend)
+    implements Block.Chart {
   public record Band(double from, double middle, double to) {}
 
   /** The note is the row's figures in words, so that nothing is told by the picture alone. */

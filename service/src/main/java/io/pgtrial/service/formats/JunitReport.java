@@ -10,10 +10,11 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.StatementResult;
-import io.pgtrial.report.Answer;
+import io.pgtrial.report.Charts;
 import io.pgtrial.report.Explanations;
-import io.pgtrial.report.NothingCompared;
-import io.pgtrial.report.Recommendations;
+import io.pgtrial.report.Outline;
+import io.pgtrial.report.PlainText;
+import io.pgtrial.report.RunOutline;
 import io.pgtrial.report.Section;
 import io.pgtrial.report.StatementWording;
 import io.pgtrial.report.WhyWording;
@@ -53,7 +54,7 @@ public final class JunitReport {
             "the run is done",
             broken ? "error" : null,
             requireNonNullElse(report.run().reason(), "the run has not ended"),
-            summary(report)));
+            PlainText.of(RunOutline.of(report, Outline.Medium.TERMINAL, Charts.NONE))));
     boolean manyHosts = OfVariant.spanHosts(report.trials());
     report.findings().gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
     for (Section section : Section.of(report.findings().comparisons(), List.of())) {
@@ -89,22 +90,6 @@ public final class JunitReport {
     } catch (XMLStreamException e) {
       throw new IllegalStateException("writing to a string cannot fail", e);
     }
-  }
-
-  /** What holds for the whole run, and so is not repeated for each comparison. */
-  private static String summary(Report report) {
-    List<String> lines = new ArrayList<>(List.of(Answer.of(report)));
-    lines.addAll(new StatementWording(report).summary());
-    lines.add("Run " + report.run().id() + ": " + Wording.headline(report));
-    Recommendations.byHeading(report)
-        .forEach(
-            (heading, each) -> {
-              lines.add(heading + ": " + each.advice());
-              lines.addAll(each.postgresqlConf());
-            });
-    lines.addAll(NothingCompared.otherNotes(report));
-    lines.addAll(new Explanations(report.findings().comparisons()).shared());
-    return String.join("\n", lines);
   }
 
   private static Case gateCase(Report report, GateResult gate, boolean manyHosts) {

@@ -9,10 +9,13 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.report.Charts;
+import io.pgtrial.report.Markdown;
+import io.pgtrial.report.Outline;
+import io.pgtrial.report.RunOutline;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.formats.CsvReport;
 import io.pgtrial.service.formats.JunitReport;
-import io.pgtrial.service.formats.MarkdownReport;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.problems.Refusal;
@@ -113,7 +116,8 @@ class ReportRoutes {
       switch (format) {
         case JSON -> Json.MAPPER.writeValue(out, report);
         case HTML -> write(out, Html.file("run", report.run().name(), views.of(report)));
-        case MARKDOWN -> write(out, MarkdownReport.of(report));
+        case MARKDOWN ->
+            write(out, Markdown.of(RunOutline.of(report, Outline.Medium.COMMENT, Charts.NONE), ""));
         case JUNIT -> write(out, JunitReport.of(report));
         case CSV -> write(out, CsvReport.verdicts(report));
         case TRIALS_CSV -> write(out, CsvReport.trials(report));

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialSample;
+import io.pgtrial.report.Block;
 import io.pgtrial.report.Figures;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.results.TrialSet;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * One figure over the seconds of each variant's median trial, for uPlot to draw. It is one real
  * trial, since percentiles cannot be averaged over several.
  */
-public record Curves(String title, String unit, List<Line> lines) {
+public record Curves(String title, String unit, List<Line> lines) implements Block.Chart {
   private static final int LEAST_SECONDS = 2;
 
   /**

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.plan.Variant;
+import io.pgtrial.report.Block;
 import io.pgtrial.report.Section;
 import io.pgtrial.report.VerdictWord;
 import io.pgtrial.report.Wording;
@@ -22,7 +23,8 @@ import java.util.stream.Stream;
  * A tuning matrix: a column for each value of one setting, and a row for each combination of the
  * others.
  */
-public record HeatMap(String setting, List<String> columns, Map<String, Map<String, Cell>> rows) {
+public record HeatMap(String setting, List<String> columns, Map<String, Map<String, Cell>> rows)
+    implements Block.Chart {
   private static final String DEFAULT = "default";
 
   /** The shade is a CSS class. Only a verdict gives one, so that noise stays uncoloured. */

@@ -1,20 +1,23 @@
 package io.pgtrial.service.runview;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
-import io.pgtrial.api.run.Progress;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.report.Block;
+import io.pgtrial.report.Charts;
 import io.pgtrial.report.Figures;
+import io.pgtrial.report.Outline;
+import io.pgtrial.report.RunOutline;
+import io.pgtrial.report.Section;
 import io.pgtrial.service.capacity.CapacityCharts;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
@@ -31,18 +34,33 @@ import org.hipparchus.stat.StatUtils;
 
 /** A run, as its page and its HTML report show it. Each variant has one colour throughout. */
 public record RunView(
-    Report report, Progress progress, Map<String, Key> keys, List<ScenarioView> scenarios) {
-  public List<LineChart> latencyByRate() {
-    return CapacityCharts.latencyByRate(
-        report.findings().capacities(), variant -> keys.getOrDefault(variant, Key.plain(variant)));
+    Report report, Map<String, Key> keys, Map<ScenarioKey, ScenarioView> scenarios)
+    implements Charts {
+  public Outline outline() {
+    return RunOutline.of(report, Outline.Medium.PAGE, this);
   }
 
-  public List<LineChart> speedupByLatency() {
-    return LatencySweeps.of(report, keys);
+  @Override
+  public List<LineChart> at(Place place) {
+    return switch (place) {
+      case LATENCY_BY_RATE ->
+          CapacityCharts.latencyByRate(
+              report.findings().capacities(),
+              variant -> keys.getOrDefault(variant, Key.plain(variant)));
+      case SPEEDUP_BY_LATENCY -> LatencySweeps.of(report, keys);
+      case THROUGHPUT_BY_CLIENTS ->
+          report.run().status().ended() ? throughputByClients() : List.of();
+      case HEADROOM, COST -> List.of();
+    };
+  }
+
+  @Override
+  public List<Block> of(Section section) {
+    return requireNonNull(scenarios.get(section.key())).blocks(scenarios.size() == 1);
   }
 
   /** Draws a chart for each workload whose clients were swept. */
-  public List<LineChart> throughputByClients() {
+  private List<LineChart> throughputByClients() {
     Map<ScenarioKey, Map<String, List<Trial>>> sweeps =
         report.trials().stream()
             .filter(
@@ -77,28 +95,6 @@ public record RunView(
           }
         });
     return charts;
-  }
-
-  /** The headings, then a row for each reason that kept trials out of the statistics. */
-  public List<List<String>> leftOut() {
-    List<List<String>> rows =
-        new ArrayList<>(List.of(List.of("workload", "variant", "status", "reason", "trials")));
-    report.trials().stream()
-        .filter(trial -> trial.status() != TrialStatus.VALID)
-        .collect(
-            groupingBy(
-                trial ->
-                    List.of(
-                        trial.scenarioKey().title(),
-                        trial.variant(),
-                        trial.status().toString(),
-                        String.valueOf(trial.reason())),
-                LinkedHashMap::new,
-                counting()))
-        .forEach(
-            (cells, count) ->
-                rows.add(Stream.concat(cells.stream(), Stream.of(String.valueOf(count))).toList()));
-    return rows;
   }
 
   /** The measured points, and the scalability law through them and beyond, if it was fitted. */

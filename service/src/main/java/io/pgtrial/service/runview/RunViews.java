@@ -2,13 +2,14 @@ package io.pgtrial.service.runview;
 
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
+import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.report.Section;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.runs.Runs;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,13 +45,14 @@ public class RunViews {
     Map<String, Key> keys = new LinkedHashMap<>();
     names.forEach(name -> keys.put(name, Key.numbered(name, keys.size())));
     List<TrialSet> sets = TrialSet.behind(report.findings().results(), report.trials());
-    List<ScenarioView> scenarios = new ArrayList<>();
+    Map<ScenarioKey, ScenarioView> scenarios = new HashMap<>();
     for (Section section : Section.of(report)) {
       List<TrialSet> own =
           scenarios.size() >= MOST_DETAILED
               ? List.of()
               : sets.stream().filter(each -> each.scenarioKey().equals(section.key())).toList();
-      scenarios.add(
+      scenarios.put(
+          section.key(),
           new ScenarioView(
               section,
               own,
@@ -59,6 +61,6 @@ public class RunViews {
               HeatMap.of(section, variants).orElse(null),
               Curves.of(own, keys, trial -> samples.of(trial, 0))));
     }
-    return new RunView(report, runs.get(id).progress(), keys, scenarios);
+    return new RunView(report, keys, scenarios);
   }
 }

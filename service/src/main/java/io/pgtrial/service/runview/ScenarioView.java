@@ -9,6 +9,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Wait;
+import io.pgtrial.report.Block;
 import io.pgtrial.report.Figures;
 import io.pgtrial.report.Section;
 import io.pgtrial.report.Wording;
@@ -23,10 +24,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The charts of one scenario on one host. The sets are those with a valid trial. */
@@ -56,6 +59,22 @@ public record ScenarioView(
   private static final List<Metric> LOADS =
       List.of(Metric.BUFFER_HIT_RATIO, Metric.DEVICE_UTILIZATION, Metric.HOST_CPU_UTILIZATION);
 
+  /** The forest plot stands in for the table of verdicts, and its notes have the same figures. */
+  List<Block> blocks(boolean unfolded) {
+    List<Block> blocks =
+        new ArrayList<>(List.of(forest().<Block>map(chart -> chart).orElseGet(section::table)));
+    Optional.ofNullable(heatMap).ifPresent(blocks::add);
+    trials().ifPresent(blocks::add);
+    blocks.add(
+        new Block.Beside(Stream.<Block>concat(curves.stream(), percentiles().stream()).toList()));
+    blocks.add(
+        new Block.Part(
+            "Waits, I/O and CPU, for each transaction",
+            unfolded ? Block.Tone.UNFOLDED : Block.Tone.FOLDED,
+            Stream.<Block>concat(waits().stream(), Stream.of(resources())).toList()));
+    return blocks;
+  }
+
   private static String intervalInBrief(Comparison row) {
     if (row.ratio().speedupLow() == null || row.ratio().speedupHigh() == null) {
       return "";
@@ -65,7 +84,7 @@ public record ScenarioView(
         : ", " + Wording.interval(row);
   }
 
-  public Optional<RowChart> forest() {
+  private Optional<RowChart> forest() {
     if (section.comparisons().isEmpty()) {
       return Optional.empty();
     }
@@ -104,7 +123,7 @@ public record ScenarioView(
             List.of()));
   }
 
-  public Optional<RowChart> trials() {
+  private Optional<RowChart> trials() {
     List<RowChart.Row> rows =
         sets.stream()
             .map(
@@ -131,7 +150,7 @@ public record ScenarioView(
   }
 
   /** Where the backends' time went, for each transaction. */
-  public Optional<RowChart> waits() {
+  private Optional<RowChart> waits() {
     Map<String, Map<String, Double>> byVariant = new LinkedHashMap<>();
     Map<String, Double> overall = new HashMap<>();
     for (TrialSet each : sets) {
@@ -178,20 +197,8 @@ public record ScenarioView(
             legend);
   }
 
-  /** The headings, then a row for each variant. */
-  public List<List<String>> resources() {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of(
-            "variant",
-            "read",
-            "from the device",
-            "WAL",
-            "server CPU",
-            "io workers' CPU",
-            "buffer hits",
-            "device busy",
-            "host CPU busy"));
+  private Block resources() {
+    List<Block.Row> rows = new ArrayList<>();
     for (TrialSet each : sets) {
       List<String> row = new ArrayList<>(List.of(each.variant()));
       RESOURCES.forEach(
@@ -205,16 +212,28 @@ public record ScenarioView(
                       value -> Figures.value(metric, value))));
       LOADS.forEach(
           metric -> row.add(mean(each, trial -> TrialSet.value(trial, metric), Figures::share)));
-      rows.add(row);
+      rows.add(Block.Row.of(row.toArray(String[]::new)));
     }
-    return rows.stream().skip(1).anyMatch(row -> !row.get(1).equals("-")) ? rows : List.of();
+    return new Block.Table(
+        List.of(
+            "variant",
+            "read",
+            "from the device",
+            "WAL",
+            "server CPU",
+            "io workers' CPU",
+            "buffer hits",
+            "device busy",
+            "host CPU busy"),
+        rows.stream().anyMatch(row -> !row.cells().get(1).equals("-")) ? rows : List.of(),
+        Set.of());
   }
 
   /**
    * Draws latency by percentile, for a timed workload only. A few single queries have no meaningful
    * percentiles.
    */
-  public Optional<LineChart> percentiles() {
+  private Optional<LineChart> percentiles() {
     List<LineChart.Line> lines =
         section.results().stream()
             .filter(
@@ -256,7 +275,7 @@ public record ScenarioView(
                     List.of()));
   }
 
-  public Key key(String variant) {
+  private Key key(String variant) {
     return keys.getOrDefault(variant, Key.plain(variant));
   }
 

@@ -1,4 +1,4 @@
-package io.pgtrial.cli.text;
+package io.pgtrial.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,14 +26,14 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-class ReportTextTest {
+class RunOutlineTest {
   @Test
   void verdictTableShowsValuesIntervalsAndWhatWasLeftOut() {
     Comparison.Excluded none = new Comparison.Excluded(0, 0, 0);
     Report report =
         new Report(
             new Run(
-                UUID.randomUUID(),
+                new UUID(0, 1),
                 "night\033[2Jly",
                 Map.of(),
                 RunStatus.COMPLETED,
@@ -124,36 +124,39 @@ class ReportTextTest {
             List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))),
             List.of());
 
-    assertThat(ReportText.of(report))
+    assertThat(text(report))
         .isEqualTo(
             """
-            night\\x1b[2Jly: completed after 2m 05s, 0 of 0 trials valid, seed 42
+            night\\x1b[2Jly: passed
+            The gate passed.
+            Run 00000000-0000-0000-0000-000000000001: completed after 2m 05s, 0 of 0 trials valid, seed 42.
 
             Outcome: passed
               outcome  gate                         limit             estimate                                    95% bound
               passed   oltp clients=2: tps of pg18  at most 5% worse  25.0% better (was 1,000 tps, is 1,250 tps)  4.0% better at worst
 
-            Recommendation: Use pg18.
+            Recommendation:
+            Use pg18.
                 jit = 'off'
 
+            Notes:
+            - ring is unsupported
+
+            oltp clients=2 (tps, higher is better):
               variant      value  speedup  95% interval   pairs  verdict
-            oltp clients=2 (tps, higher is better)
               pg17     1,000 tps                                 baseline
               pg18     1,250 tps    1.25x  1.002 to 1.56      8  better (3 transactions failed)
               ring             -        -  -                  0  not compared (8 trials unsupported)
-            A speedup above 1 favours the variant.
+            A speedup above 1 favours the variant. Equivalent means shown to be within 5%.
 
             Why:
             - What differs for pg18: query plan.
             - pg18 in oltp clients=2, for each transaction: read_bytes 1.00 MB -> 8.00 kB.
-            - The query plan changed for pg18:
-                Plan on pg17:
-                  Seq Scan
-                Plan on pg18:
-                  Index Scan
-
-            Notes:
-            - ring is unsupported
+            The query plan changed for pg18.
+            Plan on pg17:
+                Seq Scan
+            Plan on pg18:
+                Index Scan
             """);
   }
 
@@ -172,12 +175,16 @@ class ReportTextTest {
         """,
             Report.class);
 
-    assertThat(ReportText.of(report))
-        .contains("Outcome: passed, with 1 inconclusive gate\n", "select-t: SELECT * FROM t\n");
+    assertThat(text(report))
+        .contains(
+            "Outcome: passed, with 1 inconclusive gate\n", "select-t:\n    SELECT * FROM t\n");
+    assertThat(Markdown.of(RunOutline.of(report, Outline.Medium.COMMENT, Charts.NONE), ""))
+        .startsWith("## pgtrial: a: passed, with 1 inconclusive gate\n")
+        .contains("**select-t**\n\n```\nSELECT *\n  FROM t\n```");
   }
 
   @Test
-  void firstLineSaysThatNothingWasCompared() {
+  void firstLinesSayThatNothingWasCompared() {
     Report report =
         Json.read(
             """
@@ -190,7 +197,11 @@ class ReportTextTest {
         """,
             Report.class);
 
-    assertThat(ReportText.of(report))
-        .startsWith("a: nothing was compared, because pg18 is unsupported: no uring.\n");
+    assertThat(text(report))
+        .startsWith("a: completed\nNothing was compared, because pg18 is unsupported: no uring.\n");
+  }
+
+  private static String text(Report report) {
+    return PlainText.of(RunOutline.of(report, Outline.Medium.TERMINAL, Charts.NONE));
   }
 }
