@@ -20,6 +20,3 @@ CREATE INDEX ON control.earlier_runs (run_id) WHERE NOT masked;
 
 -- Deleting a run looks for the results that refer to each of its trials.
 CREATE INDEX ON warehouse.results (first_trial_id);
-
-COMMENT ON COLUMN reporting.statements.text IS 'Its text, with a placeholder for each value, cut to 2,000 characters.';
-COMMENT ON COLUMN reporting.statements.differing_rows IS 'The first few rows that only one side returned, marked - for the baseline and + for the variant. Empty unless the agent has send_rows.';

@@ -44,9 +44,10 @@ class StoredNightsTest extends ServiceTestBase {
     stored = JdbcClient.create(database);
     FluentConfiguration flyway =
         Flyway.configure().dataSource(database).schemas("control", "warehouse", "reporting");
-    flyway.target(LAST_MIGRATION_OF_0_2).load().migrate();
+    // The repeatable migrations are today's, so they wait for today's tables.
+    flyway.target(LAST_MIGRATION_OF_0_2).repeatableSqlMigrationPrefix("none").load().migrate();
     stored.sql(ROWS).update();
-    flyway.target("latest").load().migrate();
+    flyway.target("latest").repeatableSqlMigrationPrefix("R").load().migrate();
   }
 
   @Test

@@ -1,0 +1,37 @@
+CREATE OR REPLACE VIEW warehouse.capacity_options AS
+SELECT o.service,
+       o.team,
+       o.plan,
+       o.workload,
+       o.instance_class,
+       o.variant,
+       o.is_current,
+       CASE WHEN o.run_id IS NULL THEN 'unmeasured' WHEN c.not_established IS NOT NULL THEN 'not_established'
+            WHEN o.capacity_tps IS NULL THEN 'slo_not_met' ELSE 'measured' END AS status,
+       o.capacity_tps,
+       o.at_least IS TRUE AS at_least,
+       o.low_tps,
+       o.high_tps,
+       o.within_noise,
+       o.demand_tps,
+       o.growth_per_month,
+       o.instances,
+       o.utilization,
+       o.months_left,
+       CASE WHEN o.months_left < 12000 THEN to_char(o.today + (o.months_left * 30.4375)::integer, 'YYYY-MM') END AS runs_out_month,
+       o.instances_needed,
+       o.currency,
+       o.monthly_cost,
+       o.horizon_monthly_cost,
+       first_value(o.horizon_monthly_cost) OVER (PARTITION BY o.service ORDER BY o.is_current DESC) - o.horizon_monthly_cost AS monthly_saving,
+       o.run_id,
+       o.ended_at AS measured_at,
+       extract(day FROM now() - o.ended_at)::integer AS age_days,
+       CASE WHEN o.instances_needed IS NOT NULL
+            THEN greatest(0, o.instances - o.instances_needed) * o.monthly_cost / o.instances END AS surplus_monthly_cost,
+       c.emulated,
+       o.is_resized,
+       c.not_established,
+       coalesce(c.warnings, '[]') AS warnings
+FROM warehouse.service_options o
+LEFT JOIN warehouse.capacities c USING (run_id, position);
