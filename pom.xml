@@ -70,6 +70,7 @@
     <swagger-ui.version>5.35.1</swagger-ui.version>
     <tpch.version>1.4</tpch.version>
     <uplot.version>1.6.30</uplot.version>
+    <victools.version>5.0.0</victools.version>
     <xz.version>1.12</xz.version>
 
     <!-- Each program is a folder of jars here, named after its artifact. -->

@@ -229,16 +229,7 @@ paths:
           description: The comparisons.
           content:
             application/json:
-              schema:
-                type: object
-                required: [run, baseline_run, paired, margin, comparisons, notes]
-                properties:
-                  run: {type: string, format: uuid}
-                  baseline_run: {type: string, format: uuid}
-                  paired: {type: boolean}
-                  margin: {type: number}
-                  comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
-                  notes: {type: array, items: {type: string}}
+              schema: {$ref: "#/components/schemas/Recomparison"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -322,13 +313,7 @@ paths:
           description: The acceptance.
           content:
             application/json:
-              schema:
-                type: object
-                required: [run_id, accepted_by, accepted_at]
-                properties:
-                  run_id: {type: string, format: uuid}
-                  accepted_by: {type: string}
-                  accepted_at: {$ref: "#/components/schemas/Instant"}
+              schema: {$ref: "#/components/schemas/Acceptance"}
         "409":
           description: The run is excluded, or has no point past such a limit.
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -516,12 +501,7 @@ paths:
           description: The agent's identity. The token cannot be read again.
           content:
             application/json:
-              schema:
-                type: object
-                required: [id, token]
-                properties:
-                  id: {type: string, format: uuid}
-                  token: {type: string}
+              schema: {$ref: "#/components/schemas/Enrolment"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -632,12 +612,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
-              type: object
-              required: [activity]
-              properties:
-                activity: {type: string}
-                seconds_left: {type: [integer, "null"]}
+            schema: {$ref: "#/components/schemas/Heartbeat"}
       responses:
         "200":
           description: The lease is renewed.
@@ -697,19 +672,7 @@ paths:
           description: If it is settled, end the attempt as `completed`.
           content:
             application/json:
-              schema:
-                type: object
-                required: [settled]
-                properties:
-                  settled: {type: boolean, description: No scenario needs more rounds.}
-                  finished:
-                    type: array
-                    description: The scenarios that need no more rounds.
-                    items: {type: object, required: [workload, scenario], properties: {workload: {type: string}, scenario: {type: string}}}
-                  focus:
-                    type: array
-                    description: The scenarios in which only some queries need more rounds.
-                    items: {type: object, required: [workload, scenario, queries], properties: {workload: {type: string}, scenario: {type: string}, queries: {type: array, items: {type: string}}}}
+              schema: {$ref: "#/components/schemas/Look"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -730,12 +693,7 @@ paths:
           description: It works for an hour.
           content:
             application/json:
-              schema:
-                type: object
-                required: [path, expires_at]
-                properties:
-                  path: {type: string, description: On this service.}
-                  expires_at: {$ref: "#/components/schemas/Instant"}
+              schema: {$ref: "#/components/schemas/SignInLink"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "429": {$ref: "#/components/responses/Unavailable"}
@@ -1083,493 +1041,14 @@ components:
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
   schemas:
-    Problem:
-      type: object
-      required: [type, title, status, detail]
-      properties:
-        type: {type: string}
-        title: {type: string}
-        status: {type: integer}
-        detail: {type: string}
-        errors:
-          type: array
-          items:
-            type: object
-            required: [place, message]
-            properties:
-              place: {type: string, examples: ["workloads[1].clients"]}
-              line: {type: [integer, "null"]}
-              found: {type: [string, "null"], description: The offending value or key.}
-              message: {type: string}
-
     Cursor: {type: [string, "null"], description: Null on the last page.}
-    Texts: {type: object, additionalProperties: {type: string}}
-    Instant: {type: string, format: date-time}
     OptionalInstant: {type: [string, "null"], format: date-time}
     RunStatus:
       type: string
       enum: [queued, running, completed, failed, cancelled]
       description: "`completed` means that every trial was tried; `outcome` says how that went."
-    Outcome:
-      enum: [passed, failed, inconclusive, error, null]
-      description: Null until the run has ended.
-    TrialStatus: {type: string, enum: [valid, invalid, failed, unsupported]}
+    Role: {type: string, enum: [viewer, submitter, agent, admin]}
     MetricName: {type: string, examples: [elapsed_ms, tps, latency_p99_ms]}
-
-    PlanSummary:
-      type: object
-      required: [name, variants, baseline, scenarios, rounds, looks, trials, gates, least_duration_seconds]
-      properties:
-        name: {type: string}
-        variants:
-          type: array
-          items:
-            type: object
-            required: [name, postgres, target, settings]
-            properties:
-              name: {type: string}
-              postgres: {type: [string, "null"]}
-              target: {type: [string, "null"]}
-              settings: {$ref: "#/components/schemas/Texts"}
-        baseline: {type: string}
-        scenarios:
-          type: array
-          items:
-            type: object
-            required: [workload, scenario, metric, variants]
-            properties:
-              workload: {type: string}
-              scenario: {type: string}
-              metric: {$ref: "#/components/schemas/MetricName"}
-              variants: {type: array, items: {type: string}}
-              looks: {type: array, items: {type: integer}, description: The rounds after which this scenario may end.}
-              interleave: {type: string, examples: ["off", auto, 200ms]}
-              why_whole: {type: [string, "null"], description: "Why `auto` will run whole trials, if the plan alone shows it."}
-        rounds: {type: integer, description: "At most, in any scenario."}
-        looks: {type: array, items: {type: integer}, description: The rounds after which any scenario may end.}
-        trials: {type: integer, description: "At most, on one host."}
-        gates: {type: integer, description: Counted for each variant and scenario that one covers.}
-        least_duration_seconds: {type: integer, description: Warm-ups and durations alone.}
-
-    Run:
-      type: object
-      required: [id, name, labels, status, outcome, reason, seed, progress, imported, excluded, annotation, submitted_by, submitted_at, started_at, ended_at]
-      properties:
-        id: {type: string, format: uuid}
-        name: {type: string}
-        labels: {$ref: "#/components/schemas/Texts"}
-        status: {$ref: "#/components/schemas/RunStatus"}
-        outcome: {$ref: "#/components/schemas/Outcome"}
-        reason: {type: [string, "null"], description: Why the outcome is `error`.}
-        seed: {type: integer, format: int64}
-        progress:
-          type: object
-          required: [trials_done, trials_total, activity, seconds_left]
-          properties:
-            trials_done: {type: integer}
-            trials_total: {type: integer, description: A run that stops early does fewer.}
-            activity: {type: [string, "null"], description: "What it is doing, or why it waits."}
-            seconds_left: {type: [integer, "null"], description: An estimate from the trials so far.}
-        imported: {type: boolean, description: From the output of pgbench.}
-        excluded: {type: boolean, description: "Kept out of change points and capacity."}
-        annotation: {type: [string, "null"]}
-        submitted_by: {type: string, description: The name of the token.}
-        submitted_at: {$ref: "#/components/schemas/Instant"}
-        started_at: {$ref: "#/components/schemas/OptionalInstant"}
-        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
-
-    Report:
-      type: object
-      required: [id, name, labels, status, outcome, reason, seed, margin, imported, excluded, annotation, submitted_by, submitted_at, comparisons, results, gates, best_variants, capacities, scalability, notes, trials]
-      properties:
-        id: {type: string, format: uuid}
-        name: {type: string}
-        labels: {$ref: "#/components/schemas/Texts"}
-        status: {$ref: "#/components/schemas/RunStatus"}
-        outcome: {$ref: "#/components/schemas/Outcome"}
-        reason: {type: [string, "null"]}
-        seed: {type: integer, format: int64}
-        margin: {type: number, examples: [0.05]}
-        imported: {type: boolean, description: From the output of pgbench.}
-        excluded: {type: boolean, description: "Kept out of change points and capacity."}
-        annotation: {type: [string, "null"]}
-        submitted_by: {type: string, description: The name of the token.}
-        submitted_at: {$ref: "#/components/schemas/Instant"}
-        started_at: {$ref: "#/components/schemas/OptionalInstant"}
-        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
-        comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
-        results: {type: array, items: {$ref: "#/components/schemas/Result"}}
-        gates: {type: array, items: {$ref: "#/components/schemas/Gate"}}
-        best_variants: {type: array, items: {$ref: "#/components/schemas/BestVariant"}}
-        capacities: {type: array, items: {$ref: "#/components/schemas/Capacity"}}
-        scalability: {type: array, items: {$ref: "#/components/schemas/Scalability"}}
-        notes: {type: array, items: {type: string}}
-        trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: In the order run.}
-        statements: {type: [array, "null"], items: {$ref: "#/components/schemas/StatementResult"}, description: "Each query, and each script of a mix, worst first."}
-        coverage: {type: array, items: {$ref: "#/components/schemas/Coverage"}, description: For each variant of a workload whose answers are compared.}
-        recommendations:
-          type: array
-          description: One for each host that compared variants, unless the run is an error, or a gate or a capacity is its answer.
-          items:
-            type: object
-            required: [host, variant, advice, postgresql_conf]
-            properties:
-              host: {type: string}
-              variant: {type: string, description: The one to use; the baseline if the run supports no change.}
-              advice: {type: string, description: The recommendation and its grounds.}
-              postgresql_conf: {type: array, items: {type: string}, description: Its settings as lines of that file; empty unless they are to change.}
-
-    Comparison:
-      type: object
-      description: A variant against the baseline in one scenario on one host.
-      required: [workload, scenario, host, variant, baseline, metric, paired, pairs, baseline_value, variant_value, speedup, speedup_low, speedup_high, verdict, rounds_needed, excluded, failed_transactions, why]
-      properties:
-        workload: {type: string}
-        scenario: {type: string, examples: ["cache=cold,clients=10", default]}
-        host: {type: string}
-        variant: {type: string}
-        baseline: {type: string}
-        metric: {$ref: "#/components/schemas/MetricName"}
-        paired: {type: boolean, description: "By round. False between two runs, where `pairs` is 0 and all valid trials count."}
-        pairs: {type: integer}
-        baseline_value: {type: [number, "null"], description: The geometric mean over the pairs.}
-        variant_value: {type: [number, "null"], description: The geometric mean over the pairs.}
-        speedup: {type: [number, "null"], description: Above 1 when the variant is better.}
-        speedup_low: {type: [number, "null"], description: "With `speedup_high`, 95% simultaneous over the scenario's comparisons. Null below 2 pairs."}
-        speedup_high: {type: [number, "null"]}
-        verdict: {type: string, enum: [better, worse, equivalent, inconclusive]}
-        rounds_needed: {type: [integer, "null"], description: About how many rounds in all would settle an inconclusive verdict.}
-        to_settle: {type: [string, "null"], description: "For an inconclusive verdict, the cheapest way to settle its scenario."}
-        answer: {$ref: "#/components/schemas/Sameness"}
-        differing_rows: {type: [array, "null"], items: {type: string}, description: "The first few rows that only one side returned, marked - for the baseline and + for the variant."}
-        difference: {type: [string, "null"], description: "For a `sql` workload, how its answer differs."}
-        why_not_compared: {type: [string, "null"], description: Present if both sides have valid trials whose figures cannot be compared.}
-        slice_drift:
-          type: [object, "null"]
-          description: Null unless the trials were sliced and their ratio changed within the slices, which puts the size of the speedup in doubt.
-          required: [early_speedup, late_speedup]
-          properties:
-            early_speedup: {type: number, description: The ratio of the throughputs in the first halves of the slices.}
-            late_speedup: {type: number, description: The ratio in the second halves.}
-        excluded:
-          type: object
-          description: Trials of the variant and the baseline that were not valid.
-          required: [invalid, failed, unsupported]
-          properties:
-            invalid: {type: integer}
-            failed: {type: integer}
-            unsupported: {type: integer}
-        failed_transactions: {type: integer, description: In all trials of the variant and the baseline.}
-        lost_trials: {$ref: "#/components/schemas/LostTrials"}
-        why:
-          type: object
-          required: [differences, moved, asynchronous_io]
-          properties:
-            differences:
-              type: array
-              items:
-                type: object
-                required: [kind, name, baseline, variant]
-                properties:
-                  kind: {type: string, enum: [version, setting, default, build, setup, plan, rows], description: A `default` is a setting that has its default on both sides.}
-                  name: {type: string}
-                  baseline: {type: [string, "null"]}
-                  variant: {type: [string, "null"]}
-                  baseline_source: {type: [string, "null"], description: "Who gave a setting its value, if that is neither the default nor the plan's."}
-                  variant_source: {type: [string, "null"]}
-            moved:
-              type: array
-              description: Counters and waits that are shown to differ, as means for each transaction or execution.
-              items:
-                type: object
-                required: [name, baseline, variant]
-                properties:
-                  name: {type: string, examples: [read_bytes, "wait:backend:IO:DataFileRead"], description: Waits are in milliseconds.}
-                  baseline: {type: number}
-                  variant: {type: number}
-            asynchronous_io: {type: [string, "null"], description: "Why it could not have helped, where the data show that."}
-            asynchronous_io_finding:
-              type: [object, "null"]
-              description: What the sentence in `asynchronous_io` says, for programs.
-              required: [cause, gained_anyway]
-              properties:
-                cause: {type: string, enum: [cached, index_scans_only, workload_cpu_bound, host_cpu_bound, device_saturated]}
-                gained_anyway: {type: boolean, description: "The side with asynchronous I/O was better, for some other reason."}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-        baseline_emulated: {$ref: "#/components/schemas/Emulated"}
-
-    Gate:
-      type: object
-      description: One limit, judged for one variant in one scenario on one host.
-      required: [workload, scenario, host, variant, baseline, metric, kind, limit, observations, estimate, bound, opposite_bound, baseline_value, variant_value, outcome, rounds_needed]
-      properties:
-        workload: {type: string}
-        scenario: {type: string}
-        host: {type: string}
-        variant: {type: string}
-        baseline: {type: [string, "null"], description: For `max_regression`.}
-        metric: {$ref: "#/components/schemas/MetricName"}
-        kind: {type: string, enum: [max_regression, max, min, answers]}
-        statement: {type: [string, "null"], description: "The query or script that the gate names, or `*` for each."}
-        detail: {type: [string, "null"], description: "What is broken or differs, or what evidence is lacking. For a gate on each statement, the worst, whose figures these are."}
-        coverage: {type: [number, "null"], description: The share of the calls that it judged. Null for a workload without statements.}
-        lacks_evidence: {type: [boolean, "null"], description: "It cannot pass whatever its figures say, even under `on_inconclusive: pass`."}
-        limit: {type: number, description: "For `max_regression` a share, positive for worse; otherwise in the metric's unit."}
-        observations: {type: integer, description: "Pairs for `max_regression`, otherwise valid trials."}
-        estimate: {type: [number, "null"], description: In the limit's terms.}
-        bound: {type: [number, "null"], description: "One-sided at 95%, on the side of the limit."}
-        opposite_bound: {type: [number, "null"], description: "On the other side, 95% over all of the run's gates. A failure rests on it."}
-        baseline_value: {type: [number, "null"], description: "For `max_regression`, the geometric mean over the pairs."}
-        variant_value: {type: [number, "null"]}
-        outcome: {type: string, enum: [passed, failed, inconclusive, error], description: "`error` if there was nothing valid to judge."}
-        rounds_needed: {type: [integer, "null"]}
-        lost_trials: {$ref: "#/components/schemas/LostTrials"}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-
-    LostTrials:
-      type: [object, "null"]
-      description: |
-        The trials that each side lost for a reason that it may have caused. With any, no gate passes, and the only verdict
-        is that the side which lost them is worse. Null for a run that 0.1.0 judged.
-      required: [baseline, variant]
-      properties:
-        baseline: {type: integer}
-        variant: {type: integer}
-
-    BestVariant:
-      type: object
-      description: For a scenario in which two variants try different settings on one PostgreSQL.
-      required: [workload, scenario, host, variant, metric, value, tied, postgresql_conf]
-      properties:
-        workload: {type: string}
-        scenario: {type: string}
-        host: {type: string}
-        variant: {type: string}
-        metric: {$ref: "#/components/schemas/MetricName"}
-        value: {type: number}
-        tied: {type: array, items: {type: string}, description: The variants that cannot be told from it.}
-        postgresql_conf: {type: array, items: {type: string}, description: Its settings as lines of that file.}
-
-    Capacity:
-      type: object
-      description: "The highest rate that one variant both achieved and served within the `slo`, on one host."
-      required: [workload, scenario, host, variant, instance_class, dataset_version, slo, capacity_tps, at_least, low_tps, high_tps, rounds, searched, rates]
-      properties:
-        workload: {type: string}
-        scenario: {type: string, description: "The swept values other than the rate."}
-        host: {type: string}
-        variant: {type: string}
-        instance_class: {type: string}
-        dataset_version: {type: [string, "null"]}
-        slo: {$ref: "#/components/schemas/Metrics"}
-        capacity_tps: {type: [number, "null"], description: "Null if no rate qualified."}
-        at_least: {type: boolean, description: "The highest rate that was tried qualified."}
-        low_tps: {type: number, description: "The least that a single round gave; 0 for none."}
-        high_tps: {type: number}
-        rounds: {type: integer}
-        searched: {type: boolean, description: "The rates came from `rate: auto`."}
-        rates: {type: array, items: {$ref: "#/components/schemas/Rate"}}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-        not_established: {type: [string, "null"], description: "Why the trials show neither a capacity nor that no rate meets the `slo`. `capacity_tps` is then null."}
-        warnings: {type: array, items: {type: string}, description: "The run's notes that bear on this figure."}
-
-    Rate:
-      type: object
-      description: "One rate, over all of its valid trials."
-      required: [rate, scenario, trials, metrics, qualified]
-      properties:
-        rate: {type: number}
-        scenario: {type: string}
-        trials: {type: integer}
-        metrics: {$ref: "#/components/schemas/Metrics"}
-        qualified: {type: boolean}
-
-    Scalability:
-      type: object
-      description: "The Universal Scalability Law: tps = one_client_tps * n / (1 + contention * (n - 1) + coherency * n * (n - 1))."
-      required: [workload, scenario, host, variant, one_client_tps, contention, coherency, r_squared, worst_error, peak_clients, peak_tps, peak_extrapolated, points]
-      properties:
-        workload: {type: string}
-        scenario: {type: string, description: "The swept values other than the clients."}
-        host: {type: string}
-        variant: {type: string}
-        one_client_tps: {type: number}
-        contention: {type: number}
-        coherency: {type: number}
-        r_squared: {type: number}
-        worst_error: {type: number, description: "The largest share by which the curve misses a measured count."}
-        peak_clients: {type: [integer, "null"], description: "Null if the curve rises for ever."}
-        peak_tps: {type: [number, "null"]}
-        peak_extrapolated: {type: boolean}
-        points: {type: array, items: {$ref: "#/components/schemas/ScalabilityPoint"}}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-
-    ScalabilityPoint:
-      type: object
-      required: [clients, measured_tps, fitted_tps, extrapolated]
-      properties:
-        clients: {type: integer}
-        measured_tps: {type: [number, "null"]}
-        fitted_tps: {type: number}
-        extrapolated: {type: boolean}
-
-    History:
-      type: object
-      description: "One series."
-      required: [id, plan, workload, scenario, host, variant, dataset_version, metric, points]
-      properties:
-        id: {type: integer}
-        plan: {type: string}
-        workload: {type: string}
-        scenario: {type: string, description: "The swept values."}
-        host: {type: string}
-        variant: {type: string}
-        dataset_version: {type: [string, "null"], description: That of the latest point.}
-        metric: {$ref: "#/components/schemas/MetricName"}
-        points: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "The latest, oldest first."}
-        interleaved: {type: boolean, description: Its trials were sliced. Whole trials have a series of their own.}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-
-    Point:
-      type: object
-      required: [run_id, measured_at, value, trials, labels, imported, excluded, annotation, change]
-      properties:
-        run_id: {type: string, format: uuid}
-        measured_at: {$ref: "#/components/schemas/Instant"}
-        value: {type: number}
-        trials: {type: integer}
-        labels: {$ref: "#/components/schemas/Texts"}
-        imported: {type: boolean}
-        excluded: {type: boolean}
-        annotation: {type: [string, "null"]}
-        change: {anyOf: [{$ref: "#/components/schemas/Change"}, {type: "null"}], description: "At the first point of a new level."}
-        dataset_version: {type: [string, "null"]}
-        submitted_by: {type: string}
-        held: {type: boolean, description: "It was past the limit of its gate against history and is not accepted, so no gate is judged against it."}
-        accepted_by: {type: [string, "null"], description: Who accepted such a point as the new normal.}
-
-    Change:
-      type: object
-      description: "A step between two levels, each the median of its points."
-      required: [before, after, cause, detail]
-      properties:
-        before: {type: number}
-        after: {type: number}
-        cause: {type: string, enum: [hardware, kernel, postgres, plan, dataset, unexplained], description: "What changed along with it."}
-        detail: {type: [string, "null"]}
-
-    CapacityReport:
-      type: object
-      description: "Demand set against measured capacity. Costs are for a month."
-      required: [date, max_utilization, horizon_months, currency, organisation, teams, services, notes]
-      properties:
-        date: {type: string}
-        max_utilization: {type: number}
-        horizon_months: {type: integer}
-        currency: {type: string}
-        organisation: {$ref: "#/components/schemas/Totals"}
-        teams: {type: array, items: {$ref: "#/components/schemas/Totals"}}
-        services: {type: array, items: {$ref: "#/components/schemas/Service"}, description: "Those with the least headroom first."}
-        notes: {type: array, items: {type: string}}
-
-    Service:
-      type: object
-      required: [service, team, current, options, best]
-      properties:
-        service: {type: string}
-        team: {type: string}
-        current: {$ref: "#/components/schemas/Option"}
-        options: {type: array, items: {$ref: "#/components/schemas/Option"}, description: "Each sized to last the horizon."}
-        best: {anyOf: [{$ref: "#/components/schemas/Option"}, {type: "null"}], description: "The cheapest way to last the horizon, if that saves anything."}
-
-    Option:
-      type: object
-      description: "A service on one variant and instance class, as in the view `reporting.capacity`."
-      required: [variant, instance_class, status, capacity_tps, at_least, low_tps, high_tps, within_noise, demand_tps, growth_per_month, instances, utilization, months_left, runs_out_month, instances_needed, monthly_cost, horizon_monthly_cost, monthly_saving, run_id, measured_at, age_days]
-      properties:
-        variant: {type: string}
-        instance_class: {type: string}
-        status: {type: string, enum: [measured, unmeasured, slo_not_met, not_established]}
-        not_established: {type: [string, "null"], description: "Why the latest run established no capacity."}
-        warnings: {type: array, items: {type: string}, description: "The run's notes that bear on the capacity."}
-        capacity_tps: {type: [number, "null"]}
-        at_least: {type: boolean}
-        low_tps: {type: [number, "null"]}
-        high_tps: {type: [number, "null"]}
-        within_noise: {type: boolean}
-        demand_tps: {type: number}
-        growth_per_month: {type: number}
-        instances: {type: integer}
-        utilization: {type: [number, "null"]}
-        months_left: {type: [number, "null"]}
-        runs_out_month: {type: [string, "null"]}
-        instances_needed: {type: [integer, "null"]}
-        monthly_cost: {type: [number, "null"]}
-        horizon_monthly_cost: {type: [number, "null"]}
-        monthly_saving: {type: [number, "null"]}
-        run_id: {type: [string, "null"], format: uuid}
-        measured_at: {$ref: "#/components/schemas/OptionalInstant"}
-        age_days: {type: [integer, "null"]}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-
-    Totals:
-      type: object
-      description: "A team, or the organisation. A service without a capacity counts as it is today."
-      required: [name, services, unmeasured, unpriced, utilization, runs_out_month, instances, instances_needed, horizon_instances, monthly_cost, horizon_monthly_cost, monthly_saving]
-      properties:
-        name: {type: string}
-        services: {type: integer}
-        at_risk: {type: integer, description: "The services that meet their `slo` at no rate, or run out of headroom by the horizon."}
-        unmeasured: {type: integer, description: "The services whose capacity is unknown. None of them is in `at_risk`."}
-        unpriced: {type: integer}
-        utilization: {type: [number, "null"]}
-        runs_out_month: {type: [string, "null"]}
-        instances: {type: integer}
-        instances_needed: {type: integer}
-        horizon_instances: {type: integer, description: "Those that `horizon_monthly_cost` pays for: more where they are needed, and none given up."}
-        monthly_cost: {type: number}
-        horizon_monthly_cost: {type: number}
-        monthly_saving: {type: number}
-
-    Result:
-      type: object
-      description: The valid trials of one variant in one scenario on one host.
-      required: [workload, scenario, host, variant, metric, trials, value, metrics]
-      properties:
-        workload: {type: string}
-        scenario: {type: string}
-        host: {type: string}
-        variant: {type: string}
-        metric: {$ref: "#/components/schemas/MetricName"}
-        trials: {type: integer}
-        value: {type: number, description: The geometric mean of `metric`.}
-        metrics: {$ref: "#/components/schemas/Metrics"}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-
-    Trial:
-      type: object
-      required: [id, workload, scenario, variant, host, round, attempt, clients, rate, searched, status, reason, metrics, evidence, scripts, io, waits, started_at]
-      properties:
-        id: {type: integer, format: int64}
-        workload: {type: string}
-        scenario: {type: string}
-        variant: {type: string}
-        host: {type: string}
-        round: {type: integer, minimum: 1}
-        attempt: {type: integer, minimum: 1}
-        clients: {type: integer}
-        rate: {type: [number, "null"]}
-        searched: {type: boolean, description: A step of a search for a rate.}
-        status: {$ref: "#/components/schemas/TrialStatus"}
-        reason: {type: [string, "null"], description: Why it is not valid.}
-        metrics: {$ref: "#/components/schemas/Metrics"}
-        evidence: {$ref: "#/components/schemas/Evidence"}
-        scripts: {type: array, items: {$ref: "#/components/schemas/ScriptFigures"}}
-        io: {type: array, items: {$ref: "#/components/schemas/IoCount"}}
-        waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
-        started_at: {$ref: "#/components/schemas/Instant"}
-        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
-
     Metrics:
       type: object
       description: What was not measured is absent, never 0. docs/workloads.md and docs/trials.md define them all.
@@ -1584,419 +1063,958 @@ components:
         latency_p99_ms: {type: number}
         read_bytes: {type: integer, description: By PostgreSQL's count.}
 
-    Evidence:
-      type: object
-      required: [build, settings, caps, flags]
+    # OpenApiTest derives the remaining schemas from the records.
+    Problem:
+      type: "object"
       properties:
-        server_version: {type: [string, "null"]}
-        source: {type: [string, "null"], examples: [config, system, conda-forge, maven, target staging]}
-        build: {$ref: "#/components/schemas/Texts", description: "`compiler`, `configure` and `jit`."}
-        io_method: {type: [string, "null"], description: As the server reported it; `sync` on versions without the setting.}
-        settings: {$ref: "#/components/schemas/Texts", description: As the workload's role read them back.}
-        dataset: {type: [string, "null"], description: "The dump or data directory that the data came from, as `name@version`."}
-        dataset_bytes: {type: [integer, "null"]}
-        resident_fraction: {type: [number, "null"], minimum: 0, maximum: 1, description: The share of the dataset in the page cache as measuring began.}
-        rows: {type: [integer, "null"], description: What a single query returned or changed.}
-        query_plan: {type: [string, "null"]}
-        caps: {type: array, items: {type: string}, description: "Settings that the server rounded, capped or ignored without a word."}
-        flags: {type: array, items: {type: string, examples: [rate_not_reached, driver_saturated]}}
-        setting_sources: {type: [object, "null"], additionalProperties: {type: string}, description: "For each setting that has neither its default nor the plan's value, who set it."}
-        slices: {type: [integer, "null"], description: "How many turns the trial had: 1 for a whole one."}
-        slicing:
-          type: [object, "null"]
-          description: Null for a whole trial.
-          required: [burn_in_ms]
-          properties:
-            slice_ms: {type: [number, "null"], description: "How long each slice was to measure. Null for a single query, whose slice is one execution."}
-            burn_in_ms: {type: number, description: How long the unmeasured load before each slice was to last.}
-            early_tps: {type: [number, "null"], description: The throughput in the first halves of the slices.}
-            late_tps: {type: [number, "null"], description: The throughput in the second halves.}
-        why_whole: {type: [string, "null"], description: "Why `interleave: auto` ran the trial whole."}
-        database:
-          type: [object, "null"]
-          description: The database that the trial ran in.
-          required: [encoding, locale_provider, locale, not_kept]
-          properties:
-            encoding: {type: string}
-            locale_provider: {type: string, examples: [libc, icu, builtin]}
-            locale: {type: string}
-            role: {type: [string, "null"], description: The one that the clients acted as. Null for the owner of the data.}
-            not_kept: {type: array, items: {type: string}, description: "What the dump, data directory or setup has and this database lacked."}
-        skipped_settings: {type: [object, "null"], additionalProperties: {type: string}, description: "The reason for each line of `postgresql_conf` that was left out."}
-        blocked_by:
-          type: [object, "null"]
-          description: What the clients waited for longest while the SQL of `during` ran.
-          required: [lock, statement]
-          properties:
-            lock: {type: string}
-            statement: {type: string}
-        emulated: {$ref: "#/components/schemas/Emulated"}
-        disk:
-          type: [object, "null"]
-          description: The emulated disk under the data.
-          required: [name, asked, delivered, read_ahead]
-          properties:
-            name: {type: string}
-            asked: {$ref: "#/components/schemas/DiskSpeed"}
-            delivered: {$ref: "#/components/schemas/DiskSpeed", description: As the agent measured it before the run's first trial.}
-            read_ahead: {type: integer, description: In bytes.}
-            late_ms: {type: [number, "null"], description: "How much later than calibrated the emulator answered during the trial, on average."}
-        consistency: {type: [object, "null"], additionalProperties: {type: boolean}, description: "For `order-entry`, whether each consistency condition held after the trial."}
-        limits:
-          type: [object, "null"]
-          description: The part of the host that the server was confined to.
-          required: [cpus, driver_cpus]
-          properties:
-            cpus: {type: array, items: {type: integer}, description: The numbers of the server's CPUs. Empty for all.}
-            driver_cpus: {type: array, items: {type: integer}, description: Those of the load generator. Empty for all.}
-            memory: {type: [integer, "null"], description: In bytes.}
-
-    Emulated: {type: [string, "null"], examples: [gp3, gp3+2cpus+4GB], description: The emulated disk and limits. Null for real hardware.}
-
-    DiskSpeed:
-      type: object
-      required: [latency_ms, write_latency_ms]
-      properties:
-        latency_ms: {type: number}
-        write_latency_ms: {type: number}
-        iops: {type: [integer, "null"]}
-        throughput: {type: [integer, "null"], description: In bytes a second.}
-
-    IoCount:
-      type: object
-      description: What one row of `pg_stat_io` gained. A count is null where the operation cannot occur, and a time where it was not tracked.
-      required: [backend_type, object, context]
-      properties:
-        backend_type: {type: string}
-        object: {type: string}
-        context: {type: string}
-        read_bytes: {type: [integer, "null"]}
-        write_bytes: {type: [integer, "null"]}
-        extend_bytes: {type: [integer, "null"]}
-        hits: {type: [integer, "null"]}
-        evictions: {type: [integer, "null"]}
-        fsyncs: {type: [integer, "null"]}
-        read_time_ms: {type: [number, "null"]}
-        write_time_ms: {type: [number, "null"]}
-
-    Wait:
-      type: object
-      description: Time in one wait event, estimated by polling. A process that is not waiting has the event `CPU`.
-      required: [backend_type, event_type, event, polls, wait_ms]
-      properties:
-        backend_type: {type: string}
-        event_type: {type: string}
-        event: {type: string}
-        polls: {type: integer}
-        wait_ms: {type: number, description: Summed over the processes.}
-
-    TrialSample:
-      type: object
-      required: [trial_id, workload, scenario, host, variant, round, second, sampled_at, tps, failed_transactions]
-      properties:
-        trial_id: {type: integer, format: int64}
-        workload: {type: string}
-        scenario: {type: string}
-        host: {type: string}
-        variant: {type: string}
-        round: {type: integer}
-        second: {type: integer}
-        sampled_at: {$ref: "#/components/schemas/Instant"}
-        tps: {type: number}
-        failed_transactions: {type: integer}
-        latency_p50_ms: {type: [number, "null"]}
-        latency_p99_ms: {type: [number, "null"]}
-
-    ScriptFigures:
-      type: object
-      required: [name, metrics, statements]
-      properties:
-        name: {type: string}
-        metrics: {$ref: "#/components/schemas/Metrics"}
-        statements:
-          type: array
+        type: {"type":"string"}
+        title: {"type":"string"}
+        status: {"type":"integer"}
+        detail: {"type":"string"}
+        errors:
+          description: "For a bad plan, each thing wrong with it."
+          type: "array"
           items:
-            type: object
-            required: [line, text, executions, failures]
+            type: "object"
             properties:
-              line: {type: integer}
-              text: {type: string}
-              executions: {type: integer}
-              failures: {type: integer}
-              mean_ms: {type: [number, "null"]}
-        query:
-          type: [object, "null"]
-          description: What a query did, apart from how long it took.
-          required: [answers, failed_values]
+              place: {"type":"string","description":"A path such as `workloads[1].clients`; empty for the whole document."}
+              line: {"type":["integer","null"]}
+              found: {"type":["string","null"],"description":"The offending value or key, shortened."}
+              message: {"type":"string"}
+            required: ["place","line","found","message"]
+      required: ["type","title","status","detail","errors"]
+      description: "An error, as an RFC 9457 problem document."
+    PlanSummary:
+      type: "object"
+      properties:
+        name: {"type":"string"}
+        variants:
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              name: {"type":"string"}
+              postgres: {"type":["string","null"]}
+              target: {"type":["string","null"]}
+              settings: {"type":"object","additionalProperties":{"type":"string"}}
+            required: ["name","postgres","target","settings"]
+        baseline: {"type":"string"}
+        scenarios:
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              workload: {"type":"string"}
+              scenario: {"type":"string"}
+              metric: {"$ref":"#/components/schemas/MetricName"}
+              variants: {"type":"array","items":{"type":"string"}}
+              looks: {"description":"The rounds after which it may end.","type":"array","items":{"type":"integer"}}
+              interleave: {"type":"string","description":"`off`, `auto` or a slice's length."}
+              why_whole: {"type":["string","null"],"description":"Why `auto` will run whole trials, if the plan alone shows it."}
+            required: ["workload","scenario","metric","variants","looks","interleave","why_whole"]
+        rounds: {"type":"integer","description":"Like `trials`, at most."}
+        looks: {"description":"The rounds after which any scenario may end.","type":"array","items":{"type":"integer"}}
+        trials: {"type":"integer","description":"At most, on one host."}
+        gates: {"type":"integer","description":"Counted for each variant and scenario that one covers."}
+        least_duration_seconds: {"type":"integer","description":"The warm-ups and durations alone, without restarts or single queries."}
+      required: ["name","variants","baseline","scenarios","rounds","looks","trials","gates","least_duration_seconds"]
+      description: "What a valid plan would do."
+    Run:
+      type: "object"
+      properties:
+        id: {"type":"string","format":"uuid"}
+        name: {"type":"string"}
+        labels: {"type":"object","additionalProperties":{"type":"string"}}
+        status: {"type":"string","enum":["queued","running","completed","failed","cancelled"]}
+        outcome: {"anyOf":[{"type":"null"},{"type":"string","enum":["passed","failed","inconclusive","error"]}]}
+        reason: {"type":["string","null"],"description":"Why the outcome is `error`."}
+        seed: {"type":"integer"}
+        progress:
+          type: "object"
           properties:
-            query_plan: {type: [string, "null"]}
-            error: {type: [string, "null"]}
-            failed_values: {type: array, items: {type: integer}, description: "The positions of the lists of values that it failed with, from 1."}
-            writes: {type: [boolean, "null"]}
-            finding:
-              type: [object, "null"]
-              description: "How it answered, compared with the baseline. The agent finds that out once, before the rounds."
-              required: [checked, differing_rows]
-              properties:
-                checked:
-                  type: array
-                  description: One for each list of values.
-                  items: {type: string, enum: [broken, different, server, same, no_steady_column, depends_on_plan, fails_on_baseline, changed_no_row, needs_own_transaction, not_checked]}
-                difference: {type: [string, "null"]}
-                differing_rows: {type: array, items: {type: string}, description: Empty unless the agent may send rows.}
-            answers:
-              type: array
-              description: "Empty, except in the trials that 0.2.0 stored."
+            trials_done: {"type":"integer"}
+            trials_total: {"type":"integer","description":"A run that stops early does fewer."}
+            activity: {"type":["string","null"],"description":"What it is doing or waiting for."}
+            seconds_left: {"type":["integer","null"],"description":"An estimate from the trials so far."}
+          required: ["trials_done","trials_total","activity","seconds_left"]
+          description: "How far a run has come."
+        imported: {"type":"boolean","description":"From the output of pgbench."}
+        excluded: {"type":"boolean","description":"Kept out of change points and capacity."}
+        annotation: {"type":["string","null"]}
+        submitted_by: {"type":"string","description":"The name of the token."}
+        submitted_at: {"type":"string","format":"date-time"}
+        started_at: {"type":["string","null"],"format":"date-time"}
+        ended_at: {"type":["string","null"],"format":"date-time"}
+      required: ["id","name","labels","status","outcome","reason","seed","progress","imported","excluded","annotation","submitted_by","submitted_at","started_at","ended_at"]
+      description: "One execution of a plan."
+    Report:
+      type: "object"
+      properties:
+        margin: {"type":"number","description":"A difference shown to be smaller than this share is `equivalent`."}
+        notes: {"type":"array","items":{"type":"string"}}
+        recommendations:
+          description: "One for each host, unless the run is an error, or a gate or a capacity is its answer."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              host: {"type":"string"}
+              variant: {"type":"string","description":"The one to use; the baseline if the run supports no change."}
+              advice: {"type":"string","description":"The recommendation and its grounds, in sentences."}
+              postgresql_conf: {"description":"The variant's settings as lines of that file; empty unless they are to change.","type":"array","items":{"type":"string"}}
+            required: ["host","variant","advice","postgresql_conf"]
+        trials: {"description":"In the order run.","type":"array","items":{"$ref":"#/components/schemas/Trial"}}
+        id: {"type":"string","format":"uuid"}
+        name: {"type":"string"}
+        labels: {"type":"object","additionalProperties":{"type":"string"}}
+        status: {"type":"string","enum":["queued","running","completed","failed","cancelled"]}
+        outcome: {"anyOf":[{"type":"null"},{"type":"string","enum":["passed","failed","inconclusive","error"]}]}
+        reason: {"type":["string","null"],"description":"Why the outcome is `error`."}
+        seed: {"type":"integer"}
+        progress:
+          type: "object"
+          properties:
+            trials_done: {"type":"integer"}
+            trials_total: {"type":"integer","description":"A run that stops early does fewer."}
+            activity: {"type":["string","null"],"description":"What it is doing or waiting for."}
+            seconds_left: {"type":["integer","null"],"description":"An estimate from the trials so far."}
+          required: ["trials_done","trials_total","activity","seconds_left"]
+          description: "How far a run has come."
+        imported: {"type":"boolean","description":"From the output of pgbench."}
+        excluded: {"type":"boolean","description":"Kept out of change points and capacity."}
+        annotation: {"type":["string","null"]}
+        submitted_by: {"type":"string","description":"The name of the token."}
+        submitted_at: {"type":"string","format":"date-time"}
+        started_at: {"type":["string","null"],"format":"date-time"}
+        ended_at: {"type":["string","null"],"format":"date-time"}
+        comparisons: {"type":"array","items":{"$ref":"#/components/schemas/Comparison"}}
+        results: {"type":"array","items":{"$ref":"#/components/schemas/Result"}}
+        gates: {"description":"Empty for a plan without gates.","type":"array","items":{"$ref":"#/components/schemas/Gate"}}
+        best_variants: {"type":"array","items":{"$ref":"#/components/schemas/BestVariant"}}
+        capacities: {"type":"array","items":{"$ref":"#/components/schemas/Capacity"}}
+        scalability: {"type":"array","items":{"$ref":"#/components/schemas/Scalability"}}
+        statements: {"description":"Each query, and each script of a mix, worst first.","type":"array","items":{"$ref":"#/components/schemas/StatementResult"}}
+        coverage: {"description":"For each variant of a workload whose answers are compared.","type":"array","items":{"$ref":"#/components/schemas/Coverage"}}
+      required: ["margin","notes","recommendations","trials","id","name","labels","status","outcome","reason","seed","progress","imported","excluded","annotation","submitted_by","submitted_at","started_at","ended_at","comparisons","results","gates","best_variants","capacities","scalability","statements","coverage"]
+      description: "Everything known about a run."
+    Recomparison:
+      type: "object"
+      properties:
+        run: {"type":"string","format":"uuid"}
+        baseline_run: {"type":"string","format":"uuid","description":"The same as `run` for another baseline within it."}
+        paired: {"type":"boolean","description":"False between two runs, where whatever changed on the host counts as a difference."}
+        margin: {"type":"number"}
+        comparisons: {"type":"array","items":{"$ref":"#/components/schemas/Comparison"}}
+        notes: {"type":"array","items":{"type":"string"}}
+      required: ["run","baseline_run","paired","margin","comparisons","notes"]
+      description: "A run's trials compared afresh, with another baseline or with another run."
+    Comparison:
+      type: "object"
+      properties:
+        baseline: {"type":"string"}
+        paired: {"type":"boolean","description":"By round; false between two runs, where `pairs` is 0 and all valid trials count."}
+        verdict: {"type":"string","enum":["better","worse","equivalent","inconclusive"]}
+        why:
+          type: "object"
+          properties:
+            differences:
+              description: "All that is known to differ between the two variants."
+              type: "array"
               items:
-                type: object
-                description: A digest of the rows, which ignores their order and the last digits of floating-point numbers.
-                required: [rows, hash, floats, tolerance, sample]
+                type: "object"
                 properties:
-                  rows: {type: integer}
-                  hash: {type: string}
-                  floats: {type: number}
-                  tolerance: {type: number}
-                  sample: {type: array, items: {type: string}}
-
-    Sameness: {type: [string, "null"], enum: [same, different, unstable, untested, server, null], description: "How the variant's answer compares with the baseline's."}
-
-    Coverage:
-      type: object
-      description: "How much of a workload was compared between the baseline and one variant. A query's weight is its calls."
-      required: [workload, scenario, host, variant, calls, compared_calls, share, timed_share, left_out]
-      properties:
-        workload: {type: string}
-        scenario: {type: string}
-        host: {type: string}
-        variant: {type: string}
-        calls: {type: number, description: All but those that only describe the server.}
-        compared_calls: {type: number, description: "Those whose answers were compared, whether or not they agreed."}
-        share: {type: number}
-        timed_share: {type: number, description: The share of the calls whose times were compared.}
-        left_out:
-          type: array
-          description: "The calls whose answers were not compared, the most first."
-          items: {type: object, required: [reason, calls], properties: {reason: {type: string}, calls: {type: number}}}
-
-    StatementResult:
-      type: object
-      required: [workload, scenario, host, variant, baseline, name, text, metric, pairs, plan_changed, differing_rows, baseline_counts, variant_counts, verdict]
-      properties:
-        workload: {type: string}
-        scenario: {type: string}
-        host: {type: string}
-        variant: {type: string}
-        baseline: {type: string}
-        name: {type: string}
-        text: {type: string}
-        metric: {$ref: "#/components/schemas/MetricName"}
-        pairs: {type: integer}
-        baseline_value: {type: [number, "null"]}
-        variant_value: {type: [number, "null"]}
-        speedup: {type: [number, "null"]}
-        speedup_low: {type: [number, "null"]}
-        speedup_high: {type: [number, "null"]}
-        impact: {type: [number, "null"], description: "The weighted share of the baseline's time that the variant gains; negative for a loss."}
-        plan_changed: {type: boolean}
-        baseline_plan: {type: [string, "null"]}
-        variant_plan: {type: [string, "null"]}
-        answer: {$ref: "#/components/schemas/Sameness"}
-        differing_rows: {type: array, items: {type: string}}
-        error: {type: [string, "null"]}
-        baseline_counts: {$ref: "#/components/schemas/Metrics"}
-        variant_counts: {$ref: "#/components/schemas/Metrics"}
-        verdict: {type: string, enum: [broken, worse, inconclusive, equivalent, better]}
-        difference: {type: [string, "null"], description: "How the answer differs, by its columns and counts."}
-        location: {type: [string, "null"], description: "The log's file and line of the values with which it is broken or differs."}
-        left_out: {type: [string, "null"], description: Why some or all of its calls were not compared.}
-
-    Role: {type: string, enum: [viewer, submitter, agent, admin]}
-
-    Schedule:
-      type: object
-      required: [name, cron, zone, plan, owner, paused, obstacle, next_at, firings]
-      properties:
-        name: {type: string}
-        cron: {type: string}
-        zone: {type: string}
-        plan: {type: string}
-        owner: {type: string, description: The token that its runs are submitted as.}
-        paused: {type: [string, "null"], description: Why it starts no runs.}
-        obstacle: {type: [string, "null"], description: "Why no agent could take the plan now. Only the reply to a PUT has it."}
-        next_at: {$ref: "#/components/schemas/OptionalInstant"}
-        firings:
-          type: array
-          description: The latest 20, newest first.
-          items:
-            type: object
-            required: [due_at, run_id, outcome, skipped]
-            properties:
-              due_at: {$ref: "#/components/schemas/Instant"}
-              run_id: {type: [string, "null"], format: uuid}
-              outcome: {type: [string, "null"], description: "The run's, once it has ended."}
-              skipped: {type: [string, "null"], description: Why no run was started.}
-
-    Channel:
-      type: object
-      required: [name, format, signed, deliveries]
-      properties:
-        name: {type: string}
-        format: {type: string, enum: [json, slack]}
-        signed: {type: boolean}
-        deliveries:
-          type: array
-          description: The latest 20, newest first.
-          items:
-            type: object
-            required: [id, run_id, created_at, state, attempts, last_error]
-            properties:
-              id: {type: string, format: uuid, description: The header `webhook-id` of every attempt.}
-              run_id: {type: [string, "null"], format: uuid}
-              created_at: {$ref: "#/components/schemas/Instant"}
-              state: {type: string, enum: [delivered, pending, abandoned]}
-              attempts: {type: integer}
-              last_error: {type: [string, "null"]}
-
-    Token:
-      type: object
-      required: [name, role, agent_id, created_at, expires_at, revoked_at]
-      properties:
-        name: {type: string}
-        role: {$ref: "#/components/schemas/Role"}
-        agent_id: {type: [string, "null"], format: uuid, description: The agent that got it by enrolling.}
-        created_at: {$ref: "#/components/schemas/Instant"}
-        expires_at: {$ref: "#/components/schemas/OptionalInstant"}
-        revoked_at: {$ref: "#/components/schemas/OptionalInstant"}
-
-    Agent:
-      type: object
-      required: [id, host, state, run_id, enrolled_at, last_seen_at]
-      properties:
-        state: {type: string, enum: [idle, busy, draining, drained, halted, offline, outdated]}
-        upgrade: {type: [string, "null"], description: "What must be upgraded, if the agent and the service are not of one minor version."}
-        run_id: {type: [string, "null"], format: uuid, description: The run that it is working on.}
-        id: {type: string, format: uuid}
-        host: {$ref: "#/components/schemas/Host"}
-        enrolled_at: {$ref: "#/components/schemas/Instant"}
-        last_seen_at: {$ref: "#/components/schemas/Instant"}
-
-    Host:
-      type: object
-      required: [name, labels, hardware, postgres, targets, datasets, findings]
-      properties:
-        name: {type: string, minLength: 1, maxLength: 200, description: One host holds one assignment at a time.}
-        labels: {$ref: "#/components/schemas/Texts"}
-        hardware:
-          type: object
-          required: [operating_system, kernel, cpu, cores, memory_bytes, device, file_system]
+                  kind: {"type":"string","enum":["version","setting","default","build","setup","plan","rows"],"description":"A `default` is a setting that has its default on both sides."}
+                  name: {"type":"string"}
+                  baseline: {"type":["string","null"]}
+                  variant: {"type":["string","null"]}
+                  baseline_source: {"type":["string","null"],"description":"Like `variant_source`, who gave a setting its value if that is neither the default nor the plan's."}
+                  variant_source: {"type":["string","null"]}
+                required: ["kind","name","baseline","variant","baseline_source","variant_source"]
+            moved:
+              description: "The counters and waits that are shown to differ."
+              type: "array"
+              items:
+                type: "object"
+                properties:
+                  name: {"type":"string","description":"A metric, or a wait such as `wait:backend:IO:DataFileRead`, in milliseconds."}
+                  baseline: {"type":"number"}
+                  variant: {"type":"number"}
+                required: ["name","baseline","variant"]
+            asynchronous_io: {"type":["string","null"],"description":"A sentence, where the data show that asynchronous I/O could not have helped."}
+            asynchronous_io_finding:
+              type: ["object","null"]
+              properties:
+                cause: {"type":"string","enum":["cached","index_scans_only","workload_cpu_bound","host_cpu_bound","device_saturated"]}
+                gained_anyway: {"type":"boolean","description":"The side with asynchronous I/O was better, for some other reason."}
+              required: ["cause","gained_anyway"]
+              description: "What that sentence says, for programs."
+          required: ["differences","moved","asynchronous_io","asynchronous_io_finding"]
+          description: "What may explain a comparison."
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+        metric: {"$ref":"#/components/schemas/MetricName"}
+        pairs: {"type":"integer"}
+        baseline_value: {"type":["number","null"],"description":"The geometric mean over the pairs."}
+        variant_value: {"type":["number","null"],"description":"The geometric mean over the pairs."}
+        speedup: {"type":["number","null"],"description":"Above 1 when the variant is better, whichever way the metric points."}
+        speedup_low: {"type":["number","null"],"description":"With `speedup_high`, an interval that is 95% simultaneous over all such rows of the scenario; null below 2 pairs."}
+        speedup_high: {"type":["number","null"]}
+        rounds_needed: {"type":["integer","null"],"description":"For an inconclusive verdict, about how many rounds in all would settle it."}
+        to_settle: {"type":["string","null"],"description":"For an inconclusive verdict, the cheapest way to settle all of its scenario's."}
+        slice_drift:
+          type: ["object","null"]
           properties:
-            operating_system: {type: string}
-            kernel: {type: string}
-            cpu: {type: string}
-            cores: {type: integer}
-            memory_bytes: {type: integer}
-            device: {type: string, description: What holds the agent's `data_dir`.}
-            file_system: {type: string}
-        postgres:
-          type: array
-          items:
-            type: object
-            required: [version, source]
-            properties:
-              version: {type: string}
-              source: {type: string}
-              io_methods: {type: [array, "null"], items: {type: string}, description: Those that it starts with on this host; null until tried.}
-        targets: {type: array, items: {type: string}, description: The existing servers that its config names.}
-        datasets: {type: array, items: {type: string}, description: The dumps and data directories that its config names.}
-        findings:
-          type: array
-          description: As `pgtrial doctor` prints them.
-          items:
-            type: object
-            required: [check, level, detail]
-            properties:
-              check: {type: string}
-              level: {type: string, enum: [ok, warning, problem]}
-              detail: {type: string}
-              remedy: {type: [string, "null"]}
-        halted: {type: [string, "null"], description: Why it takes no work.}
-        version: {type: [string, "null"], maxLength: 100, description: "The agent's version of pgtrial. It gets work only from a service of the same minor version."}
-        features:
-          deprecated: true
-          type: [array, "null"]
-          items: {type: string, examples: [cpu_throttling]}
-          description: Agents of 0.2.0 send this, and the service ignores it.
-
-    Assignment:
-      type: object
-      required: [id, run_id, attempt, plan, seed, first_round, lease_seconds]
+            early_speedup: {"type":"number","description":"The ratio of the throughputs in the first halves of the slices."}
+            late_speedup: {"type":"number","description":"The ratio in the second halves."}
+          required: ["early_speedup","late_speedup"]
+          description: "Present if the trials were sliced, and the speedup changed within the slices."
+        why_not_compared: {"type":["string","null"],"description":"Present if both sides have valid trials whose figures cannot be compared."}
+        excluded:
+          type: "object"
+          properties:
+            invalid: {"type":"integer"}
+            failed: {"type":"integer"}
+            unsupported: {"type":"integer"}
+          required: ["invalid","failed","unsupported"]
+          description: "The trials of the variant and the baseline that were not valid."
+        failed_transactions: {"type":"integer","description":"In all trials of the variant and the baseline."}
+        lost_trials:
+          type: ["object","null"]
+          properties:
+            baseline: {"type":"integer"}
+            variant: {"type":"integer"}
+          required: ["baseline","variant"]
+          description: "Null for a run that 0.1.0 judged."
+        answer: {"anyOf":[{"type":"null"},{"type":"string","enum":["same","different","unstable","untested","server"]}],"description":"Present for a `sql` workload, unless it is broken."}
+        difference: {"type":["string","null"],"description":"For a `sql` workload, how its answer differs."}
+        differing_rows: {"description":"The first few rows that only one side returned, marked - for the baseline and + for the variant.","type":["array","null"],"items":{"type":"string"}}
+        emulated: {"type":["string","null"],"description":"Such as `gp3+2cpus`; null for real hardware."}
+        baseline_emulated: {"type":["string","null"]}
+      required: ["baseline","paired","verdict","why","workload","scenario","host","variant","metric","pairs","baseline_value","variant_value","speedup","speedup_low","speedup_high","rounds_needed","to_settle","slice_drift","why_not_compared","excluded","failed_transactions","lost_trials","answer","difference","differing_rows","emulated","baseline_emulated"]
+      description: "A variant against the baseline in one scenario on one host."
+    Gate:
+      type: "object"
       properties:
-        id: {type: string, format: uuid}
-        run_id: {type: string, format: uuid}
-        attempt: {type: integer, minimum: 1}
-        plan: {type: string, description: As it was submitted.}
-        seed: {type: integer, format: int64}
-        first_round: {type: integer, minimum: 1, description: The first round that no earlier attempt finished.}
-        lease_seconds: {type: integer, description: How long the lease lasts after each heartbeat.}
-
+        observations: {"type":"integer","description":"Pairs for `max_regression`, otherwise valid trials."}
+        outcome: {"type":"string","enum":["passed","failed","inconclusive","error"],"description":"`error` if there was nothing valid to judge."}
+        emulated: {"type":["string","null"],"description":"The variant's disk and limits; null for real hardware."}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+        baseline: {"type":["string","null"],"description":"Present if the gate compares with that variant."}
+        metric: {"$ref":"#/components/schemas/MetricName"}
+        kind: {"type":"string","enum":["max_regression","max","min","answers"]}
+        limit: {"type":"number","description":"For `max_regression` a share that is positive when the variant is worse, otherwise in the metric's unit."}
+        statement: {"type":["string","null"],"description":"The query or script that the gate names, or `*` for each."}
+        estimate: {"type":["number","null"],"description":"In the limit's terms."}
+        bound: {"type":["number","null"],"description":"One-sided at 95%, on the side of the limit."}
+        opposite_bound: {"type":["number","null"],"description":"On the other side, 95% over all of the run's gates; a failure rests on it."}
+        baseline_value: {"type":["number","null"],"description":"Like `variant_value`, for `max_regression`: the geometric mean over the pairs."}
+        variant_value: {"type":["number","null"]}
+        rounds_needed: {"type":["integer","null"],"description":"For an inconclusive gate, about how many rounds in all would settle it."}
+        lost_trials:
+          type: ["object","null"]
+          properties:
+            baseline: {"type":"integer"}
+            variant: {"type":"integer"}
+          required: ["baseline","variant"]
+          description: "Those that lack the metric too; null for a run that 0.1.0 judged."
+        detail: {"type":["string","null"],"description":"What is broken or differs, or what evidence is lacking; for a gate on every statement, the name of the worst, whose figures these are."}
+        coverage: {"type":["number","null"],"description":"The share of the calls that it judged; null for a workload without statements."}
+        lacks_evidence: {"type":["boolean","null"],"description":"True if it cannot pass whatever its figures say, which more rounds would not change."}
+      required: ["observations","outcome","emulated","workload","scenario","host","variant","baseline","metric","kind","limit","statement","estimate","bound","opposite_bound","baseline_value","variant_value","rounds_needed","lost_trials","detail","coverage","lacks_evidence"]
+      description: "One gate, judged for one variant in one scenario on one host."
+    StatementResult:
+      type: "object"
+      properties:
+        baseline: {"type":"string"}
+        name: {"type":"string"}
+        text: {"type":"string"}
+        impact: {"type":["number","null"],"description":"The weighted share of the baseline's time that the variant gains by it; negative for a loss."}
+        verdict: {"type":"string","enum":["broken","worse","inconclusive","equivalent","better"]}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+        metric: {"$ref":"#/components/schemas/MetricName"}
+        pairs: {"type":"integer"}
+        baseline_value: {"type":["number","null"],"description":"The geometric mean over the pairs."}
+        variant_value: {"type":["number","null"],"description":"The geometric mean over the pairs."}
+        speedup: {"type":["number","null"],"description":"Above 1 when the variant is better, whichever way the metric points."}
+        speedup_low: {"type":["number","null"],"description":"With `speedup_high`, an interval that is 95% simultaneous over all such rows of the scenario; null below 2 pairs."}
+        speedup_high: {"type":["number","null"]}
+        answer: {"anyOf":[{"type":"null"},{"type":"string","enum":["same","different","unstable","untested","server"]}],"description":"Null for a script, and for a query that is broken."}
+        difference: {"type":["string","null"],"description":"How the answer differs, by its columns and counts."}
+        differing_rows: {"description":"The first few rows that only one side returned, marked - for the baseline and + for the variant; empty unless the agent may send rows.","type":"array","items":{"type":"string"}}
+        location: {"type":["string","null"],"description":"The log's file and line of the values with which it is broken or differs."}
+        error: {"type":["string","null"]}
+        left_out: {"type":["string","null"],"description":"Why some or all of its calls were not compared."}
+        plan_changed: {"type":"boolean"}
+        baseline_plan: {"type":["string","null"]}
+        variant_plan: {"type":["string","null"]}
+        baseline_counts: {"$ref":"#/components/schemas/Metrics","description":"Like `variant_counts`, the `buffers`, `wal_bytes` and `temp_bytes` of one execution."}
+        variant_counts: {"$ref":"#/components/schemas/Metrics"}
+      required: ["baseline","name","text","impact","verdict","workload","scenario","host","variant","metric","pairs","baseline_value","variant_value","speedup","speedup_low","speedup_high","answer","difference","differing_rows","location","error","left_out","plan_changed","baseline_plan","variant_plan","baseline_counts","variant_counts"]
+      description: "One query, or one script of a mix, on a variant against the baseline."
+    Coverage:
+      type: "object"
+      properties:
+        calls: {"type":"number","description":"All but those that only describe the server."}
+        compared_calls: {"type":"number","description":"Those whose answers were compared, whether or not they agreed."}
+        share: {"type":"number","description":"The compared calls over all calls."}
+        timed_share: {"type":"number","description":"The share of the calls whose times were compared."}
+        left_out:
+          description: "The calls whose answers were not compared, the most first."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              reason: {"type":"string"}
+              calls: {"type":"number","description":"In the unit of the queries' weights."}
+            required: ["reason","calls"]
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+      required: ["calls","compared_calls","share","timed_share","left_out","workload","scenario","host","variant"]
+      description: "How much of a workload was compared between the baseline and one variant. A query's weight is its calls. Those of a statement that only describes the server are in no count."
+    Result:
+      type: "object"
+      properties:
+        metric: {"$ref":"#/components/schemas/MetricName"}
+        trials: {"type":"integer"}
+        value: {"type":"number","description":"The geometric mean of the primary metric."}
+        metrics: {"$ref":"#/components/schemas/Metrics","description":"Counts summed over the trials, and latencies from their merged histograms."}
+        emulated: {"type":["string","null"],"description":"The emulated disk and limits, such as `gp3+2cpus`."}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+      required: ["metric","trials","value","metrics","emulated","workload","scenario","host","variant"]
+      description: "The valid trials of one variant in one scenario on one host."
+    BestVariant:
+      type: "object"
+      properties:
+        metric: {"$ref":"#/components/schemas/MetricName"}
+        value: {"type":"number"}
+        tied: {"description":"Those that are not shown to be worse than it, or are shown to be within the margin.","type":"array","items":{"type":"string"}}
+        postgresql_conf: {"description":"Its settings, as lines of that file.","type":"array","items":{"type":"string"}}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+      required: ["metric","value","tied","postgresql_conf","workload","scenario","host","variant"]
+      description: "The variant with the best value in a scenario whose variants try different settings."
+    Capacity:
+      type: "object"
+      properties:
+        instance_class: {"type":"string","description":"What the planner's prices call the machine."}
+        dataset_version: {"type":["string","null"]}
+        slo: {"$ref":"#/components/schemas/Metrics"}
+        capacity_tps: {"type":["number","null"],"description":"Null if no rate qualified."}
+        at_least: {"type":"boolean","description":"The highest rate that was tried qualified."}
+        low_tps: {"type":"number","description":"With `high_tps`, the least and the most that a single round gave; 0 for none."}
+        high_tps: {"type":"number"}
+        rounds: {"type":"integer"}
+        searched: {"type":"boolean","description":"The rates came from `rate: auto`."}
+        rates:
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              rate: {"type":"number"}
+              scenario: {"type":"string"}
+              trials: {"type":"integer"}
+              metrics: {"$ref":"#/components/schemas/Metrics","description":"The tps achieved, and latencies from the merged histograms."}
+              qualified: {"type":"boolean"}
+            required: ["rate","scenario","trials","metrics","qualified"]
+        emulated: {"type":["string","null"],"description":"The emulated disk and limits, such as `gp3+2cpus`; the instance class then ends with a plus sign and this."}
+        not_established: {"type":["string","null"],"description":"Why the trials show neither a capacity nor that no rate meets the slo."}
+        warnings: {"description":"The run's notes that bear on this figure.","type":"array","items":{"type":"string"}}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+      required: ["instance_class","dataset_version","slo","capacity_tps","at_least","low_tps","high_tps","rounds","searched","rates","emulated","not_established","warnings","workload","scenario","host","variant"]
+      description: "The highest rate that one variant both achieved and served within the `slo`, on one host."
+    Scalability:
+      type: "object"
+      properties:
+        one_client_tps: {"type":"number"}
+        contention: {"type":"number"}
+        coherency: {"type":"number"}
+        r_squared: {"type":"number","description":"The share of the variance among the trials that the curve explains."}
+        worst_error: {"type":"number","description":"The largest share by which it misses a measured count's tps."}
+        peak_clients: {"type":["integer","null"],"description":"Null if the curve rises for ever."}
+        peak_tps: {"type":["number","null"]}
+        peak_extrapolated: {"type":"boolean","description":"The peak is outside the measured range, so it is the model's and no measurement."}
+        points:
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              clients: {"type":"integer"}
+              measured_tps: {"type":["number","null"]}
+              fitted_tps: {"type":"number"}
+              extrapolated: {"type":"boolean"}
+            required: ["clients","measured_tps","fitted_tps","extrapolated"]
+        emulated: {"type":["string","null"],"description":"The emulated disk and limits, such as `gp3+2cpus`."}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+      required: ["one_client_tps","contention","coherency","r_squared","worst_error","peak_clients","peak_tps","peak_extrapolated","points","emulated","workload","scenario","host","variant"]
+      description: "The Universal Scalability Law, fitted to a sweep of clients: `tps = oneClientTps * n / (1 + contention * (n - 1) + coherency * n * (n - 1))`."
+    Trial:
+      type: "object"
+      properties:
+        id: {"type":"integer"}
+        round: {"type":"integer"}
+        attempt: {"type":"integer"}
+        clients: {"type":"integer"}
+        rate: {"type":["number","null"]}
+        searched: {"type":"boolean","description":"It is a step of a search for a rate."}
+        status: {"type":"string","enum":["running","valid","invalid","failed","unsupported"]}
+        reason: {"type":["string","null"],"description":"Why it is not valid."}
+        metrics: {"$ref":"#/components/schemas/Metrics"}
+        evidence: {"$ref":"#/components/schemas/Evidence","description":"What shows that a trial measured what it claims. A value is null if the trial did not get to it, or if the release that stored the trial lacked it."}
+        scripts: {"type":"array","items":{"$ref":"#/components/schemas/ScriptFigures"}}
+        io: {"type":"array","items":{"$ref":"#/components/schemas/IoCount"}}
+        waits: {"type":"array","items":{"$ref":"#/components/schemas/Wait"}}
+        started_at: {"type":"string","format":"date-time"}
+        ended_at: {"type":["string","null"],"format":"date-time"}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+        host: {"type":"string"}
+        variant: {"type":"string"}
+      required: ["id","round","attempt","clients","rate","searched","status","reason","metrics","evidence","scripts","io","waits","started_at","ended_at","workload","scenario","host","variant"]
+      description: "One scenario measured once on one variant."
+    Evidence:
+      type: "object"
+      properties:
+        flags: {"description":"What makes a trial invalid, or a valid one harder to read, such as `rate_not_reached`.","type":"array","items":{"type":"string"}}
+        server_version: {"type":["string","null"]}
+        source: {"type":["string","null"],"description":"Where the binaries came from, or `target` and the name of an existing server."}
+        build: {"type":"object","additionalProperties":{"type":"string"},"description":"The compiler, the options and whether there is a JIT."}
+        io_method: {"type":["string","null"],"description":"As the server reported it; `sync` on versions without the setting."}
+        settings: {"type":"object","additionalProperties":{"type":"string"},"description":"As the workload's role read them back: those that the plan or the agent set, and those that matter most to I/O."}
+        setting_sources: {"type":["object","null"],"additionalProperties":{"type":"string"},"description":"For each setting that has neither its default nor the plan's value, who set it."}
+        skipped_settings: {"type":["object","null"],"additionalProperties":{"type":"string"},"description":"The reason for each line of `postgresql_conf` that was left out."}
+        caps: {"description":"The settings that the server rounded, capped or ignored without a word.","type":"array","items":{"type":"string"}}
+        dataset: {"type":["string","null"],"description":"The name and version of the dump or data directory that the data came from."}
+        dataset_bytes: {"type":["integer","null"]}
+        resident_fraction: {"type":["number","null"],"description":"The share of the dataset's pages in the page cache as measuring began; null for a dataset without any."}
+        database:
+          type: ["object","null"]
+          properties:
+            encoding: {"type":"string"}
+            locale_provider: {"type":"string","description":"`libc`, `icu` or `builtin`."}
+            locale: {"type":"string"}
+            role: {"type":["string","null"],"description":"The one that the clients acted as; null for the owner of the data."}
+            not_kept: {"description":"What the dump, data directory or setup has and this database lacked, in words.","type":"array","items":{"type":"string"}}
+          required: ["encoding","locale_provider","locale","role","not_kept"]
+          description: "The database that a trial ran in."
+        consistency: {"type":["object","null"],"additionalProperties":{"type":"boolean"},"description":"For `order-entry`, whether each of TPC-C's consistency conditions held after the trial."}
+        rows: {"type":["integer","null"],"description":"What the last statement of a single query returned or changed."}
+        query_plan: {"type":["string","null"]}
+        blocked_by:
+          type: ["object","null"]
+          properties:
+            lock: {"type":"string","description":"Such as `ShareLock on orders`."}
+            statement: {"type":"string","description":"The one that was running when they first waited for that lock."}
+          required: ["lock","statement"]
+          description: "Present if the SQL of `during` was seen to block a client."
+        slices: {"type":["integer","null"],"description":"How many turns the trial had: 1 for a whole one."}
+        slicing:
+          type: ["object","null"]
+          properties:
+            slice_ms: {"type":["number","null"],"description":"How long a slice was to measure; null for a single query, whose slice is one execution."}
+            burn_in_ms: {"type":"number","description":"How long the unmeasured load before each slice was to last."}
+            early_tps: {"type":["number","null"],"description":"The throughput in the first halves of its slices; null for a single query."}
+            late_tps: {"type":["number","null"],"description":"The throughput in the second halves."}
+          required: ["slice_ms","burn_in_ms","early_tps","late_tps"]
+          description: "Null for a whole trial."
+        why_whole: {"type":["string","null"],"description":"Why `interleave: auto` ran the trial whole."}
+        emulated: {"type":["string","null"],"description":"Names the disk and the limits, such as `gp3+2cpus`; null for the host as it is."}
+        disk:
+          type: ["object","null"]
+          properties:
+            name: {"type":"string","description":"Such as `gp3` or `1ms-3000iops`."}
+            asked:
+              type: "object"
+              properties:
+                latency_ms: {"type":"number"}
+                write_latency_ms: {"type":"number"}
+                iops: {"type":["integer","null"]}
+                throughput: {"type":["integer","null"],"description":"In bytes a second."}
+              required: ["latency_ms","write_latency_ms","iops","throughput"]
+              description: "A disk's latencies, and its limits where it has any."
+            delivered:
+              type: "object"
+              properties:
+                latency_ms: {"type":"number"}
+                write_latency_ms: {"type":"number"}
+                iops: {"type":["integer","null"]}
+                throughput: {"type":["integer","null"],"description":"In bytes a second."}
+              required: ["latency_ms","write_latency_ms","iops","throughput"]
+              description: "What the agent measured on the disk before the run's first trial."
+            read_ahead: {"type":"integer","description":"In bytes."}
+            late_ms: {"type":["number","null"],"description":"How much later than calibrated the emulator answered during the trial, on average; null if the trial hardly used the disk."}
+          required: ["name","asked","delivered","read_ahead","late_ms"]
+          description: "The emulated disk under a trial's data."
+        limits:
+          type: ["object","null"]
+          properties:
+            cpus: {"description":"The numbers of the server's CPUs; empty if it could use all.","type":"array","items":{"type":"integer"}}
+            driver_cpus: {"description":"Those of the load generator; empty if it could use all, the server's included.","type":"array","items":{"type":"integer"}}
+            memory: {"type":["integer","null"],"description":"In bytes, for the server's processes and its page cache together."}
+          required: ["cpus","driver_cpus","memory"]
+          description: "The part of its host that a trial's server was confined to."
+      required: ["flags","server_version","source","build","io_method","settings","setting_sources","skipped_settings","caps","dataset","dataset_bytes","resident_fraction","database","consistency","rows","query_plan","blocked_by","slices","slicing","why_whole","emulated","disk","limits"]
+      description: "What shows that a trial measured what it claims. A value is null if the trial did not get to it, or if the release that stored the trial lacked it."
+    ScriptFigures:
+      type: "object"
+      properties:
+        name: {"type":"string"}
+        metrics: {"$ref":"#/components/schemas/Metrics"}
+        statements:
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              line: {"type":"integer"}
+              text: {"type":"string"}
+              executions: {"type":"integer","description":"The successful ones, which `mean_ms` is taken over."}
+              failures: {"type":"integer","description":"Serialization failures and deadlocks, whether or not a retry followed."}
+              mean_ms: {"type":["number","null"]}
+            required: ["line","text","executions","failures","mean_ms"]
+        query:
+          type: ["object","null"]
+          properties:
+            query_plan: {"type":["string","null"]}
+            answers:
+              description: "Empty, except in the trials that 0.2.0 stored."
+              type: "array"
+              items:
+                type: "object"
+                properties:
+                  rows: {"type":"integer"}
+                  hash: {"type":"string"}
+                  floats: {"type":"number"}
+                  tolerance: {"type":"number"}
+                  sample: {"description":"Some of the rows, which may be private.","type":"array","items":{"type":"string"}}
+                required: ["rows","hash","floats","tolerance","sample"]
+            error: {"type":["string","null"],"description":"The first that it met."}
+            failed_values: {"description":"The positions of the lists of values that failed and were taken out of the trial, counted from 1.","type":"array","items":{"type":"integer"}}
+            writes: {"type":["boolean","null"],"description":"Null from the trials that 0.2.0 stored, as is `finding`."}
+            finding:
+              type: ["object","null"]
+              properties:
+                checked: {"description":"One for each list of values.","type":"array","items":{"type":"string","enum":["broken","different","server","same","no_steady_column","depends_on_plan","fails_on_baseline","changed_no_row","needs_own_transaction","not_checked"]}}
+                difference: {"type":["string","null"],"description":"Says how the first list of values that differs does so, and holds no value."}
+                differing_rows: {"description":"Some rows that only one side returned, marked - for the baseline and + for the variant; empty unless the agent may send rows.","type":"array","items":{"type":"string"}}
+              required: ["checked","difference","differing_rows"]
+              description: "How a statement answered on a variant, compared with the baseline. The agent finds that out once, before the rounds. On the baseline itself, it says whether there is an answer to compare with."
+          required: ["query_plan","answers","error","failed_values","writes","finding"]
+          description: "Present for a query, and for the script of a `sql` workload whose answer was taken."
+      required: ["name","metrics","statements","query"]
+      description: "One script's or one query's share of a trial."
+    IoCount:
+      type: "object"
+      properties:
+        backend_type: {"type":"string"}
+        object: {"type":"string"}
+        context: {"type":"string"}
+        read_bytes: {"type":["integer","null"]}
+        write_bytes: {"type":["integer","null"]}
+        extend_bytes: {"type":["integer","null"]}
+        hits: {"type":["integer","null"]}
+        evictions: {"type":["integer","null"]}
+        fsyncs: {"type":["integer","null"]}
+        read_time_ms: {"type":["number","null"]}
+        write_time_ms: {"type":["number","null"]}
+      required: ["backend_type","object","context","read_bytes","write_bytes","extend_bytes","hits","evictions","fsyncs","read_time_ms","write_time_ms"]
+      description: "What one row of `pg_stat_io` gained in a trial. A count is null where the operation cannot occur, and a time where it was not tracked."
+    Wait:
+      type: "object"
+      properties:
+        backend_type: {"type":"string"}
+        event_type: {"type":"string","description":"Like `event`, `CPU` for a process that is not waiting."}
+        event: {"type":"string"}
+        polls: {"type":"integer","description":"How often a process was seen there."}
+        wait_ms: {"type":"number","description":"Summed over the processes."}
+      required: ["backend_type","event_type","event","polls","wait_ms"]
+      description: "Time that one kind of process spent in one wait event, estimated by polling."
+    TrialSample:
+      type: "object"
+      properties:
+        trial_id: {"type":"integer"}
+        workload: {"type":"string"}
+        scenario: {"type":"string"}
+        variant: {"type":"string"}
+        host: {"type":"string"}
+        round: {"type":"integer"}
+        second: {"type":"integer"}
+        sampled_at: {"type":"string","format":"date-time"}
+        tps: {"type":"number"}
+        failed_transactions: {"type":"integer"}
+        latency_p50_ms: {"type":["number","null"]}
+        latency_p99_ms: {"type":["number","null"]}
+      required: ["trial_id","workload","scenario","variant","host","round","second","sampled_at","tps","failed_transactions","latency_p50_ms","latency_p99_ms"]
+      description: "One second of a trial, as the warehouse has it."
+    History:
+      type: "object"
+      properties:
+        id: {"type":"integer"}
+        plan: {"type":"string"}
+        workload: {"type":"string"}
+        scenario: {"type":"string","description":"The swept values."}
+        variant: {"type":"string"}
+        host: {"type":"string"}
+        dataset_version: {"type":["string","null"],"description":"That of the latest point, since a series goes on across a dataset's dumps."}
+        metric: {"$ref":"#/components/schemas/MetricName"}
+        points:
+          description: "The latest, oldest first."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              run_id: {"type":"string","format":"uuid"}
+              measured_at: {"type":"string","format":"date-time"}
+              value: {"type":"number","description":"The geometric mean of the metric over the run's valid trials."}
+              trials: {"type":"integer"}
+              labels: {"type":"object","additionalProperties":{"type":"string"}}
+              imported: {"type":"boolean"}
+              excluded: {"type":"boolean"}
+              annotation: {"type":["string","null"]}
+              change:
+                type: ["object","null"]
+                properties:
+                  before: {"type":"number"}
+                  after: {"type":"number"}
+                  cause: {"type":"string","enum":["hardware","kernel","postgres","plan","dataset","unexplained"],"description":"What changed along with it."}
+                  detail: {"type":["string","null"],"description":"What else changed at that time."}
+                required: ["before","after","cause","detail"]
+                description: "Present at the first point of a new level."
+              dataset_version: {"type":["string","null"]}
+              submitted_by: {"type":"string"}
+              held: {"type":"boolean","description":"Whether it is kept out of the gates' reference, because it was past the limit of its own gate against history and nobody has accepted it."}
+              accepted_by: {"type":["string","null"],"description":"Who accepted such a point as the new normal."}
+            required: ["run_id","measured_at","value","trials","labels","imported","excluded","annotation","change","dataset_version","submitted_by","held","accepted_by"]
+        interleaved: {"type":"boolean","description":"Whether its trials were sliced. Whole trials have a series of their own."}
+        emulated: {"type":["string","null"],"description":"Names the disk and the limits that it was measured under; null for the host as it is."}
+      required: ["id","plan","workload","scenario","variant","host","dataset_version","metric","points","interleaved","emulated"]
+      description: "One series: the results of one variant in one scenario of one plan, on one host and dataset."
+    Acceptance:
+      type: "object"
+      properties:
+        run_id: {"type":"string","format":"uuid"}
+        accepted_by: {"type":"string"}
+        accepted_at: {"type":"string","format":"date-time"}
+      required: ["run_id","accepted_by","accepted_at"]
+      description: "Someone's word that a run which was past the limit of a gate against history is the new normal."
+    CapacityReport:
+      type: "object"
+      properties:
+        date: {"type":"string","format":"date"}
+        max_utilization: {"type":"number"}
+        horizon_months: {"type":"integer"}
+        currency: {"type":"string"}
+        organisation: {"$ref":"#/components/schemas/Totals","description":"A team, or the organisation. A service without a capacity counts as it is today."}
+        teams: {"type":"array","items":{"$ref":"#/components/schemas/Totals"}}
+        services:
+          description: "Those with the least headroom first."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              service: {"type":"string"}
+              team: {"type":"string"}
+              current: {"$ref":"#/components/schemas/Option","description":"A service on one variant and instance class. Figures are null without a capacity or a price."}
+              options: {"description":"Every other measured variant and instance class, each sized to last the horizon.","type":"array","items":{"$ref":"#/components/schemas/Option"}}
+              best: {"anyOf":[{"type":"null"},{"$ref":"#/components/schemas/Option"}],"description":"The cheapest way to last the horizon, if that saves anything; fewer instances count."}
+            required: ["service","team","current","options","best"]
+        notes: {"type":"array","items":{"type":"string"}}
+      required: ["date","max_utilization","horizon_months","currency","organisation","teams","services","notes"]
+      description: "Demand set against measured capacity. Costs are for a month."
+    Option:
+      type: "object"
+      properties:
+        variant: {"type":"string"}
+        instance_class: {"type":"string"}
+        status: {"type":"string","enum":["measured","unmeasured","slo_not_met","not_established"]}
+        capacity_tps: {"type":["number","null"]}
+        at_least: {"type":"boolean"}
+        low_tps: {"type":["number","null"]}
+        high_tps: {"type":["number","null"]}
+        within_noise: {"type":"boolean","description":"Its spread over rounds overlaps the current one's, so it may be no faster."}
+        demand_tps: {"type":"number"}
+        growth_per_month: {"type":"number"}
+        instances: {"type":"integer"}
+        utilization: {"type":["number","null"]}
+        months_left: {"type":["number","null"],"description":"Until utilisation reaches the limit; null if it never does."}
+        runs_out_month: {"type":["string","null"]}
+        instances_needed: {"type":["integer","null"]}
+        monthly_cost: {"type":["number","null"]}
+        horizon_monthly_cost: {"type":["number","null"],"description":"With as many more instances as the horizon needs."}
+        monthly_saving: {"type":["number","null"],"description":"Against the current one's `horizon_monthly_cost`."}
+        run_id: {"type":["string","null"],"format":"uuid"}
+        measured_at: {"type":["string","null"],"format":"date-time"}
+        age_days: {"type":["integer","null"]}
+        emulated: {"type":["string","null"],"description":"Names the disk and the limits that it was measured under; null for real hardware."}
+        not_established: {"type":["string","null"],"description":"Why its latest run established no capacity."}
+        warnings: {"description":"The notes of that run that bear on the capacity.","type":"array","items":{"type":"string"}}
+      required: ["variant","instance_class","status","capacity_tps","at_least","low_tps","high_tps","within_noise","demand_tps","growth_per_month","instances","utilization","months_left","runs_out_month","instances_needed","monthly_cost","horizon_monthly_cost","monthly_saving","run_id","measured_at","age_days","emulated","not_established","warnings"]
+      description: "A service on one variant and instance class. Figures are null without a capacity or a price."
+    Totals:
+      type: "object"
+      properties:
+        name: {"type":"string"}
+        services: {"type":"integer"}
+        at_risk: {"type":"integer","description":"The services that {@linkplain Option#runsOutWithin run out} by the horizon."}
+        unmeasured: {"type":"integer","description":"The services whose capacity is unknown, none of which is at risk."}
+        unpriced: {"type":"integer"}
+        utilization: {"type":["number","null"],"description":"The mean over the instances of the services that have one."}
+        runs_out_month: {"type":["string","null"],"description":"The first of its services'."}
+        instances: {"type":"integer"}
+        instances_needed: {"type":"integer"}
+        horizon_instances: {"type":"integer","description":"Those that `horizon_monthly_cost` pays for: more where they are needed, and none given up."}
+        monthly_cost: {"type":"number"}
+        horizon_monthly_cost: {"type":"number"}
+        monthly_saving: {"type":"number"}
+      required: ["name","services","at_risk","unmeasured","unpriced","utilization","runs_out_month","instances","instances_needed","horizon_instances","monthly_cost","horizon_monthly_cost","monthly_saving"]
+      description: "A team, or the organisation. A service without a capacity counts as it is today."
+    Schedule:
+      type: "object"
+      properties:
+        name: {"type":"string"}
+        cron: {"type":"string"}
+        zone: {"type":"string"}
+        plan: {"type":"string"}
+        owner: {"type":"string","description":"The name of the token that its runs are submitted as."}
+        paused: {"type":["string","null"],"description":"Why it starts no runs, if that is so."}
+        obstacle: {"type":["string","null"],"description":"Why the plan would be refused if it were due now; only the reply to setting the schedule has it."}
+        next_at: {"type":["string","null"],"format":"date-time"}
+        firings:
+          description: "The latest, newest first."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              due_at: {"type":"string","format":"date-time"}
+              run_id: {"type":["string","null"],"format":"uuid"}
+              outcome: {"anyOf":[{"type":"null"},{"type":"string","enum":["passed","failed","inconclusive","error"]}],"description":"The run's, once it has ended."}
+              skipped: {"type":["string","null"],"description":"Why no run was started, if none was."}
+            required: ["due_at","run_id","outcome","skipped"]
+      required: ["name","cron","zone","plan","owner","paused","obstacle","next_at","firings"]
+      description: "A plan that is submitted at the times of a cron expression."
+    Channel:
+      type: "object"
+      properties:
+        name: {"type":"string"}
+        format: {"type":"string","enum":["json","slack"]}
+        signed: {"type":"boolean"}
+        deliveries:
+          description: "The latest, newest first."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              id: {"type":"string","format":"uuid","description":"The same in every attempt, as the header `webhook-id`."}
+              run_id: {"type":["string","null"],"format":"uuid","description":"Null if the message is about a run that could not be started."}
+              created_at: {"type":"string","format":"date-time"}
+              state: {"type":"string","enum":["delivered","pending","abandoned"]}
+              attempts: {"type":"integer"}
+              last_error: {"type":["string","null"],"description":"Why the latest attempt failed, if it did."}
+            required: ["id","run_id","created_at","state","attempts","last_error"]
+      required: ["name","format","signed","deliveries"]
+      description: "A destination for notifications. The service never returns its URL or its secret."
+    Token:
+      type: "object"
+      properties:
+        name: {"type":"string"}
+        role: {"type":"string","enum":["viewer","submitter","agent","admin"]}
+        agent_id: {"type":["string","null"],"format":"uuid","description":"The agent that got it by enrolling."}
+        created_at: {"type":"string","format":"date-time"}
+        expires_at: {"type":["string","null"],"format":"date-time"}
+        revoked_at: {"type":["string","null"],"format":"date-time"}
+      required: ["name","role","agent_id","created_at","expires_at","revoked_at"]
+      description: "The stored description of a token. It does not include the secret."
+    SignInLink:
+      type: "object"
+      properties:
+        path: {"type":"string"}
+        expires_at: {"type":"string","format":"date-time"}
+      required: ["path","expires_at"]
+      description: "A link that signs a browser in as the token that asked for it. The path is relative to the service's URL."
+    Agent:
+      type: "object"
+      properties:
+        id: {"type":"string","format":"uuid"}
+        host: {"$ref":"#/components/schemas/Host","description":"What an agent reports about the machine that it runs on."}
+        state: {"type":"string","enum":["idle","busy","draining","drained","halted","offline","outdated"]}
+        run_id: {"type":["string","null"],"format":"uuid","description":"The run that it is working on."}
+        enrolled_at: {"type":"string","format":"date-time"}
+        last_seen_at: {"type":"string","format":"date-time"}
+        upgrade: {"type":["string","null"],"description":"What must be upgraded, if it is outdated."}
+      required: ["id","host","state","run_id","enrolled_at","last_seen_at","upgrade"]
+      description: "An enrolled agent."
+    Host:
+      type: "object"
+      properties:
+        name: {"type":"string","description":"One host holds one assignment at a time."}
+        labels: {"type":"object","additionalProperties":{"type":"string"}}
+        hardware:
+          type: "object"
+          properties:
+            operating_system: {"type":"string"}
+            kernel: {"type":"string"}
+            cpu: {"type":"string"}
+            cores: {"type":"integer"}
+            memory_bytes: {"type":"integer"}
+            device: {"type":"string","description":"What holds the agent's `data_dir`, with `file_system` on it."}
+            file_system: {"type":"string"}
+          required: ["operating_system","kernel","cpu","cores","memory_bytes","device","file_system"]
+          description: "The host's processor, memory and operating system."
+        postgres:
+          description: "The installations that it has without downloading."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              version: {"type":"string"}
+              source: {"type":"string"}
+              io_methods: {"description":"Those that it has started with on this host; null until it has been tried.","type":["array","null"],"items":{"type":"string"}}
+            required: ["version","source","io_methods"]
+        targets: {"description":"Like `datasets`, the names in its config.","type":"array","items":{"type":"string"}}
+        datasets: {"description":"The dumps and data directories that its config names.","type":"array","items":{"type":"string"}}
+        findings:
+          description: "As `pgtrial doctor` prints them."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              check: {"type":"string"}
+              level: {"type":"string","enum":["ok","warning","problem"]}
+              detail: {"type":"string"}
+              remedy: {"type":["string","null"],"description":"How to mend it, unless it is fine."}
+            required: ["check","level","detail","remedy"]
+        halted: {"type":["string","null"],"description":"Why it takes no work."}
+        version: {"type":["string","null"],"description":"The agent's version of pgtrial; null from an agent older than 0.3."}
+      required: ["name","labels","hardware","postgres","targets","datasets","findings","halted","version"]
+      description: "What an agent reports about the machine that it runs on."
+    Enrolment:
+      type: "object"
+      properties:
+        id: {"type":"string","format":"uuid"}
+        token: {"type":"string"}
+      required: ["id","token"]
+      description: "A new agent's identity. The service shows the token only once, and keeps only its hash."
+    Assignment:
+      type: "object"
+      properties:
+        id: {"type":"string","format":"uuid"}
+        run_id: {"type":"string","format":"uuid"}
+        attempt: {"type":"integer","description":"Counted from 1; each lease is a new attempt."}
+        plan: {"type":"string","description":"As it was submitted."}
+        seed: {"type":"integer"}
+        first_round: {"type":"integer","description":"The first round that no earlier attempt finished."}
+        lease_seconds: {"type":"integer","description":"How long the lease lasts after each heartbeat."}
+      required: ["id","run_id","attempt","plan","seed","first_round","lease_seconds"]
+      description: "A run's work on one host, leased to an agent."
+    Heartbeat:
+      type: "object"
+      properties:
+        activity: {"type":"string"}
+        seconds_left: {"type":["integer","null"]}
+      required: ["activity","seconds_left"]
+      description: "An agent's request to renew its lease, which also reports its progress."
+    Look:
+      type: "object"
+      properties:
+        settled: {"type":"boolean","description":"Whether every scenario on the host may."}
+        finished:
+          description: "The scenarios that need no more rounds."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              workload: {"type":"string"}
+              scenario: {"type":"string"}
+            required: ["workload","scenario"]
+        focus:
+          description: "The scenarios in which only some queries do."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              workload: {"type":"string"}
+              scenario: {"type":"string"}
+              queries: {"type":"array","items":{"type":"string"}}
+            required: ["workload","scenario","queries"]
+      required: ["settled","finished","focus"]
+      description: "The result of an interim analysis after a round: which scenarios, or whether the whole run, may stop."
     Batch:
-      type: object
-      required: [trials, samples]
+      type: "object"
       properties:
         trials:
-          type: array
-          description: Each trial is sent when it starts, and again with its `end`.
-          items: {$ref: "#/components/schemas/TrialUpdate"}
-        samples: {type: array, items: {$ref: "#/components/schemas/Sample"}}
-        finished_round: {type: [integer, "null"], description: "The last round whose trials have all been sent, in this batch or before."}
+          description: "Each trial is sent when it starts and again when it ends."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              number: {"type":"integer","description":"Counted from 1 within the attempt."}
+              workload: {"type":"string"}
+              scenario: {"type":"string"}
+              variant: {"type":"string"}
+              round: {"type":"integer"}
+              clients: {"type":"integer"}
+              rate: {"type":["number","null"]}
+              searched: {"type":"boolean","description":"It is a step of a search for a rate, and so not one of the planned trials."}
+              cache: {"type":"string","enum":["cold","warm","keep"]}
+              started_at: {"type":"string","format":"date-time"}
+              ended_at: {"type":["string","null"],"format":"date-time"}
+              end:
+                type: ["object","null"]
+                properties:
+                  status: {"type":"string","enum":["running","valid","invalid","failed","unsupported"]}
+                  reason: {"type":["string","null"],"description":"Why it is not valid, which is cut to 4,000 characters."}
+                  metrics: {"$ref":"#/components/schemas/Metrics"}
+                  evidence: {"$ref":"#/components/schemas/Evidence","description":"What shows that a trial measured what it claims. A value is null if the trial did not get to it, or if the release that stored the trial lacked it."}
+                  scripts: {"type":"array","items":{"$ref":"#/components/schemas/ScriptFigures"}}
+                  io: {"type":"array","items":{"$ref":"#/components/schemas/IoCount"}}
+                  waits: {"type":"array","items":{"$ref":"#/components/schemas/Wait"}}
+                  settings: {"type":"object","additionalProperties":{"type":"string"},"description":"All that the workload's role can read, less those that only identify the server."}
+                  histogram: {"type":["string","null"],"description":"The latencies in nanoseconds, as a compressed HdrHistogram in base64."}
+                required: ["status","reason","metrics","evidence","scripts","io","waits","settings","histogram"]
+                description: "The status, measurements and evidence of a trial that has ended."
+            required: ["number","workload","scenario","variant","round","clients","rate","searched","cache","started_at","ended_at","end"]
+        samples:
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              trial: {"type":"integer","description":"The trial's number within the attempt."}
+              second: {"type":"integer","description":"Counted from 1."}
+              sampled_at: {"type":"string","format":"date-time","description":"The end of the interval."}
+              duration_ms: {"type":"number","description":"The interval's true length; the last one can be shorter or longer than a second."}
+              transactions: {"type":"integer"}
+              failed_transactions: {"type":"integer"}
+              latency_mean_ms: {"type":["number","null"]}
+              latency_p50_ms: {"type":["number","null"]}
+              latency_p99_ms: {"type":["number","null"]}
+              latency_max_ms: {"type":["number","null"]}
+            required: ["trial","second","sampled_at","duration_ms","transactions","failed_transactions","latency_mean_ms","latency_p50_ms","latency_p99_ms","latency_max_ms"]
+        finished_round: {"type":["integer","null"],"description":"The last round whose trials have all been sent, in this batch or before."}
         ending:
-          type: [object, "null"]
-          description: Present in the attempt's last batch. After `stopped`, another attempt follows unless the run is to stop.
-          required: [status]
+          type: ["object","null"]
           properties:
-            status: {type: string, enum: [completed, failed, stopped]}
-            reason: {type: [string, "null"]}
-
-    TrialUpdate:
-      type: object
-      required: [number, workload, scenario, variant, round, clients, searched, cache, started_at]
-      properties:
-        number: {type: integer, minimum: 1, description: Counted within the attempt.}
-        workload: {type: string}
-        scenario: {type: string}
-        variant: {type: string}
-        round: {type: integer, minimum: 1}
-        clients: {type: integer}
-        rate: {type: [number, "null"]}
-        searched: {type: boolean, description: "A step of a search for a rate, and so not one of the planned trials."}
-        cache: {type: string, enum: [cold, warm, keep]}
-        started_at: {$ref: "#/components/schemas/Instant"}
-        ended_at: {$ref: "#/components/schemas/OptionalInstant"}
-        end:
-          type: [object, "null"]
-          required: [status, metrics, evidence, scripts, io, waits, settings]
-          properties:
-            status: {$ref: "#/components/schemas/TrialStatus"}
-            reason: {type: [string, "null"]}
-            metrics: {$ref: "#/components/schemas/Metrics"}
-            evidence: {$ref: "#/components/schemas/Evidence"}
-            scripts: {type: array, items: {$ref: "#/components/schemas/ScriptFigures"}}
-            io: {type: array, items: {$ref: "#/components/schemas/IoCount"}}
-            waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
-            settings: {$ref: "#/components/schemas/Texts"}
-            histogram: {type: [string, "null"], contentEncoding: base64, description: Latencies in nanoseconds as a compressed HdrHistogram.}
-
-    Sample:
-      type: object
-      required: [trial, second, sampled_at, duration_ms, transactions, failed_transactions]
-      properties:
-        trial: {type: integer, description: The trial's `number`.}
-        second: {type: integer, minimum: 1}
-        sampled_at: {$ref: "#/components/schemas/Instant"}
-        duration_ms: {type: number}
-        transactions: {type: integer}
-        failed_transactions: {type: integer}
-        latency_mean_ms: {type: [number, "null"]}
-        latency_p50_ms: {type: [number, "null"]}
-        latency_p99_ms: {type: [number, "null"]}
-        latency_max_ms: {type: [number, "null"]}
+            status: {"type":"string","enum":["completed","failed","stopped"]}
+            reason: {"type":["string","null"],"description":"The cause of a failure, which is cut to 4,000 characters."}
+          required: ["status","reason"]
+          description: "Present in the attempt's last batch."
+      required: ["trials","samples","finished_round","ending"]
+      description: "Results of one attempt. Batches are numbered from 1 and stored in order, each once."

@@ -14,7 +14,7 @@
         @for(var delivery : channel.deliveries())
           <dt>${Frame.time(delivery.createdAt())}</dt>
           <dd>
-            @template.part.badge(word = delivery.state())
+            @template.part.badge(word = delivery.state().toString())
             @if(delivery.runId() != null)<a href="${Frame.link("/runs/" + delivery.runId())}">Run</a>@endif
             @if(delivery.lastError() != null)After ${Figures.count(delivery.attempts(), "attempt")}: ${delivery.lastError()}.@endif
           </dd>

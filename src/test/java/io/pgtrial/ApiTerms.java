@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -15,6 +16,13 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /** An OpenAPI document as what it offers its callers, and what it demands of them. */
 final class ApiTerms {
   private static final String PLAN_SCHEMA = "plan.schema.json";
+
+  /**
+   * Only an agent of the service's own minor version uses these operations, so they promise nothing
+   * to other programs.
+   */
+  private static final String AGENT_PROTOCOL =
+      "\\w+ /assignments/.*|post /agents|put /agents/\\{id}/host";
 
   /** It binds only those who use the place, so one at a new place breaks nobody. */
   private record Demand(String place, String what) {}
@@ -32,7 +40,8 @@ final class ApiTerms {
             (path, item) ->
                 item.forEachEntry(
                     (method, operation) -> {
-                      if (operation.has("responses")) {
+                      if (operation.has("responses")
+                          && !(method + " " + path).matches(AGENT_PROTOCOL)) {
                         operation(
                             method + " " + api.at("/servers/0/url").asString() + path, operation);
                       }
@@ -95,9 +104,17 @@ final class ApiTerms {
   private void schema(String place, JsonNode reference, boolean request) {
     JsonNode schema = resolve(reference);
     offers.add(place);
-    words(schema.path("type")).forEach(type -> note(request, place, "may be " + type));
+    // A list of values says what types they have, whether or not the schema also names those.
+    Stream.concat(
+            words(schema.path("type")),
+            schema
+                .path("enum")
+                .valueStream()
+                .map(word -> word.getNodeType().toString().toLowerCase(Locale.ROOT)))
+        .forEach(type -> note(request, place, "may be " + type));
     words(schema.path("required")).forEach(field -> note(!request, place, "always has " + field));
     words(schema.has("const") ? schema.get("const") : schema.path("enum"))
+        .filter(word -> !word.equals("null"))
         .forEach(word -> offers.add(place + " may be \"" + word + "\""));
     schema
         .path("properties")

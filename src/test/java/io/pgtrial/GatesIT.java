@@ -162,7 +162,7 @@ class GatesIT {
 
     String coverage = "Coverage: 25% of the calls were compared";
     assertThat(run.out())
-        .startsWith(coverage)
+        .startsWith("test: inconclusive\n- " + coverage)
         .contains("3, it is a write that changed no row", "Not tested: pay.");
     assertThat(List.of("junit.xml", "report.md", "report.html"))
         .allSatisfy(file -> assertThat(job.folder.resolve(file)).content().contains(coverage));

@@ -41,7 +41,7 @@ class QuickstartIT {
       assertThat(machine.processes()).isEmpty();
       assertThat(run.err()).containsPattern("\\d+/24 trials, about .*s left");
       assertThat(run.out())
-          .containsOnlyOnce("Recommendation: Keep the baseline, pg17, for now")
+          .containsOnlyOnce("Recommendation:\nKeep the baseline, pg17, for now")
           .doesNotContain("io_method =")
           .containsPattern(
               "pg18-worker +[\\d.,]+ ms +[\\d.]+x +[\\d.]+ to [\\d.]+ +2 +inconclusive");

@@ -15,10 +15,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReleasesTest {
   private static final Path SPECIFICATION = Path.of("../../api-spec");
 
+  /**
+   * Matches the only loss that the changelog announces: the features that agents used to negotiate.
+   */
+  private static final String ANNOUNCED = "gone: \\w+ /api/v1/agents.*\\.features\\b.*";
+
   @ParameterizedTest
   @MethodSource("io.pgtrial.Release#all")
   void routesFieldsAndPlanKeysAreAllStillThere(Release release) throws IOException {
-    assertThat(ApiTerms.in(release.folder()).brokenBy(ApiTerms.in(SPECIFICATION))).isEmpty();
+    assertThat(ApiTerms.in(release.folder()).brokenBy(ApiTerms.in(SPECIFICATION)))
+        .allMatch(broken -> broken.matches(ANNOUNCED));
   }
 
   @ParameterizedTest

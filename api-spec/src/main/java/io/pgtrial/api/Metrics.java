@@ -6,10 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * A trial's numbers, by the name of the metric. What was not measured is absent, never 0. Names
- * that this version does not know are kept, so that a newer agent loses nothing.
- */
+/** A trial's numbers, by the name of the metric. What was not measured is absent, never 0. */
 public record Metrics(@JsonValue Map<String, Number> values) {
   public static final Metrics NONE = new Metrics(Map.of());
 

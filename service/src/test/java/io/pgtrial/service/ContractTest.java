@@ -66,6 +66,10 @@ class ContractTest extends ServiceTestBase {
     awaitReport(run);
     admin.annotate(run, new Annotation("a", true));
     admin.withdrawAcceptance(run);
+    String unwanted = submit();
+    admin.cancel(unwanted);
+    awaitReport(unwanted);
+    admin.delete(unwanted);
     admin.accept(HistoryTest.failAgainstHistory(this, agent));
     admin.importRuns(new Import(ImportTest.output("9.6.txt"), pool, null, null, null, pool, null));
     admin.replaceDemand(

@@ -307,7 +307,8 @@ class NightlyTest extends ServiceTestBase {
         .doesNotContain("private-path", SECRET);
     await()
         .atMost(PATIENCE)
-        .until(() -> admin.channel(pool).deliveries().getFirst().state().equals("delivered"));
+        .until(
+            () -> admin.channel(pool).deliveries().getFirst().state() == Channel.State.DELIVERED);
 
     assertThat(posted)
         .hasSize(2)

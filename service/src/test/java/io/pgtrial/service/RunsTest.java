@@ -210,9 +210,9 @@ class RunsTest extends ServiceTestBase {
     assertThat(awaitReport(run).run().outcome()).isEqualTo(Outcome.PASSED);
     assertThat(awaitReport(run).notes().getFirst()).isEqualTo("N" + why + ".");
     assertThat(admin.report(run, ReportFormat.MARKDOWN))
-        .startsWith("## pgtrial: scan: passed; n" + why + "\n");
+        .startsWith("## pgtrial: scan: completed\n\nN" + why);
     assertThat(admin.report(run, ReportFormat.JUNIT))
-        .contains("<system-out>N" + why, "skipped=\"1\"");
+        .contains("<system-out>scan: completed\nN" + why, "skipped=\"1\"");
     assertThat(admin.report(run, ReportFormat.HTML)).contains("<p class=\"answer\">N" + why);
   }
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param targets like {@code datasets}, the names in its config
  * @param halted why it takes no work
  * @param version the agent's version of pgtrial; absent from an agent older than 0.3
+ * @param datasets the dumps and data directories that its config names
+ * @param findings as {@code pgtrial doctor} prints them
  */
 public record Host(
     String name,

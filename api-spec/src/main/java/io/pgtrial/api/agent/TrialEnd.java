@@ -1,6 +1,5 @@
 package io.pgtrial.api.agent;
 
-import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.Evidence;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why it is not valid, which is cut to 4,000 characters
  * @param settings all that the workload's role can read, less those that only identify the server
- * @param histogram the latencies, as {@link Latencies#encode} writes them
+ * @param histogram the latencies in nanoseconds, as a compressed HdrHistogram in base64
  */
 public record TrialEnd(
     TrialStatus status,

@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param datasetVersion that of the latest point, since a series goes on across a dataset's dumps
  * @param points the latest, oldest first
- * @param interleaved whether its trials were sliced; absent from a service of 0.1.0
+ * @param interleaved whether its trials were sliced. Whole trials have a series of their own
  * @param emulated names the disk and the limits that it was measured under; absent for the host as
  *     it is
+ * @param scenario the swept values
  */
 public record History(
     long id,
@@ -27,7 +28,7 @@ public record History(
     @Nullable String datasetVersion,
     Metric metric,
     List<Point> points,
-    @Nullable Boolean interleaved,
+    boolean interleaved,
     @Nullable String emulated) {
   /**
    * One run's result.
@@ -57,6 +58,7 @@ public record History(
    * A step between two levels, each the median of its points.
    *
    * @param detail what else changed at that time
+   * @param cause what changed along with it
    */
   public record Change(double before, double after, Cause cause, @Nullable String detail) {}
 

@@ -22,6 +22,17 @@ public record Channel(String name, Format format, boolean signed, List<Delivery>
     }
   }
 
+  public enum State {
+    DELIVERED,
+    PENDING,
+    ABANDONED;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+
   /**
    * A request to create or replace a channel.
    *
@@ -40,14 +51,13 @@ public record Channel(String name, Format format, boolean signed, List<Delivery>
    *
    * @param id the same in every attempt, as the header {@code webhook-id}
    * @param runId absent if the message is about a run that could not be started
-   * @param state {@code delivered}, {@code pending} or {@code abandoned}
    * @param lastError why the latest attempt failed, if it did
    */
   public record Delivery(
       UUID id,
       @Nullable UUID runId,
       Instant createdAt,
-      String state,
+      State state,
       int attempts,
       @Nullable String lastError) {}
 }

@@ -47,6 +47,7 @@ public record RunSchedule(
    * A time at which the schedule was due.
    *
    * @param skipped why no run was started, if none was
+   * @param outcome the run's, once it has ended
    */
   public record Firing(
       Instant dueAt, @Nullable UUID runId, @Nullable Outcome outcome, @Nullable String skipped) {}

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param atLeast the highest rate that was tried qualified
  * @param lowTps with {@code highTps}, the least and the most that a single round gave; 0 for none
  * @param searched the rates came from {@code rate: auto}
- * @param emulated as in {@link Evidence}; the instance class then ends with a plus sign and this
+ * @param emulated the emulated disk and limits, such as {@code gp3+2cpus}; the instance class then
+ *     ends with a plus sign and this
  * @param notEstablished why the trials show neither a capacity nor that no rate meets the slo
  * @param warnings the run's notes that bear on this figure
  */

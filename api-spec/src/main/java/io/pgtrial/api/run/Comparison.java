@@ -53,6 +53,9 @@ public record Comparison(
    * How the one statement of a {@code sql} workload answered, as in {@link StatementResult}.
    *
    * @param answer present for a {@code sql} workload, unless it is broken
+   * @param differingRows the first few rows that only one side returned, marked - for the baseline
+   *     and + for the variant
+   * @param difference for a {@code sql} workload, how its answer differs
    */
   public record Answers(
       @Nullable Sameness answer,

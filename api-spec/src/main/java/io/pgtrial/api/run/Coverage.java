@@ -11,6 +11,7 @@ import java.util.List;
  * @param share the compared calls over all calls
  * @param timedShare the share of the calls whose times were compared
  * @param leftOut the calls whose answers were not compared, the most first
+ * @param calls all but those that only describe the server
  */
 public record Coverage(
     @JsonUnwrapped VariantKey variantKey,

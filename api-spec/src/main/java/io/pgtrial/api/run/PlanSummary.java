@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param looks the rounds after which any scenario may end
  * @param gates counted for each variant and scenario that one covers
  * @param leastDurationSeconds the warm-ups and durations alone, without restarts or single queries
+ * @param trials at most, on one host
  */
 public record PlanSummary(
     String name,

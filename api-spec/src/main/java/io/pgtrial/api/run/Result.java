@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value the geometric mean of the primary metric
  * @param metrics counts summed over the trials, and latencies from their merged histograms
- * @param emulated as in {@link Evidence}
+ * @param emulated the emulated disk and limits, such as {@code gp3+2cpus}
  */
 public record Result(
     @JsonUnwrapped VariantKey variantKey,

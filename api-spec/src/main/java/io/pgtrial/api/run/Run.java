@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why the outcome is {@code error}
  * @param imported from the output of pgbench
  * @param submittedBy the name of the token
+ * @param excluded kept out of change points and capacity
  */
 public record Run(
     UUID id,

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param peakClients absent if the curve rises for ever
  * @param peakExtrapolated the peak is outside the measured range, so it is the model's and no
  *     measurement
- * @param emulated as in {@link Evidence}
+ * @param emulated the emulated disk and limits, such as {@code gp3+2cpus}
  */
 public record Scalability(
     @JsonUnwrapped VariantKey variantKey,

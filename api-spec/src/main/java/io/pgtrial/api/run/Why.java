@@ -24,6 +24,7 @@ public record Why(
    *
    * @param baselineSource like {@code variantSource}, who gave a setting its value if that is
    *     neither the default nor the plan's
+   * @param kind a {@code default} is a setting that has its default on both sides
    */
   public record Difference(
       Kind kind,

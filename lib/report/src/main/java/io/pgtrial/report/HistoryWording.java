@@ -20,7 +20,7 @@ public final class HistoryWording {
             series.variant(),
             series.host(),
             series.datasetVersion() == null ? "" : ", data " + series.datasetVersion(),
-            Boolean.TRUE.equals(series.interleaved()) ? ", interleaved" : "",
+            series.interleaved() ? ", interleaved" : "",
             series.emulated() == null ? "" : ", emulating " + series.emulated());
   }
 

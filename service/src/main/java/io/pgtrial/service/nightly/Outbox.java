@@ -81,7 +81,11 @@ class Outbox {
             "UPDATE control.notifications SET attempts = ?, last_error = ?, state = ? WHERE id = ?")
         .param(pending.attempts())
         .param(failure.orElse(null))
-        .param(again ? "pending" : failure.isPresent() ? "abandoned" : "delivered")
+        .param(
+            (again
+                    ? Channel.State.PENDING
+                    : failure.isPresent() ? Channel.State.ABANDONED : Channel.State.DELIVERED)
+                .toString())
         .param(id)
         .update();
     failure.ifPresent(
