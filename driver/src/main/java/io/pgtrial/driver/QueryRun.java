@@ -4,6 +4,7 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
+import io.pgtrial.api.internal.PlanText;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.ScriptFigures;
@@ -167,6 +168,11 @@ final class QueryRun {
       failures.increment();
     }
     return new Attempt(took[0], sqlState);
+  }
+
+  /** Whether a server with a JIT would have compiled the query, which this one could not. */
+  boolean wouldBeCompiled() {
+    return plan != null && plan.contains(PlanText.NOT_COMPILED);
   }
 
   boolean works() {

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The work of clients that execute the user's queries. After a restart of the server, the queries
@@ -93,6 +94,13 @@ abstract sealed class QueryWork implements Work {
     return runs.stream().map(QueryRun::figures).toList();
   }
 
+  @Override
+  public List<String> flags() {
+    return runs.stream().anyMatch(QueryRun::wouldBeCompiled)
+        ? List.of(Evidence.NOT_COMPILED)
+        : List.of();
+  }
+
   static void record(int client, QueryRun.Attempt attempt, Phase phase) {
     long end = phase.now();
     long begin = end - attempt.nanos();
@@ -147,7 +155,8 @@ abstract sealed class QueryWork implements Work {
 
     @Override
     public List<String> flags() {
-      return focused ? List.of(Evidence.FOCUSED) : List.of();
+      return Stream.concat(super.flags().stream(), Stream.of(Evidence.FOCUSED).filter(_ -> focused))
+          .toList();
     }
   }
 

@@ -112,6 +112,7 @@ public record Evidence(
   public static final String COPY_ON_WRITE = "copy_on_write";
   public static final String SLICED_CHECKPOINT = "sliced_checkpoint";
   public static final String DEVICE_BYPASSED = "device_bypassed";
+  public static final String NOT_COMPILED = "not_compiled";
   public static final String DISK_LATE = "disk_late";
   public static final String WORKERS_NOT_LAUNCHED = "workers_not_launched";
 

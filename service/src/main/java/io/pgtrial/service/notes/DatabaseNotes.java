@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toCollection;
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.PlanText;
-import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialDatabase;
 import io.pgtrial.plan.submission.SettingRules;
@@ -18,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Says what database the trials ran in, and where it differs from the user's own. */
 final class DatabaseNotes {
@@ -81,29 +79,19 @@ final class DatabaseNotes {
   private static List<String> onMissingJit(List<Trial> trials) {
     List<Trial> affected =
         trials.stream()
-            .filter(trial -> !trial.evidence().isOnTarget() && !notCompiled(trial).isEmpty())
+            .filter(trial -> !trial.evidence().isOnTarget() && wasNotCompiled(trial))
             .toList();
     return affected.isEmpty()
         ? List.of()
         : List.of(
-            "JIT compilation was not tested. In %s, PostgreSQL would have compiled %s, but this build has no JIT. Most production builds have one, which can make a statement much slower or faster. Install such a build, as the PGDG packages postgresql-17 and postgresql-18-jit are, and name it with --installation NAME=PREFIX or under installations in the agent's config. If production has jit = off, give the plan that setting."
-                .formatted(
-                    subject(affected, trials),
-                    Lists.inWords(
-                        affected.stream().flatMap(trial -> notCompiled(trial).stream()).toList())));
+            "JIT compilation was not tested. In %s, PostgreSQL would have compiled a statement, but this build has no JIT. The statement's query plan is marked. Most production builds have one, which can make a statement much slower or faster. Install such a build, as the PGDG packages postgresql-17 and postgresql-18-jit are, and name it with --installation NAME=PREFIX or under installations in the agent's config. If production has jit = off, give the plan that setting."
+                .formatted(subject(affected, trials)));
   }
 
-  private static List<String> notCompiled(Trial trial) {
-    Predicate<@Nullable String> isMarked =
-        plan -> plan != null && plan.contains(PlanText.NOT_COMPILED);
-    List<String> queries =
-        trial.scripts().stream()
-            .filter(script -> script.query() != null && isMarked.test(script.query().queryPlan()))
-            .map(ScriptFigures::name)
-            .toList();
-    return queries.isEmpty() && isMarked.test(trial.evidence().work().queryPlan())
-        ? List.of("a statement")
-        : queries;
+  private static boolean wasNotCompiled(Trial trial) {
+    return trial.evidence().flags().contains(Evidence.NOT_COMPILED)
+        || requireNonNullElse(trial.evidence().work().queryPlan(), "")
+            .contains(PlanText.NOT_COMPILED);
   }
 
   private static String description(Trial trial) {

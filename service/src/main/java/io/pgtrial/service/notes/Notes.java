@@ -187,10 +187,11 @@ public final class Notes {
         .forEach(
             (subject, group) ->
                 notes.add(
-                    "%s: %s transactions failed in %s."
+                    "%s: %s failed in %s."
                         .formatted(
                             subject,
-                            group.stream().mapToLong(Notes::failures).sum(),
+                            Figures.count(
+                                group.stream().mapToLong(Notes::failures).sum(), "transaction"),
                             count(group))));
     return notes;
   }

@@ -53,7 +53,7 @@ public final class StatementNotes {
                             .formatted(
                                 scenario,
                                 Lists.inWords(rows.stream().map(StatementResult::name).toList()))
-                        : "%s: the mix went on without %s where it failed."
+                        : "%s: %s failed in the mix, and so has no verdict on its time."
                             .formatted(
                                 scenario,
                                 Lists.inWords(rows.stream().map(StatementResult::name).toList()))));
