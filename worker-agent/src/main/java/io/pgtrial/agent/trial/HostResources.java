@@ -1,6 +1,7 @@
 package io.pgtrial.agent.trial;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Variant;
@@ -16,7 +17,8 @@ import oshi.SystemInfo;
  * Checks that a host has the memory and the disk to keep all of a scenario's variants running
  * together.
  */
-final class HostResources {
+record HostResources(Scenario scenario, Preparation preparation, long availableBytes)
+    implements Interleaver.Host {
   /**
    * Each client is assumed to need this much: its backend's own memory, and its share of the
    * driver's.
@@ -25,12 +27,20 @@ final class HostResources {
 
   private static final long BYTES_FOR_A_SERVER = 64 << 20;
 
-  private HostResources() {}
+  @Override
+  public List<Variant> variants() {
+    return preparation.supportedVariants(scenario);
+  }
+
+  @Override
+  public ServerSettings settingsOf(Variant variant) {
+    return preparation.settingsOf(variant);
+  }
 
   /** Says what is lacking, or else makes the copies of the dataset that the variants need. */
-  static Optional<String> reserve(Scenario scenario, Preparation preparation, long availableBytes)
-      throws IOException, SQLException {
-    List<Variant> variants = preparation.supportedVariants(scenario);
+  @Override
+  public Optional<String> reserve() throws IOException, SQLException {
+    List<Variant> variants = variants();
     double needed = 0;
     for (Variant variant : variants) {
       double dataset =

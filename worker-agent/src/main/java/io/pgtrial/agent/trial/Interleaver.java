@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.TrialEnd;
@@ -34,6 +35,16 @@ final class Interleaver {
         throws IOException, SQLException, InterruptedException;
   }
 
+  /** What the choice depends on, of the host that runs the scenario. */
+  interface Host {
+    List<Variant> variants();
+
+    /** Makes room for all variants to run together, or says what is lacking. */
+    Optional<String> reserve() throws IOException, SQLException;
+
+    ServerSettings settingsOf(Variant variant);
+  }
+
   record Piloted(Variant variant, List<MeasuredSlice> turns, TrialEnd end) {}
 
   private static final int PILOT_TURNS = 8;
@@ -45,16 +56,16 @@ final class Interleaver {
   private static final double LONGEST_QUERY_WITH_BURN_IN_MILLIS = 250;
 
   private final Scenario scenario;
-  private final Preparation preparation;
+  private final Host host;
 
   /** This is null until the pilot round has run, if there is to be one. */
   private @Nullable Pace pace;
 
   private @Nullable SliceTuner tuner;
 
-  private Interleaver(Scenario scenario, Preparation preparation, @Nullable Pace pace) {
+  private Interleaver(Scenario scenario, Host host, @Nullable Pace pace) {
     this.scenario = scenario;
-    this.preparation = preparation;
+    this.host = host;
     this.pace = pace;
   }
 
@@ -67,10 +78,8 @@ final class Interleaver {
    * Plans a scenario's rounds, and throws {@link RunFailure} if the plan demands slices and this
    * host has no room for them.
    */
-  static Interleaver of(Scenario scenario, Preparation preparation)
-      throws IOException, SQLException {
-    return new Interleaver(
-        scenario, preparation, paceWithoutPilot(scenario, preparation).orElse(null));
+  static Interleaver of(Scenario scenario, Host host) throws IOException, SQLException {
+    return new Interleaver(scenario, host, paceWithoutPilot(scenario, host).orElse(null));
   }
 
   Pace pace(Pilot pilot) throws IOException, SQLException, InterruptedException {
@@ -94,14 +103,13 @@ final class Interleaver {
     }
   }
 
-  private static Optional<Pace> paceWithoutPilot(Scenario scenario, Preparation preparation)
+  private static Optional<Pace> paceWithoutPilot(Scenario scenario, Host host)
       throws IOException, SQLException {
     if (!isAskedFor(scenario)) {
       return Optional.of(new Pace.Whole(null));
     }
     if (scenario.interleave() instanceof Interleave.Fixed(Duration slice)) {
-      Optional<String> lacking =
-          HostResources.reserve(scenario, preparation, HostResources.availableMemoryBytes());
+      Optional<String> lacking = host.reserve();
       if (lacking.isPresent()) {
         throw new RunFailure(
             "workload %s cannot be interleaved, since %s; give it interleave: auto or off"
@@ -111,10 +119,8 @@ final class Interleaver {
           ? Optional.of(SliceTuner.withBurnIn((double) slice.toMillis()))
           : byStatement(scenario);
     }
-    Optional<String> why = WholeTrials.whyChosen(scenario, preparation.supportedVariants(scenario));
-    return (why.isPresent()
-            ? why
-            : HostResources.reserve(scenario, preparation, HostResources.availableMemoryBytes()))
+    Optional<String> why = WholeTrials.whyChosen(scenario, host.variants());
+    return (why.isPresent() ? why : host.reserve())
         .<Pace>map(Pace.Whole::new)
         .or(() -> byStatement(scenario));
   }
@@ -154,7 +160,7 @@ final class Interleaver {
                         / (double) requireNonNull(sliced.length()).toNanos());
     for (Piloted each : pilot) {
       if (CheckpointForecast.expectsOne(
-          preparation.settingsOf(each.variant()), each.end(), loadMillis, pilot.size())) {
+          host.settingsOf(each.variant()), each.end(), loadMillis, pilot.size())) {
         return new Pace.Whole(
             each.variant().name()
                 + " would checkpoint, and the kernel would write its pages during the other variants' turns");

@@ -51,7 +51,11 @@ final class RoundRunner {
     this.drivers = drivers;
     this.listener = listener;
     for (Scenario scenario : plan.scenarios()) {
-      interleavers.put(key(scenario), Interleaver.of(scenario, preparation));
+      interleavers.put(
+          key(scenario),
+          Interleaver.of(
+              scenario,
+              new HostResources(scenario, preparation, HostResources.availableMemoryBytes())));
     }
     for (Scenario scenario : plan.scenarios()) {
       AnswerSurvey survey = new AnswerSurvey(plan, scenario, preparation);

@@ -2,6 +2,8 @@ package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.pgtrial.agent.config.AgentConfig;
@@ -27,12 +29,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Disks need root. Without it, these tests check that a disk is unsupported, with the remedy. */
+/**
+ * Disks need root. Without it, a test that needs one checks the refusal, and is then reported as
+ * not run.
+ */
 class EmulationTest {
   private static final boolean HAS_DISKS =
       new UnixSystem().getUid() == 0
           && Files.isWritable(Path.of("/dev/fuse"))
           && Files.exists(Path.of("/dev/loop-control"));
+
+  private static final String NEEDS_ROOT = "an emulated disk needs root, FUSE and loop devices";
 
   private static final String COLD_LOOKUPS =
       """
@@ -72,7 +79,7 @@ class EmulationTest {
     if (!HAS_DISKS) {
       assertThat(slow.status()).isEqualTo(TrialStatus.UNSUPPORTED);
       assertThat(slow.reason()).contains("needs root");
-      return;
+      abort(NEEDS_ROOT);
     }
     assertThat(slow.status()).as(slow.reason()).isEqualTo(TrialStatus.VALID);
     assertThat(slow.evidence().hardware().emulated()).isEqualTo("slow");
@@ -96,7 +103,7 @@ class EmulationTest {
         """);
     if (!HAS_DISKS) {
       assertThat(host.trial("w", "slow").status()).isEqualTo(TrialStatus.UNSUPPORTED);
-      return;
+      abort(NEEDS_ROOT);
     }
     TrialEnd slow = host.trial("w", "slow");
 
@@ -171,6 +178,7 @@ class EmulationTest {
 
     assertThat(end.status()).isEqualTo(TrialStatus.UNSUPPORTED);
     assertThat(end.reason()).contains(HAS_DISKS ? "instead of 100000000 IOPS" : "needs root");
+    assumeTrue(HAS_DISKS, NEEDS_ROOT);
   }
 
   @Test
@@ -205,6 +213,7 @@ class EmulationTest {
 
     assertThat(end.status()).isEqualTo(HAS_DISKS ? TrialStatus.FAILED : TrialStatus.UNSUPPORTED);
     assertThat(end.reason()).contains(HAS_DISKS ? cause : "needs root");
+    assumeTrue(HAS_DISKS, NEEDS_ROOT);
   }
 
   @Test
@@ -229,6 +238,7 @@ class EmulationTest {
                       .isNotEqualTo("/\n"));
     } else {
       disks.removeLeftovers();
+      abort(NEEDS_ROOT);
     }
     assertThat(mounts()).isEmpty();
   }

@@ -24,7 +24,9 @@ import org.junit.jupiter.params.provider.CsvSource;
  * devices.
  */
 @Tag("slow")
-@EnabledIf("canMount")
+@EnabledIf(
+    value = "canMount",
+    disabledReason = "mounting XFS and Btrfs needs root and loop devices")
 class FileSystemTest {
   @ParameterizedTest
   @CsvSource({"xfs, false", "btrfs, true"})

@@ -119,11 +119,11 @@ class InterleavingTest {
       providers.open(plan, resources, pageCache, _ -> {});
       Preparation preparation = Preparation.of(plan, providers, pageCache, _ -> {});
 
-      assertThat(HostResources.reserve(plan.scenarios().getFirst(), preparation, 100 << 20))
+      assertThat(new HostResources(plan.scenarios().getFirst(), preparation, 100 << 20).reserve())
           .get()
           .asString()
           .contains("its 2 variants need about", "of memory");
-      assertThat(HostResources.reserve(plan.scenarios().getFirst(), preparation, 1 << 30))
+      assertThat(new HostResources(plan.scenarios().getFirst(), preparation, 1 << 30).reserve())
           .isEmpty();
     }
   }
