@@ -59,7 +59,7 @@ class GatesIT {
             Files.readString(job.folder.resolve("out/report.md")))) {
       assertThat(report)
           .containsPattern(
-              "(?s)Plan on before:\\s+Index Only Scan using i.*Plan on after:.*Seq Scan on t")
+              "(?s)Plan on before:[\\s`]+Index Only Scan using i.*Plan on after:.*Seq Scan on t")
           .contains("failed", "stopped", "of at most 60 trials");
     }
     assertThat(run.err()).contains("of at most 30").doesNotContain("\r", "\033");

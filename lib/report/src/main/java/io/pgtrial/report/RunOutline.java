@@ -10,6 +10,7 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Recommendation;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.report.Block.Beside;
 import io.pgtrial.report.Block.Bullets;
@@ -74,7 +75,7 @@ public final class RunOutline {
     blocks.add(answer());
     blocks.add(
         new Sentence(
-            "Run %s: %s.".formatted(report.run().id(), Wording.headline(report)), Tone.MUTED));
+            "The run %s %s.".formatted(report.run().id(), Wording.headline(report)), Tone.MUTED));
     blocks.add(
         new Code(
             "",
@@ -105,7 +106,9 @@ public final class RunOutline {
   /** A run without gates has passed nothing, so it goes by its status. */
   private String outcome() {
     Outcome outcome = report.run().outcome();
-    if (outcome == null || (outcome == Outcome.PASSED && findings.gates().isEmpty())) {
+    if (report.run().status() == RunStatus.CANCELLED
+        || outcome == null
+        || (outcome == Outcome.PASSED && findings.gates().isEmpty())) {
       return report.run().status().toString();
     }
     long open =

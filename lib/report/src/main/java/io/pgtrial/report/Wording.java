@@ -9,6 +9,7 @@ import io.pgtrial.api.run.LostTrials;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Sameness;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.Verdict;
@@ -38,7 +39,11 @@ public final class Wording {
     Instant endedAt = report.run().endedAt();
     return "%s%s, %s of %s valid, seed %s"
         .formatted(
-            report.run().status(),
+            (report.run().status() == RunStatus.COMPLETED
+                        || report.run().status() == RunStatus.FAILED
+                    ? ""
+                    : "is ")
+                + report.run().status(),
             startedAt == null || endedAt == null
                 ? ""
                 : " after " + Durations.format(Duration.between(startedAt, endedAt)),

@@ -129,7 +129,7 @@ class RunOutlineTest {
             """
             night\\x1b[2Jly: passed
             The gate passed.
-            Run 00000000-0000-0000-0000-000000000001: completed after 2m 05s, 0 of 0 trials valid, seed 42.
+            The run 00000000-0000-0000-0000-000000000001 completed after 2m 05s, 0 of 0 trials valid, seed 42.
 
             Outcome: passed
               outcome  gate                         limit             estimate                                    95% bound
