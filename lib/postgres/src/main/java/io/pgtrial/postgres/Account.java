@@ -139,6 +139,11 @@ public final class Account {
     }
   }
 
+  @Override
+  public String toString() {
+    return otherUser == null ? "self" : String.valueOf(otherUser.id());
+  }
+
   private static User unprivilegedUser() {
     try {
       return user("pgtrial");

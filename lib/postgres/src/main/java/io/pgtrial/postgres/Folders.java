@@ -5,10 +5,14 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /** Creates and deletes the folders that hold installations and clusters. */
@@ -27,10 +31,17 @@ public final class Folders {
 
   /** The bytes in a file or a tree. Links are not followed. */
   public static long size(Path root) throws IOException {
-    try (Stream<Path> files =
-        Files.find(root, Integer.MAX_VALUE, (_, attributes) -> attributes.isRegularFile())) {
-      return files.mapToLong(file -> file.toFile().length()).sum();
-    }
+    LongAdder bytes = new LongAdder();
+    Files.walkFileTree(
+        root,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            bytes.add(attributes.isRegularFile() ? attributes.size() : 0);
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return bytes.sum();
   }
 
   /** Turns any text into a file name that cannot be read as a path. */

@@ -39,7 +39,10 @@ public final class DatasetBuilder {
           statement.executeQuery("SELECT FROM pg_database WHERE datname = 'trial'").next();
       statement.execute(
           exists ? "ALTER DATABASE trial OWNER TO trial" : "CREATE DATABASE trial OWNER trial");
-      statement.execute("REVOKE CONNECT ON DATABASE postgres, template1 FROM PUBLIC");
+      statement.execute("REVOKE CONNECT ON DATABASE postgres FROM PUBLIC");
+      // Nothing needs template1 from here on, and every copy of the cluster would have its files.
+      statement.execute("ALTER DATABASE template1 IS_TEMPLATE false");
+      statement.execute("DROP DATABASE template1");
       // SCRAM's iterations protect weak passwords. These passwords are 256 random bits, so
       // iterating would only slow every connection.
       statement.execute(

@@ -26,6 +26,8 @@ final class DatasetCache {
   /** The file that describes a dataset. It is written last, and touched at each use. */
   private static final String MANIFEST = "dataset.json";
 
+  private static final String BYTES = "bytes";
+
   final Path folder;
   private final long limitBytes;
   private final Set<Path> inUse = new HashSet<>();
@@ -58,6 +60,7 @@ final class DatasetCache {
   }
 
   void finish(Path dataset, Built built) throws IOException {
+    Secrets.write(dataset.resolve(BYTES), String.valueOf(Folders.size(dataset)));
     Libc.syncFileSystem(dataset);
     Secrets.write(dataset.resolve(MANIFEST), Json.write(built));
   }
@@ -81,7 +84,7 @@ final class DatasetCache {
     inUse.clear();
     long kept = 0;
     for (Path dataset : oldestFirst().reversed()) {
-      long bytes = Folders.size(dataset);
+      long bytes = size(dataset);
       if (kept + bytes > limitBytes || !Files.exists(dataset.resolve(MANIFEST))) {
         remove(dataset);
       } else {
@@ -97,6 +100,23 @@ final class DatasetCache {
   void remove(Path dataset) throws IOException {
     Files.deleteIfExists(dataset.resolve(MANIFEST));
     Folders.delete(dataset);
+  }
+
+  /**
+   * A finished dataset's files never change, so they are counted once. The entries beside them do
+   * change.
+   */
+  private static long size(Path dataset) throws IOException {
+    long bytes = 0;
+    try (Stream<Path> entries = Files.list(dataset)) {
+      for (Path entry : entries.toList()) {
+        bytes +=
+            entry.endsWith("data") && Files.exists(dataset.resolve(BYTES))
+                ? Long.parseLong(Files.readString(dataset.resolve(BYTES)))
+                : Folders.size(entry);
+      }
+    }
+    return bytes;
   }
 
   private List<Path> oldestFirst() throws IOException {

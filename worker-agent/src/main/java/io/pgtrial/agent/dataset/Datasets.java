@@ -39,7 +39,7 @@ import java.util.SequencedMap;
  */
 public final class Datasets {
   /** Raise this number when a change to the builder makes cached datasets unfit for use. */
-  private static final int FORMAT = 3;
+  private static final int FORMAT = 4;
 
   private static final long EMPTY_CLUSTER_BYTES = 48 << 20;
 
@@ -52,6 +52,9 @@ public final class Datasets {
 
   /** The working copies, by the dataset's key and then by their use. */
   private final Map<String, SequencedMap<DatasetUse, WorkingCopy>> copies = new HashMap<>();
+
+  /** The working copies on the host's own disk, each with the spares that it may join. */
+  private final Map<Path, Spares> reusable = new LinkedHashMap<>();
 
   public Datasets(Path folder, Account account, AgentConfig config, Installations installations)
       throws IOException {
@@ -138,6 +141,13 @@ public final class Datasets {
               account,
               Folders.create(requireNonNullElse(use.volume(), work))
                   .resolve(key + "-" + ofDataset.size()));
+      if (use.volume() == null && use.dataset().reset() == Dataset.Reset.ALWAYS) {
+        Spares spares =
+            new Spares(
+                cache.folder.resolve(key(installation, dataChecksums, DatasetUse.EMPTY)), account);
+        spares.takeInto(cluster.dataDirectory());
+        reusable.put(cluster.dataDirectory(), spares);
+      }
       copy =
           ofDataset.isEmpty()
               ? firstCopy(key, cluster, dataChecksums, use)
@@ -171,6 +181,11 @@ public final class Datasets {
   /** Frees the space of all working copies, and trims the cache. None may be running. */
   public void release() throws IOException {
     copies.clear();
+    Map<Path, Spares> used = Map.copyOf(reusable);
+    reusable.clear();
+    for (Map.Entry<Path, Spares> copy : used.entrySet()) {
+      copy.getValue().offer(copy.getKey());
+    }
     Folders.delete(work);
     cache.release();
   }
@@ -184,13 +199,15 @@ public final class Datasets {
       if (use.volume() == null) {
         Files.move(folder.resolve("data"), cluster.dataDirectory());
       } else {
-        requireRoom(Folders.size(folder), "the copy on the emulated disk");
+        requireRoom(Folders.size(folder.resolve("data")), "the copy on the emulated disk");
         new Snapshot(folder.resolve("data")).restore(cluster);
       }
       cache.remove(folder);
       return new WorkingCopy(null, built, cluster, logins);
     }
-    requireRoom(Folders.size(folder), "the copy that trials run on (reset: never needs none)");
+    requireRoom(
+        Folders.size(folder.resolve("data")),
+        "the copy that trials run on (reset: never needs none)");
     return new WorkingCopy(new Snapshot(folder.resolve("data")), built, cluster, logins);
   }
 
@@ -274,7 +291,7 @@ public final class Datasets {
 
   private String key(Installation installation, boolean dataChecksums, DatasetUse use)
       throws IOException {
-    Path binary = installation.program("postgres");
+    Path binary = installation.program("postgres").toRealPath();
     List<Object> shape =
         List.of(
             FORMAT,

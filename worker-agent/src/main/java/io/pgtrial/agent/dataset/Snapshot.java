@@ -57,6 +57,15 @@ final class Snapshot {
     }
   }
 
+  /** Deletes all from a copy that is not as it is in the snapshot. */
+  void prune(Path copy) throws IOException {
+    for (Map.Entry<Path, Entry> found : list(copy).entrySet()) {
+      if (!found.getValue().equals(entries.get(found.getKey()))) {
+        Folders.delete(copy.resolve(found.getKey()));
+      }
+    }
+  }
+
   /** Lists a tree, with each folder before its contents. */
   private static Map<Path, Entry> list(Path top) throws IOException {
     Map<Path, Entry> entries = new LinkedHashMap<>();
