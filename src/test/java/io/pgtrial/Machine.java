@@ -49,6 +49,10 @@ final class Machine implements AutoCloseable {
 
   private static final AtomicBoolean CACHING = new AtomicBoolean();
 
+  /** The first run of a build leaves its empty clusters here, for the other machines. */
+  private static final Path EMPTY_CLUSTERS =
+      TestPostgres.SCRATCH.resolve("empty-" + Integer.toHexString(CHECKOUT.hashCode()));
+
   final Path folder = TestPostgres.scratchFolder();
   final Path home;
   final Map<String, String> environment = new HashMap<>();
@@ -135,6 +139,13 @@ final class Machine implements AutoCloseable {
    * too, to describe its host.
    */
   static Machine withPostgres() throws IOException {
+    cacheClasses();
+    Machine machine = withDownloads();
+    TestPostgres.shareEmptyClusters(EMPTY_CLUSTERS, Folders.create(machine.home.resolve("agent")));
+    return machine;
+  }
+
+  private static Machine withDownloads() throws IOException {
     Machine machine = new Machine();
     for (String major : List.of("17", "18")) {
       Path prefix = TestPostgres.installation(major).prefix();
@@ -152,20 +163,26 @@ final class Machine implements AutoCloseable {
    * wait for it.
    */
   private static void cacheClasses() {
+    if (CACHING.getAndSet(true)) {
+      return;
+    }
     Path programs = CHECKOUT.resolve("target/programs");
     try (var _ = LockFile.acquire(programs.resolve("caches.lock"), PATIENCE).orElseThrow()) {
       if (!Files.exists(programs.resolve("pgtrial-cli.aot"))) {
-        try (Machine machine = withPostgres()) {
+        try (Machine machine = withDownloads()) {
           machine.environment.put("PGTRIAL_TRAIN", "1");
           machine.environment.remove("JAVA_TOOL_OPTIONS");
           machine
               .start(
                   "run",
                   machine.plan(
-                      "rounds: 1\nvariants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: sql, setup: CREATE TABLE t (), query: TABLE t}]"),
+                      "rounds: 1\nvariants: [{postgres: 17}, {postgres: 18}]\nworkloads: [{type: sql, query: SELECT 1}]"),
                   "--html",
                   "report.html")
               .exits(0);
+          Folders.delete(EMPTY_CLUSTERS);
+          TestPostgres.shareEmptyClusters(
+              machine.home.resolve("agent"), Folders.create(EMPTY_CLUSTERS));
         }
       }
     } catch (IOException | InterruptedException e) {
@@ -207,9 +224,7 @@ final class Machine implements AutoCloseable {
    * In a session of its own, with SIGINT as a terminal would leave it even if this JVM ignores it.
    */
   Command execute(String... command) throws IOException {
-    if (!CACHING.getAndSet(true)) {
-      cacheClasses();
-    }
+    cacheClasses();
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
     ProcessBuilder builder =

@@ -16,6 +16,8 @@ public final class TestPostgres {
       Path.of(
           System.getProperty("java.io.tmpdir"), "pgtrial-tests-" + System.getProperty("user.name"));
 
+  public static final Path SCRATCH = Path.of("/var/tmp").resolve(HOME.getFileName());
+
   /**
    * The minor version that tests download for each major, so that a new release changes no build.
    */
@@ -52,8 +54,8 @@ public final class TestPostgres {
   /** A new folder on a real disk that PostgreSQL's account can enter. The caller deletes it. */
   public static Path scratchFolder() {
     try {
-      Path parent = Path.of("/var/tmp").resolve(HOME.getFileName());
-      return Folders.create(parent.resolve(UUID.randomUUID().toString())).toRealPath();
+
+      return Folders.create(SCRATCH.resolve(UUID.randomUUID().toString())).toRealPath();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -65,5 +67,19 @@ public final class TestPostgres {
         new Cluster(installation(version), Account.forHome(folder), folder.resolve("data"));
     cluster.create(Cluster.SUPERUSER, password, true, List.of("--no-sync"));
     return cluster;
+  }
+
+  /**
+   * Gives an agent's folder the empty clusters that another has built, which spares it initdb. They
+   * never change, so links will do.
+   */
+  public static void shareEmptyClusters(Path from, Path to) {
+    Processes.run(
+        new ProcessBuilder(
+            "sh",
+            "-ec",
+            "cd \"$0\"; cp -al --parents datasets/*/data datasets/*/dataset.json datasets/*/bytes *-password \"$1\"",
+            from.toString(),
+            to.toString()));
   }
 }

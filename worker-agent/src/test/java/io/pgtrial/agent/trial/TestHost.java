@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.agent.config.AgentConfig;
+import io.pgtrial.agent.dataset.DatasetUse;
+import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.api.agent.Assignment;
@@ -14,11 +16,13 @@ import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.postgres.Folders;
+import io.pgtrial.postgres.Processes;
 import io.pgtrial.postgres.TestPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -49,8 +53,33 @@ final class TestHost implements Listener, AutoCloseable {
 
   private Driver keptDriver;
 
+  /** Holds the empty clusters, which are built once for all of a JVM's tests. */
+  private static final class First {
+    static final Path FOLDER = build();
+
+    private static Path build() {
+      try {
+        TestHost host = new TestHost(TestPostgres.scratchFolder());
+        Runtime.getRuntime()
+            .addShutdownHook(
+                new Thread(
+                    () ->
+                        Processes.run(
+                            new ProcessBuilder("rm", "-r", host.folder.getParent().toString()))));
+        Datasets datasets = host.resources("").datasets();
+        for (String major : host.majors) {
+          datasets.workingCopy(TestPostgres.installation(major), true, DatasetUse.EMPTY);
+        }
+        return host.folder;
+      } catch (IOException | SQLException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
   TestHost() {
     this.folder = TestPostgres.scratchFolder();
+    TestPostgres.shareEmptyClusters(First.FOLDER, folder);
   }
 
   TestHost(Path parent) throws IOException {
