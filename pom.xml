@@ -75,10 +75,10 @@
 
     <!-- Each program is a folder of jars here, named after its artifact. -->
     <programs.directory>${maven.multiModuleProjectDirectory}/target/programs</programs.directory>
-    <!-- scripts/test gives "slow" for its quick mode. -->
-    <skipped.tags>none</skipped.tags>
+    <!-- scripts/test adds "slow" for its quick mode, and scripts/soak runs the tests that are tagged "soak". -->
+    <skipped.tags>soak</skipped.tags>
     <excludedGroups>${skipped.tags}</excludedGroups>
-    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
   </properties>
 
   <dependencyManagement>

@@ -90,7 +90,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>3</forkCount>
+          <forkCount>4</forkCount>
           <!-- This order leaves no long class to run alone at the end. -->
           <runOrder>reversealphabetical</runOrder>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>

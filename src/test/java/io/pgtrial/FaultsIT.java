@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,13 +23,29 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FaultsIT {
+  /** In every build, AssignmentRunnerTest, UpIT and ServiceClientTest meet these faults. */
+  private static final String REPEATED =
+      "KILL_(DRIVER|TARGET|BACKEND)|CANCEL_BLOCKED_QUERY|RESTART_WAREHOUSE|STRAY_REPLIES";
+
   @AutoClose private final Deployment deployment = new Deployment();
 
   FaultsIT() throws IOException {}
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = REPEATED)
   void runEndsAsItShouldAndNothingIsLostDoubledOrOrphaned(Deployment.Fault fault) throws Exception {
+    meet(fault);
+  }
+
+  @Tag("soak")
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = REPEATED)
+  void faultThatQuickerTestsMeetAloneEndsAWholeRunAsItShould(Deployment.Fault fault)
+      throws Exception {
+    meet(fault);
+  }
+
+  private void meet(Deployment.Fault fault) throws Exception {
     Report report = deployment.runWith(fault, Deployment.Mode.WHOLE, Duration.ZERO);
 
     switch (fault) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -173,7 +174,9 @@ class GatesIT {
 
   /**
    * Eight clients that sleep 100 ms serve under 80 a second, and a busy host changes that little.
+   * In every build, RateSearchTest and CapacityTest cover the search and its report.
    */
+  @Tag("soak")
   @Test
   void searchFindsARateNearWhatASeparateSweepAllowsAndTheExampleReportsOnIt() throws IOException {
     String plan =

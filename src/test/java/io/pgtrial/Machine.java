@@ -171,7 +171,7 @@ final class Machine implements AutoCloseable {
       if (!Files.exists(programs.resolve("pgtrial-cli.aot"))) {
         try (Machine machine = withDownloads()) {
           machine.environment.put("PGTRIAL_TRAIN", "1");
-          machine.environment.remove("JAVA_TOOL_OPTIONS");
+          machine.environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
           machine
               .start(
                   "run",

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class QuickstartIT {
@@ -56,6 +57,8 @@ class QuickstartIT {
     }
   }
 
+  /** In every build, InstallationsTest runs one of Maven's builds. */
+  @Tag("soak")
   @Test
   void withoutACondaToolMavensBuildsRunAndIoUringIsUnsupported() throws IOException {
     try (Machine machine = new Machine()) {

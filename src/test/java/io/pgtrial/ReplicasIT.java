@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgtrial.benchmarks.Replicas;
 import io.pgtrial.benchmarks.SimulatedFleet;
 import io.pgtrial.postgres.TestPostgres;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The benchmark's fleet, small enough for every build. */
+/** The benchmark's fleet, at a small size. */
 class ReplicasIT {
+
+  /** In every build, FleetTest races agents for their leases. */
+  @Tag("soak")
   @Test
   void killingOneOfTwoReplicasLosesNothingAndGivesNoHostTwoAssignments() throws Exception {
     try (Machine machine = new Machine()) {

@@ -14,6 +14,7 @@ import io.pgtrial.service.TestWarehouse;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -23,6 +24,8 @@ import org.junit.jupiter.api.Test;
 class SeparatePartsIT {
   private static final String TOKEN = "first-token";
 
+  /** In every build, FaultsIT kills an agent and ContractTest checks every operation. */
+  @Tag("soak")
   @Test
   void runSurvivesItsAgentsDeathAndAllTrafficKeepsTheContract() throws Exception {
     try (TestWarehouse warehouse = TestWarehouse.start();

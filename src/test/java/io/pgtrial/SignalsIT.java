@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SignalsIT {
@@ -37,6 +38,8 @@ class SignalsIT {
     }
   }
 
+  /** In every build, SuspendedServerTest kills the JVM of a server. */
+  @Tag("soak")
   @Test
   void killingEveryJvmAtOnceStillStopsPostgres() throws Exception {
     try (Machine machine = Machine.withPostgres()) {

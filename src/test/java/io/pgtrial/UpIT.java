@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import tools.jackson.databind.JsonNode;
@@ -68,6 +69,10 @@ class UpIT {
                 assertThat(agent.at("/host/version").asString()).isEqualTo(ProductVersion.CURRENT));
   }
 
+  /**
+   * In every build, AssignmentRunnerTest makes these mistakes and GatesIT checks the exit codes.
+   */
+  @Tag("soak")
   @Test
   void eachMistakeNamesItsCauseAndTheAgentRunsTheNextPlan() throws IOException {
     assertThat(run(SMALL.replace("rows", "rowz"), 2).err())

@@ -79,6 +79,8 @@ class DriverTest {
     }
   }
 
+  /** In every build, EngineTest runs clients on virtual threads. */
+  @Tag("soak")
   @Test
   void thousandClientsFitTheDriversHeap() throws Exception {
     try (Driver driver = Driver.start(1000, 1)) {
