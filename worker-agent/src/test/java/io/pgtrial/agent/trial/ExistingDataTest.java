@@ -161,7 +161,7 @@ class ExistingDataTest {
     assertThat(cache).isEmptyDirectory();
     host.trials(plan);
     List<String> earlier = List.of(cache.toFile().list());
-    long limit = Folders.size(cache) * 3 / 4;
+    long limit = Folders.size(cache.resolve(earlier.getFirst()).resolve("data")) * 3 / 2;
 
     host.run(
         "cache_limit: " + limit + "B", TestHost.assignment(plan.replace("first", "second"), 1));
