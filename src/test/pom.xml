@@ -92,7 +92,7 @@
         <configuration>
           <forkCount>4</forkCount>
           <!-- This order leaves no long class to run alone at the end. -->
-          <runOrder>reversealphabetical</runOrder>
+          <runOrder>alphabetical</runOrder>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>

@@ -24,7 +24,8 @@ class TarballIT {
           .exits(0);
       machine.environment.remove("PGTRIAL_PROGRAMS");
       machine.environment.put("LC_ALL", "C");
-      machine.environment.put("JAVA_TOOL_OPTIONS", "-Duser.language=tr -Duser.country=TR");
+      machine.environment.put(
+          "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Duser.language=tr -Duser.country=TR");
       String pgtrial = unpacked.resolve("bin/pgtrial").toString();
 
       assertThat(tarball)

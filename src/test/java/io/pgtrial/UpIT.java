@@ -91,6 +91,8 @@ class UpIT {
     assertThat(run(SMALL, 0).out()).contains("6 of 6 trials valid");
   }
 
+  /** In every build, BrowserIT watches a run and cancels it. */
+  @Tag("soak")
   @Test
   void samplesArriveWhileTheTrialRunsAndCancelStopsIt() throws IOException {
     String plan =

@@ -104,6 +104,8 @@ class CommonGroundTest {
     assertThat(sides.get("changed").answers().get(3)).containsExactly("child 1{1}", "parent 1{1}");
   }
 
+  /** In every build, the test of a setup covers the sharing of statistics between versions. */
+  @Tag("soak")
   @Test
   void dumpAndUpgradedDataDirectoryPlanFromOneSampleOnBothVersions() throws Exception {
     try (TestTarget source = new TestTarget("17")) {
