@@ -24,8 +24,4 @@ public record QueryOutcome(
   public boolean differs() {
     return finding != null && finding.checked().stream().anyMatch(Checked::differs);
   }
-
-  public QueryOutcome withTexts(@Nullable String otherPlan, @Nullable String otherError) {
-    return new QueryOutcome(otherPlan, answers, otherError, failedValues, writes, finding);
-  }
 }
