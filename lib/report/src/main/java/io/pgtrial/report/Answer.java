@@ -118,7 +118,9 @@ public final class Answer {
                 Wording.limit(first));
       }
     }
-    return gates.size() == 1 ? "The gate passed." : "All " + gates.size() + " gates passed.";
+    return gates.size() == 1
+        ? "The gate passed."
+        : gates.size() == 2 ? "Both gates passed." : "All " + gates.size() + " gates passed.";
   }
 
   private static String ofComparisons(Report report) {
