@@ -15,8 +15,11 @@ sealed interface Answer {
    * The answer of an execution that worked.
    *
    * @param parts one for each statement, and then one for each table that it could have written
+   * @param lockedWhole the tables that it locked exclusively, as TRUNCATE and DROP do, which no
+   *     counter of rows shows
    */
-  record Worked(List<Part> parts, Reads reads, Duration took) implements Answer {
+  record Worked(List<Part> parts, Set<String> lockedWhole, Reads reads, Duration took)
+      implements Answer {
     private static final Set<String> WRITING = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
 
     Optional<Part> part(Source source) {

@@ -36,7 +36,24 @@ record AnswerComparison(
         .filter(
             source -> !(source instanceof Answer.Table(String name)) || commonTables.contains(name))
         .flatMap(source -> in(source).stream())
-        .findFirst();
+        .findFirst()
+        .or(this::ofLocks);
+  }
+
+  private Optional<Difference> ofLocks() {
+    Set<String> theirs = expected.answer().lockedWhole();
+    Set<String> ours = actual.lockedWhole();
+    return Stream.concat(theirs.stream(), ours.stream())
+        .filter(
+            table -> commonTables.contains(table) && theirs.contains(table) != ours.contains(table))
+        .sorted()
+        .findFirst()
+        .map(
+            table ->
+                new Difference(
+                    Kind.COLUMNS,
+                    "Only on %s does it truncate, drop or alter %s."
+                        .formatted(ours.contains(table) ? "the variant" : "the baseline", table)));
   }
 
   private Optional<Difference> in(Source source) {
@@ -137,9 +154,27 @@ record AnswerComparison(
             .map(before.names()::get)
             .toList();
     boolean hasWholeRows = steady.stream().allMatch(index -> positions.get(index) >= 0);
+    List<String> strayed =
+        IntStream.range(0, positions.size())
+            .filter(
+                index ->
+                    positions.get(index) >= 0
+                        && expected
+                            .unsteady(source, index)
+                            .filter(
+                                seen ->
+                                    seen.rulesOut(
+                                        column(after, positions.get(index)),
+                                        after.digest().count(),
+                                        source instanceof Answer.Table))
+                            .isPresent())
+            .mapToObj(before.names()::get)
+            .toList();
     String how;
     if (!changed.isEmpty()) {
       how = "with other values in " + columns(changed);
+    } else if (!strayed.isEmpty()) {
+      how = "with NULLs or values unlike any of the baseline's in " + columns(strayed);
     } else if (hasWholeRows
         && expected.keeps(source, Aspect.ROWS)
         && !before.digest().rows().matches(after.digest().rows())) {

@@ -46,7 +46,8 @@ final class Case {
     if (reference != null) {
       found =
           switch (reference.ask(prober)) {
-            case Answer.Worked answer -> reference.compare(answer, variant.changesSchema(), tables);
+            case Answer.Worked answer ->
+                reference.compare(answer, prober, variant.changesSchema(), tables);
             case Answer.Failed failed -> {
               errors.put(variant, failed.error());
               yield Optional.of(

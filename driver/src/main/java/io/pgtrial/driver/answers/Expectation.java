@@ -4,10 +4,13 @@ import io.pgtrial.driver.answers.Answer.Part;
 import io.pgtrial.driver.answers.Answer.Source;
 import io.pgtrial.driver.jdbc.ResultDigest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -30,6 +33,7 @@ final class Expectation implements Prober.Selection {
 
   private final Set<Varying> varying = new HashSet<>();
   private final Set<Column> unsteady = new HashSet<>();
+  private final Map<Column, Sightings> sightings = new HashMap<>();
   private final Set<Source> ordered;
   private Answer.Worked answer;
 
@@ -41,6 +45,7 @@ final class Expectation implements Prober.Selection {
             .filter(index -> Ordering.of(execution.body().get(index)).isAsked())
             .mapToObj(Answer.Statement::new)
             .collect(Collectors.toSet());
+    answer.parts().forEach(this::sight);
   }
 
   Answer.Worked answer() {
@@ -72,6 +77,56 @@ final class Expectation implements Prober.Selection {
     return !unsteady.contains(new Column(source, column));
   }
 
+  /**
+   * Returns what was seen of an unsteady column of the user's data. Counters and clocks of the
+   * server itself follow no rule.
+   */
+  Optional<Sightings> unsteady(Source source, int column) {
+    return Optional.ofNullable(sightings.get(new Column(source, column)))
+        .filter(
+            _ ->
+                !keeps(source, column)
+                    && keeps(source, Aspect.COUNT)
+                    && answer.reads() == Answer.Reads.USER_DATA);
+  }
+
+  boolean hasUnsteadyColumn() {
+    return !unsteady.isEmpty();
+  }
+
+  /**
+   * Returns the values that another answer has in the columns that keep changing on the baseline,
+   * by the columns' names.
+   */
+  Map<String, Long> changingColumns(Answer.Worked other) {
+    Map<String, Long> values = new TreeMap<>();
+    for (Part own : answer.parts()) {
+      other
+          .part(own.source())
+          .ifPresent(
+              part -> {
+                List<Integer> positions = positions(own, part.names());
+                IntStream.range(0, positions.size())
+                    .filter(
+                        index ->
+                            positions.get(index) >= 0
+                                && unsteady(own.source(), index)
+                                    .filter(Sightings::keepsChanging)
+                                    .isPresent())
+                    .forEach(
+                        index ->
+                            values.put(
+                                own.names().get(index),
+                                part.digest()
+                                    .columns()
+                                    .get(positions.get(index))
+                                    .values()
+                                    .exact()));
+              });
+    }
+    return values;
+  }
+
   /** Whether the rows themselves, or an order that was asked for, have varied. */
   boolean hasVaryingRows() {
     return varying.stream().anyMatch(each -> each.aspect() != Aspect.COUNT);
@@ -101,6 +156,7 @@ final class Expectation implements Prober.Selection {
         IntStream.range(0, own.types().size()).forEach(index -> forget(source, index));
       } else if (found.isPresent() && found.get().names().equals(own.names())) {
         learn(own, found.get());
+        sight(found.get());
       }
     }
   }
@@ -161,6 +217,15 @@ final class Expectation implements Prober.Selection {
     List<ResultDigest.Column> columns = part.digest().columns();
     return IntStream.range(0, columns.size())
         .allMatch(index -> columns.get(index).selected() == keeps(part.source(), index));
+  }
+
+  private void sight(Part part) {
+    IntStream.range(0, part.types().size())
+        .forEach(
+            index ->
+                sightings
+                    .computeIfAbsent(new Column(part.source(), index), _ -> new Sightings())
+                    .add(part.digest().columns().get(index)));
   }
 
   private void forget(Source source, int column) {

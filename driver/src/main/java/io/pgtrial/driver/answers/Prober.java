@@ -6,6 +6,7 @@ import io.pgtrial.driver.jdbc.ResultDigest;
 import io.pgtrial.driver.jdbc.RowDigest;
 import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes answers on one database, each in a transaction that is rolled back. */
 final class Prober implements AutoCloseable {
@@ -37,7 +39,7 @@ final class Prober implements AutoCloseable {
       "SELECT relation, mode FROM pg_catalog.pg_lock_status() WHERE pid = pg_catalog.pg_backend_pid() AND locktype = 'relation'";
   private static final String TABLES =
       """
-      SELECT pg_catalog.format('%s.%I', relnamespace::pg_catalog.regnamespace, relname) FROM pg_catalog.pg_class
+      SELECT oid, pg_catalog.format('%s.%I', relnamespace::pg_catalog.regnamespace, relname) FROM pg_catalog.pg_class
       WHERE relkind IN ('r', 'p') AND NOT relispartition AND relpersistence <> 't'
       """;
   private static final String WRITTEN =
@@ -64,6 +66,9 @@ final class Prober implements AutoCloseable {
   /** A query that runs past the timeout is waited for only once. */
   private final Map<String, Answer.Failed> timedOut = new HashMap<>();
 
+  /** The name of each table, by its OID. */
+  private final Map<String, String> tables = new HashMap<>();
+
   private Wire wire;
 
   Prober(Endpoint endpoint, Duration timeout, boolean keepsRows) throws SQLException {
@@ -71,14 +76,15 @@ final class Prober implements AutoCloseable {
     this.timeout = timeout;
     this.keepsRows = keepsRows;
     this.wire = Wire.open(endpoint, Protocol.SIMPLE);
+    rows(TABLES).forEach(table -> tables.put(table.getFirst(), table.getLast()));
   }
 
   Wire wire() {
     return wire;
   }
 
-  Set<String> tables() throws SQLException {
-    return Set.copyOf(wire.column(TABLES));
+  Set<String> tables() {
+    return Set.copyOf(tables.values());
   }
 
   Answer take(Execution execution, Selection selection) throws SQLException {
@@ -145,6 +151,10 @@ final class Prober implements AutoCloseable {
     }
     return new Answer.Worked(
         parts,
+        userLocks.stream()
+            .filter(lock -> lock.getLast().equals("AccessExclusiveLock"))
+            .flatMap(lock -> Stream.ofNullable(tables.get(lock.getFirst())))
+            .collect(Collectors.toSet()),
         !userLocks.isEmpty()
             ? Answer.Reads.USER_DATA
             : locks.isEmpty() ? Answer.Reads.NOTHING : Answer.Reads.CATALOGS_ONLY,
@@ -158,7 +168,7 @@ final class Prober implements AutoCloseable {
     for (List<String> table : rows(WRITTEN.formatted(String.join(", ", relations)))) {
       Answer.Table source = new Answer.Table(table.getFirst());
       long changed = Long.parseLong(table.get(1));
-      ResultDigest rows = new RowDigest(_ -> Set.of(), false).result();
+      ResultDigest rows = new RowDigest(_ -> Set.of(), Set.of(), false).result();
       if (changed > 0 && Long.parseLong(table.getLast()) <= MAX_SCANNED_BYTES) {
         wire.execute("SAVEPOINT stored");
         try {
@@ -175,7 +185,14 @@ final class Prober implements AutoCloseable {
 
   private ResultDigest digest(String statement, Answer.Source source, Selection selection)
       throws SQLException {
-    RowDigest digest = new RowDigest(names -> selection.among(source, names), keepsRows);
+    RowDigest digest =
+        new RowDigest(
+            names -> selection.among(source, names),
+            source instanceof Answer.Statement
+                    && Set.of("select", "table").contains(Lexer.verb(statement))
+                ? tables.keySet()
+                : Set.of(),
+            keepsRows);
     wire.digest(statement, digest);
     return digest.result();
   }

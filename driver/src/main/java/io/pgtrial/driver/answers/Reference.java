@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -37,6 +38,7 @@ final class Reference {
   private static final Duration LEAST_TIME_FOR_A_CONTROL = Duration.ofSeconds(1);
 
   private static final int SLOWDOWN_OF_A_CONTROL = 3;
+  private static final int REPEATS_OF_A_FROZEN_COLUMN = 5;
 
   /** These types have no order, so they cannot break a tie. */
   private static final Set<String> UNSORTABLE = Set.of("json", "xml", "point", "void", "xid");
@@ -88,8 +90,35 @@ final class Reference {
         : plain;
   }
 
-  Optional<Difference> compare(Answer.Worked answer, boolean allowsNewColumns, Set<String> tables) {
-    return new AnswerComparison(expectation, answer, allowsNewColumns, tables).difference();
+  /**
+   * Compares a side's answer, and asks the side again where that shows whether a column has stopped
+   * changing.
+   */
+  Optional<Difference> compare(
+      Answer.Worked answer, Prober side, boolean allowsNewColumns, Set<String> tables)
+      throws SQLException {
+    Optional<Difference> found =
+        new AnswerComparison(expectation, answer, allowsNewColumns, tables).difference();
+    if (found.isPresent() || dependsOnPlan) {
+      return found;
+    }
+    Map<String, Long> frozen = expectation.changingColumns(answer);
+    for (int repeat = 0; repeat < REPEATS_OF_A_FROZEN_COLUMN && !frozen.isEmpty(); repeat++) {
+      frozen
+          .entrySet()
+          .retainAll(
+              ask(side) instanceof Answer.Worked again
+                  ? expectation.changingColumns(again).entrySet()
+                  : Set.of());
+    }
+    return frozen.keySet().stream()
+        .findFirst()
+        .map(
+            column ->
+                new Difference(
+                    Difference.Kind.ROWS,
+                    "It has the same value each time in the column %s, which keeps changing on the baseline."
+                        .formatted(column)));
   }
 
   /**
@@ -114,7 +143,7 @@ final class Reference {
       learn(baseline.take(form, expectation, settings, timeForAControl()), baseline);
     }
     dependsOnPlan |= expectation.variations() > beforePlans;
-    return breaksTies || expectation.variations() > atFirst;
+    return breaksTies || expectation.variations() > atFirst || expectation.hasUnsteadyColumn();
   }
 
   /** Whether the execution reads nothing but the catalogs or facts about the server. */

@@ -1,6 +1,7 @@
 package io.pgtrial.driver.jdbc;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one statement returned, in bounded space.
@@ -21,6 +22,18 @@ public record ResultDigest(
     List<String> sample) {
   public static final int SAMPLE_ROWS = 20;
 
-  /** A column with the OID of its type, and a fingerprint of its values in any order. */
-  public record Column(String name, int type, boolean selected, Fingerprint values) {}
+  /**
+   * A column with the OID of its type, and a fingerprint of its values in any order.
+   *
+   * @param sum of its integers, or of its timestamps in seconds; 0 for any other type
+   */
+  public record Column(
+      String name, int type, boolean selected, Fingerprint values, long nulls, double sum) {
+    static final Set<Integer> INTEGERS = Set.of(20, 21, 23);
+    static final Set<Integer> TIMESTAMPS = Set.of(1114, 1184);
+
+    public boolean isTimestamp() {
+      return TIMESTAMPS.contains(type);
+    }
+  }
 }

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pgtrial.api.internal.Texts;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ public final class RowDigest {
   private static final Map<Integer, Double> ROUNDING = Map.of(FLOAT4, 1e-3, FLOAT8, 1e-9);
 
   private static final int SAMPLE_CHARACTERS = 200;
+  private static final int ISO_SECONDS = "2000-01-01 00:00:00".length();
 
   /**
    * A column's description has its table and its position before its type, and its size, modifier
@@ -43,9 +46,12 @@ public final class RowDigest {
   private static final class Cell {
     final String name;
     final int type;
+    final double rounding;
     final Fingerprint.Builder values = new Fingerprint.Builder();
     final byte[] start = new byte[SAMPLE_CHARACTERS];
     boolean selected;
+    long nulls;
+    double sum;
 
     /** The value's length in bytes, which is -1 for NULL. */
     int length;
@@ -55,7 +61,8 @@ public final class RowDigest {
     /** The value if it is a finite floating-point number. */
     @Nullable Double number;
 
-    Cell(String name, int type) {
+    Cell(String name, int type, double rounding) {
+      this.rounding = rounding;
       this.name = name;
       this.type = type;
     }
@@ -64,18 +71,36 @@ public final class RowDigest {
       return length < 0 ? "NULL" : new String(start, 0, Math.min(length, start.length), UTF_8);
     }
 
+    /** Adds the value to what can be compared of a column whose values never repeat. */
+    void summarise() {
+      if (length < 0) {
+        nulls++;
+      } else if (ResultDigest.Column.INTEGERS.contains(type)) {
+        sum += Double.parseDouble(text());
+      } else if (ResultDigest.Column.TIMESTAMPS.contains(type)
+          && length >= ISO_SECONDS
+          && start[4] == '-'
+          && !text().endsWith("BC")) {
+        sum +=
+            (double)
+                LocalDateTime.parse(text().substring(0, ISO_SECONDS).replace(' ', 'T'))
+                    .toEpochSecond(ZoneOffset.UTC);
+      }
+    }
+
     long hashWithoutFloats() {
       return number == null ? hash : 0;
     }
 
     void addFloatTo(Fingerprint.Builder fingerprint, long place) {
       if (number != null) {
-        fingerprint.addFloat(number, place, ROUNDING.getOrDefault(type, 0.0));
+        fingerprint.addFloat(number, place, rounding);
       }
     }
   }
 
   private final Function<List<String>, Set<Integer>> selection;
+  private final Set<String> tables;
   private final boolean keepsSample;
   private final ByteArrayOutputStream message = new ByteArrayOutputStream();
   private final List<Cell> cells = new ArrayList<>();
@@ -98,8 +123,14 @@ public final class RowDigest {
   private int length;
   private int valueBytesLeft;
 
-  /** The function gets the columns' names, and gives the positions of those to select, from 0. */
-  public RowDigest(Function<List<String>, Set<Integer>> selection, boolean keepsSample) {
+  /**
+   * The function gets the columns' names, and gives the positions of those to select, from 0. A
+   * number that is read straight from one of the tables, which are given by their OIDs, gets no
+   * allowance for rounding.
+   */
+  public RowDigest(
+      Function<List<String>, Set<Integer>> selection, Set<String> tables, boolean keepsSample) {
+    this.tables = tables;
     this.selection = selection;
     this.keepsSample = keepsSample;
   }
@@ -112,7 +143,12 @@ public final class RowDigest {
             .map(
                 cell ->
                     new ResultDigest.Column(
-                        cell.name, cell.type, cell.selected, cell.values.build()))
+                        cell.name,
+                        cell.type,
+                        cell.selected,
+                        cell.values.build(),
+                        cell.nulls,
+                        cell.sum))
             .toList(),
         rows.build(),
         order.build(),
@@ -129,7 +165,9 @@ public final class RowDigest {
     cells.clear();
     for (int left = body.getShort(); left > 0; left--) {
       String name = string(body);
-      cells.add(new Cell(name, body.position(body.position() + BYTES_BEFORE_TYPE).getInt()));
+      boolean isStored = tables.contains(Integer.toUnsignedString(body.getInt(body.position())));
+      int type = body.position(body.position() + BYTES_BEFORE_TYPE).getInt();
+      cells.add(new Cell(name, type, isStored ? 0 : ROUNDING.getOrDefault(type, 0.0)));
       body.position(body.position() + BYTES_AFTER_TYPE);
     }
     selection
@@ -187,6 +225,7 @@ public final class RowDigest {
       cell.number = Double.isFinite(number) ? number : null;
       cell.values.add(cell.hash, cell.hashWithoutFloats());
       cell.addFloatTo(cell.values, 0);
+      cell.summarise();
       high.reset();
       low.reset();
     }

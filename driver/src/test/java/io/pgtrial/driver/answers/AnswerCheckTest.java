@@ -45,6 +45,11 @@ class AnswerCheckTest {
       CREATE FUNCTION pay(int) RETURNS void LANGUAGE sql AS $$UPDATE orders SET status = 'paid' WHERE id = $1$$;
       CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE held (id int REFERENCES parent ON DELETE RESTRICT);
       INSERT INTO parent VALUES (1); INSERT INTO held VALUES (1);
+      CREATE TABLE stamped (n int, at timestamptz DEFAULT now()); CREATE TABLE expiring (n int, until timestamp DEFAULT now() + '30 days');
+      CREATE TABLE keyed (n int, id uuid DEFAULT gen_random_uuid()); CREATE TABLE emptying (a int);
+      CREATE TABLE numbered (n int, id serial); ALTER SEQUENCE numbered_id_seq RESTART 5000;
+      CREATE TABLE skipping (n int, id serial, coin bool DEFAULT random() < 0.5, due timestamptz DEFAULT now() + random() * interval '9 days');
+      CREATE TABLE epochs AS SELECT 1700000000::float8 AS at;
       """;
   private static final String MIGRATION =
       """
@@ -66,6 +71,11 @@ class AnswerCheckTest {
       DROP TABLE parted; CREATE TABLE parted (a int) PARTITION BY LIST (a); CREATE TABLE parted_1 PARTITION OF parted DEFAULT;
       ALTER TABLE uq RENAME email TO mail;
       ALTER TABLE orders ADD CHECK (status <> 'paid');
+      ALTER TABLE stamped ALTER at DROP DEFAULT; ALTER TABLE expiring ALTER until SET DEFAULT now() - interval '30 days';
+      ALTER TABLE keyed ALTER id SET DEFAULT '00000000-0000-0000-0000-000000000000';
+      ALTER SEQUENCE numbered_id_seq RESTART; ALTER SEQUENCE skipping_id_seq RESTART 5000; UPDATE epochs SET at = at + 1;
+      CREATE FUNCTION empty() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN TRUNCATE swapped; RETURN NULL; END$$;
+      CREATE TRIGGER empty AFTER INSERT ON emptying EXECUTE FUNCTION empty();
       """;
 
   private final Path folder = TestPostgres.scratchFolder();
@@ -111,6 +121,12 @@ class AnswerCheckTest {
           INSERT INTO notes VALUES ('quiet')                  | DIFFERENT | It stores 1 row in public.notes with other values in the column note.
           INSERT INTO logged VALUES (1)                       | DIFFERENT | It changes 1 row of public.audit, and the baseline 0.
           INSERT INTO uq (email) VALUES ('a@example.com')     | DIFFERENT | It fails with SQLSTATE 42703, and on the baseline with 23505.
+          INSERT INTO stamped VALUES (1)                      | DIFFERENT | It stores 1 row in public.stamped with NULLs or values unlike any of the baseline's in the column at.
+          INSERT INTO expiring VALUES (1)                     | DIFFERENT | It stores 1 row in public.expiring with NULLs or values unlike any of the baseline's in the column until.
+          INSERT INTO numbered VALUES (1)                     | DIFFERENT | It stores 1 row in public.numbered with NULLs or values unlike any of the baseline's in the column id.
+          INSERT INTO keyed VALUES (1)                        | DIFFERENT | It has the same value each time in the column id, which keeps changing on the baseline.
+          INSERT INTO emptying VALUES (1)                     | DIFFERENT | Only on the variant does it truncate, drop or alter public.swapped.
+          TABLE epochs                                        | DIFFERENT | It returns 1 row with other values in the column at.
           INSERT INTO w VALUES (1)                            | BROKEN    | It fails with SQLSTATE P0001.
           INSERT INTO child VALUES (2)                        | BROKEN    | It fails with SQLSTATE 23503.
           SELECT pay(1)                                       | BROKEN    | It fails with SQLSTATE 23514.
@@ -129,6 +145,8 @@ class AnswerCheckTest {
           """
           SELECT * FROM wider                                          | SAME
           INSERT INTO wider DEFAULT VALUES RETURNING id                | SAME
+          INSERT INTO skipping VALUES (1) RETURNING *                  | SAME
+          TRUNCATE audit; SELECT 1                                     | SAME
           INSERT INTO parted VALUES (1)                                | SAME
           SELECT id, now(), pg_backend_pid() FROM moved                | SAME
           SELECT * FROM moved                                          | SAME

@@ -88,7 +88,7 @@ class RowDigestTest {
    * Sends a column of text and one of this type as the server would, in pieces of that many bytes.
    */
   private static ResultDigest digest(int type, Set<Integer> selected, int piece, String[][] rows) {
-    RowDigest digest = new RowDigest(_ -> selected, true);
+    RowDigest digest = new RowDigest(_ -> selected, Set.of(), true);
     ByteBuffer description = ByteBuffer.allocate(100).putShort((short) 2);
     IntStream.of(TEXT, type)
         .forEach(
