@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.toSet;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Report;
@@ -49,12 +50,14 @@ public final class StatementWording {
 
   private final List<StatementResult> rows;
   private final List<Coverage> coverage;
+  private final List<Comparison> workloads;
   private final boolean namesScenarios;
   private final boolean namesVariants;
 
   public StatementWording(Report report) {
     rows = report.findings().statements();
     coverage = report.findings().coverage();
+    workloads = report.findings().comparisons();
     namesScenarios = rows.stream().map(StatementResult::scenarioKey).distinct().count() > 1;
     namesVariants = rows.stream().map(StatementResult::variant).distinct().count() > 1;
   }
@@ -75,10 +78,14 @@ public final class StatementWording {
     lines.addAll(
         List.of(
             "Broken: "
-                + names(row -> row.verdict() == StatementVerdict.BROKEN, false).orElse("none")
+                + withWorkloads(
+                    row -> row.verdict() == StatementVerdict.BROKEN,
+                    found -> found.answer() == null && found.difference() != null)
                 + ".",
             "Answering differently: "
-                + names(row -> row.answer() == Sameness.DIFFERENT, false).orElse("none")
+                + withWorkloads(
+                    row -> row.answer() == Sameness.DIFFERENT,
+                    found -> found.answer() == Sameness.DIFFERENT)
                 + ".",
             "Slower: "
                 + names(row -> row.verdict() == StatementVerdict.WORSE, true).orElse("none shown")
@@ -215,6 +222,21 @@ public final class StatementWording {
         || row.behaviour().error() != null
         || row.verdict() == StatementVerdict.WORSE
         || row.verdict() == StatementVerdict.BETTER;
+  }
+
+  /**
+   * Names the statements that match, and the {@code sql} workloads, whose one statement has no row.
+   */
+  private String withWorkloads(
+      Predicate<StatementResult> statement, Predicate<Comparison.Answers> workload) {
+    List<String> names =
+        Stream.concat(
+                rows.stream().filter(statement).map(this::name),
+                workloads.stream()
+                    .filter(row -> workload.test(row.answers()))
+                    .map(row -> row.scenarioKey().title() + " on " + row.variant()))
+            .toList();
+    return names.isEmpty() ? "none" : Lists.inWords(names);
   }
 
   /** Names the statements that match. With their speedups, the largest differences come first. */
