@@ -7,8 +7,8 @@ import java.util.Set;
 
 /**
  * What the baseline has answered in one column, over all of its executions. A column whose values
- * never repeat still has things that do: its count of NULLs, about how large its values are, and
- * that they change at all.
+ * never repeat still has things that do: its count of NULLs, about how large its values are, what
+ * stands beside the times and UUIDs in them, and that they change at all.
  */
 final class Sightings {
   /** A variant's values may lie this many times the baseline's own range outside that range. */
@@ -19,11 +19,13 @@ final class Sightings {
 
   private final Set<Long> values = new HashSet<>();
   private final Set<Long> nulls = new HashSet<>();
+  private final Set<Long> masked = new HashSet<>();
   private final DoubleSummaryStatistics sums = new DoubleSummaryStatistics();
 
   void add(ResultDigest.Column column) {
     values.add(column.values().exact());
     nulls.add(column.nulls());
+    masked.add(column.masked());
     sums.accept(column.sum());
   }
 
@@ -39,6 +41,9 @@ final class Sightings {
    * higher, since a sequence that skips ahead does no harm.
    */
   boolean rulesOut(ResultDigest.Column column, long rows, boolean isStored) {
+    if (values.size() > 1 && masked.size() == 1 && !masked.contains(column.masked())) {
+      return true;
+    }
     double slack =
         RANGES * (sums.getMax() - sums.getMin())
             + (double) (column.isTimestamp() ? CLOCK_SLACK_SECONDS * rows : 0);

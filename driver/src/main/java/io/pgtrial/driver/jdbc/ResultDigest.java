@@ -26,9 +26,16 @@ public record ResultDigest(
    * A column with the OID of its type, and a fingerprint of its values in any order.
    *
    * @param sum of its integers, or of its timestamps in seconds; 0 for any other type
+   * @param masked a hash of its values without the dates, times and UUIDs in them
    */
   public record Column(
-      String name, int type, boolean selected, Fingerprint values, long nulls, double sum) {
+      String name,
+      int type,
+      boolean selected,
+      Fingerprint values,
+      long nulls,
+      double sum,
+      long masked) {
     static final Set<Integer> INTEGERS = Set.of(20, 21, 23);
     static final Set<Integer> TIMESTAMPS = Set.of(1114, 1184);
 

@@ -15,6 +15,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -32,6 +33,15 @@ public final class RowDigest {
   private static final Map<Integer, Double> ROUNDING = Map.of(FLOAT4, 1e-3, FLOAT8, 1e-9);
 
   private static final int SAMPLE_CHARACTERS = 200;
+
+  /** A longer value is still hashed whole, but is left out of the masked hash. */
+  private static final int KEPT_BYTES = 8192;
+
+  /** These parts of a value come from a clock or a generator when they change by themselves. */
+  private static final Pattern TIME_OR_UUID =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d|\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
   private static final int ISO_SECONDS = "2000-01-01 00:00:00".length();
 
   /**
@@ -48,10 +58,11 @@ public final class RowDigest {
     final int type;
     final double rounding;
     final Fingerprint.Builder values = new Fingerprint.Builder();
-    final byte[] start = new byte[SAMPLE_CHARACTERS];
+    final byte[] start = new byte[KEPT_BYTES];
     boolean selected;
     long nulls;
     double sum;
+    long masked;
 
     /** The value's length in bytes, which is -1 for NULL. */
     int length;
@@ -73,6 +84,7 @@ public final class RowDigest {
 
     /** Adds the value to what can be compared of a column whose values never repeat. */
     void summarise() {
+      masked += maskedHash();
       if (length < 0) {
         nulls++;
       } else if (ResultDigest.Column.INTEGERS.contains(type)) {
@@ -86,6 +98,19 @@ public final class RowDigest {
                 LocalDateTime.parse(text().substring(0, ISO_SECONDS).replace(' ', 'T'))
                     .toEpochSecond(ZoneOffset.UTC);
       }
+    }
+
+    /** Hashes the value without its dates, times and UUIDs. Each of those has a dash or a colon. */
+    long maskedHash() {
+      if (length > KEPT_BYTES) {
+        return 0;
+      }
+      for (int index = 1; index < length; index++) {
+        if (start[index] == '-' || start[index] == ':') {
+          return mix(0, TIME_OR_UUID.matcher(text()).replaceAll("").hashCode());
+        }
+      }
+      return hash;
     }
 
     long hashWithoutFloats() {
@@ -148,7 +173,8 @@ public final class RowDigest {
                         cell.selected,
                         cell.values.build(),
                         cell.nulls,
-                        cell.sum))
+                        cell.sum,
+                        cell.masked))
             .toList(),
         rows.build(),
         order.build(),
@@ -207,9 +233,9 @@ public final class RowDigest {
     high.update(bytes, offset, size);
     low.update(bytes, offset, size);
     int seen = length - valueBytesLeft;
-    if (seen < SAMPLE_CHARACTERS) {
+    if (seen < KEPT_BYTES) {
       System.arraycopy(
-          bytes, offset, cells.get(column).start, seen, Math.min(size, SAMPLE_CHARACTERS - seen));
+          bytes, offset, cells.get(column).start, seen, Math.min(size, KEPT_BYTES - seen));
     }
   }
 

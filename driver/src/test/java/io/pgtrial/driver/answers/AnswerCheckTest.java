@@ -126,6 +126,8 @@ class AnswerCheckTest {
           INSERT INTO numbered VALUES (1)                     | DIFFERENT | It stores 1 row in public.numbered with NULLs or values unlike any of the baseline's in the column id.
           INSERT INTO keyed VALUES (1)                        | DIFFERENT | It has the same value each time in the column id, which keeps changing on the baseline.
           INSERT INTO emptying VALUES (1)                     | DIFFERENT | Only on the variant does it truncate, drop or alter public.swapped.
+          SELECT json_build_array(balance, now()) j FROM users| DIFFERENT | It returns 100 rows with NULLs or values unlike any of the baseline's in the column j.
+          SELECT at::text FROM epochs UNION SELECT now()::text| DIFFERENT | It returns 2 rows with NULLs or values unlike any of the baseline's in the column at.
           TABLE epochs                                        | DIFFERENT | It returns 1 row with other values in the column at.
           INSERT INTO w VALUES (1)                            | BROKEN    | It fails with SQLSTATE P0001.
           INSERT INTO child VALUES (2)                        | BROKEN    | It fails with SQLSTATE 23503.
@@ -146,6 +148,8 @@ class AnswerCheckTest {
           SELECT * FROM wider                                          | SAME
           INSERT INTO wider DEFAULT VALUES RETURNING id                | SAME
           INSERT INTO skipping VALUES (1) RETURNING *                  | SAME
+          SELECT id, (kind, now(), gen_random_uuid())::text FROM moved | SAME
+          SELECT id, json_build_array(now(), random()) FROM moved      | SAME
           TRUNCATE audit; SELECT 1                                     | SAME
           INSERT INTO parted VALUES (1)                                | SAME
           SELECT id, now(), pg_backend_pid() FROM moved                | SAME
