@@ -14,7 +14,8 @@ sealed interface Answer {
   /**
    * The answer of an execution that worked.
    *
-   * @param parts one for each statement, and then one for each table that it could have written
+   * @param parts one for each statement, one for each table that it could have written, and one for
+   *     its notifications
    * @param lockedWhole the tables that it locked exclusively, as TRUNCATE and DROP do, which no
    *     counter of rows shows
    */
@@ -60,6 +61,9 @@ sealed interface Answer {
 
   /** A table by its qualified name. A partition counts as its root. */
   record Table(String name) implements Source {}
+
+  /** What NOTIFY and pg_notify would send at the COMMIT. Only their count is known. */
+  record Notifications() implements Source {}
 
   /** The relations that an execution used, as its locks show. */
   enum Reads {

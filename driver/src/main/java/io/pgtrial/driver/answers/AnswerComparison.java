@@ -116,6 +116,13 @@ record AnswerComparison(
     if (before == after || !expected.keeps(source, Aspect.COUNT)) {
       return Optional.empty();
     }
+    if (source instanceof Answer.Notifications) {
+      return Optional.of(
+          new Difference(
+              Kind.ROWS,
+              "It sends %s, and the baseline %s."
+                  .formatted(Figures.count(after, "notification"), before)));
+    }
     boolean returnsRows =
         source instanceof Answer.Statement
             && !expected.answer().part(source).orElseThrow().types().isEmpty();

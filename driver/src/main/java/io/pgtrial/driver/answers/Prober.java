@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,6 +58,15 @@ final class Prober implements AutoCloseable {
   /** The rows of this transaction have an age of 0, and those of its subtransactions less. */
   private static final String STORED =
       "SELECT * FROM %s WHERE pg_catalog.age(xmin) BETWEEN -1000000 AND 0";
+
+  /**
+   * A notification is never sent before a COMMIT, but the server can tell of each as it is queued.
+   */
+  private static final String TRACE_NOTIFICATIONS =
+      "SET LOCAL trace_notify = on; SET LOCAL client_min_messages = debug1";
+
+  private static final ResultDigest NO_ROWS =
+      new RowDigest(_ -> Set.of(), Set.of(), false).result();
 
   private final Endpoint endpoint;
   private final Duration timeout;
@@ -119,6 +129,9 @@ final class Prober implements AutoCloseable {
   }
 
   private Answer run(Execution execution, Selection selection) throws SQLException {
+    AtomicLong notifications = new AtomicLong();
+    wire.onNotice(text -> notifications.addAndGet(text.startsWith("Async_Notify(") ? 1 : 0));
+    wire.execute(TRACE_NOTIFICATIONS);
     long start = System.nanoTime();
     List<ResultDigest> results = new ArrayList<>();
     for (String statement : execution.body()) {
@@ -149,6 +162,7 @@ final class Prober implements AutoCloseable {
       parts.addAll(stored(written, selection));
       reconnect();
     }
+    parts.add(part(new Answer.Notifications(), notifications.get(), NO_ROWS));
     return new Answer.Worked(
         parts,
         userLocks.stream()
@@ -168,7 +182,7 @@ final class Prober implements AutoCloseable {
     for (List<String> table : rows(WRITTEN.formatted(String.join(", ", relations)))) {
       Answer.Table source = new Answer.Table(table.getFirst());
       long changed = Long.parseLong(table.get(1));
-      ResultDigest rows = new RowDigest(_ -> Set.of(), Set.of(), false).result();
+      ResultDigest rows = NO_ROWS;
       if (changed > 0 && Long.parseLong(table.getLast()) <= MAX_SCANNED_BYTES) {
         wire.execute("SAVEPOINT stored");
         try {

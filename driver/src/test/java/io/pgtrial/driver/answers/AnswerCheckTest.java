@@ -50,6 +50,8 @@ class AnswerCheckTest {
       CREATE TABLE numbered (n int, id serial); ALTER SEQUENCE numbered_id_seq RESTART 5000;
       CREATE TABLE skipping (n int, id serial, coin bool DEFAULT random() < 0.5, due timestamptz DEFAULT now() + random() * interval '9 days');
       CREATE TABLE epochs AS SELECT 1700000000::float8 AS at;
+      CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN NOTIFY news; RETURN NULL; END$$;
+      CREATE TABLE told (a int); CREATE TRIGGER tell AFTER INSERT ON told EXECUTE FUNCTION tell();
       """;
   private static final String MIGRATION =
       """
@@ -76,6 +78,7 @@ class AnswerCheckTest {
       ALTER SEQUENCE numbered_id_seq RESTART; ALTER SEQUENCE skipping_id_seq RESTART 5000; UPDATE epochs SET at = at + 1;
       CREATE FUNCTION empty() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN TRUNCATE swapped; RETURN NULL; END$$;
       CREATE TRIGGER empty AFTER INSERT ON emptying EXECUTE FUNCTION empty();
+      DROP TRIGGER tell ON told;
       """;
 
   private final Path folder = TestPostgres.scratchFolder();
@@ -128,6 +131,7 @@ class AnswerCheckTest {
           INSERT INTO emptying VALUES (1)                     | DIFFERENT | Only on the variant does it truncate, drop or alter public.swapped.
           SELECT json_build_array(balance, now()) j FROM users| DIFFERENT | It returns 100 rows with NULLs or values unlike any of the baseline's in the column j.
           SELECT at::text FROM epochs UNION SELECT now()::text| DIFFERENT | It returns 2 rows with NULLs or values unlike any of the baseline's in the column at.
+          INSERT INTO told VALUES (1)                         | DIFFERENT | It sends 0 notifications, and the baseline 1.
           TABLE epochs                                        | DIFFERENT | It returns 1 row with other values in the column at.
           INSERT INTO w VALUES (1)                            | BROKEN    | It fails with SQLSTATE P0001.
           INSERT INTO child VALUES (2)                        | BROKEN    | It fails with SQLSTATE 23503.
@@ -150,6 +154,7 @@ class AnswerCheckTest {
           INSERT INTO skipping VALUES (1) RETURNING *                  | SAME
           SELECT id, (kind, now(), gen_random_uuid())::text FROM moved | SAME
           SELECT id, json_build_array(now(), random()) FROM moved      | SAME
+          SELECT pg_notify('news', now()::text)                        | SAME
           TRUNCATE audit; SELECT 1                                     | SAME
           INSERT INTO parted VALUES (1)                                | SAME
           SELECT id, now(), pg_backend_pid() FROM moved                | SAME
