@@ -88,7 +88,7 @@ public final class RowDigest {
       if (length < 0) {
         nulls++;
       } else if (ResultDigest.Column.INTEGERS.contains(type)) {
-        sum += Double.parseDouble(text());
+        sum += (double) Long.parseLong(text());
       } else if (ResultDigest.Column.TIMESTAMPS.contains(type)
           && length >= ISO_SECONDS
           && start[4] == '-'
