@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class HistoryTest extends ServiceTestBase {
   private static final String GATE =
       "gates: [{workload: scan, variant: pg18, max_regression: 10%, against: {last: 7}}]\n";
