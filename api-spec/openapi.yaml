@@ -1613,7 +1613,7 @@ components:
             finding:
               type: ["object","null"]
               properties:
-                checked: {"description":"One for each list of values.","type":"array","items":{"type":"string","enum":["broken","different","server","same","no_steady_column","depends_on_plan","fails_on_baseline","changed_no_row","needs_own_transaction","not_checked"]}}
+                checked: {"description":"One for each list of values.","type":"array","items":{"type":"string","enum":["broken","different","server","same","no_steady_column","depends_on_plan","fails_on_baseline","changed_no_row","stored_rows_unread","needs_own_transaction","not_checked"]}}
                 difference: {"type":["string","null"],"description":"Says how the first list of values that differs does so, and holds no value."}
                 differing_rows: {"description":"Some rows that only one side returned, marked - for the baseline and + for the variant; empty unless the agent may send rows.","type":"array","items":{"type":"string"}}
               required: ["checked","difference","differing_rows"]

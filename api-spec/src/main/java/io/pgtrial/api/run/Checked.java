@@ -18,6 +18,8 @@ public enum Checked {
   FAILS_ON_BASELINE,
   /** It is a write that found no row, so its constraints and triggers had nothing to do. */
   CHANGED_NO_ROW,
+  /** It is a write whose rows could not be read back, for want of a privilege or of time. */
+  STORED_ROWS_UNREAD,
   /** It cannot run in the transaction that would undo it, as VACUUM cannot. */
   NEEDS_OWN_TRANSACTION,
   /** The check itself could not be completed. */

@@ -9,7 +9,10 @@ public enum Sameness {
   DIFFERENT,
   /** No column was steady, or the baseline itself gives other rows under another query plan. */
   UNSTABLE,
-  /** It could not run on the baseline, or it is a write that changed no row. */
+  /**
+   * It could not run on the baseline, or it is a write that changed no row or whose rows could not
+   * be read.
+   */
   UNTESTED,
   /** It differs, but only describes the server, as {@code version()} does. */
   SERVER;

@@ -27,6 +27,10 @@ sealed interface Answer {
       return parts.stream().filter(part -> part.source().equals(source)).findFirst();
     }
 
+    boolean hasUnreadRows() {
+      return parts.stream().anyMatch(Part::unread);
+    }
+
     /**
      * Whether it is a write that found no row. The command tags tell that, except of a write inside
      * a WITH clause or a function, which only the tables' counters show.
@@ -47,8 +51,9 @@ sealed interface Answer {
    *
    * @param count for a table, the rows that were inserted, updated or deleted
    * @param types the name of each column's type
+   * @param unread whether the rows could not be read, so that only their count is known
    */
-  record Part(Source source, long count, ResultDigest digest, List<String> types) {
+  record Part(Source source, long count, ResultDigest digest, List<String> types, boolean unread) {
     List<String> names() {
       return digest.columns().stream().map(ResultDigest.Column::name).toList();
     }

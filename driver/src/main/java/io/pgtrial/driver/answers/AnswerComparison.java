@@ -142,7 +142,7 @@ record AnswerComparison(
 
   private Optional<Difference> ofValues(Part before, Part after, List<Integer> positions) {
     Source source = before.source();
-    if (!expected.keeps(source, Aspect.COUNT)) {
+    if (!expected.keeps(source, Aspect.COUNT) || before.unread() || after.unread()) {
       return Optional.empty();
     }
     List<Integer> steady =

@@ -20,6 +20,7 @@ final class Case {
   private final Map<Side, Difference> differences = new HashMap<>();
   private final Map<Side, String> errors = new HashMap<>();
   private final Set<Side> describingTheServer = new HashSet<>();
+  private final Set<Side> withUnreadRows = new HashSet<>();
   private @Nullable Reference reference;
   private Answer.@Nullable Failed failure;
   private boolean expectsLess;
@@ -46,8 +47,12 @@ final class Case {
     if (reference != null) {
       found =
           switch (reference.ask(prober)) {
-            case Answer.Worked answer ->
-                reference.compare(answer, prober, variant.changesSchema(), tables);
+            case Answer.Worked answer -> {
+              if (answer.hasUnreadRows()) {
+                withUnreadRows.add(variant);
+              }
+              yield reference.compare(answer, prober, variant.changesSchema(), tables);
+            }
             case Answer.Failed failed -> {
               errors.put(variant, failed.error());
               yield Optional.of(
@@ -118,7 +123,8 @@ final class Case {
     }
     return difference(variant)
         .map(found -> found.kind() == Kind.BROKEN ? Checked.BROKEN : Checked.DIFFERENT)
-        .orElseGet(this::onBaseline);
+        .orElseGet(
+            () -> withUnreadRows.contains(variant) ? Checked.STORED_ROWS_UNREAD : onBaseline());
   }
 
   Optional<Difference> difference(Side variant) {

@@ -54,10 +54,11 @@ public record Execution(String query, int position, List<String> settings, List<
 
   /** Returns the SQL that begins the transaction and applies the query's settings. */
   public String opening(Duration timeout) {
-    return "BEGIN; SET LOCAL statement_timeout = "
-        + Math.clamp(timeout.toMillis(), 1, Integer.MAX_VALUE)
-        + "; "
-        + String.join("\n", settings);
+    return "BEGIN; " + limitTo(timeout) + "; " + String.join("\n", settings);
+  }
+
+  static String limitTo(Duration timeout) {
+    return "SET LOCAL statement_timeout = " + Math.clamp(timeout.toMillis(), 1, Integer.MAX_VALUE);
   }
 
   /** Whether a statement could end the transaction, after which nothing would undo the rest. */

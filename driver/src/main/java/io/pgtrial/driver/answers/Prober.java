@@ -12,8 +12,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -33,9 +35,6 @@ final class Prober implements AutoCloseable {
   /** Objects from this OID on are the user's, and those below it come with PostgreSQL. */
   private static final long FIRST_USER_OID = 16384;
 
-  /** Finding the rows that a write stored takes a scan, which only a table this small gets. */
-  private static final long MAX_SCANNED_BYTES = 32 << 20;
-
   private static final String LOCKS =
       "SELECT relation, mode FROM pg_catalog.pg_lock_status() WHERE pid = pg_catalog.pg_backend_pid() AND locktype = 'relation'";
   private static final String TABLES =
@@ -43,21 +42,6 @@ final class Prober implements AutoCloseable {
       SELECT oid, pg_catalog.format('%s.%I', relnamespace::pg_catalog.regnamespace, relname) FROM pg_catalog.pg_class
       WHERE relkind IN ('r', 'p') AND NOT relispartition AND relpersistence <> 't'
       """;
-  private static final String WRITTEN =
-      """
-      SELECT pg_catalog.format('%%s.%%I', root.relnamespace::pg_catalog.regnamespace, root.relname),
-             pg_catalog.sum(pg_catalog.pg_stat_get_xact_tuples_inserted(c.oid) + pg_catalog.pg_stat_get_xact_tuples_updated(c.oid)
-                            + pg_catalog.pg_stat_get_xact_tuples_deleted(c.oid)),
-             coalesce((SELECT pg_catalog.sum(pg_catalog.pg_relation_size(relid)) FROM pg_catalog.pg_partition_tree(root.oid)),
-                      pg_catalog.pg_relation_size(root.oid))
-      FROM pg_catalog.pg_class c JOIN pg_catalog.pg_class root ON root.oid = coalesce(pg_catalog.pg_partition_root(c.oid), c.oid)
-      WHERE c.oid IN (%s) AND c.relkind IN ('r', 'p') AND c.relpersistence <> 't'
-      GROUP BY root.oid, root.relnamespace, root.relname ORDER BY 1
-      """;
-
-  /** The rows of this transaction have an age of 0, and those of its subtransactions less. */
-  private static final String STORED =
-      "SELECT * FROM %s WHERE pg_catalog.age(xmin) BETWEEN -1000000 AND 0";
 
   /**
    * A notification is never sent before a COMMIT, but the server can tell of each as it is queued.
@@ -75,6 +59,9 @@ final class Prober implements AutoCloseable {
 
   /** A query that runs past the timeout is waited for only once. */
   private final Map<String, Answer.Failed> timedOut = new HashMap<>();
+
+  /** A table that could not be read is tried only once. */
+  private final Set<Answer.Table> unreadable = new HashSet<>();
 
   /** The name of each table, by its OID. */
   private final Map<String, String> tables = new HashMap<>();
@@ -179,22 +166,37 @@ final class Prober implements AutoCloseable {
   private List<Part> stored(List<String> relations, Selection selection) throws SQLException {
     wire.execute("SET LOCAL ROLE NONE");
     List<Part> parts = new ArrayList<>();
-    for (List<String> table : rows(WRITTEN.formatted(String.join(", ", relations)))) {
-      Answer.Table source = new Answer.Table(table.getFirst());
-      long changed = Long.parseLong(table.get(1));
-      ResultDigest rows = NO_ROWS;
-      if (changed > 0 && Long.parseLong(table.getLast()) <= MAX_SCANNED_BYTES) {
-        wire.execute("SAVEPOINT stored");
-        try {
-          rows = digest(STORED.formatted(source.name()), source, selection);
-        } catch (SQLException _) {
-          // The role may write a table that it cannot read. Only the count is compared then.
-          wire.execute("ROLLBACK TO stored");
-        }
-      }
-      parts.add(part(source, changed, rows));
+    for (List<String> row : rows(WrittenTable.query(relations))) {
+      WrittenTable table = WrittenTable.of(row);
+      Optional<ResultDigest> rows =
+          table.changed() == 0 ? Optional.of(NO_ROWS) : readBack(table, selection);
+      parts.add(
+          rows.isPresent()
+              ? part(table.source(), table.changed(), rows.get())
+              : new Part(table.source(), table.changed(), NO_ROWS, List.of(), true));
     }
     return parts;
+  }
+
+  /** Returns nothing if a privilege, a policy or the timeout keeps the rows from being read. */
+  private Optional<ResultDigest> readBack(WrittenTable table, Selection selection)
+      throws SQLException {
+    if (unreadable.contains(table.source())) {
+      return Optional.empty();
+    }
+    wire.execute("SAVEPOINT stored; " + Execution.limitTo(timeout));
+    try {
+      ResultDigest rows = digest(table.rowsNearTheEnd(), table.source(), selection);
+      if (rows.count() < table.stored()) {
+        rows = digest(table.allRows(), table.source(), selection);
+      }
+      return Optional.of(rows).filter(found -> found.count() > 0 || !table.mustHaveRows());
+    } catch (SQLException _) {
+      unreadable.add(table.source());
+      return Optional.empty();
+    } finally {
+      wire.execute("ROLLBACK TO stored");
+    }
   }
 
   private ResultDigest digest(String statement, Answer.Source source, Selection selection)
@@ -226,7 +228,7 @@ final class Prober implements AutoCloseable {
       }
       types.add(name);
     }
-    return new Part(source, count, digest, types);
+    return new Part(source, count, digest, types, false);
   }
 
   private List<List<String>> rows(String query) throws SQLException {

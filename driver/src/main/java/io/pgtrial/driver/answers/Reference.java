@@ -76,6 +76,9 @@ final class Reference {
     if (expectation.answer().changedNoRow()) {
       return Checked.CHANGED_NO_ROW;
     }
+    if (expectation.answer().hasUnreadRows()) {
+      return Checked.STORED_ROWS_UNREAD;
+    }
     if (dependsOnPlan || expectation.hasVaryingRows()) {
       return Checked.DEPENDS_ON_PLAN;
     }

@@ -232,6 +232,58 @@ class AnswerCheckTest {
   }
 
   @Test
+  void valuesThatAreStoredAnywhereInALargeTableAreCompared() throws Exception {
+    String table =
+        """
+        CREATE UNLOGGED TABLE large WITH (fillfactor = 10) AS
+        SELECT g AS id, repeat('x', 500) AS note FROM generate_series(1, 5000) g
+        """;
+    on18.endpoint.execute(table);
+    migrated.endpoint.execute(
+        table,
+        "CREATE TRIGGER shout BEFORE INSERT OR UPDATE ON large FOR EACH ROW EXECUTE FUNCTION shout()");
+    try {
+      for (String write :
+          List.of(
+              "INSERT INTO large VALUES (0, '%s')", "UPDATE large SET note = '%s' WHERE id = 1")) {
+        assertThat(check(on18, migrated, write.formatted("quiet"), false).difference())
+            .isEqualTo("It stores 1 row in public.large with other values in the column note.");
+        assertThat(check(on18, migrated, write.formatted("LOUD"), false).checked())
+            .containsExactly(Checked.SAME);
+      }
+    } finally {
+      on18.endpoint.execute("DROP TABLE large");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "blind, REVOKE SELECT ON blind FROM blind",
+    "hidden, ALTER TABLE hidden ENABLE ROW LEVEL SECURITY"
+  })
+  void writeWhoseRowsCannotBeReadIsNotTheSame(String name, String hiding) throws Exception {
+    String table =
+        """
+        CREATE TABLE %1$s (note text); GRANT ALL ON %1$s TO %1$s;
+        CREATE POLICY writing ON %1$s FOR INSERT WITH CHECK (true)
+        """
+            .formatted(name);
+    on18.endpoint.execute("CREATE ROLE " + name + " LOGIN PASSWORD 'secret'", table);
+    migrated.endpoint.execute(table, hiding);
+    Database seeing = on18.as(name);
+    Database unseeing = migrated.as(name);
+    String write = "INSERT INTO " + name + " VALUES ('a')";
+
+    assertThat(check(seeing, seeing, write, false).checked()).containsExactly(Checked.SAME);
+    assertThat(
+            List.of(
+                check(seeing, unseeing, write, false),
+                check(unseeing, seeing, write, false),
+                check(unseeing, unseeing, write, false)))
+        .containsOnly(new AnswerFinding(List.of(Checked.STORED_ROWS_UNREAD), null, List.of()));
+  }
+
+  @Test
   void rowsAreKeptOnlyIfTheyAreAskedFor() throws InterruptedException {
     assertThat(
             check(on18, migrated, "SELECT *, now() FROM users WHERE id = 7", true).differingRows())
@@ -283,6 +335,10 @@ class AnswerCheckTest {
 
   private record Database(Endpoint endpoint, Endpoint empty, boolean changesSchema)
       implements Side {
+    Database as(String user) {
+      return new Database(new Endpoint(endpoint.url(), user, "secret"), empty, changesSchema);
+    }
+
     @Override
     public void visit(Visit visit) {
       visit(visit, endpoint);

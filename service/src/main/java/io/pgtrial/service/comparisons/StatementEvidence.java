@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementEvidence {
   private static final String FAILS = "it fails on the baseline";
   private static final String NO_ROW = "it is a write that changed no row";
+  private static final String UNREAD = "the rows that it stored could not be read";
   private static final String UNCHECKED = "its answer could not be taken";
 
   final Statement statement;
@@ -109,7 +110,11 @@ final class StatementEvidence {
                   case SERVER -> Optional.of(Sameness.SERVER);
                   case SAME -> Optional.of(Sameness.SAME);
                   case NO_STEADY_COLUMN, DEPENDS_ON_PLAN -> Optional.of(Sameness.UNSTABLE);
-                  case FAILS_ON_BASELINE, CHANGED_NO_ROW, NEEDS_OWN_TRANSACTION, NOT_CHECKED ->
+                  case FAILS_ON_BASELINE,
+                      CHANGED_NO_ROW,
+                      STORED_ROWS_UNREAD,
+                      NEEDS_OWN_TRANSACTION,
+                      NOT_CHECKED ->
                       Optional.of(Sameness.UNTESTED);
                 });
   }
@@ -155,6 +160,7 @@ final class StatementEvidence {
                   Optional.of("the baseline's own rows depend on its query plan");
               case FAILS_ON_BASELINE -> Optional.of(FAILS);
               case CHANGED_NO_ROW -> Optional.of(NO_ROW);
+              case STORED_ROWS_UNREAD -> Optional.of(UNREAD);
               case NEEDS_OWN_TRANSACTION -> Optional.of("it cannot be run and rolled back");
               case NOT_CHECKED -> Optional.of(UNCHECKED);
             });
@@ -177,6 +183,8 @@ final class StatementEvidence {
             return Optional.of("it writes and is never committed");
           } else if (checked == Checked.CHANGED_NO_ROW) {
             return Optional.of(NO_ROW);
+          } else if (checked == Checked.STORED_ROWS_UNREAD && !anyAnswer) {
+            return Optional.of(UNREAD);
           }
           return Optional.of(UNCHECKED)
               .filter(_ -> checked == Checked.NOT_CHECKED && statement.hasAnswer() && !anyAnswer);

@@ -115,6 +115,8 @@ class StatementsTest {
           same clock          | max_regression: 10%                                     | PASSED       |
           same version        | answers: same                                           | PASSED       | no difference in 1 statement
           same unchecked      | max_regression: 10%                                     | INCONCLUSIVE | it judged 50% of the calls, and min_coverage is 90%; most often, its answer could not be taken
+          same unread         | answers: same                                           | INCONCLUSIVE | it judged 50% of the calls, and min_coverage is 90%; most often, the rows that it stored could not be read
+          same unread         | max_regression: 10%                                     | INCONCLUSIVE | it judged 50% of the calls, and min_coverage is 90%; most often, the rows that it stored could not be read
           same flaky          | statement: '*', max_regression: 10%, min_coverage: 50%  | INCONCLUSIVE | flaky failed at times, and never on the baseline
           same                | statement: '*', metric: buffers, max_regression: 10%    | INCONCLUSIVE | it judged 0% of the calls, and min_coverage is 90%; most often, it has no buffers
           """)
@@ -310,6 +312,7 @@ class StatementsTest {
       case "broken" -> onVariant ? failed(Checked.BROKEN) : took(950, FINE);
       case "never" -> failed(Checked.FAILS_ON_BASELINE);
       case "flaky" -> onVariant && round == 2 ? failed(Checked.SAME) : took(10, FINE);
+      case "unread" -> took(10, found(Checked.STORED_ROWS_UNREAD));
       case "idle" -> took(10, found(Checked.CHANGED_NO_ROW));
       case "version" -> took(10, onVariant ? found(Checked.SERVER) : FINE);
       case "unchecked" -> took(10, new QueryOutcome(null, List.of(), null, List.of(), null, null));
