@@ -3,22 +3,16 @@ package io.pgtrial.service.access;
 import io.pgtrial.api.internal.Texts;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /**
  * Names the people whom an identity provider vouches for. Only the issuer and the subject identify
  * a person, since other claims can change or be shared. Runs belong to a name, so a person keeps
  * the name of their first sign-in, and nobody else ever gets it.
  */
-@Repository
-class People {
+@Component
+record People(JdbcClient jdbc) {
   private static final int MAX_NAME_LENGTH = 254;
-
-  private final JdbcClient jdbc;
-
-  People(JdbcClient jdbc) {
-    this.jdbc = jdbc;
-  }
 
   /** Returns a person's name. A newcomer gets the wanted one, with a number if it is taken. */
   String nameOf(String issuer, String subject, String wanted) {

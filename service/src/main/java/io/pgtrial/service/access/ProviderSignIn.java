@@ -31,20 +31,10 @@ import org.springframework.util.function.SingletonSupplier;
  * result is one of this service's own sessions.
  */
 @Component
-class ProviderSignIn {
+record ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
   static final String START = "/oauth2/authorization/provider";
 
   private static final Logger log = LoggerFactory.getLogger(ProviderSignIn.class);
-
-  private final OidcConfig config;
-  private final Sessions sessions;
-  private final People people;
-
-  ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
-    this.people = people;
-    this.config = config;
-    this.sessions = sessions;
-  }
 
   /** The provider is first asked when someone signs in, so the service starts without it. */
   void addTo(HttpSecurity http) {

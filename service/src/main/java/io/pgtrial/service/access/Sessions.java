@@ -8,27 +8,19 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /**
  * Stores browser sessions and sign-in links. A session that was opened with a token ends when that
  * token does.
  */
-@Repository
-class Sessions {
+@Component
+record Sessions(JdbcClient jdbc, Tokens tokens) {
   static final String COOKIE = "pgtrial_session";
   static final Duration LIFE = Duration.ofHours(12);
   static final Duration LINK_LIFE = Duration.ofHours(1);
 
   private record Found(@Nullable String token, @Nullable String person, @Nullable Role role) {}
-
-  private final JdbcClient jdbc;
-  private final Tokens tokens;
-
-  Sessions(JdbcClient jdbc, Tokens tokens) {
-    this.tokens = tokens;
-    this.jdbc = jdbc;
-  }
 
   /** Returns the secret for the cookie, or for the link. */
   String open(Caller caller, boolean link) {

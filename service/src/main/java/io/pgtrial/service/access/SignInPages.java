@@ -23,7 +23,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-public class SignInPages {
+public record SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
   static final String PATH = "/sign-in";
 
   private static final Map<String, String> PROVIDER_REFUSALS =
@@ -38,16 +38,6 @@ public class SignInPages {
    * provider if there is one.
    */
   public record Form(String next, @Nullable String error, @Nullable String provider) {}
-
-  private final Tokens tokens;
-  private final Sessions sessions;
-  private final OidcConfig oidc;
-
-  SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
-    this.oidc = oidc;
-    this.tokens = tokens;
-    this.sessions = sessions;
-  }
 
   @PostMapping(Routes.PREFIX + "/sign-in-links")
   @ResponseStatus(HttpStatus.CREATED)

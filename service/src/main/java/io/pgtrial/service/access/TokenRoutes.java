@@ -20,12 +20,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-class TokenRoutes {
-  private final Tokens tokens;
-
-  TokenRoutes(Tokens tokens) {
-    this.tokens = tokens;
-  }
+record TokenRoutes(Tokens tokens) {
 
   @PostMapping("/tokens")
   @ResponseStatus(HttpStatus.CREATED)

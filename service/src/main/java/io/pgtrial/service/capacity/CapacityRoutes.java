@@ -32,14 +32,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 @RestController
-class CapacityRoutes {
-  private final Planner planner;
-  private final Capacities capacities;
-
-  CapacityRoutes(Planner planner, Capacities capacities) {
-    this.planner = planner;
-    this.capacities = capacities;
-  }
+record CapacityRoutes(Planner planner, Capacities capacities) {
 
   @PutMapping(Routes.PREFIX + "/capacity")
   CapacityReport replace(@AuthenticationPrincipal Caller caller, InputStream body)

@@ -10,12 +10,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class AgentPages {
-  private final Agents agents;
-
-  AgentPages(Agents agents) {
-    this.agents = agents;
-  }
+record AgentPages(Agents agents) {
 
   @GetMapping("/agents")
   ResponseEntity<String> list() {

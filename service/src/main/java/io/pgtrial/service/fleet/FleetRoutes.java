@@ -34,21 +34,8 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-class FleetRoutes {
-  private final Agents agents;
-  private final Leases leases;
-  private final Attempts attempts;
-
-  private final LongPolls polls;
-  private final QueueWatch queue;
-
-  FleetRoutes(Agents agents, Leases leases, Attempts attempts, LongPolls polls, QueueWatch queue) {
-    this.agents = agents;
-    this.leases = leases;
-    this.attempts = attempts;
-    this.polls = polls;
-    this.queue = queue;
-  }
+record FleetRoutes(
+    Agents agents, Leases leases, Attempts attempts, LongPolls polls, QueueWatch queue) {
 
   @GetMapping("/agents")
   Page<Agent> list(@RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {

@@ -14,12 +14,16 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Leases assignments to agents and takes them back. All times come from the warehouse's clock. */
-@Repository
-class Leases {
+@Component
+record Leases(
+    JdbcClient jdbc,
+    TransactionTemplate transaction,
+    TrialWriter trials,
+    @Value("${pgtrial.lease}") Duration lease) {
   private static final Logger log = LoggerFactory.getLogger(Leases.class);
 
   /** A plan that takes its agent down every time must not be retried for ever. */
@@ -39,22 +43,6 @@ class Leases {
           WHERE assignment_id = a.assignment_id AND first_round = a.finished_round + 1)
       WHERE status = 'leased' AND
       """;
-
-  private final JdbcClient jdbc;
-  private final TransactionTemplate transaction;
-  private final TrialWriter trials;
-  private final int leaseSeconds;
-
-  Leases(
-      JdbcClient jdbc,
-      TransactionTemplate transaction,
-      TrialWriter trials,
-      @Value("${pgtrial.lease}") Duration lease) {
-    this.jdbc = jdbc;
-    this.transaction = transaction;
-    this.trials = trials;
-    this.leaseSeconds = Math.toIntExact(lease.toSeconds());
-  }
 
   /**
    * The next assignment that the agent's host may take: one that it has begun, or else the oldest
@@ -104,7 +92,7 @@ class Leases {
                 FROM claimed JOIN control.runs USING (run_id)
                 """)
             .param("agent", agent)
-            .param("seconds", leaseSeconds)
+            .param("seconds", lease.toSeconds())
             .query(Assignment.class)
             .optional();
     claimed
@@ -135,7 +123,7 @@ class Leases {
         RETURNING stop_requested AS stop
         """)
         .param("agent", agent)
-        .param("seconds", leaseSeconds)
+        .param("seconds", lease.toSeconds())
         .param("activity", Texts.reason(heartbeat.activity()))
         .param("secondsLeft", heartbeat.secondsLeft())
         .param("assignment", assignment)

@@ -7,16 +7,11 @@ import io.pgtrial.service.warehouse.JsonRows;
 import java.util.UUID;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Stores which runs were accepted as the new normal. */
-@Repository
-class Acceptances {
-  private final JdbcClient jdbc;
-
-  Acceptances(JdbcClient jdbc) {
-    this.jdbc = jdbc;
-  }
+@Component
+record Acceptances(JdbcClient jdbc) {
 
   /** Accepts a run. A run that has been accepted keeps its first acceptance. */
   Acceptance accept(UUID run, Caller caller) {

@@ -27,7 +27,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-public class HistoryPages {
+public record HistoryPages(Histories histories, Acceptances acceptances) {
   private static final int SERIES_ON_A_PAGE = 20;
   public static final int POINTS = 200;
   private static final int DATES_ON_THE_AXIS = 3;
@@ -78,14 +78,6 @@ public class HistoryPages {
               new LineChart.Line(key, LineChart.Style.POINTS, drawn)),
           changes);
     }
-  }
-
-  private final Histories histories;
-  private final Acceptances acceptances;
-
-  HistoryPages(Histories histories, Acceptances acceptances) {
-    this.acceptances = acceptances;
-    this.histories = histories;
   }
 
   @GetMapping("/history")

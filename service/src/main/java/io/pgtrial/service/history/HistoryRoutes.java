@@ -24,17 +24,9 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-class HistoryRoutes {
+record HistoryRoutes(Histories histories, Acceptances acceptances) {
   /** The most points in one reply, over all of its series. */
   private static final int MAX_POINTS = 10_000;
-
-  private final Histories histories;
-  private final Acceptances acceptances;
-
-  HistoryRoutes(Histories histories, Acceptances acceptances) {
-    this.acceptances = acceptances;
-    this.histories = histories;
-  }
 
   @GetMapping("/history")
   Page<History> list(

@@ -14,12 +14,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-class ImportRoutes {
-  private final Imports imports;
-
-  ImportRoutes(Imports imports) {
-    this.imports = imports;
-  }
+record ImportRoutes(Imports imports) {
 
   @PostMapping("/imports")
   Import.Result store(@AuthenticationPrincipal Caller caller, HttpServletRequest request)

@@ -39,31 +39,17 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Stores a file's pgbench runs as the trials of one run, which has no plan. */
 @Service
-class Imports {
+record Imports(
+    JdbcClient jdbc,
+    TransactionTemplate transaction,
+    Trials trials,
+    Results results,
+    HistoryWriter history) {
 
   private record Found(PgbenchRun run, String workload, String variant, String fingerprint) {}
 
-  private final JdbcClient jdbc;
-  private final Trials trials;
-  private final Results results;
-  private final HistoryWriter history;
-  private final TransactionTemplate transaction;
-
   /** The warehouse serialises imports anyway. Waiting here instead holds no connection. */
-  private final ConcurrencyLimit oneAtATime = new ConcurrencyLimit(1);
-
-  Imports(
-      JdbcClient jdbc,
-      TransactionTemplate transaction,
-      Trials trials,
-      Results results,
-      HistoryWriter history) {
-    this.jdbc = jdbc;
-    this.transaction = transaction;
-    this.trials = trials;
-    this.results = results;
-    this.history = history;
-  }
+  private static final ConcurrencyLimit ONE_AT_A_TIME = new ConcurrencyLimit(1);
 
   /**
    * Stores an import. Parsing and waiting come before the transaction, so that they hold no
@@ -80,7 +66,7 @@ class Imports {
               : String.join("\n", output.warnings));
     }
 
-    return oneAtATime.during(() -> transaction.execute(_ -> store(output, request, caller)));
+    return ONE_AT_A_TIME.during(() -> transaction.execute(_ -> store(output, request, caller)));
   }
 
   private Import.Result store(PgbenchOutput output, Import request, Caller caller) {

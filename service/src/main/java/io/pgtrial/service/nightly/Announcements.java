@@ -36,38 +36,20 @@ import org.springframework.stereotype.Service;
  * can delay it.
  */
 @Service
-class Announcements {
+record Announcements(
+    JdbcClient jdbc,
+    TaskQueue tasks,
+    Runs runs,
+    Reports reports,
+    BlindSchedules blindSchedules,
+    Outbox outbox,
+    Environment environment) {
   static final String TASK = "announce";
 
   private static final Logger log = LoggerFactory.getLogger(Announcements.class);
 
   /** A report that cannot be made is tried again for this long after its run has ended. */
   private static final Duration PATIENCE = Duration.ofMinutes(5);
-
-  private final JdbcClient jdbc;
-  private final TaskQueue tasks;
-  private final Runs runs;
-  private final Reports reports;
-  private final BlindSchedules blindSchedules;
-  private final Outbox outbox;
-  private final Environment environment;
-
-  Announcements(
-      JdbcClient jdbc,
-      TaskQueue tasks,
-      Runs runs,
-      Reports reports,
-      BlindSchedules blindSchedules,
-      Outbox outbox,
-      Environment environment) {
-    this.jdbc = jdbc;
-    this.tasks = tasks;
-    this.runs = runs;
-    this.reports = reports;
-    this.blindSchedules = blindSchedules;
-    this.outbox = outbox;
-    this.environment = environment;
-  }
 
   @EventListener
   void queue(RunEnded ended) {

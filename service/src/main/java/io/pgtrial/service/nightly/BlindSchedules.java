@@ -6,24 +6,18 @@ import io.pgtrial.api.run.Report;
 import io.pgtrial.plan.Against;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /**
  * Finds the schedules that run but have stopped judging. An inconclusive run tells nobody by
  * default, so a schedule that gave nothing else would be taken for a healthy one.
  */
-@Repository
-class BlindSchedules {
+@Component
+record BlindSchedules(JdbcClient jdbc) {
   /** Inconclusive runs in a row are announced each time that there are this many more. */
   private static final int INCONCLUSIVE_RUNS = 7;
 
   private record Past(String schedule, int completedBefore, int inconclusiveInARow) {}
-
-  private final JdbcClient jdbc;
-
-  BlindSchedules(JdbcClient jdbc) {
-    this.jdbc = jdbc;
-  }
 
   /** Says how a run shows that its schedule is blind, if it does. */
   Optional<String> shownBy(Report report) {

@@ -17,7 +17,12 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Starts a schedule's run when it is due, or records and announces why it did not. */
 @Service
-class Firings {
+record Firings(
+    JdbcClient jdbc,
+    TransactionTemplate transaction,
+    Runs runs,
+    Announcements announcements,
+    StalledRuns stalledRuns) {
   /**
    * A stop that lasts is announced again after this long, which is every night for a nightly plan.
    */
@@ -31,25 +36,6 @@ class Firings {
       String owner,
       @Nullable String paused,
       @Nullable UUID unfinished) {}
-
-  private final JdbcClient jdbc;
-  private final TransactionTemplate transaction;
-  private final Runs runs;
-  private final Announcements announcements;
-  private final StalledRuns stalledRuns;
-
-  Firings(
-      JdbcClient jdbc,
-      TransactionTemplate transaction,
-      Runs runs,
-      Announcements announcements,
-      StalledRuns stalledRuns) {
-    this.stalledRuns = stalledRuns;
-    this.jdbc = jdbc;
-    this.transaction = transaction;
-    this.runs = runs;
-    this.announcements = announcements;
-  }
 
   /**
    * Fires a schedule, and returns when it is next due, unless it was replaced or deleted. Times

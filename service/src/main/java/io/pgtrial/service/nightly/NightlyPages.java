@@ -13,14 +13,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class NightlyPages {
-  private final Schedules schedules;
-  private final Channels channels;
-
-  NightlyPages(Schedules schedules, Channels channels) {
-    this.schedules = schedules;
-    this.channels = channels;
-  }
+record NightlyPages(Schedules schedules, Channels channels) {
 
   @GetMapping("/schedules")
   ResponseEntity<String> schedules(

@@ -24,14 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-class NightlyRoutes {
-  private final Schedules schedules;
-  private final Channels channels;
-
-  NightlyRoutes(Schedules schedules, Channels channels) {
-    this.schedules = schedules;
-    this.channels = channels;
-  }
+record NightlyRoutes(Schedules schedules, Channels channels) {
 
   @PutMapping("/schedules/{name}")
   RunSchedule putSchedule(

@@ -16,12 +16,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Stores schedules. */
-@Repository
-class Schedules {
+@Component
+record Schedules(
+    JdbcClient jdbc, TransactionTemplate transaction, TaskQueue tasks, Runs runs, Agents agents) {
   static final String TASK = "fire";
 
   /** Says why a schedule whose owner is the token {@code k} is paused, or is NULL. */
@@ -50,21 +51,6 @@ class Schedules {
 
   /** A page holds each schedule's whole plan, so it has at most this many. */
   private static final int MOST_ON_A_PAGE = 10;
-
-  private final JdbcClient jdbc;
-  private final TransactionTemplate transaction;
-  private final TaskQueue tasks;
-  private final Runs runs;
-  private final Agents agents;
-
-  Schedules(
-      JdbcClient jdbc, TransactionTemplate transaction, TaskQueue tasks, Runs runs, Agents agents) {
-    this.jdbc = jdbc;
-    this.transaction = transaction;
-    this.tasks = tasks;
-    this.runs = runs;
-    this.agents = agents;
-  }
 
   RunSchedule put(String name, RunSchedule.Request request, Caller caller) {
     Names.check("schedule", name);

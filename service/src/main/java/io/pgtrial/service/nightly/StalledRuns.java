@@ -14,29 +14,15 @@ import org.springframework.stereotype.Service;
  * itself, so nobody would hear of it before the next firing, which may be a month away.
  */
 @Service
-class StalledRuns {
+record StalledRuns(
+    JdbcClient jdbc,
+    TaskQueue tasks,
+    Runs runs,
+    Assignments assignments,
+    Announcements announcements) {
   static final String TASK = "watch";
 
   private static final Duration INTERVAL = Duration.ofMinutes(10);
-
-  private final JdbcClient jdbc;
-  private final TaskQueue tasks;
-  private final Runs runs;
-  private final Assignments assignments;
-  private final Announcements announcements;
-
-  StalledRuns(
-      JdbcClient jdbc,
-      TaskQueue tasks,
-      Runs runs,
-      Assignments assignments,
-      Announcements announcements) {
-    this.jdbc = jdbc;
-    this.tasks = tasks;
-    this.runs = runs;
-    this.assignments = assignments;
-    this.announcements = announcements;
-  }
 
   void watch(UUID run) {
     tasks.add(TASK, run, Instant.now().plus(INTERVAL));

@@ -28,16 +28,7 @@ import org.springframework.stereotype.Service;
 
 /** Compares an ended run's trials afresh: with another baseline, or with another run. */
 @Service
-class Recomparisons {
-  private final Runs runs;
-  private final Trials trials;
-  private final Results results;
-
-  Recomparisons(Runs runs, Trials trials, Results results) {
-    this.runs = runs;
-    this.trials = trials;
-    this.results = results;
-  }
+record Recomparisons(Runs runs, Trials trials, Results results) {
 
   Recomparison within(UUID id, String baseline) {
     requireEnded(id);

@@ -43,18 +43,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class ReportRoutes {
-  private final Runs runs;
-  private final Reports reports;
-  private final Recomparisons recomparisons;
-  private final RunViews views;
-
-  ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, RunViews views) {
-    this.runs = runs;
-    this.reports = reports;
-    this.recomparisons = recomparisons;
-    this.views = views;
-  }
+record ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, RunViews views) {
 
   @GetMapping("/runs/{id}")
   ResponseEntity<String> page(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {

@@ -17,14 +17,7 @@ import org.springframework.web.bind.annotation.RestController;
  */
 @RestController
 @RequestMapping(Routes.PREFIX)
-class LookRoutes {
-  private final Attempts attempts;
-  private final Settlement settlement;
-
-  LookRoutes(Attempts attempts, Settlement settlement) {
-    this.attempts = attempts;
-    this.settlement = settlement;
-  }
+record LookRoutes(Attempts attempts, Settlement settlement) {
 
   @GetMapping("/assignments/{id}/attempts/{attempt}/looks/{round}")
   Look look(

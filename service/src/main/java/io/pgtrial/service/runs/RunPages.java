@@ -33,7 +33,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-public class RunPages {
+public record RunPages(Runs runs, RunCloser closer) {
   private static final int PAGE_SIZE = 50;
 
   /** The page's model. The filter's fields are kept as they were typed. */
@@ -52,14 +52,6 @@ public class RunPages {
 
   public static final List<String> EXAMPLES =
       List.of("quickstart", "upgrade-explained", "tuning", "capacity/plan");
-
-  private final Runs runs;
-  private final RunCloser closer;
-
-  RunPages(Runs runs, RunCloser closer) {
-    this.runs = runs;
-    this.closer = closer;
-  }
 
   @GetMapping("/runs")
   ResponseEntity<String> list(

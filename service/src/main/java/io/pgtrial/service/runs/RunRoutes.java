@@ -41,31 +41,15 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-class RunRoutes {
+record RunRoutes(
+    Runs runs,
+    RunCloser closer,
+    RunDeleter deleter,
+    Trials trials,
+    Samples samples,
+    LongPolls polls) {
 
   private static final int MAX_KEY_LENGTH = 200;
-
-  private final Runs runs;
-  private final RunCloser closer;
-  private final RunDeleter deleter;
-  private final Trials trials;
-  private final Samples samples;
-  private final LongPolls polls;
-
-  RunRoutes(
-      Runs runs,
-      RunCloser closer,
-      RunDeleter deleter,
-      Trials trials,
-      Samples samples,
-      LongPolls polls) {
-    this.runs = runs;
-    this.closer = closer;
-    this.deleter = deleter;
-    this.trials = trials;
-    this.samples = samples;
-    this.polls = polls;
-  }
 
   @PostMapping("/plans/validate")
   PlanSummary validate(InputStream body) throws IOException {

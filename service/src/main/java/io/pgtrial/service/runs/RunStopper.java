@@ -15,7 +15,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * settlement.
  */
 @Service
-class RunStopper {
+record RunStopper(JdbcClient jdbc, TransactionTemplate transaction, Assignments assignments) {
   private static final Logger log = LoggerFactory.getLogger(RunStopper.class);
 
   /**
@@ -24,16 +24,6 @@ class RunStopper {
    */
   static final String HAS_OPEN_ASSIGNMENTS =
       "EXISTS (SELECT FROM control.assignments WHERE run_id = r.run_id AND status IN ('queued', 'leased'))";
-
-  private final JdbcClient jdbc;
-  private final TransactionTemplate transaction;
-  private final Assignments assignments;
-
-  RunStopper(JdbcClient jdbc, TransactionTemplate transaction, Assignments assignments) {
-    this.jdbc = jdbc;
-    this.transaction = transaction;
-    this.assignments = assignments;
-  }
 
   void stop(UUID run, StopCause cause) {
     transaction.executeWithoutResult(

@@ -32,34 +32,15 @@ import org.springframework.stereotype.Service;
  * its verdicts.
  */
 @Service
-class Settlement {
-  private final Runs runs;
-  private final Assignments assignments;
-  private final Trials trials;
-  private final TrialWriter trialWriter;
-  private final Results results;
-  private final Verdicts verdicts;
-  private final Capacities capacities;
-  private final HistoryWriter history;
-
-  Settlement(
-      Runs runs,
-      Assignments assignments,
-      Trials trials,
-      TrialWriter trialWriter,
-      Results results,
-      Verdicts verdicts,
-      Capacities capacities,
-      HistoryWriter history) {
-    this.runs = runs;
-    this.assignments = assignments;
-    this.trials = trials;
-    this.trialWriter = trialWriter;
-    this.results = results;
-    this.verdicts = verdicts;
-    this.capacities = capacities;
-    this.history = history;
-  }
+record Settlement(
+    Runs runs,
+    Assignments assignments,
+    Trials trials,
+    TrialWriter trialWriter,
+    Results results,
+    Verdicts verdicts,
+    Capacities capacities,
+    HistoryWriter history) {
 
   /**
    * Makes an interim analysis, in which each scenario on each host may stop by itself. It is
