@@ -113,8 +113,7 @@ class AccessRules {
                                 request,
                                 response,
                                 null,
-                                new Refusal(
-                                    HttpStatus.FORBIDDEN,
+                                Refusal.forbidden(
                                     denial instanceof CsrfException
                                         ? "the form has expired, or came from another site; load its page again"
                                         : Routes.isForAPage(request)

@@ -6,7 +6,6 @@ import io.pgtrial.service.problems.Refusal;
 import java.security.Principal;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /**
  * The authenticated sender of a request.
@@ -27,7 +26,7 @@ public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable S
 
   public void requireToBe(UUID agent) {
     if (!agent.equals(agentId)) {
-      throw new Refusal(HttpStatus.FORBIDDEN, "this token belongs to another agent");
+      throw Refusal.forbidden("this token belongs to another agent");
     }
   }
 
@@ -43,18 +42,20 @@ public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable S
 
   /** Refuses a caller who is neither this submitter nor an admin. */
   public void requireToOwnRunOf(String submitter) {
-    if (!isAdminOr(submitter)) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
-          "the run was submitted by " + submitter + "; only they or an admin may change it");
+    requireAdminOr(submitter, "the run was submitted by %s; only they or an admin may change it");
+  }
+
+  /** Refuses a caller who is neither this owner nor an admin. The owner fills the reason's %s. */
+  public void requireAdminOr(String owner, String reason) {
+    if (!isAdminOr(owner)) {
+      throw Refusal.forbidden(reason.formatted(owner));
     }
   }
 
   /** The hash of the caller's token, for something that must end when the token does. */
   public String storedToken(String purpose) {
     if (tokenSha256 == null) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
+      throw Refusal.forbidden(
           "only a token of this service can "
               + purpose
               + "; an admin makes one with pgtrial token create");

@@ -15,7 +15,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
@@ -54,8 +53,7 @@ final class CallerFilter extends OncePerRequestFilter {
   static Refusal whyAnonymous(HttpServletRequest request) {
     return request.getAttribute(REFUSAL) instanceof Refusal refusal
         ? refusal
-        : new Refusal(
-            HttpStatus.UNAUTHORIZED, "send a token in the header Authorization: Bearer TOKEN");
+        : Refusal.unauthorized("send a token in the header Authorization: Bearer TOKEN");
   }
 
   @Override

@@ -40,7 +40,7 @@ class CiTokens {
                   issuers.resolve(request).authenticate(new BearerTokenAuthenticationToken(bearer)))
               .getTokenAttributes();
     } catch (OAuth2AuthenticationException e) {
-      throw new Refusal(HttpStatus.UNAUTHORIZED, "the OIDC token is not valid: " + e.getMessage());
+      throw Refusal.unauthorized("the OIDC token is not valid: " + e.getMessage());
     } catch (AuthenticationException | IllegalArgumentException | IllegalStateException e) {
       throw new Refusal(
           HttpStatus.SERVICE_UNAVAILABLE,
@@ -52,8 +52,7 @@ class CiTokens {
         .map(job -> new Caller("ci:" + job.name(), job.role(), null, null))
         .orElseThrow(
             () ->
-                new Refusal(
-                    HttpStatus.UNAUTHORIZED,
+                Refusal.unauthorized(
                     "the OIDC token is valid, but no entry under ci has its audience and its claims"));
   }
 }

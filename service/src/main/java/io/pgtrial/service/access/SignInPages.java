@@ -64,8 +64,7 @@ public record SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
                 .redeem(code)
                 .orElseThrow(
                     () ->
-                        new Refusal(
-                            HttpStatus.UNAUTHORIZED,
+                        Refusal.unauthorized(
                             "this link has been used, or has expired; pgtrial sign-in prints a new one")));
   }
 
@@ -91,7 +90,7 @@ public record SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
     try {
       Caller caller = tokens.owner(tokenSha256.get());
       if (caller.role() == Role.AGENT) {
-        throw new Refusal(HttpStatus.FORBIDDEN, "an agent's token cannot sign in");
+        throw Refusal.forbidden("an agent's token cannot sign in");
       }
       Cookies.set(
           Html.request(), response, Sessions.COOKIE, sessions.open(caller, false), Sessions.LIFE);

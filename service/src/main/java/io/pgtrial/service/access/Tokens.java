@@ -73,8 +73,7 @@ public class Tokens implements InitializingBean {
     try {
       return issue(request.name(), request.role(), null, life(request.expiresIn()));
     } catch (DuplicateKeyException _) {
-      throw new Refusal(
-          HttpStatus.CONFLICT,
+      throw Refusal.conflict(
           "there is a token named " + request.name() + "; revoke it first, or choose another name");
     }
   }
@@ -116,8 +115,7 @@ public class Tokens implements InitializingBean {
                         Problem.UNKNOWN_TOKEN,
                         "the service does not know this token"));
     if (found.revoked() || found.expired()) {
-      throw new Refusal(
-          HttpStatus.UNAUTHORIZED,
+      throw Refusal.unauthorized(
           "the token " + found.name() + (found.revoked() ? " was revoked" : " has expired"));
     }
     return new Caller(found.name(), found.role(), found.agentId(), sha256);

@@ -9,7 +9,6 @@ import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.results.TrialWriter;
 import java.util.UUID;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -37,7 +36,7 @@ public class Attempts {
             () -> {
               // Taking the lock refuses an attempt that is unknown or belongs to another agent.
               lock(caller, assignment, attemptNumber);
-              return new Refusal(HttpStatus.CONFLICT, "this attempt no longer holds the lease");
+              return Refusal.conflict("this attempt no longer holds the lease");
             });
   }
 
@@ -52,8 +51,7 @@ public class Attempts {
       return;
     }
     if (number > attempt.lastBatch() + 1) {
-      throw new Refusal(
-          HttpStatus.CONFLICT, "batch " + (attempt.lastBatch() + 1) + " must come first");
+      throw Refusal.conflict("batch " + (attempt.lastBatch() + 1) + " must come first");
     }
     jdbc.sql("UPDATE control.attempts SET last_batch = ? WHERE assignment_id = ? AND attempt = ?")
         .params(number, assignment, attemptNumber)
@@ -72,8 +70,7 @@ public class Attempts {
   public UUID runFinishedUpTo(Caller caller, UUID assignment, int attemptNumber, int round) {
     Attempt attempt = lock(caller, assignment, attemptNumber);
     if (attempt.finishedRound() < round) {
-      throw new Refusal(
-          HttpStatus.CONFLICT, "the batch that finishes round " + round + " must come first");
+      throw Refusal.conflict("the batch that finishes round " + round + " must come first");
     }
     return attempt.runId();
   }

@@ -83,7 +83,7 @@ record FleetRoutes(
     Optional<String> upgrade = agents.seen(id);
     leases.releaseHeldBy(id);
     if (upgrade.isPresent()) {
-      throw new Refusal(HttpStatus.CONFLICT, upgrade.get());
+      throw Refusal.conflict(upgrade.get());
     }
     return queue
         .await(polls, limit, () -> leases.claim(id))

@@ -15,13 +15,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /**
  * Where a plan is to run.
@@ -93,15 +93,13 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
             .filter(value -> available.getOrDefault(value, false) || !available.containsValue(true))
             .toList();
     if (values.size() > MAX_ASSIGNMENTS) {
-      throw new Refusal(
-          HttpStatus.UNPROCESSABLE_CONTENT,
+      throw Refusal.unprocessable(
           "the key each selects more than " + MAX_ASSIGNMENTS + " hosts; narrow them with hosts");
     }
-    plan.whyTooManyTrials(values.size())
-        .ifPresent(
-            why -> {
-              throw new Refusal(HttpStatus.UNPROCESSABLE_CONTENT, why);
-            });
+    Optional<String> tooMany = plan.whyTooManyTrials(values.size());
+    if (tooMany.isPresent()) {
+      throw Refusal.unprocessable(tooMany.get());
+    }
     return new Placement(
         values.stream()
             .map(
@@ -152,7 +150,7 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
   private static List<Agent> narrow(List<Agent> agents, Predicate<Host> wanted, String otherwise) {
     List<Agent> left = agents.stream().filter(agent -> wanted.test(agent.host())).toList();
     if (left.isEmpty()) {
-      throw new Refusal(HttpStatus.UNPROCESSABLE_CONTENT, otherwise);
+      throw Refusal.unprocessable(otherwise);
     }
     return left;
   }

@@ -5,7 +5,6 @@ import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.util.UUID;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -17,16 +16,14 @@ record Acceptances(JdbcClient jdbc) {
   Acceptance accept(UUID run, Caller caller) {
     requireOwner(run, caller);
     if (holds("SELECT excluded FROM control.runs WHERE run_id = ?", run)) {
-      throw new Refusal(
-          HttpStatus.CONFLICT,
+      throw Refusal.conflict(
           "run %1$s is excluded from history; first include it with pgtrial annotate %1$s --include"
               .formatted(run));
     }
     if (!holds(
         "SELECT EXISTS (SELECT FROM warehouse.judged_points WHERE run_id = ? AND (held OR accepted_by IS NOT NULL))",
         run)) {
-      throw new Refusal(
-          HttpStatus.CONFLICT,
+      throw Refusal.conflict(
           "run %s has nothing to accept: it added no point that is past the limit of a gate against history"
               .formatted(run));
     }

@@ -13,7 +13,6 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -91,8 +90,7 @@ class Channels {
     jdbc.sql("LOCK control.schedules IN SHARE MODE").update();
     List<String> users = usersOf(channel);
     if (!users.isEmpty()) {
-      throw new Refusal(
-          HttpStatus.CONFLICT,
+      throw Refusal.conflict(
           "the channel %s is in use by %s; change or end that first, or give the channel another URL"
               .formatted(channel, Lists.inWords(users)));
     }

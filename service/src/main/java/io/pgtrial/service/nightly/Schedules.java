@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -131,10 +130,7 @@ record Schedules(
   }
 
   private static void requireOwner(RunSchedule schedule, Caller caller) {
-    if (!caller.isAdminOr(schedule.owner())) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
-          "the schedule belongs to " + schedule.owner() + "; only they or an admin may change it");
-    }
+    caller.requireAdminOr(
+        schedule.owner(), "the schedule belongs to %s; only they or an admin may change it");
   }
 }

@@ -48,22 +48,13 @@ class Problems {
 
   @ExceptionHandler
   ResponseEntity<?> refused(Refusal refusal) {
-    return problem(
-        refusal.status,
-        refusal.type,
-        requireNonNull(refusal.getMessage()),
-        List.of(),
-        HttpHeaders.EMPTY);
+    return answer(refusal, List.of(), HttpHeaders.EMPTY);
   }
 
   @ExceptionHandler
   ResponseEntity<?> invalidPlan(InvalidDocument invalid) {
-    return problem(
-        HttpStatus.BAD_REQUEST,
-        Problem.BLANK,
-        "the document is not valid:\n" + invalid.getMessage(),
-        invalid.errors(),
-        HttpHeaders.EMPTY);
+    Refusal refusal = Refusal.badRequest("the document is not valid:\n" + invalid.getMessage());
+    return answer(refusal, invalid.errors(), HttpHeaders.EMPTY);
   }
 
   @ExceptionHandler
@@ -84,11 +75,8 @@ class Problems {
 
   @ExceptionHandler
   ResponseEntity<?> unstorableValue(DataIntegrityViolationException violation) {
-    String cause =
-        String.valueOf(violation.getMostSpecificCause().getMessage())
-            .lines()
-            .findFirst()
-            .orElse("");
+    String message = String.valueOf(violation.getMostSpecificCause().getMessage());
+    String cause = message.lines().findFirst().orElse("");
     return problem(
         HttpStatus.BAD_REQUEST, "the warehouse cannot take a value in this request: " + cause);
   }
@@ -122,23 +110,22 @@ class Problems {
   @ExceptionHandler
   ResponseEntity<?> other(Exception failure) {
     if (failure instanceof ErrorResponse response) {
-      return problem(
-          HttpStatus.valueOf(response.getStatusCode().value()),
-          Problem.BLANK,
-          String.valueOf(response.getBody().getDetail()),
-          List.of(),
-          response.getHeaders());
+      HttpStatus status = HttpStatus.valueOf(response.getStatusCode().value());
+      String detail = String.valueOf(response.getBody().getDetail());
+      return answer(new Refusal(status, detail), List.of(), response.getHeaders());
     }
     log.error("a request failed", failure);
     return problem(HttpStatus.INTERNAL_SERVER_ERROR, "the service failed; its log has the cause");
   }
 
   private static ResponseEntity<?> problem(HttpStatus status, String detail) {
-    return problem(status, Problem.BLANK, detail, List.of(), HttpHeaders.EMPTY);
+    return answer(new Refusal(status, detail), List.of(), HttpHeaders.EMPTY);
   }
 
-  private static ResponseEntity<?> problem(
-      HttpStatus status, String type, String detail, List<InputError> errors, HttpHeaders headers) {
+  private static ResponseEntity<?> answer(
+      Refusal refusal, List<InputError> errors, HttpHeaders headers) {
+    HttpStatus status = refusal.status;
+    String detail = requireNonNull(refusal.getMessage());
     if (Routes.isForAPage(Html.request())) {
       return Html.page(status, "problem", status.getReasonPhrase(), detail);
     }
@@ -150,6 +137,6 @@ class Problems {
     }
     return response
         .contentType(MediaType.APPLICATION_PROBLEM_JSON)
-        .body(new Problem(type, status.getReasonPhrase(), status.value(), detail, errors));
+        .body(new Problem(refusal.type, status.getReasonPhrase(), status.value(), detail, errors));
   }
 }

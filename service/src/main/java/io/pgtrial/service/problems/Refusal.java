@@ -26,6 +26,22 @@ public final class Refusal extends RuntimeException {
     return new Refusal(HttpStatus.BAD_REQUEST, detail);
   }
 
+  public static Refusal unauthorized(String detail) {
+    return new Refusal(HttpStatus.UNAUTHORIZED, detail);
+  }
+
+  public static Refusal forbidden(String detail) {
+    return new Refusal(HttpStatus.FORBIDDEN, detail);
+  }
+
+  public static Refusal conflict(String detail) {
+    return new Refusal(HttpStatus.CONFLICT, detail);
+  }
+
+  public static Refusal unprocessable(String detail) {
+    return new Refusal(HttpStatus.UNPROCESSABLE_CONTENT, detail);
+  }
+
   public static Refusal notFound(String what, Object id) {
     return new Refusal(HttpStatus.NOT_FOUND, "there is no " + what + " " + id);
   }

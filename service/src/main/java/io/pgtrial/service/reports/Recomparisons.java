@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 
 /** Compares an ended run's trials afresh: with another baseline, or with another run. */
@@ -66,8 +65,7 @@ record Recomparisons(Runs runs, Trials trials, Results results) {
     List<Comparison> comparisons =
         Unpaired.compare(earlier, later, runs.margin(id), trials::settings);
     if (comparisons.isEmpty()) {
-      throw new Refusal(
-          HttpStatus.UNPROCESSABLE_CONTENT,
+      throw Refusal.unprocessable(
           "the two runs have no workload, scenario and variant with valid trials in common");
     }
     List<String> notes = new ArrayList<>();
@@ -99,8 +97,7 @@ record Recomparisons(Runs runs, Trials trials, Results results) {
 
   private void requireEnded(UUID run) {
     if (!runs.get(run).status().ended()) {
-      throw new Refusal(
-          HttpStatus.CONFLICT,
+      throw Refusal.conflict(
           "run " + run + " has not ended, and judging it early would make false winners likelier");
     }
   }

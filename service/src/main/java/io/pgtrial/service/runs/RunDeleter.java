@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -52,7 +51,7 @@ class RunDeleter {
     Run run = runs.get(id);
     caller.requireToOwn(run);
     if (!run.status().ended()) {
-      throw new Refusal(HttpStatus.CONFLICT, "run " + id + " has not ended; cancel it first");
+      throw Refusal.conflict("run " + id + " has not ended; cancel it first");
     }
     // A late batch is stored under this lock too, so none can arrive halfway through.
     jdbc.sql("SELECT FROM control.assignments WHERE run_id = ? FOR UPDATE")

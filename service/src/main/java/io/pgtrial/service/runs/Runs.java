@@ -29,7 +29,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -97,13 +96,12 @@ public class Runs {
     for (Notify notify : plan.notifications()) {
       if (jdbc.sql("SELECT 1 FROM control.channels WHERE name = ?")
           .param(notify.channel())
-          .query(Integer.class)
-          .optional()
+          .query()
+          .listOfRows()
           .isEmpty()) {
         throw Refusal.badRequest(
-            "notify: there is no channel named \""
-                + notify.channel()
-                + "\". An admin makes one with pgtrial channel set.");
+            "notify: there is no channel named \"%s\". An admin makes one with pgtrial channel set."
+                .formatted(notify.channel()));
       }
     }
     return plan;
@@ -226,14 +224,9 @@ public class Runs {
 
   /** Returns a run's plan to its submitter or an admin, since it may hold private values. */
   String planTextFor(Caller caller, UUID id) {
-    String submitter = get(id).submittedBy();
-    if (!caller.isAdminOr(submitter)) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
-          "a plan may hold private values, so only its submitter, "
-              + submitter
-              + ", or an admin may see it or run it again");
-    }
+    caller.requireAdminOr(
+        get(id).submittedBy(),
+        "a plan may hold private values, so only its submitter, %s, or an admin may see it or run it again");
     return planText(id);
   }
 
@@ -245,8 +238,7 @@ public class Runs {
         .optional()
         .orElseThrow(
             () ->
-                new Refusal(
-                    HttpStatus.UNPROCESSABLE_CONTENT,
+                Refusal.unprocessable(
                     "run "
                         + id
                         + " was imported: it has no plan, and its trials are never paired"));
@@ -281,8 +273,6 @@ public class Runs {
         .params(submitter, idempotencyKey, planText)
         .query(UUID.class)
         .optional()
-        .orElseThrow(
-            () ->
-                new Refusal(HttpStatus.CONFLICT, "this Idempotency-Key was used for another plan"));
+        .orElseThrow(() -> Refusal.conflict("this Idempotency-Key was used for another plan"));
   }
 }
