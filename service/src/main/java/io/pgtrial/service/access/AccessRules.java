@@ -4,6 +4,7 @@ import static io.pgtrial.service.routing.Routes.PREFIX;
 
 import io.pgtrial.api.access.Role;
 import io.pgtrial.service.html.Frame;
+import io.pgtrial.service.html.Html;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.DispatcherType;
@@ -17,9 +18,9 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
-import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.annotation.web.configurers.AuthorizeHttpRequestsConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
@@ -30,7 +31,7 @@ import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
 @Configuration(proxyBeanMethods = false)
-class AccessRules {
+record AccessRules(@Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
   @Bean
   static OidcConfig oidcConfig(Environment environment) {
     String file = environment.getProperty("pgtrial.oidc", "");
@@ -44,81 +45,17 @@ class AccessRules {
       Sessions sessions,
       CiTokens ciTokens,
       ProviderSignIn provider,
-      RequestRate rate,
-      @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
+      RequestRate rate) {
     provider.addTo(http);
-    return http.authorizeHttpRequests(
-            routes ->
-                routes
-                    .dispatcherTypeMatchers(DispatcherType.ERROR)
-                    .permitAll()
-                    .requestMatchers(
-                        "/",
-                        "/assets/**",
-                        "/webjars/**",
-                        SignInPages.PATH,
-                        "/sign-out",
-                        "/actuator/health/**")
-                    .permitAll()
-                    .requestMatchers(
-                        PREFIX + "/docs", PREFIX + "/openapi.yaml", PREFIX + "/plan.schema.json")
-                    .permitAll()
-                    .requestMatchers(
-                        PREFIX + "/agents/*/host",
-                        PREFIX + "/agents/*/lease",
-                        PREFIX + "/assignments/**")
-                    .hasAuthority(Caller.ENROLLED)
-                    .requestMatchers(HttpMethod.POST, PREFIX + "/agents")
-                    .hasAnyAuthority(adminOr(Role.AGENT))
-                    .requestMatchers(PREFIX + "/tokens/**", PREFIX + "/channels/**", "/channels")
-                    .hasAnyAuthority(adminOr())
-                    .requestMatchers(
-                        HttpMethod.POST,
-                        PREFIX + "/runs",
-                        PREFIX + "/runs/*/cancel",
-                        PREFIX + "/runs/*/annotation",
-                        PREFIX + "/imports")
-                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(PREFIX + "/runs/*/acceptance", "/runs/*/acceptance")
-                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(HttpMethod.DELETE, PREFIX + "/schedules/*", PREFIX + "/runs/*")
-                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(HttpMethod.PUT, PREFIX + "/capacity", PREFIX + "/schedules/*")
-                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(
-                        HttpMethod.POST,
-                        "/runs",
-                        "/runs/*/again",
-                        "/runs/*/cancel",
-                        "/runs/*/exclusion",
-                        "/schedules/*/delete")
-                    .hasAnyAuthority(adminOr(Role.SUBMITTER))
-                    .requestMatchers(PREFIX + "/plans/validate", PREFIX + "/sign-in-links")
-                    .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
-                    .requestMatchers(HttpMethod.GET)
-                    .hasAnyAuthority(adminOr(Role.VIEWER, Role.SUBMITTER))
-                    .anyRequest()
-                    .hasAnyAuthority(adminOr()))
+    return http.authorizeHttpRequests(AccessRules::authorize)
         .addFilterBefore(
             new CallerFilter(tokens, sessions, ciTokens, rate, problems),
             AnonymousAuthenticationFilter.class)
         .exceptionHandling(
             refusals ->
                 refusals
-                    .authenticationEntryPoint(
-                        (request, response, _) -> askToSignIn(request, response, problems))
-                    .accessDeniedHandler(
-                        (request, response, denial) ->
-                            problems.resolveException(
-                                request,
-                                response,
-                                null,
-                                Refusal.forbidden(
-                                    denial instanceof CsrfException
-                                        ? "the form has expired, or came from another site; load its page again"
-                                        : Routes.isForAPage(request)
-                                            ? "your role may not do this; an admin can give you another"
-                                            : "this token's role may not use this route"))))
+                    .authenticationEntryPoint(this::askToSignIn)
+                    .accessDeniedHandler(this::deny))
         // Sessions are in the warehouse and the CSRF token is in a cookie, so any replica can serve
         // any request.
         .sessionManagement(
@@ -134,15 +71,48 @@ class AccessRules {
 
   /** Spring Security's firewall would otherwise answer in a format that the API does not have. */
   @Bean
-  static RequestRejectedHandler requestRejectedHandler(
-      @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
-    return (request, response, rejection) ->
-        problems.resolveException(
-            request,
-            response,
-            null,
-            Refusal.badRequest(
-                "the request's path or headers hold characters that are not allowed, such as ; or //"));
+  RequestRejectedHandler requestRejectedHandler() {
+    String why =
+        "the request's path or headers hold characters that are not allowed, such as ; or //";
+    return (request, response, _) ->
+        problems.resolveException(request, response, null, Refusal.badRequest(why));
+  }
+
+  /** Says who may use each route. The first rule that matches a request decides. */
+  private static void authorize(
+      AuthorizeHttpRequestsConfigurer<HttpSecurity>.AuthorizationManagerRequestMatcherRegistry to) {
+    String[] admins = adminOr();
+    String[] submitters = adminOr(Role.SUBMITTER);
+    String[] readers = adminOr(Role.VIEWER, Role.SUBMITTER);
+    to.dispatcherTypeMatchers(DispatcherType.ERROR).permitAll();
+    to.requestMatchers("/", "/assets/**", "/webjars/**", "/actuator/health/**").permitAll();
+    to.requestMatchers(SignInPages.PATH, "/sign-out").permitAll();
+    to.requestMatchers(api("/docs", "/openapi.yaml", "/plan.schema.json")).permitAll();
+    to.requestMatchers(api("/agents/*/host", "/agents/*/lease", "/assignments/**"))
+        .hasAuthority(Caller.ENROLLED);
+    to.requestMatchers(HttpMethod.POST, api("/agents")).hasAnyAuthority(adminOr(Role.AGENT));
+    to.requestMatchers(PREFIX + "/tokens/**", PREFIX + "/channels/**", "/channels")
+        .hasAnyAuthority(admins);
+    to.requestMatchers(
+            HttpMethod.POST, api("/runs", "/runs/*/cancel", "/runs/*/annotation", "/imports"))
+        .hasAnyAuthority(submitters);
+    to.requestMatchers(PREFIX + "/runs/*/acceptance", "/runs/*/acceptance")
+        .hasAnyAuthority(submitters);
+    to.requestMatchers(HttpMethod.DELETE, api("/schedules/*", "/runs/*"))
+        .hasAnyAuthority(submitters);
+    to.requestMatchers(HttpMethod.PUT, api("/capacity", "/schedules/*"))
+        .hasAnyAuthority(submitters);
+    to.requestMatchers(
+            HttpMethod.POST, "/runs", "/runs/*/again", "/runs/*/cancel", "/runs/*/exclusion")
+        .hasAnyAuthority(submitters);
+    to.requestMatchers(HttpMethod.POST, "/schedules/*/delete").hasAnyAuthority(submitters);
+    to.requestMatchers(api("/plans/validate", "/sign-in-links")).hasAnyAuthority(readers);
+    to.requestMatchers(HttpMethod.GET).hasAnyAuthority(readers);
+    to.anyRequest().hasAnyAuthority(admins);
+  }
+
+  private static String[] api(String... paths) {
+    return Stream.of(paths).map(PREFIX::concat).toArray(String[]::new);
   }
 
   private static String[] adminOr(Role... roles) {
@@ -151,21 +121,25 @@ class AccessRules {
         .toArray(String[]::new);
   }
 
-  private static void askToSignIn(
-      HttpServletRequest request, HttpServletResponse response, HandlerExceptionResolver problems) {
+  private void askToSignIn(
+      HttpServletRequest request, HttpServletResponse response, Exception cause) {
     if (Routes.isForAPage(request)) {
-      String wanted =
-          Routes.pathOf(request)
-              + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
-      response.setStatus(HttpStatus.SEE_OTHER.value());
-      response.setHeader(
-          HttpHeaders.LOCATION,
-          request.getContextPath()
-              + Frame.pathWith(
-                  SignInPages.PATH, "next", request.getMethod().equals("GET") ? wanted : ""));
+      String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+      String next = request.getMethod().equals("GET") ? Routes.pathOf(request) + query : "";
+      Html.seeOther(request, response, Frame.pathWith(SignInPages.PATH, "next", next));
     } else {
       response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
       problems.resolveException(request, response, null, CallerFilter.whyAnonymous(request));
     }
+  }
+
+  private void deny(HttpServletRequest request, HttpServletResponse response, Exception cause) {
+    String why =
+        cause instanceof CsrfException
+            ? "the form has expired, or came from another site; load its page again"
+            : Routes.isForAPage(request)
+                ? "your role may not do this; an admin can give you another"
+                : "this token's role may not use this route";
+    problems.resolveException(request, response, null, Refusal.forbidden(why));
   }
 }

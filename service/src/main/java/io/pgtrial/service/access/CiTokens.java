@@ -35,10 +35,8 @@ class CiTokens {
   Caller owner(String bearer, HttpServletRequest request) {
     Map<String, Object> claims;
     try {
-      claims =
-          ((JwtAuthenticationToken)
-                  issuers.resolve(request).authenticate(new BearerTokenAuthenticationToken(bearer)))
-              .getTokenAttributes();
+      var token = issuers.resolve(request).authenticate(new BearerTokenAuthenticationToken(bearer));
+      claims = ((JwtAuthenticationToken) token).getTokenAttributes();
     } catch (OAuth2AuthenticationException e) {
       throw Refusal.unauthorized("the OIDC token is not valid: " + e.getMessage());
     } catch (AuthenticationException | IllegalArgumentException | IllegalStateException e) {
@@ -46,13 +44,12 @@ class CiTokens {
           HttpStatus.SERVICE_UNAVAILABLE,
           "the keys of the token's issuer cannot be fetched: " + e.getMessage());
     }
-    return jobs.stream()
-        .filter(job -> claims.containsKey("exp") && job.admits(claims))
-        .findFirst()
-        .map(job -> new Caller("ci:" + job.name(), job.role(), null, null))
-        .orElseThrow(
-            () ->
-                Refusal.unauthorized(
-                    "the OIDC token is valid, but no entry under ci has its audience and its claims"));
+    for (OidcConfig.Job job : jobs) {
+      if (claims.containsKey("exp") && job.admits(claims)) {
+        return new Caller("ci:" + job.name(), job.role(), null, null);
+      }
+    }
+    throw Refusal.unauthorized(
+        "the OIDC token is valid, but no entry under ci has its audience and its claims");
   }
 }

@@ -110,17 +110,16 @@ record OidcConfig(@Nullable SignIn signIn, List<Job> jobs) {
             "name_claim",
             "groups_claim",
             "roles"));
-    List<String> scopes =
-        field.get("scopes").isPresent()
-            ? field.get("scopes").oneOrMany().stream()
-                .flatMap(scope -> scope.name().stream())
-                .toList()
-            : List.of("profile", "email");
+    Field asked = field.get("scopes");
+    Stream<String> scopes =
+        asked.isPresent()
+            ? asked.oneOrMany().stream().flatMap(scope -> scope.name().stream())
+            : Stream.of("profile", "email");
     return new SignIn(
         issuer(field),
         required(field, "client_id"),
         required(field, "client_secret"),
-        Stream.concat(Stream.of("openid"), scopes.stream()).distinct().toList(),
+        Stream.concat(Stream.of("openid"), scopes).distinct().toList(),
         field.get("name_claim").name().orElse(EMAIL),
         field.get("groups_claim").name().orElse("groups"),
         field.get("roles").required().namedEntries(role -> role.choice(ROLES)));

@@ -1,6 +1,5 @@
 package io.pgtrial.service.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -52,12 +51,8 @@ final class PendingSignIns implements AuthorizationRequestRepository<OAuth2Autho
             requireNonNull(sent.getState()),
             sent.getAttributes(),
             Texts.cut(requireNonNullElse(request.getParameter("next"), ""), 1000));
-    Cookies.set(
-        request,
-        response,
-        COOKIE,
-        Base64.getUrlEncoder().encodeToString(Json.write(pending).getBytes(UTF_8)),
-        LIFE);
+    String encoded = Base64.getUrlEncoder().encodeToString(Json.MAPPER.writeValueAsBytes(pending));
+    Cookies.set(request, response, COOKIE, encoded, LIFE);
   }
 
   @Override
@@ -86,9 +81,8 @@ final class PendingSignIns implements AuthorizationRequestRepository<OAuth2Autho
   private static Optional<Pending> read(HttpServletRequest request) {
     try {
       return Optional.ofNullable(WebUtils.getCookie(request, COOKIE))
-          .map(
-              cookie ->
-                  Bodies.json(Base64.getUrlDecoder().decode(cookie.getValue()), Pending.class));
+          .map(cookie -> Base64.getUrlDecoder().decode(cookie.getValue()))
+          .map(json -> Bodies.json(json, Pending.class));
     } catch (IllegalArgumentException | Refusal _) {
       return Optional.empty();
     }

@@ -3,6 +3,7 @@ package io.pgtrial.service.access;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.access.Role;
+import io.pgtrial.service.html.Html;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Optional;
@@ -11,12 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.security.config.ObjectPostProcessor;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.oauth2.client.OAuth2AuthorizedClient;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.client.registration.ClientRegistrations;
@@ -32,7 +30,8 @@ import org.springframework.util.function.SingletonSupplier;
  */
 @Component
 record ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
-  static final String START = "/oauth2/authorization/provider";
+  private static final String ID = "provider";
+  static final String START = "/oauth2/authorization/" + ID;
 
   private static final Logger log = LoggerFactory.getLogger(ProviderSignIn.class);
 
@@ -42,84 +41,57 @@ record ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
     if (provider == null) {
       return;
     }
-    Supplier<ClientRegistration> registration =
-        SingletonSupplier.of(
-            () ->
-                ClientRegistrations.fromOidcIssuerLocation(provider.issuer())
-                    .registrationId("provider")
-                    .clientId(provider.clientId())
-                    .clientSecret(provider.clientSecret())
-                    .scope(provider.scopes())
-                    .redirectUri("{baseUrl}/login/oauth2/code/provider")
-                    .build());
+    Supplier<ClientRegistration> registration = SingletonSupplier.of(() -> discover(provider));
     http.oauth2Login(
-        login ->
-            login
-                .loginPage(SignInPages.PATH)
-                .clientRegistrationRepository(
-                    id -> id.equals("provider") ? registration.get() : null)
-                .authorizedClientRepository(new NoAuthorizedClients())
-                .authorizationEndpoint(
-                    start -> start.authorizationRequestRepository(new PendingSignIns()))
-                .successHandler(
-                    (request, response, person) ->
-                        admit(
-                            provider,
-                            (OidcUser) requireNonNull(person.getPrincipal()),
-                            request,
-                            response))
-                .failureHandler(ProviderSignIn::refuse)
-                .withObjectPostProcessor(
-                    new ObjectPostProcessor<OAuth2AuthorizationRequestRedirectFilter>() {
-                      @Override
-                      public <F extends OAuth2AuthorizationRequestRedirectFilter> F postProcess(
-                          F filter) {
-                        filter.setAuthenticationFailureHandler(ProviderSignIn::refuse);
-                        return filter;
-                      }
-                    }));
+        login -> {
+          login.loginPage(SignInPages.PATH);
+          login.clientRegistrationRepository(id -> id.equals(ID) ? registration.get() : null);
+          login.authorizedClientRepository(new NoAuthorizedClients());
+          login.authorizationEndpoint(
+              start -> start.authorizationRequestRepository(new PendingSignIns()));
+          login.successHandler(this::admit).failureHandler(ProviderSignIn::refuse);
+          login.withObjectPostProcessor(
+              new ObjectPostProcessor<OAuth2AuthorizationRequestRedirectFilter>() {
+                @Override
+                public <F extends OAuth2AuthorizationRequestRedirectFilter> F postProcess(
+                    F filter) {
+                  filter.setAuthenticationFailureHandler(ProviderSignIn::refuse);
+                  return filter;
+                }
+              });
+        });
   }
 
-  private void admit(
-      OidcConfig.SignIn provider,
-      OidcUser person,
-      HttpServletRequest request,
-      HttpServletResponse response) {
+  private static ClientRegistration discover(OidcConfig.SignIn provider) {
+    return ClientRegistrations.fromOidcIssuerLocation(provider.issuer())
+        .registrationId(ID)
+        .clientId(provider.clientId())
+        .clientSecret(provider.clientSecret())
+        .scope(provider.scopes())
+        .redirectUri("{baseUrl}/login/oauth2/code/" + ID)
+        .build();
+  }
+
+  private void admit(HttpServletRequest request, HttpServletResponse response, Authentication who) {
+    OidcConfig.SignIn provider = requireNonNull(config.signIn());
+    OidcUser person = (OidcUser) requireNonNull(who.getPrincipal());
     Optional<Role> role = provider.roleOf(person.getClaims());
-    if (role.isPresent()) {
-      String subject = requireNonNull(person.getSubject());
-      String name =
-          people.nameOf(
-              provider.issuer(), subject, provider.nameIn(person.getClaims()).orElse(subject));
-      Cookies.set(
-          request,
-          response,
-          Sessions.COOKIE,
-          sessions.open(new Caller(name, role.get(), null, null), false),
-          Sessions.LIFE);
+    if (role.isEmpty()) {
+      Html.seeOther(request, response, SignInPages.PATH + "?refused=no-role");
+      return;
     }
-    seeOther(
-        request,
-        response,
-        role.isPresent()
-            ? SignInPages.safe(PendingSignIns.next(request))
-            : SignInPages.PATH + "?refused=no-role");
+    String subject = requireNonNull(person.getSubject());
+    String wanted = provider.nameIn(person.getClaims()).orElse(subject);
+    String name = people.nameOf(provider.issuer(), subject, wanted);
+    sessions.begin(new Caller(name, role.get(), null, null), request, response);
+    Html.seeOther(request, response, SignInPages.safe(PendingSignIns.next(request)));
   }
 
   private static void refuse(
-      HttpServletRequest request, HttpServletResponse response, AuthenticationException failure) {
-    log.warn(
-        "a sign-in through the provider failed: {}",
-        NestedExceptionUtils.getMostSpecificCause(failure)
-            .toString()
-            .replaceAll("\\p{Cntrl}", " "));
-    seeOther(request, response, SignInPages.PATH + "?refused=provider");
-  }
-
-  private static void seeOther(
-      HttpServletRequest request, HttpServletResponse response, String path) {
-    response.setStatus(HttpStatus.SEE_OTHER.value());
-    response.setHeader(HttpHeaders.LOCATION, request.getContextPath() + path);
+      HttpServletRequest request, HttpServletResponse response, Exception failure) {
+    String cause = NestedExceptionUtils.getMostSpecificCause(failure).toString();
+    log.warn("a sign-in through the provider failed: {}", cause.replaceAll("\\p{Cntrl}", " "));
+    Html.seeOther(request, response, SignInPages.PATH + "?refused=provider");
   }
 
   /**

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.access.Role;
 import io.pgtrial.launch.Secrets;
+import io.pgtrial.service.problems.Refusal;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,15 @@ record Sessions(JdbcClient jdbc, Tokens tokens) {
   static final Duration LIFE = Duration.ofHours(12);
   static final Duration LINK_LIFE = Duration.ofHours(1);
 
+  private static final String SPENT_LINK =
+      "this link has been used, or has expired; pgtrial sign-in prints a new one";
+
   private record Found(@Nullable String token, @Nullable String person, @Nullable Role role) {}
+
+  /** Opens a session, and gives the browser its cookie. */
+  void begin(Caller caller, HttpServletRequest request, HttpServletResponse response) {
+    Cookies.set(request, response, COOKIE, open(caller, false), LIFE);
+  }
 
   /** Returns the secret for the cookie, or for the link. */
   String open(Caller caller, boolean link) {
@@ -46,26 +57,28 @@ record Sessions(JdbcClient jdbc, Tokens tokens) {
         .param(Secrets.sha256(secret))
         .query(Found.class)
         .optional()
-        .map(
-            found ->
-                found.token() != null
-                    ? tokens.owner(found.token())
-                    : new Caller(
-                        requireNonNull(found.person()), requireNonNull(found.role()), null, null));
+        .map(this::caller);
   }
 
   /** Uses a link up, and returns the hash of the token that it stood for. */
-  Optional<String> redeem(String secret) {
+  String redeem(String secret) {
     return jdbc.sql(
             "DELETE FROM control.sessions WHERE sha256 = ? AND is_link AND expires_at > clock_timestamp() RETURNING token")
         .param(Secrets.sha256(secret))
         .query(String.class)
-        .optional();
+        .optional()
+        .orElseThrow(() -> Refusal.unauthorized(SPENT_LINK));
   }
 
   void close(String secret) {
     jdbc.sql("DELETE FROM control.sessions WHERE sha256 = ?")
         .param(Secrets.sha256(secret))
         .update();
+  }
+
+  private Caller caller(Found found) {
+    return found.token() != null
+        ? tokens.owner(found.token())
+        : new Caller(requireNonNull(found.person()), requireNonNull(found.role()), null, null);
   }
 }

@@ -56,16 +56,7 @@ public record SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
     if (code == null) {
       return Html.page("signIn", "Sign in", form(next, PROVIDER_REFUSALS.get(refused)));
     }
-    return signIn(
-        next,
-        response,
-        () ->
-            sessions
-                .redeem(code)
-                .orElseThrow(
-                    () ->
-                        Refusal.unauthorized(
-                            "this link has been used, or has expired; pgtrial sign-in prints a new one")));
+    return signIn(next, response, () -> sessions.redeem(code));
   }
 
   @PostMapping(PATH)
@@ -92,8 +83,7 @@ public record SignInPages(Tokens tokens, Sessions sessions, OidcConfig oidc) {
       if (caller.role() == Role.AGENT) {
         throw Refusal.forbidden("an agent's token cannot sign in");
       }
-      Cookies.set(
-          Html.request(), response, Sessions.COOKIE, sessions.open(caller, false), Sessions.LIFE);
+      sessions.begin(caller, Html.request(), response);
       return Html.seeOther(safe(next));
     } catch (Refusal refusal) {
       return Html.page(

@@ -12,6 +12,7 @@ import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -108,12 +109,11 @@ public class Tokens implements InitializingBean {
             .param(sha256)
             .query(Found.class)
             .optional()
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        HttpStatus.UNAUTHORIZED,
-                        Problem.UNKNOWN_TOKEN,
-                        "the service does not know this token"));
+            .orElse(null);
+    if (found == null) {
+      throw new Refusal(
+          HttpStatus.UNAUTHORIZED, Problem.UNKNOWN_TOKEN, "the service does not know this token");
+    }
     if (found.revoked() || found.expired()) {
       throw Refusal.unauthorized(
           "the token " + found.name() + (found.revoked() ? " was revoked" : " has expired"));
@@ -145,15 +145,12 @@ public class Tokens implements InitializingBean {
     if (text == null) {
       return DEFAULT_LIFE;
     }
-    return text.equalsIgnoreCase("never")
-        ? null
-        : Durations.parse(text)
-            .filter(Duration::isPositive)
-            .orElseThrow(
-                () ->
-                    Refusal.badRequest(
-                        "a token expires in a duration of up to 365d, such as 12h or 30d, or never; found \""
-                            + text
-                            + "\""));
+    Optional<Duration> life = Durations.parse(text).filter(Duration::isPositive);
+    if (life.isEmpty() && !text.equalsIgnoreCase("never")) {
+      throw Refusal.badRequest(
+          "a token expires in a duration of up to 365d, such as 12h or 30d, or never; found \"%s\""
+              .formatted(text));
+    }
+    return life.orElse(null);
   }
 }

@@ -7,6 +7,7 @@ import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,13 @@ public final class Html {
     return ResponseEntity.status(HttpStatus.SEE_OTHER)
         .header(HttpHeaders.LOCATION, Frame.link(path))
         .build();
+  }
+
+  /** Redirects from a servlet filter, which returns no entity. */
+  public static void seeOther(
+      HttpServletRequest request, HttpServletResponse response, String path) {
+    response.setStatus(HttpStatus.SEE_OTHER.value());
+    response.setHeader(HttpHeaders.LOCATION, request.getContextPath() + path);
   }
 
   public static HttpServletRequest request() {

@@ -63,11 +63,9 @@ class Admission extends OncePerRequestFilter {
     Semaphore units = Routes.isForAnAgent(request) ? agentsUnits : usersUnits;
     if (!admit(units, cost)) {
       turnedAway.increment();
-      problems.resolveException(
-          request,
-          response,
-          null,
-          new Refusal(HttpStatus.TOO_MANY_REQUESTS, "the service is overloaded; try again"));
+      Refusal busy =
+          new Refusal(HttpStatus.TOO_MANY_REQUESTS, "the service is overloaded; try again");
+      problems.resolveException(request, response, null, busy);
       return;
     }
     try {
