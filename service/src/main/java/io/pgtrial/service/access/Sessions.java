@@ -8,6 +8,8 @@ import io.pgtrial.service.problems.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -36,16 +38,16 @@ record Sessions(JdbcClient jdbc, Tokens tokens) {
   /** Returns the secret for the cookie, or for the link. */
   String open(Caller caller, boolean link) {
     String secret = Secrets.generate();
-    boolean hasToken = caller.tokenSha256() != null;
+    List<?> owner =
+        caller.tokenSha256() != null
+            ? Arrays.asList(caller.tokenSha256(), null, null)
+            : Arrays.asList(null, caller.name(), caller.role().toString());
     jdbc.sql("DELETE FROM control.sessions WHERE expires_at < clock_timestamp()").update();
     jdbc.sql(
             "INSERT INTO control.sessions (sha256, token, person, role, is_link, expires_at) VALUES (?, ?, ?, ?, ?, clock_timestamp() + make_interval(secs => ?))")
         .param(Secrets.sha256(secret))
-        .param(caller.tokenSha256())
-        .param(hasToken ? null : caller.name())
-        .param(hasToken ? null : caller.role().toString())
-        .param(link)
-        .param((link ? LINK_LIFE : LIFE).toSeconds())
+        .params(owner)
+        .params(link, (link ? LINK_LIFE : LIFE).toSeconds())
         .update();
     return secret;
   }

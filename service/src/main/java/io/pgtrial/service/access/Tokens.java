@@ -1,7 +1,5 @@
 package io.pgtrial.service.access;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.api.Page;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
@@ -90,12 +88,8 @@ public class Tokens implements InitializingBean {
   }
 
   Page<Token> list(Paging paging) {
-    return paging.page(
-        jdbc.sql(
-                "SELECT position, to_jsonb(t) - 'sha256' FROM control.tokens t WHERE position > ? ORDER BY position LIMIT ?")
-            .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
-            .query(JsonRows.positioned(Token.class))
-            .list());
+    String select = "SELECT position, to_jsonb(t) - 'sha256' FROM control.tokens t ";
+    return JsonRows.page(jdbc.sql(select + JsonRows.NEXT_PAGE), Token.class, paging);
   }
 
   /** Asks the warehouse each time, so that a revocation holds on every replica at once. */
@@ -131,9 +125,7 @@ public class Tokens implements InitializingBean {
                 VALUES (?, ?, ?, ?, clock_timestamp() + ?::bigint * interval '1 ms')
                 RETURNING to_jsonb(t)
                 """)
-            .param(name)
-            .param(Secrets.sha256(token))
-            .param(role.toString())
+            .params(name, Secrets.sha256(token), role.toString())
             .param(agent)
             .param(life == null ? null : life.toMillis())
             .query(JsonRows.as(Token.class))

@@ -1,7 +1,5 @@
 package io.pgtrial.service.fleet;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.agent.Agent;
@@ -113,11 +111,7 @@ public class Agents implements InitializingBean {
   }
 
   Page<Agent> list(Paging paging) {
-    return paging.page(
-        jdbc.sql(SELECT + "WHERE position > ? ORDER BY position LIMIT ?")
-            .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
-            .query(JsonRows.positioned(Agent.class))
-            .list());
+    return JsonRows.page(jdbc.sql(SELECT + JsonRows.NEXT_PAGE), Agent.class, paging);
   }
 
   private Agent get(UUID agent) {

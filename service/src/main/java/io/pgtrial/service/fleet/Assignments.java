@@ -3,7 +3,6 @@ package io.pgtrial.service.fleet;
 import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.Words;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.warehouse.JsonRows;
@@ -82,13 +81,9 @@ public class Assignments {
   /** Returns how each of a run's assignments ended. All of them must have ended. */
   public List<Ending> endings(UUID run) {
     return jdbc.sql(
-            "SELECT status, reason FROM control.assignments WHERE run_id = ? ORDER BY position")
+            "SELECT to_jsonb(a) FROM control.assignments a WHERE run_id = ? ORDER BY position")
         .param(run)
-        .query(
-            (row, _) ->
-                new Ending(
-                    Words.parse(Ending.Status.class, row.getString("status")).orElseThrow(),
-                    row.getString("reason")))
+        .query(JsonRows.as(Ending.class))
         .list();
   }
 }

@@ -8,6 +8,7 @@ import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.results.TrialWriter;
+import java.util.Arrays;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -79,8 +80,7 @@ public class Attempts {
     if (batch.finishedRound() != null || !batch.trials().isEmpty()) {
       jdbc.sql(
               "UPDATE control.assignments SET finished_round = greatest(finished_round, ?), heard_from = true WHERE assignment_id = ?")
-          .param(batch.finishedRound())
-          .param(assignment)
+          .params(Arrays.asList(batch.finishedRound(), assignment))
           .update();
     }
     Ending ending = batch.ending();
@@ -91,9 +91,7 @@ public class Attempts {
       leases.release(assignment);
     } else {
       jdbc.sql("UPDATE control.assignments SET status = ?, reason = ? WHERE assignment_id = ?")
-          .param(ending.status().toString())
-          .param(ending.reason())
-          .param(assignment)
+          .params(Arrays.asList(ending.status().toString(), ending.reason(), assignment))
           .update();
     }
   }

@@ -24,6 +24,9 @@ class QueueWatch {
    */
   private static final Duration LONGEST_REST = Duration.ofSeconds(3);
 
+  private static final String QUEUED =
+      "SELECT position || '.' || attempt FROM control.assignments WHERE status = 'queued'";
+
   private final JdbcClient jdbc;
   private final AtomicLong arrivals = new AtomicLong();
   private final AtomicInteger waiting = new AtomicInteger();
@@ -36,14 +39,7 @@ class QueueWatch {
   @Scheduled(fixedDelayString = "250ms")
   void look() {
     if (waiting.get() > 0) {
-      Set<String> now =
-          Bulkhead.LEASES.call(
-              () ->
-                  Set.copyOf(
-                      jdbc.sql(
-                              "SELECT position || '.' || attempt FROM control.assignments WHERE status = 'queued'")
-                          .query((row, _) -> row.getString(1))
-                          .list()));
+      Set<String> now = Bulkhead.LEASES.call(() -> jdbc.sql(QUEUED).query(String.class).set());
       if (!queued.containsAll(now)) {
         arrivals.incrementAndGet();
       }

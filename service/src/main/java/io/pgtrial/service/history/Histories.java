@@ -1,7 +1,5 @@
 package io.pgtrial.service.history;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.history.History;
@@ -50,40 +48,33 @@ public class Histories {
 
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
   public Page<History> list(Filter filter, Paging paging) {
-    Page<History> page =
-        paging.page(
-            jdbc.sql(
-                    """
-                    SELECT series_id, to_jsonb(s) || jsonb_build_object('id', series_id, 'points', '[]'::jsonb)
-                    FROM warehouse.series s
-                    WHERE series_id > :after AND (:plan::text IS NULL OR plan = :plan)
-                      AND workload = coalesce(:workload, workload) AND scenario = coalesce(:scenario, scenario)
-                      AND variant = coalesce(:variant, variant) AND host = coalesce(:host, host)
-                      AND (:labels::jsonb = '{}' OR EXISTS (
-                          SELECT FROM warehouse.points JOIN control.runs USING (run_id)
-                          WHERE series_id = s.series_id AND labels @> :labels::jsonb))
-                    ORDER BY series_id LIMIT :rows
-                    """)
-                .param("after", requireNonNullElse(paging.after(), 0L))
-                .param("plan", filter.plan())
-                .param("workload", filter.workload())
-                .param("scenario", filter.scenario())
-                .param("variant", filter.variant())
-                .param("host", filter.host())
-                .param("labels", Json.write(filter.labels()))
-                .param("rows", paging.rowsToFetch())
-                .query(JsonRows.positioned(History.class))
-                .list());
-    return new Page<>(
-        page.items().stream().map(series -> withPoints(series, filter)).toList(),
-        page.nextCursor());
+    var query =
+        jdbc.sql(
+                """
+                SELECT series_id, to_jsonb(s) || jsonb_build_object('id', series_id)
+                FROM warehouse.series s
+                WHERE series_id > :after AND (:plan::text IS NULL OR plan = :plan)
+                  AND workload = coalesce(:workload, workload) AND scenario = coalesce(:scenario, scenario)
+                  AND variant = coalesce(:variant, variant) AND host = coalesce(:host, host)
+                  AND (:labels::jsonb = '{}' OR EXISTS (
+                      SELECT FROM warehouse.points JOIN control.runs USING (run_id)
+                      WHERE series_id = s.series_id AND labels @> :labels::jsonb))
+                ORDER BY series_id LIMIT :rows
+                """)
+            .param("plan", filter.plan())
+            .param("workload", filter.workload())
+            .param("scenario", filter.scenario())
+            .param("variant", filter.variant())
+            .param("host", filter.host())
+            .param("labels", Json.write(filter.labels()));
+    return JsonRows.page(query, ObjectNode.class, paging).map(series -> withPoints(series, filter));
   }
 
   /**
    * Adds a series' points. A filter on labels selects a subseries, such as one branch's, so its
    * change points are detected afresh.
    */
-  private History withPoints(History series, Filter filter) {
+  private History withPoints(ObjectNode series, Filter filter) {
     List<ObjectNode> rows =
         jdbc.sql(
                 """
@@ -94,37 +85,28 @@ public class Histories {
                 WHERE series_id = ? AND r.labels @> ?::jsonb
                 ORDER BY measured_at DESC, p.position DESC LIMIT ?
                 """)
-            .params(series.id(), Json.write(filter.labels()), filter.points())
+            .params(series.get("id").asLong(), Json.write(filter.labels()), filter.points())
             .query(JsonRows.as(ObjectNode.class))
             .list()
             .reversed();
     if (!filter.labels().isEmpty()) {
-      Map<UUID, History.Change> changes =
-          HistoryWriter.changes(
-              rows.stream()
-                  .filter(row -> !row.get("excluded").asBoolean())
-                  .map(row -> Json.MAPPER.treeToValue(row, HistoryWriter.Measured.class))
-                  .toList());
-      rows.forEach(
-          row ->
-              row.set(
-                  "change",
-                  Json.MAPPER.valueToTree(
-                      changes.get(UUID.fromString(row.get("run_id").asString())))));
+      findChanges(rows);
     }
-    List<History.Point> points =
-        rows.stream().map(row -> Json.MAPPER.treeToValue(row, History.Point.class)).toList();
-    return new History(
-        series.id(),
-        series.plan(),
-        series.workload(),
-        series.scenario(),
-        series.variant(),
-        series.host(),
-        points.isEmpty() ? null : points.getLast().datasetVersion(),
-        series.metric(),
-        points,
-        series.interleaved(),
-        series.emulated());
+    series.putArray("points").addAll(rows);
+    series.set("dataset_version", rows.isEmpty() ? null : rows.getLast().get("dataset_version"));
+    return Json.MAPPER.treeToValue(series, History.class);
+  }
+
+  private static void findChanges(List<ObjectNode> rows) {
+    Map<UUID, History.Change> changes =
+        HistoryWriter.changes(
+            rows.stream()
+                .filter(row -> !row.get("excluded").asBoolean())
+                .map(row -> Json.MAPPER.treeToValue(row, HistoryWriter.Measured.class))
+                .toList());
+    for (ObjectNode row : rows) {
+      UUID run = UUID.fromString(row.get("run_id").asString());
+      row.set("change", Json.MAPPER.valueToTree(changes.get(run)));
+    }
   }
 }

@@ -57,13 +57,8 @@ public class HistoryWriter {
         long id = seriesId(name, set);
         jdbc.sql(
                 "INSERT INTO warehouse.points (series_id, run_id, measured_at, value, trials, circumstances) VALUES (?, ?, ?, ?, ?, ?::jsonb)")
-            .params(
-                id,
-                run,
-                measuredAt.atOffset(ZoneOffset.UTC),
-                set.geometricMean(valid),
-                valid.size(),
-                Json.write(circumstances(plan, set, hosts)))
+            .params(id, run, measuredAt.atOffset(ZoneOffset.UTC), set.geometricMean(valid))
+            .params(valid.size(), Json.write(circumstances(plan, set, hosts)))
             .update();
         upgradeFingerprints(id, set);
         findChanges(id);
@@ -163,9 +158,11 @@ public class HistoryWriter {
     return Circumstances.of(
         hosts.get(set.host()),
         set.valid().getFirst().evidence(),
-        plan == null
-            ? null
-            : PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()));
+        plan == null ? null : fingerprint(plan, set));
+  }
+
+  private static String fingerprint(Plan plan, TrialSet set) {
+    return PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant());
   }
 
   private long seriesId(String plan, TrialSet set) {
@@ -224,8 +221,7 @@ public class HistoryWriter {
                   .single());
       jdbc.sql(
               "UPDATE warehouse.points SET circumstances = circumstances || jsonb_build_object('plan', ?) WHERE series_id = ? AND run_id = ANY (?)")
-          .params(
-              PlanFingerprint.of(plan, set.workload(), set.scenario(), set.variant()), series, runs)
+          .params(fingerprint(plan, set), series, runs)
           .update();
     }
   }

@@ -185,16 +185,8 @@ record Imports(
                 status, reason, metrics, evidence, started_at, ended_at, imported_scripts)
             VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb || jsonb_build_object('server_version', ?::text), ?, ?, ?)
             """)
-        .params(
-            run,
-            found.fingerprint(),
-            measured.line(),
-            host,
-            found.workload(),
-            measured.scenario(),
-            found.variant(),
-            round,
-            measured.clients())
+        .params(run, found.fingerprint(), measured.line(), host)
+        .params(found.workload(), measured.scenario(), found.variant(), round, measured.clients())
         .param(measured.rate())
         .param((measured.whyInvalid() == null ? TrialStatus.VALID : TrialStatus.INVALID).toString())
         .param(measured.whyInvalid())

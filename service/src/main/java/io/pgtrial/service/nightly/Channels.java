@@ -51,14 +51,13 @@ class Channels {
               + MAX_CHARACTERS
               + " characters; openssl rand -base64 32 makes one");
     }
+    Channel.Format format = requireNonNullElse(request.format(), Channel.Format.JSON);
     jdbc.sql(
             """
-        INSERT INTO control.channels (name, url, format, secret) VALUES (?, ?, ?, ?)
+            INSERT INTO control.channels (name, url, format, secret) VALUES (?, ?, ?, ?)
         ON CONFLICT (name) DO UPDATE SET (url, format, secret) = (excluded.url, excluded.format, excluded.secret)
         """)
-        .param(name)
-        .param(request.url())
-        .param(requireNonNullElse(request.format(), Channel.Format.JSON).toString())
+        .params(name, request.url(), format.toString())
         .param(request.secret())
         .update();
     return get(name);
@@ -73,11 +72,7 @@ class Channels {
   }
 
   Page<Channel> list(Paging paging) {
-    return paging.page(
-        jdbc.sql(SELECT + "WHERE position > ? ORDER BY position LIMIT ?")
-            .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
-            .query(JsonRows.positioned(Channel.class))
-            .list());
+    return JsonRows.page(jdbc.sql(SELECT + JsonRows.NEXT_PAGE), Channel.class, paging);
   }
 
   /**

@@ -8,6 +8,7 @@ import io.pgtrial.service.runs.Runs;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -117,10 +118,7 @@ record Firings(
   private boolean record(Due due, Instant dueAt, @Nullable UUID run, @Nullable String skipped) {
     return jdbc.sql(
                 "INSERT INTO control.firings (schedule, due_at, run_id, skipped) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING")
-            .param(due.name())
-            .param(dueAt.atOffset(ZoneOffset.UTC))
-            .param(run)
-            .param(skipped)
+            .params(Arrays.asList(due.name(), dueAt.atOffset(ZoneOffset.UTC), run, skipped))
             .update()
         > 0;
   }

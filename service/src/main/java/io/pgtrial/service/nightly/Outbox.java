@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.nightly.Channel;
+import io.pgtrial.api.nightly.Channel.State;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -51,10 +53,7 @@ class Outbox {
             : UUID.nameUUIDFromBytes((message.id() + channel).getBytes(UTF_8));
     if (jdbc.sql(
                 "INSERT INTO control.notifications (id, channel, run_id, message) SELECT ?, name, ?, ?::jsonb FROM control.channels WHERE name = ? ON CONFLICT DO NOTHING")
-            .param(id)
-            .param(message.id())
-            .param(Json.write(message))
-            .param(channel)
+            .params(Arrays.asList(id, message.id(), Json.write(message), channel))
             .update()
         > 0) {
       tasks.add(TASK, id, Instant.now());
@@ -77,29 +76,20 @@ class Outbox {
   private Optional<Instant> attempt(UUID id, Pending pending) {
     Optional<String> failure = webhooks.send(pending.destination(), id, pending.message());
     boolean again = failure.isPresent() && pending.attempts() < MOST_ATTEMPTS;
+    State state = again ? State.PENDING : failure.isPresent() ? State.ABANDONED : State.DELIVERED;
     jdbc.sql(
             "UPDATE control.notifications SET attempts = ?, last_error = ?, state = ? WHERE id = ?")
-        .param(pending.attempts())
-        .param(failure.orElse(null))
-        .param(
-            (again
-                    ? Channel.State.PENDING
-                    : failure.isPresent() ? Channel.State.ABANDONED : Channel.State.DELIVERED)
-                .toString())
-        .param(id)
+        .params(Arrays.asList(pending.attempts(), failure.orElse(null), state.toString(), id))
         .update();
-    failure.ifPresent(
-        why ->
-            log.warn(
-                "attempt {} to notify the channel {} failed: {}",
-                pending.attempts(),
-                pending.channel(),
-                why));
-    Duration pause =
-        Collections.min(
-            List.of(
-                LONGEST_PAUSE,
-                FIRST_PAUSE.multipliedBy(1L << Math.min(20, pending.attempts() - 1))));
+    if (failure.isPresent()) {
+      log.warn(
+          "attempt {} to notify the channel {} failed: {}",
+          pending.attempts(),
+          pending.channel(),
+          failure.get());
+    }
+    Duration doubled = FIRST_PAUSE.multipliedBy(1L << Math.min(20, pending.attempts() - 1));
+    Duration pause = Collections.min(List.of(LONGEST_PAUSE, doubled));
     return again ? Optional.of(Instant.now().plus(pause)) : Optional.empty();
   }
 }

@@ -97,15 +97,9 @@ record Schedules(
   Page<RunSchedule> list(Caller caller, @Nullable String cursor, @Nullable Integer limit) {
     Paging paging =
         Paging.of(cursor, limit == null || limit > MOST_ON_A_PAGE ? MOST_ON_A_PAGE : limit);
-    return paging.page(
-        jdbc
-            .sql(SELECT + "WHERE s.position > ? ORDER BY s.position LIMIT ?")
-            .params(requireNonNullElse(paging.after(), 0L), paging.rowsToFetch())
-            .query(JsonRows.positioned(RunSchedule.class))
-            .list()
-            .stream()
-            .map(row -> new Paging.Positioned<>(row.position(), asSeenBy(caller, row.item())))
-            .toList());
+    String query = SELECT + "WHERE s.position > :after ORDER BY s.position LIMIT :rows";
+    return JsonRows.page(jdbc.sql(query), RunSchedule.class, paging)
+        .map(schedule -> asSeenBy(caller, schedule));
   }
 
   /** Deletes a schedule. Its runs stay. */

@@ -28,11 +28,9 @@ public record Paging(@Nullable Long after, int limit) {
         cursor == null ? null : Long.valueOf(cursor), requireNonNullElse(limit, DEFAULT_LIMIT));
   }
 
-  /** Returns one more than the limit, since an extra row shows that another page follows. */
-  public int rowsToFetch() {
-    return limit + 1;
-  }
-
+  /**
+   * Cuts a page from the rows that were fetched. A row past the limit shows that another follows.
+   */
   public <T> Page<T> page(List<Positioned<T>> rows) {
     return new Page<>(
         rows.stream().limit(limit).map(Positioned::item).toList(),

@@ -1,7 +1,6 @@
 package io.pgtrial.service.results;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,6 +15,7 @@ import io.pgtrial.launch.Secrets;
 import io.pgtrial.privacy.ResultMask;
 import io.pgtrial.service.problems.Refusal;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -194,18 +194,14 @@ public class TrialWriter {
   }
 
   private void insert(Origin origin, List<Sample> samples) {
-    Map<Integer, Long> trials =
-        jdbc
-            .sql(
-                "SELECT number, trial_id FROM warehouse.trials WHERE assignment_id = ? AND attempt = ? AND number = ANY (?)")
-            .params(
-                origin.assignment(),
-                origin.attempt(),
-                samples.stream().mapToInt(Sample::trial).distinct().toArray())
-            .query((row, _) -> Map.entry(row.getInt(1), row.getLong(2)))
-            .list()
-            .stream()
-            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    Map<Integer, Long> trials = new HashMap<>();
+    int[] numbers = samples.stream().mapToInt(Sample::trial).distinct().toArray();
+    jdbc.sql(
+            "SELECT number, trial_id FROM warehouse.trials WHERE assignment_id = ? AND attempt = ? AND number = ANY (?)")
+        .params(origin.assignment(), origin.attempt(), numbers)
+        .query((row, _) -> Map.entry(row.getInt(1), row.getLong(2)))
+        .list()
+        .forEach(found -> trials.put(found.getKey(), found.getValue()));
     connections.execute(
         (ConnectionCallback<Long>) connection -> SampleCopy.write(connection, samples, trials));
     samplesStored.increment(samples.size());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.Page;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialSample;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.warehouse.Originals;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Reads trials from the warehouse. */
+/** Reads trials and their samples from the warehouse. */
 @Repository
 public class Trials {
   private static final String SELECT =
@@ -93,8 +94,21 @@ public class Trials {
   }
 
   public Page<Trial> page(UUID run, Paging paging) {
-    return paging.page(
-        endedAfter(run, requireNonNullElse(paging.after(), 0L), paging.rowsToFetch()));
+    return paging.page(endedAfter(run, requireNonNullElse(paging.after(), 0L), paging.limit() + 1));
+  }
+
+  /** Returns a trial's samples after the given second. */
+  public List<TrialSample> samples(long trial, int afterSecond) {
+    return jdbc.sql(
+            """
+            SELECT to_jsonb(sample) FROM (
+                SELECT s.*, workload, scenario, variant, host, round FROM reporting.samples s JOIN warehouse.trials USING (trial_id)
+                WHERE trial_id = ? AND second > ?
+            ) sample ORDER BY second
+            """)
+        .params(trial, afterSecond)
+        .query(JsonRows.as(TrialSample.class))
+        .list();
   }
 
   /**
@@ -127,16 +141,11 @@ public class Trials {
   private List<Trial> inBrief(UUID run, @Nullable UUID assignment) {
     List<Trial> all = new ArrayList<>();
     TrialCompactor compactor = new TrialCompactor();
+    String condition =
+        ENDED + "run_id = :run" + (assignment == null ? "" : " AND assignment_id = :assignment");
     for (boolean more = true; more; ) {
       List<Trial> chunk =
-          select(
-                  NO_DETAIL,
-                  ENDED
-                      + "run_id = :run"
-                      + (assignment == null ? "" : " AND assignment_id = :assignment"),
-                  BY_START,
-                  all.isEmpty() ? 0 : all.getLast().id(),
-                  CHUNK)
+          select(NO_DETAIL, condition, BY_START, all.isEmpty() ? 0 : all.getLast().id(), CHUNK)
               .param("run", run)
               .param("assignment", assignment)
               .query(JsonRows.as(Trial.class))

@@ -9,6 +9,7 @@ import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.results.TrialWriter;
 import io.pgtrial.service.warehouse.Bulkhead;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -205,10 +206,8 @@ class RunCloser implements DisposableBean {
     boolean notifies =
         jdbc.sql(
                 "UPDATE control.runs SET ended_at = clock_timestamp(), end_status = ?, outcome = ?, reason = ? WHERE run_id = ? RETURNING notifies")
-            .param(conclusion.status().toString())
-            .param(conclusion.outcome().toString())
-            .param(conclusion.reason())
-            .param(run)
+            .params(conclusion.status().toString(), conclusion.outcome().toString())
+            .params(Arrays.asList(conclusion.reason(), run))
             .query(Boolean.class)
             .single();
     if (notifies) {

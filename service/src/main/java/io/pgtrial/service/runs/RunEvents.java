@@ -8,7 +8,6 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialSample;
 import io.pgtrial.service.requests.LongPolls;
 import io.pgtrial.service.requests.Paging;
-import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,7 +27,7 @@ final class RunEvents {
 
   private final Runs runs;
   private final Trials trials;
-  private final Samples samples;
+
   private final UUID id;
   private final OutputStream out;
 
@@ -41,11 +40,10 @@ final class RunEvents {
   /** The last second sent of each trial that was last seen running. */
   private final Map<Long, Integer> seconds = new HashMap<>();
 
-  RunEvents(
-      Runs runs, Trials trials, Samples samples, UUID id, long lastEventId, OutputStream out) {
+  RunEvents(Runs runs, Trials trials, UUID id, long lastEventId, OutputStream out) {
     this.runs = runs;
     this.trials = trials;
-    this.samples = samples;
+
     this.id = id;
     this.sentUpTo = lastEventId;
     this.out = out;
@@ -92,7 +90,7 @@ final class RunEvents {
   }
 
   private void sendSamples(long trial) throws IOException {
-    for (TrialSample sample : samples.of(trial, seconds.computeIfAbsent(trial, _ -> 0))) {
+    for (TrialSample sample : trials.samples(trial, seconds.computeIfAbsent(trial, _ -> 0))) {
       send("sample", sample);
       seconds.put(trial, sample.second());
     }

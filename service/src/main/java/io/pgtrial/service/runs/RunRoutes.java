@@ -14,7 +14,6 @@ import io.pgtrial.service.requests.Bodies;
 import io.pgtrial.service.requests.LongPolls;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.requests.Parameters;
-import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.routing.Routes;
 import jakarta.servlet.http.HttpServletRequest;
@@ -41,13 +40,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-record RunRoutes(
-    Runs runs,
-    RunCloser closer,
-    RunDeleter deleter,
-    Trials trials,
-    Samples samples,
-    LongPolls polls) {
+record RunRoutes(Runs runs, RunCloser closer, RunDeleter deleter, Trials trials, LongPolls polls) {
 
   private static final int MAX_KEY_LENGTH = 200;
 
@@ -136,7 +129,7 @@ record RunRoutes(
     // Without this header, nginx holds the events back until its buffer is full.
     response.setHeader("X-Accel-Buffering", "no");
     try {
-      new RunEvents(runs, trials, samples, known, lastEventId, response.getOutputStream())
+      new RunEvents(runs, trials, known, lastEventId, response.getOutputStream())
           .streamUntilTheEnd(polls);
     } catch (IOException | DataAccessException _) {
       // The caller has left or the warehouse is down. A client reopens a stream that stops without

@@ -21,7 +21,9 @@ import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.warehouse.Originals;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -110,6 +112,8 @@ public class Runs {
   /** Queues a plan that {@link #check} has passed. The caller holds a transaction. */
   public Run enqueue(
       Plan plan, String planText, @Nullable String idempotencyKey, String submitter) {
+    long seed =
+        requireNonNullElse(plan.seed(), ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE));
     Optional<UUID> created =
         jdbc.sql(
                 """
@@ -118,14 +122,8 @@ public class Runs {
             ON CONFLICT (submitted_by, idempotency_key) DO NOTHING
             RETURNING run_id
             """)
-            .param(plan.name())
-            .param(Json.write(plan.labels()))
-            .param(planText)
-            .param(
-                requireNonNullElse(
-                    plan.seed(), ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE)))
-            .param(plan.margin())
-            .param(submitter)
+            .params(
+                plan.name(), Json.write(plan.labels()), planText, seed, plan.margin(), submitter)
             .param(idempotencyKey)
             .param(plan.timeout() == null ? null : plan.timeout().toMillis())
             .query(UUID.class)
@@ -155,26 +153,24 @@ public class Runs {
   }
 
   public Page<Run> list(RunFilter filter, Paging paging) {
-    return paging.page(
-        jdbc.sql(
-                select()
-                    + """
-                    WHERE r.position < :before
-                      AND r.labels @> :labels::jsonb
-                      AND (:status::text IS NULL OR r.status = :status)
-                      AND (:badge::text IS NULL OR :badge IN (r.status, r.outcome))
-                      AND (:since::timestamptz IS NULL OR r.submitted_at >= :since::timestamptz)
-                    ORDER BY r.position DESC
-                    LIMIT :rows
-                    """)
+    String conditions =
+        """
+        WHERE r.position < :before
+          AND r.labels @> :labels::jsonb
+          AND (:status::text IS NULL OR r.status = :status)
+          AND (:badge::text IS NULL OR :badge IN (r.status, r.outcome))
+          AND (:since::timestamptz IS NULL OR r.submitted_at >= :since::timestamptz)
+        ORDER BY r.position DESC
+        LIMIT :rows
+        """;
+    var query =
+        jdbc.sql(select() + conditions)
             .param("before", requireNonNullElse(paging.after(), Long.MAX_VALUE))
             .param("labels", Json.write(filter.labels()))
-            .param("status", filter.status() == null ? null : filter.status().toString())
-            .param("since", filter.since() == null ? null : filter.since().toString())
-            .param("badge", filter.badge())
-            .param("rows", paging.rowsToFetch())
-            .query(JsonRows.positioned(Run.class))
-            .list());
+            .param("status", Objects.toString(filter.status(), null))
+            .param("since", Objects.toString(filter.since(), null))
+            .param("badge", filter.badge());
+    return JsonRows.page(query, Run.class, paging);
   }
 
   /** Returns the ids of the given runs that a gate has judged. */
@@ -196,9 +192,7 @@ public class Runs {
     }
     jdbc.sql(
             "UPDATE control.runs SET annotation = nullif(coalesce(?, annotation), ''), excluded = coalesce(?, excluded) WHERE run_id = ?")
-        .param(annotation.text())
-        .param(annotation.excluded())
-        .param(id)
+        .params(Arrays.asList(annotation.text(), annotation.excluded(), id))
         .update();
     history.reconsider(id, run.name());
     return get(id);

@@ -6,8 +6,8 @@ import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.report.Section;
 import io.pgtrial.service.charts.Key;
-import io.pgtrial.service.results.Samples;
 import io.pgtrial.service.results.TrialSet;
+import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.runs.Runs;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,12 +25,12 @@ public class RunViews {
 
   private final Runs runs;
 
-  private final Samples samples;
+  private final Trials trials;
 
-  RunViews(Runs runs, Samples samples) {
+  RunViews(Runs runs, Trials trials) {
     this.runs = runs;
 
-    this.samples = samples;
+    this.trials = trials;
   }
 
   public RunView of(Report report) {
@@ -59,7 +59,7 @@ public class RunViews {
               keys,
               report.margin(),
               HeatMap.of(section, variants).orElse(null),
-              Curves.of(own, keys, trial -> samples.of(trial, 0))));
+              Curves.of(own, keys, trial -> trials.samples(trial, 0))));
     }
     return new RunView(report, keys, scenarios);
   }
