@@ -20,7 +20,19 @@ abstract class Benchmark implements Callable<Integer> {
     this.pairs = pairs;
   }
 
-  void runAndExit(String[] args) {
-    System.exit(new CommandLine(this).execute(args));
+  /** Measures and prints. An exception makes the command fail. */
+  abstract void measure(Workbench bench) throws Exception;
+
+  @Override
+  public Integer call() throws Exception {
+    try (Workbench bench = new Workbench()) {
+      measure(bench);
+    }
+    return 0;
+  }
+
+  /** The launcher makes the benchmark with its constructor, and then calls this. */
+  void main(String[] args) {
+    System.exit(new CommandLine(this).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
   }
 }

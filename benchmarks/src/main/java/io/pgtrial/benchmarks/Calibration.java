@@ -1,5 +1,7 @@
 package io.pgtrial.benchmarks;
 
+import static java.util.Map.entry;
+
 import io.pgtrial.agent.driver.Driver;
 import io.pgtrial.agent.driver.DriverSession;
 import io.pgtrial.agent.testbed.TestedServer;
@@ -21,14 +23,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import org.hipparchus.stat.StatUtils;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,21 +47,14 @@ public final class Calibration extends Benchmark {
    * clients.
    */
   private static final Map<String, String> SETTINGS =
-      Map.of(
-          "shared_buffers",
-          "1GB",
-          "max_connections",
-          "200",
-          "synchronous_commit",
-          "off",
-          "autovacuum",
-          "off",
-          "max_wal_size",
-          "16GB",
-          "checkpoint_timeout",
-          "1h",
-          Cluster.SOCKET_FOLDERS,
-          Pgbench.SOCKET_FOLDER);
+      Map.ofEntries(
+          entry("shared_buffers", "1GB"),
+          entry("max_connections", "200"),
+          entry("synchronous_commit", "off"),
+          entry("autovacuum", "off"),
+          entry("max_wal_size", "16GB"),
+          entry("checkpoint_timeout", "1h"),
+          entry(Cluster.SOCKET_FOLDERS, Pgbench.SOCKET_FOLDER));
 
   enum Part {
     THROUGHPUT,
@@ -92,35 +84,27 @@ public final class Calibration extends Benchmark {
   @Option(names = "--transport", description = "Default: ${DEFAULT-VALUE}.")
   private Transport transport = Transport.TCP;
 
-  private Calibration() {
+  Calibration() {
     super(10);
   }
 
-  public static void main(String[] args) {
-    System.exit(
-        new CommandLine(new Calibration()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
-  }
-
   @Override
-  public Integer call() throws Exception {
-    try (Workbench bench = new Workbench()) {
-      for (Part part : parts) {
-        switch (part) {
-          case THROUGHPUT -> throughput(bench);
-          case LAG -> {
-            System.out.println(SideBySide.heading("mean schedule lag, ms", "pgbench"));
-            System.out.println(
-                timed(bench, "select-only", 8, "prepared", 5000)
-                    .ratio(Figures::lagMillis)
-                    .row("5,000 tps, 8 clients"));
-          }
-          case LOAD -> load(bench);
-          case GENERATED -> GeneratedLoad.compare(bench, pairs);
-          case MEMORY -> memory(bench);
+  void measure(Workbench bench) throws Exception {
+
+    for (Part part : parts) {
+      switch (part) {
+        case THROUGHPUT -> throughput(bench);
+        case LAG -> {
+          SideBySide.heading("mean schedule lag, ms", "pgbench");
+          timed(bench, "select-only", 8, "prepared", 5000)
+              .ratio(Figures::lagMillis)
+              .print("5,000 tps, 8 clients");
         }
+        case LOAD -> load(bench);
+        case GENERATED -> GeneratedLoad.compare(bench, pairs);
+        case MEMORY -> memory(bench);
       }
     }
-    return 0;
   }
 
   private void throughput(Workbench bench) throws Exception {
@@ -141,37 +125,25 @@ public final class Calibration extends Benchmark {
   /** Each cell gets a fresh copy of the data and a new driver, warmed as an agent warms it. */
   private SideBySide<Figures> timed(
       Workbench bench, String type, int clients, String protocol, int rate) throws Exception {
-    Scenario scenario =
-        Workbench.scenario(
-            "type: %s, scale: %s, clients: %s, protocol: %s, duration: %sms%s"
-                .formatted(
-                    type,
-                    SCALE,
-                    clients,
-                    protocol,
-                    (rate > 0 ? 1000 : 500) * seconds,
-                    rate > 0 ? ", rate: " + rate : ""));
+    int millis = (rate > 0 ? 1000 : 500) * seconds;
+    int threads = Math.min(clients, Runtime.getRuntime().availableProcessors());
+    String keys =
+        "type: %s, scale: %s, clients: %s, protocol: %s, duration: %sms"
+            .formatted(type, SCALE, clients, protocol, millis);
     String options =
-        "--no-vacuum -b %s -c %s -j %s -M %s -T %s%s"
-            .formatted(
-                type,
-                clients,
-                Math.min(clients, Runtime.getRuntime().availableProcessors()),
-                protocol,
-                seconds,
-                rate > 0 ? " -R " + rate : "");
-    return compare(bench, scenario, options);
+        "--no-vacuum -b %s -c %s -j %s -M %s -T %s"
+            .formatted(type, clients, threads, protocol, seconds);
+    return rate > 0
+        ? compare(bench, Workbench.scenario(keys + ", rate: " + rate), options + " -R " + rate)
+        : compare(bench, Workbench.scenario(keys), options);
   }
 
   private void load(Workbench bench) throws Exception {
-    System.out.println(SideBySide.heading("load, ms", "pgbench -i"));
-    System.out.println(
-        compare(
-                bench,
-                Workbench.scenario("type: load, scale: " + LOAD_SCALE),
-                "-i -q -s " + LOAD_SCALE)
-            .ratio(Figures::elapsedMillis)
-            .row("scale " + LOAD_SCALE));
+    SideBySide.heading("load, ms", "pgbench -i");
+    Scenario scenario = Workbench.scenario("type: load, scale: " + LOAD_SCALE);
+    compare(bench, scenario, "-i -q -s " + LOAD_SCALE)
+        .ratio(Figures::elapsedMillis)
+        .print("scale " + LOAD_SCALE);
   }
 
   private SideBySide<Figures> compare(Workbench bench, Scenario scenario, String pgbenchOptions)
@@ -180,12 +152,11 @@ public final class Calibration extends Benchmark {
         WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
       Driver driver = warm.get(bench.empty());
       // While pgbench is stopped, it keeps its row locks, so it needs tables of its own.
+      String owner = target.workload().user();
       target
           .admin()
-          .execute(
-              "CREATE DATABASE for_pgbench OWNER %s TEMPLATE %s"
-                  .formatted(target.workload().user(), target.database()));
-      Pgbench pgbench = new Pgbench(bench.postgres, target, "for_pgbench", transport);
+          .execute("CREATE DATABASE for_pgbench OWNER " + owner + " TEMPLATE " + target.database());
+      Pgbench pgbench = new Pgbench(bench, target, "for_pgbench", transport);
       if (scenario.job().stop().timed() && scenario.job().rate() == null) {
         return inSlices(driver, scenario.job(), target, pgbench, pgbenchOptions);
       }
@@ -205,18 +176,16 @@ public final class Calibration extends Benchmark {
     Scenario brief = Workbench.scenario(keys + 3 * seconds + "s");
     Scenario lasting = Workbench.scenario(keys + 30 * seconds + "s");
     try (TestedServer target = bench.start(brief.dataset(), settings)) {
-      System.out.printf(
-          "%n| 1,000 clients in a 256 MB heap | transactions | the driver's peak resident memory, MB |%n| --- | --- | --- |%n");
+      Table.heading(
+          "1,000 clients in a 256 MB heap",
+          "transactions",
+          "the driver's peak resident memory, MB");
       for (Scenario scenario : List.of(brief, lasting)) {
         try (WarmDriver warm = new WarmDriver(List.of(scenario.job()), 1)) {
           Driver driver = warm.get(bench.empty());
           long transactions = run(driver, scenario.job(), target).count(Metric.TRANSACTIONS);
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %,d | %d |%n",
-              Durations.format(scenario.leastDuration()),
-              transactions,
-              peakMegabytes(driver));
+          String length = Durations.format(scenario.leastDuration());
+          Table.row("%s | %,d | %d", length, transactions, peakMegabytes(driver));
         }
       }
     }
@@ -268,23 +237,16 @@ public final class Calibration extends Benchmark {
 
   private static long peakMegabytes(Driver driver) throws IOException {
     String status = Files.readString(Path.of("/proc/" + driver.process().pid() + "/status"));
-    return Long.parseLong(
-            Pattern.compile("VmHWM:\\s+(\\d+)")
-                .matcher(status)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1))
-        >> 10;
+    return Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s+(\\d+).*", "$1")) >> 10;
   }
 
   private static void print(
       String what, Map<String, SideBySide<Figures>> cells, ToDoubleFunction<Figures> figure) {
-    System.out.println(SideBySide.heading(what, "pgbench"));
-    cells.forEach((name, cell) -> System.out.println(cell.ratio(figure).row(name)));
+    SideBySide.heading(what, "pgbench");
+    cells.forEach((name, cell) -> cell.ratio(figure).print(name));
     double overall =
         StatUtils.geometricMean(
             cells.values().stream().mapToDouble(cell -> cell.ratio(figure).value()).toArray());
-    System.out.printf(Locale.ROOT, "| geometric mean | | | %.2f |%n", overall);
+    Table.row("geometric mean | | | %.2f", overall);
   }
 }

@@ -23,29 +23,20 @@ public final class ColdCycle extends Benchmark {
   @Option(names = "--rows", description = "In the table. Default: ${DEFAULT-VALUE}.")
   private int rows = 500_000;
 
-  private ColdCycle() {
+  ColdCycle() {
     super(10);
   }
 
-  public static void main(String[] args) {
-    new ColdCycle().runAndExit(args);
-  }
-
   @Override
-  public Integer call() throws Exception {
-    try (Workbench bench = new Workbench();
-        LocalUp up = new LocalUp(pgtrial, bench)) {
-      System.out.println(SideBySide.heading("cold cycle, ms", "shell loop"));
+  void measure(Workbench bench) throws Exception {
+    try (LocalUp up = new LocalUp(pgtrial, bench)) {
+      SideBySide.heading("cold cycle, ms", "shell loop");
       for (String type : List.of("bitmap-scan", "seq-scan")) {
         String keys = "type: " + type + ", rows: " + rows;
         ShellLoop shell = new ShellLoop(bench, Workbench.scenario(keys));
-        System.out.println(
-            SideBySide.measure(pairs, () -> trialMillis(up, keys), () -> shell.millisEach(CYCLES))
-                .ratio(millis -> millis)
-                .row(type));
+        SideBySide.print(type, pairs, () -> trialMillis(up, keys), () -> shell.millisEach(CYCLES));
       }
     }
-    return 0;
   }
 
   /**
@@ -61,10 +52,7 @@ public final class ColdCycle extends Benchmark {
     if (trials.stream().filter(trial -> trial.status() == TrialStatus.VALID).count() <= CYCLES) {
       throw new IOException("not every trial was valid: " + report.run().reason());
     }
-    return Latencies.millis(
-            (double)
-                Duration.between(trials.getFirst().startedAt(), trials.getLast().startedAt())
-                    .toNanos())
-        / CYCLES;
+    Duration all = Duration.between(trials.getFirst().startedAt(), trials.getLast().startedAt());
+    return Latencies.millis((double) all.toNanos()) / CYCLES;
   }
 }

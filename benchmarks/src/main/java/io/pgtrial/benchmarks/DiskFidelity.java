@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,8 +35,8 @@ public final class DiskFidelity implements Callable<Integer> {
       double medianMillis,
       double emulatorCores) {}
 
-  public static void main(String[] args) {
-    System.exit(new CommandLine(new DiskFidelity()).execute(args));
+  void main(String[] args) {
+    System.exit(new CommandLine(this).execute(args));
   }
 
   @Override
@@ -46,12 +45,12 @@ public final class DiskFidelity implements Callable<Integer> {
     try (Emulator emulator = new Emulator(Emulator.ownCommand(folder))) {
       fio(emulator, "write", "1m", 1);
       emulator.settle();
-      System.out.println("| asked | fio measures | over what was asked |\n| --- | --- | --- |");
+      Table.heading("asked", "fio measures", "over what was asked");
       for (double millis : List.of(0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0)) {
         calibrate(emulator, new Speed(millis, millis, null, null));
         Reading read = fio(emulator, "randread", "8k", 1);
         Reading write = fio(emulator, "randwrite", "8k", 1);
-        row(
+        Table.row(
             "%s ms | mean read %.3f ms (median %.3f), write %.3f ms | %.2f, %.2f",
             millis,
             read.meanMillis(),
@@ -62,20 +61,20 @@ public final class DiskFidelity implements Callable<Integer> {
       }
       calibrate(emulator, new Speed(1, 1, null, null));
       double alone = fio(emulator, "randread", "8k", 1).iops();
-      row(
+      Table.row(
           "1 ms, depth 16 over depth 1 | %.1fx |",
           fio(emulator, "randread", "8k", 16).iops() / alone);
       for (long iops : List.of(3000L, 20_000L)) {
         calibrate(emulator, new Speed(1, 1, iops, null));
         Reading limited = fio(emulator, "randread", "8k", 64);
-        row(
+        Table.row(
             "%,d IOPS | %,.0f, with the emulator on %.2f of a core | %.3f",
             iops, limited.iops(), limited.emulatorCores(), limited.iops() / (double) iops);
       }
       for (long megabytes : List.of(125L, 1000L)) {
         calibrate(emulator, new Speed(1, 1, null, megabytes * MEGABYTE));
         double rate = fio(emulator, "randread", "256k", 32).bytesPerSecond() / MEGABYTE;
-        row("%,d MB/s | %,.1f | %.3f", megabytes, rate, rate / (double) megabytes);
+        Table.row("%,d MB/s | %,.1f | %.3f", megabytes, rate, rate / (double) megabytes);
       }
     } finally {
       Folders.delete(folder);
@@ -89,29 +88,16 @@ public final class DiskFidelity implements Callable<Integer> {
   }
 
   private Reading fio(Emulator emulator, String pattern, String blockSize, int depth) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "fio",
-                "--name=disk",
-                "--filename=" + emulator.folder().resolve("fio"),
-                "--size=256m",
-                "--direct=1",
-                "--ioengine=libaio",
-                "--output-format=json",
-                "--rw=" + pattern,
-                "--bs=" + blockSize,
-                "--iodepth=" + depth));
+    List<String> command = new ArrayList<>(List.of("fio", "--name=disk", "--output-format=json"));
+    command.addAll(List.of("--filename=" + emulator.folder().resolve("fio"), "--size=256m"));
+    command.addAll(List.of("--direct=1", "--ioengine=libaio", "--iodepth=" + depth));
+    command.addAll(List.of("--rw=" + pattern, "--bs=" + blockSize));
     if (pattern.startsWith("rand")) {
       command.addAll(List.of("--time_based", "--runtime=" + seconds));
     }
     double cpuBefore = Libc.cpuMillis(emulator.pid()).orElseThrow();
-    JsonNode side =
-        Json.MAPPER
-            .readTree(Processes.run(new ProcessBuilder(command)))
-            .get("jobs")
-            .get(0)
-            .get(pattern.endsWith("read") ? "read" : "write");
+    JsonNode output = Json.MAPPER.readTree(Processes.run(new ProcessBuilder(command)));
+    JsonNode side = output.at(pattern.endsWith("read") ? "/jobs/0/read" : "/jobs/0/write");
     return new Reading(
         side.get("iops").asDouble(),
         side.get("bw_bytes").asDouble(),
@@ -119,10 +105,5 @@ public final class DiskFidelity implements Callable<Integer> {
         side.at("/clat_ns/percentile/50.000000").asDouble() / 1e6,
         (Libc.cpuMillis(emulator.pid()).orElseThrow() - cpuBefore)
             / side.get("runtime").asDouble());
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod")
-  private static void row(String format, Object... values) {
-    System.out.println("| " + String.format(Locale.ROOT, format, values) + " |");
   }
 }

@@ -71,18 +71,13 @@ record Experiment(String name, String workload, String baseline, String changed)
    * every round.
    */
   String plan(int rounds, List<String> interleaves) {
+    String keys = workload.replace('\n', ' ');
+    String workloads =
+        interleaves.stream()
+            .map(each -> "{name: %1$s, interleave: %1$s, %2$s}".formatted(each, keys))
+            .collect(joining(", "));
     return "{name: sharpness, rounds: %s, variants: [{name: %s, postgres: 18, settings: {%s}}, {name: %s, postgres: 18, settings: {%s}}], workloads: [%s]}"
         .formatted(
-            rounds,
-            PairedRounds.BASELINE,
-            baseline,
-            PairedRounds.CHANGED,
-            changed,
-            interleaves.stream()
-                .map(
-                    each ->
-                        "{name: %1$s, interleave: %1$s, %2$s}"
-                            .formatted(each, workload.replace('\n', ' ')))
-                .collect(joining(", ")));
+            rounds, PairedRounds.BASELINE, baseline, PairedRounds.CHANGED, changed, workloads);
   }
 }

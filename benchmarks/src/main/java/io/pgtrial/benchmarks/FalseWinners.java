@@ -110,48 +110,35 @@ public final class FalseWinners extends Benchmark {
   @Option(names = "--rows", description = "Of the table. Default: ${DEFAULT-VALUE}.")
   private int rows = 500_000;
 
-  private FalseWinners() {
+  FalseWinners() {
     super(12);
   }
 
-  public static void main(String[] args) {
-    new FalseWinners().runAndExit(args);
-  }
-
   @Override
-  public Integer call() throws IOException {
+  void measure(Workbench bench) throws IOException {
     Instant end = Instant.now().plusSeconds(Math.round(minutes * 60));
     int scenarios = 0;
     int withWinner = 0;
     Variance pooled = Variance.NONE;
-    try (Workbench bench = new Workbench();
-        LocalUp up = new LocalUp(pgtrial, bench)) {
-      System.out.println("| scenario | seconds of its run | false winners | F |");
-      System.out.println("| --- | --- | --- | --- |");
+    try (LocalUp up = new LocalUp(pgtrial, bench)) {
+      Table.heading("scenario", "seconds of its run", "false winners", "F");
       for (Duration last = Duration.ZERO;
           scenarios == 0 || Instant.now().plus(last).isBefore(end); ) {
         Report report = up.run(PLAN.formatted(pairs, rows));
-        if (report.findings().comparisons().isEmpty()
-            || report.findings().comparisons().stream()
-                .anyMatch(row -> row.ratio().speedupLow() == null)) {
+        List<Comparison> found = report.findings().comparisons();
+        if (found.isEmpty() || found.stream().anyMatch(row -> row.ratio().speedupLow() == null)) {
           throw new IllegalStateException("a run compared too little: " + report.run().reason());
         }
-        last = Duration.between(report.run().submittedAt(), requireNonNull(report.run().endedAt()));
+        last = LocalUp.lengthOf(report);
         for (List<Trial> trials :
             report.trials().stream().collect(Groups.by(Trial::workload)).values()) {
           String workload = trials.getFirst().workload();
           long winners =
-              report.findings().comparisons().stream()
+              found.stream()
                   .filter(row -> row.workload().equals(workload) && excludesOne(row))
                   .count();
           Variance variance = Variance.of(trials);
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %s | %s | %.2f |%n",
-              workload,
-              last.toSeconds(),
-              winners,
-              variance.ratio());
+          Table.row("%s | %s | %s | %.2f", workload, last.toSeconds(), winners, variance.ratio());
           scenarios++;
           withWinner += winners > 0 ? 1 : 0;
           pooled = pooled.plus(variance);
@@ -165,11 +152,10 @@ public final class FalseWinners extends Benchmark {
         scenarios,
         pooled.ratio(),
         pooled.pValue());
-    return 0;
   }
 
   /** Any interval that excludes 1 counts, even if the margin would have made it equivalent. */
-  private static boolean excludesOne(Comparison row) {
+  static boolean excludesOne(Comparison row) {
     return requireNonNull(row.ratio().speedupLow()) > 1
         || requireNonNull(row.ratio().speedupHigh()) < 1;
   }

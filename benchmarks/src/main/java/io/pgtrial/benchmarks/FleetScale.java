@@ -15,35 +15,30 @@ public final class FleetScale extends Benchmark {
   @Option(names = "--seconds", description = "Of each run. Default: ${DEFAULT-VALUE}.")
   private int seconds = 60;
 
-  private FleetScale() {
+  FleetScale() {
     super(10);
   }
 
-  public static void main(String[] args) {
-    new FleetScale().runAndExit(args);
-  }
-
   @Override
-  public Integer call() throws Exception {
+  void measure(Workbench bench) throws Exception {
     boolean sound = true;
     if (hosts > 0) {
-      try (Workbench bench = new Workbench();
-          Replicas replicas =
-              new Replicas(new ProcessBuilder(pgtrial), bench.postgres, bench.folder, 2)) {
+      try (Replicas replicas = Replicas.of(pgtrial, bench, 2)) {
         SimulatedFleet.Outcome outcome = new SimulatedFleet(replicas, seconds).run(hosts);
         System.out.println(hosts + " hosts: " + outcome);
         sound =
             outcome.sent() == outcome.stored() && outcome.overlaps() == 0 && replicas.isAlive(1);
       }
     }
-    try (Workbench bench = new Workbench();
-        Replicas replica =
-            new Replicas(new ProcessBuilder(pgtrial), bench.postgres, bench.folder, 1)) {
+    try (Replicas replica = Replicas.of(pgtrial, bench, 1)) {
       Ingest ingest = new Ingest(replica);
-      System.out.println(SideBySide.heading("samples a second", "COPY"));
-      System.out.println(ingest.measure(pairs, 2000, 20).row("batches of 2,000"));
-      System.out.println(ingest.measure(pairs, 2, 500).row("batches of 2"));
+      SideBySide.heading("samples a second", "COPY");
+      ingest.compare("batches of 2,000", pairs, 2000, 20);
+      ingest.compare("batches of 2", pairs, 2, 500);
     }
-    return sound ? 0 : 1;
+    if (!sound) {
+      throw new IllegalStateException(
+          "the fleet lost samples, shared a host or lost both replicas");
+    }
   }
 }

@@ -28,14 +28,10 @@ final class GeneratedLoad {
   private static final String TABLES =
       "SELECT tablename FROM pg_tables WHERE schemaname = 'public'";
 
-  private interface Load {
-    void run() throws IOException, SQLException;
-  }
-
   private GeneratedLoad() {}
 
   static void compare(Workbench bench, int pairs) throws Exception {
-    System.out.println(SideBySide.heading("load, ms", "COPY from files"));
+    SideBySide.heading("load, ms", "COPY from files");
     try (TestedServer target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS);
         Wire wire = Wire.open(target.workload(), Protocol.SIMPLE)) {
       for (Generated tables : DATASETS) {
@@ -46,13 +42,11 @@ final class GeneratedLoad {
             wire.copy().copyOut("COPY " + table + " TO STDOUT", file);
           }
         }
-        System.out.println(
-            SideBySide.measure(
-                    pairs,
-                    () -> millis(wire, () -> GeneratedTables.load(tables, wire)),
-                    () -> millis(wire, () -> fromFiles(tables, wire, bench.folder)))
-                .ratio(Double::doubleValue)
-                .row(tables.type() + " at " + tables.size()));
+        SideBySide.print(
+            tables.type() + " at " + tables.size(),
+            pairs,
+            () -> millis(wire, () -> GeneratedTables.load(tables, wire)),
+            () -> millis(wire, () -> fromFiles(tables, wire, bench.folder)));
       }
     }
   }
@@ -68,10 +62,8 @@ final class GeneratedLoad {
     wire.execute(GeneratedTables.sql(tables, "keys"));
   }
 
-  private static double millis(Wire wire, Load load) throws IOException, SQLException {
+  private static double millis(Wire wire, Workbench.Work load) throws Exception {
     wire.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-    long start = System.nanoTime();
-    load.run();
-    return (double) (System.nanoTime() - start) / 1e6;
+    return Workbench.millis(load);
   }
 }

@@ -19,10 +19,13 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
 
 /** The most samples a second that one service stores, beside plain COPY into the same table. */
 final class Ingest {
   private static final int SENDERS = 4;
+  private static final String COPY =
+      "COPY warehouse.samples (trial_id, second, sampled_at, duration_ms, transactions, failed_transactions, latency_mean_ms, latency_p50_ms, latency_p99_ms, latency_max_ms) FROM STDIN CSV";
 
   private final Replicas replicas;
   private final List<SimulatedAgent> agents = new ArrayList<>();
@@ -30,7 +33,7 @@ final class Ingest {
 
   private interface Sender {
     /** Prepares a sender's input outside the timing, and returns the work to time. */
-    Callable<?> prepare(int sender) throws IOException, InterruptedException, SQLException;
+    Callable<?> prepare(int sender, int batchSize, int batches) throws SQLException;
   }
 
   Ingest(Replicas replicas) throws IOException, InterruptedException {
@@ -46,36 +49,28 @@ final class Ingest {
   }
 
   /** Both sides send batches of one size from four connections, and commit each. */
-  SideBySide.Ratio measure(int pairs, int batchSize, int batches) throws Exception {
-    Callable<Double> service =
-        () ->
-            samplesPerSecond(
-                sender -> throughService(sender, batchSize, batches), batchSize * batches);
+  void compare(String name, int pairs, int batchSize, int batches) throws Exception {
+    Callable<Double> service = () -> samplesPerSecond(this::throughService, batchSize, batches);
     // The service's JVM needs more than one discarded pair to compile its path.
     for (int warmUp = 0; warmUp < 8; warmUp++) {
       service.call();
     }
-    return SideBySide.measure(
-            pairs,
-            service,
-            () ->
-                samplesPerSecond(
-                    sender -> throughCopy(sender, batchSize, batches), batchSize * batches))
-        .ratio(rate -> rate);
+    SideBySide.print(
+        name, pairs, service, () -> samplesPerSecond(this::throughCopy, batchSize, batches));
   }
 
-  private double samplesPerSecond(Sender sender, int samplesEach) throws Exception {
+  private double samplesPerSecond(Sender sender, int batchSize, int batches) throws Exception {
     List<Callable<Object>> work = new ArrayList<>();
     for (int index = 0; index < SENDERS; index++) {
       agents.get(index).heartbeat(assignments.get(index));
-      work.add(sender.prepare(index)::call);
+      work.add(sender.prepare(index, batchSize, batches)::call);
     }
     try (ExecutorService threads = Executors.newFixedThreadPool(SENDERS)) {
       long start = System.nanoTime();
       for (Future<Object> done : threads.invokeAll(work)) {
         done.get();
       }
-      return SENDERS * (double) samplesEach * 1e9 / (double) (System.nanoTime() - start);
+      return SENDERS * (double) batchSize * batches * 1e9 / (double) (System.nanoTime() - start);
     }
   }
 
@@ -94,32 +89,21 @@ final class Ingest {
   }
 
   private Callable<?> throughCopy(int sender, int batchSize, int batches) throws SQLException {
+    String query = "SELECT trial_id FROM warehouse.trials WHERE assignment_id = ?::uuid";
     String trial =
-        replicas
-            .warehouse
-            .value(
-                "SELECT trial_id FROM warehouse.trials WHERE assignment_id = ?::uuid",
-                assignments.get(sender).id().toString())
-            .orElseThrow();
+        replicas.warehouse.value(query, assignments.get(sender).id().toString()).orElseThrow();
     List<byte[]> bodies =
-        Stream.generate(
-                () ->
-                    agents.get(sender).samples(batchSize).stream()
-                        .map(sample -> line(trial, sample))
-                        .collect(joining())
-                        .getBytes(UTF_8))
+        Stream.generate(() -> agents.get(sender).samples(batchSize))
             .limit(batches)
+            .map(batch -> batch.stream().map(sample -> line(trial, sample)).collect(joining()))
+            .map(csv -> csv.getBytes(UTF_8))
             .toList();
     Connection connection = replicas.warehouse.connect();
     return () -> {
       try (connection) {
+        CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
         for (byte[] body : bodies) {
-          connection
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyIn(
-                  "COPY warehouse.samples (trial_id, second, sampled_at, duration_ms, transactions, failed_transactions, latency_mean_ms, latency_p50_ms, latency_p99_ms, latency_max_ms) FROM STDIN CSV",
-                  new ByteArrayInputStream(body));
+          copy.copyIn(COPY, new ByteArrayInputStream(body));
         }
       }
       return batches;

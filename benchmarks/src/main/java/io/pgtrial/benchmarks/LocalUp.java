@@ -1,18 +1,20 @@
 package io.pgtrial.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.Secrets;
+import io.pgtrial.postgres.Signals;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -23,7 +25,7 @@ final class LocalUp implements AutoCloseable {
   private static final Pattern UP = Pattern.compile("is up at (\\S+)");
 
   final ServiceClient service;
-  final Path home;
+  private final Path home;
   private final Process process;
 
   LocalUp(String pgtrial, Workbench bench) throws IOException {
@@ -53,9 +55,21 @@ final class LocalUp implements AutoCloseable {
     return Json.MAPPER.treeToValue(service.report(run.id().toString()), Report.class);
   }
 
-  /** Returns the service's and the agent's processes, without their children. */
-  List<ProcessHandle> programs() {
-    return process.children().toList();
+  /** The time from a run's submission to its end. */
+  static Duration lengthOf(Report report) {
+    return Duration.between(report.run().submittedAt(), requireNonNull(report.run().endedAt()));
+  }
+
+  /** Signals the service's and the agent's processes, but not their children. */
+  void signal(int signal) {
+    process.children().forEach(program -> Signals.send(program.pid(), signal));
+  }
+
+  /** The warehouse, as its reader. */
+  Endpoint warehouse() {
+    String url = Json.MAPPER.readTree(home.resolve("service.json")).get("reader_url").asString();
+    // The URL holds the password.
+    return new Endpoint(url, "pgtrial_reader", "");
   }
 
   @Override

@@ -11,13 +11,11 @@ import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import org.hipparchus.distribution.continuous.TDistribution;
-import org.hipparchus.stat.StatUtils;
+import org.hipparchus.stat.descriptive.StreamingStatistics;
 
 /**
  * The rounds of one workload on two variants, pooled over several runs.
@@ -26,12 +24,13 @@ import org.hipparchus.stat.StatUtils;
  * @param seconds for each round, from the start of its first trial to the end of its last
  * @param paces the lengths of the slices, or why the trials were whole
  */
-record PairedRounds(List<Double> logRatios, List<Double> seconds, SortedSet<String> paces) {
+record PairedRounds(
+    StreamingStatistics logRatios, StreamingStatistics seconds, SortedSet<String> paces) {
   static final String BASELINE = "baseline";
   static final String CHANGED = "changed";
 
   static PairedRounds none() {
-    return new PairedRounds(new ArrayList<>(), new ArrayList<>(), new TreeSet<>());
+    return new PairedRounds(new StreamingStatistics(), new StreamingStatistics(), new TreeSet<>());
   }
 
   /** Takes in the workload's rounds that have two valid trials. */
@@ -45,41 +44,19 @@ record PairedRounds(List<Double> logRatios, List<Double> seconds, SortedSet<Stri
         .forEach(this::add);
   }
 
-  int count() {
-    return logRatios.size();
-  }
-
-  double mean() {
-    return StatUtils.mean(array(logRatios));
-  }
-
-  double variance() {
-    return StatUtils.variance(array(logRatios));
-  }
-
-  /** Half the width of the mean's 95% t interval. */
-  double halfWidth() {
-    return new TDistribution(count() - 1.0).inverseCumulativeProbability(0.975)
-        * Math.sqrt(variance() / count());
-  }
-
-  double secondsEach() {
-    return StatUtils.mean(array(seconds));
-  }
-
   /**
    * Returns a figure proportional to the wall time needed to reach an interval of a given width.
    */
   double cost() {
-    return variance() * secondsEach();
+    return logRatios.getVariance() * seconds.getMean();
   }
 
   private void add(List<Trial> round) {
-    logRatios.add(Math.log(tps(round, CHANGED) / tps(round, BASELINE)));
+    logRatios.accept(Math.log(tps(round, CHANGED) / tps(round, BASELINE)));
     Instant start = Collections.min(round.stream().map(Trial::startedAt).toList());
     Instant end =
         Collections.max(round.stream().map(trial -> requireNonNull(trial.endedAt())).toList());
-    seconds.add((double) Duration.between(start, end).toMillis() / 1000);
+    seconds.accept((double) Duration.between(start, end).toMillis() / 1000);
     Evidence evidence = round.getFirst().evidence();
     Slicing slicing = evidence.turns().slicing();
     paces.add(
@@ -94,9 +71,5 @@ record PairedRounds(List<Double> logRatios, List<Double> seconds, SortedSet<Stri
         .findFirst()
         .flatMap(trial -> trial.metrics().get(Metric.TPS))
         .orElseThrow();
-  }
-
-  private static double[] array(List<Double> values) {
-    return values.stream().mapToDouble(Double::doubleValue).toArray();
   }
 }

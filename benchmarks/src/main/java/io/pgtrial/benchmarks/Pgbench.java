@@ -6,21 +6,18 @@ import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.plan.Transport;
-import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Signals;
 import io.pgtrial.sql.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The real pgbench, on the same transport as the engine. */
-record Pgbench(Installation postgres, TestedServer target, String database, Transport transport) {
+record Pgbench(Workbench bench, TestedServer target, String database, Transport transport) {
   static final String SOCKET_FOLDER = "/tmp";
 
   private static final Duration CONNECTION_POLL = Duration.ofMillis(5);
@@ -50,11 +47,8 @@ record Pgbench(Installation postgres, TestedServer target, String database, Tran
     Process process = command(options).redirectErrorStream(true).start();
     long stoppedNanos = 0;
     try (Wire admin = Wire.open(target.admin(), Protocol.SIMPLE)) {
-      while (process.isAlive()
-          && admin
-                  .column("SELECT pid FROM pg_stat_activity WHERE application_name = 'pgbench'")
-                  .size()
-              < clients) {
+      String connected = "SELECT pid FROM pg_stat_activity WHERE application_name = 'pgbench'";
+      while (process.isAlive() && admin.column(connected).size() < clients) {
         Thread.sleep(CONNECTION_POLL);
       }
       cpuBefore += 1000 * Libc.cpuMillis(process.pid()).orElse(0.0);
@@ -71,44 +65,20 @@ record Pgbench(Installation postgres, TestedServer target, String database, Tran
       }
       Figures whole = figures(output, cpuBefore);
       double transactions = number(output, "actually processed: ");
+      double runningSeconds = transactions / whole.tps() - (double) stoppedNanos / 1e9;
       return new Figures(
-          transactions / (transactions / whole.tps() - (double) stoppedNanos / 1e9),
-          whole.cpuMicrosEach(),
-          Double.NaN,
-          Double.NaN);
+          transactions / runningSeconds, whole.cpuMicrosEach(), Double.NaN, Double.NaN);
     } finally {
       process.destroyForcibly();
     }
   }
 
   private ProcessBuilder command(String options) {
-    ProcessBuilder pgbench =
-        new ProcessBuilder(
-            Stream.concat(
-                    Stream.of(postgres.program("pgbench").toString()),
-                    Stream.of(options.split(" ", -1)))
-                .toList());
-    pgbench.environment().keySet().removeIf(name -> name.startsWith("PG"));
-    pgbench
-        .environment()
-        .putAll(
-            Map.of(
-                "PGHOST",
-                transport == Transport.UNIX ? SOCKET_FOLDER : "127.0.0.1",
-                "PGPORT",
-                String.valueOf(target.workload().port()),
-                "PGDATABASE",
-                database,
-                "PGUSER",
-                target.workload().user(),
-                "PGPASSWORD",
-                target.workload().password(),
-                "PGSSLMODE",
-                "disable",
-                "PGGSSENCMODE",
-                "disable",
-                "LC_ALL",
-                "C"));
+    ProcessBuilder pgbench = bench.client(target.workload(), "pgbench", options.split(" ", -1));
+    pgbench.environment().put("PGDATABASE", database);
+    if (transport == Transport.UNIX) {
+      pgbench.environment().put("PGHOST", SOCKET_FOLDER);
+    }
     return pgbench;
   }
 

@@ -7,6 +7,7 @@ import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.postgres.Account;
 import io.pgtrial.postgres.Cluster;
+import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Server;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -41,16 +43,11 @@ public final class Replicas implements AutoCloseable {
     server = cluster.start(Map.of("shared_buffers", "512MB", "max_wal_size", "4GB"));
     warehouse = new Endpoint(server.jdbcUrl("postgres"), Cluster.SUPERUSER, secret);
     pgtrial.command().addAll(List.of("server", "--port", "0"));
+    pgtrial.environment().put("PGTRIAL_HOME", folder.toString());
+    pgtrial.environment().put("PGTRIAL_ADMIN_TOKEN", secret);
     pgtrial
         .environment()
-        .putAll(
-            Map.of(
-                "PGTRIAL_HOME",
-                folder.toString(),
-                "PGTRIAL_ADMIN_TOKEN",
-                secret,
-                "PGTRIAL_DB_URL",
-                warehouse.url() + "?user=postgres&password=" + secret));
+        .put("PGTRIAL_DB_URL", warehouse.url() + "?user=postgres&password=" + secret);
     Path log = folder.resolve("services.log");
     pgtrial.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
     while (processes.size() < count) {
@@ -67,19 +64,23 @@ public final class Replicas implements AutoCloseable {
     }
   }
 
+  /** Starts replicas of the checkout's command, in a new folder of the bench. */
+  static Replicas of(String pgtrial, Workbench bench, int count) throws IOException {
+    Path folder = Folders.create(bench.folder.resolve("replicas-" + UUID.randomUUID()));
+    return new Replicas(new ProcessBuilder(pgtrial), bench.postgres, folder, count);
+  }
+
   /** Starts a real agent of the instance class {@code benchmark}. */
-  Process startAgent(ProcessBuilder pgtrial, Workbench bench) throws IOException {
-    pgtrial
-        .command()
-        .addAll(
-            List.of("agent", "--server", urls.getFirst(), "--label", "instance_class=benchmark"));
-    pgtrial
-        .environment()
-        .putAll(Map.of("PGTRIAL_HOME", bench.newHome().toString(), "PGTRIAL_TOKEN", secret));
-    Process agent = pgtrial.redirectError(bench.folder.resolve("agent.log").toFile()).start();
+  Process startAgent(String pgtrial, Workbench bench) throws IOException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            pgtrial, "agent", "--server", urls.getFirst(), "--label", "instance_class=benchmark");
+    command.environment().put("PGTRIAL_HOME", bench.newHome().toString());
+    command.environment().put("PGTRIAL_TOKEN", secret);
+    Path log = bench.folder.resolve("agent.log");
+    Process agent = command.redirectError(log.toFile()).start();
     if (agent.inputReader(UTF_8).readLine() == null) {
-      throw new IOException(
-          "the agent did not start: " + Files.readString(bench.folder.resolve("agent.log")));
+      throw new IOException("the agent did not start: " + Files.readString(log));
     }
     return agent;
   }

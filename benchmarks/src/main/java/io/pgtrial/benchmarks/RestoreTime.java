@@ -1,17 +1,16 @@
 package io.pgtrial.benchmarks;
 
+import static io.pgtrial.report.Figures.bytes;
+
 import io.pgtrial.agent.dataset.DatasetBuilder;
 import io.pgtrial.agent.dataset.DatasetUse;
 import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.testbed.TestedServer;
-import io.pgtrial.api.Latencies;
 import io.pgtrial.plan.Dataset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,86 +24,58 @@ public final class RestoreTime extends Benchmark {
       description = "Each is about 150 bytes as SQL. Default: ${DEFAULT-VALUE}.")
   private int rows = 7_000_000;
 
-  private RestoreTime() {
+  RestoreTime() {
     super(3);
   }
 
-  public static void main(String[] args) {
-    new RestoreTime().runAndExit(args);
-  }
-
   @Override
-  public Integer call() throws Exception {
-    try (Workbench bench = new Workbench()) {
-      Path dump = bench.folder.resolve("large.dump");
-      Dataset source =
-          Workbench.scenario(
-                  "type: sql, query: SELECT, prepare: none, setup: \"CREATE TABLE t AS SELECT n, md5(n::text) AS a, repeat(md5((-n)::text), 3) AS b, now()::date - n %% 1000 AS day FROM generate_series(1, %s) AS n; ALTER TABLE t ADD PRIMARY KEY (n); CREATE INDEX ON t (day)\""
-                      .formatted(rows))
-              .dataset();
-      try (TestedServer target = bench.start(source, Map.of())) {
-        run(
-            bench,
-            target,
-            "pg_dump",
-            "--format=custom",
-            "--compress=0",
-            "--no-owner",
-            "--file=" + dump);
-      }
-      Datasets datasets = bench.datasets("datasets: {large: {dump: large.dump, version: 1}}");
-      Dataset restored =
-          Workbench.scenario(
-                  "type: sql, query: SELECT, dataset: large, prepare: none, reset: never")
-              .dataset();
-      System.out.println(
-          SideBySide.heading(
-              "a dump of " + io.pgtrial.report.Figures.bytes((double) Files.size(dump)) + ", ms",
-              "pg_restore"));
-      System.out.println(
-          SideBySide.measure(
-                  pairs, () -> byAgent(bench, datasets, restored), () -> byPgRestore(bench, dump))
-              .ratio(millis -> millis)
-              .row("custom format"));
-      System.out.printf(
-          "%nThe heap was limited to %s.%n",
-          io.pgtrial.report.Figures.bytes((double) Runtime.getRuntime().maxMemory()));
+  void measure(Workbench bench) throws Exception {
+
+    Path dump = bench.folder.resolve("large.dump");
+    Dataset source =
+        Workbench.scenario(
+                "type: sql, query: SELECT, prepare: none, setup: \"CREATE TABLE t AS SELECT n, md5(n::text) AS a, repeat(md5((-n)::text), 3) AS b, now()::date - n %% 1000 AS day FROM generate_series(1, %s) AS n; ALTER TABLE t ADD PRIMARY KEY (n); CREATE INDEX ON t (day)\""
+                    .formatted(rows))
+            .dataset();
+    try (TestedServer target = bench.start(source, Map.of())) {
+      run(bench, target, "pg_dump", "-Fc", "--compress=0", "--no-owner", "--file=" + dump);
     }
-    return 0;
+    Datasets datasets = bench.datasets("datasets: {large: {dump: large.dump, version: 1}}");
+    Dataset restored =
+        Workbench.scenario("type: sql, query: SELECT, dataset: large, prepare: none, reset: never")
+            .dataset();
+
+    SideBySide.heading("a dump of " + bytes((double) Files.size(dump)) + ", ms", "pg_restore");
+    SideBySide.print(
+        "custom format",
+        pairs,
+        () -> byAgent(bench, datasets, restored),
+        () -> byPgRestore(bench, dump));
+    System.out.printf(
+        "%nThe heap was limited to %s.%n", bytes((double) Runtime.getRuntime().maxMemory()));
   }
 
   /** Times the agent's whole build: the new cluster, the restore and the clean stop. */
   private static double byAgent(Workbench bench, Datasets datasets, Dataset dataset)
-      throws IOException, SQLException {
-    long start = System.nanoTime();
-    datasets.workingCopy(bench.postgres, true, DatasetUse.shared(dataset));
-    double millis = Latencies.millis((double) (System.nanoTime() - start));
+      throws Exception {
+    DatasetUse use = DatasetUse.shared(dataset);
+    double millis = Workbench.millis(() -> datasets.workingCopy(bench.postgres, true, use));
     datasets.release();
     return millis;
   }
 
   /** The server has the settings of the agent's builds, and only pg_restore itself is timed. */
-  private static double byPgRestore(Workbench bench, Path dump)
-      throws IOException, SQLException, InterruptedException {
+  private static double byPgRestore(Workbench bench, Path dump) throws Exception {
     try (TestedServer target = bench.start(Dataset.EMPTY, DatasetBuilder.SETTINGS)) {
-      long start = System.nanoTime();
-      run(bench, target, "pg_restore", "--no-owner", dump.toString());
-      return Latencies.millis((double) (System.nanoTime() - start));
+      return Workbench.millis(
+          () -> run(bench, target, "pg_restore", "--no-owner", dump.toString()));
     }
   }
 
   private static void run(Workbench bench, TestedServer target, String program, String... arguments)
       throws IOException, InterruptedException {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            Stream.concat(
-                    Stream.of(
-                        bench.postgres.program(program).toString(),
-                        "--username=" + target.workload().user(),
-                        "--dbname=" + target.workload().url().substring("jdbc:".length())),
-                    Stream.of(arguments))
-                .toList());
-    command.environment().put("PGPASSWORD", target.workload().password());
+    ProcessBuilder command = bench.client(target.workload(), program, arguments);
+    command.command().add(1, "--dbname=" + target.database());
     Workbench.run(command);
   }
 }

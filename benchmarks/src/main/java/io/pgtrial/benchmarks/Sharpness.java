@@ -1,6 +1,7 @@
 package io.pgtrial.benchmarks;
 
-import static java.util.Objects.requireNonNull;
+import static io.pgtrial.benchmarks.LocalUp.lengthOf;
+import static io.pgtrial.benchmarks.SideBySide.halfWidth;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.run.Comparison;
@@ -10,15 +11,15 @@ import io.pgtrial.api.run.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.hipparchus.distribution.continuous.FDistribution;
+import org.hipparchus.stat.descriptive.StreamingStatistics;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,7 +41,13 @@ public final class Sharpness extends Benchmark {
     quickstart
   }
 
-  private record Both(PairedRounds whole, PairedRounds sliced) {}
+  private record Both(PairedRounds whole, PairedRounds sliced) {
+    /** A figure of each side, and the lengths of the slices. */
+    String cells(Function<PairedRounds, String> figure) {
+      return String.join(
+          " | ", figure.apply(whole), figure.apply(sliced), String.join(", ", sliced.paces()));
+    }
+  }
 
   private static final int ROUNDS_IN_A_RUN = 8;
   private static final int UNCHANGED_SCENARIOS = 100;
@@ -58,18 +65,13 @@ public final class Sharpness extends Benchmark {
   @Option(names = "--quickstart", hidden = true)
   private Path quickstart = Path.of("examples/quickstart.yaml");
 
-  private Sharpness() {
+  Sharpness() {
     super(24);
   }
 
-  public static void main(String[] args) {
-    new Sharpness().runAndExit(args);
-  }
-
   @Override
-  public Integer call() throws IOException {
-    try (Workbench bench = new Workbench();
-        LocalUp up = new LocalUp(pgtrial, bench)) {
+  void measure(Workbench bench) throws IOException {
+    try (LocalUp up = new LocalUp(pgtrial, bench)) {
       for (Part part : parts.isEmpty() ? List.of(Part.values()) : parts) {
         switch (part) {
           case speed -> speed(up);
@@ -80,11 +82,10 @@ public final class Sharpness extends Benchmark {
         }
       }
     }
-    return 0;
   }
 
   private void speed(LocalUp up) {
-    heading(
+    Table.heading(
         "unchanged",
         "whole: standard deviation, seconds a round",
         "sliced",
@@ -94,43 +95,30 @@ public final class Sharpness extends Benchmark {
       Both both = run(up, experiment);
       double ratio = both.whole().cost() / both.sliced().cost();
       FDistribution spread =
-          new FDistribution(both.whole().count() - 1.0, both.sliced().count() - 1.0);
-      row(
-          experiment.name(),
-          noise(both.whole()),
-          noise(both.sliced()),
-          String.join(", ", both.sliced().paces()),
-          format(
-              "%.1f (%.1f to %.1f)",
-              ratio,
-              ratio / spread.inverseCumulativeProbability(0.975),
-              ratio / spread.inverseCumulativeProbability(0.025)));
+          new FDistribution(
+              both.whole().logRatios().getN() - 1.0, both.sliced().logRatios().getN() - 1.0);
+      double low = ratio / spread.inverseCumulativeProbability(0.975);
+      double high = ratio / spread.inverseCumulativeProbability(0.025);
+      Table.row(
+          "%s | %s | %.1f (%.1f to %.1f)",
+          experiment.name(), both.cells(Sharpness::noise), ratio, low, high);
     }
   }
 
   private void effects(LocalUp up) {
-    heading("planted effect", "log ratio, whole", "`auto`", "slices", "`auto` over whole");
+    Table.heading("planted effect", "log ratio, whole", "`auto`", "slices", "`auto` over whole");
     for (Experiment experiment : chosen(Experiment.PLANTED)) {
       Both both = run(up, experiment);
-      PairedRounds whole = both.whole();
-      PairedRounds sliced = both.sliced();
-      double ratio = sliced.mean() / whole.mean();
-      row(
-          experiment.name(),
-          effect(whole),
-          effect(sliced),
-          String.join(", ", sliced.paces()),
-          format(
-              "%.2f ± %.2f",
-              ratio,
-              Math.hypot(sliced.halfWidth(), ratio * whole.halfWidth()) / Math.abs(whole.mean())));
+      StreamingStatistics whole = both.whole().logRatios();
+      StreamingStatistics sliced = both.sliced().logRatios();
+      double ratio = sliced.getMean() / whole.getMean();
+      double error =
+          Math.hypot(halfWidth(sliced), ratio * halfWidth(whole)) / Math.abs(whole.getMean());
+      Table.row(
+          "%s | %s | %.2f ± %.2f", experiment.name(), both.cells(Sharpness::effect), ratio, error);
     }
   }
 
-  /**
-   * Counts false winners. Any interval that excludes 1 counts, even if the margin would have made
-   * it equivalent.
-   */
   private static void falseWinners(LocalUp up) {
     String workloads =
         IntStream.range(0, UNCHANGED_SCENARIOS)
@@ -139,57 +127,42 @@ public final class Sharpness extends Benchmark {
                     "{name: w%s, type: %s, scale: 1, clients: 4, duration: 300ms}"
                         .formatted(index, index % 2 == 0 ? "tpcb" : "select-only"))
             .collect(joining(", "));
+    String plan =
+        "{name: winners, rounds: 3, interleave: 100ms, variants: [{name: a, postgres: 18}, {name: b, postgres: 18}], workloads: [%s]}"
+            .formatted(workloads);
     List<Comparison> judged =
-        up
-            .run(
-                "{name: winners, rounds: 3, interleave: 100ms, variants: [{name: a, postgres: 18}, {name: b, postgres: 18}], workloads: ["
-                    + workloads
-                    + "]}")
-            .findings()
-            .comparisons()
-            .stream()
+        up.run(plan).findings().comparisons().stream()
             .filter(each -> each.ratio().pairs() == 3)
             .toList();
-    heading("scenarios of a variant against itself", "false winners");
-    row(
-        String.valueOf(judged.size()),
-        String.valueOf(
-            judged.stream()
-                .filter(
-                    each ->
-                        requireNonNull(each.ratio().speedupLow()) > 1
-                            || requireNonNull(each.ratio().speedupHigh()) < 1)
-                .count()));
+    Table.heading("scenarios of a variant against itself", "false winners");
+    Table.row("%s | %s", judged.size(), judged.stream().filter(FalseWinners::excludesOne).count());
   }
 
   /** The margin is wide, so that only the gate decides when the run stops. */
   private static void gate(LocalUp up) {
-    heading("an unchanged TPC-B under a 5% gate", "rounds", "seconds");
+    Table.heading("an unchanged TPC-B under a 5% gate", "rounds", "seconds");
     for (int run = 0; run < GATE_RUNS; run++) {
       Report report =
           up.run(
               "{name: gate, rounds: {min: 9, max: 18}, margin: 20%, interleave: auto, variants: [{name: a, postgres: 18}, {name: b, postgres: 18}], workloads: [{"
                   + Experiment.TPCB
                   + "}], gates: [{workload: tpcb, max_regression: 5%}]}");
-      row(
-          String.valueOf(report.run().outcome()),
-          String.valueOf(report.trials().getLast().round()),
-          seconds(report));
+      int rounds = report.trials().getLast().round();
+      Table.row("%s | %s | %s", report.run().outcome(), rounds, lengthOf(report).toSeconds());
     }
   }
 
   private void quickStart(LocalUp up) throws IOException {
-    heading("the quick start's verdicts", "inconclusive", "seconds");
+    Table.heading("the quick start's verdicts", "inconclusive", "seconds");
     for (int run = 0; run < QUICKSTART_RUNS; run++) {
       Report report = up.run(Files.readString(quickstart));
-      row(
-          String.valueOf(report.findings().comparisons().size()),
-          report.findings().comparisons().stream()
+      List<Comparison> verdicts = report.findings().comparisons();
+      List<String> open =
+          verdicts.stream()
               .filter(each -> each.verdict() == Verdict.INCONCLUSIVE)
               .map(each -> each.workload() + " on " + each.variant())
-              .toList()
-              .toString(),
-          seconds(report));
+              .toList();
+      Table.row("%s | %s | %s", verdicts.size(), open, lengthOf(report).toSeconds());
     }
   }
 
@@ -197,11 +170,8 @@ public final class Sharpness extends Benchmark {
   private Both run(LocalUp up, Experiment experiment) {
     Both both = new Both(PairedRounds.none(), PairedRounds.none());
     for (int left = pairs; left > 0; left -= ROUNDS_IN_A_RUN) {
-      Report report =
-          up.run(
-              experiment.plan(
-                  Math.min(left, ROUNDS_IN_A_RUN),
-                  order.nextBoolean() ? List.of("off", "auto") : List.of("auto", "off")));
+      List<String> sides = order.nextBoolean() ? List.of("off", "auto") : List.of("auto", "off");
+      Report report = up.run(experiment.plan(Math.min(left, ROUNDS_IN_A_RUN), sides));
       if (report.run().outcome() != Outcome.PASSED) {
         throw new IllegalStateException(experiment.name() + ": " + report.run().reason());
       }
@@ -216,33 +186,12 @@ public final class Sharpness extends Benchmark {
   }
 
   private static String noise(PairedRounds rounds) {
-    return format("%.1f%%, %.1f", 100 * Math.sqrt(rounds.variance()), rounds.secondsEach());
+    double percent = 100 * rounds.logRatios().getStandardDeviation();
+    return String.format(Locale.ROOT, "%.1f%%, %.1f", percent, rounds.seconds().getMean());
   }
 
   private static String effect(PairedRounds rounds) {
-    return format("%.3f ± %.3f", rounds.mean(), rounds.halfWidth());
-  }
-
-  private static String seconds(Report report) {
-    return String.valueOf(
-        Duration.between(report.run().submittedAt(), requireNonNull(report.run().endedAt()))
-            .toSeconds());
-  }
-
-  private static void heading(String... titles) {
-    System.out.println();
-    row(titles);
-    row(Collections.nCopies(titles.length, "---").toArray(String[]::new));
-  }
-
-  private static void row(String... cells) {
-    System.out.println("| " + String.join(" | ", cells) + " |");
-  }
-
-  // This is not annotated as a format method, since nothing else in the module needs Error Prone's
-  // annotations.
-  @SuppressWarnings("AnnotateFormatMethod")
-  private static String format(String pattern, Object... values) {
-    return String.format(Locale.ROOT, pattern, values);
+    StreamingStatistics logs = rounds.logRatios();
+    return String.format(Locale.ROOT, "%.3f ± %.3f", logs.getMean(), halfWidth(logs));
   }
 }

@@ -1,7 +1,6 @@
 package io.pgtrial.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Latencies;
 import io.pgtrial.launch.Secrets;
@@ -9,8 +8,8 @@ import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Scripts;
 import io.pgtrial.postgres.Cluster;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 
 /** A cold test as one would make it by hand, on a cluster of its own with the scenario's data. */
 final class ShellLoop {
@@ -29,21 +28,11 @@ final class ShellLoop {
   }
 
   private String run(String sql, int cycles) throws IOException, InterruptedException {
-    try (InputStream script =
-        requireNonNull(ShellLoop.class.getResourceAsStream("/cold-loop.sh"))) {
-      return Workbench.run(
-          cluster
-              .account()
-              .command(
-                  List.of(
-                      "bash",
-                      "-c",
-                      new String(script.readAllBytes(), UTF_8),
-                      "cold-loop",
-                      cluster.installation().prefix() + "/bin",
-                      cluster.dataDirectory().toString(),
-                      sql,
-                      String.valueOf(cycles))));
-    }
+    String script = IOUtils.resourceToString("/cold-loop.sh", UTF_8);
+    String programs = cluster.installation().prefix() + "/bin";
+    String data = cluster.dataDirectory().toString();
+    List<String> loop =
+        List.of("bash", "-c", script, "cold-loop", programs, data, sql, String.valueOf(cycles));
+    return Workbench.run(cluster.account().command(loop));
   }
 }

@@ -10,6 +10,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.StatUtils;
+import org.hipparchus.stat.descriptive.StreamingStatistics;
 
 /** Two ways of doing one thing, measured in pairs whose order is random, so that drift cancels. */
 record SideBySide<T>(List<T> ours, List<T> theirs) {
@@ -21,21 +22,14 @@ record SideBySide<T>(List<T> ours, List<T> theirs) {
       return ours / theirs;
     }
 
-    /** A row of a Markdown table. */
-    String row(String name) {
-      return row(name, 2);
+    /** Prints the ratio as a row under a {@link #heading}. */
+    void print(String name) {
+      print(name, 2);
     }
 
-    String row(String name, int decimals) {
-      return String.format(
-          Locale.ROOT,
-          "| %s | %s | %s | %.Nf (%.Nf to %.Nf) |".replace("N", String.valueOf(decimals)),
-          name,
-          figure(ours),
-          figure(theirs),
-          value(),
-          low,
-          high);
+    void print(String name, int decimals) {
+      String format = "%s | %s | %s | %.Nf (%.Nf to %.Nf)".replace("N", String.valueOf(decimals));
+      Table.row(format, name, figure(ours), figure(theirs), value(), low, high);
     }
 
     private static String figure(double value) {
@@ -61,26 +55,29 @@ record SideBySide<T>(List<T> ours, List<T> theirs) {
     return results;
   }
 
-  static String heading(String what, String theirs) {
-    return "%n| %s | pgtrial | %s | ratio (95%% interval) |%n| --- | --- | --- | --- |"
-        .formatted(what, theirs);
+  /** Measures one figure on both sides, and prints its row. */
+  static void print(String name, int pairs, Callable<Double> ours, Callable<Double> theirs)
+      throws Exception {
+    measure(pairs, ours, theirs).ratio(figure -> figure).print(name);
+  }
+
+  static void heading(String what, String theirs) {
+    Table.heading(what, "pgtrial", theirs, "ratio (95% interval)");
+  }
+
+  /** Half the width of the 95% t interval of a sample's mean. */
+  static double halfWidth(StreamingStatistics sample) {
+    return new TDistribution(sample.getN() - 1.0).inverseCumulativeProbability(0.975)
+        * Math.sqrt(sample.getVariance() / (double) sample.getN());
   }
 
   Ratio ratio(ToDoubleFunction<T> figure) {
     double[] top = ours.stream().mapToDouble(figure).toArray();
     double[] bottom = theirs.stream().mapToDouble(figure).toArray();
-    double[] logs =
-        IntStream.range(0, top.length)
-            .mapToDouble(pair -> Math.log(top[pair] / bottom[pair]))
-            .toArray();
-    double mean = StatUtils.mean(logs);
-    double halfWidth =
-        new TDistribution(logs.length - 1.0).inverseCumulativeProbability(0.975)
-            * Math.sqrt(StatUtils.variance(logs) / logs.length);
-    return new Ratio(
-        StatUtils.geometricMean(top),
-        StatUtils.geometricMean(bottom),
-        Math.exp(mean - halfWidth),
-        Math.exp(mean + halfWidth));
+    StreamingStatistics logs = new StreamingStatistics();
+    IntStream.range(0, top.length).forEach(pair -> logs.accept(Math.log(top[pair] / bottom[pair])));
+    double low = Math.exp(logs.getMean() - halfWidth(logs));
+    double high = Math.exp(logs.getMean() + halfWidth(logs));
+    return new Ratio(StatUtils.geometricMean(top), StatUtils.geometricMean(bottom), low, high);
   }
 }

@@ -16,7 +16,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
 
 /** Agents that keep a real one's pace against two replicas, the first of which is killed midway. */
 public final class SimulatedFleet {
@@ -65,9 +64,9 @@ public final class SimulatedFleet {
         String host = "host-" + number % hosts;
         SimulatedAgent agent = new SimulatedAgent(replicas.services, number, host, turnedAway);
         if (number == 0) {
-          IntStream.range(0, runs)
-              .forEach(
-                  run -> replicas.services.get(run % 2).submit(SimulatedAgent.PLAN, "run " + run));
+          for (int run = 0; run < runs; run++) {
+            replicas.services.get(run % 2).submit(SimulatedAgent.PLAN, "run " + run);
+          }
         }
         agents.add(threads.submit(() -> work(agent, host)));
       }
@@ -79,10 +78,8 @@ public final class SimulatedFleet {
         agent.get();
       }
     }
-    for (int wait = 0;
-        wait < 120
-            && replicas.count("SELECT count(*) FROM reporting.runs WHERE ended_at IS NULL") > 0;
-        wait++) {
+    String open = "SELECT count(*) FROM reporting.runs WHERE ended_at IS NULL";
+    for (int wait = 0; wait < 120 && replicas.count(open) > 0; wait++) {
       Thread.sleep(Duration.ofMillis(500));
     }
     return new Outcome(

@@ -8,6 +8,8 @@ import io.pgtrial.agent.dataset.Datasets;
 import io.pgtrial.agent.dataset.WorkingCopy;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.agent.testbed.TestedServer;
+import io.pgtrial.api.Latencies;
+import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.plan.Dataset;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
@@ -19,12 +21,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** PostgreSQL 18 and a scratch folder, apart from the home that holds a user's results. */
 public final class Workbench implements AutoCloseable {
   private static final Path DOWNLOADS =
       Path.of("/var/tmp/pgtrial-benchmarks-" + System.getProperty("user.name"));
+
+  interface Work {
+    void run() throws Exception;
+  }
 
   final Installation postgres;
   final Path folder;
@@ -39,9 +46,8 @@ public final class Workbench implements AutoCloseable {
     postgres = installations.resolve("18", System.err::println);
     if (!Files.isExecutable(postgres.program("pgbench"))) {
       throw new IOException(
-          postgres.prefix()
-              + " has no pgbench or psql; put micromamba on the PATH and delete "
-              + DOWNLOADS);
+          "%s has no pgbench or psql; put micromamba on the PATH and delete %s"
+              .formatted(postgres.prefix(), DOWNLOADS));
     }
     folder = Files.createTempDirectory(DOWNLOADS, "scratch");
     account = Account.forHome(folder);
@@ -67,11 +73,8 @@ public final class Workbench implements AutoCloseable {
 
   /** The datasets of an agent with this config, whose paths are relative to the folder. */
   Datasets datasets(String config) throws IOException {
-    return new Datasets(
-        folder.resolve("configured"),
-        account,
-        AgentConfig.parse(config, folder, false),
-        installations);
+    AgentConfig parsed = AgentConfig.parse(config, folder, false);
+    return new Datasets(folder.resolve("configured"), account, parsed, installations);
   }
 
   /** A home folder that shares this one's downloads. */
@@ -84,6 +87,27 @@ public final class Workbench implements AutoCloseable {
   /** An empty cluster, for a driver to warm itself on. */
   Testbed empty() throws IOException, SQLException {
     return forWarmUps.workingCopy(postgres, true, DatasetUse.EMPTY);
+  }
+
+  /** One of PostgreSQL's client programs, set to reach a server over loopback TCP. */
+  ProcessBuilder client(Endpoint server, String program, String... arguments) {
+    ProcessBuilder client = new ProcessBuilder(postgres.program(program).toString());
+    client.command().addAll(List.of(arguments));
+    Map<String, String> environment = client.environment();
+    environment.keySet().removeIf(name -> name.startsWith("PG"));
+    environment.put("PGHOST", "127.0.0.1");
+    environment.put("PGPORT", String.valueOf(server.port()));
+    environment.put("PGUSER", server.user());
+    environment.put("PGPASSWORD", server.password());
+    environment.putAll(Map.of("PGSSLMODE", "disable", "PGGSSENCMODE", "disable", "LC_ALL", "C"));
+    return client;
+  }
+
+  /** Times one piece of work. */
+  static double millis(Work work) throws Exception {
+    long start = System.nanoTime();
+    work.run();
+    return Latencies.millis((double) (System.nanoTime() - start));
   }
 
   /** Runs a program to its end, and returns what it printed. */
