@@ -1,6 +1,6 @@
 package io.pgtrial.service.capacity;
 
-import static java.util.Objects.requireNonNull;
+import static io.pgtrial.report.CapacityWording.money;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgtrial.api.Groups;
@@ -17,14 +17,16 @@ import io.pgtrial.report.Outline;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.charts.LineChart.Point;
+import io.pgtrial.service.charts.LineChart.Style;
+import io.pgtrial.service.charts.Plot;
 import io.pgtrial.service.charts.RowChart;
+import io.pgtrial.service.charts.RowChart.Dot;
+import io.pgtrial.service.charts.RowChart.Span;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The charts of the organisation's report, and of a run's rates. */
 public record CapacityCharts(CapacityReport report, List<Capacity> measurements) implements Charts {
@@ -40,59 +42,37 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
   public static List<LineChart> latencyByRate(
       List<Capacity> capacities, Function<String, Key> key) {
     List<LineChart> charts = new ArrayList<>();
-    for (List<Capacity> same :
+    var groups =
         capacities.stream()
             .collect(
-                Groups.by(each -> List.of(each.scenarioKey(), each.slo(), each.instanceClass())))
-            .values()) {
-      Capacity first = same.getFirst();
-      first
+                Groups.by(each -> List.of(each.scenarioKey(), each.slo(), each.instanceClass())));
+    for (List<Capacity> same : groups.values()) {
+      same.getFirst()
           .slo()
           .limits()
-          .forEach(
-              (name, limit) -> {
-                Metric metric = Words.parse(Metric.class, name).orElseThrow();
-                List<LineChart.Line> lines =
-                    same.stream()
-                        .map(
-                            each ->
-                                new LineChart.Line(
-                                    key.apply(each.variant()),
-                                    LineChart.Style.MEASURED,
-                                    points(each, metric)))
-                        .toList();
-                charts.add(
-                    new LineChart(
-                        "Latency by rate: "
-                            + first.scenarioKey().title()
-                            + " on "
-                            + first.instanceClass()
-                            + (first.emulated() == null ? "" : " (emulated)"),
-                        Axis.fromZero(
-                            "transactions a second asked for; dashed: capacity; hollow: did not qualify",
-                            LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),
-                        Axis.logarithmic(
-                            Figures.unit(metric),
-                            DoubleStream.concat(
-                                DoubleStream.of(limit),
-                                LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y))),
-                        lines,
-                        Stream.concat(
-                                Stream.of(
-                                    new LineChart.Rule(
-                                        true, limit, "slo: " + Figures.value(metric, limit))),
-                                same.stream()
-                                    .filter(each -> each.capacityTps() != null)
-                                    .map(
-                                        each ->
-                                            new LineChart.Rule(
-                                                false,
-                                                requireNonNull(each.capacityTps()),
-                                                each.variant())))
-                            .toList()));
-              });
+          .forEach((metric, limit) -> charts.add(latencyByRate(same, metric, limit, key)));
     }
     return charts;
+  }
+
+  private static LineChart latencyByRate(
+      List<Capacity> same, String metricName, double limit, Function<String, Key> key) {
+    Metric metric = Words.parse(Metric.class, metricName).orElseThrow();
+    Plot plot = new Plot();
+    plot.ruleAtY(limit, "slo: " + Figures.value(metric, limit));
+    for (Capacity each : same) {
+      plot.line(key.apply(each.variant()), Style.MEASURED, points(each, metric));
+      if (each.capacityTps() != null) {
+        plot.ruleAtX(each.capacityTps(), each.variant());
+      }
+    }
+    Capacity first = same.getFirst();
+    String hardware = first.instanceClass() + (first.emulated() == null ? "" : " (emulated)");
+    String rates = "transactions a second asked for; dashed: capacity; hollow: did not qualify";
+    return plot.chart(
+        "Latency by rate: " + first.scenarioKey().title() + " on " + hardware,
+        Axis.fromZero(rates, plot.xs()),
+        Axis.logarithmic(Figures.unit(metric), plot.ys()));
   }
 
   public Outline outline() {
@@ -105,53 +85,40 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
     return switch (place) {
       case LATENCY_BY_RATE ->
           latencyByRate(measurements, variant -> Key.numbered(variant, variants.indexOf(variant)));
-      case HEADROOM -> headroom().stream().toList();
-      case COST -> cost().stream().toList();
+      case HEADROOM -> headroom();
+      case COST -> cost();
       case SPEEDUP_BY_LATENCY, THROUGHPUT_BY_CLIENTS -> List.of();
     };
   }
 
   /** Draws the headroom of the services most at risk, on the instances that they have today. */
-  private Optional<LineChart> headroom() {
-    List<LineChart.Line> lines = new ArrayList<>();
+  private List<LineChart> headroom() {
+    Plot plot = new Plot();
     for (CapacityReport.Service service : report.services()) {
-      CapacityReport.Option now = service.current();
-      Double used = now.utilization();
-      if (used != null && lines.size() < MOST_SERVICES) {
-        lines.add(
-            new LineChart.Line(
-                Key.numbered(service.service(), lines.size()),
-                LineChart.Style.COMPUTED,
-                IntStream.rangeClosed(0, Math.max(1, report.horizonMonths()))
-                    .mapToObj(
-                        month ->
-                            LineChart.Point.at(
-                                month, 100 * used * Math.pow(1 + now.growthPerMonth(), month), ""))
-                    .toList()));
+      Double used = service.current().utilization();
+      double growth = 1 + service.current().growthPerMonth();
+      if (used != null && plot.lines().size() < MOST_SERVICES) {
+        List<Point> months =
+            IntStream.rangeClosed(0, Math.max(1, report.horizonMonths()))
+                .mapToObj(month -> Point.at(month, 100 * used * Math.pow(growth, month), ""))
+                .toList();
+        plot.line(Key.numbered(service.service(), plot.lines().size()), Style.COMPUTED, months);
       }
     }
-    return lines.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new LineChart(
-                "Headroom over time, on today's instances",
-                Axis.fromZero(
-                    "months from now", DoubleStream.of(Math.max(1, report.horizonMonths()))),
-                Axis.fromZero(
-                    "percent of capacity used",
-                    DoubleStream.concat(
-                        DoubleStream.of(100),
-                        LineChart.pointsOf(lines)
-                            .mapToDouble(point -> Math.min(MOST_PERCENT_DRAWN, point.y())))),
-                lines,
-                List.of(
-                    new LineChart.Rule(
-                        true,
-                        100 * report.maxUtilization(),
-                        "limit: " + Figures.percent(report.maxUtilization())))));
+    if (plot.lines().isEmpty()) {
+      return List.of();
+    }
+    Axis x = Axis.fromZero("months from now", plot.xs());
+    Axis y =
+        Axis.fromZero(
+            "percent of capacity used",
+            plot.ys().map(used -> Math.clamp(used, 100, MOST_PERCENT_DRAWN)));
+    plot.ruleAtY(
+        100 * report.maxUtilization(), "limit: " + Figures.percent(report.maxUtilization()));
+    return List.of(plot.chart("Headroom over time, on today's instances", x, y));
   }
 
-  private Optional<RowChart> cost() {
+  private List<RowChart> cost() {
     Key today = new Key("today", "w0");
     Key growth = new Key("more by the horizon", "w1");
     List<RowChart.Row> rows = new ArrayList<>();
@@ -160,18 +127,13 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
       if (now != null && rows.size() < MOST_COSTS) {
         double later = requireNonNullElse(service.current().horizonMonthlyCost(), now);
         Double best = service.best() == null ? null : service.best().monthlyCost();
-        rows.add(
-            new RowChart.Row(
-                Key.plain(service.service()),
-                List.of(
-                    new RowChart.Span(0, now, today.colour(), false, CapacityWording.money(now)),
-                    new RowChart.Span(
-                        now, later, growth.colour(), false, CapacityWording.money(later))),
-                best == null
-                    ? List.of()
-                    : List.of(new RowChart.Dot(best, false, "the best option")),
-                CapacityWording.cost(now, later)
-                    + (best == null ? "" : "\nat best " + CapacityWording.money(best))));
+        List<Span> bar =
+            List.of(
+                Span.bar(0, now, today, money(now)), Span.bar(now, later, growth, money(later)));
+        List<Dot> dot = best == null ? List.of() : List.of(new Dot(best, false, "the best option"));
+        String note =
+            CapacityWording.cost(now, later) + (best == null ? "" : "\nat best " + money(best));
+        rows.add(new RowChart.Row(Key.plain(service.service()), bar, dot, note));
       }
     }
     Axis axis =
@@ -179,27 +141,22 @@ public record CapacityCharts(CapacityReport report, List<Capacity> measurements)
             report.currency() + " a month; dot: the best option",
             rows.stream().mapToDouble(row -> row.spans().getLast().to()));
     return rows.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new RowChart("Cost", axis, null, rows, List.of(today, growth)));
+        ? List.of()
+        : List.of(new RowChart("Cost", axis, null, rows, List.of(today, growth)));
   }
 
-  private static List<LineChart.Point> points(Capacity capacity, Metric metric) {
-    return capacity.rates().stream()
-        .flatMap(
-            rate ->
-                rate.metrics().get(metric).stream()
-                    .map(
-                        millis ->
-                            new LineChart.Point(
-                                rate.rate(),
-                                millis,
-                                !rate.qualified(),
-                                "%s at %s: %s"
-                                    .formatted(
-                                        capacity.variant(),
-                                        Figures.value(Metric.TPS, rate.rate()),
-                                        Figures.value(metric, millis)),
-                                null)))
-        .toList();
+  private static List<Point> points(Capacity capacity, Metric metric) {
+    List<Point> points = new ArrayList<>();
+    for (Capacity.Rate rate : capacity.rates()) {
+      String at = capacity.variant() + " at " + Figures.value(Metric.TPS, rate.rate()) + ": ";
+      rate.metrics()
+          .get(metric)
+          .map(
+              ms ->
+                  new Point(
+                      rate.rate(), ms, !rate.qualified(), at + Figures.value(metric, ms), null))
+          .ifPresent(points::add);
+    }
+    return points;
   }
 }

@@ -3,15 +3,16 @@ package io.pgtrial.service.capacity;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Scalability;
+import io.pgtrial.api.run.Scalability.Point;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
@@ -25,7 +26,7 @@ import org.hipparchus.linear.RealVector;
 import org.hipparchus.stat.StatUtils;
 
 /** Fits the Universal Scalability Law to trials with different numbers of clients. */
-final class ScalabilityLaw {
+public final class ScalabilityLaw {
   private static final int LEAST_COUNTS = 3;
 
   /** Past this many clients, a peak is an artefact of a coherency that is all but 0. */
@@ -78,21 +79,12 @@ final class ScalabilityLaw {
   private static Scalability describe(
       String scenario, List<TrialSet> sweep, List<Trial> trials, double[] weights) {
     DoubleUnaryOperator curve =
-        clients ->
-            clients
-                / (weights[0] + weights[1] * (clients - 1) + weights[2] * clients * (clients - 1));
-    List<Scalability.Point> points = new ArrayList<>();
-    trials.stream()
-        .collect(groupingBy(Trial::clients, TreeMap::new, toList()))
+        n -> n / (weights[0] + weights[1] * (n - 1) + weights[2] * n * (n - 1));
+    List<Point> points = new ArrayList<>();
+    tpsByClients(trials)
         .forEach(
-            (clients, same) ->
-                points.add(
-                    new Scalability.Point(
-                        clients,
-                        StatUtils.geometricMean(
-                            same.stream().mapToDouble(ScalabilityLaw::tps).toArray()),
-                        curve.applyAsDouble(clients),
-                        false)));
+            (clients, tps) ->
+                points.add(new Point(clients, tps, curve.applyAsDouble(clients), false)));
     double worstError =
         points.stream()
             .mapToDouble(
@@ -101,16 +93,13 @@ final class ScalabilityLaw {
             .orElseThrow();
     int least = points.getFirst().clients();
     int most = points.getLast().clients();
-    points.add(new Scalability.Point(2 * most, null, curve.applyAsDouble(2.0 * most), true));
+    points.add(new Point(2 * most, null, curve.applyAsDouble(2.0 * most), true));
 
     double unexplained =
         trials.stream()
             .mapToDouble(trial -> Math.pow(tps(trial) - curve.applyAsDouble(trial.clients()), 2))
             .sum();
-    double total =
-        trials.size()
-            * StatUtils.populationVariance(
-                trials.stream().mapToDouble(ScalabilityLaw::tps).toArray());
+    double total = trials.size() * StatUtils.populationVariance(tps(trials));
     double contention = weights[1] / weights[0];
     double coherency = weights[2] / weights[0];
     double exactPeak = contention >= 1 ? 1 : Math.sqrt((1 - contention) / coherency);
@@ -128,6 +117,19 @@ final class ScalabilityLaw {
         peak != null && (peak < least || peak > most),
         points,
         first.emulated());
+  }
+
+  /** The geometric mean of the trials' tps at each number of clients, the fewest first. */
+  public static Map<Integer, Double> tpsByClients(List<Trial> trials) {
+    Map<Integer, Double> means = new TreeMap<>();
+    trials.stream()
+        .collect(groupingBy(Trial::clients))
+        .forEach((clients, same) -> means.put(clients, StatUtils.geometricMean(tps(same))));
+    return means;
+  }
+
+  private static double[] tps(List<Trial> trials) {
+    return trials.stream().mapToDouble(ScalabilityLaw::tps).toArray();
   }
 
   private static double tps(Trial trial) {

@@ -35,14 +35,9 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
             .orElseThrow();
     long first = (long) Math.floor(low / step);
     long last = (long) Math.ceil((low + span) / step - 1e-9);
-    return new Axis(
-        title,
-        step * (double) first,
-        step * (double) last,
-        false,
-        LongStream.rangeClosed(first, last)
-            .mapToObj(index -> tick(step * (double) index))
-            .toList());
+    List<Tick> ticks =
+        LongStream.rangeClosed(first, last).mapToObj(index -> tick(step * (double) index)).toList();
+    return new Axis(title, step * (double) first, step * (double) last, false, ticks);
   }
 
   /**
@@ -69,12 +64,8 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
                   exponent -> factors.stream().map(factor -> tick(factor * Math.pow(10, exponent))))
               .toList();
     }
-    return new Axis(
-        title,
-        from,
-        to,
-        true,
-        ticks.stream().filter(tick -> tick.value() >= from && tick.value() <= to).toList());
+    ticks = ticks.stream().filter(tick -> tick.value() >= from && tick.value() <= to).toList();
+    return new Axis(title, from, to, true, ticks);
   }
 
   /**
@@ -83,15 +74,11 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
    */
   public static Axis ofLabels(String title, List<String> labels, int mostTicks) {
     int stride = Math.ceilDiv(labels.size(), mostTicks);
-    return new Axis(
-        title,
-        -0.5,
-        labels.size() - 0.5,
-        false,
-        IntStream.range(0, labels.size())
-            .filter(index -> index % stride == stride / 2)
+    List<Tick> ticks =
+        IntStream.iterate(stride / 2, index -> index < labels.size(), index -> index + stride)
             .mapToObj(index -> new Tick(index, labels.get(index)))
-            .toList());
+            .toList();
+    return new Axis(title, -0.5, labels.size() - 0.5, false, ticks);
   }
 
   /** Past either end, a value is drawn at that end. */
@@ -120,10 +107,9 @@ public record Axis(String title, double from, double to, boolean logarithmic, Li
   private static Tick tick(double value) {
     BigDecimal round = new BigDecimal(value, new MathContext(6)).stripTrailingZeros();
     if (Math.abs(value) >= 10_000 && Math.round(value) % 100 == 0) {
-      return new Tick(
-          value,
-          (Math.abs(value) >= 1e6 ? round.movePointLeft(6) : round.movePointLeft(3)).toPlainString()
-              + (Math.abs(value) >= 1e6 ? "M" : "k"));
+      boolean millions = Math.abs(value) >= 1e6;
+      String scaled = round.movePointLeft(millions ? 6 : 3).toPlainString();
+      return new Tick(value, scaled + (millions ? "M" : "k"));
     }
     return new Tick(value, round.toPlainString());
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.report.Block;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines and points on two axes. */
@@ -31,10 +30,6 @@ public record LineChart(String title, Axis x, Axis y, List<Line> lines, List<Rul
 
   /** A labelled line across the chart, at a value of the y axis or else of the x axis. */
   public record Rule(boolean horizontal, double value, String label) {}
-
-  public static Stream<Point> pointsOf(List<Line> lines) {
-    return lines.stream().flatMap(line -> line.points().stream());
-  }
 
   /** Returns a line's SVG points, in a box of 100 by 100. */
   public String polyline(Line line) {

@@ -20,7 +20,11 @@ public record RowChart(
   public record Row(Key key, List<Span> spans, List<Dot> dots, String note) {}
 
   /** A thin span is drawn as an interval, and any other as part of a bar. */
-  public record Span(double from, double to, String colour, boolean thin, String title) {}
+  public record Span(double from, double to, String colour, boolean thin, String title) {
+    public static Span bar(double from, double to, Key key, String title) {
+      return new Span(from, to, key.colour(), false, title);
+    }
+  }
 
   /** A faint dot is one of many observations, and any other is an estimate. */
   public record Dot(double value, boolean faint, String title) {}

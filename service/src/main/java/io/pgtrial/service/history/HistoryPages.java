@@ -8,6 +8,9 @@ import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.charts.LineChart.Point;
+import io.pgtrial.service.charts.LineChart.Style;
+import io.pgtrial.service.charts.Plot;
 import io.pgtrial.service.html.Frame;
 import io.pgtrial.service.html.Html;
 import io.pgtrial.service.requests.Paging;
@@ -16,6 +19,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -36,47 +40,28 @@ public record HistoryPages(Histories histories, Acceptances acceptances) {
   public record Listing(List<String> plans, String plan, String label, Page<History> series) {
     /** Points are evenly spaced, since runs come in bursts. */
     public LineChart chart(History history) {
-      List<History.Point> points = history.points();
-      List<LineChart.Point> drawn = new ArrayList<>();
-      List<LineChart.Rule> changes = new ArrayList<>();
-      for (History.Point point : points) {
+      Plot plot = new Plot();
+      List<Point> drawn = new ArrayList<>();
+      List<String> dates = new ArrayList<>();
+      for (History.Point point : history.points()) {
         if (point.change() != null) {
-          changes.add(
-              new LineChart.Rule(false, drawn.size() - 0.5, point.change().cause().toString()));
+          plot.ruleAtX(drawn.size() - 0.5, point.change().cause().toString());
         }
-        String title =
-            Frame.time(point.measuredAt())
-                + ": "
-                + Figures.value(history.metric(), point.value())
-                + " "
-                + HistoryWording.remarks(history.metric(), point);
-        drawn.add(
-            new LineChart.Point(
-                drawn.size(),
-                point.value(),
-                point.excluded(),
-                title,
-                Frame.link("/runs/" + point.runId())));
+        String value = Figures.value(history.metric(), point.value());
+        String remarks = HistoryWording.remarks(history.metric(), point);
+        String title = Frame.time(point.measuredAt()) + ": " + value + " " + remarks;
+        String link = Frame.link("/runs/" + point.runId());
+        drawn.add(new Point(drawn.size(), point.value(), point.excluded(), title, link));
+        dates.add(LocalDate.ofInstant(point.measuredAt(), ZoneOffset.UTC).toString());
       }
       List<String> variants = series.items().stream().map(History::variant).distinct().toList();
       Key key = Key.numbered(history.variant(), variants.indexOf(history.variant()));
-      return new LineChart(
+      plot.line(key, Style.COMPUTED, drawn.stream().filter(point -> !point.hollow()).toList());
+      plot.line(key, Style.POINTS, drawn);
+      return plot.chart(
           HistoryWording.title(history),
-          Axis.ofLabels(
-              "runs, in order",
-              points.stream()
-                  .map(point -> LocalDate.ofInstant(point.measuredAt(), ZoneOffset.UTC).toString())
-                  .toList(),
-              DATES_ON_THE_AXIS),
-          Axis.fromZero(
-              Figures.unit(history.metric()), drawn.stream().mapToDouble(LineChart.Point::y)),
-          List.of(
-              new LineChart.Line(
-                  key,
-                  LineChart.Style.COMPUTED,
-                  drawn.stream().filter(point -> !point.hollow()).toList()),
-              new LineChart.Line(key, LineChart.Style.POINTS, drawn)),
-          changes);
+          Axis.ofLabels("runs, in order", dates, DATES_ON_THE_AXIS),
+          Axis.fromZero(Figures.unit(history.metric()), plot.ys()));
     }
   }
 
@@ -85,23 +70,11 @@ public record HistoryPages(Histories histories, Acceptances acceptances) {
       @RequestParam(defaultValue = "") String plan,
       @RequestParam(defaultValue = "") String label,
       @RequestParam @Nullable String cursor) {
-    Histories.Filter filter =
-        new Histories.Filter(
-            plan.isEmpty() ? null : plan,
-            null,
-            null,
-            null,
-            null,
-            Parameters.typedLabels(label),
-            POINTS);
-    return Html.page(
-        "history",
-        "History",
-        new Listing(
-            histories.plans(),
-            plan,
-            label,
-            histories.list(filter, Paging.of(cursor, SERIES_ON_A_PAGE))));
+    Map<String, String> labels = Parameters.typedLabels(label);
+    var filter =
+        new Histories.Filter(plan.isEmpty() ? null : plan, null, null, null, null, labels, POINTS);
+    Page<History> series = histories.list(filter, Paging.of(cursor, SERIES_ON_A_PAGE));
+    return Html.page("history", "History", new Listing(histories.plans(), plan, label, series));
   }
 
   @PostMapping("/runs/{id}/acceptance")

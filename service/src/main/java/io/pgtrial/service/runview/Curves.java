@@ -39,18 +39,15 @@ public record Curves(String title, String unit, List<Line> lines) implements Blo
   /** A stretch of a trial, in seconds, with what it did to the clients. */
   public record Span(double from, double to, String label) {
     static Optional<Span> ofDuring(Trial trial) {
-      return trial
-          .metrics()
-          .get(Metric.DURING_START_MS)
-          .map(
-              start ->
-                  new Span(
-                      start / 1000,
-                      (start + TrialSet.value(trial, Metric.DURING_MS)) / 1000,
-                      "longest stall "
-                          + Figures.value(
-                              Metric.LONGEST_STALL_MS,
-                              TrialSet.value(trial, Metric.LONGEST_STALL_MS))));
+      double length = TrialSet.value(trial, Metric.DURING_MS);
+      double stall = TrialSet.value(trial, Metric.LONGEST_STALL_MS);
+      Optional<Double> start = trial.metrics().get(Metric.DURING_START_MS);
+      return start.map(
+          ms ->
+              new Span(
+                  ms / 1000,
+                  (ms + length) / 1000,
+                  "longest stall " + Figures.value(Metric.LONGEST_STALL_MS, stall)));
     }
   }
 

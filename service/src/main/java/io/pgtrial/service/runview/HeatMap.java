@@ -1,6 +1,7 @@
 package io.pgtrial.service.runview;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,13 +12,15 @@ import io.pgtrial.report.Block;
 import io.pgtrial.report.Section;
 import io.pgtrial.report.VerdictWord;
 import io.pgtrial.report.Wording;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * A tuning matrix: a column for each value of one setting, and a row for each combination of the
@@ -34,18 +37,15 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
   static Optional<HeatMap> of(Section section, List<Variant> variants) {
     List<Variant> compared =
         variants.stream().filter(variant -> comparison(section, variant).isPresent()).toList();
-    List<String> varying =
-        compared.stream()
-            .flatMap(variant -> variant.settings().keySet().stream())
-            .distinct()
-            .filter(
-                name ->
-                    compared.stream()
-                            .flatMap(variant -> Stream.ofNullable(variant.settings().get(name)))
-                            .distinct()
-                            .count()
-                        > 1)
-            .toList();
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    for (Variant variant : compared) {
+      variant
+          .settings()
+          .forEach(
+              (name, value) -> values.computeIfAbsent(name, _ -> new ArrayList<>()).add(value));
+    }
+    values.values().removeIf(given -> Set.copyOf(given).size() < 2);
+    List<String> varying = List.copyOf(values.keySet());
     if (varying.size() < 2) {
       return Optional.empty();
     }
@@ -53,12 +53,8 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
     // cannot matter.
     String across =
         Collections.max(
-            varying.reversed(),
-            comparing(
-                name ->
-                    compared.stream()
-                        .filter(variant -> variant.settings().containsKey(name))
-                        .count()));
+            varying.reversed(), comparing(name -> requireNonNull(values.get(name)).size()));
+    Set<String> columns = new LinkedHashSet<>();
     Map<String, Map<String, Cell>> rows = new LinkedHashMap<>();
     for (Variant variant : compared) {
       String row =
@@ -67,20 +63,14 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
               .map(name -> name + "=" + variant.settings().get(name))
               .collect(joining(", "));
       String column = variant.settings().getOrDefault(across, DEFAULT);
+      columns.add(column);
       // Variants that differ in something else would share a cell, so the later one gets a row of
       // its own.
       boolean taken = row.isEmpty() || rows.getOrDefault(row, Map.of()).containsKey(column);
       rows.computeIfAbsent(taken ? variant.name() : row, _ -> new HashMap<>())
           .put(column, cell(comparison(section, variant).orElseThrow()));
     }
-    return Optional.of(
-        new HeatMap(
-            across,
-            compared.stream()
-                .map(variant -> variant.settings().getOrDefault(across, DEFAULT))
-                .distinct()
-                .toList(),
-            rows));
+    return Optional.of(new HeatMap(across, List.copyOf(columns), rows));
   }
 
   private static Optional<Comparison> comparison(Section section, Variant variant) {
@@ -92,11 +82,8 @@ public record HeatMap(String setting, List<String> columns, Map<String, Map<Stri
   private static Cell cell(Comparison row) {
     double size = Math.abs(Math.log(requireNonNullElse(row.speedup(), 1.0)));
     int strength = size > Math.log(2) ? 3 : size > Math.log(1.25) ? 2 : 1;
-    return new Cell(
-        Wording.speedup(row),
-        VerdictWord.of(row),
-        row.verdict() == Verdict.BETTER || row.verdict() == Verdict.WORSE
-            ? row.verdict() + "-" + strength
-            : "unshaded");
+    boolean decided = row.verdict() == Verdict.BETTER || row.verdict() == Verdict.WORSE;
+    String shade = decided ? row.verdict() + "-" + strength : "unshaded";
+    return new Cell(Wording.speedup(row), VerdictWord.of(row), shade);
   }
 }

@@ -2,7 +2,6 @@ package io.pgtrial.service.runview;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
@@ -19,18 +18,20 @@ import io.pgtrial.report.Outline;
 import io.pgtrial.report.RunOutline;
 import io.pgtrial.report.Section;
 import io.pgtrial.service.capacity.CapacityCharts;
+import io.pgtrial.service.capacity.ScalabilityLaw;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.charts.LineChart.Point;
+import io.pgtrial.service.charts.LineChart.Style;
+import io.pgtrial.service.charts.Plot;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.hipparchus.stat.StatUtils;
 
 /** A run, as its page and its HTML report show it. Each variant has one colour throughout. */
 public record RunView(
@@ -63,11 +64,8 @@ public record RunView(
   private List<LineChart> throughputByClients() {
     Map<ScenarioKey, Map<String, List<Trial>>> sweeps =
         report.trials().stream()
-            .filter(
-                trial ->
-                    trial.status() == TrialStatus.VALID
-                        && trial.rate() == null
-                        && TrialSet.value(trial, Metric.TPS) > 0)
+            .filter(trial -> trial.status() == TrialStatus.VALID && trial.rate() == null)
+            .filter(trial -> TrialSet.value(trial, Metric.TPS) > 0)
             .collect(
                 groupingBy(
                     trial -> trial.scenarioKey().without("clients"),
@@ -76,69 +74,46 @@ public record RunView(
     List<LineChart> charts = new ArrayList<>();
     sweeps.forEach(
         (sweep, byVariant) -> {
-          List<LineChart.Line> lines =
-              keys.values().stream()
-                  .filter(key -> byVariant.containsKey(key.name()))
-                  .flatMap(key -> lines(sweep, key, requireNonNull(byVariant.get(key.name()))))
-                  .toList();
-          if (lines.stream().anyMatch(line -> line.points().size() > 1)) {
-            charts.add(
-                new LineChart(
-                    "Throughput by clients: " + sweep.title(true),
-                    Axis.fromZero(
-                        "clients", LineChart.pointsOf(lines).mapToDouble(LineChart.Point::x)),
-                    Axis.fromZero(
-                        "transactions a second",
-                        LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y)),
-                    lines,
-                    List.of()));
+          Plot plot = new Plot();
+          keys.values().stream()
+              .filter(key -> byVariant.containsKey(key.name()))
+              .forEach(key -> draw(plot, sweep, key, requireNonNull(byVariant.get(key.name()))));
+          if (plot.lines().stream().anyMatch(line -> line.points().size() > 1)) {
+            Axis x = Axis.fromZero("clients", plot.xs());
+            Axis y = Axis.fromZero("transactions a second", plot.ys());
+            charts.add(plot.chart("Throughput by clients: " + sweep.title(true), x, y));
           }
         });
     return charts;
   }
 
   /** The measured points, and the scalability law through them and beyond, if it was fitted. */
-  private Stream<LineChart.Line> lines(ScenarioKey sweep, Key key, List<Trial> trials) {
-    List<LineChart.Point> measured = new ArrayList<>();
-    trials.stream()
-        .collect(groupingBy(Trial::clients, TreeMap::new, toList()))
-        .forEach(
-            (clients, same) -> {
-              double tps =
-                  StatUtils.geometricMean(
-                      same.stream()
-                          .mapToDouble(trial -> TrialSet.value(trial, Metric.TPS))
-                          .toArray());
-              measured.add(
-                  LineChart.Point.at(
-                      clients,
-                      tps,
-                      key.name()
-                          + ", "
-                          + Figures.count(clients, "client")
-                          + ": "
-                          + Figures.value(Metric.TPS, tps)));
-            });
-    double most = measured.getLast().x();
-    return report.findings().scalability().stream()
-        .filter(fit -> fit.variantKey().equals(new VariantKey(sweep, key.name())))
-        .findFirst()
-        .map(
-            fit ->
-                Stream.of(
-                    new LineChart.Line(key, LineChart.Style.POINTS, measured),
-                    new LineChart.Line(
-                        key, LineChart.Style.COMPUTED, curve(fit, measured.getFirst().x(), most)),
-                    new LineChart.Line(
-                        key, LineChart.Style.EXTRAPOLATED, curve(fit, most, 1.5 * most))))
-        .orElseGet(() -> Stream.of(new LineChart.Line(key, LineChart.Style.MEASURED, measured)));
+  private void draw(Plot plot, ScenarioKey sweep, Key key, List<Trial> trials) {
+    List<Point> measured = new ArrayList<>();
+    ScalabilityLaw.tpsByClients(trials)
+        .forEach((clients, tps) -> measured.add(point(key, clients, tps)));
+    Optional<Scalability> fit =
+        report.findings().scalability().stream()
+            .filter(each -> each.variantKey().equals(new VariantKey(sweep, key.name())))
+            .findFirst();
+    plot.line(key, fit.isPresent() ? Style.POINTS : Style.MEASURED, measured);
+    if (fit.isPresent()) {
+      double most = measured.getLast().x();
+      plot.line(key, Style.COMPUTED, curve(fit.get(), measured.getFirst().x(), most));
+      plot.line(key, Style.EXTRAPOLATED, curve(fit.get(), most, 1.5 * most));
+    }
   }
 
-  private static List<LineChart.Point> curve(Scalability fit, double from, double to) {
+  private static Point point(Key key, int clients, double tps) {
+    String subject = key.name() + ", " + Figures.count(clients, "client");
+    return Point.at(clients, tps, subject + ": " + Figures.value(Metric.TPS, tps));
+  }
+
+  private static List<Point> curve(Scalability fit, double from, double to) {
     int steps = 40;
     return IntStream.rangeClosed(0, steps)
         .mapToDouble(step -> from + (to - from) * step / steps)
-        .mapToObj(clients -> LineChart.Point.at(clients, fit.tpsAt(clients), ""))
+        .mapToObj(clients -> Point.at(clients, fit.tpsAt(clients), ""))
         .toList();
   }
 }

@@ -36,14 +36,11 @@ public class RunViews {
   public RunView of(Report report) {
     UUID id = report.run().id();
     List<Variant> variants = report.run().imported() ? List.of() : runs.plan(id).variants();
-    List<String> names =
-        Stream.concat(
-                variants.stream().map(Variant::name),
-                report.findings().results().stream().map(Result::variant))
-            .distinct()
-            .toList();
     Map<String, Key> keys = new LinkedHashMap<>();
-    names.forEach(name -> keys.put(name, Key.numbered(name, keys.size())));
+    Stream.concat(
+            variants.stream().map(Variant::name),
+            report.findings().results().stream().map(Result::variant))
+        .forEach(name -> keys.putIfAbsent(name, Key.numbered(name, keys.size())));
     List<TrialSet> sets = TrialSet.behind(report.findings().results(), report.trials());
     Map<ScenarioKey, ScenarioView> scenarios = new HashMap<>();
     for (Section section : Section.of(report)) {
@@ -51,15 +48,10 @@ public class RunViews {
           scenarios.size() >= MOST_DETAILED
               ? List.of()
               : sets.stream().filter(each -> each.scenarioKey().equals(section.key())).toList();
+      HeatMap heatMap = HeatMap.of(section, variants).orElse(null);
+      List<Curves> curves = Curves.of(own, keys, trial -> trials.samples(trial, 0));
       scenarios.put(
-          section.key(),
-          new ScenarioView(
-              section,
-              own,
-              keys,
-              report.margin(),
-              HeatMap.of(section, variants).orElse(null),
-              Curves.of(own, keys, trial -> trials.samples(trial, 0))));
+          section.key(), new ScenarioView(section, own, keys, report.margin(), heatMap, curves));
     }
     return new RunView(report, keys, scenarios);
   }

@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingDouble;
 
 import io.pgtrial.api.Metric;
+import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.Comparison;
+import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.Wait;
 import io.pgtrial.report.Block;
@@ -16,7 +18,13 @@ import io.pgtrial.report.Wording;
 import io.pgtrial.service.charts.Axis;
 import io.pgtrial.service.charts.Key;
 import io.pgtrial.service.charts.LineChart;
+import io.pgtrial.service.charts.LineChart.Point;
+import io.pgtrial.service.charts.LineChart.Style;
+import io.pgtrial.service.charts.Plot;
 import io.pgtrial.service.charts.RowChart;
+import io.pgtrial.service.charts.RowChart.Dot;
+import io.pgtrial.service.charts.RowChart.Row;
+import io.pgtrial.service.charts.RowChart.Span;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,11 +32,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,62 +98,41 @@ public record ScenarioView(
     }
     RowChart.Band band = new RowChart.Band(1 / (1 + margin), 1, 1 + margin);
     DoubleStream.Builder shown = DoubleStream.builder().add(band.from()).add(band.to());
-    List<RowChart.Row> rows = new ArrayList<>();
+    List<Row> rows = new ArrayList<>();
     for (Comparison row : section.comparisons()) {
-      List<RowChart.Span> interval = new ArrayList<>();
-      List<RowChart.Dot> estimate = new ArrayList<>();
+      List<Span> interval = new ArrayList<>();
+      List<Dot> estimate = new ArrayList<>();
       if (row.speedup() != null) {
         double low = requireNonNullElse(row.ratio().speedupLow(), row.speedup());
         double high = requireNonNullElse(row.ratio().speedupHigh(), row.speedup());
-        shown
-            .add(Math.max(low, row.speedup() / WIDEST_SHOWN))
-            .add(Math.min(high, row.speedup() * WIDEST_SHOWN));
-        interval.add(
-            new RowChart.Span(low, high, key(row.variant()).colour(), true, Wording.interval(row)));
-        estimate.add(new RowChart.Dot(row.speedup(), false, Wording.speedup(row)));
+        shown.add(Math.max(low, row.speedup() / WIDEST_SHOWN));
+        shown.add(Math.min(high, row.speedup() * WIDEST_SHOWN));
+        interval.add(new Span(low, high, key(row.variant()).colour(), true, Wording.interval(row)));
+        estimate.add(new Dot(row.speedup(), false, Wording.speedup(row)));
       }
-      rows.add(
-          new RowChart.Row(
-              key(row.variant()),
-              interval,
-              estimate,
-              (row.speedup() == null ? "" : Wording.speedup(row) + intervalInBrief(row) + "\n")
-                  + Wording.verdict(row)));
+      String figures =
+          row.speedup() == null ? "" : Wording.speedup(row) + intervalInBrief(row) + "\n";
+      rows.add(new Row(key(row.variant()), interval, estimate, figures + Wording.verdict(row)));
     }
-    String baseline = section.comparisons().getFirst().baseline();
+    String title =
+        "Speedup over " + section.comparisons().getFirst().baseline() + ", with 95% intervals";
+    String unit = "times as good; shaded: within " + Figures.percent(margin);
     return Optional.of(
-        new RowChart(
-            "Speedup over " + baseline + ", with 95% intervals",
-            Axis.logarithmic(
-                "times as good; shaded: within " + Figures.percent(margin), shown.build()),
-            band,
-            rows,
-            List.of()));
+        new RowChart(title, Axis.logarithmic(unit, shown.build()), band, rows, List.of()));
   }
 
   private Optional<RowChart> trials() {
-    List<RowChart.Row> rows =
-        sets.stream()
-            .map(
-                each ->
-                    new RowChart.Row(
-                        key(each.variant()),
-                        List.of(),
-                        each.valid().stream()
-                            .map(
-                                trial ->
-                                    new RowChart.Dot(
-                                        each.value(trial),
-                                        true,
-                                        "round "
-                                            + trial.round()
-                                            + ": "
-                                            + Figures.value(each.metric(), each.value(trial))))
-                            .toList(),
-                        Figures.value(each.metric(), each.geometricMean(each.valid()))
-                            + "\n"
-                            + Figures.count(each.valid().size(), "trial")))
-            .toList();
+    List<Row> rows = new ArrayList<>();
+    for (TrialSet each : sets) {
+      List<Dot> dots = new ArrayList<>();
+      for (Trial trial : each.valid()) {
+        String value = Figures.value(each.metric(), each.value(trial));
+        dots.add(new Dot(each.value(trial), true, "round " + trial.round() + ": " + value));
+      }
+      String mean = Figures.value(each.metric(), each.geometricMean(each.valid()));
+      String note = mean + "\n" + Figures.count(dots.size(), "trial");
+      rows.add(new Row(key(each.variant()), List.of(), dots, note));
+    }
     return chart("Every valid trial", Figures.unit(section.metric()), rows, List.of());
   }
 
@@ -165,53 +152,43 @@ public record ScenarioView(
               .filter(Wait::executesWorkload)
               .collect(
                   groupingBy(
-                      wait ->
-                          wait.eventType().equals(Wait.CPU)
-                              ? Wait.CPU
-                              : wait.eventType() + ":" + wait.event(),
-                      summingDouble(wait -> wait.waitMs() / transactions)));
+                      ScenarioView::event, summingDouble(wait -> wait.waitMs() / transactions)));
       millis.forEach((event, time) -> overall.merge(event, time, Double::sum));
       byVariant.put(each.variant(), millis);
     }
-    List<String> named =
-        overall.keySet().stream()
-            .sorted(comparing((String event) -> -overall.getOrDefault(event, 0.0)))
-            .limit(NAMED_WAITS)
-            .toList();
-    List<Key> legend =
-        new ArrayList<>(
-            IntStream.range(0, named.size())
-                .mapToObj(index -> new Key(named.get(index), "w" + index))
-                .toList());
-    if (overall.size() > named.size()) {
+    if (overall.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Key> legend = new ArrayList<>();
+    overall.keySet().stream()
+        .sorted(comparing((String event) -> -overall.getOrDefault(event, 0.0)))
+        .limit(NAMED_WAITS)
+        .forEach(event -> legend.add(new Key(event, "w" + legend.size())));
+    if (overall.size() > NAMED_WAITS) {
       legend.add(Key.plain("other"));
     }
-    List<RowChart.Row> rows = new ArrayList<>();
+    List<Row> rows = new ArrayList<>();
     byVariant.forEach((variant, millis) -> rows.add(stacked(variant, millis, legend)));
-    return overall.isEmpty()
-        ? Optional.empty()
-        : chart(
-            "Where the backends' time went",
-            "milliseconds for each transaction, by polling",
-            rows,
-            legend);
+    String unit = "milliseconds for each transaction, by polling";
+    return chart("Where the backends' time went", unit, rows, legend);
+  }
+
+  private static String event(Wait wait) {
+    return wait.eventType().equals(Wait.CPU) ? Wait.CPU : wait.eventType() + ":" + wait.event();
   }
 
   private Block resources() {
     List<Block.Row> rows = new ArrayList<>();
     for (TrialSet each : sets) {
       List<String> row = new ArrayList<>(List.of(each.variant()));
-      RESOURCES.forEach(
-          metric ->
-              row.add(
-                  mean(
-                      each,
-                      trial ->
-                          TrialSet.value(trial, metric)
-                              / TrialSet.value(trial, Metric.TRANSACTIONS),
-                      value -> Figures.value(metric, value))));
-      LOADS.forEach(
-          metric -> row.add(mean(each, trial -> TrialSet.value(trial, metric), Figures::share)));
+      for (Metric metric : RESOURCES) {
+        ToDoubleFunction<Trial> share =
+            trial -> TrialSet.value(trial, metric) / TrialSet.value(trial, Metric.TRANSACTIONS);
+        row.add(mean(each, share, value -> Figures.value(metric, value)));
+      }
+      for (Metric metric : LOADS) {
+        row.add(mean(each, trial -> TrialSet.value(trial, metric), Figures::share));
+      }
       rows.add(Block.Row.of(row.toArray(String[]::new)));
     }
     return new Block.Table(
@@ -234,94 +211,64 @@ public record ScenarioView(
    * percentiles.
    */
   private Optional<LineChart> percentiles() {
-    List<LineChart.Line> lines =
-        section.results().stream()
-            .filter(
-                result ->
-                    result.metrics().get(Metric.TPS).isPresent()
-                        && result.metrics().get(Metric.LATENCY_MAX_MS).isPresent())
-            .map(
-                result ->
-                    new LineChart.Line(
-                        key(result.variant()),
-                        LineChart.Style.MEASURED,
-                        PERCENTILES.stream()
-                            .flatMap(
-                                metric ->
-                                    result.metrics().get(metric).stream()
-                                        .map(
-                                            millis ->
-                                                LineChart.Point.at(
-                                                    PERCENTILES.indexOf(metric),
-                                                    millis,
-                                                    result.variant()
-                                                        + ": "
-                                                        + Figures.value(metric, millis))))
-                            .toList()))
-            .toList();
-    return Optional.of(lines)
-        .filter(_ -> !lines.isEmpty() && !sets.isEmpty())
-        .map(
-            _ ->
-                new LineChart(
-                    "Latency by percentile, over all trials",
-                    Axis.ofLabels(
-                        "percentile",
-                        List.of("50", "90", "95", "99", "99.9", "max"),
-                        PERCENTILES.size()),
-                    Axis.logarithmic(
-                        "milliseconds", LineChart.pointsOf(lines).mapToDouble(LineChart.Point::y)),
-                    lines,
-                    List.of()));
+    Plot plot = new Plot();
+    for (Result result : section.results()) {
+      Metrics metrics = result.metrics();
+      if (metrics.get(Metric.TPS).isPresent() && metrics.get(Metric.LATENCY_MAX_MS).isPresent()) {
+        List<Point> points =
+            PERCENTILES.stream().flatMap(metric -> point(result, metric).stream()).toList();
+        plot.line(key(result.variant()), Style.MEASURED, points);
+      }
+    }
+    if (plot.lines().isEmpty() || sets.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> labels = List.of("50", "90", "95", "99", "99.9", "max");
+    Axis x = Axis.ofLabels("percentile", labels, labels.size());
+    Axis y = Axis.logarithmic("milliseconds", plot.ys());
+    return Optional.of(plot.chart("Latency by percentile, over all trials", x, y));
+  }
+
+  private static Optional<Point> point(Result result, Metric percentile) {
+    int x = PERCENTILES.indexOf(percentile);
+    return result
+        .metrics()
+        .get(percentile)
+        .map(ms -> Point.at(x, ms, result.variant() + ": " + Figures.value(percentile, ms)));
   }
 
   private Key key(String variant) {
     return keys.getOrDefault(variant, Key.plain(variant));
   }
 
-  private RowChart.Row stacked(String variant, Map<String, Double> millis, List<Key> legend) {
+  private Row stacked(String variant, Map<String, Double> millis, List<Key> legend) {
     double total = millis.values().stream().mapToDouble(Double::doubleValue).sum();
-    List<RowChart.Span> parts = new ArrayList<>();
+    List<Span> parts = new ArrayList<>();
     double start = 0;
     for (Key event : legend) {
       double time =
           legend.indexOf(event) < NAMED_WAITS
               ? millis.getOrDefault(event.name(), 0.0)
               : total - start;
-      parts.add(
-          new RowChart.Span(
-              start,
-              start + time,
-              event.colour(),
-              false,
-              event.name() + ": " + Figures.value(Metric.ELAPSED_MS, time)));
+      String title = event.name() + ": " + Figures.value(Metric.ELAPSED_MS, time);
+      parts.add(Span.bar(start, start + time, event, title));
       start += time;
     }
-    return new RowChart.Row(
-        key(variant),
-        parts,
-        List.of(),
+    String all = Figures.value(Metric.ELAPSED_MS, total);
+    String note =
         millis.entrySet().stream()
             .max(Map.Entry.comparingByValue())
-            .map(
-                most ->
-                    Figures.value(Metric.ELAPSED_MS, total)
-                        + "\n"
-                        + Figures.share(most.getValue() / total)
-                        + " "
-                        + most.getKey())
-            .orElse("too short to poll"));
+            .map(most -> all + "\n" + Figures.share(most.getValue() / total) + " " + most.getKey())
+            .orElse("too short to poll");
+    return new Row(key(variant), parts, List.of(), note);
   }
 
   private static Optional<RowChart> chart(
-      String title, String unit, List<RowChart.Row> rows, List<Key> legend) {
+      String title, String unit, List<Row> rows, List<Key> legend) {
     DoubleStream values =
-        rows.stream()
-            .flatMapToDouble(
-                row ->
-                    DoubleStream.concat(
-                        row.dots().stream().mapToDouble(RowChart.Dot::value),
-                        row.spans().stream().mapToDouble(RowChart.Span::to)));
+        DoubleStream.concat(
+            rows.stream().flatMap(row -> row.dots().stream()).mapToDouble(Dot::value),
+            rows.stream().flatMap(row -> row.spans().stream()).mapToDouble(Span::to));
     return rows.isEmpty()
         ? Optional.empty()
         : Optional.of(new RowChart(title, Axis.fromZero(unit, values), null, rows, legend));
@@ -329,9 +276,8 @@ public record ScenarioView(
 
   private static String mean(
       TrialSet set, ToDoubleFunction<Trial> figure, DoubleFunction<String> format) {
-    return set.valid().stream().mapToDouble(figure).filter(Double::isFinite).average().stream()
-        .mapToObj(format)
-        .findFirst()
-        .orElse("-");
+    OptionalDouble mean =
+        set.valid().stream().mapToDouble(figure).filter(Double::isFinite).average();
+    return mean.isPresent() ? format.apply(mean.getAsDouble()) : "-";
   }
 }
