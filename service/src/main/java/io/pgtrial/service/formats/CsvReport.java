@@ -1,5 +1,6 @@
 package io.pgtrial.service.formats;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.Groups;
@@ -23,6 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** A report for a spreadsheet. What was not measured is an empty cell. */
 public final class CsvReport {
 
+  private static final String VERDICTS =
+      "run_id,host,workload,scenario,variant,metric,value,trials,valid_trials,failed_transactions,"
+          + "baseline,pairs,speedup,speedup_low,speedup_high,verdict,emulated,coverage";
+  private static final String TRIALS =
+      "run_id,trial_id,host,workload,scenario,variant,round,attempt,status,reason,"
+          + "server_version,io_method,resident_fraction";
+
   private CsvReport() {}
 
   /** A row for each variant in each scenario. The baseline's has no speedup. */
@@ -36,27 +44,7 @@ public final class CsvReport {
             .collect(toMap(Comparison::variantKey, each -> each));
     Map<VariantKey, Double> coverage =
         report.findings().coverage().stream().collect(toMap(Coverage::variantKey, Coverage::share));
-    StringBuilder csv =
-        new StringBuilder(
-            Csv.line(
-                "run_id",
-                "host",
-                "workload",
-                "scenario",
-                "variant",
-                "metric",
-                "value",
-                "trials",
-                "valid_trials",
-                "failed_transactions",
-                "baseline",
-                "pairs",
-                "speedup",
-                "speedup_low",
-                "speedup_high",
-                "verdict",
-                "emulated",
-                "coverage"));
+    StringBuilder csv = new StringBuilder(VERDICTS + "\n");
     trials.forEach(
         (key, ofVariant) -> {
           Optional<Result> result = Optional.ofNullable(results.get(key));
@@ -89,38 +77,12 @@ public final class CsvReport {
 
   /** A row for each trial, with a column for every metric. */
   public static String trials(Report report) {
-    StringBuilder csv =
-        new StringBuilder(
-            Csv.line(
-                Stream.concat(
-                    Stream.of(
-                        "run_id",
-                        "trial_id",
-                        "host",
-                        "workload",
-                        "scenario",
-                        "variant",
-                        "round",
-                        "attempt",
-                        "status",
-                        "reason",
-                        "server_version",
-                        "io_method",
-                        "resident_fraction"),
-                    Stream.concat(Arrays.stream(Metric.values()), Stream.of("emulated")))));
+    String metrics = Stream.of(Metric.values()).map(Metric::toString).collect(joining(","));
+    StringBuilder csv = new StringBuilder(TRIALS + "," + metrics + ",emulated\n");
     for (Trial trial : report.trials()) {
-      List<@Nullable Object> cells =
-          new ArrayList<>(
-              List.of(
-                  report.run().id(),
-                  trial.id(),
-                  trial.host(),
-                  trial.workload(),
-                  trial.scenario(),
-                  trial.variant(),
-                  trial.round(),
-                  trial.attempt(),
-                  trial.status()));
+      List<@Nullable Object> cells = new ArrayList<>(List.of(report.run().id(), trial.id()));
+      cells.addAll(List.of(trial.host(), trial.workload(), trial.scenario(), trial.variant()));
+      cells.addAll(List.of(trial.round(), trial.attempt(), trial.status()));
       cells.add(trial.reason());
       cells.add(trial.evidence().server().serverVersion());
       cells.add(trial.evidence().server().ioMethod());

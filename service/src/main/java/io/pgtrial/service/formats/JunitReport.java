@@ -48,42 +48,30 @@ public final class JunitReport {
   public static String of(Report report) {
     List<Case> cases = new ArrayList<>();
     boolean broken = report.run().outcome() == null || report.run().outcome() == Outcome.ERROR;
-    cases.add(
-        new Case(
-            "run",
-            "the run is done",
-            broken ? "error" : null,
-            requireNonNullElse(report.run().reason(), "the run has not ended"),
-            PlainText.of(RunOutline.of(report, Outline.Medium.TERMINAL, Charts.NONE))));
+    String reason = requireNonNullElse(report.run().reason(), "the run has not ended");
+    String text = PlainText.of(RunOutline.of(report, Outline.Medium.TERMINAL, Charts.NONE));
+    cases.add(new Case("run", "the run is done", broken ? "error" : null, reason, text));
     boolean manyHosts = OfVariant.spanHosts(report.trials());
     report.findings().gates().forEach(gate -> cases.add(gateCase(report, gate, manyHosts)));
     for (Section section : Section.of(report.findings().comparisons(), List.of())) {
-      section
-          .comparisons()
-          .forEach(
-              row ->
-                  cases.add(
-                      new Case(
-                          "comparisons",
-                          section.title() + ": " + row.variant() + " against " + row.baseline(),
-                          row.speedup() == null ? "skipped" : null,
-                          Wording.verdict(row),
-                          describe(row))));
+      for (Comparison row : section.comparisons()) {
+        String name = section.title() + ": " + row.variant() + " against " + row.baseline();
+        String element = row.speedup() == null ? "skipped" : null;
+        cases.add(new Case("comparisons", name, element, Wording.verdict(row), describe(row)));
+      }
     }
     StatementWording statements = new StatementWording(report);
     for (StatementResult row : statements.rows()) {
       List<String> cells = statements.cells(row);
-      cases.add(
-          new Case(
-              "statements",
-              row.scenarioKey().title(manyHosts) + ": " + row.name() + " on " + row.variant(),
-              row.speedup() == null || row.answer() == Sameness.UNTESTED ? "skipped" : null,
-              cells.getLast(),
-              IntStream.range(1, cells.size())
-                      .mapToObj(
-                          index -> StatementWording.HEADINGS.get(index) + ": " + cells.get(index))
-                      .collect(joining(", ", "", "\n"))
-                  + String.join("\n", StatementWording.findings(row))));
+      String name = row.scenarioKey().title(manyHosts) + ": " + row.name() + " on " + row.variant();
+      String element =
+          row.speedup() == null || row.answer() == Sameness.UNTESTED ? "skipped" : null;
+      String figures =
+          IntStream.range(1, cells.size())
+              .mapToObj(index -> StatementWording.HEADINGS.get(index) + ": " + cells.get(index))
+              .collect(joining(", "));
+      String output = figures + "\n" + String.join("\n", StatementWording.findings(row));
+      cases.add(new Case("statements", name, element, cells.getLast(), output));
     }
     try {
       return write(report, cases);
@@ -106,12 +94,9 @@ public final class JunitReport {
             .filter(row -> row.variantKey().equals(gate.variantKey()))
             .map(JunitReport::describe)
             .collect(joining());
+    String name = Wording.subject(gate, manyHosts) + " is " + Wording.limit(gate);
     return new Case(
-        "gates",
-        Wording.subject(gate, manyHosts) + " is " + Wording.limit(gate),
-        element,
-        Wording.sentence(gate),
-        Wording.sentence(gate) + "\n" + why);
+        "gates", name, element, Wording.sentence(gate), Wording.sentence(gate) + "\n" + why);
   }
 
   private static String describe(Comparison row) {
@@ -137,10 +122,8 @@ public final class JunitReport {
       xml.writeAttribute("errors", count(cases, "error"));
       xml.writeAttribute("skipped", count(cases, "skipped"));
       if (report.run().startedAt() != null && report.run().endedAt() != null) {
-        xml.writeAttribute(
-            "time",
-            String.valueOf(
-                Duration.between(report.run().startedAt(), report.run().endedAt()).toSeconds()));
+        Duration time = Duration.between(report.run().startedAt(), report.run().endedAt());
+        xml.writeAttribute("time", String.valueOf(time.toSeconds()));
       }
     }
     for (Case each : cases) {
