@@ -66,26 +66,21 @@ final class Replies {
 
   private static ServiceException failure(HttpResponse<String> response) {
     int status = response.statusCode();
+    String seconds = response.headers().firstValue("Retry-After").orElse("");
     Duration retryAfter =
-        Duration.ofSeconds(
-            response
-                .headers()
-                .firstValue("Retry-After")
-                .filter(seconds -> seconds.matches("\\d{1,3}"))
-                .map(Long::valueOf)
-                .orElse(0L));
+        Duration.ofSeconds(seconds.matches("\\d{1,3}") ? Long.parseLong(seconds) : 0);
     // Gateways write problem documents too, but without the service's list of errors.
-    return Optional.of(response.body())
-        .filter(_ -> status >= 400 && hasType(response, "application/problem+json"))
-        .flatMap(body -> Replies.<Problem>parse(body, Json.MAPPER.constructType(Problem.class)))
-        .map(problem -> ServiceException.refusal(problem, retryAfter))
-        .orElseGet(
-            () ->
-                ServiceException.strayReply(
-                    status,
-                    "%s answered with HTTP status %s, but not as pgtrial does; check the URL and any proxy in between"
-                        .formatted(response.uri(), status),
-                    retryAfter));
+    Optional<Problem> problem =
+        status >= 400 && hasType(response, "application/problem+json")
+            ? parse(response.body(), Json.MAPPER.constructType(Problem.class))
+            : Optional.empty();
+    if (problem.isPresent()) {
+      return ServiceException.refusal(problem.get(), retryAfter);
+    }
+    String message =
+        "%s answered with HTTP status %s, but not as pgtrial does; check the URL and any proxy in between"
+            .formatted(response.uri(), status);
+    return ServiceException.strayReply(status, message, retryAfter);
   }
 
   private static boolean hasType(HttpResponse<String> response, String type) {

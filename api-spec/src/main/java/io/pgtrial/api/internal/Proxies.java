@@ -30,27 +30,25 @@ public final class Proxies extends ProxySelector {
     boolean direct =
         host.matches("localhost|127(\\.\\d+){3}|\\[::1]")
             || Stream.of(variable("no_proxy").toLowerCase(Locale.ROOT).split("[,\\s]+", -1))
-                .anyMatch(
-                    entry ->
-                        entry.equals("*")
-                            || (!entry.isEmpty()
-                                && ("." + host)
-                                    .endsWith("." + entry.replaceFirst("^\\*?\\.", ""))));
+                .anyMatch(entry -> covers(entry, host));
     String proxy = variable(target.getScheme() + "_proxy");
     if (direct || proxy.isEmpty()) {
       return List.of(Proxy.NO_PROXY);
     }
     URI url = URI.create(proxy.contains("://") ? proxy : "http://" + proxy);
+    int port = url.getPort() < 0 ? 80 : url.getPort();
     return List.of(
-        new Proxy(
-            Proxy.Type.HTTP,
-            InetSocketAddress.createUnresolved(
-                url.getHost(), url.getPort() < 0 ? 80 : url.getPort())));
+        new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.getHost(), port)));
   }
 
   @Override
   public void connectFailed(URI target, SocketAddress proxy, IOException failure) {
     // Nothing is needed here, since the request fails with the same exception.
+  }
+
+  private static boolean covers(String entry, String host) {
+    String domain = "." + entry.replaceFirst("^\\*?\\.", "");
+    return entry.equals("*") || (!entry.isEmpty() && ("." + host).endsWith(domain));
   }
 
   private String variable(String name) {

@@ -6,6 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.CapacityReport.Option;
+import io.pgtrial.api.capacity.CapacityReport.Service;
+import io.pgtrial.api.capacity.CapacityReport.Status;
+import io.pgtrial.api.capacity.CapacityReport.Totals;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Scalability;
@@ -91,33 +95,32 @@ public final class CapacityWording {
             report.currency() + " a month",
             "measured"),
         report.services(),
-        service -> {
-          CapacityReport.Option now = service.current();
-          return Row.of(
-                  service.service(),
-                  service.team(),
-                  name(now),
-                  capacity(now),
-                  tps(now.demandTps(), false),
-                  (now.atLeast() && now.utilization() != null ? "at most " : "")
-                      + share(now.utilization()),
-                  now.utilization() == null
-                      ? "-"
-                      : runsOut(now.runsOutMonth(), report)
-                          + (now.atLeast() && now.runsOutMonth() != null ? " or later" : ""),
-                  now.instances()
-                      + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
-                  cost(now.monthlyCost(), now.horizonMonthlyCost()),
-                  age(now, run))
-              .linkedTo(now.runId())
-              .alarmingIf(now.runsOutWithin(report.horizonMonths()));
-        });
+        service -> row(report, service, run));
+  }
+
+  private static Row row(CapacityReport report, Service service, Function<UUID, String> run) {
+    Option now = service.current();
+    boolean later = now.atLeast() && now.runsOutMonth() != null;
+    return Row.of(
+            service.service(),
+            service.team(),
+            name(now),
+            capacity(now),
+            tps(now.demandTps(), false),
+            used(now.utilization(), now.atLeast()),
+            now.utilization() == null ? "-" : runsOut(now.runsOutMonth(), later, report),
+            now.instances()
+                + (now.instancesNeeded() == null ? "" : ", needs " + now.instancesNeeded()),
+            cost(now.monthlyCost(), now.horizonMonthlyCost()),
+            age(now, run))
+        .linkedTo(now.runId())
+        .alarmingIf(now.runsOutWithin(report.horizonMonths()));
   }
 
   static Table options(CapacityReport report, Function<UUID, String> run) {
     List<Row> rows = new ArrayList<>();
-    for (CapacityReport.Service service : report.services()) {
-      for (CapacityReport.Option option : alternatives(service)) {
+    for (Service service : report.services()) {
+      for (Option option : alternatives(service)) {
         rows.add(
             Row.of(
                     service.service(),
@@ -145,7 +148,7 @@ public final class CapacityWording {
         Set.of(3, 4, 5));
   }
 
-  private static List<CapacityReport.Option> alternatives(CapacityReport.Service service) {
+  private static List<Option> alternatives(Service service) {
     return Stream.concat(Stream.ofNullable(service.best()), service.options().stream())
         .distinct()
         .toList();
@@ -153,10 +156,9 @@ public final class CapacityWording {
 
   public static Table totals(CapacityReport report) {
     List<Row> rows = new ArrayList<>();
-    report
-        .teams()
-        .forEach(
-            team -> rows.add(total(report, team, service -> service.team().equals(team.name()))));
+    for (Totals team : report.teams()) {
+      rows.add(total(report, team, service -> service.team().equals(team.name())));
+    }
     rows.add(total(report, report.organisation(), _ -> true));
     return new Table(
         List.of(
@@ -172,34 +174,30 @@ public final class CapacityWording {
         Set.of());
   }
 
-  private static Row total(
-      CapacityReport report,
-      CapacityReport.Totals each,
-      Predicate<CapacityReport.Service> belongs) {
-    List<CapacityReport.Option> members =
-        report.services().stream().filter(belongs).map(CapacityReport.Service::current).toList();
-    boolean bounded = members.stream().anyMatch(CapacityReport.Option::atLeast);
+  private static Row total(CapacityReport report, Totals each, Predicate<Service> belongs) {
+    List<Option> members =
+        report.services().stream().filter(belongs).map(Service::current).toList();
+    boolean bounded = members.stream().anyMatch(Option::atLeast);
     boolean firstIsBounded =
         members.stream()
             .filter(
                 now -> now.runsOutMonth() != null && now.runsOutMonth().equals(each.runsOutMonth()))
-            .map(CapacityReport.Option::atLeast)
+            .map(Option::atLeast)
             .reduce(Boolean::logicalAnd)
             .orElse(false);
     String runsOut =
-        members.stream().anyMatch(now -> now.status() == CapacityReport.Status.SLO_NOT_MET)
+        members.stream().anyMatch(now -> now.status() == Status.SLO_NOT_MET)
             ? "now: an slo is not met"
             : each.utilization() == null
                 ? "-"
-                : runsOut(each.runsOutMonth(), report)
-                    + (firstIsBounded ? " or later" : "")
+                : runsOut(each.runsOutMonth(), firstIsBounded, report)
                     + (each.unmeasured() > 0 ? ", of those measured" : "");
     return Row.of(
         each.name(),
         each.services()
             + (each.unmeasured() == 0 ? "" : ", " + each.unmeasured() + " of unknown capacity")
             + (each.unpriced() == 0 ? "" : ", " + each.unpriced() + " without a price"),
-        (bounded && each.utilization() != null ? "at most " : "") + share(each.utilization()),
+        used(each.utilization(), bounded),
         runsOut,
         each.instances()
             + (each.horizonInstances() == each.instances()
@@ -223,10 +221,10 @@ public final class CapacityWording {
 
   /** The report in two sentences, which say what is unknown and what is only a bound. */
   public static String answer(CapacityReport report) {
-    CapacityReport.Totals all = report.organisation();
+    Totals all = report.organisation();
     boolean bounded =
         report.services().stream()
-            .map(CapacityReport.Service::current)
+            .map(Service::current)
             .anyMatch(now -> now.atLeast() && now.runsOutWithin(report.horizonMonths()));
     String risk =
         "%s%s of %s will run out of headroom within %s%s."
@@ -262,7 +260,7 @@ public final class CapacityWording {
         : String.format(Locale.ROOT, amount == Math.rint(amount) ? "%,.0f" : "%,.2f", amount);
   }
 
-  private static String name(CapacityReport.Option option) {
+  private static String name(Option option) {
     return option.variant()
         + " on "
         + option.instanceClass()
@@ -285,7 +283,7 @@ public final class CapacityWording {
         Figures.share(fit.worstError()));
   }
 
-  private static String remarks(CapacityReport.Service service, CapacityReport.Option option) {
+  private static String remarks(Service service, Option option) {
     List<String> remarks = new ArrayList<>();
     if (option.equals(service.best())) {
       remarks.add(service.options().contains(option) ? "best" : "best: fewer instances");
@@ -303,7 +301,7 @@ public final class CapacityWording {
     return measured.notEstablished() == null ? "no rate met the slo" : "not established";
   }
 
-  private static String capacity(CapacityReport.Option option) {
+  private static String capacity(Option option) {
     return switch (option.status()) {
       case MEASURED -> tps(requireNonNull(option.capacityTps()), option.atLeast());
       case UNMEASURED -> "not measured";
@@ -312,10 +310,9 @@ public final class CapacityWording {
     };
   }
 
-  private static String runsOut(@Nullable String month, CapacityReport report) {
-    return month == null
-        ? "never"
-        : month.equals(YearMonth.from(report.date()).toString()) ? "now" : month;
+  private static String runsOut(@Nullable String month, boolean orLater, CapacityReport report) {
+    boolean now = YearMonth.from(report.date()).toString().equals(month);
+    return (now ? "now" : requireNonNullElse(month, "never")) + (orLater ? " or later" : "");
   }
 
   public static String cost(@Nullable Double now, @Nullable Double atHorizon) {
@@ -323,7 +320,7 @@ public final class CapacityWording {
         + (atHorizon == null || atHorizon.equals(now) ? "" : ", then " + money(atHorizon));
   }
 
-  private static String age(CapacityReport.Option option, Function<UUID, String> run) {
+  private static String age(Option option, Function<UUID, String> run) {
     Integer days = option.ageDays();
     return option.runId() == null || days == null
         ? "-"
@@ -332,8 +329,8 @@ public final class CapacityWording {
             + run.apply(option.runId());
   }
 
-  private static String share(@Nullable Double fraction) {
-    return fraction == null ? "-" : Figures.share(fraction);
+  private static String used(@Nullable Double fraction, boolean atMost) {
+    return fraction == null ? "-" : (atMost ? "at most " : "") + Figures.share(fraction);
   }
 
   private static String tps(double tps, boolean atLeast) {

@@ -46,29 +46,26 @@ public class Capacities {
     Map<VariantKey, Result> merged =
         results.stream().collect(toMap(Result::variantKey, each -> each));
     List<Capacity> found = new ArrayList<>();
-    sweeps(sets, "rate", Capacities::hasRate)
-        .forEach(
-            (sweep, rates) -> {
-              Scenario scenario =
-                  plan.scenarios().stream()
-                      .filter(each -> each.workload().equals(sweep.workload()))
-                      .findFirst()
-                      .orElseThrow();
-              Host host = requireNonNull(hosts.get(sweep.host()));
-              if (scenario.slo() != null
-                  && rates.stream().flatMap(RateCurve::judged).findAny().isPresent()) {
-                found.add(
-                    new RateCurve(scenario.slo(), scenario.searchesRate(), rates, merged)
-                        .capacity(
-                            sweep.scenario(), evidence -> instanceClass(plan, host, evidence)));
-              }
-            });
+    for (var sweep : sweeps(sets, "rate", Capacities::hasRate).entrySet()) {
+      VariantKey key = sweep.getKey();
+      List<TrialSet> rates = sweep.getValue();
+      Scenario scenario =
+          plan.scenarios().stream()
+              .filter(each -> each.workload().equals(key.workload()))
+              .findFirst()
+              .orElseThrow();
+      Host host = requireNonNull(hosts.get(key.host()));
+      if (scenario.slo() != null
+          && rates.stream().flatMap(RateCurve::judged).findAny().isPresent()) {
+        RateCurve curve = new RateCurve(scenario.slo(), scenario.searchesRate(), rates, merged);
+        found.add(curve.capacity(key, evidence -> instanceClass(plan, host, evidence)));
+      }
+    }
     capacities.store(run, found);
 
     List<Scalability> fitted = new ArrayList<>();
     sweeps(sets, "clients", Capacities::isClosedLoop)
-        .forEach(
-            (sweep, counts) -> ScalabilityLaw.fit(sweep.scenario(), counts).ifPresent(fitted::add));
+        .forEach((key, counts) -> ScalabilityLaw.fit(key, counts).ifPresent(fitted::add));
     fits.store(run, fitted);
   }
 

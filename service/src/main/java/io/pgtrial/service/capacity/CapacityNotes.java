@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.CapacityReport.Option;
+import io.pgtrial.api.capacity.CapacityReport.Service;
 import io.pgtrial.api.run.Capacity;
 import io.pgtrial.plan.demand.Demand;
 import java.util.ArrayList;
@@ -20,9 +22,30 @@ import java.util.stream.Stream;
 final class CapacityNotes {
   private static final int STALE_DAYS = 90;
 
+  /** What is said of the services to whose current option it applies. */
+  private record Caveat(Predicate<Option> applies, String text) {}
+
+  private static final List<Caveat> CAVEATS =
+      List.of(
+          new Caveat(
+              Option::atLeast,
+              "the highest rate tried passed, so the true capacity may be higher, and fewer instances may do. Measure at higher rates before buying or moving"),
+          new Caveat(
+              now -> Capacity.isUnsteady(now.capacityTps(), now.lowTps()),
+              "a round gave under three quarters of the capacity, so measure again with longer trials before relying on it"),
+          new Caveat(
+              now -> now.monthlyCost() == null,
+              "the instance class has no price, so the totals leave its cost out"),
+          new Caveat(
+              now -> requireNonNullElse(now.ageDays(), 0) > STALE_DAYS,
+              "the measurement is over " + STALE_DAYS + " days old"),
+          new Caveat(
+              now -> now.emulated() != null,
+              "the current capacity was measured on emulated hardware"));
+
   private CapacityNotes() {}
 
-  static List<String> on(Demand demand, List<CapacityReport.Service> services) {
+  static List<String> on(Demand demand, List<Service> services) {
     if (services.isEmpty()) {
       return List.of("There is no planner's file yet. Send one with pgtrial capacity FILE.");
     }
@@ -31,7 +54,7 @@ final class CapacityNotes {
         "This assumes that a service's load divides evenly among its instances, and that its workload is like the one measured.");
     Map<String, Demand.Service> asked =
         demand.services().stream().collect(toMap(Demand.Service::service, each -> each));
-    for (CapacityReport.Service service : services) {
+    for (Service service : services) {
       Demand.Service wanted = asked.get(service.service());
       if (service.current().status() == CapacityReport.Status.UNMEASURED && wanted != null) {
         notes.add(
@@ -48,31 +71,16 @@ final class CapacityNotes {
       }
     }
     notes.addAll(onMeasurements(services));
-    note(
-        notes,
-        services,
-        CapacityReport.Option::atLeast,
-        "the highest rate tried passed, so the true capacity may be higher, and fewer instances may do. Measure at higher rates before buying or moving");
-    note(
-        notes,
-        services,
-        now -> Capacity.isUnsteady(now.capacityTps(), now.lowTps()),
-        "a round gave under three quarters of the capacity, so measure again with longer trials before relying on it");
-    note(
-        notes,
-        services,
-        now -> now.monthlyCost() == null,
-        "the instance class has no price, so the totals leave its cost out");
-    note(
-        notes,
-        services,
-        now -> requireNonNullElse(now.ageDays(), 0) > STALE_DAYS,
-        "the measurement is over " + STALE_DAYS + " days old");
-    note(
-        notes,
-        services,
-        now -> now.emulated() != null,
-        "the current capacity was measured on emulated hardware");
+    for (Caveat caveat : CAVEATS) {
+      String names =
+          services.stream()
+              .filter(each -> caveat.applies().test(each.current()))
+              .map(Service::service)
+              .collect(joining(", "));
+      if (!names.isEmpty()) {
+        notes.add(names + ": " + caveat.text() + ".");
+      }
+    }
     if (services.stream()
         .flatMap(each -> each.options().stream())
         .anyMatch(option -> option.emulated() != null)) {
@@ -83,7 +91,7 @@ final class CapacityNotes {
   }
 
   /** Says why an option has no capacity, and what its run warned of. */
-  static List<String> onMeasurement(CapacityReport.Option option) {
+  static List<String> onMeasurement(Option option) {
     return Stream.concat(
             Stream.ofNullable(option.notEstablished())
                 .map(reason -> "The capacity is not established: " + reason),
@@ -92,45 +100,28 @@ final class CapacityNotes {
   }
 
   /** Gives each note on a current or best option once, after the services that it concerns. */
-  private static List<String> onMeasurements(List<CapacityReport.Service> services) {
+  private static List<String> onMeasurements(List<Service> services) {
     Map<String, Set<String>> servicesByNote = new LinkedHashMap<>();
-    for (CapacityReport.Service service : services) {
-      Stream.concat(Stream.of(service.current()), Stream.ofNullable(service.best()))
-          .flatMap(option -> onMeasurement(option).stream())
-          .forEach(
-              note ->
-                  servicesByNote
-                      .computeIfAbsent(note, _ -> new LinkedHashSet<>())
-                      .add(service.service()));
+    for (Service service : services) {
+      for (Option option :
+          Stream.concat(Stream.of(service.current()), Stream.ofNullable(service.best())).toList()) {
+        for (String note : onMeasurement(option)) {
+          servicesByNote.computeIfAbsent(note, _ -> new LinkedHashSet<>()).add(service.service());
+        }
+      }
     }
     return servicesByNote.entrySet().stream()
         .map(
             each ->
-                "From the run behind %s: %s"
-                    .formatted(String.join(", ", each.getValue()), each.getKey()))
+                "From the run behind " + String.join(", ", each.getValue()) + ": " + each.getKey())
         .toList();
   }
 
-  private static String measuredInstead(CapacityReport.Service service) {
+  private static String measuredInstead(Service service) {
     return service.options().isEmpty()
         ? ""
         : service.options().stream()
             .map(option -> option.variant() + " on " + option.instanceClass())
             .collect(joining(", ", " Is one of these meant? ", "."));
-  }
-
-  private static void note(
-      List<String> notes,
-      List<CapacityReport.Service> services,
-      Predicate<CapacityReport.Option> applies,
-      String text) {
-    String names =
-        services.stream()
-            .filter(each -> applies.test(each.current()))
-            .map(CapacityReport.Service::service)
-            .collect(joining(", "));
-    if (!names.isEmpty()) {
-      notes.add(names + ": " + text + ".");
-    }
   }
 }

@@ -7,8 +7,12 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.CapacityReport.Option;
+import io.pgtrial.api.capacity.CapacityReport.Service;
+import io.pgtrial.api.capacity.CapacityReport.Totals;
 import io.pgtrial.plan.demand.Demand;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
@@ -28,45 +32,36 @@ final class CapacityRollup {
    * @param all the current option, then the others from the cheapest
    * @param resized the current option on as many instances as the horizon needs, if it was measured
    */
-  static CapacityReport.Service service(
-      String name,
-      String team,
-      List<CapacityReport.Option> all,
-      CapacityReport.@Nullable Option resized) {
-    CapacityReport.Option current = all.getFirst();
-    List<CapacityReport.Option> options = all.subList(1, all.size());
+  static Service service(String name, String team, List<Option> all, @Nullable Option resized) {
+    Option current = all.getFirst();
+    String currentClass = current.instanceClass();
+    List<Option> options = all.subList(1, all.size());
     // A variant that is not shown to be faster on the same machines is no ground for a saving.
-    Stream<CapacityReport.Option> sure =
+    Stream<Option> sure =
         options.stream()
-            .filter(
-                option ->
-                    !option.withinNoise()
-                        || !option.instanceClass().equals(current.instanceClass()))
+            .filter(each -> !each.withinNoise() || !each.instanceClass().equals(currentClass))
             // An emulated figure is no ground for a saving over a measured one.
             .filter(option -> option.emulated() == null || current.emulated() != null);
-    CapacityReport.Option best =
+    Option best =
         Stream.concat(Stream.ofNullable(resized), sure)
             .filter(option -> saving(option) > 0)
             .reduce((first, later) -> saving(later) > saving(first) ? later : first)
             .orElse(null);
-    return new CapacityReport.Service(name, team, current, options, best);
+    return new Service(name, team, current, options, best);
   }
 
-  static CapacityReport of(Demand demand, LocalDate today, List<CapacityReport.Service> unordered) {
-    List<CapacityReport.Service> services =
+  static CapacityReport of(Demand demand, LocalDate today, List<Service> unordered) {
+    List<Service> services =
         unordered.stream()
             .sorted(
-                comparing((CapacityReport.Service each) -> monthsLeft(each.current()))
+                comparing((Service each) -> monthsLeft(each.current()))
                     .thenComparing(each -> -requireNonNullElse(each.current().utilization(), 0.0))
-                    .thenComparing(CapacityReport.Service::service))
+                    .thenComparing(Service::service))
             .toList();
-    List<CapacityReport.Totals> teams =
-        services.stream()
-            .collect(groupingBy(CapacityReport.Service::team, TreeMap::new, toList()))
-            .entrySet()
-            .stream()
-            .map(team -> totals(team.getKey(), team.getValue(), demand))
-            .toList();
+    List<Totals> teams = new ArrayList<>();
+    services.stream()
+        .collect(groupingBy(Service::team, TreeMap::new, toList()))
+        .forEach((team, members) -> teams.add(totals(team, members, demand)));
     return new CapacityReport(
         today,
         demand.maxUtilization(),
@@ -78,41 +73,33 @@ final class CapacityRollup {
         CapacityNotes.on(demand, services));
   }
 
-  private static CapacityReport.Totals totals(
-      String name, List<CapacityReport.Service> services, Demand demand) {
-    List<CapacityReport.Option> current =
-        services.stream().map(CapacityReport.Service::current).toList();
-    List<CapacityReport.Option> measured =
-        current.stream().filter(each -> each.utilization() != null).toList();
+  private static Totals totals(String name, List<Service> services, Demand demand) {
+    List<Option> current = services.stream().map(Service::current).toList();
+    List<Option> measured = current.stream().filter(each -> each.utilization() != null).toList();
+    double measuredInstances = measured.stream().mapToDouble(Option::instances).sum();
     double busyInstances =
         measured.stream()
             .mapToDouble(each -> requireNonNull(each.utilization()) * (double) each.instances())
             .sum();
-    return new CapacityReport.Totals(
+    return new Totals(
         name,
         services.size(),
         (int) current.stream().filter(each -> each.runsOutWithin(demand.horizonMonths())).count(),
         (int) current.stream().filter(each -> each.status().isUnknown()).count(),
         (int) current.stream().filter(each -> each.monthlyCost() == null).count(),
-        measured.isEmpty()
-            ? null
-            : busyInstances
-                / (double) measured.stream().mapToLong(CapacityReport.Option::instances).sum(),
+        measured.isEmpty() ? null : busyInstances / measuredInstances,
         current.stream()
             .flatMap(each -> Stream.ofNullable(each.runsOutMonth()))
             .min(Comparator.naturalOrder())
             .orElse(null),
-        current.stream().mapToLong(CapacityReport.Option::instances).sum(),
+        current.stream().mapToLong(Option::instances).sum(),
         current.stream()
             .mapToLong(each -> requireNonNullElse(each.instancesNeeded(), each.instances()))
             .sum(),
-        current.stream().mapToLong(CapacityReport.Option::horizonInstances).sum(),
-        current.stream().mapToDouble(each -> requireNonNullElse(each.monthlyCost(), 0.0)).sum(),
+        current.stream().mapToLong(Option::horizonInstances).sum(),
+        current.stream().mapToDouble(CapacityRollup::cost).sum(),
         current.stream()
-            .mapToDouble(
-                each ->
-                    requireNonNullElse(
-                        each.horizonMonthlyCost(), requireNonNullElse(each.monthlyCost(), 0.0)))
+            .mapToDouble(each -> requireNonNullElse(each.horizonMonthlyCost(), cost(each)))
             .sum(),
         services.stream()
             .flatMap(each -> Stream.ofNullable(each.best()))
@@ -123,7 +110,7 @@ final class CapacityRollup {
   /**
    * A service that cannot meet its slo at all is most at risk, and one never measured comes last.
    */
-  private static double monthsLeft(CapacityReport.Option current) {
+  private static double monthsLeft(Option current) {
     return switch (current.status()) {
       case SLO_NOT_MET -> -1;
       case MEASURED -> requireNonNullElse(current.monthsLeft(), Double.MAX_VALUE);
@@ -131,7 +118,11 @@ final class CapacityRollup {
     };
   }
 
-  private static double saving(CapacityReport.Option option) {
+  private static double saving(Option option) {
     return requireNonNullElse(option.monthlySaving(), 0.0);
+  }
+
+  private static double cost(Option option) {
+    return requireNonNullElse(option.monthlyCost(), 0.0);
   }
 }

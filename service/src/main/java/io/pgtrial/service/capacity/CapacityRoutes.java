@@ -23,6 +23,7 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -50,18 +51,18 @@ record CapacityRoutes(Planner planner, Capacities capacities) {
   ResponseEntity<String> report(@RequestParam(defaultValue = "json") String format) {
     CapacityReport.Format chosen = Parameters.word("format", CapacityReport.Format.class, format);
     CapacityReport report = planner.report();
-    return switch (chosen) {
-      case JSON -> Bodies.answer(ReportFormat.JSON, Json.write(report));
-      case HTML ->
-          Bodies.answer(ReportFormat.HTML, Html.file("capacity", "Capacity", charts(report)));
-      case MARKDOWN ->
-          Bodies.answer(
-              ReportFormat.MARKDOWN,
+    String body =
+        switch (chosen) {
+          case JSON -> Json.write(report);
+          case HTML -> Html.file("capacity", "Capacity", charts(report));
+          case MARKDOWN ->
               Markdown.of(
                   CapacityOutline.of(report, Outline.Medium.COMMENT, Charts.NONE),
-                  ServletUriComponentsBuilder.fromCurrentContextPath().toUriString()));
-      case CSV -> Bodies.answer(ReportFormat.CSV, CapacityFiles.csv(report));
-    };
+                  ServletUriComponentsBuilder.fromCurrentContextPath().toUriString());
+          case CSV -> CapacityFiles.csv(report);
+        };
+    String type = ReportFormat.valueOf(chosen.name()).contentType();
+    return ResponseEntity.ok().contentType(MediaType.parseMediaType(type)).body(body);
   }
 
   /**

@@ -1,20 +1,17 @@
 package io.pgtrial.service.capacity;
 
-import static java.util.Objects.requireNonNull;
-
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
+import io.pgtrial.api.capacity.CapacityReport.Option;
 import io.pgtrial.plan.demand.Demand;
 import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Isolation;
@@ -26,7 +23,7 @@ import org.springframework.transaction.annotation.Transactional;
  */
 @Repository
 public class Planner {
-  private record Row(String service, String team, boolean isResized) {}
+  private record Row(String service, String team, boolean isResized, Option option) {}
 
   private final JdbcClient jdbc;
 
@@ -37,45 +34,30 @@ public class Planner {
   /** Stores a new planner's file. Earlier files are kept, with who sent them. */
   public void replace(String text, Caller caller) {
     Demand earlier = demand();
+    Demand demand = ConcurrencyLimit.DOCUMENTS.during(() -> Demand.parse(text, earlier));
     jdbc.sql("INSERT INTO control.demands (demand, submitted_by) VALUES (?::jsonb, ?)")
-        .params(
-            Json.write(ConcurrencyLimit.DOCUMENTS.during(() -> Demand.parse(text, earlier))),
-            caller.name())
+        .params(Json.write(demand), caller.name())
         .update();
   }
 
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
   public CapacityReport report() {
-    Map<String, String> teams = new LinkedHashMap<>();
-    Map<String, List<CapacityReport.Option>> options = new HashMap<>();
-    Map<String, CapacityReport.Option> resized = new HashMap<>();
-    jdbc.sql(
-            "SELECT to_jsonb(c) FROM warehouse.capacity_options c ORDER BY is_current DESC, monthly_cost, capacity_tps DESC NULLS LAST, variant, instance_class")
-        .query(
-            found -> {
-              Row row = Json.read(found.getString(1), Row.class);
-              teams.put(row.service(), row.team());
-              CapacityReport.Option option =
-                  Json.read(found.getString(1), CapacityReport.Option.class);
-              if (row.isResized()) {
-                resized.put(row.service(), option);
-              } else {
-                options.computeIfAbsent(row.service(), _ -> new ArrayList<>()).add(option);
-              }
-            });
-
+    List<Row> rows =
+        jdbc.sql(
+                "SELECT to_jsonb(c) || jsonb_build_object('option', c) FROM warehouse.capacity_options c ORDER BY is_current DESC, monthly_cost, capacity_tps DESC NULLS LAST, variant, instance_class")
+            .query(JsonRows.as(Row.class))
+            .list();
+    Collection<List<Row>> byService = rows.stream().collect(Groups.by(Row::service)).values();
     return CapacityRollup.of(
-        demand(),
-        LocalDate.now(ZoneOffset.UTC),
-        teams.entrySet().stream()
-            .map(
-                each ->
-                    CapacityRollup.service(
-                        each.getKey(),
-                        each.getValue(),
-                        requireNonNull(options.get(each.getKey())),
-                        resized.get(each.getKey())))
-            .toList());
+        demand(), LocalDate.now(ZoneOffset.UTC), byService.stream().map(Planner::service).toList());
+  }
+
+  private static CapacityReport.Service service(List<Row> rows) {
+    return CapacityRollup.service(
+        rows.getFirst().service(),
+        rows.getFirst().team(),
+        rows.stream().filter(row -> !row.isResized()).map(Row::option).toList(),
+        rows.stream().filter(Row::isResized).map(Row::option).findFirst().orElse(null));
   }
 
   private Demand demand() {

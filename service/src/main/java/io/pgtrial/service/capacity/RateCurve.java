@@ -36,24 +36,14 @@ import java.util.stream.Stream;
  */
 record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey, Result> results) {
   /** Works out the capacity. The function names the instance class from a trial's evidence. */
-  Capacity capacity(String scenario, Function<Evidence, String> instanceClass) {
+  Capacity capacity(VariantKey key, Function<Evidence, String> instanceClass) {
     List<Double> byRound = byRound();
     // The highest rate that more than half of the rounds reached.
     double reachedByMost = byRound.get((byRound.size() - 1) / 2);
     List<Capacity.Rate> rates =
         sets.stream()
             .sorted(comparing(RateCurve::rate))
-            .map(
-                each ->
-                    new Capacity.Rate(
-                        rate(each),
-                        each.scenario(),
-                        each.valid().size(),
-                        merged(each),
-                        rate(each) <= reachedByMost
-                            && passes(each)
-                            && each.lost().isEmpty()
-                            && transactions(each) >= leastTransactions()))
+            .map(each -> outcome(each, reachedByMost))
             .toList();
     Optional<Double> highest =
         rates.reversed().stream()
@@ -61,11 +51,11 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
             .map(Capacity.Rate::rate)
             .findFirst();
     Optional<String> doubt = highest.isPresent() ? Optional.empty() : whyNotEstablished();
-    TrialSet first = sets.getFirst();
+
     Evidence evidence =
         sets.stream().flatMap(RateCurve::judged).findFirst().orElseThrow().evidence();
     return new Capacity(
-        new VariantKey(first.workload(), scenario, first.host(), first.variant()),
+        key,
         instanceClass.apply(evidence)
             + (evidence.hardware().emulated() == null ? "" : "+" + evidence.hardware().emulated()),
         evidence.data().dataset(),
@@ -80,6 +70,15 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
         evidence.hardware().emulated(),
         doubt.orElse(null),
         warnings());
+  }
+
+  private Capacity.Rate outcome(TrialSet set, double reachedByMost) {
+    boolean qualified =
+        rate(set) <= reachedByMost
+            && passes(set)
+            && set.lost().isEmpty()
+            && transactions(set) >= leastTransactions();
+    return new Capacity.Rate(rate(set), set.scenario(), set.valid().size(), merged(set), qualified);
   }
 
   /**
@@ -108,11 +107,8 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
     if (lost() > 0) {
       return Optional.of("trials failed or were invalid, and the others show no rate that holds.");
     }
-    return best.map(
-        _ ->
-            searched
-                ? "no rate held twice in most of the rounds. Use longer trials or a quieter host."
-                : "no rate held in most of the rounds. Use longer trials or a quieter host.");
+    String held = searched ? "no rate held twice" : "no rate held";
+    return best.map(_ -> held + " in most of the rounds. Use longer trials or a quieter host.");
   }
 
   /** Trials at rates that are too high are expected to fall behind, and give no warning. */
@@ -173,24 +169,17 @@ record RateCurve(Slo slo, boolean searched, List<TrialSet> sets, Map<VariantKey,
   private List<Double> byRound() {
     Map<Integer, List<Double>> passesByRound = new HashMap<>();
     for (TrialSet each : sets) {
-      judged(each)
-          .collect(groupingBy(Trial::round))
-          .forEach(
-              (round, trials) -> {
-                List<Double> passes = passesByRound.computeIfAbsent(round, _ -> new ArrayList<>());
-                if (trials.stream().allMatch(this::held)) {
-                  passes.addAll(nCopies(trials.size(), rate(each)));
-                }
-              });
+      for (List<Trial> round : judged(each).collect(groupingBy(Trial::round)).values()) {
+        List<Double> passes =
+            passesByRound.computeIfAbsent(round.getFirst().round(), _ -> new ArrayList<>());
+        if (round.stream().allMatch(this::held)) {
+          passes.addAll(nCopies(round.size(), rate(each)));
+        }
+      }
     }
     return passesByRound.values().stream()
-        .map(
-            passes ->
-                passes.stream()
-                    .sorted(reverseOrder())
-                    .skip(searched ? 1 : 0)
-                    .findFirst()
-                    .orElse(0.0))
+        .map(passes -> passes.stream().sorted(reverseOrder()).skip(searched ? 1 : 0))
+        .map(highest -> highest.findFirst().orElse(0.0))
         .sorted()
         .toList();
   }

@@ -41,7 +41,7 @@ public final class ScalabilityLaw {
    * Fits the law. Each set must have a valid trial, and a different number of clients from the
    * others.
    */
-  static Optional<Scalability> fit(String scenario, List<TrialSet> sweep) {
+  static Optional<Scalability> fit(VariantKey key, List<TrialSet> sweep) {
     List<Trial> trials = sweep.stream().flatMap(set -> set.valid().stream()).toList();
     if (trials.stream().map(Trial::clients).distinct().count() < LEAST_COUNTS) {
       return Optional.empty();
@@ -51,7 +51,7 @@ public final class ScalabilityLaw {
         .map(terms -> solve(trials, terms))
         .filter(fit -> fit.weights().getEntry(0) > 0 && fit.weights().getMinValue() >= 0)
         .min(comparing(Fit::squaredError))
-        .map(fit -> describe(scenario, sweep, trials, fit.weights().toArray()));
+        .map(fit -> describe(key, sweep, trials, fit.weights().toArray()));
   }
 
   /**
@@ -77,7 +77,7 @@ public final class ScalabilityLaw {
   }
 
   private static Scalability describe(
-      String scenario, List<TrialSet> sweep, List<Trial> trials, double[] weights) {
+      VariantKey key, List<TrialSet> sweep, List<Trial> trials, double[] weights) {
     DoubleUnaryOperator curve =
         n -> n / (weights[0] + weights[1] * (n - 1) + weights[2] * n * (n - 1));
     List<Point> points = new ArrayList<>();
@@ -104,9 +104,9 @@ public final class ScalabilityLaw {
     double coherency = weights[2] / weights[0];
     double exactPeak = contention >= 1 ? 1 : Math.sqrt((1 - contention) / coherency);
     Integer peak = exactPeak <= FURTHEST_PEAK ? (int) Math.max(1, Math.round(exactPeak)) : null;
-    TrialSet first = sweep.getFirst();
+
     return new Scalability(
-        new VariantKey(first.workload(), scenario, first.host(), first.variant()),
+        key,
         1 / weights[0],
         contention,
         coherency,
@@ -116,7 +116,7 @@ public final class ScalabilityLaw {
         peak == null ? null : curve.applyAsDouble(peak),
         peak != null && (peak < least || peak > most),
         points,
-        first.emulated());
+        sweep.getFirst().emulated());
   }
 
   /** The geometric mean of the trials' tps at each number of clients, the fewest first. */

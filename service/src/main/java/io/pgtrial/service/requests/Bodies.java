@@ -1,15 +1,12 @@
 package io.pgtrial.service.requests;
 
 import io.pgtrial.api.Json;
-import io.pgtrial.api.run.ReportFormat;
 import io.pgtrial.document.Bounds;
 import io.pgtrial.document.Documents;
 import io.pgtrial.service.problems.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -43,12 +40,6 @@ public final class Bodies {
     } catch (JacksonException e) {
       throw Refusal.badRequest("cannot read the body as JSON: " + e.getOriginalMessage());
     }
-  }
-
-  public static ResponseEntity<String> answer(ReportFormat format, String body) {
-    return ResponseEntity.ok()
-        .contentType(MediaType.parseMediaType(format.contentType()))
-        .body(body);
   }
 
   public static byte[] bytes(InputStream body) throws IOException {
