@@ -9,6 +9,7 @@ import io.pgtrial.service.access.Caller;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.results.TrialWriter;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -17,6 +18,22 @@ import org.springframework.transaction.annotation.Transactional;
 /** Takes in what an agent sends during an attempt. */
 @Repository
 public class Attempts {
+  /**
+   * One lease of an assignment.
+   *
+   * @param current whether its results still count: no later attempt has begun, and the assignment
+   *     has not ended
+   */
+  private record Attempt(
+      UUID assignmentId,
+      int attempt,
+      UUID runId,
+      String host,
+      UUID agentId,
+      int lastBatch,
+      int finishedRound,
+      boolean current) {}
+
   private final JdbcClient jdbc;
 
   private final Leases leases;
@@ -29,16 +46,14 @@ public class Attempts {
     this.trials = trials;
   }
 
-  Heartbeat.Reply heartbeat(
-      Caller caller, UUID assignment, int attemptNumber, Heartbeat heartbeat) {
-    return leases
-        .renew(requireNonNull(caller.agentId()), assignment, attemptNumber, heartbeat)
-        .orElseThrow(
-            () -> {
-              // Taking the lock refuses an attempt that is unknown or belongs to another agent.
-              lock(caller, assignment, attemptNumber);
-              return Refusal.conflict("this attempt no longer holds the lease");
-            });
+  Heartbeat.Reply heartbeat(Caller caller, UUID assignment, int attempt, Heartbeat heartbeat) {
+    Optional<Heartbeat.Reply> reply =
+        leases.renew(requireNonNull(caller.agentId()), assignment, attempt, heartbeat);
+    if (reply.isEmpty()) {
+      // Taking the lock refuses an attempt that is unknown or belongs to another agent.
+      lock(caller, assignment, attempt);
+    }
+    return reply.orElseThrow(() -> Refusal.conflict("this attempt no longer holds the lease"));
   }
 
   /** Stores a batch and its number in one transaction, so a repeat finds nothing to do. */

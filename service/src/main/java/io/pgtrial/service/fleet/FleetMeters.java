@@ -10,29 +10,26 @@ import org.springframework.stereotype.Component;
 /** Publishes the fleet and its queue to Prometheus. Every replica reports the same figures. */
 @Component
 class FleetMeters {
+  private static final String AGENTS = "control.agent_states WHERE state = ?";
+  private static final String ASSIGNMENTS = "control.assignments WHERE status = ?";
+
   FleetMeters(JdbcClient jdbc, MeterRegistry meters) {
     for (Agent.State state : Agent.State.values()) {
-      Gauge.builder(
-              "pgtrial.agents",
-              () ->
-                  count(
-                      jdbc,
-                      "SELECT count(*) FROM control.agent_states WHERE state = ?",
-                      state.toString()))
+      Gauge.builder("pgtrial.agents", () -> count(jdbc, AGENTS, state))
           .tag("state", state.toString())
           .register(meters);
     }
     for (String status : List.of("queued", "leased")) {
-      Gauge.builder(
-              "pgtrial.assignments",
-              () ->
-                  count(jdbc, "SELECT count(*) FROM control.assignments WHERE status = ?", status))
+      Gauge.builder("pgtrial.assignments", () -> count(jdbc, ASSIGNMENTS, status))
           .tag("status", status)
           .register(meters);
     }
   }
 
-  private static long count(JdbcClient jdbc, String query, String value) {
-    return jdbc.sql(query).param(value).query(Long.class).single();
+  private static long count(JdbcClient jdbc, String rows, Object value) {
+    return jdbc.sql("SELECT count(*) FROM " + rows)
+        .param(value.toString())
+        .query(Long.class)
+        .single();
   }
 }

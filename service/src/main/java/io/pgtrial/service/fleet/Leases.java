@@ -96,10 +96,8 @@ record Leases(
             .query(Assignment.class)
             .optional();
     claimed
-        .filter(assignment -> assignment.attempt() > 1)
-        .ifPresent(
-            assignment ->
-                trials.abandonFrom(assignment.runId(), assignment.id(), assignment.firstRound()));
+        .filter(again -> again.attempt() > 1)
+        .ifPresent(again -> trials.abandonFrom(again.runId(), again.id(), again.firstRound()));
     return claimed;
   }
 

@@ -4,14 +4,15 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import io.pgtrial.api.Groups;
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.service.problems.Refusal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,23 +41,20 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
 
   /** Refuses a plan that none of the agents could take. */
   static Placement of(Plan plan, List<Agent> enrolled) {
-    List<Agent> agents =
-        narrow(enrolled, _ -> true, "no agent is enrolled; start one with pgtrial agent");
-    agents =
-        narrow(
-            agents,
-            host -> host.labels().entrySet().containsAll(plan.hosts().entrySet()),
-            "no enrolled agent has the labels in hosts: " + plan.hosts());
-    agents =
-        narrow(
-            agents,
-            host -> host.targets().containsAll(plan.targets()),
-            "no matching agent's config names the targets " + plan.targets());
-    agents =
-        narrow(
-            agents,
-            host -> host.datasets().containsAll(plan.datasets()),
-            "no matching agent's config names the datasets " + plan.datasets());
+    List<Agent> agents = new ArrayList<>(enrolled);
+    narrow(agents, _ -> true, "no agent is enrolled; start one with pgtrial agent");
+    narrow(
+        agents,
+        host -> host.labels().entrySet().containsAll(plan.hosts().entrySet()),
+        "no enrolled agent has the labels in hosts: " + plan.hosts());
+    narrow(
+        agents,
+        host -> host.targets().containsAll(plan.targets()),
+        "no matching agent's config names the targets " + plan.targets());
+    narrow(
+        agents,
+        host -> host.datasets().containsAll(plan.datasets()),
+        "no matching agent's config names the datasets " + plan.datasets());
     String label = plan.each();
     if (label == null) {
       return new Placement(List.of(requirement(plan, Map.of(), Map.of())), List.of());
@@ -64,66 +62,45 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
     boolean eachHost = label.equals(Plan.EACH_HOST);
     Function<Host, @Nullable String> valueOf =
         host -> eachHost ? host.name() : host.labels().get(label);
-    agents =
-        narrow(
-            agents,
-            host -> valueOf.apply(host) != null,
-            "no matching agent has the label \"" + label + "\", which each names");
+    narrow(
+        agents,
+        host -> valueOf.apply(host) != null,
+        "no matching agent has the label \"" + label + "\", which each names");
 
     // A host takes one of a run's assignments, so of its agents only the one seen last counts.
+    BinaryOperator<Agent> seenLast = BinaryOperator.maxBy(comparing(Agent::lastSeenAt));
     Collection<Agent> hosts =
-        agents.stream()
-            .collect(
-                toMap(
-                    agent -> agent.host().name(),
-                    agent -> agent,
-                    BinaryOperator.maxBy(comparing(Agent::lastSeenAt))))
-            .values();
-    Instant latest =
-        hosts.stream().map(Agent::lastSeenAt).max(Comparator.naturalOrder()).orElseThrow();
-    Map<String, Boolean> available = new TreeMap<>();
-    hosts.forEach(
-        agent ->
-            available.merge(
-                requireNonNull(valueOf.apply(agent.host())),
-                isAvailable(agent, latest),
-                Boolean::logicalOr));
-    List<String> values =
-        available.keySet().stream()
-            .filter(value -> available.getOrDefault(value, false) || !available.containsValue(true))
-            .toList();
-    if (values.size() > MAX_ASSIGNMENTS) {
+        agents.stream().collect(toMap(each -> each.host().name(), each -> each, seenLast)).values();
+    Instant latest = hosts.stream().reduce(seenLast).orElseThrow().lastSeenAt();
+    Map<String, List<Agent>> byValue =
+        new TreeMap<>(
+            hosts.stream().collect(Groups.by(each -> requireNonNull(valueOf.apply(each.host())))));
+    boolean anyAvailable = hosts.stream().anyMatch(agent -> isAvailable(agent, latest));
+    List<Map<String, Object>> requirements = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    byValue.forEach(
+        (value, same) -> {
+          if (anyAvailable && same.stream().noneMatch(agent -> isAvailable(agent, latest))) {
+            notes.add("%s=%s is left out: %s.".formatted(label, value, whyUnavailable(same)));
+          } else if (eachHost) {
+            requirements.add(requirement(plan, Map.of("name", value), Map.of()));
+          } else {
+            requirements.add(requirement(plan, Map.of(), Map.of(label, value)));
+          }
+        });
+    if (requirements.size() > MAX_ASSIGNMENTS) {
       throw Refusal.unprocessable(
           "the key each selects more than " + MAX_ASSIGNMENTS + " hosts; narrow them with hosts");
     }
-    Optional<String> tooMany = plan.whyTooManyTrials(values.size());
+    Optional<String> tooMany = plan.whyTooManyTrials(requirements.size());
     if (tooMany.isPresent()) {
       throw Refusal.unprocessable(tooMany.get());
     }
-    return new Placement(
-        values.stream()
-            .map(
-                value ->
-                    eachHost
-                        ? requirement(plan, Map.of("name", value), Map.of())
-                        : requirement(plan, Map.of(), Map.of(label, value)))
-            .toList(),
-        available.keySet().stream()
-            .filter(value -> !values.contains(value))
-            .map(
-                value ->
-                    "%s=%s is left out: %s."
-                        .formatted(
-                            label,
-                            value,
-                            whyUnavailable(
-                                hosts.stream()
-                                    .filter(agent -> value.equals(valueOf.apply(agent.host()))))))
-            .toList());
+    return new Placement(requirements, notes);
   }
 
-  private static String whyUnavailable(Stream<Agent> agents) {
-    return agents
+  private static String whyUnavailable(List<Agent> agents) {
+    return agents.stream()
         .flatMap(agent -> Stream.ofNullable(agent.upgrade()))
         .findFirst()
         .orElse("its agents were drained, halted or offline when the run was submitted");
@@ -147,11 +124,10 @@ public record Placement(List<Map<String, Object>> requirements, List<String> not
     return requirement;
   }
 
-  private static List<Agent> narrow(List<Agent> agents, Predicate<Host> wanted, String otherwise) {
-    List<Agent> left = agents.stream().filter(agent -> wanted.test(agent.host())).toList();
-    if (left.isEmpty()) {
+  private static void narrow(List<Agent> agents, Predicate<Host> wanted, String otherwise) {
+    agents.removeIf(agent -> !wanted.test(agent.host()));
+    if (agents.isEmpty()) {
       throw Refusal.unprocessable(otherwise);
     }
-    return left;
   }
 }

@@ -36,28 +36,21 @@ final class ChangePoints {
     }
     double[] raw = Arrays.stream(values).map(Math::log).toArray();
     // Neighbours differ by noise alone, except at the few steps, which a median ignores.
-    double deviation =
-        Math.max(
-            LEAST_DEVIATION,
-            median(
-                    IntStream.range(1, raw.length)
-                        .mapToDouble(index -> Math.abs(raw[index] - raw[index - 1]))
-                        .toArray())
-                / MEDIAN_DIFFERENCE);
+    double[] differences = new double[raw.length - 1];
+    Arrays.setAll(differences, index -> Math.abs(raw[index + 1] - raw[index]));
+    double deviation = Math.max(LEAST_DEVIATION, median(differences) / MEDIAN_DIFFERENCE);
     double[] logs = withoutSpikes(raw, SPIKE_DEVIATIONS * deviation);
     List<Integer> bounds = bestPartition(logs, 2 * deviation * deviation * Math.log(logs.length));
     // Each removal joins two levels, so the remaining cuts are placed and tested again.
     do {
       sharpen(raw, bounds);
     } while (dropWeakest(logs, bounds));
-    return IntStream.range(1, bounds.size() - 1)
-        .mapToObj(
-            at ->
-                new Step(
-                    bounds.get(at),
-                    median(level(values, bounds, at - 1)),
-                    median(level(values, bounds, at))))
-        .toList();
+    List<Step> steps = new ArrayList<>();
+    for (int at = 1; at < bounds.size() - 1; at++) {
+      double before = median(level(values, bounds, at - 1));
+      steps.add(new Step(bounds.get(at), before, median(level(values, bounds, at))));
+    }
+    return steps;
   }
 
   /**

@@ -4,12 +4,12 @@ import static java.util.Comparator.comparingInt;
 
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.history.History;
+import io.pgtrial.api.history.History.Cause;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.report.Figures;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +29,11 @@ public record Circumstances(
   /** A change point may be detected this many points away from its true place. */
   private static final int REACH = 2;
 
-  /** A host's memory varies a little from boot to boot, so it counts in whole gigabytes. */
   static Circumstances of(@Nullable Host host, Evidence evidence, @Nullable String plan) {
-    Optional<Host.Hardware> machine = Optional.ofNullable(host).map(Host::hardware);
+    Host.Hardware machine = host == null ? null : host.hardware();
     return new Circumstances(
-        machine
-            .map(
-                each ->
-                    "%s of %s, %s GB, %s on %s"
-                        .formatted(
-                            Figures.count(each.cores(), "core"),
-                            each.cpu(),
-                            Math.round((double) each.memoryBytes() / (1 << 30)),
-                            each.fileSystem(),
-                            each.device()))
-            .orElse(null),
-        machine.map(Host.Hardware::kernel).orElse(null),
+        machine == null ? null : describe(machine),
+        machine == null ? null : machine.kernel(),
         evidence.server().serverVersion(),
         plan,
         evidence.data().dataset());
@@ -54,44 +43,45 @@ public record Circumstances(
    * Names everything that changed around a change point. The first of those is given as its cause.
    */
   static History.Change explain(ChangePoints.Step step, List<Circumstances> points) {
-    Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
+    Map<Cause, String> changes = new EnumMap<>(Cause.class);
     IntStream.rangeClosed(
             Math.max(1, step.index() - REACH), Math.min(points.size() - 1, step.index() + REACH))
         .boxed()
         .sorted(comparingInt(index -> Math.abs(index - step.index())))
-        .forEach(
-            index ->
-                points
-                    .get(index)
-                    .changesSince(points.get(index - 1))
-                    .forEach(changes::putIfAbsent));
+        .map(index -> points.get(index).changesSince(points.get(index - 1)))
+        .forEach(found -> found.forEach(changes::putIfAbsent));
     return new History.Change(
         step.before(),
         step.after(),
-        changes.keySet().stream().findFirst().orElse(History.Cause.UNEXPLAINED),
+        changes.keySet().stream().findFirst().orElse(Cause.UNEXPLAINED),
         changes.isEmpty() ? null : String.join("; ", changes.values()));
   }
 
   /** Says in words what is different from an earlier point. */
-  Map<History.Cause, String> changesSince(Circumstances old) {
-    Map<History.Cause, String> changes = new EnumMap<>(History.Cause.class);
-    note(changes, History.Cause.HARDWARE, old.hardware, hardware);
-    note(changes, History.Cause.KERNEL, old.kernel, kernel);
-    note(changes, History.Cause.POSTGRES, old.postgres, postgres);
-    note(changes, History.Cause.DATASET, old.dataset, dataset);
+  Map<Cause, String> changesSince(Circumstances old) {
+    Map<Cause, String> changes = new EnumMap<>(Cause.class);
+    note(changes, Cause.HARDWARE, old.hardware, hardware);
+    note(changes, Cause.KERNEL, old.kernel, kernel);
+    note(changes, Cause.POSTGRES, old.postgres, postgres);
+    note(changes, Cause.DATASET, old.dataset, dataset);
     if (old.plan != null && plan != null && PlanFingerprint.differ(old.plan, plan)) {
-      changes.put(History.Cause.PLAN, "a change to the workload or the variant");
+      changes.put(Cause.PLAN, "a change to the workload or the variant");
     }
     return changes;
   }
 
   private static void note(
-      Map<History.Cause, String> changes,
-      History.Cause cause,
-      @Nullable String old,
-      @Nullable String current) {
+      Map<Cause, String> changes, Cause cause, @Nullable String old, @Nullable String current) {
     if (old != null && current != null && !old.equals(current)) {
       changes.put(cause, cause + " " + old + " -> " + current);
     }
+  }
+
+  /** A host's memory varies a little from boot to boot, so it counts in whole gigabytes. */
+  private static String describe(Host.Hardware host) {
+    String cores = Figures.count(host.cores(), "core");
+    long gigabytes = Math.round((double) host.memoryBytes() / (1 << 30));
+    return "%s of %s, %s GB, %s on %s"
+        .formatted(cores, host.cpu(), gigabytes, host.fileSystem(), host.device());
   }
 }

@@ -7,7 +7,6 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.history.Import;
 import io.pgtrial.api.run.Evidence;
-import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.document.Field;
@@ -73,21 +72,15 @@ record Imports(
     String host = name("host", request.host(), "unknown");
     // The lock keeps two imports from both finding one run new, or one name free.
     jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('imports'), 0)").query(_ -> {});
-    WorkloadNames names =
-        new WorkloadNames(
-            request.workload() == null ? null : name("workload", request.workload(), ""),
-            output.runs,
-            storedUses(runName(request)));
+    String given = request.workload() == null ? null : name("workload", request.workload(), "");
+    WorkloadNames names = new WorkloadNames(given, output.runs, storedUses(runName(request)));
     List<Found> fresh =
         unknown(
             output.runs.stream().map(run -> identify(run, names.of(run), request, host)).toList());
     List<String> warnings = new ArrayList<>(output.warnings);
     fresh.forEach(found -> warnings.addAll(warningsOn(found, names)));
-    return new Import.Result(
-        fresh.isEmpty() ? null : addRun(request, host, fresh, caller),
-        fresh.size(),
-        output.runs.size() - fresh.size(),
-        warnings);
+    UUID run = fresh.isEmpty() ? null : addRun(request, host, fresh, caller);
+    return new Import.Result(run, fresh.size(), output.runs.size() - fresh.size(), warnings);
   }
 
   private static Found identify(PgbenchRun run, String workload, Import request, String host) {
@@ -96,8 +89,8 @@ record Imports(
             ? "pgbench"
             : "pg" + run.serverVersion().replaceFirst("^(9\\.\\d|\\d+).*", "$1");
     String variant = name("variant", request.variant(), major);
-    return new Found(
-        run, workload, variant, Secrets.sha256(Json.write(List.of(run.figures(), host, variant))));
+    String fingerprint = Secrets.sha256(Json.write(List.of(run.figures(), host, variant)));
+    return new Found(run, workload, variant, fingerprint);
   }
 
   private static List<String> warningsOn(Found found, WorkloadNames names) {
@@ -144,6 +137,7 @@ record Imports(
       throw Refusal.badRequest("it cannot have been measured on " + measuredAt);
     }
     OffsetDateTime time = measuredAt.atOffset(ZoneOffset.UTC);
+    String labels = Json.write(requireNonNullElse(request.labels(), Map.of()));
     UUID run =
         jdbc.sql(
                 """
@@ -152,20 +146,13 @@ record Imports(
                         ARRAY['Imported from the output of pgbench. Its trials have no evidence, and are never paired.'])
                 RETURNING run_id
                 """)
-            .params(
-                name,
-                Json.write(requireNonNullElse(request.labels(), Map.of())),
-                fresh.size(),
-                caller.name(),
-                time)
+            .params(name, labels, fresh.size(), caller.name(), time)
             .query(UUID.class)
             .single();
     Map<VariantKey, Metric> metrics = new HashMap<>();
     Map<VariantKey, Integer> rounds = new HashMap<>();
     for (Found each : fresh) {
-      VariantKey key =
-          new VariantKey(
-              new ScenarioKey(host, each.workload(), each.run().scenario()), each.variant());
+      var key = new VariantKey(each.workload(), each.run().scenario(), host, each.variant());
       metrics.put(key, each.run().metric());
       addTrial(run, host, each, rounds.merge(key, 1, Integer::sum), time);
     }

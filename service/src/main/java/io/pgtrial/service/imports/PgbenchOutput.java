@@ -75,10 +75,8 @@ final class PgbenchOutput {
     if (start.find()) {
       finishSummary();
       if (runs.size() + warnings.size() == MAX_RUNS) {
-        throw new InvalidDocument(
-            List.of(
-                new InputError(
-                    "", number, null, "it has more than " + MAX_RUNS + " runs; split it")));
+        String why = "it has more than " + MAX_RUNS + " runs; split it";
+        throw new InvalidDocument(List.of(new InputError("", number, null, why)));
       }
       summary = new PgbenchSummary(number, start.group(1).strip(), preamble);
       preamble = new PgbenchSummary.Preamble();

@@ -74,7 +74,7 @@ final class PgbenchSummary {
   private final Preamble preamble;
   private final Map<Figure, String> figures = new EnumMap<>(Figure.class);
   private final List<WeightedScript> scripts = new ArrayList<>();
-  private @Nullable String partitions;
+  private final List<String> partitions = new ArrayList<>();
   private boolean interleaved;
 
   PgbenchSummary(int line, String type, Preamble preamble) {
@@ -89,11 +89,7 @@ final class PgbenchSummary {
    */
   void read(String text) {
     if (tps().isEmpty()) {
-      PARTITIONING
-          .matcher(text)
-          .results()
-          .forEach(
-              found -> partitions = (partitions == null ? "" : partitions + "-") + found.group(1));
+      PARTITIONING.matcher(text).results().forEach(found -> partitions.add(found.group(1)));
       for (Figure figure : Figure.values()) {
         Matcher found = figure.pattern.matcher(text);
         if (found.find()) {
@@ -213,9 +209,8 @@ final class PgbenchSummary {
    * the same mix as 1:1.
    */
   private String scriptsInFull() {
-    int divisor =
-        Math.max(
-            1, mix().stream().mapToInt(WeightedScript::weight).reduce(0, ArithmeticUtils::gcd));
+    int common = mix().stream().mapToInt(WeightedScript::weight).reduce(0, ArithmeticUtils::gcd);
+    int divisor = Math.max(1, common);
     boolean even = mix().stream().allMatch(script -> script.weight() == divisor);
     return mix().stream()
         .map(script -> scriptName(script.printed()) + (even ? "" : "@" + script.weight() / divisor))
@@ -236,7 +231,9 @@ final class PgbenchSummary {
     if (figures.containsKey(Figure.TPS_RECONNECTING)) {
       name.add("connect=each");
     }
-    Optional.ofNullable(partitions).ifPresent(each -> name.add("partitions=" + each));
+    if (!partitions.isEmpty()) {
+      name.add("partitions=" + String.join("-", partitions));
+    }
     Optional.ofNullable(figures.get(Figure.PROTOCOL))
         .filter(mode -> !mode.equals("simple"))
         .ifPresent(mode -> name.add("protocol=" + mode));

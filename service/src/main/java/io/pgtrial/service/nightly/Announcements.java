@@ -10,6 +10,7 @@ import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Verdict;
 import io.pgtrial.plan.Notify;
+import io.pgtrial.plan.Notify.Event;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.report.Answer;
 import io.pgtrial.service.notes.GateNotes;
@@ -78,8 +79,8 @@ record Announcements(
           messageOf(
               run,
               run.outcome() == Outcome.FAILED
-                  ? List.of(Notify.Event.FAILED, Notify.Event.ERROR)
-                  : List.of(Notify.Event.ERROR),
+                  ? List.of(Event.FAILED, Event.ERROR)
+                  : List.of(Event.ERROR),
               "The run has ended, but the service could not make its report. Its log says why.");
     }
     send(plan, message);
@@ -89,72 +90,55 @@ record Announcements(
    * Tells the plan's channels why a schedule gives no result, with a link to the page at a path.
    */
   void error(Plan plan, String why, String path) {
+    List<Event> events = List.of(Event.ERROR);
     send(
         plan,
-        new Message(
-            null,
-            plan.name(),
-            Outcome.ERROR,
-            List.of(Notify.Event.ERROR),
-            why,
-            link(path),
-            plan.labels()));
+        new Message(null, plan.name(), Outcome.ERROR, events, why, link(path), plan.labels()));
   }
 
   private Message messageOf(Run run, Report report) {
     Optional<String> blindness = blindSchedules.shownBy(report);
-    return messageOf(
-        run,
-        events(report, blindness.isPresent()),
-        Stream.of(
-                blindness,
-                Optional.of(Answer.of(report)),
-                GateNotes.onJoiningHistory(run, report.findings().gates()))
+    Optional<String> joins = GateNotes.onJoiningHistory(run, report.findings().gates());
+    String answer =
+        Stream.of(blindness, Optional.of(Answer.of(report)), joins)
             .flatMap(Optional::stream)
-            .collect(joining(" ")));
+            .collect(joining(" "));
+    return messageOf(run, events(report, blindness.isPresent()), answer);
   }
 
-  private Message messageOf(Run run, List<Notify.Event> events, String answer) {
+  private Message messageOf(Run run, List<Event> events, String answer) {
+    String link = link("/runs/" + run.id());
     return new Message(
-        run.id(),
-        run.name(),
-        requireNonNull(run.outcome()),
-        events,
-        answer,
-        link("/runs/" + run.id()),
-        run.labels());
+        run.id(), run.name(), requireNonNull(run.outcome()), events, answer, link, run.labels());
   }
 
   private void send(Plan plan, Message message) {
     plan.notifications().stream()
         .filter(
-            notify ->
-                notify.on().contains(Notify.Event.ALWAYS)
-                    || !Collections.disjoint(notify.on(), message.events()))
+            to ->
+                to.on().contains(Event.ALWAYS) || !Collections.disjoint(to.on(), message.events()))
         .map(Notify::channel)
         .distinct()
         .forEach(channel -> outbox.add(channel, message));
   }
 
-  private static List<Notify.Event> events(Report report, boolean scheduleIsBlind) {
+  private static List<Event> events(Report report, boolean scheduleIsBlind) {
+    Outcome outcome = report.run().outcome();
+    boolean cancelled = report.run().status() == RunStatus.CANCELLED;
     boolean regressed =
         report.findings().gates().stream()
-                .anyMatch(
-                    gate ->
-                        gate.kind() == GateKind.MAX_REGRESSION && gate.outcome() == Outcome.FAILED)
+                .filter(gate -> gate.kind() == GateKind.MAX_REGRESSION)
+                .anyMatch(gate -> gate.outcome() == Outcome.FAILED)
             || report.findings().comparisons().stream()
                 .anyMatch(row -> row.verdict() == Verdict.WORSE);
-    return Stream.of(Notify.Event.values())
+    return Stream.of(Event.values())
         .filter(
             event ->
                 switch (event) {
-                  case FAILED -> report.run().outcome() == Outcome.FAILED;
-                  case ERROR ->
-                      scheduleIsBlind
-                          || (report.run().outcome() == Outcome.ERROR
-                              && report.run().status() != RunStatus.CANCELLED);
+                  case FAILED -> outcome == Outcome.FAILED;
+                  case ERROR -> scheduleIsBlind || (outcome == Outcome.ERROR && !cancelled);
                   case REGRESSION -> regressed;
-                  case INCONCLUSIVE -> report.run().outcome() == Outcome.INCONCLUSIVE;
+                  case INCONCLUSIVE -> outcome == Outcome.INCONCLUSIVE;
                   case ALWAYS -> false;
                 })
         .toList();
@@ -165,11 +149,8 @@ record Announcements(
    * leads.
    */
   private String link(String path) {
-    String local =
-        "%s://localhost:%s"
-            .formatted(
-                environment.containsProperty("server.ssl.certificate") ? "https" : "http",
-                environment.getProperty("local.server.port"));
+    String scheme = environment.containsProperty("server.ssl.certificate") ? "https" : "http";
+    String local = scheme + "://localhost:" + environment.getProperty("local.server.port");
     return environment.getProperty("pgtrial.public-url", local).replaceFirst("/+$", "") + path;
   }
 }

@@ -41,15 +41,13 @@ class Channels {
     Names.check("channel", name);
     if (!isUsableUrl(request.url())) {
       throw Refusal.badRequest(
-          "url must be an http or https URL without a user or a password, of at most "
-              + MAX_CHARACTERS
-              + " characters");
+          "url must be an http or https URL without a user or a password, of at most %s characters"
+              .formatted(MAX_CHARACTERS));
     }
     if (request.secret() != null && !isUsableSecret(request.secret())) {
       throw Refusal.badRequest(
-          "secret must be base64, with or without whsec_ before it, of at most "
-              + MAX_CHARACTERS
-              + " characters; openssl rand -base64 32 makes one");
+          "secret must be base64, with or without whsec_ before it, of at most %s characters; openssl rand -base64 32 makes one"
+              .formatted(MAX_CHARACTERS));
     }
     Channel.Format format = requireNonNullElse(request.format(), Channel.Format.JSON);
     jdbc.sql(

@@ -51,9 +51,8 @@ record Cron(String expression, String zone) {
       // The library's messages name its own classes, and some of its failures have none.
     }
     throw Refusal.badRequest(
-        "cron must be five fields that name a time to come (minute, hour, day, month, weekday), such as \"0 2 * * *\"; found \""
-            + Texts.cut(expression, 100)
-            + "\"");
+        "cron must be five fields that name a time to come (minute, hour, day, month, weekday), such as \"0 2 * * *\"; found \"%s\""
+            .formatted(Texts.cut(expression, 100)));
   }
 
   private static Instant nextTimeOfDay(CronSchedule schedule, ZoneRules rules, Instant time) {
@@ -86,10 +85,8 @@ record Cron(String expression, String zone) {
   }
 
   private static LocalDateTime next(CronSchedule schedule, LocalDateTime clock) {
-    return LocalDateTime.ofInstant(
-        schedule.getNextExecutionTime(
-            ExecutionComplete.simulatedSuccess(clock.toInstant(ZoneOffset.UTC))),
-        ZoneOffset.UTC);
+    var last = ExecutionComplete.simulatedSuccess(clock.toInstant(ZoneOffset.UTC));
+    return LocalDateTime.ofInstant(schedule.getNextExecutionTime(last), ZoneOffset.UTC);
   }
 
   private ZoneRules rules() {
@@ -97,9 +94,8 @@ record Cron(String expression, String zone) {
       return ZoneId.of(zone).getRules();
     } catch (DateTimeException _) {
       throw Refusal.badRequest(
-          "zone must be a name such as UTC or Europe/Berlin, found \""
-              + Texts.cut(zone, 100)
-              + "\"");
+          "zone must be a name such as UTC or Europe/Berlin, found \"%s\""
+              .formatted(Texts.cut(zone, 100)));
     }
   }
 }

@@ -40,27 +40,18 @@ record Message(
    * is markup, and it holds nothing of a user's.
    */
   private String slack() {
-    Map<String, Object> words =
-        Map.of(
-            "type",
-            "plain_text",
-            "emoji",
-            false,
-            "text",
-            escape(Texts.cut(name + ": " + outcome + ". " + answer, SLACK_CHARACTERS)));
-    Map<String, Object> page =
-        Map.of(
-            "type", "mrkdwn", "verbatim", true, "text", "<" + escape(link) + "|Open in pgtrial>");
-    return Json.write(
-        Map.of(
-            "text",
-            id == null ? "A pgtrial schedule has stopped" : "A pgtrial run ended: " + outcome,
-            "unfurl_links",
-            false,
-            "blocks",
-            List.of(
-                Map.of("type", "section", "text", words),
-                Map.of("type", "section", "text", page))));
+    String words = escape(Texts.cut(name + ": " + outcome + ". " + answer, SLACK_CHARACTERS));
+    String page = "<" + escape(link) + "|Open in pgtrial>";
+    String text = id == null ? "A pgtrial schedule has stopped" : "A pgtrial run ended: " + outcome;
+    List<Object> blocks =
+        List.of(
+            section(Map.of("type", "plain_text", "emoji", false, "text", words)),
+            section(Map.of("type", "mrkdwn", "verbatim", true, "text", page)));
+    return Json.write(Map.of("text", text, "unfurl_links", false, "blocks", blocks));
+  }
+
+  private static Map<String, Object> section(Map<String, Object> text) {
+    return Map.of("type", "section", "text", text);
   }
 
   private static String escape(String text) {

@@ -46,13 +46,9 @@ final class Webhooks {
         HttpRequest.newBuilder(URI.create(channel.url()))
             .timeout(TIMEOUT)
             .POST(HttpRequest.BodyPublishers.ofString(body))
-            .headers(
-                "Content-Type",
-                "application/json",
-                "webhook-id",
-                id.toString(),
-                "webhook-timestamp",
-                timestamp);
+            .header("Content-Type", "application/json")
+            .header("webhook-id", id.toString())
+            .header("webhook-timestamp", timestamp);
     if (channel.secret() != null) {
       request.header(
           "webhook-signature", signature(channel.secret(), id + "." + timestamp + "." + body));
@@ -62,12 +58,8 @@ final class Webhooks {
           http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
       response.body().close();
       int status = response.statusCode();
-      return status / 100 == 2
-          ? Optional.empty()
-          : Optional.of(
-              "it answered "
-                  + status
-                  + (status / 100 == 3 ? ", and redirects are not followed" : ""));
+      String hint = status / 100 == 3 ? ", and redirects are not followed" : "";
+      return status / 100 == 2 ? Optional.empty() : Optional.of("it answered " + status + hint);
     } catch (IOException e) {
       return Optional.of(
           switch (e) {

@@ -46,10 +46,9 @@ record Recomparisons(Runs runs, Trials trials, Results results) {
         .map(Scenario::workload)
         .distinct()
         .filter(workload -> !plan.variant(baseline).runs(workload))
-        .forEach(
-            workload ->
-                notes.add(
-                    baseline + " did not run the workload " + workload + ", which is left out."));
+        .map(
+            workload -> baseline + " did not run the workload " + workload + ", which is left out.")
+        .forEach(notes::add);
     notes.addAll(PaceNotes.onComparisons(comparisons, List.of()));
     notes.addAll(EmulationNotes.onComparisons(comparisons));
     return new Recomparison(id, id, true, plan.margin(), comparisons, notes);

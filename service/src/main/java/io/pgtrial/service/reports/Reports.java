@@ -10,6 +10,7 @@ import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Sameness;
+import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.StatementResult;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.plan.GateTerms;
@@ -22,10 +23,10 @@ import io.pgtrial.service.notes.StatementNotes;
 import io.pgtrial.service.results.Results;
 import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.runs.Runs;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
@@ -85,25 +86,18 @@ public class Reports {
                 .allMatch(each -> each.timedShare() >= GateTerms.DEFAULT_MIN_COVERAGE)
             && !comparisons.isEmpty()
             && (!best.isEmpty() || (gates.isEmpty() && measured.isEmpty()));
+    List<String> notes = new ArrayList<>();
+    NothingCompared.sentence(comparisons, all).ifPresent(notes::add);
+    notes.addAll(runs.notes(id));
+    notes.addAll(StatementNotes.on(comparisons, statements, all));
+    notes.addAll(Notes.on(run, all, comparisons, gates, measured));
+    List<Scalability> fits = capacities.scalabilityOf(id);
     return new Report(
         run,
         runs.margin(id),
         new Findings(
-            comparisons,
-            results.of(id),
-            gates,
-            best,
-            measured,
-            capacities.scalabilityOf(id),
-            statements,
-            coverage),
-        Stream.of(
-                NothingCompared.sentence(comparisons, all).stream(),
-                runs.notes(id).stream(),
-                StatementNotes.on(comparisons, statements, all).stream(),
-                Notes.on(run, all, comparisons, gates, measured).stream())
-            .flatMap(notes -> notes)
-            .toList(),
+            comparisons, results.of(id), gates, best, measured, fits, statements, coverage),
+        notes,
         isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of(),
         detail.apply(all));
   }

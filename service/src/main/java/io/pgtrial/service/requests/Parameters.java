@@ -20,21 +20,20 @@ public final class Parameters {
   private Parameters() {}
 
   public static <E extends Enum<E>> E word(String name, Class<E> type, String text) {
+    String problem =
+        "%s must be one of %s, found \"%s\""
+            .formatted(name, List.of(type.getEnumConstants()), text);
     return Words.parse(type, text.toLowerCase(Locale.ROOT))
-        .orElseThrow(
-            () ->
-                Refusal.badRequest(
-                    "%s must be one of %s, found \"%s\""
-                        .formatted(name, List.of(type.getEnumConstants()), text)));
+        .orElseThrow(() -> Refusal.badRequest(problem));
   }
 
   /** Reads a time that is given as a date, an instant or an age. */
   public static Instant time(String name, String text) {
     try {
+      String time = text.contains("T") ? text : text + "T00:00Z";
       return Durations.parse(text)
           .map(age -> Instant.now().minus(age))
-          .orElseGet(
-              () -> OffsetDateTime.parse(text.contains("T") ? text : text + "T00:00Z").toInstant());
+          .orElseGet(() -> OffsetDateTime.parse(time).toInstant());
     } catch (DateTimeParseException _) {
       throw Refusal.badRequest(
           name + " must look like 2026-12-01, 2026-12-01T08:00:00Z or 7d, found \"" + text + "\"");
@@ -54,14 +53,10 @@ public final class Parameters {
    * several.
    */
   public static Map<String, String> typedLabels(String text) {
-    return labels(
-        text.isBlank()
-            ? List.of()
-            : Stream.of(
-                    text.strip()
-                        .split("(?<![=:,\\s])(\\s*,\\s*|\\s+)(?=[\\w./-]+\\s*(=|:\\s))", -1))
-                .map(label -> label.replaceFirst("\\s*[=:]\\s*", ":"))
-                .toList());
+    String separator = "(?<![=:,\\s])(\\s*,\\s*|\\s+)(?=[\\w./-]+\\s*(=|:\\s))";
+    Stream<String> typed =
+        text.isBlank() ? Stream.of() : Stream.of(text.strip().split(separator, -1));
+    return labels(typed.map(label -> label.replaceFirst("\\s*[=:]\\s*", ":")).toList());
   }
 
   private static Map<String, String> labels(List<String> given) {

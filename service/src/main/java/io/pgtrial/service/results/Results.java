@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.UUID;
 import org.HdrHistogram.Histogram;
 import org.hipparchus.stat.StatUtils;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -57,9 +58,8 @@ public class Results {
     Metrics metrics = Latencies.summarize(mergedHistogram(valid));
     for (Metric counted : List.of(Metric.TRANSACTIONS, Metric.FAILED_TRANSACTIONS)) {
       if (valid.stream().allMatch(trial -> trial.metrics().get(counted).isPresent())) {
-        metrics =
-            metrics.with(
-                counted, valid.stream().mapToLong(trial -> trial.metrics().count(counted)).sum());
+        long sum = valid.stream().mapToLong(trial -> trial.metrics().count(counted)).sum();
+        metrics = metrics.with(counted, sum);
       }
     }
     for (Metric averaged : List.of(Metric.ELAPSED_MS, Metric.TPS, Metric.NEW_ORDERS_PER_MINUTE)) {
@@ -72,13 +72,8 @@ public class Results {
         metrics = metrics.with(averaged, StatUtils.geometricMean(values));
       }
     }
-    return new Result(
-        set.variantKey(),
-        set.metric(),
-        valid.size(),
-        set.geometricMean(valid),
-        metrics,
-        set.emulated());
+    double value = set.geometricMean(valid);
+    return new Result(set.variantKey(), set.metric(), valid.size(), value, metrics, set.emulated());
   }
 
   private Histogram mergedHistogram(List<Trial> trials) {
@@ -86,10 +81,7 @@ public class Results {
     jdbc.sql(
             "SELECT encode(histogram, 'base64') FROM warehouse.trials WHERE trial_id = ANY (:ids) AND histogram IS NOT NULL")
         .param("ids", trials.stream().mapToLong(Trial::id).toArray())
-        .query(
-            row -> {
-              merged.add(Latencies.decode(row.getString(1)));
-            });
+        .query((RowCallbackHandler) row -> merged.add(Latencies.decode(row.getString(1))));
     return merged;
   }
 }

@@ -36,16 +36,10 @@ public record TrialSet(VariantKey variantKey, Metric metric, List<Trial> trials)
     List<List<TrialSet>> scenarios = new ArrayList<>();
     for (String host : trials.stream().map(Trial::host).distinct().toList()) {
       for (Scenario scenario : plan.scenarios()) {
+        ScenarioKey key = new ScenarioKey(host, scenario.workload(), scenario.name());
         scenarios.add(
             plan.variantsOf(scenario).stream()
-                .map(
-                    variant ->
-                        of(
-                            groups,
-                            new VariantKey(
-                                new ScenarioKey(host, scenario.workload(), scenario.name()),
-                                variant.name()),
-                            scenario.metric()))
+                .map(each -> of(groups, new VariantKey(key, each.name()), scenario.metric()))
                 .toList());
       }
     }

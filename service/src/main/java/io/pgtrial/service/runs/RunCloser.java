@@ -182,12 +182,9 @@ class RunCloser implements DisposableBean {
         run,
         _ -> {
           trials.abandonRunning(run);
-          return new Conclusion(
-              RunStatus.FAILED,
-              Outcome.ERROR,
-              Texts.reason(
-                  "the service could not work out the results, although the trials are kept: "
-                      + cause));
+          String reason =
+              "the service could not work out the results, although the trials are kept: " + cause;
+          return new Conclusion(RunStatus.FAILED, Outcome.ERROR, Texts.reason(reason));
         });
   }
 

@@ -83,7 +83,7 @@ public record RunPages(Runs runs, RunCloser closer) {
             : new ClassPathResource("examples/" + example + ".yaml")
                 .getContentAsString(UTF_8)
                 .replaceFirst("^# yaml-language-server.*\n#\n", "");
-    return Html.page("newRun", "New run", new Draft(plan, List.of()));
+    return editor(plan, List.of());
   }
 
   /**
@@ -102,17 +102,13 @@ public record RunPages(Runs runs, RunCloser closer) {
           HttpStatus.CONTENT_TOO_LARGE, "a plan has at most " + (Bounds.MAX_BYTES >> 20) + " MiB");
     }
     try {
-      return Html.seeOther(
-          "/runs/"
-              + runs.submit(text, key == null ? null : Secrets.sha256(key + text), caller).id());
+      Run run = runs.submit(text, key == null ? null : Secrets.sha256(key + text), caller);
+      return Html.seeOther("/runs/" + run.id());
     } catch (InvalidDocument invalid) {
-      return Html.page("newRun", "New run", new Draft(text, invalid.errors()));
+      return editor(text, invalid.errors());
     } catch (Refusal refusal) {
-      return Html.page(
-          "newRun",
-          "New run",
-          new Draft(
-              text, List.of(new InputError("", null, null, requireNonNull(refusal.getMessage())))));
+      String why = requireNonNull(refusal.getMessage());
+      return editor(text, List.of(new InputError("", null, null, why)));
     }
   }
 
@@ -139,5 +135,9 @@ public record RunPages(Runs runs, RunCloser closer) {
       @RequestParam boolean excluded) {
     runs.annotate(id, new Annotation(null, excluded), caller);
     return Html.seeOther("/runs/" + id);
+  }
+
+  private static ResponseEntity<String> editor(String plan, List<InputError> errors) {
+    return Html.page("newRun", "New run", new Draft(plan, errors));
   }
 }

@@ -226,16 +226,13 @@ public class Runs {
 
   /** Returns a run's plan as it was submitted. */
   private String planText(UUID id) {
+    String imported =
+        "run " + id + " was imported: it has no plan, and its trials are never paired";
     return jdbc.sql("SELECT plan FROM control.runs WHERE run_id = ? AND plan IS NOT NULL")
         .param(id)
         .query(String.class)
         .optional()
-        .orElseThrow(
-            () ->
-                Refusal.unprocessable(
-                    "run "
-                        + id
-                        + " was imported: it has no plan, and its trials are never paired"));
+        .orElseThrow(() -> Refusal.unprocessable(imported));
   }
 
   public Plan plan(UUID id) {

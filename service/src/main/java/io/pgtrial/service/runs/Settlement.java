@@ -4,10 +4,12 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.agent.Ending;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.agent.Look;
+import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.VariantKey;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.service.capacity.Capacities;
 import io.pgtrial.service.comparisons.Analysis;
@@ -20,10 +22,11 @@ import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.results.TrialWriter;
 import io.pgtrial.service.results.Trials;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -66,38 +69,22 @@ record Settlement(
     List<Trial> all =
         trials.of(run).stream().filter(trial -> hosts.containsKey(trial.host())).toList();
     Analysis analysis = new Analysis(plan, endings.size(), all, trials::inDetail);
-    List<GateResult> gates =
-        Stream.concat(
-                analysis.gates().stream(),
-                analysis
-                    .gatesAgainstHistory(
-                        (set, against) -> history.reference(plan, set, against, hosts))
-                    .stream())
-            .toList();
-    List<TrialSet> withSearches =
-        Stream.concat(
-                analysis.trialSets().stream(),
-                TrialSet.among(
-                    all.stream().filter(Trial::searched).toList(), _ -> Metric.LATENCY_P99_MS)
-                    .stream())
-            .toList();
+    List<GateResult> gates = new ArrayList<>(analysis.gates());
+    gates.addAll(
+        analysis.gatesAgainstHistory(
+            (set, against) -> history.reference(plan, set, against, hosts)));
+    List<Trial> searches = all.stream().filter(Trial::searched).toList();
+    List<TrialSet> withSearches = new ArrayList<>(analysis.trialSets());
+    withSearches.addAll(TrialSet.among(searches, _ -> Metric.LATENCY_P99_MS));
     List<Result> stored = results.store(run, withSearches);
-    verdicts.store(
-        run,
-        analysis.comparisons(plan.baseline().name(), trials::settings),
-        gates,
-        analysis.bestVariants());
+    List<Comparison> comparisons = analysis.comparisons(plan.baseline().name(), trials::settings);
+    verdicts.store(run, comparisons, gates, analysis.bestVariants());
     verdicts.storeStatements(run, analysis.statements());
     verdicts.storeCoverage(run, analysis.coverage());
+    Set<VariantKey> broken = analysis.variantsWithABrokenStatement();
     Conclusion conclusion =
         Conclusion.ofEndings(endings, cause)
-            .orElseGet(
-                () ->
-                    Conclusion.ofResults(
-                        all,
-                        gates,
-                        analysis.variantsWithABrokenStatement(),
-                        plan.onInconclusive()));
+            .orElseGet(() -> Conclusion.ofResults(all, gates, broken, plan.onInconclusive()));
     if (conclusion.status() == RunStatus.COMPLETED) {
       capacities.store(run, plan, withSearches, stored, hosts);
       history.add(run, plan.name(), plan, Instant.now(), analysis.wholeSets(), hosts);

@@ -88,12 +88,9 @@ public final class EmbeddedWarehouse implements AutoCloseable {
     }
 
     Cluster cluster = new Cluster(installation, account, data);
-    EmbeddedWarehouse warehouse =
-        new EmbeddedWarehouse(
-            lock,
-            cluster,
-            startOnLastPort(cluster, folder.resolve("port")),
-            Secrets.readOrCreate(folder.resolve("reader-password")));
+    Server server = startOnLastPort(cluster, folder.resolve("port"));
+    String readerPassword = Secrets.readOrCreate(folder.resolve("reader-password"));
+    EmbeddedWarehouse warehouse = new EmbeddedWarehouse(lock, cluster, server, readerPassword);
     warehouse.admit(password);
     warehouse.server.onExit(warehouse::restart);
     return warehouse;
@@ -180,9 +177,7 @@ public final class EmbeddedWarehouse implements AutoCloseable {
   }
 
   private void admit(String superuserPassword) throws SQLException {
-    try (Connection connection =
-            DriverManager.getConnection(
-                server.jdbcUrl("postgres"), Cluster.SUPERUSER, superuserPassword);
+    try (Connection connection = asSuperuser("postgres", superuserPassword);
         Statement statement = connection.createStatement()) {
       if (!statement.executeQuery("SELECT FROM pg_roles WHERE rolname = 'pgtrial'").next()) {
         statement.execute(
@@ -197,13 +192,15 @@ public final class EmbeddedWarehouse implements AutoCloseable {
       postgres.alterUserPassword(READER, readerPassword.toCharArray(), null);
     }
     // Any role may make large objects, unless a superuser says otherwise.
-    try (Connection connection =
-            DriverManager.getConnection(
-                server.jdbcUrl(DATABASE), Cluster.SUPERUSER, superuserPassword);
+    try (Connection connection = asSuperuser(DATABASE, superuserPassword);
         Statement statement = connection.createStatement()) {
       statement.execute(
           "REVOKE EXECUTE ON FUNCTION lo_creat, lo_create, lo_from_bytea FROM PUBLIC");
     }
+  }
+
+  private Connection asSuperuser(String database, String password) throws SQLException {
+    return DriverManager.getConnection(server.jdbcUrl(database), Cluster.SUPERUSER, password);
   }
 
   private String url(String role, String password) {
