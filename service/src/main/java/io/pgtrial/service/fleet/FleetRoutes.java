@@ -1,5 +1,7 @@
 package io.pgtrial.service.fleet;
 
+import static io.pgtrial.service.routing.Routes.PREFIX;
+
 import io.pgtrial.api.Page;
 import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Assignment;
@@ -8,11 +10,11 @@ import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Heartbeat;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.html.Html;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Bodies;
 import io.pgtrial.service.requests.LongPolls;
 import io.pgtrial.service.requests.Paging;
-import io.pgtrial.service.routing.Routes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -27,44 +29,42 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping(Routes.PREFIX)
 record FleetRoutes(
     Agents agents, Leases leases, Attempts attempts, LongPolls polls, QueueWatch queue) {
 
-  @GetMapping("/agents")
+  @GetMapping(PREFIX + "/agents")
   Page<Agent> list(@RequestParam @Nullable String cursor, @RequestParam @Nullable Integer limit) {
     return agents.list(Paging.of(cursor, limit));
   }
 
-  @PostMapping("/agents")
+  @PostMapping(PREFIX + "/agents")
   @ResponseStatus(HttpStatus.CREATED)
   Enrolment enrol(InputStream body) throws IOException {
     return agents.enrol(Bodies.json(body, Host.class));
   }
 
-  @PostMapping("/agents/{id}/drain")
+  @PostMapping(PREFIX + "/agents/{id}/drain")
   Agent drain(@PathVariable UUID id) {
     return agents.setDraining(id, true);
   }
 
-  @PostMapping("/agents/{id}/resume")
+  @PostMapping(PREFIX + "/agents/{id}/resume")
   Agent resume(@PathVariable UUID id) {
     return agents.setDraining(id, false);
   }
 
-  @DeleteMapping("/agents/{id}")
+  @DeleteMapping(PREFIX + "/agents/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void remove(@PathVariable UUID id) {
     agents.remove(id);
   }
 
-  @PutMapping("/agents/{id}/host")
+  @PutMapping(PREFIX + "/agents/{id}/host")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void describe(@AuthenticationPrincipal Caller caller, @PathVariable UUID id, InputStream body)
       throws IOException {
@@ -72,7 +72,7 @@ record FleetRoutes(
     agents.describe(id, Bodies.json(body, Host.class));
   }
 
-  @PostMapping("/agents/{id}/lease")
+  @PostMapping(PREFIX + "/agents/{id}/lease")
   ResponseEntity<Assignment> lease(
       @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
@@ -91,7 +91,7 @@ record FleetRoutes(
         .orElseGet(() -> ResponseEntity.noContent().build());
   }
 
-  @PostMapping("/assignments/{id}/attempts/{attempt}/heartbeat")
+  @PostMapping(PREFIX + "/assignments/{id}/attempts/{attempt}/heartbeat")
   Heartbeat.Reply heartbeat(
       @AuthenticationPrincipal Caller caller,
       @PathVariable UUID id,
@@ -101,7 +101,7 @@ record FleetRoutes(
     return attempts.heartbeat(caller, id, attempt, Bodies.json(body, Heartbeat.class));
   }
 
-  @PutMapping("/assignments/{id}/attempts/{attempt}/batches/{number}")
+  @PutMapping(PREFIX + "/assignments/{id}/attempts/{attempt}/batches/{number}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void storeBatch(
       @AuthenticationPrincipal Caller caller,
@@ -111,5 +111,17 @@ record FleetRoutes(
       InputStream body)
       throws IOException {
     attempts.store(caller, id, attempt, number, Bodies.json(body, Batch.class));
+  }
+
+  @GetMapping("/agents")
+  ResponseEntity<String> page() {
+    return Html.page("agents", "Agents", agents.all());
+  }
+
+  @PostMapping("/agents/{id}/draining")
+  ResponseEntity<String> setDrainingFromPage(
+      @PathVariable UUID id, @RequestParam boolean draining) {
+    agents.setDraining(id, draining);
+    return Html.seeOther("/agents");
   }
 }
