@@ -1,8 +1,8 @@
 @import io.pgtrial.report.HistoryWording
-@import io.pgtrial.service.history.HistoryPages
+@import io.pgtrial.service.history.HistoryListing
 @import io.pgtrial.service.html.Frame
 @param Frame frame
-@param io.pgtrial.service.history.HistoryPages.Listing model
+@param HistoryListing model
 @template.layout(frame = frame, content = @`
   <h1>History</h1>
   <p class="muted">A point opens its run, where it can be excluded. Excluded runs are hollow.</p>
@@ -26,7 +26,7 @@
     @for(var series : model.series().items())
       <section class="card">
         @template.part.lines(chart = model.chart(series))
-        @if(series.points().size() == HistoryPages.POINTS)<p class="muted">These are the latest ${HistoryPages.POINTS} points. <code>reporting.history</code> has them all.</p>@endif
+        @if(series.points().size() == HistoryListing.POINTS)<p class="muted">These are the latest ${HistoryListing.POINTS} points. <code>reporting.history</code> has them all.</p>@endif
         <ul>
           @for(var point : series.points())
             @if(point.change() != null || point.annotation() != null || point.excluded() || point.held() || point.acceptedBy() != null)

@@ -1,12 +1,14 @@
 package io.pgtrial.service.runs;
 
 import io.pgtrial.api.Page;
+import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.PlanSummary;
 import io.pgtrial.api.run.Run;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.plan.submission.Submissions;
 import io.pgtrial.service.access.Caller;
+import io.pgtrial.service.fleet.Attempts;
 import io.pgtrial.service.html.Frame;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.problems.Refusal;
@@ -40,7 +42,14 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(Routes.PREFIX)
-record RunRoutes(Runs runs, RunCloser closer, RunDeleter deleter, Trials trials, LongPolls polls) {
+record RunRoutes(
+    Runs runs,
+    RunCloser closer,
+    RunDeleter deleter,
+    Trials trials,
+    LongPolls polls,
+    Attempts attempts,
+    Settlement settlement) {
 
   private static final int MAX_KEY_LENGTH = 200;
 
@@ -135,5 +144,15 @@ record RunRoutes(Runs runs, RunCloser closer, RunDeleter deleter, Trials trials,
       // The caller has left or the warehouse is down. A client reopens a stream that stops without
       // its end event.
     }
+  }
+
+  /** An interim analysis is the one part of the agents' protocol that needs a run's statistics. */
+  @GetMapping("/assignments/{id}/attempts/{attempt}/looks/{round}")
+  Look look(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable UUID id,
+      @PathVariable int attempt,
+      @PathVariable int round) {
+    return settlement.look(attempts.runFinishedUpTo(caller, id, attempt, round), id, round);
   }
 }
