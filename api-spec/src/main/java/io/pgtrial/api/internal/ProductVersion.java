@@ -1,11 +1,10 @@
 package io.pgtrial.api.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
+import org.apache.commons.io.IOUtils;
 
 /** The version of pgtrial that this program was built as. */
 public final class ProductVersion {
@@ -15,9 +14,8 @@ public final class ProductVersion {
   private ProductVersion() {}
 
   private static String read() {
-    try (InputStream text =
-        requireNonNull(ProductVersion.class.getResourceAsStream("version.txt"))) {
-      return new String(text.readAllBytes(), UTF_8).strip();
+    try {
+      return IOUtils.resourceToString("/io/pgtrial/api/internal/version.txt", UTF_8).strip();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

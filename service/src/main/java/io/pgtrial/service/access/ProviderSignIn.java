@@ -16,10 +16,10 @@ import org.springframework.security.config.ObjectPostProcessor;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.oauth2.client.OAuth2AuthorizedClient;
+import org.springframework.security.oauth2.client.OAuth2AuthorizedClientService;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.client.registration.ClientRegistrations;
 import org.springframework.security.oauth2.client.web.OAuth2AuthorizationRequestRedirectFilter;
-import org.springframework.security.oauth2.client.web.OAuth2AuthorizedClientRepository;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
@@ -46,7 +46,7 @@ record ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
         login -> {
           login.loginPage(SignInPages.PATH);
           login.clientRegistrationRepository(id -> id.equals(ID) ? registration.get() : null);
-          login.authorizedClientRepository(new NoAuthorizedClients());
+          login.authorizedClientService(new NoAuthorizedClients());
           login.authorizationEndpoint(
               start -> start.authorizationRequestRepository(new PendingSignIns()));
           login.successHandler(this::admit).failureHandler(ProviderSignIn::refuse);
@@ -98,26 +98,18 @@ record ProviderSignIn(OidcConfig config, Sessions sessions, People people) {
    * The service never calls the provider on anyone's behalf, so it keeps none of their access
    * tokens.
    */
-  private static final class NoAuthorizedClients implements OAuth2AuthorizedClientRepository {
+  private static final class NoAuthorizedClients implements OAuth2AuthorizedClientService {
     @Override
     @SuppressWarnings("TypeParameterUnusedInFormals")
     public <T extends OAuth2AuthorizedClient> @Nullable T loadAuthorizedClient(
-        String id, Authentication person, HttpServletRequest request) {
+        String id, String person) {
       return null;
     }
 
     @Override
-    public void saveAuthorizedClient(
-        OAuth2AuthorizedClient client,
-        Authentication person,
-        HttpServletRequest request,
-        HttpServletResponse response) {}
+    public void saveAuthorizedClient(OAuth2AuthorizedClient client, Authentication person) {}
 
     @Override
-    public void removeAuthorizedClient(
-        String id,
-        Authentication person,
-        HttpServletRequest request,
-        HttpServletResponse response) {}
+    public void removeAuthorizedClient(String id, String person) {}
   }
 }
