@@ -67,7 +67,7 @@ public final class PgtrialService {
     String databaseUrl = orders.databaseUrl();
     String readerUrl = null;
     if (databaseUrl == null) {
-      EmbeddedWarehouse warehouse = EmbeddedWarehouse.start(Path.of(orders.home()));
+      EmbeddedWarehouse warehouse = new EmbeddedWarehouse(Path.of(orders.home()));
       SpringApplication.getShutdownHandlers().add(warehouse::close);
       databaseUrl = warehouse.ownerUrl();
       readerUrl = warehouse.readerUrl();

@@ -18,7 +18,9 @@ import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.requests.Parameters;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +61,9 @@ public record RunPages(Runs runs, RunCloser closer) {
       @RequestParam(defaultValue = "") String status,
       @RequestParam(defaultValue = "") String since,
       @RequestParam @Nullable String cursor) {
-    RunFilter filter =
-        RunFilter.parse(Parameters.typedLabels(label), null, since.isEmpty() ? null : since)
-            .withBadge(status.isEmpty() ? null : status);
+    Map<String, String> labels = Parameters.typedLabels(label);
+    Instant start = since.isEmpty() ? null : Parameters.time("since", since);
+    RunFilter filter = new RunFilter(labels, null, start, status.isEmpty() ? null : status);
     Page<Run> page = runs.list(filter, Paging.of(cursor, PAGE_SIZE));
     return Html.page(
         "runs", "Runs", new Listing(page, runs.gatedAmong(page.items()), label, status, since));

@@ -5,6 +5,7 @@ import io.pgtrial.api.agent.Look;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.PlanSummary;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.plan.submission.Submissions;
 import io.pgtrial.service.access.Caller;
@@ -23,6 +24,8 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
@@ -80,8 +83,10 @@ record RunRoutes(
       @RequestParam @Nullable String since,
       @RequestParam @Nullable String cursor,
       @RequestParam @Nullable Integer limit) {
-    return runs.list(
-        RunFilter.parse(Parameters.labels(request), status, since), Paging.of(cursor, limit));
+    Map<String, String> labels = Parameters.labels(request);
+    RunStatus wanted = status == null ? null : Parameters.word("status", RunStatus.class, status);
+    Instant start = since == null ? null : Parameters.time("since", since);
+    return runs.list(new RunFilter(labels, wanted, start, null), Paging.of(cursor, limit));
   }
 
   @GetMapping("/runs/{id}")

@@ -54,19 +54,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
   private final String ownerPassword = Secrets.generate();
   private final String readerPassword;
 
-  private EmbeddedWarehouse(LockFile lock, Cluster cluster, Server server, String readerPassword) {
-    this.lock = lock;
-    this.cluster = cluster;
-    this.server = server;
-    this.readerPassword = readerPassword;
-  }
-
-  /** Creates the cluster on first use. */
-  public static EmbeddedWarehouse start(Path home)
-      throws IOException, SQLException, InterruptedException {
+  /** Starts the cluster, and creates it on first use. */
+  public EmbeddedWarehouse(Path home) throws IOException, SQLException, InterruptedException {
     Account account = Account.forHome(home);
     Path folder = Folders.create(home.resolve("warehouse"));
-    LockFile lock =
+    lock =
         LockFile.acquire(folder.resolve("lock"), HANDOVER)
             .orElseThrow(
                 () -> new PostgresException("another service is using the warehouse in " + folder));
@@ -87,13 +79,11 @@ public final class EmbeddedWarehouse implements AutoCloseable {
       Files.move(draft, data);
     }
 
-    Cluster cluster = new Cluster(installation, account, data);
-    Server server = startOnLastPort(cluster, folder.resolve("port"));
-    String readerPassword = Secrets.readOrCreate(folder.resolve("reader-password"));
-    EmbeddedWarehouse warehouse = new EmbeddedWarehouse(lock, cluster, server, readerPassword);
-    warehouse.admit(password);
-    warehouse.server.onExit(warehouse::restart);
-    return warehouse;
+    cluster = new Cluster(installation, account, data);
+    server = startOnLastPort(cluster, folder.resolve("port"));
+    readerPassword = Secrets.readOrCreate(folder.resolve("reader-password"));
+    admit(password);
+    server.onExit(this::restart);
   }
 
   public String ownerUrl() {
