@@ -47,26 +47,20 @@ record AccessRules(@Qualifier("handlerExceptionResolver") HandlerExceptionResolv
       ProviderSignIn provider,
       RequestRate rate) {
     provider.addTo(http);
-    return http.authorizeHttpRequests(AccessRules::authorize)
-        .addFilterBefore(
-            new CallerFilter(tokens, sessions, ciTokens, rate, problems),
-            AnonymousAuthenticationFilter.class)
-        .exceptionHandling(
-            refusals ->
-                refusals
-                    .authenticationEntryPoint(this::askToSignIn)
-                    .accessDeniedHandler(this::deny))
-        // Sessions are in the warehouse and the CSRF token is in a cookie, so any replica can serve
-        // any request.
-        .sessionManagement(
-            servlet -> servlet.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-        .csrf(
-            csrf ->
-                csrf.csrfTokenRepository(new CookieCsrfTokenRepository())
-                    .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy())
-                    .ignoringRequestMatchers(request -> !Routes.isForAPage(request)))
-        .logout(AbstractHttpConfigurer::disable)
-        .build();
+    http.authorizeHttpRequests(AccessRules::authorize);
+    CallerFilter callers = new CallerFilter(tokens, sessions, ciTokens, rate, problems);
+    http.addFilterBefore(callers, AnonymousAuthenticationFilter.class);
+    http.exceptionHandling(
+        on -> on.authenticationEntryPoint(this::askToSignIn).accessDeniedHandler(this::deny));
+    // Sessions are in the warehouse and the CSRF token is in a cookie, so any replica can serve
+    // any request.
+    http.sessionManagement(state -> state.sessionCreationPolicy(SessionCreationPolicy.STATELESS));
+    http.csrf(
+        csrf ->
+            csrf.csrfTokenRepository(new CookieCsrfTokenRepository())
+                .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy())
+                .ignoringRequestMatchers(request -> !Routes.isForAPage(request)));
+    return http.logout(AbstractHttpConfigurer::disable).build();
   }
 
   /** Spring Security's firewall would otherwise answer in a format that the API does not have. */

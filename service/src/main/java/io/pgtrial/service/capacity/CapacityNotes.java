@@ -57,17 +57,12 @@ final class CapacityNotes {
     for (Service service : services) {
       Demand.Service wanted = asked.get(service.service());
       if (service.current().status() == CapacityReport.Status.UNMEASURED && wanted != null) {
+        String scenario = wanted.scenario() == null ? "" : " in the scenario " + wanted.scenario();
         notes.add(
-            "%s: no completed run of the plan %s, other than excluded ones, has an slo for the workload %s with the variant %s on the instance class %s.%s"
-                .formatted(
-                    wanted.service(),
-                    wanted.plan(),
-                    wanted.scenario() == null
-                        ? wanted.workload()
-                        : wanted.workload() + " in the scenario " + wanted.scenario(),
-                    wanted.variant(),
-                    wanted.instanceClass(),
-                    measuredInstead(service)));
+            "%s: no completed run of the plan %s, other than excluded ones, has an slo for the workload %s"
+                    .formatted(wanted.service(), wanted.plan(), wanted.workload() + scenario)
+                + " with the variant %s on the instance class %s.%s"
+                    .formatted(wanted.variant(), wanted.instanceClass(), measuredInstead(service)));
       }
     }
     notes.addAll(onMeasurements(services));

@@ -12,8 +12,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.EventListener;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.RecoverableDataAccessException;
@@ -33,18 +32,8 @@ import org.springframework.web.servlet.resource.NoResourceFoundException;
 
 /** Turns every failure of a route into an RFC 9457 problem, or a page that says the same. */
 @RestControllerAdvice
-class Problems {
+record Problems(ConfigurableApplicationContext context) {
   private static final Logger log = LoggerFactory.getLogger(Problems.class);
-
-  private volatile boolean stopping;
-
-  /**
-   * During shutdown, a request that outlasts the connection pool is expected, and is not logged.
-   */
-  @EventListener(ContextClosedEvent.class)
-  void serviceIsStopping() {
-    stopping = true;
-  }
 
   @ExceptionHandler
   ResponseEntity<?> refused(Refusal refusal) {
@@ -96,7 +85,8 @@ class Problems {
     TransactionException.class
   })
   ResponseEntity<?> warehouseDown(Exception failure) {
-    if (!stopping) {
+    // During shutdown, a request that outlasts the connection pool is expected.
+    if (!context.isClosed()) {
       log.warn("the warehouse does not answer: {}", failure.getMessage());
     }
     return problem(HttpStatus.SERVICE_UNAVAILABLE, "the warehouse does not answer; try again");

@@ -9,6 +9,8 @@ import io.pgtrial.api.Json;
 import io.pgtrial.api.run.Recomparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ReportFormat;
+import io.pgtrial.api.run.Run;
+import io.pgtrial.plan.Variant;
 import io.pgtrial.report.Charts;
 import io.pgtrial.report.Markdown;
 import io.pgtrial.report.Outline;
@@ -20,10 +22,10 @@ import io.pgtrial.service.html.Html;
 import io.pgtrial.service.overload.ConcurrencyLimit;
 import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Parameters;
+import io.pgtrial.service.results.Trials;
 import io.pgtrial.service.routing.Routes;
 import io.pgtrial.service.runs.Runs;
 import io.pgtrial.service.runview.RunView;
-import io.pgtrial.service.runview.RunViews;
 import io.pgtrial.service.warehouse.Originals;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -31,6 +33,7 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +46,12 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-record ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, RunViews views) {
+record ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, Trials trials) {
 
   @GetMapping("/runs/{id}")
   ResponseEntity<String> page(@AuthenticationPrincipal Caller caller, @PathVariable UUID id) {
     try (var _ = permitFor(id)) {
-      RunView view = views.of(runs.asSeenBy(caller, id).call(() -> reports.of(id)));
+      RunView view = view(runs.asSeenBy(caller, id).call(() -> reports.of(id)));
       return Html.page("run", view.report().run().name(), view);
     }
   }
@@ -104,7 +107,7 @@ record ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, Run
       Report report = format == ReportFormat.JSON ? reports.inDetail(id) : reports.of(id);
       switch (format) {
         case JSON -> Json.MAPPER.writeValue(out, report);
-        case HTML -> write(out, Html.file("run", report.run().name(), views.of(report)));
+        case HTML -> write(out, Html.file("run", report.run().name(), view(report)));
         case MARKDOWN ->
             write(out, Markdown.of(RunOutline.of(report, Outline.Medium.COMMENT, Charts.NONE), ""));
         case JUNIT -> write(out, JunitReport.of(report));
@@ -112,6 +115,12 @@ record ReportRoutes(Runs runs, Reports reports, Recomparisons recomparisons, Run
         case TRIALS_CSV -> write(out, CsvReport.trials(report));
       }
     }
+  }
+
+  private RunView view(Report report) {
+    Run run = report.run();
+    List<Variant> variants = run.imported() ? List.of() : runs.plan(run.id()).variants();
+    return RunView.of(report, variants, trial -> trials.samples(trial, 0));
   }
 
   private ConcurrencyLimit.Permit permitFor(UUID... ids) {

@@ -6,7 +6,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.service.warehouse.JsonRows;
+import io.pgtrial.service.warehouse.RunRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -47,11 +47,7 @@ public class Results {
   }
 
   public List<Result> of(UUID run) {
-    return jdbc.sql(
-            "SELECT to_jsonb(r) FROM warehouse.results r WHERE run_id = ? ORDER BY position")
-        .param(run)
-        .query(JsonRows.as(Result.class))
-        .list();
+    return new RunRows<>(jdbc, "warehouse.results", Result.class).of(run);
   }
 
   private Result total(TrialSet set, List<Trial> valid) {

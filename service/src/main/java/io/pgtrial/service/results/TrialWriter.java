@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -199,9 +200,7 @@ public class TrialWriter {
     jdbc.sql(
             "SELECT number, trial_id FROM warehouse.trials WHERE assignment_id = ? AND attempt = ? AND number = ANY (?)")
         .params(origin.assignment(), origin.attempt(), numbers)
-        .query((row, _) -> Map.entry(row.getInt(1), row.getLong(2)))
-        .list()
-        .forEach(found -> trials.put(found.getKey(), found.getValue()));
+        .query((RowCallbackHandler) row -> trials.put(row.getInt(1), row.getLong(2)));
     connections.execute(
         (ConnectionCallback<Long>) connection -> SampleCopy.write(connection, samples, trials));
     samplesStored.increment(samples.size());

@@ -6,11 +6,14 @@ import static java.util.stream.Collectors.groupingBy;
 import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Report;
+import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.ScenarioKey;
 import io.pgtrial.api.run.Trial;
+import io.pgtrial.api.run.TrialSample;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.api.run.VariantKey;
+import io.pgtrial.plan.Variant;
 import io.pgtrial.report.Block;
 import io.pgtrial.report.Charts;
 import io.pgtrial.report.Figures;
@@ -27,16 +30,47 @@ import io.pgtrial.service.charts.LineChart.Style;
 import io.pgtrial.service.charts.Plot;
 import io.pgtrial.service.results.TrialSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A run, as its page and its HTML report show it. Each variant has one colour throughout. */
 public record RunView(
     Report report, Map<String, Key> keys, Map<ScenarioKey, ScenarioView> scenarios)
     implements Charts {
+  /** A page shows the detail of only this many scenarios, and just the verdicts of the rest. */
+  private static final int MOST_DETAILED = 40;
+
+  /**
+   * Gathers what is shown. The variants are the plan's, and the function fetches a trial's samples.
+   */
+  public static RunView of(
+      Report report, List<Variant> variants, LongFunction<List<TrialSample>> samples) {
+    Map<String, Key> keys = new LinkedHashMap<>();
+    Stream.concat(
+            variants.stream().map(Variant::name),
+            report.findings().results().stream().map(Result::variant))
+        .forEach(name -> keys.putIfAbsent(name, Key.numbered(name, keys.size())));
+    List<TrialSet> sets = TrialSet.behind(report.findings().results(), report.trials());
+    Map<ScenarioKey, ScenarioView> scenarios = new HashMap<>();
+    for (Section section : Section.of(report)) {
+      List<TrialSet> own =
+          scenarios.size() >= MOST_DETAILED
+              ? List.of()
+              : sets.stream().filter(each -> each.scenarioKey().equals(section.key())).toList();
+      HeatMap heatMap = HeatMap.of(section, variants).orElse(null);
+      List<Curves> curves = Curves.of(own, keys, samples);
+      scenarios.put(
+          section.key(), new ScenarioView(section, own, keys, report.margin(), heatMap, curves));
+    }
+    return new RunView(report, keys, scenarios);
+  }
+
   public Outline outline() {
     return RunOutline.of(report, Outline.Medium.PAGE, this);
   }

@@ -34,9 +34,7 @@ public class SampleMonths implements InitializingBean {
               + "\"");
     }
     this.retention =
-        Optional.of(retention)
-            .filter(days -> !days.isEmpty())
-            .map(days -> Duration.parse("P" + days));
+        retention.isEmpty() ? Optional.empty() : Optional.of(Duration.parse("P" + retention));
   }
 
   @Override
