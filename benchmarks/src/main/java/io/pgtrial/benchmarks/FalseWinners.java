@@ -9,7 +9,6 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Trial;
-import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,14 +51,7 @@ public final class FalseWinners extends Benchmark {
 
     /** Analyses one scenario by variant and round, leaving out rounds that lost a trial. */
     static Variance of(List<Trial> scenario) {
-      List<List<Trial>> rounds =
-          scenario.stream()
-              .filter(trial -> trial.status() == TrialStatus.VALID)
-              .collect(Groups.by(Trial::round))
-              .values()
-              .stream()
-              .filter(round -> round.size() == VARIANTS)
-              .toList();
+      List<List<Trial>> rounds = PairedRounds.validRounds(scenario.stream(), VARIANTS);
       List<Trial> all = rounds.stream().flatMap(List::stream).toList();
       double mean = meanOf(all);
       Map<String, Double> copies =

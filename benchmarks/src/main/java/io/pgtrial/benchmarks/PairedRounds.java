@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.StreamingStatistics;
 
 /**
@@ -33,14 +34,17 @@ record PairedRounds(
     return new PairedRounds(new StreamingStatistics(), new StreamingStatistics(), new TreeSet<>());
   }
 
+  /** Groups valid trials by their round, and leaves out the rounds that lost one. */
+  static List<List<Trial>> validRounds(Stream<Trial> trials, int variants) {
+    Stream<Trial> valid = trials.filter(trial -> trial.status() == TrialStatus.VALID);
+    return valid.collect(Groups.by(Trial::round)).values().stream()
+        .filter(round -> round.size() == variants)
+        .toList();
+  }
+
   /** Takes in the workload's rounds that have two valid trials. */
   void add(Report report, String workload) {
-    report.trials().stream()
-        .filter(trial -> trial.workload().equals(workload) && trial.status() == TrialStatus.VALID)
-        .collect(Groups.by(Trial::round))
-        .values()
-        .stream()
-        .filter(round -> round.size() == 2)
+    validRounds(report.trials().stream().filter(trial -> trial.workload().equals(workload)), 2)
         .forEach(this::add);
   }
 

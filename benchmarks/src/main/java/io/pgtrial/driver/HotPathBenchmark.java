@@ -1,6 +1,7 @@
 package io.pgtrial.driver;
 
 import io.pgtrial.agent.testbed.TestedServer;
+import io.pgtrial.benchmarks.MicroBenchmark;
 import io.pgtrial.benchmarks.Workbench;
 import io.pgtrial.driver.evaluation.Evaluator;
 import io.pgtrial.driver.evaluation.Prng;
@@ -16,36 +17,17 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullUnmarked;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * All that our own code does for one select-only transaction in prepared mode, part by part. It is
  * in the driver's package so that it measures the real classes.
  */
 @NullUnmarked
-@State(org.openjdk.jmh.annotations.Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 3, time = 1)
-@org.openjdk.jmh.annotations.Measurement(iterations = 5, time = 1)
-@Fork(
-    value = 1,
-    jvmArgs = {
-      "-XX:+UseSerialGC",
-      "--enable-native-access=ALL-UNNAMED",
-      "--sun-misc-unsafe-memory-access=allow"
-    })
-public class HotPathBenchmark {
+public class HotPathBenchmark extends MicroBenchmark {
   private Workbench bench;
   private TestedServer target;
   private Wire wire;
