@@ -3,7 +3,6 @@ package io.pgtrial.service.history;
 import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Host;
@@ -15,6 +14,7 @@ import io.pgtrial.service.results.TrialSet;
 import io.pgtrial.service.warehouse.JsonRows;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -84,12 +84,10 @@ public class HistoryWriter {
             .optional()
             .map(series -> comparablePoints(series, set, now, against))
             .orElse(List.of());
+    var points = earlier.stream().map(each -> new Reference.Point(each.value(), each.accepted()));
+    Circumstances last = earlier.isEmpty() ? now : earlier.getFirst().circumstances();
     return Reference.of(
-        earlier.stream().map(each -> new Reference.Point(each.value(), each.accepted())).toList(),
-        against.last(),
-        earlier.isEmpty()
-            ? List.of()
-            : List.copyOf(now.changesSince(earlier.getFirst().circumstances()).values()));
+        points.toList(), against.last(), List.copyOf(now.changesSince(last).values()));
   }
 
   /** Takes a run's points out of their series, and deletes each series that is then empty. */
@@ -120,11 +118,11 @@ public class HistoryWriter {
   /** The first point of each new level, by its run. */
   static Map<UUID, History.Change> changes(List<Measured> points) {
     List<Circumstances> circumstances = points.stream().map(Measured::circumstances).toList();
-    return ChangePoints.in(points.stream().mapToDouble(Measured::value).toArray()).stream()
-        .collect(
-            toMap(
-                step -> points.get(step.index()).runId(),
-                step -> Circumstances.explain(step, circumstances)));
+    Map<UUID, History.Change> changes = new HashMap<>();
+    for (var step : ChangePoints.in(points.stream().mapToDouble(Measured::value).toArray())) {
+      changes.put(points.get(step.index()).runId(), Circumstances.explain(step, circumstances));
+    }
+    return changes;
   }
 
   /**

@@ -10,18 +10,15 @@ import org.webjars.WebJarVersionLocator;
 
 /** The text of the stylesheets and scripts, for a file that must open offline. */
 public final class Assets {
-  private static final WebJarVersionLocator WEBJARS = new WebJarVersionLocator();
+  private static final String UPLOT =
+      requireNonNull(new WebJarVersionLocator().fullPath("uplot", "dist"));
 
   public static final String STYLES =
-      read(webjar("dist/uPlot.min.css")) + read("static/assets/pgtrial.css");
+      read(UPLOT + "/uPlot.min.css") + read("static/assets/pgtrial.css");
   public static final String SCRIPTS =
-      read(webjar("dist/uPlot.iife.min.js")) + read("static/assets/curves.js");
+      read(UPLOT + "/uPlot.iife.min.js") + read("static/assets/curves.js");
 
   private Assets() {}
-
-  private static String webjar(String path) {
-    return requireNonNull(WEBJARS.fullPath("uplot", path));
-  }
 
   private static String read(String path) {
     try {

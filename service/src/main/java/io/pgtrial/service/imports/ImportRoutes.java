@@ -9,14 +9,12 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping(Routes.PREFIX)
 record ImportRoutes(Imports imports) {
 
-  @PostMapping("/imports")
+  @PostMapping(Routes.PREFIX + "/imports")
   Import.Result store(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
       throws IOException {
     // The body is read before any parameter, since the container would otherwise consume curl's

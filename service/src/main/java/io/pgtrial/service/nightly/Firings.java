@@ -75,9 +75,8 @@ record Firings(
       Plan plan = runs.check(due.plan());
       transaction.executeWithoutResult(
           _ -> {
-            UUID run =
-                runs.enqueue(plan, due.plan(), "schedule " + due.name() + " " + dueAt, due.owner())
-                    .id();
+            String key = "schedule " + due.name() + " " + dueAt;
+            UUID run = runs.enqueue(plan, due.plan(), key, due.owner()).id();
             record(due, dueAt, run, null);
             stalledRuns.watch(run);
           });
@@ -91,10 +90,8 @@ record Firings(
     transaction.executeWithoutResult(
         _ -> {
           if (record(due, dueAt, null, reason) && markAsAnnounced(due, dueAt)) {
-            announcements.error(
-                plan,
-                "The schedule " + due.name() + " started no run, since " + reason,
-                "/schedules");
+            String why = "The schedule " + due.name() + " started no run, since " + reason;
+            announcements.error(plan, why, "/schedules");
           }
         });
   }

@@ -48,12 +48,11 @@ record Conclusion(RunStatus status, Outcome outcome, @Nullable String reason) {
             .filter(gate -> gate.outcome() == Outcome.FAILED)
             .map(GateResult::variantKey)
             .collect(toSet());
+    Set<VariantKey> explained = harmed.stream().filter(broken::contains).collect(toSet());
     List<Trial> failed =
         trials.stream()
             .filter(trial -> trial.status() == TrialStatus.FAILED)
-            .filter(
-                trial ->
-                    !(harmed.contains(trial.variantKey()) && broken.contains(trial.variantKey())))
+            .filter(trial -> !explained.contains(trial.variantKey()))
             .toList();
     if (!failed.isEmpty()) {
       return error(

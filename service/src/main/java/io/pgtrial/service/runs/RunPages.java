@@ -63,7 +63,7 @@ public record RunPages(Runs runs, RunCloser closer) {
       @RequestParam @Nullable String cursor) {
     Map<String, String> labels = Parameters.typedLabels(label);
     Instant start = since.isEmpty() ? null : Parameters.time("since", since);
-    RunFilter filter = new RunFilter(labels, null, start, status.isEmpty() ? null : status);
+    Runs.Filter filter = new Runs.Filter(labels, null, start, status.isEmpty() ? null : status);
     Page<Run> page = runs.list(filter, Paging.of(cursor, PAGE_SIZE));
     return Html.page(
         "runs", "Runs", new Listing(page, runs.gatedAmong(page.items()), label, status, since));

@@ -24,6 +24,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
@@ -86,7 +87,7 @@ record RunRoutes(
     Map<String, String> labels = Parameters.labels(request);
     RunStatus wanted = status == null ? null : Parameters.word("status", RunStatus.class, status);
     Instant start = since == null ? null : Parameters.time("since", since);
-    return runs.list(new RunFilter(labels, wanted, start, null), Paging.of(cursor, limit));
+    return runs.list(new Runs.Filter(labels, wanted, start, null), Paging.of(cursor, limit));
   }
 
   @GetMapping("/runs/{id}")
@@ -95,11 +96,9 @@ record RunRoutes(
       @PathVariable UUID id,
       @RequestParam(defaultValue = "0s") String wait)
       throws InterruptedException {
+    Duration limit = LongPolls.parse(wait);
     return runs.asSeenBy(caller, id)
-        .call(
-            () ->
-                polls.until(
-                    LongPolls.parse(wait), () -> runs.get(id), run -> run.status().ended()));
+        .call(() -> polls.until(limit, () -> runs.get(id), run -> run.status().ended()));
   }
 
   @DeleteMapping("/runs/{id}")

@@ -8,6 +8,7 @@ import io.pgtrial.api.Page;
 import io.pgtrial.api.access.Role;
 import io.pgtrial.api.run.Annotation;
 import io.pgtrial.api.run.Run;
+import io.pgtrial.api.run.RunStatus;
 import io.pgtrial.plan.Notify;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.submission.Submissions;
@@ -21,8 +22,10 @@ import io.pgtrial.service.problems.Refusal;
 import io.pgtrial.service.requests.Paging;
 import io.pgtrial.service.warehouse.JsonRows;
 import io.pgtrial.service.warehouse.Originals;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -63,6 +66,17 @@ public class Runs {
           ORDER BY seconds_left DESC, position LIMIT 1
       ) a ON true
       """;
+
+  /**
+   * Which runs to list.
+   *
+   * @param badge a status or an outcome, as the pages show one of the two
+   */
+  record Filter(
+      Map<String, String> labels,
+      @Nullable RunStatus status,
+      @Nullable Instant since,
+      @Nullable String badge) {}
 
   private final JdbcClient jdbc;
   private final Agents agents;
@@ -152,7 +166,7 @@ public class Runs {
         .orElseThrow(() -> Refusal.notFound("run", id));
   }
 
-  public Page<Run> list(RunFilter filter, Paging paging) {
+  Page<Run> list(Filter filter, Paging paging) {
     String conditions =
         """
         WHERE r.position < :before
