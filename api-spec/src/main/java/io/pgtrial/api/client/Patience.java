@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOSupplier;
 
 /**
  * A retry policy: it repeats a call with exponential backoff for as long as the service may come
@@ -15,16 +16,12 @@ public record Patience(Duration limit, Consumer<ServiceException> waiting) {
   private static final long FIRST_PAUSE_MILLIS = 250;
   private static final long LONGEST_PAUSE_MILLIS = 5000;
 
-  /** A request to the service. It must be idempotent, since it may be repeated. */
-  public interface Call<T> {
-    T call() throws IOException;
-  }
-
-  public <T> T untilAnswered(Call<T> call) throws IOException, InterruptedException {
+  /** Makes a request to the service. It must be idempotent, since it may be repeated. */
+  public <T> T untilAnswered(IOSupplier<T> call) throws IOException, InterruptedException {
     long start = System.nanoTime();
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        return call.call();
+        return call.get();
       } catch (ServiceException e) {
         if (Thread.interrupted()) {
           throw new InterruptedException();

@@ -29,10 +29,11 @@ final class Replies {
     return response.statusCode() == NO_CONTENT;
   }
 
-  static void requireEmpty(HttpResponse<String> response) {
+  static HttpResponse<String> empty(HttpResponse<String> response) {
     if (!isEmpty(response)) {
       throw failure(response);
     }
+    return response;
   }
 
   static <T> T record(HttpResponse<String> response, Class<T> type) {

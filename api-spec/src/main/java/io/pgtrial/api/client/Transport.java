@@ -1,5 +1,6 @@
 package io.pgtrial.api.client;
 
+import static io.pgtrial.api.client.Transport.TIMEOUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -88,12 +89,7 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
 
   /** Sends a request to a route that answers with no content. */
   void send(HttpRequest.Builder request) {
-    send(
-        request,
-        response -> {
-          Replies.requireEmpty(response);
-          return response;
-        });
+    send(request, Replies::empty);
   }
 
   /** Sends a request, and reads the response with one of the methods of {@link Replies}. */
@@ -123,11 +119,8 @@ record Transport(HttpClient http, URI server, String token, Duration strayReplyL
                   .formatted(server, cause.getMessage(), Trust.VARIABLE));
         }
       }
-      throw ServiceException.noAnswer(
-          "no answer from "
-              + server
-              + ": "
-              + (e instanceof ConnectException ? "cannot connect" : e));
+      Object why = e instanceof ConnectException ? "cannot connect" : e;
+      throw ServiceException.noAnswer("no answer from " + server + ": " + why);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       throw ServiceException.noAnswer("interrupted while calling " + server);

@@ -23,9 +23,8 @@ final class Trust {
    * empty if the variable is unset, which leaves the JDK's own.
    */
   static Optional<SSLContext> fromEnvironment() {
-    return Optional.ofNullable(System.getenv(VARIABLE))
-        .filter(file -> !file.isEmpty())
-        .map(Trust::of);
+    String file = System.getenv().getOrDefault(VARIABLE, "");
+    return file.isEmpty() ? Optional.empty() : Optional.of(of(file));
   }
 
   private static SSLContext of(String file) {
