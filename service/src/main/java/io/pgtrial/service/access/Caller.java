@@ -1,7 +1,6 @@
 package io.pgtrial.service.access;
 
 import io.pgtrial.api.access.Role;
-import io.pgtrial.api.run.Run;
 import io.pgtrial.service.problems.Refusal;
 import java.security.Principal;
 import java.util.UUID;
@@ -33,11 +32,6 @@ public record Caller(String name, Role role, @Nullable UUID agentId, @Nullable S
   /** Whether the caller is an admin, or has the name that a run or a schedule is stored under. */
   public boolean isAdminOr(String owner) {
     return role == Role.ADMIN || name.equals(owner);
-  }
-
-  /** Refuses a caller who is neither the run's submitter nor an admin. */
-  public void requireToOwn(Run run) {
-    requireToOwnRunOf(run.submittedBy());
   }
 
   /** Refuses a caller who is neither this submitter nor an admin. */

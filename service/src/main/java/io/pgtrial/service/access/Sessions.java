@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 @Component
 record Sessions(JdbcClient jdbc, Tokens tokens) {
   static final String COOKIE = "pgtrial_session";
-  static final Duration LIFE = Duration.ofHours(12);
+  private static final Duration LIFE = Duration.ofHours(12);
   static final Duration LINK_LIFE = Duration.ofHours(1);
 
   private static final String SPENT_LINK =

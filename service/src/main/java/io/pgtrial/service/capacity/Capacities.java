@@ -95,8 +95,7 @@ public class Capacities {
     return sets.stream()
         .filter(wanted)
         .collect(
-            Groups.by(
-                each -> new VariantKey(each.scenarioKey().without(sweptKey), each.variant())));
+            Groups.by(set -> new VariantKey(set.scenarioKey().without(sweptKey), set.variant())));
   }
 
   /**

@@ -73,13 +73,14 @@ record Imports(
     // The lock keeps two imports from both finding one run new, or one name free.
     jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('imports'), 0)").query(_ -> {});
     String given = request.workload() == null ? null : name("workload", request.workload(), "");
-    WorkloadNames names = new WorkloadNames(given, output.runs, storedUses(runName(request)));
+    String name = name("name", request.name(), "pgbench");
+    WorkloadNames names = new WorkloadNames(given, output.runs, storedUses(name));
     List<Found> fresh =
         unknown(
             output.runs.stream().map(run -> identify(run, names.of(run), request, host)).toList());
     List<String> warnings = new ArrayList<>(output.warnings);
     fresh.forEach(found -> warnings.addAll(warningsOn(found, names)));
-    UUID run = fresh.isEmpty() ? null : addRun(request, host, fresh, caller);
+    UUID run = fresh.isEmpty() ? null : addRun(request, name, host, fresh, caller);
     return new Import.Result(run, fresh.size(), output.runs.size() - fresh.size(), warnings);
   }
 
@@ -129,8 +130,7 @@ record Imports(
     return found.stream().filter(each -> seen.add(each.fingerprint())).toList();
   }
 
-  private UUID addRun(Import request, String host, List<Found> fresh, Caller caller) {
-    String name = runName(request);
+  private UUID addRun(Import request, String name, String host, List<Found> fresh, Caller caller) {
     Instant measuredAt = requireNonNullElse(request.measuredAt(), Instant.now());
     if (measuredAt.isBefore(Instant.EPOCH)
         || measuredAt.isAfter(Instant.now().plus(Duration.ofDays(1)))) {
@@ -181,10 +181,6 @@ record Imports(
         .param(measured.serverVersion())
         .params(time, time, measured.scripts())
         .update();
-  }
-
-  private static String runName(Import request) {
-    return name("name", request.name(), "pgbench");
   }
 
   private static String name(String what, @Nullable String given, String otherwise) {

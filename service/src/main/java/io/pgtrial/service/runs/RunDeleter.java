@@ -49,7 +49,7 @@ class RunDeleter {
   @Transactional
   public void delete(UUID id, Caller caller) {
     Run run = runs.get(id);
-    caller.requireToOwn(run);
+    caller.requireToOwnRunOf(run.submittedBy());
     if (!run.status().ended()) {
       throw Refusal.conflict("run " + id + " has not ended; cancel it first");
     }

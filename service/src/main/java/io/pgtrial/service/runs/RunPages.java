@@ -125,7 +125,7 @@ public record RunPages(Runs runs, RunCloser closer) {
   @PostMapping("/runs/{id}/cancel")
   ResponseEntity<String> cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id)
       throws InterruptedException {
-    caller.requireToOwn(runs.get(id));
+    caller.requireToOwnRunOf(runs.get(id).submittedBy());
     closer.cancel(id);
     return Html.seeOther("/runs/" + id);
   }

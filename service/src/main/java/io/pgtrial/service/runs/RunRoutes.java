@@ -110,7 +110,7 @@ record RunRoutes(
   @PostMapping("/runs/{id}/cancel")
   Run cancel(@AuthenticationPrincipal Caller caller, @PathVariable UUID id)
       throws InterruptedException {
-    caller.requireToOwn(runs.get(id));
+    caller.requireToOwnRunOf(runs.get(id).submittedBy());
     closer.cancel(id);
     return runs.get(id);
   }

@@ -199,7 +199,7 @@ public class Runs {
   @Transactional
   public Run annotate(UUID id, Annotation annotation, Caller caller) {
     Run run = get(id);
-    caller.requireToOwn(run);
+    caller.requireToOwnRunOf(run.submittedBy());
     if (annotation.text() != null && annotation.text().length() > MAX_ANNOTATION_LENGTH) {
       throw Refusal.badRequest(
           "an annotation has at most " + MAX_ANNOTATION_LENGTH + " characters");
