@@ -6,15 +6,11 @@ import io.pgtrial.api.agent.Agent;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.agent.Host;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.document.Spelling;
 import io.pgtrial.report.Terminal;
 import io.pgtrial.report.TextTable;
-import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -22,7 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "agents", description = "List the agents; drain, resume or remove one.")
-final class AgentsCommand implements Callable<Integer> {
+final class AgentsCommand implements Runnable {
   private static final String HOST = "A host's name, or an agent's id.";
 
   @Mixin private ServerOption server = new ServerOption();
@@ -30,28 +26,24 @@ final class AgentsCommand implements Callable<Integer> {
   @Mixin private JsonOption json = new JsonOption();
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public void run() {
     json.print(server.call(ServiceClient::agents), AgentsCommand::describe);
-    return 0;
   }
 
   @Command(
       name = "drain",
       description = "Let an agent finish its assignment, and give it no new one.")
-  void drain(@Parameters(paramLabel = "HOST", description = HOST) String host)
-      throws IOException, InterruptedException {
+  void drain(@Parameters(paramLabel = "HOST", description = HOST) String host) {
     change(host, (service, agent) -> service.drain(agent).state().toString());
   }
 
   @Command(name = "resume", description = "Give a drained agent work again.")
-  void resume(@Parameters(paramLabel = "HOST", description = HOST) String host)
-      throws IOException, InterruptedException {
+  void resume(@Parameters(paramLabel = "HOST", description = HOST) String host) {
     change(host, (service, agent) -> service.resume(agent).state().toString());
   }
 
   @Command(name = "remove", description = "Revoke an agent's token. Its results stay.")
-  void remove(@Parameters(paramLabel = "HOST", description = HOST) String host)
-      throws IOException, InterruptedException {
+  void remove(@Parameters(paramLabel = "HOST", description = HOST) String host) {
     change(
         host,
         (service, agent) -> {
@@ -61,34 +53,28 @@ final class AgentsCommand implements Callable<Integer> {
   }
 
   /** Applies a change to each agent of that name. The change returns the agent's new state. */
-  private void change(String host, BiFunction<ServiceClient, UUID, String> change)
-      throws IOException, InterruptedException {
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      ServiceClient service = session.address().client();
-      List<Agent> all = service.agents();
-      List<Agent> named =
-          all.stream()
-              .filter(
-                  agent -> agent.host().name().equals(host) || agent.id().toString().equals(host))
-              .toList();
-      if (named.isEmpty()) {
-        throw Failure.usage(
-            "no agent is on the host \""
-                + host
-                + "\". "
-                + Spelling.suggest(
-                    host, all.stream().map(agent -> agent.host().name()).limit(50).toList()));
-      }
-      named.forEach(
-          agent ->
-              System.out.println(
-                  Terminal.printable(
-                      "The agent on "
-                          + agent.host().name()
-                          + " is "
-                          + change.apply(service, agent.id())
-                          + ".")));
+  private void change(String host, BiFunction<ServiceClient, UUID, String> change) {
+    server.send(
+        service -> {
+          for (Agent agent : named(host, service.agents())) {
+            String state = change.apply(service, agent.id());
+            System.out.println(
+                Terminal.printable("The agent on " + agent.host().name() + " is " + state + "."));
+          }
+        });
+  }
+
+  private static List<Agent> named(String host, List<Agent> all) {
+    List<Agent> named =
+        all.stream()
+            .filter(agent -> agent.host().name().equals(host) || agent.id().toString().equals(host))
+            .toList();
+    if (named.isEmpty()) {
+      List<String> hosts = all.stream().map(agent -> agent.host().name()).limit(50).toList();
+      throw Failure.usage(
+          "no agent is on the host \"" + host + "\". " + Spelling.suggest(host, hosts));
     }
+    return named;
   }
 
   private static String describe(List<Agent> agents) {
@@ -112,14 +98,13 @@ final class AgentsCommand implements Callable<Integer> {
       if (agent.upgrade() != null) {
         findings.append("\n%s: gets no work, since %s".formatted(host.name(), agent.upgrade()));
       }
-      host.findings().stream()
-          .filter(finding -> finding.level() != Finding.Level.OK)
-          .forEach(
-              finding ->
-                  findings.append(
-                      "\n%s: %s: %s: %s"
-                          .formatted(
-                              host.name(), finding.level(), finding.check(), finding.detail())));
+      for (Finding finding : host.findings()) {
+        if (finding.level() != Finding.Level.OK) {
+          findings.append(
+              "\n%s: %s: %s: %s"
+                  .formatted(host.name(), finding.level(), finding.check(), finding.detail()));
+        }
+      }
     }
     return table + Terminal.printable(findings.isEmpty() ? "" : findings + "\n");
   }

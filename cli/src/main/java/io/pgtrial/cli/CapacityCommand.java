@@ -3,8 +3,6 @@ package io.pgtrial.cli;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.client.ServiceClient;
-import io.pgtrial.cli.local.Lifetime;
-import io.pgtrial.cli.local.Session;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Node;
@@ -13,11 +11,9 @@ import io.pgtrial.report.CapacityOutline;
 import io.pgtrial.report.Charts;
 import io.pgtrial.report.Outline;
 import io.pgtrial.report.PlainText;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -29,7 +25,7 @@ import picocli.CommandLine.Parameters;
     name = "capacity",
     description =
         "Report each service's headroom and cost, from the planner's file and the latest measurements.")
-final class CapacityCommand implements Callable<Integer> {
+final class CapacityCommand implements Runnable {
   static final class Output {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
@@ -59,20 +55,19 @@ final class CapacityCommand implements Callable<Integer> {
   @Mixin private ServerOption server = new ServerOption();
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-
+  public void run() {
     Optional<String> demand = demand();
-
     Optional.ofNullable(html).ifPresent(ReportFiles::prepare);
-    try (Session session = server.open(Lifetime.ONE_COMMAND)) {
-      ServiceClient service = session.address().client();
-      demand.ifPresent(service::replaceDemand);
-      if (html != null) {
-        Files.writeString(html, service.capacity(CapacityReport.Format.HTML));
-      }
-      System.out.print(report(service));
-    }
-    return 0;
+    String report =
+        server.call(
+            service -> {
+              demand.ifPresent(service::replaceDemand);
+              if (html != null) {
+                Files.writeString(html, service.capacity(CapacityReport.Format.HTML));
+              }
+              return report(service);
+            });
+    System.out.print(report);
   }
 
   private String report(ServiceClient service) {

@@ -3,7 +3,6 @@ package io.pgtrial.cli;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.Channel;
 import io.pgtrial.report.TextTable;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,14 +41,13 @@ final class ChannelCommand {
               paramLabel = "SECRET",
               description =
                   "A base64 key that signs each message. Default: PGTRIAL_CHANNEL_SECRET.")
-          @Nullable String secret)
-      throws IOException, InterruptedException {
+          @Nullable String secret) {
     server.call(service -> service.putChannel(name, new Channel.Request(url, format, secret)));
     System.out.println("A plan can now say notify: [{channel: " + name + "}].");
   }
 
   @Command(name = "list", description = "List the channels, each with its latest message.")
-  void list(@Mixin JsonOption json) throws IOException, InterruptedException {
+  void list(@Mixin JsonOption json) {
     List<Channel> channels = server.call(ServiceClient::channels);
     TextTable table = new TextTable("name", "format", "signed", "last message");
     channels.forEach(
@@ -66,8 +64,7 @@ final class ChannelCommand {
       name = "delete",
       description =
           "Delete a channel that nothing notifies, with any messages that it has not yet taken.")
-  void delete(@Parameters(paramLabel = "NAME") String name)
-      throws IOException, InterruptedException {
+  void delete(@Parameters(paramLabel = "NAME") String name) {
     server.send(service -> service.deleteChannel(name));
     System.out.println("The channel " + name + " is deleted.");
   }

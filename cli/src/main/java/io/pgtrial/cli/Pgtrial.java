@@ -3,12 +3,9 @@ package io.pgtrial.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.pgtrial.api.client.ServiceException;
-import io.pgtrial.cli.local.LaunchFailure;
 import io.pgtrial.report.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -111,33 +108,15 @@ public final class Pgtrial {
         new CommandLine(new Pgtrial())
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler((failure, _, _) -> report(failure));
+            .setExecutionExceptionHandler((failure, _, _) -> report(Failure.of(failure)));
     commands
         .getCommandSpec()
         .version("pgtrial " + Pgtrial.class.getPackage().getImplementationVersion());
     return commands;
   }
 
-  private static int report(Exception failure) {
-    Failure known =
-        switch (failure) {
-          case Failure own -> own;
-          case ServiceException _ when Thread.interrupted() -> Failure.notDone("interrupted");
-          case ServiceException refusal when refusal.isTransient() ->
-              Failure.notDone(requireNonNull(refusal.getMessage()));
-          // The status 422 means a valid plan that no agent can take.
-          case ServiceException refusal when refusal.status() == 422 ->
-              Failure.notDone(requireNonNull(refusal.getMessage()));
-          case ServiceException refusal -> Failure.usage(requireNonNull(refusal.getMessage()));
-          case InterruptedException _ -> Failure.notDone("interrupted");
-          case LaunchFailure launch -> Failure.notDone(requireNonNull(launch.getMessage()));
-          case IOException io -> Failure.notDone(io.toString());
-          default -> {
-            failure.printStackTrace();
-            yield Failure.notDone("this is a bug: " + failure);
-          }
-        };
-    System.err.println("pgtrial: " + Terminal.printable(requireNonNull(known.getMessage())));
-    return known.exitCode;
+  private static int report(Failure failure) {
+    System.err.println("pgtrial: " + Terminal.printable(requireNonNull(failure.getMessage())));
+    return failure.exitCode;
   }
 }

@@ -4,7 +4,6 @@ import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.api.nightly.RunSchedule;
 import io.pgtrial.report.Terminal;
 import io.pgtrial.report.TextTable;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +38,7 @@ final class ScheduleCommand {
               paramLabel = "ZONE",
               description = "Such as Europe/Berlin. Default: UTC.")
           @Nullable String zone,
-      @Mixin PlanOverrides overrides)
-      throws IOException, InterruptedException {
+      @Mixin PlanOverrides overrides) {
     String plan = overrides.load(file).json();
     RunSchedule schedule =
         server.call(
@@ -56,7 +54,7 @@ final class ScheduleCommand {
   }
 
   @Command(name = "list", description = "List the schedules, each with its latest firing.")
-  void list(@Mixin JsonOption json) throws IOException, InterruptedException {
+  void list(@Mixin JsonOption json) {
     List<RunSchedule> schedules = server.call(ServiceClient::schedules);
     TextTable table = new TextTable("name", "cron", "zone", "owner", "next", "last");
     schedules.forEach(
@@ -72,8 +70,7 @@ final class ScheduleCommand {
   }
 
   @Command(name = "delete", description = "Delete a schedule. Its runs stay.")
-  void delete(@Parameters(paramLabel = "NAME") String name)
-      throws IOException, InterruptedException {
+  void delete(@Parameters(paramLabel = "NAME") String name) {
     server.send(service -> service.deleteSchedule(name));
     System.out.println("The schedule " + name + " is deleted.");
   }

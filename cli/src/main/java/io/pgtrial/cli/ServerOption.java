@@ -13,13 +13,16 @@ import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The option that locates the service: at {@code --server}, or else on this machine. */
 final class ServerOption {
+  interface Call<T> {
+    T to(ServiceClient service) throws IOException;
+  }
+
   @Option(
       names = "--server",
       paramLabel = "URL",
@@ -54,18 +57,22 @@ final class ServerOption {
     return token;
   }
 
-  /** Makes one call to the service, starting a local one for it if necessary. */
-  <T> T call(Function<ServiceClient, T> call) throws IOException, InterruptedException {
+  /** Uses the service, and starts a local one for that time if necessary. */
+  <T> T call(Call<T> call) {
     try (Session session = open(Lifetime.ONE_COMMAND)) {
-      return call.apply(session.address().client());
+      return call.to(session.address().client());
+    } catch (IOException | InterruptedException e) {
+      throw Failure.of(e);
     }
   }
 
-  /** As {@link #call}, for a request that returns nothing. */
-  void send(Consumer<ServiceClient> request) throws IOException, InterruptedException {
-    try (Session session = open(Lifetime.ONE_COMMAND)) {
-      request.accept(session.address().client());
-    }
+  /** As {@link #call}, for requests that return nothing. */
+  void send(Consumer<ServiceClient> requests) {
+    call(
+        service -> {
+          requests.accept(service);
+          return service;
+        });
   }
 
   /** Whether a service will still be there after this command: a remote one, or pgtrial up. */

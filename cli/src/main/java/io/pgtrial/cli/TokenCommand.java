@@ -4,7 +4,6 @@ import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.report.TextTable;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,8 +30,7 @@ final class TokenCommand {
               paramLabel = "DURATION",
               description = "Such as 12h or 30d, or never. Default: 90d.")
           @Nullable String expires,
-      @Mixin JsonOption json)
-      throws IOException, InterruptedException {
+      @Mixin JsonOption json) {
     Token.Issued issued =
         server.call(service -> service.createToken(new Token.Request(name, role, expires)));
     json.print(issued, each -> each.token() + "\n");
@@ -46,7 +44,7 @@ final class TokenCommand {
   }
 
   @Command(name = "list", description = "List the tokens, without their secrets.")
-  void list(@Mixin JsonOption json) throws IOException, InterruptedException {
+  void list(@Mixin JsonOption json) {
     List<Token> tokens = server.call(ServiceClient::tokens);
     TextTable table = new TextTable("name", "role", "created", "expires", "revoked");
     tokens.forEach(
@@ -61,8 +59,7 @@ final class TokenCommand {
   }
 
   @Command(name = "revoke", description = "Stop a token from working, at once.")
-  void revoke(@Parameters(paramLabel = "NAME") String name)
-      throws IOException, InterruptedException {
+  void revoke(@Parameters(paramLabel = "NAME") String name) {
     server.send(service -> service.revokeToken(name));
     System.out.println("The token " + name + " is revoked.");
   }
