@@ -7,9 +7,12 @@ import io.pgtrial.report.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,35 +22,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "pgtrial",
     description = "Controlled experiments on PostgreSQL.",
-    subcommands = {
-      InitCommand.class,
-      RunCommand.class,
-      ValidateCommand.class,
-      UpgradeCheckCommand.class,
-      CaptureCommand.class,
-      RunsCommand.class,
-      ShowCommand.class,
-      CompareCommand.class,
-      CancelCommand.class,
-      DeleteCommand.class,
-      AnnotateCommand.class,
-      AcceptCommand.class,
-      HistoryCommand.class,
-      ImportCommand.class,
-      CapacityCommand.class,
-      SqlCommand.class,
-      ScheduleCommand.class,
-      ChannelCommand.class,
-      AgentsCommand.class,
-      TokenCommand.class,
-      SignInCommand.class,
-      DoctorCommand.class,
-      DiskCommand.class,
-      UpCommand.class,
-      ServerCommand.class,
-      AgentCommand.class,
-      CompletionCommand.class
-    },
+    addMethodSubcommands = false,
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:success",
@@ -58,6 +33,37 @@ import picocli.CommandLine.ScopeType;
     })
 public final class Pgtrial {
   private static final Duration CLEAN_UP_LIMIT = Duration.ofMinutes(2);
+
+  /** The commands, in the order of the help. */
+  private static final List<Object> SUBCOMMANDS =
+      List.of(
+          method(PlanCommands.class, "init"),
+          method(PlanCommands.class, "run"),
+          method(PlanCommands.class, "validate"),
+          UpgradeCheckCommand.class,
+          CaptureCommand.class,
+          method(RunCommands.class, "runs"),
+          method(RunCommands.class, "show"),
+          method(RunCommands.class, "compare"),
+          method(RunCommands.class, "cancel"),
+          method(RunCommands.class, "delete"),
+          method(HistoryCommands.class, "annotate"),
+          method(HistoryCommands.class, "accept"),
+          method(HistoryCommands.class, "history"),
+          ImportCommand.class,
+          CapacityCommand.class,
+          SqlCommand.class,
+          ScheduleCommand.class,
+          ChannelCommand.class,
+          AgentsCommand.class,
+          TokenCommand.class,
+          method(ServiceCommands.class, "signIn"),
+          method(ServiceCommands.class, "doctor"),
+          DiskCommand.class,
+          method(ServiceCommands.class, "up"),
+          method(ServiceCommands.class, "server"),
+          method(ServiceCommands.class, "agent"),
+          method(Pgtrial.class, "completion"));
 
   @Option(
       names = {"-h", "--help"},
@@ -104,15 +110,27 @@ public final class Pgtrial {
   }
 
   static CommandLine commandLine() {
-    CommandLine commands =
-        new CommandLine(new Pgtrial())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler((failure, _, _) -> report(Failure.of(failure)));
+    CommandLine commands = new CommandLine(new Pgtrial());
+    SUBCOMMANDS.forEach(commands::addSubcommand);
+    commands
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler((failure, _, _) -> report(Failure.of(failure)));
     commands
         .getCommandSpec()
         .version("pgtrial " + Pgtrial.class.getPackage().getImplementationVersion());
     return commands;
+  }
+
+  @Command(
+      name = "completion",
+      description = "Print completion for bash and zsh. Use it with: source <(pgtrial completion)")
+  static void completion() {
+    System.out.print(AutoComplete.bash("pgtrial", commandLine()));
+  }
+
+  private static Method method(Class<?> subject, String name) {
+    return CommandLine.getCommandMethods(subject, name).getFirst();
   }
 
   private static int report(Failure failure) {

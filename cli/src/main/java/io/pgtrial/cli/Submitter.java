@@ -62,8 +62,8 @@ final class Submitter {
       Run ended = followOrCancel(session, service, run);
       JsonNode report =
           patience(OUTAGE_LIMIT)
-              .untilAnswered(() -> ShowCommand.fetch(service, run.id().toString(), files));
-      ShowCommand.print(report, json);
+              .untilAnswered(() -> RunCommands.fetch(service, run.id().toString(), files));
+      RunCommands.print(report, json);
       if (json && ended.reason() != null) {
         System.err.println("pgtrial: " + Terminal.printable(ended.reason()));
       }
@@ -101,7 +101,7 @@ final class Submitter {
       return run;
     } catch (InterruptedException _) {
       System.err.println("Cancelling the run");
-      return patience(SUBMIT_LIMIT).untilAnswered(() -> CancelCommand.cancel(service, id));
+      return patience(SUBMIT_LIMIT).untilAnswered(() -> RunCommands.cancelAndWait(service, id));
     }
   }
 

@@ -28,7 +28,7 @@ class DoctorCommandTest {
             null);
 
     assertThat(
-            DoctorCommand.describe(host)
+            ServiceCommands.describe(host)
                 .lines()
                 .map(String::strip)
                 .filter(line -> line.startsWith("->")))

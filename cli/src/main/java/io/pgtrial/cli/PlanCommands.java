@@ -13,6 +13,10 @@ import io.pgtrial.plan.Variant;
 import io.pgtrial.plan.submission.SettingRules;
 import io.pgtrial.report.Figures;
 import io.pgtrial.report.TextTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,25 +24,91 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "validate", description = "Check a plan offline, and print what it would run.")
-final class ValidateCommand implements Runnable {
-  @Mixin private PlanOptions planOptions = new PlanOptions();
+/** The commands that write, check and run a plan. */
+final class PlanCommands {
+  private PlanCommands() {}
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
-  @Option(
-      names = "--inline",
+  @Command(
+      name = "init",
       description =
-          "Print the plan itself, with its files, params and labels in it, for sending with curl.")
-  private boolean inline;
+          "Write a commented plan to start from, and beside it the schema that editors read.")
+  static void init(
+      @Parameters(
+              paramLabel = "FILE",
+              arity = "0..1",
+              defaultValue = "plan.yaml",
+              description = "The plan to write; plan.yaml by default.")
+          Path file)
+      throws IOException {
+    Path schema = file.resolveSibling("plan.schema.json");
+    if (Files.exists(file) || file.equals(schema)) {
+      throw Failure.usage(file + " is taken; give another name");
+    }
+    Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+    copy("/starter-plan.yaml", file);
+    if (Files.notExists(schema)) {
+      copy("/api-spec/plan.schema.json", schema);
+    }
+    System.out.printf("Wrote %1$s. Edit it, then: pgtrial run %1$s%n", file);
+  }
 
-  @Override
-  public void run() {
+  @Command(
+      name = "run",
+      description = "Run a plan and print the verdicts. An interrupt cancels the run.")
+  static int run(
+      @Mixin PlanOptions planOptions,
+      @Mixin ServerOption server,
+      @Mixin ConfigOptions configOptions,
+      @Mixin Submitter submitter,
+      @Option(
+              names = "--detach",
+              description = "Print the run's id and return. Needs --server or pgtrial up.")
+          boolean detach,
+      @Option(
+              names = "--idempotency-key",
+              paramLabel = "KEY",
+              description =
+                  "Follow the run that this plan started under this key, if there is one.")
+          @Nullable String idempotencyKey)
+      throws IOException, InterruptedException {
+    String plan;
+    try {
+      plan = planOptions.load().json();
+    } finally {
+      submitter.files.removeEarlier();
+    }
+    if (detach && !server.isLasting()) {
+      throw Failure.usage(
+          "--detach needs a service that stays: start pgtrial up, or give --server");
+    }
+    if (detach && submitter.files.any()) {
+      throw Failure.usage(
+          "--detach returns before there is a report; write it later with pgtrial show");
+    }
+    if (idempotencyKey != null && !idempotencyKey.matches("\\p{Graph}{1,200}")) {
+      throw Failure.usage(
+          "--idempotency-key must be 1 to 200 printable ASCII characters without spaces");
+    }
+    String key = requireNonNullElse(idempotencyKey, UUID.randomUUID().toString());
+    return submitter.run(plan, server, configOptions.additions(), key, detach);
+  }
+
+  @Command(name = "validate", description = "Check a plan offline, and print what it would run.")
+  static void validate(
+      @Mixin PlanOptions planOptions,
+      @Option(names = "--json", description = "Print JSON.") boolean json,
+      @Option(
+              names = "--inline",
+              description =
+                  "Print the plan itself, with its files, params and labels in it, for sending with curl.")
+          boolean inline) {
     PlanOptions.Loaded loaded = planOptions.load();
     PlanSummary summary = loaded.plan().summary();
     if (inline || json) {
@@ -51,6 +121,12 @@ final class ValidateCommand implements Runnable {
       System.out.printf(
           "Each trial with rate=unlimited is followed by a search of up to %s more.%n",
           Scenario.MAX_SEARCH_TRIALS);
+    }
+  }
+
+  private static void copy(String resource, Path target) throws IOException {
+    try (InputStream content = requireNonNull(PlanCommands.class.getResourceAsStream(resource))) {
+      Files.copy(content, target);
     }
   }
 
