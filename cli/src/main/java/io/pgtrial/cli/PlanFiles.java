@@ -1,7 +1,5 @@
 package io.pgtrial.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.pgtrial.document.Bounds;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
@@ -19,7 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -40,49 +38,40 @@ final class PlanFiles {
   /** Paths are relative to the folder. A file that cannot be read is an error of the document. */
   static Field inline(Field plan, Path folder) {
     PlanFiles files = new PlanFiles(folder, Params.of(plan));
-    Field withVariants =
-        replace(
-            replace(plan, "postgresql_conf", files::conf),
-            "variants",
-            list -> each(list, files::variant));
-    return replace(withVariants, "workloads", list -> each(list, files::workload));
+    return plan.with("postgresql_conf", files::conf)
+        .with("variants", list -> list.withEach(files::variant))
+        .with("workloads", list -> list.withEach(files::workload));
   }
 
   private Field variant(Field variant) {
-    Field result = replace(replace(variant, "setup", this::setup), "postgresql_conf", this::conf);
-    return replace(result, "during", during -> replace(during, "sql", this::setup));
+    return variant
+        .with("setup", this::setup)
+        .with("postgresql_conf", this::conf)
+        .with("during", during -> during.with("sql", this::setup));
   }
 
   /** A glob gives one query for each file, named after it. */
   private Field queries(Field list) {
     List<Node> queries = new ArrayList<>();
     for (Field query : list.items()) {
-      Field file = query.get("file");
-      if (!file.isPresent() || !(query.node() instanceof Node.Mapping mapping)) {
+      Field file = fileOf(query);
+      if (!file.isPresent()) {
         queries.add(query.node());
         continue;
       }
-      if (query.get("text").isPresent()) {
-        file.reject("give file or text, not both");
-      }
       for (Path path : matches(file)) {
-        Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
-        entries.remove("file");
-        entries.putIfAbsent(
-            "name",
-            new Node.Scalar(
-                String.valueOf(path.getFileName()).replaceFirst("(?i)\\.sql$", ""),
-                true,
-                mapping.line()));
-        entries.put("text", read(path, file, ""));
-        queries.add(new Node.Mapping(entries, mapping.line()));
+        String name = String.valueOf(path.getFileName()).replaceFirst("(?i)\\.sql$", "");
+        queries.add(
+            filled(query, new Node.Scalar(name, true, query.node().line()), read(path, file, "")));
       }
     }
     return list.holding(new Node.Sequence(queries, list.node().line()));
   }
 
   private Field conf(Field conf) {
-    return conf.node() instanceof Node.Sequence ? each(conf, this::textOrFile) : textOrFile(conf);
+    return conf.node() instanceof Node.Sequence
+        ? conf.withEach(this::textOrFile)
+        : textOrFile(conf);
   }
 
   private Field textOrFile(Field field) {
@@ -90,14 +79,11 @@ final class PlanFiles {
   }
 
   private Field workload(Field workload) {
-    Field result = replace(workload, "setup", this::setup);
-    result = replace(result, "query", this::textOrFile);
-    result =
-        replace(
-            result,
-            "queries",
-            queries -> queries.node() instanceof Node.Sequence ? queries(queries) : queries);
-    return replace(result, "scripts", list -> each(list, this::script));
+    return workload
+        .with("setup", this::setup)
+        .with("query", this::textOrFile)
+        .with("queries", list -> list.node() instanceof Node.Sequence ? queries(list) : list)
+        .with("scripts", list -> list.withEach(this::script));
   }
 
   /** Each file runs in a session of its own, as it would under psql. */
@@ -135,17 +121,24 @@ final class PlanFiles {
   }
 
   private Field script(Field script) {
-    Field file = script.get("file");
-    if (!file.isPresent() || !(script.node() instanceof Node.Mapping mapping)) {
-      return script;
+    Field file = fileOf(script);
+    return file.isPresent() ? script.holding(filled(script, file.node(), readOne(file))) : script;
+  }
+
+  private static Field fileOf(Field item) {
+    if (item.get("file").isPresent() && item.get("text").isPresent()) {
+      item.get("file").reject("give file or text, not both");
     }
-    if (script.get("text").isPresent()) {
-      file.reject("give file or text, not both");
-    }
-    Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
-    entries.putIfAbsent("name", requireNonNull(entries.remove("file")));
-    entries.put("text", readOne(file));
-    return script.holding(new Node.Mapping(entries, mapping.line()));
+    return item.get("file");
+  }
+
+  /** Returns a script or a query with the text in place of its file. */
+  private static Node filled(Field item, Node defaultName, Node text) {
+    Map<String, Node> entries = new LinkedHashMap<>(((Node.Mapping) item.node()).entries());
+    entries.remove("file");
+    entries.putIfAbsent("name", defaultName);
+    entries.put("text", text);
+    return new Node.Mapping(entries, item.node().line());
   }
 
   private static boolean namesFile(Field field) {
@@ -176,12 +169,11 @@ final class PlanFiles {
   /** The files that a path or a glob names, in the order in which they are to run. */
   private List<Path> matches(Field file) {
     String pattern = params.apply(file).text().orElse("");
-    if (Files.exists(folder.resolve(pattern)) || !GLOB.matcher(pattern).find()) {
+    Matcher wildcard = GLOB.matcher(pattern);
+    if (Files.exists(folder.resolve(pattern)) || !wildcard.find()) {
       return List.of(folder.resolve(pattern));
     }
-    int fixedLength =
-        pattern.lastIndexOf('/', GLOB.matcher(pattern).results().findFirst().orElseThrow().start())
-            + 1;
+    int fixedLength = pattern.lastIndexOf('/', wildcard.start()) + 1;
     Path base = folder.resolve(pattern.substring(0, fixedLength));
     String glob = pattern.substring(fixedLength);
     int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
@@ -198,20 +190,5 @@ final class PlanFiles {
       file.reject("cannot list the files of " + pattern + ": " + e);
       return List.of();
     }
-  }
-
-  private static Field replace(Field parent, String key, UnaryOperator<Field> change) {
-    return parent.node() instanceof Node.Mapping mapping && parent.get(key).isPresent()
-        ? parent.holding(mapping.with(key, change.apply(parent.get(key)).node()))
-        : parent;
-  }
-
-  private static Field each(Field list, UnaryOperator<Field> change) {
-    return list.node() instanceof Node.Sequence sequence
-        ? list.holding(
-            new Node.Sequence(
-                list.items().stream().map(item -> change.apply(item).node()).toList(),
-                sequence.line()))
-        : list;
   }
 }

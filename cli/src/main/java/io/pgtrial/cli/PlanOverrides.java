@@ -34,10 +34,8 @@ final class PlanOverrides {
   /** Throws {@link InvalidDocument} with every error. */
   PlanOptions.Loaded load(Path file, String text) {
     Field root = Field.root(Documents.parse(text));
-    Field document =
-        PlanFiles.inline(
-            root.holding(overridden(root)),
-            requireNonNullElse(file.toAbsolutePath().getParent(), file.toAbsolutePath()));
+    Path folder = requireNonNullElse(file.toAbsolutePath().getParent(), file.toAbsolutePath());
+    Field document = PlanFiles.inline(root.holding(overridden(root)), folder);
     return new PlanOptions.Loaded(Submissions.read(document), Documents.toJson(document.node()));
   }
 
@@ -48,20 +46,15 @@ final class PlanOverrides {
     Set<String> declared = root.get(Params.KEY).entries().keySet();
     Node.Mapping result = plan;
     for (Map.Entry<String, String> param : params.entrySet()) {
-      if (!declared.contains(param.getKey())) {
+      String name = param.getKey();
+      if (!declared.contains(name)) {
         throw Failure.usage(
-            "--param: the plan has no param \""
-                + param.getKey()
-                + "\". "
-                + Spelling.suggest(param.getKey(), declared));
+            "--param: the plan has no param \"%s\". %s"
+                .formatted(name, Spelling.suggest(name, declared)));
       }
       String text = param.getValue();
       result =
-          put(
-              result,
-              Params.KEY,
-              param.getKey(),
-              text.startsWith("[") ? Documents.parse(text) : text(text));
+          put(result, Params.KEY, name, text.startsWith("[") ? Documents.parse(text) : text(text));
     }
     for (Map.Entry<String, String> label : labels.entrySet()) {
       result = put(result, "labels", label.getKey(), text(label.getValue()));

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -129,6 +130,20 @@ public final class Field {
   /** The items of a list, or a lone value as a list of one. */
   public List<Field> oneOrMany() {
     return node instanceof Node.Sequence || !isPresent() ? items() : List.of(this);
+  }
+
+  /** Returns this mapping with one value changed. Anything without that key stays as it is. */
+  public Field with(String key, UnaryOperator<Field> change) {
+    return node instanceof Node.Mapping mapping && get(key).isPresent()
+        ? holding(mapping.with(key, change.apply(get(key)).node()))
+        : this;
+  }
+
+  /** Returns this list with each item changed. Anything but a list stays as it is. */
+  public Field withEach(UnaryOperator<Field> change) {
+    return node instanceof Node.Sequence list && !list.items().isEmpty()
+        ? holding(new Node.Sequence(items().stream().map(change).map(Field::node).toList(), line))
+        : this;
   }
 
   public Optional<String> text() {

@@ -6,6 +6,7 @@ import io.pgtrial.document.Node;
 import io.pgtrial.document.Spelling;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,28 +49,20 @@ public final class Params {
    * <code>${sysconfdir}</code>.
    */
   private Field apply(Field field, boolean isConf) {
-    return field.holding(
-        switch (field.node()) {
-          case Node.Null nothing -> nothing;
-          case Node.Scalar scalar -> fill(field, scalar, isConf);
-          case Node.Sequence list when list.items().isEmpty() -> list;
-          case Node.Sequence list ->
-              new Node.Sequence(
-                  field.items().stream().map(item -> apply(item, isConf).node()).toList(),
-                  list.line());
-          case Node.Mapping mapping -> {
-            Map<String, Node> entries = new LinkedHashMap<>();
-            field
-                .entries()
-                .forEach(
-                    (key, value) ->
-                        entries.put(
-                            key,
-                            (key.equals(KEY) ? value : apply(value, key.equals("postgresql_conf")))
-                                .node()));
-            yield new Node.Mapping(entries, mapping.line());
-          }
-        });
+    return switch (field.node()) {
+      case Node.Null _ -> field;
+      case Node.Scalar scalar -> field.holding(fill(field, scalar, isConf));
+      case Node.Sequence _ -> field.withEach(item -> apply(item, isConf));
+      case Node.Mapping mapping -> {
+        Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
+        entries.replaceAll(
+            (key, value) ->
+                key.equals(KEY)
+                    ? value
+                    : apply(field.get(key), key.equals("postgresql_conf")).node());
+        yield field.holding(new Node.Mapping(entries, mapping.line()));
+      }
+    };
   }
 
   private Node fill(Field field, Node.Scalar scalar, boolean isConf) {
@@ -86,13 +79,12 @@ public final class Params {
     bounds.countText(scalar.text(), scalar.line());
     boolean keepsUnknown =
         isConf || (scalar.text().contains("${") && DUMP.matcher(scalar.text()).find());
-    String text =
-        use.replaceAll(
-            match ->
-                Matcher.quoteReplacement(
-                    keepsUnknown && !values.containsKey(match.group(1))
-                        ? match.group()
-                        : valueOf(match, field)));
+    Function<MatchResult, String> value =
+        match ->
+            keepsUnknown && !values.containsKey(match.group(1))
+                ? match.group()
+                : valueOf(match, field);
+    String text = use.replaceAll(value.andThen(Matcher::quoteReplacement));
     return new Node.Scalar(text, scalar.quoted(), scalar.line());
   }
 
