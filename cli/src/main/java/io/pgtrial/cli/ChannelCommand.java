@@ -50,13 +50,13 @@ final class ChannelCommand {
   void list(@Mixin JsonOption json) {
     List<Channel> channels = server.call(ServiceClient::channels);
     TextTable table = new TextTable("name", "format", "signed", "last message");
-    channels.forEach(
-        each ->
-            table.add(
-                each.name(),
-                each.format().toString(),
-                each.signed() ? "yes" : "no",
-                each.deliveries().isEmpty() ? "" : describe(each.deliveries().getFirst())));
+    for (Channel each : channels) {
+      table.add(
+          each.name(),
+          each.format().toString(),
+          each.signed() ? "yes" : "no",
+          each.deliveries().isEmpty() ? "" : describe(each.deliveries().getFirst()));
+    }
     json.print(channels, _ -> table.toString());
   }
 

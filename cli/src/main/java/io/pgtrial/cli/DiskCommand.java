@@ -51,11 +51,10 @@ final class DiskCommand {
               description = "Of each of the four measurements. Default: ${DEFAULT-VALUE}.")
           String duration)
       throws IOException, InterruptedException {
-    long bytes =
-        Sizes.parse(size)
-            .filter(each -> each >= LEAST_BYTES)
-            .orElseThrow(
-                () -> Failure.usage("--size takes a size of at least 16MB, with its unit"));
+    long bytes = Sizes.parse(size).orElse(0L);
+    if (bytes < LEAST_BYTES) {
+      throw Failure.usage("--size takes a size of at least 16MB, with its unit");
+    }
     Duration length =
         Durations.parse(duration)
             .filter(Duration::isPositive)
@@ -81,21 +80,16 @@ final class DiskCommand {
             ? ""
             : " It has no block device, so the figures may be those of a cache.");
     try (Meter meter = new Meter(folder, bytes)) {
+      String read = latency(meter.readLatency(length).mean());
+      String write = latency(meter.writeLatency(length).mean());
+      String iops =
+          rounded(Math.max(100, meter.readRate(Meter.SMALL_BYTES, SMALL_IN_FLIGHT, length)));
+      double large = meter.readRate(Meter.LARGE_BYTES, LARGE_IN_FLIGHT, length);
+      String megabytes = rounded(Math.max(1, large * Meter.LARGE_BYTES / MEGABYTE));
+      Optional<String> readAhead = device.flatMap(BlockDevice::readAheadKilobytes);
       System.out.printf(
           "disk: {latency: %s, write_latency: %s, iops: %s, throughput: %sMB%s}%n",
-          latency(meter.readLatency(length).mean()),
-          latency(meter.writeLatency(length).mean()),
-          rounded(Math.max(100, meter.readRate(Meter.SMALL_BYTES, SMALL_IN_FLIGHT, length))),
-          rounded(
-              Math.max(
-                  1,
-                  meter.readRate(Meter.LARGE_BYTES, LARGE_IN_FLIGHT, length)
-                      * Meter.LARGE_BYTES
-                      / MEGABYTE)),
-          device
-              .flatMap(BlockDevice::readAheadKilobytes)
-              .map(kilobytes -> ", read_ahead: " + kilobytes + "kB")
-              .orElse(""));
+          read, write, iops, megabytes, readAhead.map(", read_ahead: %skB"::formatted).orElse(""));
     } catch (IOException e) {
       throw Failure.notDone("cannot measure " + folder + " by direct I/O: " + e.getMessage());
     }

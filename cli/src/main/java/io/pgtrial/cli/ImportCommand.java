@@ -106,14 +106,10 @@ final class ImportCommand implements Callable<Integer> {
         .warnings()
         .forEach(warning -> System.err.println(Terminal.printable(file + ": " + warning)));
     if (!json) {
-      System.out.println(
-          Terminal.printable(
-              "%s: %s added%s%s"
-                  .formatted(
-                      file,
-                      Figures.count(result.added(), "trial"),
-                      result.runId() == null ? "" : " as run " + result.runId(),
-                      result.known() == 0 ? "" : "; " + result.known() + " already there")));
+      String run = result.runId() == null ? "" : " as run " + result.runId();
+      String known = result.known() == 0 ? "" : "; " + result.known() + " already there";
+      String added = Figures.count(result.added(), "trial") + " added";
+      System.out.println(Terminal.printable(file + ": " + added + run + known));
     }
   }
 

@@ -24,7 +24,7 @@ final class MigrationOrder {
     UNDO
   }
 
-  /** The version is empty for a kind that has none. Versions compare as text. */
+  /** Versions compare as text. A repeatable file has its name as one, and the rest have none. */
   private record Migration(Path file, Kind kind, String version) {
     static Migration of(Path file) {
       String name = file.getFileName().toString();
@@ -33,7 +33,7 @@ final class MigrationOrder {
         return new Migration(file, name.startsWith("before") ? Kind.BEFORE : Kind.OTHER, "");
       }
       return switch (parts.group(1)) {
-        case null -> new Migration(file, Kind.REPEATABLE, "");
+        case null -> new Migration(file, Kind.REPEATABLE, name);
         case "B" -> new Migration(file, Kind.BASELINE, comparable(parts.group(2)));
         case "U" -> new Migration(file, Kind.UNDO, comparable(parts.group(2)));
         default -> new Migration(file, Kind.VERSIONED, comparable(parts.group(2)));
@@ -78,12 +78,7 @@ final class MigrationOrder {
                   case UNDO -> false;
                   case BEFORE, REPEATABLE, OTHER -> true;
                 })
-        .sorted(
-            comparing(Migration::kind)
-                .thenComparing(Migration::version)
-                .thenComparing(
-                    each ->
-                        each.kind() == Kind.REPEATABLE ? each.file().getFileName().toString() : ""))
+        .sorted(comparing(Migration::kind).thenComparing(Migration::version))
         .map(Migration::file)
         .toList();
   }

@@ -88,18 +88,15 @@ public final class Pgtrial {
     // code.
     CompletableFuture<Integer> exitCode = new CompletableFuture<>();
     Thread main = Thread.currentThread();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  main.interrupt();
-                  Runtime.getRuntime()
-                      .halt(
-                          exitCode
-                              .completeOnTimeout(
-                                  Failure.NOT_DONE, CLEAN_UP_LIMIT.toSeconds(), TimeUnit.SECONDS)
-                              .join());
-                }));
+    Runnable onSignal =
+        () -> {
+          main.interrupt();
+          var _ =
+              exitCode.completeOnTimeout(
+                  Failure.NOT_DONE, CLEAN_UP_LIMIT.toSeconds(), TimeUnit.SECONDS);
+          Runtime.getRuntime().halt(exitCode.join());
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(onSignal));
     try {
       exitCode.complete(commandLine().execute(args));
 

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -138,12 +137,10 @@ final class PlanCommands {
           .filter(SettingRules::reachesTheHost)
           .forEach(guarded::add);
       for (String name : variant.conf().keySet()) {
-        SettingRules.whySkipped(name)
-            .or(
-                () ->
-                    Optional.of("unless the agent's allow_settings has them")
-                        .filter(_ -> SettingRules.reachesTheHost(name)))
-            .ifPresent(why -> skipped.put(name, why));
+        if (SettingRules.reachesTheHost(name)) {
+          skipped.put(name, "unless the agent's allow_settings has them");
+        }
+        SettingRules.whySkipped(name).ifPresent(why -> skipped.put(name, why));
       }
     }
     if (!skipped.isEmpty()) {
@@ -160,8 +157,7 @@ final class PlanCommands {
   private static String describe(PlanSummary plan) {
     TextTable variants = new TextTable("variant", "postgres", "settings");
     for (PlanSummary.VariantSummary variant : plan.variants()) {
-      String name =
-          variant.name().equals(plan.baseline()) ? variant.name() + " (baseline)" : variant.name();
+      String name = variant.name() + (variant.name().equals(plan.baseline()) ? " (baseline)" : "");
       variants.add(
           name,
           requireNonNullElse(variant.postgres(), "target " + variant.target()),

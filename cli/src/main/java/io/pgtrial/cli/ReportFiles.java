@@ -66,10 +66,8 @@ final class ReportFiles {
       Path folder =
           Files.createDirectories(requireNonNullElse(file.toAbsolutePath().getParent(), file));
       if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : folder)) {
-        throw Failure.usage(
-            "cannot write "
-                + file
-                + (Files.isDirectory(file) ? ": it is a folder" : ": permission denied"));
+        String why = Files.isDirectory(file) ? "it is a folder" : "permission denied";
+        throw Failure.usage("cannot write " + file + ": " + why);
       }
     } catch (IOException e) {
       throw Failure.usage("cannot write " + file + ": " + e);

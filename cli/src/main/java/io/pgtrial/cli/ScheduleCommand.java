@@ -57,15 +57,15 @@ final class ScheduleCommand {
   void list(@Mixin JsonOption json) {
     List<RunSchedule> schedules = server.call(ServiceClient::schedules);
     TextTable table = new TextTable("name", "cron", "zone", "owner", "next", "last");
-    schedules.forEach(
-        each ->
-            table.add(
-                each.name(),
-                each.cron(),
-                each.zone(),
-                each.owner(),
-                each.paused() == null ? TextTable.time(each.nextAt()) : "paused: " + each.paused(),
-                each.firings().isEmpty() ? "" : describe(each.firings().getFirst())));
+    for (RunSchedule each : schedules) {
+      table.add(
+          each.name(),
+          each.cron(),
+          each.zone(),
+          each.owner(),
+          each.paused() == null ? TextTable.time(each.nextAt()) : "paused: " + each.paused(),
+          each.firings().isEmpty() ? "" : describe(each.firings().getFirst()));
+    }
     json.print(schedules, _ -> table.toString());
   }
 

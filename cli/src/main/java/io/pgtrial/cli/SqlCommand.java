@@ -136,14 +136,9 @@ final class SqlCommand implements Callable<Integer> {
       Properties properties = new Properties();
       properties.putAll(database.credentials());
       // Switching to a role does not bring its settings along.
-      properties.setProperty(
-          "options",
-          "-c role="
-              + READER
-              + " -c search_path=reporting"
-              + (READER.equals(database.credentials().get("user"))
-                  ? ""
-                  : " -c statement_timeout=60s"));
+      boolean isReader = READER.equals(database.credentials().get("user"));
+      String settings = " -c search_path=reporting" + (isReader ? "" : " -c statement_timeout=60s");
+      properties.setProperty("options", "-c role=" + READER + settings);
       properties.setProperty("readOnly", "true");
       Connection connection = DriverManager.getConnection(database.jdbcUrl(), properties);
       connection.setAutoCommit(false);

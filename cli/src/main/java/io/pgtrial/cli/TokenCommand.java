@@ -47,14 +47,14 @@ final class TokenCommand {
   void list(@Mixin JsonOption json) {
     List<Token> tokens = server.call(ServiceClient::tokens);
     TextTable table = new TextTable("name", "role", "created", "expires", "revoked");
-    tokens.forEach(
-        token ->
-            table.add(
-                token.name(),
-                token.role().toString(),
-                TextTable.time(token.createdAt()),
-                TextTable.time(token.expiresAt()),
-                TextTable.time(token.revokedAt())));
+    for (Token token : tokens) {
+      table.add(
+          token.name(),
+          token.role().toString(),
+          TextTable.time(token.createdAt()),
+          TextTable.time(token.expiresAt()),
+          TextTable.time(token.revokedAt()));
+    }
     json.print(tokens, _ -> table.toString());
   }
 

@@ -24,12 +24,9 @@ final class UserFiles {
     } catch (IOException e) {
       throw Failure.usage(whyUnreadable(file, e));
     } catch (InvalidDocument e) {
+      String errors = e.errors().stream().map(error -> "\n  " + error).collect(joining());
       throw Failure.usage(
-          e.errors().stream()
-              .map(error -> "\n  " + error)
-              .collect(
-                  joining(
-                      "", file + " has " + Figures.count(e.errors().size(), "error") + ":", "")));
+          file + " has " + Figures.count(e.errors().size(), "error") + ":" + errors);
     }
   }
 

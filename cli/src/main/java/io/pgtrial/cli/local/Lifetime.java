@@ -7,5 +7,9 @@ package io.pgtrial.cli.local;
 public enum Lifetime {
   ONE_COMMAND,
   ONE_RUN,
-  LASTING
+  LASTING;
+
+  boolean covers(Lifetime need) {
+    return this == LASTING || compareTo(need) > 0;
+  }
 }

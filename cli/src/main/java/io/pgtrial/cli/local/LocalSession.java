@@ -12,6 +12,7 @@ import io.pgtrial.launch.Secrets;
 import io.pgtrial.launch.ServiceOrders;
 import java.io.File;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -61,8 +62,8 @@ public final class LocalSession implements Session {
   public static Session open(
       Home home, Lifetime need, ConfigAdditions additions, Optional<String> adminToken)
       throws IOException, InterruptedException {
-    return acquire(
-        home, need, new Layout(LOOPBACK, 0, need == Lifetime.ONE_RUN, null, additions), adminToken);
+    Layout layout = new Layout(LOOPBACK, 0, need == Lifetime.ONE_RUN, null, additions);
+    return acquire(home, need, layout, adminToken);
   }
 
   /** Starts a service that lasts until this session is closed. */
@@ -130,11 +131,7 @@ public final class LocalSession implements Session {
         Secrets.deleteDrafts(home.folder());
         return new LocalSession(home, lock.get()).start(need, layout, adminToken);
       }
-      Optional<Address> running =
-          published(home)
-              .filter(
-                  other ->
-                      other.lifetime() == Lifetime.LASTING || other.lifetime().compareTo(need) > 0);
+      Optional<Address> running = published(home).filter(other -> other.lifetime().covers(need));
       if (running.isPresent()) {
         return new Session.Joined(running.get());
       }
@@ -163,14 +160,10 @@ public final class LocalSession implements Session {
       }
       String token =
           adminToken.isPresent() ? adminToken.get() : Secrets.readOrCreate(home.adminToken());
+      String folder = home.folder().toString();
+      String warehouse = Home.variable("PGTRIAL_DB_URL").orElse(null);
       ServiceOrders orders =
-          new ServiceOrders(
-              home.folder().toString(),
-              layout.bind(),
-              layout.port(),
-              token,
-              Home.variable("PGTRIAL_DB_URL").orElse(null),
-              layout.tls());
+          new ServiceOrders(folder, layout.bind(), layout.port(), token, warehouse, layout.tls());
       boolean serverOnly = lifetime == Lifetime.LASTING && !layout.withAgent();
       programs.addFirst(Program.service(orders, !serverOnly, log("service", lifetime)));
       ServiceOrders.Ready ready = programs.getFirst().awaitReady(ServiceOrders.Ready.class);
@@ -182,14 +175,7 @@ public final class LocalSession implements Session {
       if (layout.withAgent()) {
         AgentOrders agent =
             new AgentOrders(
-                home.folder().toString(),
-                address.url(),
-                true,
-                token,
-                null,
-                null,
-                Map.of(),
-                layout.additions());
+                folder, address.url(), true, token, null, null, Map.of(), layout.additions());
         programs.addFirst(Program.agent(agent, log("agent", lifetime)));
         programs.getFirst().awaitReady(String.class);
       }
@@ -222,23 +208,18 @@ public final class LocalSession implements Session {
     }
   }
 
-  private ProcessBuilder.Redirect log(String program, Lifetime lifetime) throws IOException {
+  private Redirect log(String program, Lifetime lifetime) throws IOException {
     if (lifetime == Lifetime.LASTING) {
-      return ProcessBuilder.Redirect.INHERIT;
+      return Redirect.INHERIT;
     }
     File file = home.log(program).toFile();
-    return file.length() > MAX_LOG_BYTES
-        ? ProcessBuilder.Redirect.to(file)
-        : ProcessBuilder.Redirect.appendTo(file);
+    return file.length() > MAX_LOG_BYTES ? Redirect.to(file) : Redirect.appendTo(file);
   }
 
   private static URI url(Layout layout, int port) {
     String bind = layout.bind();
     String host = bind.equals("0.0.0.0") || bind.equals("::") ? LOOPBACK : bind;
-    return URI.create(
-        (layout.tls() == null ? "http://" : "https://")
-            + (host.contains(":") ? "[" + host + "]" : host)
-            + ":"
-            + port);
+    String scheme = layout.tls() == null ? "http://" : "https://";
+    return URI.create(scheme + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
   }
 }

@@ -14,6 +14,7 @@ import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The service or the agent as a child process, on the other end of a {@link ParentChannel}. */
 public final class Program implements AutoCloseable {
+  private static final List<String> COMMON_OPTIONS =
+      List.of(
+          "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError", "--enable-native-access=ALL-UNNAMED");
   private static final String HEAP = "-Xmx512m";
   private static final long LEAST_HEAP_BYTES = 256 << 20;
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(45);
@@ -54,29 +58,19 @@ public final class Program implements AutoCloseable {
     Thread.ofPlatform().daemon().start(this::readAnswers);
   }
 
-  static Program service(ServiceOrders orders, boolean besideAnAgent, ProcessBuilder.Redirect log)
+  static Program service(ServiceOrders orders, boolean besideAnAgent, Redirect log)
       throws IOException {
-    return start(
-        "service",
-        "service",
-        "io.pgtrial.service.PgtrialService",
-        besideAnAgent ? List.of(serviceHeap(), QUIET) : List.of(serviceHeap()),
-        orders,
-        log);
+    List<String> options = besideAnAgent ? List.of(serviceHeap(), QUIET) : List.of(serviceHeap());
+    return start("service", "io.pgtrial.service.PgtrialService", options, orders, log);
   }
 
-  public static Program agent(AgentOrders orders, ProcessBuilder.Redirect log) throws IOException {
-    return start("agent", "agent", "io.pgtrial.agent.AgentMain", List.of(HEAP, QUIET), orders, log);
+  public static Program agent(AgentOrders orders, Redirect log) throws IOException {
+    return start("agent", "io.pgtrial.agent.AgentMain", List.of(HEAP, QUIET), orders, log);
   }
 
   public static Program doctor(DoctorOrders orders) throws IOException {
     return start(
-        "doctor",
-        "agent",
-        "io.pgtrial.agent.DoctorMain",
-        List.of(HEAP, QUIET),
-        orders,
-        ProcessBuilder.Redirect.INHERIT);
+        "doctor", "io.pgtrial.agent.DoctorMain", List.of(HEAP, QUIET), orders, Redirect.INHERIT);
   }
 
   /** Waits for as long as all of the programs run, and then says which one does not. */
@@ -120,12 +114,7 @@ public final class Program implements AutoCloseable {
   }
 
   private static Program start(
-      String name,
-      String module,
-      String mainClass,
-      List<String> options,
-      Object orders,
-      ProcessBuilder.Redirect log)
+      String name, String mainClass, List<String> options, Object orders, Redirect log)
       throws IOException {
     List<String> command = new ArrayList<>();
     // With the program in a session of its own, Ctrl-C reaches only the CLI, which stops things in
@@ -135,12 +124,9 @@ public final class Program implements AutoCloseable {
         .findFirst()
         .ifPresent(command::add);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of(
-            "-XX:+UseSerialGC",
-            "-XX:+ExitOnOutOfMemoryError",
-            "--enable-native-access=ALL-UNNAMED"));
+    command.addAll(COMMON_OPTIONS);
     command.addAll(options);
+    String module = name.equals("doctor") ? "agent" : name;
     command.addAll(
         name.equals(module) ? ClassCache.options(name) : ClassCache.optionsToRead(module));
     command.addAll(
@@ -152,19 +138,16 @@ public final class Program implements AutoCloseable {
   }
 
   private static String serviceHeap() {
-    return Home.variable("PGTRIAL_HEAP")
-        .map(
-            size ->
-                "-Xmx"
-                    + Sizes.parse(size)
-                        .filter(bytes -> bytes >= LEAST_HEAP_BYTES)
-                        .orElseThrow(
-                            () ->
-                                new LaunchFailure(
-                                    "PGTRIAL_HEAP must be a size of 256MB or more, found \""
-                                        + size
-                                        + "\"")))
-        .orElse(HEAP);
+    String size = Home.variable("PGTRIAL_HEAP").orElse(null);
+    if (size == null) {
+      return HEAP;
+    }
+    long bytes = Sizes.parse(size).orElse(0L);
+    if (bytes < LEAST_HEAP_BYTES) {
+      throw new LaunchFailure(
+          "PGTRIAL_HEAP must be a size of 256MB or more, found \"" + size + "\"");
+    }
+    return "-Xmx" + bytes;
   }
 
   /** The JVM prints its own warnings on standard output, so not every line is the answer. */
@@ -187,12 +170,8 @@ public final class Program implements AutoCloseable {
 
   private LaunchFailure exited() {
     String advice = name.equals("service") ? "; PGTRIAL_HEAP can give it more" : "";
-    return new LaunchFailure(
-        "the "
-            + name
-            + (process.exitValue() == OUT_OF_MEMORY
-                ? " ran out of memory" + advice
-                : " exited with code " + process.exitValue())
-            + (log == null ? "" : "; see " + log));
+    int code = process.exitValue();
+    String how = code == OUT_OF_MEMORY ? "ran out of memory" + advice : "exited with code " + code;
+    return new LaunchFailure("the " + name + " " + how + (log == null ? "" : "; see " + log));
   }
 }
