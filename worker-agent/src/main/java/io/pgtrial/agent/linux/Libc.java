@@ -1,10 +1,11 @@
 package io.pgtrial.agent.linux;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
+import static io.pgtrial.disk.NativeCalls.call;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.pgtrial.disk.NativeCalls;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -28,20 +29,6 @@ public final class Libc {
   private static final int NOT_PERMITTED = 1;
   private static final int NO_SUCH_CALL = 38;
 
-  private static final MethodHandle OPEN = function("open", ADDRESS, JAVA_INT);
-  private static final MethodHandle CLOSE = function("close", JAVA_INT);
-  private static final MethodHandle SYNCFS = function("syncfs", JAVA_INT);
-  private static final MethodHandle FADVISE =
-      function("posix_fadvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
-  private static final MethodHandle MINCORE = function("mincore", ADDRESS, JAVA_LONG, ADDRESS);
-  private static final MethodHandle PAGE_SIZE = function("getpagesize");
-
-  private static final MethodHandle CPU_CLOCK = function("clock_getcpuclockid", JAVA_INT, ADDRESS);
-  private static final MethodHandle READ_CLOCK = function("clock_gettime", JAVA_INT, ADDRESS);
-
-  private static final MethodHandle SET_AFFINITY =
-      function("sched_setaffinity", JAVA_INT, JAVA_LONG, ADDRESS);
-
   /** Pages of a file, and how many of them the page cache holds. */
   public record Pages(long all, long resident) {}
 
@@ -55,12 +42,12 @@ public final class Libc {
 
   /** Writes out everything dirty on the file system that holds the path. */
   public static void syncFileSystem(Path path) throws IOException {
-    onDescriptor(path, "sync", descriptor -> call(SYNCFS, descriptor));
+    onDescriptor(path, "sync", descriptor -> call("syncfs", descriptor));
   }
 
   /** Drops a file's clean pages. */
   public static void evict(Path file) throws IOException {
-    onDescriptor(file, "evict", descriptor -> call(FADVISE, descriptor, 0L, 0L, DONT_NEED));
+    onDescriptor(file, "evict", descriptor -> call("posix_fadvise", descriptor, 0L, 0L, DONT_NEED));
   }
 
   /**
@@ -74,8 +61,9 @@ public final class Libc {
       if (bytes == 0) {
         return new Pages(0, 0);
       }
-      MemorySegment states = arena.allocate(Math.ceilDiv(bytes, call(PAGE_SIZE)));
-      if (call(MINCORE, channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena), bytes, states)
+      MemorySegment states = arena.allocate(Math.ceilDiv(bytes, call("getpagesize")));
+      if (call(
+              "mincore", channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena), bytes, states)
           != 0) {
         throw new IOException("cannot tell how much of " + file + " is cached");
       }
@@ -95,12 +83,12 @@ public final class Libc {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment clock = arena.allocate(JAVA_INT);
       MemorySegment time = arena.allocate(JAVA_LONG, 2);
-      return call(CPU_CLOCK, (int) pid, clock) == 0
-              && call(READ_CLOCK, clock.get(JAVA_INT, 0), time) == 0
-          ? Optional.of(
-              1e3 * (double) time.getAtIndex(JAVA_LONG, 0)
-                  + (double) time.getAtIndex(JAVA_LONG, 1) / 1e6)
-          : Optional.empty();
+      if (call("clock_getcpuclockid", (int) pid, clock) != 0
+          || call("clock_gettime", clock.get(JAVA_INT, 0), time) != 0) {
+        return Optional.empty();
+      }
+      long[] secondsAndNanos = time.toArray(JAVA_LONG);
+      return Optional.of(1e3 * (double) secondsAndNanos[0] + (double) secondsAndNanos[1] / 1e6);
     }
   }
 
@@ -110,7 +98,7 @@ public final class Libc {
     cpus.forEach(mask::set);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment words = arena.allocateFrom(JAVA_LONG, mask.toLongArray());
-      call(SET_AFFINITY, thread, words.byteSize(), words);
+      call("sched_setaffinity", thread, words.byteSize(), words);
     }
   }
 
@@ -118,19 +106,18 @@ public final class Libc {
    * Probes for io_uring by asking for a ring of no entries, which a kernel that has io_uring
    * refuses as a bad argument.
    */
-  @SuppressWarnings("restricted")
   public static IoUring ioUring() {
-    Linker linker = Linker.nativeLinker();
+
     MethodHandle syscall =
-        linker.downcallHandle(
-            linker.defaultLookup().findOrThrow("syscall"),
+        NativeCalls.link(
+            "syscall",
             FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG),
             Linker.Option.captureCallState("errno"),
             Linker.Option.firstVariadicArg(1));
     try (Arena arena = Arena.ofConfined()) {
       StructLayout layout = Linker.Option.captureStateLayout();
       MemorySegment state = arena.allocate(layout);
-      call(syscall, state, IO_URING_SETUP, 0L, 0L);
+      NativeCalls.invoke(syscall, state, IO_URING_SETUP, 0L, 0L);
       return switch (state.get(
           JAVA_INT, layout.byteOffset(MemoryLayout.PathElement.groupElement("errno")))) {
         case NOT_PERMITTED -> IoUring.FORBIDDEN;
@@ -142,10 +129,7 @@ public final class Libc {
 
   private static void onDescriptor(Path path, String verb, IntUnaryOperator action)
       throws IOException {
-    int descriptor;
-    try (Arena arena = Arena.ofConfined()) {
-      descriptor = call(OPEN, arena.allocateFrom(path.toString()), READ_ONLY);
-    }
+    int descriptor = call("open", path, READ_ONLY);
     if (descriptor < 0) {
       throw new IOException("cannot open " + path);
     }
@@ -154,22 +138,7 @@ public final class Libc {
         throw new IOException("cannot " + verb + " " + path);
       }
     } finally {
-      call(CLOSE, descriptor);
+      call("close", descriptor);
     }
-  }
-
-  private static int call(MethodHandle function, Object... arguments) {
-    try {
-      return (int) function.invokeWithArguments(arguments);
-    } catch (Throwable e) {
-      throw new IllegalStateException("a call into libc failed", e);
-    }
-  }
-
-  @SuppressWarnings("restricted")
-  private static MethodHandle function(String name, MemoryLayout... parameters) {
-    Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(
-        linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
   }
 }
