@@ -15,11 +15,8 @@ public record BlockDevice(Path folder) {
   public static Optional<BlockDevice> under(Path path) {
     try {
       long device = (long) Files.getAttribute(path, "unix:dev");
-      Path byNumber =
-          Path.of(
-              "/sys/dev/block/%s:%s"
-                  .formatted(
-                      (device >> 8) & 0xfff, (device & 0xff) | ((device >> 12) & 0xffff_ff00L)));
+      long minor = (device & 0xff) | ((device >> 12) & 0xffff_ff00L);
+      Path byNumber = Path.of("/sys/dev/block/" + ((device >> 8) & 0xfff) + ":" + minor);
       if (Files.exists(byNumber)) {
         return Optional.of(new BlockDevice(byNumber.toRealPath()));
       }

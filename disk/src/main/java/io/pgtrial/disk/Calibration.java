@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The timing with which an emulator is as fast as was asked, and what it then delivers. The kernel
@@ -66,19 +67,10 @@ public record Calibration(Speed asked, Timing timing, Speed delivered, Speed uns
 
       // Each limit is measured without the other, which could hide it.
       emulator.setTiming(new Timing(read.heldNanos(), 0, iops, 0));
-      Long deliveredIops =
-          iops == 0 ? null : Math.round(rate(meter, Meter.SMALL_BYTES, (double) iops, asked));
+      Long deliveredIops = delivered(meter, Meter.SMALL_BYTES, 1, iops, asked);
       emulator.setTiming(new Timing(read.heldNanos(), 0, 0, bytesPerSecond));
       Long deliveredBytes =
-          bytesPerSecond == 0
-              ? null
-              : Math.round(
-                  Meter.LARGE_BYTES
-                      * rate(
-                          meter,
-                          Meter.LARGE_BYTES,
-                          (double) bytesPerSecond / Meter.LARGE_BYTES,
-                          asked));
+          delivered(meter, Meter.LARGE_BYTES, Meter.LARGE_BYTES, bytesPerSecond, asked);
       emulator.setTiming(Timing.FULL_SPEED);
       return new Calibration(
           asked,
@@ -120,10 +112,16 @@ public record Calibration(Speed asked, Timing timing, Speed delivered, Speed uns
   }
 
   /**
-   * Reads with twice as many requests in flight as the rate needs. A busy moment gets another try.
+   * Measures what is delivered of a limit, if there is one, against which each read counts as
+   * {@code cost}. It reads with twice as many requests in flight as the rate needs. A busy moment
+   * gets another try.
    */
-  private static double rate(Meter meter, int bytes, double wanted, Speed asked)
+  private static @Nullable Long delivered(Meter meter, int bytes, int cost, long limit, Speed asked)
       throws IOException, InterruptedException {
+    if (limit == 0) {
+      return null;
+    }
+    double wanted = (double) limit / cost;
     int inFlight = (int) Math.min(MOST_IN_FLIGHT, 8 + 2 * wanted * asked.readMillis() / 1000);
     // A slow disk needs longer to answer enough requests for a rate.
     Duration length = RATE_STEP.plusMillis(Math.round(4 * asked.readMillis() + 20_000 / wanted));
@@ -131,6 +129,6 @@ public record Calibration(Speed asked, Timing timing, Speed delivered, Speed uns
     for (int tries = 0; tries < RATE_TRIES && best < (1 - CLOSE_ENOUGH) * wanted; tries++) {
       best = Math.max(best, meter.readRate(bytes, inFlight, length));
     }
-    return best;
+    return Math.round(cost * best);
   }
 }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /**
  * Serves a backing file through FUSE, and holds each read and write until its {@link Throttle} says
@@ -55,11 +56,15 @@ final class DelayedFile {
     }
   }
 
-  /** Serves requests until the kernel has released the file. */
-  void serve() throws IOException {
-    SystemCalls.behaveLikeADevice();
-    while (!kernel.hasEnded()) {
-      step();
+  /** Serves requests until the kernel has released the file, or until a failure. */
+  void serve(Consumer<Throwable> onFailure) {
+    try {
+      SystemCalls.behaveLikeADevice();
+      while (!kernel.hasEnded()) {
+        step();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      onFailure.accept(e);
     }
   }
 
@@ -125,13 +130,8 @@ final class DelayedFile {
   /** Holds the request that has just come, and returns its offset. */
   private long hold(boolean isWrite) {
     int bytes = kernel.transferBytes();
-    held.add(
-        new Held(
-            kernel.id(),
-            throttle.due(System.nanoTime(), bytes, isWrite),
-            kernel.offset(),
-            bytes,
-            isWrite));
+    long due = throttle.due(System.nanoTime(), bytes, isWrite);
+    held.add(new Held(kernel.id(), due, kernel.offset(), bytes, isWrite));
     return kernel.offset();
   }
 

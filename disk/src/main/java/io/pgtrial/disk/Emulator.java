@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
@@ -40,6 +41,7 @@ public final class Emulator implements AutoCloseable {
 
   /** Returns the command for a caller that is already root. The disks are created in the folder. */
   public static List<String> ownCommand(Path folder) {
+    URL ownJar = EmulatorMain.class.getProtectionDomain().getCodeSource().getLocation();
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:+UseSerialGC",
@@ -50,14 +52,7 @@ public final class Emulator implements AutoCloseable {
         "-XX:-UsePerfData",
         "--enable-native-access=ALL-UNNAMED",
         "-cp",
-        Path.of(
-                URI.create(
-                    EmulatorMain.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .toString()))
-            .toString(),
+        Path.of(URI.create(ownJar.toString())).toString(),
         EmulatorMain.class.getName(),
         folder.toString());
   }
@@ -97,14 +92,9 @@ public final class Emulator implements AutoCloseable {
 
   public void setTiming(Timing timing) throws IOException {
     ask(
-        "timing "
-            + timing.readNanos()
-            + " "
-            + timing.writeNanos()
-            + " "
-            + timing.iops()
-            + " "
-            + timing.bytesPerSecond());
+        "timing %s %s %s %s"
+            .formatted(
+                timing.readNanos(), timing.writeNanos(), timing.iops(), timing.bytesPerSecond()));
   }
 
   public Lateness lateness() throws IOException {
@@ -141,11 +131,8 @@ public final class Emulator implements AutoCloseable {
         }
       }
       int code = awaitExit();
-      failure =
-          "the disk emulator "
-              + (code == KILLED
-                  ? "was killed"
-                  : said.length() > 0 ? "failed: " + said : "exited with code " + code);
+      String how = said.length() > 0 ? "failed: " + said : "exited with code " + code;
+      failure = "the disk emulator " + (code == KILLED ? "was killed" : how);
     }
     throw new IOException(failure);
   }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,14 +48,9 @@ public final class EmulatorMain {
   private synchronized String obey(String[] words) throws IOException, InterruptedException {
     long[] numbers = Stream.of(words).skip(1).mapToLong(Long::parseLong).toArray();
     if (volume == null) {
-      Map<String, String> environment = System.getenv();
-      volume =
-          Volume.create(
-              slot,
-              environment.getOrDefault("SUDO_UID", "0")
-                  + ":"
-                  + environment.getOrDefault("SUDO_GID", "0"),
-              EmulatorMain::fail);
+      String user = System.getenv().getOrDefault("SUDO_UID", "0");
+      String group = System.getenv().getOrDefault("SUDO_GID", "0");
+      volume = Volume.create(slot, user + ":" + group, EmulatorMain::fail);
     }
     switch (words[0]) {
       case "mount" -> {

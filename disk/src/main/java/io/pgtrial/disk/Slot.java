@@ -71,7 +71,6 @@ record Slot(Path folder) {
 
   /** Unmounts a path, and does nothing if it is not mounted. */
   static void detach(Path mountPoint) throws IOException, InterruptedException {
-    Programs.attempt(
-        "umount", "--lazy", "--no-canonicalize", "--internal-only", mountPoint.toString());
+    Programs.attempt("umount --lazy --no-canonicalize --internal-only", mountPoint);
   }
 }

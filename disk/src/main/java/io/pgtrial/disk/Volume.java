@@ -50,37 +50,15 @@ final class Volume {
     format(slot.backingFile(), owner);
     DelayedFile file = new DelayedFile(slot.backingFile(), Files.createFile(slot.servedFile()));
     Files.delete(slot.backingFile());
-    Thread server =
-        Thread.ofPlatform()
-            .name("disk")
-            .daemon()
-            .start(
-                () -> {
-                  try {
-                    file.serve();
-                  } catch (IOException | RuntimeException | Error e) {
-                    onFailure.accept(e);
-                  }
-                });
+    Thread server = Thread.ofPlatform().name("disk").daemon().start(() -> file.serve(onFailure));
 
     // Without noinit_itable, the kernel would fill the inode tables during the first trials.
     Programs.run(
-        "mount",
-        "-t",
-        "ext4",
-        "-o",
-        "loop,nosuid,nodev,noinit_itable",
-        slot.servedFile().toString(),
-        slot.mountPoint().toString());
+        "mount -t ext4 -o loop,nosuid,nodev,noinit_itable", slot.servedFile(), slot.mountPoint());
     String device =
-        Programs.run(
-            "findmnt",
-            "--noheadings",
-            "--output=SOURCE",
-            "--mountpoint",
-            slot.mountPoint().toString());
+        Programs.run("findmnt --noheadings --output=SOURCE --mountpoint", slot.mountPoint());
     // Without direct I/O, a loop device has one request in flight at a time.
-    Programs.run("losetup", "--direct-io=on", device);
+    Programs.run("losetup --direct-io=on", device);
     Slot.detach(slot.servedFile());
     return new Volume(slot, file, server, Path.of(device));
   }
@@ -95,7 +73,7 @@ final class Volume {
 
   /** Gives the blocks of deleted files back to the host, and writes the rest out. */
   void settle() throws IOException, InterruptedException {
-    Programs.attempt("fstrim", slot.mountPoint().toString());
+    Programs.attempt("fstrim", slot.mountPoint());
     file.flush();
   }
 
@@ -119,18 +97,7 @@ final class Volume {
       sparse.setLength(
           Math.min(LARGEST_BYTES, Files.getFileStore(backingFile).getUsableSpace()) >> 20 << 20);
     }
-    Programs.run(
-        "mkfs.ext4",
-        "-q",
-        "-F",
-        "-m",
-        "0",
-        "-b",
-        "4096",
-        "-O",
-        "^resize_inode",
-        "-E",
-        "nodiscard,lazy_itable_init=1,lazy_journal_init=1,root_owner=" + owner,
-        backingFile.toString());
+    String extended = "nodiscard,lazy_itable_init=1,lazy_journal_init=1,root_owner=" + owner;
+    Programs.run("mkfs.ext4 -q -F -m 0 -b 4096 -O ^resize_inode -E", extended, backingFile);
   }
 }
