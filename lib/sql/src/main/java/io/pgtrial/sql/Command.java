@@ -3,12 +3,34 @@ package io.pgtrial.sql;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a script. */
 public sealed interface Command {
   /** Returns the line on which the command starts, counted from 1. */
   int line();
+
+  /** Lists commands in the order of their text, with those inside conditionals. */
+  static Stream<Command> flatten(List<Command> commands) {
+    return commands.stream().flatMap(Command::withBranches);
+  }
+
+  private Stream<Command> withBranches() {
+    return this instanceof Conditional(_, _, var then, var otherwise)
+        ? Stream.concat(Stream.of(this), Stream.concat(flatten(then), flatten(otherwise)))
+        : Stream.of(this);
+  }
+
+  /** Names the variables that the command's own expression reads. */
+  default Stream<String> operands() {
+    return switch (this) {
+      case Assign assign -> assign.value().variables();
+      case Sleep sleep -> sleep.amount().variables();
+      case Conditional conditional -> conditional.condition().variables();
+      case Sql _, Pipeline _ -> Stream.empty();
+    };
+  }
 
   /**
    * One message to the server.

@@ -1,8 +1,8 @@
 package io.pgtrial.sql;
 
+import io.pgtrial.api.Words;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The operators and functions of expressions. */
 public enum Operation {
@@ -23,45 +23,44 @@ public enum Operation {
   SUBTRACT,
   MULTIPLY,
   DIVIDE,
-  MOD(2, 2, "mod"),
-  ABS(1, 1, "abs"),
-  DEBUG(1, 1, "debug"),
-  DOUBLE(1, 1, "double"),
-  INT(1, 1, "int"),
-  EXP(1, 1, "exp"),
-  LN(1, 1, "ln"),
-  SQRT(1, 1, "sqrt"),
-  PI(0, 0, "pi"),
-  POW(2, 2, "pow"),
-  GREATEST(1, 16, "greatest"),
-  LEAST(1, 16, "least"),
-  HASH_FNV1A(1, 2, "hash_fnv1a"),
-  HASH_MURMUR2(1, 2, "hash_murmur2"),
-  PERMUTE(2, 3, "permute"),
-  RANDOM(2, 2, "random"),
-  RANDOM_EXPONENTIAL(3, 3, "random_exponential"),
-  RANDOM_GAUSSIAN(3, 3, "random_gaussian"),
-  RANDOM_ZIPFIAN(3, 3, "random_zipfian");
+  MOD(2, 2),
+  ABS(1, 1),
+  DEBUG(1, 1),
+  DOUBLE(1, 1),
+  INT(1, 1),
+  EXP(1, 1),
+  LN(1, 1),
+  SQRT(1, 1),
+  PI(0, 0),
+  POW(2, 2),
+  GREATEST(1, 16),
+  LEAST(1, 16),
+  HASH_FNV1A(1, 2),
+  HASH_MURMUR2(1, 2),
+  PERMUTE(2, 3),
+  RANDOM(2, 2),
+  RANDOM_EXPONENTIAL(3, 3),
+  RANDOM_GAUSSIAN(3, 3),
+  RANDOM_ZIPFIAN(3, 3);
 
   final int minArguments;
   final int maxArguments;
-  private final @Nullable String functionName;
 
+  /** An operator, which cannot be called by its name. */
   Operation() {
-    this(0, 0, null);
+    this(-1, -1);
   }
 
-  Operation(int minArguments, int maxArguments, @Nullable String functionName) {
+  Operation(int minArguments, int maxArguments) {
     this.minArguments = minArguments;
     this.maxArguments = maxArguments;
-    this.functionName = functionName;
   }
 
   static Map<String, Operation> functions() {
     Map<String, Operation> functions = new TreeMap<>(Map.of("hash", HASH_MURMUR2, "power", POW));
     for (Operation operation : values()) {
-      if (operation.functionName != null) {
-        functions.put(operation.functionName, operation);
+      if (operation.minArguments >= 0) {
+        functions.put(Words.of(operation), operation);
       }
     }
     return functions;

@@ -13,7 +13,7 @@ import java.util.TreeSet;
  */
 public final class ScriptChecker {
   /** The variables that every client starts with. */
-  private static final Set<String> AUTOMATIC =
+  public static final Set<String> AUTOMATIC =
       Set.of("client_id", "default_seed", "random_seed", "scale");
 
   private static final int MAX_PARAMETERS = 255;
@@ -28,7 +28,7 @@ public final class ScriptChecker {
   public ScriptChecker(Protocol protocol, Set<String> given, Collection<List<Command>> scripts) {
     this.protocol = protocol;
     variables.addAll(given);
-    scripts.forEach(this::collectVariables);
+    scripts.stream().flatMap(Command::flatten).forEach(this::collectVariables);
   }
 
   /** Throws {@link ScriptError} at the first fault. */
@@ -38,16 +38,11 @@ public final class ScriptChecker {
     }
   }
 
-  private void collectVariables(List<Command> commands) {
-    for (Command command : commands) {
-      if (command instanceof Command.Assign assign) {
-        variables.add(assign.variable());
-      } else if (command instanceof Command.Sql(_, _, _, Command.Capture(String prefix, _))) {
-        capturePrefixes.add(prefix);
-      } else if (command instanceof Command.Conditional conditional) {
-        collectVariables(conditional.then());
-        collectVariables(conditional.otherwise());
-      }
+  private void collectVariables(Command command) {
+    if (command instanceof Command.Assign assign) {
+      variables.add(assign.variable());
+    } else if (command instanceof Command.Sql(_, _, _, Command.Capture(String prefix, _))) {
+      capturePrefixes.add(prefix);
     }
   }
 
@@ -58,13 +53,12 @@ public final class ScriptChecker {
   private Set<Boolean> check(List<Command> commands, Set<Boolean> openBefore) {
     Set<Boolean> open = openBefore;
     for (Command command : commands) {
+      command.operands().forEach(name -> checkVariable(name, command.line()));
       switch (command) {
         case Command.Sql sql -> checkSql(sql, !open.contains(false));
-        case Command.Assign(int line, _, Expression value) -> checkExpression(value, line);
-        case Command.Sleep(int line, Expression amount, _) -> checkExpression(amount, line);
+        case Command.Assign _, Command.Sleep _ -> {}
         case Command.Pipeline pipeline -> open = checkPipeline(pipeline, open);
         case Command.Conditional conditional -> {
-          checkExpression(conditional.condition(), conditional.line());
           Set<Boolean> after = new HashSet<>(check(conditional.then(), open));
           after.addAll(check(conditional.otherwise(), open));
           open = after;
@@ -96,16 +90,6 @@ public final class ScriptChecker {
             sql.line(), "a statement takes at most " + MAX_PARAMETERS + " variables");
       }
       sql.variables().forEach(name -> checkVariable(name, sql.line()));
-    }
-  }
-
-  private void checkExpression(Expression expression, int line) {
-    if (expression instanceof Expression.Variable(String name)) {
-      checkVariable(name, line);
-    } else if (expression instanceof Expression.Call(_, List<Expression> arguments)) {
-      arguments.forEach(argument -> checkExpression(argument, line));
-    } else if (expression instanceof Expression.Case(var condition, var result, var otherwise)) {
-      List.of(condition, result, otherwise).forEach(part -> checkExpression(part, line));
     }
   }
 

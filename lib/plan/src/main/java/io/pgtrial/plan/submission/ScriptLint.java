@@ -6,9 +6,9 @@ import io.pgtrial.document.Spelling;
 import io.pgtrial.plan.Script;
 import io.pgtrial.plan.Scripts;
 import io.pgtrial.sql.Command;
-import io.pgtrial.sql.Expression;
 import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.Protocol;
+import io.pgtrial.sql.ScriptChecker;
 import io.pgtrial.sql.Token;
 import java.util.HashSet;
 import java.util.List;
@@ -23,8 +23,6 @@ import java.util.stream.Stream;
  * Finds the mistakes in a workload's scripts that the server would otherwise be the first to see.
  */
 final class ScriptLint {
-  private static final Set<String> AUTOMATIC =
-      Set.of("client_id", "default_seed", "random_seed", "scale");
 
   /** Statements that begin with these words may have {@code $n} parameters of their own. */
   private static final Set<String> DEFINE_PARAMETERS = Set.of("prepare", "create", "explain");
@@ -34,8 +32,10 @@ final class ScriptLint {
       Pattern.compile(
           "^(call|execute|fetch|explain|show) |\\b(table|values)\\b|(select|distinct|returning|[.,]) \\*|\\) \\* from");
 
+  private static final String BEFORE_AN_OPERAND = "(?i)[-+*/=<>(,]|select|limit|offset|and|between";
+
   private final Protocol protocol;
-  private final Set<String> variables = new TreeSet<>(AUTOMATIC);
+  private final Set<String> variables = new TreeSet<>(ScriptChecker.AUTOMATIC);
 
   /** The prefixes of {@code \gset} and {@code \aset} for which any column's name is possible. */
   private final Set<String> openPrefixes = new HashSet<>();
@@ -48,13 +48,13 @@ final class ScriptLint {
     protocol = job.protocol();
     variables.addAll(job.variables().keySet());
     job.scripts().stream()
-        .flatMap(script -> flatten(script.commands()))
+        .flatMap(script -> Command.flatten(script.commands()))
         .forEach(this::collectVariables);
   }
 
   /** The script's first mistake, with its line. */
   Optional<String> firstMistake(Script script) {
-    return flatten(script.commands())
+    return Command.flatten(script.commands())
         .flatMap(
             command -> mistakes(command).map(mistake -> "line " + command.line() + ": " + mistake))
         .findFirst();
@@ -73,15 +73,9 @@ final class ScriptLint {
   }
 
   private Stream<String> mistakes(Command command) {
-    return switch (command) {
-      case Command.Sql sql ->
-          Stream.concat(parameter(sql).stream(), variablesIn(sql).flatMap(this::misspelling));
-      case Command.Assign assign -> variablesIn(assign.value()).flatMap(this::misspelling);
-      case Command.Sleep sleep -> variablesIn(sleep.amount()).flatMap(this::misspelling);
-      case Command.Conditional conditional ->
-          variablesIn(conditional.condition()).flatMap(this::misspelling);
-      case Command.Pipeline _ -> Stream.empty();
-    };
+    return command instanceof Command.Sql sql
+        ? Stream.concat(parameter(sql).stream(), variablesIn(sql).flatMap(this::misspelling))
+        : command.operands().flatMap(this::misspelling);
   }
 
   /**
@@ -113,27 +107,11 @@ final class ScriptLint {
     List<String> tokens = Lexer.significant(sql.text()).stream().map(Token::text).toList();
     Set<String> operands =
         IntStream.range(2, tokens.size())
-            .filter(
-                index ->
-                    tokens.get(index - 1).equals(":")
-                        && tokens
-                            .get(index - 2)
-                            .matches("(?i)[-+*/=<>(,]|select|limit|offset|and|between"))
+            .filter(index -> tokens.get(index - 1).equals(":"))
+            .filter(index -> tokens.get(index - 2).matches(BEFORE_AN_OPERAND))
             .mapToObj(tokens::get)
             .collect(toSet());
     return sql.variables().stream().filter(operands::contains);
-  }
-
-  private static Stream<String> variablesIn(Expression expression) {
-    if (expression instanceof Expression.Call(_, List<Expression> arguments)) {
-      return arguments.stream().flatMap(ScriptLint::variablesIn);
-    }
-    if (expression instanceof Expression.Case(var condition, var result, var otherwise)) {
-      return Stream.of(condition, result, otherwise).flatMap(ScriptLint::variablesIn);
-    }
-    return expression instanceof Expression.Variable(String name)
-        ? Stream.of(name)
-        : Stream.empty();
   }
 
   /**
@@ -141,24 +119,10 @@ final class ScriptLint {
    * its name from a type or a keyword.
    */
   private Stream<String> misspelling(String name) {
-    return variables.contains(name) || openPrefixes.stream().anyMatch(name::startsWith)
-        ? Stream.empty()
-        : Spelling.nearest(name, variables).stream()
-            .map(
-                nearest ->
-                    "nothing sets the variable \"%s\". Did you mean \"%s\"?"
-                        .formatted(name, nearest));
-  }
-
-  private static Stream<Command> flatten(List<Command> commands) {
-    return commands.stream()
-        .flatMap(
-            command ->
-                command instanceof Command.Conditional conditional
-                    ? Stream.concat(
-                        Stream.of(command),
-                        Stream.concat(
-                            flatten(conditional.then()), flatten(conditional.otherwise())))
-                    : Stream.of(command));
+    if (variables.contains(name) || openPrefixes.stream().anyMatch(name::startsWith)) {
+      return Stream.empty();
+    }
+    String message = "nothing sets the variable \"%s\". Did you mean \"%s\"?";
+    return Spelling.nearest(name, variables).map(near -> message.formatted(name, near)).stream();
   }
 }
