@@ -27,10 +27,12 @@ public record Key<T>(
     /** A list in place of the value stands for one scenario with each item. */
     SWEPT,
     /** Where the key is absent, it has the value that the enclosing mapping gives it. */
-    INHERITED
+    INHERITED,
+    /** The key has no effect on what a trial measures. */
+    INCIDENTAL
   }
 
-  /** Declares an optional key that shapes the results. */
+  /** Declares a key. Without traits, it is optional and shapes the results. */
   public static <T> Key<T> of(String name, ValueType<T> type, String description, Trait... traits) {
     return new Key<>(name, type, description, null, Set.of(traits), value -> value);
   }
@@ -41,11 +43,6 @@ public record Key<T>(
 
   public Key<T> shapedBy(Function<T, @Nullable Object> part) {
     return new Key<>(name, type, description, fallback, traits, part);
-  }
-
-  /** Declares that the key has no effect on what a trial measures. */
-  public Key<T> incidental() {
-    return shapedBy(_ -> null);
   }
 
   public boolean is(Trait trait) {
@@ -60,9 +57,8 @@ public record Key<T>(
 
   Map<String, Object> schema() {
     ValueType<?> form =
-        is(Trait.SWEPT)
-            ? type.oneOrMany().where("description", description + " A list is swept.")
-            : type.where("description", description);
+        (is(Trait.SWEPT) ? type.oneOrMany() : type)
+            .where("description", description + (is(Trait.SWEPT) ? " A list is swept." : ""));
     return (fallback == null ? form : form.where("default", fallback)).schema();
   }
 

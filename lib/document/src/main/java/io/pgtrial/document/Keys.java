@@ -23,6 +23,10 @@ public final class Keys {
     return key;
   }
 
+  public <T> Key<T> add(String name, ValueType<T> type, String description, Key.Trait... traits) {
+    return add(Key.of(name, type, description, traits));
+  }
+
   /** Returns these keys with more, which replace any of the same name. */
   public Keys with(Key<?>... more) {
     return with(List.of(more));

@@ -34,7 +34,7 @@ public record Values(Map<Key<?>, Object> byKey) {
   public Map<String, Object> shape(Predicate<Key<?>> wanted) {
     Map<String, Object> shape = new TreeMap<>();
     byKey.keySet().stream()
-        .filter(wanted)
+        .filter(wanted.and(key -> !key.is(Key.Trait.INCIDENTAL)))
         .forEach(key -> shapeOf(key).ifPresent(part -> shape.put(key.name(), part)));
     return shape;
   }

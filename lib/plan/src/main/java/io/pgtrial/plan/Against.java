@@ -21,7 +21,7 @@ public record Against(Map<String, String> labels, int last) {
 
   private static final Keys KEYS = new Keys();
   private static final Key<Map<String, String>> LABELS =
-      KEYS.add(Key.of("labels", TEXTS, "Only runs with these labels count."));
+      KEYS.add("labels", TEXTS, "Only runs with these labels count.");
   private static final Key<Integer> LAST =
       KEYS.add(
           Key.of("last", integer(FEWEST_POINTS, 1000), "How many of the latest points count.")

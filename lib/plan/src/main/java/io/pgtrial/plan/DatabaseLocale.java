@@ -31,16 +31,15 @@ public record DatabaseLocale(
       new DatabaseLocale(null, null, null, null, null, null);
 
   private static final Keys KEYS = new Keys();
-  private static final Key<String> ENCODING =
-      KEYS.add(Key.of("encoding", ValueType.NAME, "Such as UTF8."));
+  private static final Key<String> ENCODING = KEYS.add("encoding", ValueType.NAME, "Such as UTF8.");
   private static final Key<Provider> PROVIDER =
-      KEYS.add(Key.of("locale_provider", choice(List.of(Provider.values())), "Default: libc."));
+      KEYS.add("locale_provider", choice(List.of(Provider.values())), "Default: libc.");
   private static final Key<String> LOCALE =
-      KEYS.add(Key.of("locale", ValueType.NAME, "In the provider's own terms."));
+      KEYS.add("locale", ValueType.NAME, "In the provider's own terms.");
   private static final Key<String> COLLATE =
-      KEYS.add(Key.of("lc_collate", ValueType.NAME, "A locale of the C library."));
+      KEYS.add("lc_collate", ValueType.NAME, "A locale of the C library.");
   private static final Key<String> CTYPE =
-      KEYS.add(Key.of("lc_ctype", ValueType.NAME, "A locale of the C library."));
+      KEYS.add("lc_ctype", ValueType.NAME, "A locale of the C library.");
 
   static final ValueType<DatabaseLocale> TYPE = mapping(KEYS, DatabaseLocale::read);
 

@@ -54,31 +54,27 @@ public record Disk(
   private static final Keys KEYS = new Keys();
   private static final Key<String> LIKE =
       KEYS.add(
-          Key.of(
-              "like",
-              ValueType.NAME.readBy(Disk::name),
-              "The named disk that supplies the figures which are not given."));
-  private static final Key<Duration> LATENCY = KEYS.add(Key.of("latency", DELAY, "Of one read."));
+          "like",
+          ValueType.NAME.readBy(Disk::name),
+          "The named disk that supplies the figures which are not given.");
+  private static final Key<Duration> LATENCY = KEYS.add("latency", DELAY, "Of one read.");
   private static final Key<Duration> WRITE_LATENCY =
-      KEYS.add(Key.of("write_latency", DELAY, "Of one durable write. Default: latency."));
+      KEYS.add("write_latency", DELAY, "Of one durable write. Default: latency.");
   private static final Key<Long> IOPS =
       KEYS.add(
-          Key.of(
-              "iops",
-              wholeNumber(100, 100_000_000),
-              "The most reads and writes a second. Default: no limit."));
+          "iops",
+          wholeNumber(100, 100_000_000),
+          "The most reads and writes a second. Default: no limit.");
   private static final Key<Long> THROUGHPUT =
       KEYS.add(
-          Key.of(
-              "throughput",
-              size("[/ ]s(ec(ond)?)?$", 1 << 20, 1L << 40, "the bytes a second, from 1MB to 1TB"),
-              "The most bytes a second. Default: no limit."));
+          "throughput",
+          size("[/ ]s(ec(ond)?)?$", 1 << 20, 1L << 40, "the bytes a second, from 1MB to 1TB"),
+          "The most bytes a second. Default: no limit.");
   private static final Key<Long> READ_AHEAD =
       KEYS.add(
-          Key.of(
-              "read_ahead",
-              size("$", 0, 64 << 20, "a size from 0kB to 64MB"),
-              "The kernel's read-ahead on the device. Default: 128kB."));
+          "read_ahead",
+          size("$", 0, 64 << 20, "a size from 0kB to 64MB"),
+          "The kernel's read-ahead on the device. Default: 128kB.");
 
   /** A disk is written as a name, as a latency alone, or as keys with figures. */
   public static final ValueType<Disk> TYPE =

@@ -23,9 +23,8 @@ public record During(Duration at, List<String> statements, List<String> origins)
 
   private static final Keys KEYS = new Keys();
   private static final Key<Duration> AT =
-      KEYS.add(Key.of("at", DURATION, "How long into the measured part it begins.", REQUIRED));
-  private static final Key<Setup> SQL =
-      KEYS.add(Key.of("sql", Setup.TYPE, "The statements.", REQUIRED));
+      KEYS.add("at", DURATION, "How long into the measured part it begins.", REQUIRED);
+  private static final Key<Setup> SQL = KEYS.add("sql", Setup.TYPE, "The statements.", REQUIRED);
 
   static final ValueType<During> TYPE = mapping(KEYS, During::read);
 

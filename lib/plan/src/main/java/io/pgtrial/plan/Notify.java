@@ -18,13 +18,12 @@ public record Notify(String channel, Set<Event> on) {
       Set.of(Event.FAILED, Event.ERROR, Event.REGRESSION);
   private static final Keys KEYS = new Keys();
   private static final Key<String> CHANNEL =
-      KEYS.add(Key.of("channel", ValueType.NAME, "An admin names the channels.", REQUIRED));
+      KEYS.add("channel", ValueType.NAME, "An admin names the channels.", REQUIRED);
   private static final Key<List<Event>> ON =
       KEYS.add(
-          Key.of(
-              "on",
-              choice(List.of(Event.values())).oneOrMany().where("type", List.of("array", "string")),
-              "Default: failed, error and regression."));
+          "on",
+          choice(List.of(Event.values())).oneOrMany().where("type", List.of("array", "string")),
+          "Default: failed, error and regression.");
 
   static final ValueType<Notify> TYPE =
       mapping(

@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.INCIDENTAL;
 import static io.pgtrial.document.Key.Trait.INHERITED;
 import static io.pgtrial.document.Key.Trait.REQUIRED;
 import static io.pgtrial.document.ValueType.FRACTION;
@@ -34,44 +35,40 @@ final class PlanKeys {
 
   static final Key<String> NAME =
       ALL.add(
-          Key.of("name", ValueType.NAME, "Runs of the same name form a history.", REQUIRED)
-              .incidental());
+          "name", ValueType.NAME, "Runs of the same name form a history.", REQUIRED, INCIDENTAL);
   static final Key<Object> PARAMS =
       ALL.add(
-          Key.of(
-              Params.KEY,
-              new ValueType<>(_ -> Optional.empty(), Map.of("type", "object")),
-              "Values for ${name} elsewhere in the plan. --param overrides them."));
+          Params.KEY,
+          new ValueType<>(_ -> Optional.empty(), Map.of("type", "object")),
+          "Values for ${name} elsewhere in the plan. --param overrides them.");
   static final Key<Map<String, String>> LABELS =
-      ALL.add(Key.of("labels", TEXTS, "Stored with the run, for finding it later.").incidental());
+      ALL.add("labels", TEXTS, "Stored with the run, for finding it later.", INCIDENTAL);
   static final Key<Map<String, String>> HOSTS =
       ALL.add(
-          Key.of("hosts", TEXTS, "Labels that the agent must have. Default: any one agent.")
-              .incidental());
+          "hosts", TEXTS, "Labels that the agent must have. Default: any one agent.", INCIDENTAL);
   static final Key<String> EACH =
       ALL.add(
-          Key.of(
-                  "each",
-                  ValueType.NAME.map(
-                      label -> label.equalsIgnoreCase(Plan.EACH_HOST) ? Plan.EACH_HOST : label),
-                  "A label: the whole plan runs once for each of its values. `host` means on every host.")
-              .incidental());
+          "each",
+          ValueType.NAME.map(
+              label -> label.equalsIgnoreCase(Plan.EACH_HOST) ? Plan.EACH_HOST : label),
+          "A label: the whole plan runs once for each of its values. `host` means on every host.",
+          INCIDENTAL);
   static final Key<Long> SEED =
       ALL.add(
-          Key.of(
-                  "seed",
-                  wholeNumber(Long.MIN_VALUE, Long.MAX_VALUE),
-                  "Fixes the order of trials and the scripts' random values. Default: random, and recorded.")
-              .incidental());
+          "seed",
+          wholeNumber(Long.MIN_VALUE, Long.MAX_VALUE),
+          "Fixes the order of trials and the scripts' random values. Default: random, and recorded.",
+          INCIDENTAL);
   static final Key<Double> MARGIN =
       ALL.add(
-          Key.of("margin", FRACTION, "A difference shown to be smaller than this is `equivalent`.")
-              .orElse("5%")
-              .incidental());
+          Key.of(
+                  "margin",
+                  FRACTION,
+                  "A difference shown to be smaller than this is `equivalent`.",
+                  INCIDENTAL)
+              .orElse("5%"));
   static final Key<Duration> TIMEOUT =
-      ALL.add(
-          Key.of("timeout", POSITIVE_DURATION, "For the whole run, queue time included.")
-              .incidental());
+      ALL.add("timeout", POSITIVE_DURATION, "For the whole run, queue time included.", INCIDENTAL);
   static final Key<Eviction> EVICT =
       ALL.add(
           Key.of(
@@ -81,55 +78,50 @@ final class PlanKeys {
               .orElse("files"));
   static final Key<List<Given>> VARIANTS =
       ALL.add(
-          Key.of(
-              "variants",
-              VariantKeys.ALL
-                  .type()
-                  .where("oneOf", Keys.each(Stream.of(VariantKeys.POSTGRES, VariantKeys.TARGET)))
-                  .list()
-                  .readLater(),
-              "The servers to compare.",
-              REQUIRED));
+          "variants",
+          VariantKeys.ALL
+              .type()
+              .where("oneOf", Keys.each(Stream.of(VariantKeys.POSTGRES, VariantKeys.TARGET)))
+              .list()
+              .readLater(),
+          "The servers to compare.",
+          REQUIRED);
   static final Key<String> BASELINE =
       ALL.add(
-          Key.of(
-                  "baseline",
-                  ValueType.NAME,
-                  "The variant that the others are compared with. Default: the first.")
-              .incidental());
+          "baseline",
+          ValueType.NAME,
+          "The variant that the others are compared with. Default: the first.",
+          INCIDENTAL);
   static final Key<List<Given>> WORKLOADS =
       ALL.add(
-          Key.of(
-              "workloads",
-              WorkloadReader.ANY_KEYS.type().where("required", List.of("type")).list().readLater(),
-              "What the servers are to do.",
-              REQUIRED));
+          "workloads",
+          WorkloadReader.ANY_KEYS.type().where("required", List.of("type")).list().readLater(),
+          "What the servers are to do.",
+          REQUIRED);
   static final Key<List<Given>> GATES =
       ALL.add(
-          Key.of(
-              "gates",
-              GateKeys.ALL
-                  .type()
-                  .where("if", true)
-                  .where("then", Map.of("anyOf", Keys.each(Stream.of(GateKind.values()))))
-                  .list()
-                  .readLater(),
-              "Limits that decide the run's outcome."));
+          "gates",
+          GateKeys.ALL
+              .type()
+              .where("if", true)
+              .where("then", Map.of("anyOf", Keys.each(Stream.of(GateKind.values()))))
+              .list()
+              .readLater(),
+          "Limits that decide the run's outcome.");
   static final Key<OnInconclusive> ON_INCONCLUSIVE =
       ALL.add(
           Key.of(
                   "on_inconclusive",
                   choice(List.of(OnInconclusive.values())),
-                  "What an inconclusive gate means for the run.")
-              .orElse("fail")
-              .incidental());
+                  "What an inconclusive gate means for the run.",
+                  INCIDENTAL)
+              .orElse("fail"));
   static final Key<List<Notify>> NOTIFY =
       ALL.add(
-          Key.of(
-                  "notify",
-                  Notify.TYPE.list().atMost(20, "a plan notifies at most %s channels"),
-                  "The channels to tell when the run ends.")
-              .incidental());
+          "notify",
+          Notify.TYPE.list().atMost(20, "a plan notifies at most %s channels"),
+          "The channels to tell when the run ends.",
+          INCIDENTAL);
 
   private PlanKeys() {}
 

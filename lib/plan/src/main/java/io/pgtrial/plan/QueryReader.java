@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.INCIDENTAL;
 import static io.pgtrial.document.Key.Trait.REQUIRED;
 import static io.pgtrial.document.ValueType.TEXT;
 import static io.pgtrial.document.ValueType.anyOf;
@@ -50,17 +51,15 @@ final class QueryReader {
       new Keys()
           .with(
               InlineText.FILE, Key.of("text", TEXT, "SQL, with $1, $2 and so on for the values."));
-  private static final Key<String> NAME =
-      KEYS.add(Key.of("name", ValueType.NAME, "Default: the file's."));
+  private static final Key<String> NAME = KEYS.add("name", ValueType.NAME, "Default: the file's.");
   private static final Key<List<List<@Nullable String>>> VALUES =
       KEYS.add(
-          Key.of(
-              "values",
-              anyOf(
-                  field -> Optional.of(values(field)),
-                  Map.of("type", "array", "maxItems", MAX_VALUES),
-                  Map.of("const", WITHHELD)),
-              "One list for each execution, or withheld if the agent has them."));
+          "values",
+          anyOf(
+              field -> Optional.of(values(field)),
+              Map.of("type", "array", "maxItems", MAX_VALUES),
+              Map.of("const", WITHHELD)),
+          "One list for each execution, or withheld if the agent has them.");
   private static final Key<Double> WEIGHT =
       KEYS.add(
           Key.of(
@@ -70,10 +69,9 @@ final class QueryReader {
               .orElse(1));
   private static final Key<List<String>> LOCATIONS =
       KEYS.add(
-          Key.of(
-              "locations",
-              ValueType.NAME.list().atMost(MAX_VALUES, "a query has at most %s locations"),
-              "Where each list of values was logged, such as postgresql.log:12."));
+          "locations",
+          ValueType.NAME.list().atMost(MAX_VALUES, "a query has at most %s locations"),
+          "Where each list of values was logged, such as postgresql.log:12.");
 
   private static final Key<String> REASON =
       Key.of("reason", ValueType.NAME, "Why they were left out.", REQUIRED);
@@ -101,15 +99,15 @@ final class QueryReader {
                       .toList());
   static final Key<List<LeftOut>> LEFT_OUT =
       Key.of(
-              "left_out",
-              mapping(
-                      new Keys().with(REASON, CALLS),
-                      given ->
-                          new LeftOut(given.find(REASON).orElse(""), given.find(CALLS).orElse(0.0)))
-                  .list()
-                  .atMost(100, "left_out has at most %s reasons"),
-              "The application's calls that none of the queries stands for. They count against the coverage.")
-          .incidental();
+          "left_out",
+          mapping(
+                  new Keys().with(REASON, CALLS),
+                  given ->
+                      new LeftOut(given.find(REASON).orElse(""), given.find(CALLS).orElse(0.0)))
+              .list()
+              .atMost(100, "left_out has at most %s reasons"),
+          "The application's calls that none of the queries stands for. They count against the coverage.",
+          INCIDENTAL);
 
   private QueryReader() {}
 

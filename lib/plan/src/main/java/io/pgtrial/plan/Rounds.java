@@ -29,9 +29,9 @@ public record Rounds(int min, int max) {
   private static final ValueType<Integer> COUNT = integer(1, MAX_ROUNDS);
   private static final Keys KEYS = new Keys();
   private static final Key<Integer> MIN =
-      KEYS.add(Key.of("min", COUNT, "The first look is after this round.", REQUIRED));
+      KEYS.add("min", COUNT, "The first look is after this round.", REQUIRED);
   private static final Key<Integer> MAX =
-      KEYS.add(Key.of("max", COUNT.readLater(), "The last round.", REQUIRED));
+      KEYS.add("max", COUNT.readLater(), "The last round.", REQUIRED);
 
   static final ValueType<Rounds> TYPE = anyOf(Rounds::read, COUNT.schema(), KEYS.schema());
 

@@ -36,8 +36,7 @@ final class ScriptReader {
 
   private static final Keys KEYS =
       new Keys().with(InlineText.FILE, Key.of("text", TEXT, "A pgbench script."));
-  private static final Key<String> NAME =
-      KEYS.add(Key.of("name", ValueType.NAME, "Default: the file's."));
+  private static final Key<String> NAME = KEYS.add("name", ValueType.NAME, "Default: the file's.");
   private static final Key<Integer> WEIGHT =
       KEYS.add(Key.of("weight", integer(0, 1_000_000), "Its share of the mix.").orElse(1));
 

@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.INCIDENTAL;
 import static io.pgtrial.document.Key.Trait.SWEPT;
 import static io.pgtrial.document.ValueType.FRACTION;
 import static io.pgtrial.document.ValueType.POSITIVE_DURATION;
@@ -48,10 +49,9 @@ public record Scripts(
 
   static final Key<Integer> TRANSACTIONS =
       KEYS.add(
-          Key.of(
-              "transactions",
-              integer(1, Integer.MAX_VALUE),
-              "How many each client executes, instead of a duration."));
+          "transactions",
+          integer(1, Integer.MAX_VALUE),
+          "How many each client executes, instead of a duration.");
   static final Key<Protocol> PROTOCOL =
       KEYS.add(
           Key.of("protocol", choice(List.of(Protocol.values())), "As pgbench -M.")
@@ -66,17 +66,15 @@ public record Scripts(
               .shapedBy(Rate::tps));
   static final Key<Slo> SLO =
       KEYS.add(
-          Key.of(
-                  "slo",
-                  Rate.SLO,
-                  "The most that each latency may be, in milliseconds, at a rate that counts as within capacity.")
-              .incidental());
+          "slo",
+          Rate.SLO,
+          "The most that each latency may be, in milliseconds, at a rate that counts as within capacity.",
+          INCIDENTAL);
   static final Key<Duration> LATENCY_LIMIT =
       KEYS.add(
-          Key.of(
-              "latency_limit",
-              POSITIVE_DURATION,
-              "Slower transactions are counted as late; with a rate, those that cannot start in time are skipped."));
+          "latency_limit",
+          POSITIVE_DURATION,
+          "Slower transactions are counted as late; with a rate, those that cannot start in time are skipped.");
   static final Key<Integer> MAX_TRIES =
       KEYS.add(
           Key.of(
@@ -89,9 +87,9 @@ public record Scripts(
           Key.of(
                   "max_failures",
                   FRACTION,
-                  "The share of failed transactions above which a trial is invalid.")
-              .orElse("1%")
-              .incidental());
+                  "The share of failed transactions above which a trial is invalid.",
+                  INCIDENTAL)
+              .orElse("1%"));
 
   /** Makes the job of these scripts, which is timed if it has a duration or transactions. */
   static Job job(List<Script> scripts, Map<String, String> variables, Values values) {

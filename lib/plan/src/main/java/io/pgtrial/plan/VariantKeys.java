@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.INCIDENTAL;
 import static io.pgtrial.document.Key.Trait.INHERITED;
 import static io.pgtrial.document.ValueType.NAMES;
 import static io.pgtrial.document.ValueType.SIZE;
@@ -21,27 +22,22 @@ final class VariantKeys {
 
   static final Key<String> NAME =
       ALL.add(
-          Key.of("name", ValueType.NAME, "Default: pg and the version. A matrix adds to it.")
-              .incidental());
+          "name", ValueType.NAME, "Default: pg and the version. A matrix adds to it.", INCIDENTAL);
   static final Key<String> POSTGRES =
       ALL.add(
-          Key.of(
-                  "postgres",
-                  ValueType.NAME,
-                  "18 for the newest 18.x at hand, 17.10 for that minor, or the name of an installation in the agent's config.")
-              .incidental());
+          "postgres",
+          ValueType.NAME,
+          "18 for the newest 18.x at hand, 17.10 for that minor, or the name of an installation in the agent's config.",
+          INCIDENTAL);
   static final Key<String> TARGET =
-      ALL.add(
-          Key.of(
-              "target", ValueType.NAME, "An existing server, by its name in the agent's config."));
+      ALL.add("target", ValueType.NAME, "An existing server, by its name in the agent's config.");
   static final Key<Map<String, String>> SETTINGS =
       ALL.add(
-          Key.of(
-                  "settings",
-                  Settings.TYPE,
-                  "PostgreSQL's settings. A variant's override the plan's.",
-                  INHERITED)
-              .incidental());
+          "settings",
+          Settings.TYPE,
+          "PostgreSQL's settings. A variant's override the plan's.",
+          INHERITED,
+          INCIDENTAL);
   static final Key<Map<String, String>> CONF =
       ALL.add(
           Key.of(
@@ -52,19 +48,19 @@ final class VariantKeys {
               .shapedBy(TreeMap::new));
   static final Key<Map<String, List<String>>> MATRIX =
       ALL.add(
-          Key.of("matrix", Settings.MATRIX, "One variant for each combination of these settings.")
-              .incidental());
+          "matrix",
+          Settings.MATRIX,
+          "One variant for each combination of these settings.",
+          INCIDENTAL);
   static final Key<List<String>> MATCH =
       ALL.add(
-          Key.of(
-                  "match",
-                  NAMES.readLater(),
-                  "Settings that take the values in effect on the baseline.")
-              .incidental());
+          "match",
+          NAMES.readLater(),
+          "Settings that take the values in effect on the baseline.",
+          INCIDENTAL);
   static final Key<List<String>> WORKLOADS =
       ALL.add(
-          Key.of("workloads", NAMES.readLater(), "The workloads that it runs. Default: all.")
-              .incidental());
+          "workloads", NAMES.readLater(), "The workloads that it runs. Default: all.", INCIDENTAL);
   static final Key<Setup> SETUP =
       ALL.add(
           Key.of("setup", Setup.TYPE, "SQL to run after a workload's own setup.")
@@ -77,22 +73,17 @@ final class VariantKeys {
                   "SQL that runs beside the load of each timed trial, such as a migration.")
               .shapedBy(during -> List.of(during.at(), during.statements())));
   static final Key<Disk> DISK =
-      ALL.add(
-          Key.of("disk", Disk.TYPE.readLater(), "Replaces the workload's and the plan's.")
-              .incidental());
+      ALL.add("disk", Disk.TYPE.readLater(), "Replaces the workload's and the plan's.", INCIDENTAL);
   static final Key<Integer> CPUS =
       ALL.add(
-          Key.of("cpus", integer(1, 4096), "How many CPUs the server may run on.", INHERITED)
-              .incidental());
+          "cpus", integer(1, 4096), "How many CPUs the server may run on.", INHERITED, INCIDENTAL);
   static final Key<Long> MEMORY =
       ALL.add(
-          Key.of(
-                  "memory",
-                  SIZE.only(
-                      bytes -> bytes >= 64 << 20 && bytes <= 64L << 40, "a size from 64MB to 64TB"),
-                  "A limit on the server's memory, its page cache included.",
-                  INHERITED)
-              .incidental());
+          "memory",
+          SIZE.only(bytes -> bytes >= 64 << 20 && bytes <= 64L << 40, "a size from 64MB to 64TB"),
+          "A limit on the server's memory, its page cache included.",
+          INHERITED,
+          INCIDENTAL);
 
   private VariantKeys() {}
 }

@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import static io.pgtrial.document.Key.Trait.INCIDENTAL;
 import static io.pgtrial.document.Key.Trait.INHERITED;
 import static io.pgtrial.document.Key.Trait.SWEPT;
 import static io.pgtrial.document.ValueType.NAMES;
@@ -21,7 +22,7 @@ final class WorkloadKeys {
   static final Keys COMMON = new Keys();
 
   static final Key<String> NAME =
-      COMMON.add(Key.of("name", ValueType.NAME, "Default: the type.").incidental());
+      COMMON.add(Key.of("name", ValueType.NAME, "Default: the type.", INCIDENTAL));
   static final Key<Setup> SETUP =
       COMMON.add(
           Key.of("setup", Setup.TYPE, "SQL that builds the dataset, after any built-in tables.")
@@ -43,18 +44,21 @@ final class WorkloadKeys {
               .orElse("warm"));
   static final Key<Metric> METRIC =
       COMMON.add(
-          Key.of("metric", choice(Metric.having(Metric.Trait.JUDGED)), "What verdicts rest on.")
-              .incidental());
+          Key.of(
+              "metric",
+              choice(Metric.having(Metric.Trait.JUDGED)),
+              "What verdicts rest on.",
+              INCIDENTAL));
   static final Key<Duration> TIMEOUT =
-      COMMON.add(Key.of("timeout", POSITIVE_DURATION, "For each trial.").incidental());
+      COMMON.add(Key.of("timeout", POSITIVE_DURATION, "For each trial.", INCIDENTAL));
   static final Key<Rounds> ROUNDS =
       COMMON.add(
           Key.of(
-                  "rounds",
-                  Rounds.TYPE,
-                  "How often a scenario runs on every variant. With min and max, it stops early once its verdicts and gates are settled. Default: 10, or {min: 6, max: 30} with gates.",
-                  INHERITED)
-              .incidental());
+              "rounds",
+              Rounds.TYPE,
+              "How often a scenario runs on every variant. With min and max, it stops early once its verdicts and gates are settled. Default: 10, or {min: 6, max: 30} with gates.",
+              INHERITED,
+              INCIDENTAL));
   static final Key<Interleave> INTERLEAVE =
       COMMON.add(
           Key.of(
@@ -87,12 +91,12 @@ final class WorkloadKeys {
   static final Key<Disk> DISK =
       COMMON.add(
           Key.of(
-                  "disk",
-                  Disk.TYPE,
-                  "An emulated disk: a name such as gp3, a latency such as 1ms, or figures. Default: host.",
-                  SWEPT,
-                  INHERITED)
-              .incidental());
+              "disk",
+              Disk.TYPE,
+              "An emulated disk: a name such as gp3, a latency such as 1ms, or figures. Default: host.",
+              SWEPT,
+              INHERITED,
+              INCIDENTAL));
   static final Key<Transport> TRANSPORT =
       COMMON.add(
           Key.of(
