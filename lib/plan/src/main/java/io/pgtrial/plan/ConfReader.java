@@ -1,5 +1,7 @@
 package io.pgtrial.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgtrial.api.internal.Lists;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.ValueType;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -50,14 +53,12 @@ final class ConfReader {
       List<String> unreadable = new ArrayList<>();
       for (int index = 0; index < lines.size() && settings.size() <= MAX_SETTINGS; index++) {
         Matcher line = LINE.matcher(ALTER_SYSTEM.matcher(lines.get(index)).replaceFirst(""));
-        if (!line.matches()
-            || (line.group(1) != null
-                && !Settings.isName(line.group(1).toLowerCase(Locale.ROOT)))) {
+        String name =
+            line.matches() && line.group(1) != null ? line.group(1).toLowerCase(Locale.ROOT) : null;
+        if (!line.matches() || (name != null && !Settings.isName(name))) {
           unreadable.add(String.valueOf(index + 1));
-        } else if (line.group(1) != null) {
-          settings.put(
-              line.group(1).toLowerCase(Locale.ROOT),
-              line.group(2) == null ? line.group(3) : unescape(line.group(2)));
+        } else if (name != null) {
+          settings.put(name, line.group(2) == null ? line.group(3) : unescape(line.group(2)));
         }
       }
       if (!unreadable.isEmpty()) {
@@ -74,16 +75,11 @@ final class ConfReader {
   }
 
   private static String unescape(String quoted) {
-    return ESCAPE
-        .matcher(quoted)
-        .replaceAll(
-            escape ->
-                Matcher.quoteReplacement(
-                    switch (escape.group(1)) {
-                      case null -> "'";
-                      case String known when known.matches("[bfnrt]|0*[1-7][0-7]*") ->
-                          escape.group().translateEscapes();
-                      case String other -> other;
-                    }));
+    return ESCAPE.matcher(quoted).replaceAll(escape -> Matcher.quoteReplacement(meaning(escape)));
+  }
+
+  private static String meaning(MatchResult escape) {
+    String code = requireNonNullElse(escape.group(1), "'");
+    return code.matches("[bfnrt]|0*[1-7][0-7]*") ? escape.group().translateEscapes() : code;
   }
 }

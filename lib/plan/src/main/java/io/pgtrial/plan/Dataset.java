@@ -28,18 +28,7 @@ public record Dataset(
     List<String> extensions,
     @Nullable String searchPath,
     @Nullable Generated generated) {
-  public static final Dataset EMPTY =
-      new Dataset(
-          null,
-          List.of(),
-          Prepare.FREEZE,
-          List.of(),
-          Reset.ALWAYS,
-          0,
-          DatabaseLocale.UNSTATED,
-          List.of(),
-          null,
-          null);
+  public static final Dataset EMPTY = of(null, Prepare.FREEZE);
 
   /** Whether what a trial wrote is undone before the next. */
   public enum Reset {
@@ -52,14 +41,20 @@ public record Dataset(
     }
   }
 
+  /** Returns a dataset with no setup and no built-in tables. */
+  public static Dataset of(@Nullable String from, Prepare prepare) {
+    List<String> none = List.of();
+    return new Dataset(
+        from, none, prepare, none, Reset.ALWAYS, 0, DatabaseLocale.UNSTATED, none, null, null);
+  }
+
   /** Returns this dataset with the variant's setup and search path applied. */
   public Dataset on(Variant variant) {
     List<String> statements = SetupSessions.join(setup, variant.setup().statements());
     // The search path of a dump's database outranks that of a configuration file.
+    String configured = from == null ? variant.conf().get("search_path") : null;
     String path =
-        variant
-            .settings()
-            .getOrDefault("search_path", from == null ? variant.conf().get("search_path") : null);
+        statements.isEmpty() ? null : variant.settings().getOrDefault("search_path", configured);
     return new Dataset(
         from,
         statements,
@@ -69,7 +64,7 @@ public record Dataset(
         leastBytes,
         database,
         extensions,
-        statements.isEmpty() ? null : path,
+        path,
         generated);
   }
 }

@@ -52,19 +52,14 @@ public final class Durability {
    */
   public static List<String> givenUpBy(Variant variant, Evidence evidence) {
     Map<String, String> settings = new TreeMap<>(variant.conf());
-    settings
-        .keySet()
-        .removeAll(
-            requireNonNullElse(evidence.configuration().skippedSettings(), Map.of()).keySet());
+    Map<String, ?> skipped =
+        requireNonNullElse(evidence.configuration().skippedSettings(), Map.of());
+    settings.keySet().removeAll(skipped.keySet());
     settings.putAll(variant.settings());
     settings.putAll(evidence.configuration().settings());
+    settings.entrySet().removeIf(setting -> !isUnsafe(setting.getKey(), setting.getValue()));
     List<String> ways = new ArrayList<>();
-    settings.forEach(
-        (name, value) -> {
-          if (isUnsafe(name, value)) {
-            ways.add(name + " = " + value);
-          }
-        });
+    settings.forEach((name, value) -> ways.add(name + " = " + value));
     if (evidence.data().database() != null
         && evidence.data().database().notKept().stream()
             .anyMatch(loss -> loss.startsWith(LOST_BY_SETUP))) {

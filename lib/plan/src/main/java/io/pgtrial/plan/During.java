@@ -42,18 +42,15 @@ public record During(Duration at, List<String> statements, List<String> origins)
   Optional<String> whyImpossible(List<Scenario> scenarios) {
     List<Scenario> timed =
         scenarios.stream().filter(scenario -> scenario.job().stop().timed()).toList();
+    for (Scenario scenario : timed) {
+      if (!(scenario.job().stop() instanceof StopCondition.After(Duration duration)
+          && duration.compareTo(at) > 0)) {
+        return Optional.of(
+            "the workload " + scenario.workload() + " needs a duration that is longer than at");
+      }
+    }
     return timed.isEmpty()
         ? Optional.of("during needs a timed workload to run beside")
-        : timed.stream()
-            .filter(
-                scenario ->
-                    !(scenario.job().stop() instanceof StopCondition.After(Duration duration)
-                        && duration.compareTo(at) > 0))
-            .findFirst()
-            .map(
-                scenario ->
-                    "the workload "
-                        + scenario.workload()
-                        + " needs a duration that is longer than at");
+        : Optional.empty();
   }
 }

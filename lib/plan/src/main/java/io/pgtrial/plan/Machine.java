@@ -1,7 +1,5 @@
 package io.pgtrial.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,14 +25,12 @@ public record Machine(@Nullable Disk disk, @Nullable Integer cpus, @Nullable Lon
    * emulated.
    */
   public Optional<String> label() {
-    return Optional.of(
-            Stream.of(
-                    disk == null || disk.equals(Disk.HOST) ? null : disk.label(),
-                    cpus == null ? null : cpus + (cpus == 1 ? "cpu" : "cpus"),
-                    memory == null ? null : size(memory))
-                .filter(Objects::nonNull)
-                .collect(joining("+")))
-        .filter(label -> !label.isEmpty());
+    return Stream.of(
+            disk == null || disk.equals(Disk.HOST) ? null : disk.label(),
+            cpus == null ? null : cpus + (cpus == 1 ? "cpu" : "cpus"),
+            memory == null ? null : size(memory))
+        .filter(Objects::nonNull)
+        .reduce((label, part) -> label + "+" + part);
   }
 
   /** A size in the largest unit that gives a whole number. */

@@ -8,11 +8,13 @@ import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.document.Key;
 import io.pgtrial.document.Values;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,24 +101,17 @@ public record Plan(
    */
   public Map<String, Object> shape(Scenario scenario, Variant variant) {
     Map<String, String> settings = new TreeMap<>(variant.settings());
-    variant
-        .match()
-        .forEach(name -> settings.put("match " + name, baseline.settings().getOrDefault(name, "")));
-    return new TreeMap<>(
-        Map.of(
-            "plan",
-            values.shape(
-                key ->
-                    !key.is(Key.Trait.INHERITED)
-                        && (scenario.cache() == Cache.COLD || !key.equals(PlanKeys.EVICT))),
-            "workload",
-            scenario.values().shape(_ -> true),
-            "variant",
-            variant.values().shape(_ -> true),
-            "settings",
-            settings,
-            "machine",
-            variant.in(scenario).machine().label().orElse("")));
+    for (String name : variant.match()) {
+      settings.put("match " + name, baseline.settings().getOrDefault(name, ""));
+    }
+    Predicate<Key<?>> applies =
+        key -> scenario.cache() == Cache.COLD || !key.equals(PlanKeys.EVICT);
+    Map<String, Object> shape = new TreeMap<>(Map.of("settings", settings));
+    shape.put("plan", values.shape(applies.and(key -> !key.is(Key.Trait.INHERITED))));
+    shape.put("workload", scenario.values().shape(_ -> true));
+    shape.put("variant", variant.values().shape(_ -> true));
+    shape.put("machine", variant.in(scenario).machine().label().orElse(""));
+    return shape;
   }
 
   /** Returns this plan with each scenario replaced by what the function makes of it. */
@@ -179,9 +174,11 @@ public record Plan(
 
   /** Counts the trials on one host, assuming that no scenario stops early. */
   public int trialCount() {
-    return scenarios.stream()
-        .mapToInt(scenario -> roundsOf(scenario).max() * variantsOf(scenario).size())
-        .sum();
+    return scenarios.stream().mapToInt(this::trialCount).sum();
+  }
+
+  private int trialCount(Scenario scenario) {
+    return roundsOf(scenario).max() * variantsOf(scenario).size();
   }
 
   /**
@@ -189,78 +186,51 @@ public record Plan(
    * longest.
    */
   public Optional<String> whyTooManyTrials(int hostCount) {
-    long trials =
-        (long) hostCount
-            * scenarios.stream()
-                .mapToLong(
-                    scenario ->
-                        (long) roundsOf(scenario).max()
-                            * variantsOf(scenario).size()
-                            * (scenario.searchesRate() ? 1L + Scenario.MAX_SEARCH_TRIALS : 1))
-                .sum();
+    long trials = 0;
+    for (Scenario scenario : scenarios) {
+      long each = scenario.searchesRate() ? 1L + Scenario.MAX_SEARCH_TRIALS : 1;
+      trials += each * trialCount(scenario) * hostCount;
+    }
+    String hosts = hostCount == 1 ? "" : " on its " + hostCount + " hosts";
     return trials <= MAX_TRIALS
         ? Optional.empty()
         : Optional.of(
             "the run could have %s trials%s, and the limit is %s; split the plan, or lower its rounds"
-                .formatted(
-                    trials, hostCount == 1 ? "" : " on its " + hostCount + " hosts", MAX_TRIALS));
+                .formatted(trials, hosts, MAX_TRIALS));
   }
 
   public PlanSummary summary() {
     Duration least = Duration.ZERO;
-    List<PlanSummary.ScenarioSummary> scenarioSummaries = new ArrayList<>();
+    Set<Integer> looks = new TreeSet<>();
     for (Scenario scenario : scenarios) {
-      List<String> names = variantsOf(scenario).stream().map(Variant::name).toList();
-      least =
-          least.plus(
-              scenario
-                  .leastDuration()
-                  .multipliedBy((long) names.size() * roundsOf(scenario).min()));
-      scenarioSummaries.add(
-          new PlanSummary.ScenarioSummary(
-              scenario.workload(),
-              scenario.name(),
-              scenario.metric(),
-              names,
-              roundsOf(scenario).looks(),
-              interleaveInWords(scenario),
-              whyWhole(scenario).orElse(null)));
+      long trials = (long) variantsOf(scenario).size() * roundsOf(scenario).min();
+      least = least.plus(scenario.leastDuration().multipliedBy(trials));
+      looks.addAll(roundsOf(scenario).looks());
     }
     return new PlanSummary(
         name(),
-        variants.stream()
-            .map(
-                variant ->
-                    new PlanSummary.VariantSummary(
-                        variant.name(),
-                        variant.isTarget() ? null : variant.server(),
-                        variant.isTarget() ? variant.server() : null,
-                        variant.settings()))
-            .toList(),
+        variants.stream().map(Variant::summary).toList(),
         baseline.name(),
-        scenarioSummaries,
+        scenarios.stream().map(this::summaryOf).toList(),
         mostRounds(),
-        scenarios.stream()
-            .flatMap(scenario -> roundsOf(scenario).looks().stream())
-            .distinct()
-            .sorted()
-            .toList(),
+        List.copyOf(looks),
         trialCount(),
         gates.size(),
         least.toSeconds());
   }
 
-  private Optional<String> whyWhole(Scenario scenario) {
-    return scenario.interleave() instanceof Interleave.Auto
-        ? WholeTrials.whyChosen(scenario, variantsOf(scenario))
-        : Optional.empty();
-  }
-
-  private static String interleaveInWords(Scenario scenario) {
-    return switch (scenario.interleave()) {
-      case Interleave.Off _ -> "off";
-      case Interleave.Auto _ -> "auto";
-      case Interleave.Fixed(Duration slice) -> slice.toMillis() + "ms";
-    };
+  private PlanSummary.ScenarioSummary summaryOf(Scenario scenario) {
+    List<Variant> running = variantsOf(scenario);
+    boolean isAuto = scenario.interleave() instanceof Interleave.Auto;
+    return new PlanSummary.ScenarioSummary(
+        scenario.workload(),
+        scenario.name(),
+        scenario.metric(),
+        running.stream().map(Variant::name).toList(),
+        roundsOf(scenario).looks(),
+        scenario.interleave() instanceof Interleave.Fixed(Duration slice)
+            ? slice.toMillis() + "ms"
+            : isAuto ? "auto" : "off",
+        isAuto ? WholeTrials.whyChosen(scenario, running).orElse(null) : null);
   }
 }

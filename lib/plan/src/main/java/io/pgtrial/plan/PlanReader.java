@@ -45,10 +45,10 @@ final class PlanReader {
   private static List<Scenario> scenarios(Given plan, Set<String> names, Expansion expansion) {
     List<Scenario> scenarios = new ArrayList<>();
     for (Field workload : plan.field(PlanKeys.WORKLOADS).items()) {
-      WorkloadReader.name(workload)
-          .filter(name -> !names.add(name))
-          .ifPresent(
-              name -> workload.get("name").reject("another workload is named \"" + name + "\""));
+      String name = WorkloadReader.name(workload).orElse(null);
+      if (name != null && !names.add(name)) {
+        workload.get("name").reject("another workload is named \"" + name + "\"");
+      }
       scenarios.addAll(
           WorkloadReader.read(workload, plan, MAX_SCENARIOS - scenarios.size(), expansion));
     }
@@ -68,14 +68,11 @@ final class PlanReader {
     }
     for (Scenario scenario : plan.scenarios()) {
       if (scenario.interleave() instanceof Interleave.Fixed) {
+        Field key = ownKeys.getOrDefault(scenario.workload(), document.get("interleave"));
+        String message =
+            "workload %s cannot be interleaved, since %s; give it interleave: auto or off";
         WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario))
-            .ifPresent(
-                reason ->
-                    ownKeys
-                        .getOrDefault(scenario.workload(), document.get("interleave"))
-                        .reject(
-                            "workload %s cannot be interleaved, since %s; give it interleave: auto or off"
-                                .formatted(scenario.workload(), reason)));
+            .ifPresent(reason -> key.reject(message.formatted(scenario.workload(), reason)));
       }
     }
   }
@@ -86,10 +83,9 @@ final class PlanReader {
     if (names.isEmpty()) {
       return Optional.empty();
     }
-    String name =
-        field.isPresent()
-            ? field.reference("variant", names).orElse(names.getFirst())
-            : names.getFirst();
+    Optional<String> named =
+        field.isPresent() ? field.reference("variant", names) : Optional.empty();
+    String name = named.orElse(names.getFirst());
     Variant baseline = variants.get(names.indexOf(name));
     if (!baseline.match().isEmpty()) {
       field.reject("the baseline, " + name + ", cannot match itself; remove its match key");

@@ -6,7 +6,6 @@ import static io.pgtrial.document.ValueType.TEXT;
 import static io.pgtrial.document.ValueType.anyOf;
 import static io.pgtrial.document.ValueType.mapping;
 import static io.pgtrial.document.ValueType.number;
-import static java.util.stream.Collectors.toCollection;
 
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.document.Field;
@@ -24,10 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -174,20 +171,18 @@ final class QueryReader {
       if (verbs.stream().allMatch("set"::equals)) {
         item.reject(query.name() + " has no statement to measure");
       }
-      verbs.stream()
-          .filter(REFUSED::contains)
-          .findFirst()
-          .ifPresent(
-              verb ->
-                  item.reject(
-                      "%s: a query runs in a transaction that is rolled back, so it cannot hold %s; use a script"
-                          .formatted(query.name(), verb.toUpperCase(Locale.ROOT))));
-      NavigableSet<Integer> numbers =
+      Optional<String> refused = verbs.stream().filter(REFUSED::contains).findFirst();
+      if (refused.isPresent()) {
+        item.reject(
+            "%s: a query runs in a transaction that is rolled back, so it cannot hold %s; use a script"
+                .formatted(query.name(), refused.get().toUpperCase(Locale.ROOT)));
+      }
+      List<Integer> numbers =
           Lexer.all(query.text()).stream()
               .filter(token -> token.kind() == Token.Kind.PARAMETER)
               .map(Token::number)
-              .collect(toCollection(TreeSet::new));
-      int needed = numbers.isEmpty() ? 0 : numbers.last();
+              .toList();
+      int needed = numbers.stream().reduce(0, Math::max);
       if (numbers.contains(0)
           || query.values().stream().anyMatch(values -> values.size() != needed)) {
         item.get("values")

@@ -119,16 +119,15 @@ final class ScriptReader {
         item.expected("{file: PATH} or {text: SCRIPT}");
       }
       String name = "script " + (scripts.size() + 1);
+      Given given = KEYS.read(item).orElse(null);
       scripts.add(
-          KEYS.read(item)
-              .map(
-                  given ->
-                      new Script(
-                          given.find(NAME).orElse(name),
-                          InlineText.ofItem(given),
-                          given.get(WEIGHT),
-                          false))
-              .orElse(new Script(name, "", 1, false)));
+          given == null
+              ? new Script(name, "", 1, false)
+              : new Script(
+                  given.find(NAME).orElse(name),
+                  InlineText.ofItem(given),
+                  given.get(WEIGHT),
+                  false));
     }
     if (!scripts.isEmpty() && scripts.stream().allMatch(script -> script.weight() == 0)) {
       list.reject("at least one script needs a weight above 0");

@@ -132,18 +132,15 @@ public record Scripts(
   @Override
   public List<Statement> all() {
     return IntStream.range(0, scripts.size())
-        .mapToObj(
-            index ->
-                new Statement(
-                    index,
-                    scripts.get(index).name(),
-                    scripts.get(index).text(),
-                    scripts.get(index).weight(),
-                    hasAnswer,
-                    1,
-                    List.of()))
+        .mapToObj(this::statement)
         .filter(script -> script.weight() > 0)
         .toList();
+  }
+
+  private Statement statement(int position) {
+    Script script = scripts.get(position);
+    return new Statement(
+        position, script.name(), script.text(), script.weight(), hasAnswer, 1, List.of());
   }
 
   @Override

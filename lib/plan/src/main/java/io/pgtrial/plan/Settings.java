@@ -29,14 +29,7 @@ final class Settings {
       TEXT.oneOrMany()
           .byName()
           .where("propertyNames", KEY_NAMES)
-          .readBy(
-              field ->
-                  read(
-                      field,
-                      (name, values) ->
-                          values.required().oneOrMany().stream()
-                              .map(each -> value(name, each))
-                              .toList()));
+          .readBy(field -> read(field, Settings::values));
 
   private Settings() {}
 
@@ -47,20 +40,22 @@ final class Settings {
   private static <T> Optional<Map<String, T>> read(
       Field field, BiFunction<String, Field, T> reader) {
     Map<String, T> values = new LinkedHashMap<>();
-    field
-        .entries()
-        .forEach(
-            (key, value) -> {
-              String name = key.toLowerCase(Locale.ROOT);
-              if (!isName(name)) {
-                value.reject("this is not the name of a setting: use letters, digits, _ and .");
-              } else if (values.containsKey(name)) {
-                value.reject("the setting " + name + " is given twice");
-              } else {
-                values.put(name, reader.apply(name, value));
-              }
-            });
+    for (Map.Entry<String, Field> entry : field.entries().entrySet()) {
+      String name = entry.getKey().toLowerCase(Locale.ROOT);
+      Field value = entry.getValue();
+      if (!isName(name)) {
+        value.reject("this is not the name of a setting: use letters, digits, _ and .");
+      } else if (values.containsKey(name)) {
+        value.reject("the setting " + name + " is given twice");
+      } else {
+        values.put(name, reader.apply(name, value));
+      }
+    }
     return Optional.of(values);
+  }
+
+  private static List<String> values(String setting, Field list) {
+    return list.required().oneOrMany().stream().map(each -> value(setting, each)).toList();
   }
 
   private static String value(String setting, Field field) {

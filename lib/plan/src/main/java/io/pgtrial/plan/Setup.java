@@ -60,10 +60,8 @@ public record Setup(List<String> statements, List<String> origins) {
       }
       if (statements.size() > SqlScanner.MAX_STATEMENTS) {
         setup.reject(
-            "a setup has at most "
-                + SqlScanner.MAX_STATEMENTS
-                + " statements. "
-                + SetupSessions.USE_A_DATASET);
+            "a setup has at most %s statements. %s"
+                .formatted(SqlScanner.MAX_STATEMENTS, SetupSessions.USE_A_DATASET));
         return NONE;
       }
     }

@@ -6,6 +6,7 @@ import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Given;
 import io.pgtrial.document.Key;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +21,13 @@ record Sweep(String name, Given keys) {
     for (Key<?> key : workload.swept()) {
       List<Field> values = workload.field(key).items();
       Set<String> seen = new HashSet<>();
-      values.stream()
-          .filter(value -> !seen.add(written(key, value)))
-          .forEach(value -> value.reject("this value is in the list twice"));
-      values.stream()
-          .filter(value -> searches(key, value))
-          .forEach(value -> value.reject("auto cannot be one of a list of rates"));
+      for (Field value : values) {
+        if (!seen.add(written(key, value))) {
+          value.reject("this value is in the list twice");
+        } else if (searches(key, value)) {
+          value.reject("auto cannot be one of a list of rates");
+        }
+      }
       axes.put(key, values);
     }
     if (workload.find(Scripts.RATE).filter(Rate::searched).isPresent()) {
@@ -33,10 +35,8 @@ record Sweep(String name, Given keys) {
     }
     Optional<List<Map<Key<?>, Field>>> all = Combinations.of(axes, limit);
     if (all.isEmpty()) {
-      workload
-          .mapping()
-          .reject(
-              "a plan has at most " + PlanReader.MAX_SCENARIOS + " scenarios; sweep fewer values");
+      String message = "a plan has at most %s scenarios; sweep fewer values";
+      workload.mapping().reject(message.formatted(PlanReader.MAX_SCENARIOS));
     }
     return all.orElse(List.of()).stream()
         .map(chosen -> new Sweep(name(chosen), workload.choose(chosen)))
@@ -44,14 +44,10 @@ record Sweep(String name, Given keys) {
   }
 
   private static String name(Map<Key<?>, Field> chosen) {
-    return new ScenarioName(
-            chosen.entrySet().stream()
-                .map(
-                    choice ->
-                        new ScenarioName.Value(
-                            choice.getKey().name(), written(choice.getKey(), choice.getValue())))
-                .toList())
-        .toString();
+    List<ScenarioName.Value> values = new ArrayList<>();
+    chosen.forEach(
+        (key, value) -> values.add(new ScenarioName.Value(key.name(), written(key, value))));
+    return new ScenarioName(values).toString();
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.pgtrial.plan;
 
+import io.pgtrial.api.run.PlanSummary;
 import io.pgtrial.document.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,5 +87,10 @@ public record Variant(
    */
   public boolean dataChecksums() {
     return !"off".equals(settings.get(DATA_CHECKSUMS));
+  }
+
+  PlanSummary.VariantSummary summary() {
+    return new PlanSummary.VariantSummary(
+        name, isTarget() ? null : server, isTarget() ? server : null, settings);
   }
 }

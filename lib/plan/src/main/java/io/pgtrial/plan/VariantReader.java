@@ -77,7 +77,7 @@ final class VariantReader {
     variant
         .find(DURING)
         .filter(_ -> !scenarios.isEmpty())
-        .flatMap(during -> during.whyImpossible(scenariosOf(workloads).toList()))
+        .flatMap(during -> during.whyImpossible(scenariosOf(workloads)))
         .ifPresent(variant.field(DURING)::reject);
     Set<Map<String, String>> combinations = combinations(variant, fixed);
     Machine machine =
@@ -100,7 +100,7 @@ final class VariantReader {
         variant.reject(NAME, "another variant is named \"" + name + "\"; give each its own name");
       }
       if (isTarget
-          && scenariosOf(workloads)
+          && scenariosOf(workloads).stream()
               .anyMatch(scenario -> expanded.in(scenario).machine().label().isPresent())) {
         variant.reject(
             TARGET,
@@ -115,31 +115,28 @@ final class VariantReader {
           "a variant has one disk; to try several, write a variant for each, or give a workload the list");
       return null;
     }
-    if (field.isPresent()) {
-      scenariosOf(workloads)
-          .filter(Scenario::sweepsDisks)
-          .findFirst()
-          .ifPresent(
-              scenario ->
-                  field.reject(
-                      "workload %s sweeps disks, so a variant that runs it cannot have its own"
-                          .formatted(scenario.workload())));
+    for (Scenario scenario : scenariosOf(workloads)) {
+      if (field.isPresent() && scenario.sweepsDisks()) {
+        field.reject(
+            "workload %s sweeps disks, so a variant that runs it cannot have its own"
+                .formatted(scenario.workload()));
+        break;
+      }
     }
     return Disk.TYPE.read(field).orElse(null);
   }
 
-  private Stream<Scenario> scenariosOf(Set<String> workloads) {
-    return scenarios.stream().filter(scenario -> workloads.contains(scenario.workload()));
+  private List<Scenario> scenariosOf(Set<String> workloads) {
+    return scenarios.stream().filter(scenario -> workloads.contains(scenario.workload())).toList();
   }
 
   private Set<Map<String, String>> combinations(Given variant, Map<String, String> fixed) {
     Field matrix = variant.field(MATRIX);
     Map<String, List<String>> axes = variant.find(MATRIX).orElse(Map.of());
     // A matrix's values are limited, since each becomes part of a variant's name.
+    Stream<String> values = axes.values().stream().flatMap(List::stream);
     if (axes.size() > MAX_MATRIX_SETTINGS
-        || !axes.values().stream()
-            .flatMap(List::stream)
-            .allMatch(value -> value.isEmpty() || Field.isName(value))) {
+        || !values.allMatch(value -> value.isEmpty() || Field.isName(value))) {
       matrix.reject(
           "a matrix has at most "
               + MAX_MATRIX_SETTINGS
@@ -150,12 +147,10 @@ final class VariantReader {
     if (all.isEmpty()) {
       matrix.reject("a plan has at most " + MAX_VARIANTS + " variants");
     }
+    String usual = fixed.getOrDefault(Variant.IO_METHOD, "worker");
     Set<Map<String, String>> distinct = new LinkedHashSet<>();
     for (Map<String, String> combination : all.orElse(List.of())) {
-      String method =
-          combination.getOrDefault(
-              Variant.IO_METHOD, fixed.getOrDefault(Variant.IO_METHOD, "worker"));
-      if (!method.equals("worker")) {
+      if (!combination.getOrDefault(Variant.IO_METHOD, usual).equals("worker")) {
         combination.keySet().removeIf(WORKER_SETTING.asMatchPredicate());
       }
       distinct.add(combination);
@@ -172,9 +167,8 @@ final class VariantReader {
   }
 
   private static List<String> match(Given variant) {
-    Set<String> own =
-        new HashSet<>(
-            Settings.TYPE.read(variant.mapping().get(SETTINGS.name())).orElse(Map.of()).keySet());
+    Field settings = variant.mapping().get(SETTINGS.name());
+    Set<String> own = new HashSet<>(Settings.TYPE.read(settings).orElse(Map.of()).keySet());
     own.addAll(variant.find(MATRIX).orElse(Map.of()).keySet());
     Set<String> names = new LinkedHashSet<>();
     for (Field item : variant.field(MATCH).oneOrMany()) {

@@ -8,7 +8,6 @@ import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.TrialDatabase;
-import io.pgtrial.plan.DatabaseLocale;
 import io.pgtrial.plan.Dataset;
 import io.pgtrial.plan.Prepare;
 import io.pgtrial.postgres.Folders;
@@ -70,18 +69,7 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
   }
 
   private Finding dryRun(String check, Installation installation) throws IOException {
-    Dataset dataset =
-        new Dataset(
-            source.name(),
-            List.of(),
-            Prepare.NONE,
-            List.of(),
-            Dataset.Reset.ALWAYS,
-            0,
-            DatabaseLocale.UNSTATED,
-            List.of(),
-            null,
-            null);
+    Dataset dataset = Dataset.of(source.name(), Prepare.NONE);
     try {
       Optional<String> unsupported = datasets.existing().whyUnsupported(dataset, installation);
       if (unsupported.isPresent()) {

@@ -61,22 +61,19 @@ final class DemandReader {
     }
     Map<String, Double> prices =
         file.get("prices").namedEntries(price -> price.number(0, MAX_AMOUNT));
-    if (file.get("services").get("file").isPresent()) {
-      file.get("services")
-          .reject(
-              "the service reads no files. Send this one with `pgtrial capacity`, or put the services here");
+    Field services = file.get("services");
+    if (services.get("file").isPresent()) {
+      services.reject(
+          "the service reads no files. Send this one with `pgtrial capacity`, or put the services here");
     }
+    double maxUtilization = utilization.fraction().orElse(Demand.NONE.maxUtilization());
+    long months =
+        file.get("horizon_months")
+            .integer(0, MAX_HORIZON_MONTHS)
+            .orElse((long) Demand.NONE.horizonMonths());
+    String currency = file.get("currency").name().orElse(Demand.NONE.currency());
     return readServices(
-        file.get("services"),
-        new Demand(
-            utilization.fraction().orElse(Demand.NONE.maxUtilization()),
-            file.get("horizon_months")
-                .integer(0, MAX_HORIZON_MONTHS)
-                .map(Long::intValue)
-                .orElse(Demand.NONE.horizonMonths()),
-            file.get("currency").name().orElse(Demand.NONE.currency()),
-            prices,
-            List.of()));
+        services, new Demand(maxUtilization, (int) months, currency, prices, List.of()));
   }
 
   static Demand readServices(Field list, Demand terms) {
@@ -95,24 +92,15 @@ final class DemandReader {
       }
       String team = teams.computeIfAbsent(lettersOf(service.team()), _ -> service.team());
       if (!team.equals(service.team())) {
-        row.get("team")
-            .reject(
-                "an earlier service spells this team \""
-                    + team
-                    + "\"; two spellings would split its totals");
+        String message =
+            "an earlier service spells this team \"%s\"; two spellings would split its totals";
+        row.get("team").reject(message.formatted(team));
       }
-      row.get("price")
-          .number(0, MAX_AMOUNT)
-          .filter(
-              price ->
-                  !ownPrices.computeIfAbsent(service.instanceClass(), _ -> price).equals(price))
-          .ifPresent(
-              _ ->
-                  row.get("price")
-                      .reject(
-                          "an earlier service gives "
-                              + service.instanceClass()
-                              + " another price"));
+      Double price = row.get("price").number(0, MAX_AMOUNT).orElse(null);
+      String machine = service.instanceClass();
+      if (price != null && !price.equals(ownPrices.computeIfAbsent(machine, _ -> price))) {
+        row.get("price").reject("an earlier service gives " + machine + " another price");
+      }
     }
     list.throwErrors();
     Map<String, Double> prices = new TreeMap<>(terms.prices());

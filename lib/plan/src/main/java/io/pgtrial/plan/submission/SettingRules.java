@@ -1,8 +1,6 @@
 package io.pgtrial.plan.submission;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
 
 import io.pgtrial.plan.Variant;
 import java.util.Map;
@@ -90,14 +88,11 @@ public final class SettingRules {
 
   /** Lists skipped settings by their reasons, as in "port, hba_file (set by the agent); ...". */
   public static String inWords(Map<String, String> reasonsByName) {
-    return new TreeMap<>(reasonsByName)
-        .entrySet().stream()
-            .collect(
-                groupingBy(
-                    Map.Entry::getValue, TreeMap::new, mapping(Map.Entry::getKey, joining(", "))))
-            .entrySet()
-            .stream()
-            .map(group -> group.getValue() + " (" + group.getKey() + ")")
-            .collect(joining("; "));
+    Map<String, String> namesByReason = new TreeMap<>();
+    new TreeMap<>(reasonsByName)
+        .forEach((name, why) -> namesByReason.merge(why, name, (all, _) -> all + ", " + name));
+    return namesByReason.entrySet().stream()
+        .map(group -> group.getValue() + " (" + group.getKey() + ")")
+        .collect(joining("; "));
   }
 }

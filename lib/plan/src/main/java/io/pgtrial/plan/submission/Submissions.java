@@ -54,17 +54,10 @@ public final class Submissions {
   }
 
   public static void checkLabels(Map<String, String> labels) {
-    if (labels.entrySet().stream()
-            .mapToLong(label -> label.getKey().length() + (long) label.getValue().length())
-            .sum()
+    if (String.join("", labels.keySet()).length() + String.join("", labels.values()).length()
         > MAX_LABEL_CHARACTERS) {
-      throw new InvalidDocument(
-          List.of(
-              new InputError(
-                  "labels",
-                  null,
-                  null,
-                  "labels have at most " + MAX_LABEL_CHARACTERS + " characters in all")));
+      String message = "labels have at most " + MAX_LABEL_CHARACTERS + " characters in all";
+      throw new InvalidDocument(List.of(new InputError("labels", null, null, message)));
     }
   }
 
@@ -84,25 +77,21 @@ public final class Submissions {
   private static void checkSettings(Field settings, String version) {
     settings
         .entries()
-        .forEach(
-            (key, value) -> {
-              String name = key.toLowerCase(Locale.ROOT);
-              SettingRules.whyNever(name)
-                  .ifPresent(
-                      why -> value.reject("the setting \"" + name + "\" is refused: " + why));
-              if (name.equals("file")) {
-                value.reject("settings takes no file. Did you mean postgresql_conf: {file: PATH}?");
-              } else if (name.equals(Variant.IO_METHOD) && version.matches("|18(\\.\\d+)?")) {
-                value
-                    .oneOrMany()
-                    .forEach(method -> method.choice(List.of("sync", "worker", "io_uring")));
-              } else if (name.equals(Variant.IO_METHOD) && version.matches("1[0-7](\\.\\d+)?")) {
-                value.reject(
-                    "PostgreSQL "
-                        + version
-                        + " has no setting \"io_method\"; move it to the variants that run 18");
-              }
-            });
+        .forEach((key, value) -> checkSetting(key.toLowerCase(Locale.ROOT), value, version));
+  }
+
+  private static void checkSetting(String name, Field value, String version) {
+    SettingRules.whyNever(name)
+        .ifPresent(why -> value.reject("the setting \"" + name + "\" is refused: " + why));
+    if (name.equals("file")) {
+      value.reject("settings takes no file. Did you mean postgresql_conf: {file: PATH}?");
+    } else if (name.equals(Variant.IO_METHOD) && version.matches("|18(\\.\\d+)?")) {
+      value.oneOrMany().forEach(method -> method.choice(List.of("sync", "worker", "io_uring")));
+    } else if (name.equals(Variant.IO_METHOD) && version.matches("1[0-7](\\.\\d+)?")) {
+      value.reject(
+          "PostgreSQL %s has no setting \"io_method\"; move it to the variants that run 18"
+              .formatted(version));
+    }
   }
 
   /**
