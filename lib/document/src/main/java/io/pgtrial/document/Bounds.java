@@ -36,22 +36,16 @@ public final class Bounds {
       case Node.Null _ -> {}
       case Node.Scalar scalar -> countText(scalar.text(), line);
       case Node.Sequence list -> list.items().forEach(item -> countAll(item, depth + 1, line));
-      case Node.Mapping mapping ->
-          mapping
-              .entries()
-              .forEach(
-                  (key, value) -> {
-                    countText(key, line);
-                    countAll(value, depth + 1, line);
-                  });
+      case Node.Mapping mapping -> {
+        mapping.entries().keySet().forEach(key -> countText(key, line));
+        mapping.entries().values().forEach(value -> countAll(value, depth + 1, line));
+      }
     }
   }
 
   private static InvalidDocument tooLarge(String limit, int line) {
-    return new InvalidDocument(
-        line,
-        "the document has more than "
-            + limit
-            + ", counting each use of an alias, a param or a file");
+    String message =
+        "the document has more than %s, counting each use of an alias, a param or a file";
+    return new InvalidDocument(line, message.formatted(limit));
   }
 }

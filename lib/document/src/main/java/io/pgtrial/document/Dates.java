@@ -1,5 +1,6 @@
 package io.pgtrial.document;
 
+import static java.lang.Integer.parseInt;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.DateTimeException;
@@ -10,6 +11,7 @@ import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,7 +43,7 @@ final class Dates {
     }
     Matcher yearLast = YEAR_LAST.matcher(text.strip());
     if (!yearLast.matches()) {
-      return withNameOfMonth(text.strip().replaceAll("[-,\\s]+", " "));
+      return valid(() -> LocalDate.parse(text.strip().replaceAll("[-,\\s]+", " "), NAMED_MONTH));
     }
     Optional<LocalDate> dayFirst = date(yearLast.group(4), yearLast.group(3), yearLast.group(1));
     Optional<LocalDate> monthFirst =
@@ -53,18 +55,13 @@ final class Dates {
     return meant.size() == 1 ? Optional.of(meant.getFirst()) : Optional.empty();
   }
 
-  private static Optional<LocalDate> withNameOfMonth(String text) {
-    try {
-      return Optional.of(LocalDate.parse(text, NAMED_MONTH));
-    } catch (DateTimeException _) {
-      return Optional.empty();
-    }
+  private static Optional<LocalDate> date(String year, String month, String day) {
+    return valid(() -> LocalDate.of(parseInt(year), parseInt(month), parseInt(day)));
   }
 
-  private static Optional<LocalDate> date(String year, String month, String day) {
+  private static Optional<LocalDate> valid(Supplier<LocalDate> date) {
     try {
-      return Optional.of(
-          LocalDate.of(Integer.parseInt(year), Integer.parseInt(month), Integer.parseInt(day)));
+      return Optional.of(date.get());
     } catch (DateTimeException _) {
       return Optional.empty();
     }

@@ -7,11 +7,8 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
@@ -60,10 +57,7 @@ public final class Documents {
 
   /** Parses JSON or YAML. JSON has its own parser because YAML forbids indenting with tabs. */
   public static Node parse(String text) {
-    return Optional.of(text)
-        .filter(each -> each.stripLeading().startsWith("{"))
-        .flatMap(JsonReader::read)
-        .orElseGet(() -> YamlReader.read(text));
+    return JsonReader.read(text).orElseGet(() -> YamlReader.read(text));
   }
 
   /** Writes JSON that {@link #parse} reads back as the same values. */
@@ -73,17 +67,12 @@ public final class Documents {
 
   /** Rewrites a JSON document as YAML, which is easier to edit. Any other text stays as it is. */
   public static String toYaml(String text) {
-    return Optional.of(text)
-        .filter(each -> each.stripLeading().startsWith("{"))
-        .flatMap(JsonReader::read)
+    DumpSettings blocks =
+        DumpSettings.builder().setDefaultFlowStyle(FlowStyle.BLOCK).setSplitLines(false).build();
+    return JsonReader.read(text)
         .map(
             node ->
-                new Dump(
-                        DumpSettings.builder()
-                            .setDefaultFlowStyle(FlowStyle.BLOCK)
-                            .setSplitLines(false)
-                            .build())
-                    .dumpToString(Json.MAPPER.readValue(toJson(node), Object.class)))
+                new Dump(blocks).dumpToString(Json.MAPPER.readValue(toJson(node), Object.class)))
         .orElse(text);
   }
 
@@ -107,11 +96,8 @@ public final class Documents {
       case Node.Null _ -> null;
       case Node.Scalar(String text, boolean quoted, _) ->
           !quoted && JSON_LITERAL.matcher(text).matches() ? Json.MAPPER.readTree(text) : text;
-      case Node.Sequence(List<Node> items, _) -> {
-        List<@Nullable Object> list = new ArrayList<>();
-        items.forEach(item -> list.add(toPlainValue(item)));
-        yield list;
-      }
+      case Node.Sequence list ->
+          list.items().stream().<@Nullable Object>map(Documents::toPlainValue).toList();
       case Node.Mapping(Map<String, Node> entries, _) -> {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         entries.forEach((key, value) -> map.put(key, toPlainValue(value)));

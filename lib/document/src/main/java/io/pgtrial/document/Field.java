@@ -101,25 +101,19 @@ public final class Field {
   /** A mapping of names to values that are all required, and all read in one way. */
   public <T> Map<String, T> namedEntries(Function<Field, Optional<T>> reader) {
     Map<String, T> values = new LinkedHashMap<>();
-    entries()
-        .forEach(
-            (key, value) -> {
-              if (!isName(key)) {
-                value.reject("a key must be one line of 1 to " + MAX_NAME_LENGTH + " characters");
-              }
-              reader.apply(value.required()).ifPresent(read -> values.put(key, read));
-            });
+    for (String key : entries().keySet()) {
+      if (!isName(key)) {
+        get(key).reject("a key must be one line of 1 to " + MAX_NAME_LENGTH + " characters");
+      }
+      reader.apply(get(key).required()).ifPresent(read -> values.put(key, read));
+    }
     return values;
   }
 
   /** The items of a list that must not be empty. */
   public List<Field> items() {
     if (node instanceof Node.Sequence(List<Node> items, _) && !items.isEmpty()) {
-      return IntStream.range(0, items.size())
-          .mapToObj(
-              index ->
-                  new Field(() -> place.get() + "[" + index + "]", items.get(index), line, errors))
-          .toList();
+      return IntStream.range(0, items.size()).mapToObj(index -> item(index, items)).toList();
     }
     if (isPresent()) {
       expected("a list of at least one item");
@@ -169,11 +163,11 @@ public final class Field {
   /** The name of something that the document defines elsewhere. */
   public Optional<String> reference(String what, Collection<String> names) {
     Optional<String> name = required().name();
-    name.filter(text -> !names.contains(text))
-        .ifPresent(
-            text ->
-                reject(
-                    "no " + what + " is named \"" + text + "\". " + Spelling.suggest(text, names)));
+    if (name.isPresent() && !names.contains(name.get())) {
+      reject(
+          "no %s is named \"%s\". %s"
+              .formatted(what, name.get(), Spelling.suggest(name.get(), names)));
+    }
     return name.filter(names::contains);
   }
 
@@ -187,15 +181,10 @@ public final class Field {
   }
 
   public Optional<Double> number(double min, long max) {
+    BigDecimal least = BigDecimal.valueOf(min).stripTrailingZeros();
     return parse(
-        "a number from "
-            + BigDecimal.valueOf(min).stripTrailingZeros().toPlainString()
-            + " to "
-            + max
-            + ", with no unit or currency",
-        text ->
-            decimal(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max))
-                .map(BigDecimal::doubleValue));
+        "a number from " + least.toPlainString() + " to " + max + ", with no unit or currency",
+        text -> decimal(text, least, BigDecimal.valueOf(max)).map(BigDecimal::doubleValue));
   }
 
   /** A share from 0 to 1, written {@code 5%} or {@code 0.05}. */
@@ -208,20 +197,16 @@ public final class Field {
    * means 5% than 500%.
    */
   public Optional<Double> share(int minPercent, int maxPercent) {
-    return parse(
-        "a share from " + minPercent + "% to " + maxPercent + "%, such as 5% or 0.05",
+    BigDecimal min = BigDecimal.valueOf(minPercent);
+    BigDecimal max = BigDecimal.valueOf(maxPercent);
+    Function<String, Optional<BigDecimal>> parser =
         text ->
-            (text.endsWith("%")
-                    ? decimal(
-                            text.substring(0, text.length() - 1),
-                            BigDecimal.valueOf(minPercent),
-                            BigDecimal.valueOf(maxPercent))
-                        .map(percent -> percent.movePointLeft(2))
-                    : decimal(
-                        text,
-                        BigDecimal.valueOf(minPercent, 2),
-                        BigDecimal.valueOf(Math.min(100, maxPercent), 2)))
-                .map(BigDecimal::doubleValue));
+            text.endsWith("%")
+                ? decimal(text.substring(0, text.length() - 1), min, max)
+                    .map(percent -> percent.movePointLeft(2))
+                : decimal(text, min.movePointLeft(2), max.movePointLeft(2).min(BigDecimal.ONE));
+    return parse("a share from " + min + "% to " + max + "%, such as 5% or 0.05", parser)
+        .map(BigDecimal::doubleValue);
   }
 
   public Optional<Duration> duration() {
@@ -283,6 +268,10 @@ public final class Field {
   /** Throws every error that any field of the document has recorded, in the order of the text. */
   public void throwErrors() {
     errors.throwAny();
+  }
+
+  private Field item(int index, List<Node> items) {
+    return new Field(() -> place.get() + "[" + index + "]", items.get(index), line, errors);
   }
 
   private void record(@Nullable String found, String message) {

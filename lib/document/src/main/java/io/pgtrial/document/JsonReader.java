@@ -21,10 +21,13 @@ final class JsonReader {
   }
 
   /**
-   * Parses JSON. The result is empty if the text looks more like YAML in braces than like broken
+   * Parses a JSON object. The result is empty if the text looks more like YAML than like broken
    * JSON.
    */
   static Optional<Node> read(String text) {
+    if (!text.stripLeading().startsWith("{")) {
+      return Optional.empty();
+    }
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       return Optional.of(new JsonReader(parser).onlyDocument());
     } catch (JacksonException notJson) {

@@ -41,15 +41,11 @@ public final class Keys {
   /** Returns the keys of any of these. A key that has several defaults among them gets none. */
   public static Keys union(Stream<Keys> several) {
     Keys union = new Keys();
-    several
-        .flatMap(keys -> keys.all().stream())
-        .forEach(
-            key ->
-                union.byName.merge(
-                    key.name(),
-                    key,
-                    (one, other) ->
-                        Objects.equals(one.fallback(), other.fallback()) ? one : one.orElse(null)));
+    for (Key<?> key : several.flatMap(keys -> keys.all().stream()).toList()) {
+      Key<?> first = union.byName.getOrDefault(key.name(), key);
+      boolean agree = Objects.equals(first.fallback(), key.fallback());
+      union.byName.put(key.name(), agree ? first : first.orElse(null));
+    }
     return union;
   }
 
@@ -80,13 +76,14 @@ public final class Keys {
   }
 
   public Map<String, Object> schema() {
+    List<Key<?>> required = all().stream().filter(key -> key.is(Key.Trait.REQUIRED)).toList();
     return Map.of(
         "type",
         "object",
         "additionalProperties",
         false,
         "required",
-        all().stream().filter(key -> key.is(Key.Trait.REQUIRED)).map(Key::name).toList(),
+        required.stream().map(Key::name).toList(),
         "properties",
         all().stream().collect(toMap(Key::name, Key::schema)));
   }

@@ -33,19 +33,14 @@ public final class Spelling {
 
   /** A sentence that offers the nearest candidate or, failing that, all of them. */
   public static String suggest(String word, Collection<String> candidates) {
-    return nearest(word, candidates)
-        .map(nearest -> "Did you mean \"" + nearest + "\"?")
-        .orElseGet(
-            () ->
-                candidates.isEmpty()
-                    ? "There are none."
-                    : candidates.stream()
-                        .limit(MOST_OFFERED)
-                        .map(Field::shorten)
-                        .collect(
-                            joining(
-                                ", ",
-                                "Choose from: ",
-                                candidates.size() > MOST_OFFERED ? ", ..." : ".")));
+    Optional<String> nearest = nearest(word, candidates);
+    if (nearest.isPresent()) {
+      return "Did you mean \"" + nearest.get() + "\"?";
+    }
+    String offered =
+        candidates.stream().limit(MOST_OFFERED).map(Field::shorten).collect(joining(", "));
+    return candidates.isEmpty()
+        ? "There are none."
+        : "Choose from: " + offered + (candidates.size() > MOST_OFFERED ? ", ..." : ".");
   }
 }

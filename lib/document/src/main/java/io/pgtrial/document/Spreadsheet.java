@@ -45,12 +45,11 @@ public final class Spreadsheet {
    * misspelling of a known one.
    */
   public static Node read(String text, List<String> required, List<String> known) {
-    Headings found =
-        headings(text, required)
-            .orElseThrow(
-                () ->
-                    new InvalidDocument(
-                        Node.NO_LINE, "no row has the headings " + String.join(" and ", required)));
+    Headings found = headings(text, required).orElse(null);
+    if (found == null) {
+      throw new InvalidDocument(
+          Node.NO_LINE, "no row has the headings " + String.join(" and ", required));
+    }
     if (text.lines().anyMatch(line -> line.length() > MAX_LINE_LENGTH)) {
       throw new InvalidDocument(
           Node.NO_LINE, "a row has more than " + MAX_LINE_LENGTH + " characters");
@@ -63,12 +62,8 @@ public final class Spreadsheet {
       List<String> columns = columns(records.next(), known, found.line() + 1);
       while (records.hasNext()) {
         CSVRecord record = records.next();
-        Node.Mapping row =
-            row(
-                record,
-                columns,
-                found.delimiter(),
-                found.line() + (int) parser.getCurrentLineNumber());
+        int line = found.line() + (int) parser.getCurrentLineNumber();
+        Node.Mapping row = row(record, columns, found.delimiter(), line);
         if (!row.entries().isEmpty() && !isTotal(row, required)) {
           bounds.countAll(row, 1, row.line());
           rows.add(row);
@@ -110,13 +105,11 @@ public final class Spreadsheet {
 
   /** Returns each column's key, or an empty string for a column that is ignored. */
   private static List<String> columns(CSVRecord headings, List<String> known, int line) {
+    List<String> keys = headings.stream().map(Spreadsheet::key).toList();
     List<String> columns = new ArrayList<>();
     for (String heading : headings) {
       String key = key(heading);
-      Optional<String> meant =
-          Spelling.nearest(key, known)
-              .filter(
-                  nearest -> headings.stream().map(Spreadsheet::key).noneMatch(nearest::equals));
+      Optional<String> meant = Spelling.nearest(key, known).filter(near -> !keys.contains(near));
       if (known.contains(key) && columns.contains(key)) {
         throw new InvalidDocument(line, "the column \"" + key + "\" is there twice");
       }
@@ -135,11 +128,9 @@ public final class Spreadsheet {
     for (int column = 0; column < record.size(); column++) {
       String cell = record.get(column).strip();
       if (column >= columns.size() && !cell.isEmpty()) {
-        throw new InvalidDocument(
-            line,
-            "this row has more cells than there are headings; put a value with a \""
-                + delimiter
-                + "\" in quotes");
+        String message =
+            "this row has more cells than there are headings; put a value with a \"%s\" in quotes";
+        throw new InvalidDocument(line, message.formatted(delimiter));
       }
       if (!cell.isEmpty() && !columns.get(column).isEmpty()) {
         if (delimiter == ';' && POINT_OR_THOUSANDS.matcher(cell).matches()) {
