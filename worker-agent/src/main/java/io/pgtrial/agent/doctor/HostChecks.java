@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import oshi.SystemInfo;
 
 /** Checks what this machine lets trials do. No check starts a server or contacts another host. */
@@ -37,19 +36,16 @@ public record HostChecks(AgentConfig config, Path data) {
         List.of(
             limit(
                 "open files",
-                "Max open files",
                 4096,
                 "io_uring needs about max_connections + 50, and each client one",
                 "LimitNOFILE"),
             limit(
                 "locked memory",
-                "Max locked memory",
                 8 << 20,
                 "recent kernels count io_uring's rings against it",
                 "LimitMEMLOCK"),
             limit(
                 "processes",
-                "Max processes",
                 2048,
                 "each client is a process of the server and a thread of the driver",
                 "LimitNPROC"),
@@ -61,13 +57,9 @@ public record HostChecks(AgentConfig config, Path data) {
   }
 
   private Finding versions(List<Host.Postgres> installations) {
-    List<String> missing =
-        Stream.of("17", "18")
-            .filter(
-                major ->
-                    installations.stream()
-                        .noneMatch(each -> each.version().startsWith(major + ".")))
-            .toList();
+    List<String> missing = new ArrayList<>(List.of("17", "18"));
+    installations.forEach(
+        each -> missing.removeIf(major -> each.version().startsWith(major + ".")));
     if (missing.isEmpty()) {
       return Finding.ok("versions", "17 and 18 are at hand");
     }
@@ -75,11 +67,10 @@ public record HostChecks(AgentConfig config, Path data) {
     if (config.mayInstall() && Installations.canDownload()) {
       return Finding.ok("versions", detail + ", and downloaded when a plan asks");
     }
+    boolean hasNone = installations.isEmpty() && config.targets().isEmpty();
     return new Finding(
         "versions",
-        installations.isEmpty() && config.targets().isEmpty()
-            ? Finding.Level.PROBLEM
-            : Finding.Level.WARNING,
+        hasNone ? Finding.Level.PROBLEM : Finding.Level.WARNING,
         detail,
         "Install the system's packages, or name builds under installations, or set install: true with micromamba or mvn on the PATH.");
   }
@@ -127,16 +118,8 @@ public record HostChecks(AgentConfig config, Path data) {
         : Finding.ok(check, detail);
   }
 
-  private static Finding limit(
-      String check, String line, long enough, String why, String directive) {
-    String value =
-        Procfs.read("/proc/self/limits")
-            .orElse("")
-            .lines()
-            .filter(each -> each.startsWith(line))
-            .map(each -> each.substring(line.length()).strip().replaceFirst("\\s.*", ""))
-            .findFirst()
-            .orElse("unknown");
+  private static Finding limit(String check, long enough, String why, String directive) {
+    String value = Procfs.field("/proc/self/limits", "Max " + check).orElse("unknown");
     return value.equals("unlimited")
             || (value.matches("\\d+") && Double.parseDouble(value) >= (double) enough)
         ? Finding.ok(check, "the limit is " + value)
@@ -207,20 +190,16 @@ public record HostChecks(AgentConfig config, Path data) {
 
   private Finding device() throws IOException {
     String fileSystem = Files.getFileStore(data).type();
-    Optional<BlockDevice> device = BlockDevice.under(data);
-    if (device.isEmpty()) {
+    BlockDevice device = BlockDevice.under(data).orElse(null);
+    if (device == null) {
       return Finding.warning(
           "device",
           fileSystem + " with no block device under it, so trials get no device figures",
           "Set data_dir to a folder on the storage that you mean to measure.");
     }
-    return Finding.ok(
-        "device",
-        "%s on %s; scheduler %s, read-ahead %s kB"
-            .formatted(
-                fileSystem,
-                device.get().name(),
-                device.get().scheduler().orElse("unknown"),
-                device.get().readAheadKilobytes().orElse("unknown")));
+    String scheduler = device.scheduler().orElse("unknown");
+    String readAhead = device.readAheadKilobytes().orElse("unknown");
+    String detail = "%s on %s; scheduler %s, read-ahead %s kB";
+    return Finding.ok("device", detail.formatted(fileSystem, device.name(), scheduler, readAhead));
   }
 }

@@ -41,19 +41,12 @@ final class MemoryGroups implements Closeable {
 
     /** A command that joins the group, and then executes its further arguments. */
     List<String> wrapper() {
-      return List.of(
-          "/bin/sh",
-          "-c",
-          "echo $$ >\"$1\" && shift && exec \"$@\"",
-          "sh",
-          folder.resolve("cgroup.procs").toString());
+      String script = "echo $$ >\"$1\" && shift && exec \"$@\"";
+      return List.of("/bin/sh", "-c", script, "sh", folder.resolve("cgroup.procs").toString());
     }
 
     boolean ranOutOfMemory() {
-      return Procfs.read(folder + "/memory.events")
-          .orElse("")
-          .lines()
-          .anyMatch(line -> line.matches("oom_kill [1-9]\\d*"));
+      return !Procfs.field(folder + "/memory.events", "oom_kill ").orElse("0").equals("0");
     }
 
     void remove() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -20,15 +21,8 @@ import java.util.stream.Stream;
 public record Cpus(List<Integer> numbers) {
   /** Returns the CPUs that this process may run on. */
   public static Cpus available() {
-    String allowed =
-        Procfs.read("/proc/self/status")
-            .orElseThrow()
-            .lines()
-            .filter(line -> line.startsWith("Cpus_allowed_list:"))
-            .findFirst()
-            .orElseThrow();
     return byCore(
-        parse(allowed.substring(allowed.indexOf(':') + 1)),
+        parse(Procfs.field("/proc/self/status", "Cpus_allowed_list:").orElseThrow()),
         cpu ->
             Procfs.read("/sys/devices/system/cpu/cpu" + cpu + "/topology/thread_siblings_list")
                 .map(siblings -> parse(siblings).getFirst())
@@ -42,19 +36,18 @@ public record Cpus(List<Integer> numbers) {
 
   /** Reads the kernel's list format, such as {@code 0-3,8}. */
   static List<Integer> parse(String list) {
-    return Stream.of(list.strip().split(",", -1))
-        .map(range -> range.split("-", -1))
-        .flatMap(
-            ends ->
-                IntStream.rangeClosed(
-                        Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
-                    .boxed())
-        .toList();
+    List<Integer> numbers = new ArrayList<>();
+    for (String range : list.strip().split(",", -1)) {
+      List<Integer> ends = Stream.of(range.split("-", -1)).map(Integer::valueOf).toList();
+      IntStream.rangeClosed(ends.getFirst(), ends.getLast()).forEach(numbers::add);
+    }
+    return numbers;
   }
 
   /** A command that runs its further arguments on these CPUs. */
   public List<String> wrapper() {
-    return List.of("taskset", "--cpu-list", list());
+    String list = numbers.stream().map(String::valueOf).collect(joining(","));
+    return List.of("taskset", "--cpu-list", list);
   }
 
   /** Moves every thread of a process to these CPUs. */
@@ -63,9 +56,5 @@ public record Cpus(List<Integer> numbers) {
       threads.forEach(
           thread -> Libc.setAffinity(Integer.parseInt(thread.getFileName().toString()), numbers));
     }
-  }
-
-  private String list() {
-    return numbers.stream().map(String::valueOf).collect(joining(","));
   }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -43,11 +42,7 @@ public final class Procfs {
 
   /** What a process, and the children that it has waited for, really read from storage. */
   public static Optional<Long> readBytes(long pid) {
-    return read("/proc/" + pid + "/io")
-        .map(Procfs::fields)
-        .map(List::of)
-        .filter(words -> words.contains("read_bytes:"))
-        .map(words -> Long.parseLong(words.get(words.indexOf("read_bytes:") + 1)));
+    return field("/proc/" + pid + "/io", "read_bytes:").map(Long::valueOf);
   }
 
   public static Optional<HostCpu> hostCpu() {
@@ -75,6 +70,15 @@ public final class Procfs {
                     stat[9],
                     stat[10],
                     stat[6] * SECTOR_BYTES));
+  }
+
+  /** Finds the line that begins with a label, and returns the first word after the label. */
+  public static Optional<String> field(String file, String label) {
+    return read(file).stream()
+        .flatMap(String::lines)
+        .filter(line -> line.startsWith(label))
+        .map(line -> fields(line.substring(label.length()))[0])
+        .findFirst();
   }
 
   public static Optional<String> read(String file) {
