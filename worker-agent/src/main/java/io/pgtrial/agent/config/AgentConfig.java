@@ -131,21 +131,12 @@ public record AgentConfig(
         .installations()
         .forEach((name, prefix) -> allInstallations.put(name, Path.of(prefix)));
     Map<String, DatasetConfig> allDatasets = new TreeMap<>(datasets);
-    additions
-        .datasets()
-        .forEach(
-            (name, path) ->
-                allDatasets.put(
-                    name,
-                    DatasetConfig.at(
-                        name,
-                        Path.of(path),
-                        Optional.ofNullable(additions.globals().get(name))
-                            .map(Path::of)
-                            .orElse(null),
-                        Optional.ofNullable(additions.values().get(name))
-                            .map(Path::of)
-                            .orElse(null))));
+    for (Map.Entry<String, String> added : additions.datasets().entrySet()) {
+      String name = added.getKey();
+      Path globals = path(additions.globals(), name);
+      Path values = path(additions.values(), name);
+      allDatasets.put(name, DatasetConfig.at(name, Path.of(added.getValue()), globals, values));
+    }
     return new AgentConfig(
         otherHost == null ? host : otherHost,
         allLabels,
@@ -183,11 +174,13 @@ public record AgentConfig(
 
   private static <T> Map<String, T> byName(Field mapping, Path folder, Reader<T> reader) {
     Map<String, T> values = new TreeMap<>();
-    mapping
-        .entries()
-        .forEach(
-            (name, field) ->
-                reader.read(name, field, folder).ifPresent(value -> values.put(name, value)));
+    for (String name : mapping.entries().keySet()) {
+      reader.read(name, mapping.get(name), folder).ifPresent(value -> values.put(name, value));
+    }
     return values;
+  }
+
+  private static @Nullable Path path(Map<String, String> paths, String name) {
+    return paths.containsKey(name) ? Path.of(paths.get(name)) : null;
   }
 }

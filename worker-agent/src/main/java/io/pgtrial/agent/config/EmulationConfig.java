@@ -1,7 +1,6 @@
 package io.pgtrial.agent.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
@@ -55,32 +54,20 @@ public record EmulationConfig(
    */
   private static Map<String, Disk> add(Field mapping, Map<String, Disk> known) {
     Map<String, Disk> all = new LinkedHashMap<>(known);
-    mapping
-        .entries()
-        .forEach(
-            (name, field) -> {
-              if (!Disk.isName(name)
-                  || known.containsKey(name)
-                  || Disk.named(name).equals(Disk.HOST)) {
-                field.reject(
-                    "a disk needs a name of its own, of up to 40 small letters, digits, dots and hyphens");
-              }
-              Disk.TYPE
-                  .read(field.required())
-                  .ifPresent(
-                      disk ->
-                          resolve(disk, all)
-                              .ifPresentOrElse(
-                                  whole -> all.put(name, whole),
-                                  () ->
-                                      field.reject(
-                                          "no disk before it is named \"%s\". %s"
-                                              .formatted(
-                                                  disk.like(),
-                                                  Spelling.suggest(
-                                                      requireNonNull(disk.like()),
-                                                      all.keySet())))));
-            });
+    for (String name : mapping.entries().keySet()) {
+      Field field = mapping.get(name);
+      if (!Disk.isName(name) || known.containsKey(name) || Disk.named(name).equals(Disk.HOST)) {
+        field.reject(
+            "a disk needs a name of its own, of up to 40 small letters, digits, dots and hyphens");
+      }
+      Optional<Disk> disk = Disk.TYPE.read(field.required());
+      String like = disk.map(Disk::like).orElse(null);
+      if (like != null && !all.containsKey(like)) {
+        field.reject(
+            "no disk before it is named \"" + like + "\". " + Spelling.suggest(like, all.keySet()));
+      }
+      disk.flatMap(part -> resolve(part, all)).ifPresent(whole -> all.put(name, whole));
+    }
     return all;
   }
 

@@ -109,19 +109,16 @@ public record TargetConfig(
     }
     Map<String, DatabaseUrl> databases = new TreeMap<>();
     Set<String> writable = new TreeSet<>();
-    target
-        .get("databases")
-        .entries()
-        .forEach(
-            (dataset, database) -> {
-              boolean hasKeys =
-                  database.node() instanceof Node.Mapping && database.expectKeys(DATABASE_KEYS);
-              login(hasKeys ? database.get("url") : database, database, folder)
-                  .ifPresent(url -> databases.put(dataset, url));
-              if (hasKeys && database.get("allow_writes").flag().orElse(false)) {
-                writable.add(dataset);
-              }
-            });
+    for (String dataset : target.get("databases").entries().keySet()) {
+      Field database = target.get("databases").get(dataset);
+      boolean hasKeys =
+          database.node() instanceof Node.Mapping && database.expectKeys(DATABASE_KEYS);
+      login(hasKeys ? database.get("url") : database, database, folder)
+          .ifPresent(url -> databases.put(dataset, url));
+      if (hasKeys && database.get("allow_writes").flag().orElse(false)) {
+        writable.add(dataset);
+      }
+    }
     Optional<DatabaseUrl> url = login(target.get("url"), target, folder);
     Set<String> allowed = AgentConfig.names(target.get("allow_settings"));
     return url.isEmpty()

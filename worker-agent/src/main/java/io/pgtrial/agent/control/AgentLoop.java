@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -79,16 +80,17 @@ public final class AgentLoop {
   }
 
   private void work(Assignment assignment) throws InterruptedException {
+    UUID run = assignment.runId();
     log.info(
         "run {}: attempt {} starts at round {}",
-        assignment.runId(),
+        run,
         assignment.attempt(),
         assignment.firstRound());
     Ending ending =
         new Attempt(assignment, registration.service, spool, new AssignmentRunner(resources)).run();
     log.info(
         "run {}: {}{}",
-        assignment.runId(),
+        run,
         ending.status(),
         ending.reason() == null ? "" : ": " + ending.reason());
     if (Thread.interrupted()) {

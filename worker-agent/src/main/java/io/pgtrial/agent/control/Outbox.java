@@ -86,11 +86,8 @@ final class Outbox implements Listener {
   }
 
   synchronized Heartbeat heartbeat() {
-    return new Heartbeat(
-        activity,
-        expectedEnd == null
-            ? null
-            : Math.max(0, Duration.between(Instant.now(), expectedEnd).toSeconds()));
+    Duration left = expectedEnd == null ? null : Duration.between(Instant.now(), expectedEnd);
+    return new Heartbeat(activity, left == null ? null : Math.max(0, left.toSeconds()));
   }
 
   /** Hands what has gathered to the spool, as the next batches. */

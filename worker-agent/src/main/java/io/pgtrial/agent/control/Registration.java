@@ -2,7 +2,7 @@ package io.pgtrial.agent.control;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgtrial.agent.existing.TargetRollback;
+import io.pgtrial.agent.existing.TargetRollback.Unfinished;
 import io.pgtrial.api.Json;
 import io.pgtrial.api.agent.Enrolment;
 import io.pgtrial.api.agent.Finding;
@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +40,7 @@ public final class Registration {
   final ServiceClient service;
 
   private final HostReport report;
-  private List<TargetRollback.Unfinished> described = List.of();
+  private List<Unfinished> described = List.of();
 
   private Registration(Enrolment enrolment, ServiceClient service, HostReport report) {
     this.agentId = enrolment.id();
@@ -69,9 +70,8 @@ public final class Registration {
     }
     if (orders.enrolmentToken() == null) {
       throw new IOException(
-          "this agent is not enrolled with "
-              + orders.server()
-              + "; set PGTRIAL_TOKEN to a token of the role agent, once");
+          "this agent is not enrolled with %s; set PGTRIAL_TOKEN to a token of the role agent, once"
+              .formatted(orders.server()));
     }
     Enrolment enrolment = PATIENCE.untilAnswered(() -> service.enrol(host));
     Secrets.write(file, Json.write(enrolment));
@@ -83,25 +83,13 @@ public final class Registration {
    * Tells the service what an assignment may have changed, and which existing servers are still to
    * be restored.
    */
-  void refresh(List<TargetRollback.Unfinished> unfinished, boolean worked)
+  void refresh(List<Unfinished> unfinished, boolean worked)
       throws IOException, InterruptedException {
     // A halted agent asks for no work, so this is also its sign of life.
     if (worked || !unfinished.isEmpty() || !described.isEmpty()) {
-      describe(
-          report.current(
-              unfinished.stream()
-                  .map(
-                      each ->
-                          Finding.problem(
-                              "target " + each.target(),
-                              each.reason(),
-                              "Repair the server or its commands. The agent keeps trying."))
-                  .toList(),
-              unfinished.stream()
-                  .filter(TargetRollback.Unfinished::halts)
-                  .map(TargetRollback.Unfinished::reason)
-                  .findFirst()
-                  .orElse(null)));
+      List<Finding> problems = unfinished.stream().map(Unfinished::finding).toList();
+      Optional<Unfinished> halt = unfinished.stream().filter(Unfinished::halts).findFirst();
+      describe(report.current(problems, halt.map(Unfinished::reason).orElse(null)));
       described = unfinished;
     }
   }

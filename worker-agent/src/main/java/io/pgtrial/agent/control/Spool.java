@@ -1,5 +1,6 @@
 package io.pgtrial.agent.control;
 
+import static java.lang.Integer.parseInt;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,11 +14,11 @@ import io.pgtrial.privacy.ResultMask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -38,6 +39,8 @@ public final class Spool {
       Pattern.compile("([0-9a-f-]{36})\\.(\\d{1,9})\\.(\\d{1,9})\\.json");
 
   private static final Set<Integer> FAULTS_OF_CONTENT = Set.of(400, 413);
+  private static final Comparator<Entry> IN_ORDER =
+      comparing(Entry::assignment).thenComparing(Entry::attempt).thenComparing(Entry::number);
 
   private record Entry(UUID assignment, int attempt, int number) {
     String fileName() {
@@ -73,8 +76,7 @@ public final class Spool {
 
   void add(Assignment assignment, int number, Batch batch) {
     Entry entry = new Entry(assignment.id(), assignment.attempt(), number);
-    String json = Json.write(mask.apply(batch, Batch.class));
-    keep(entry, json);
+    keep(entry, Json.write(mask.apply(batch, Batch.class)));
   }
 
   private void maskInPlace(Entry entry) throws IOException {
@@ -150,27 +152,18 @@ public final class Spool {
     }
   }
 
-  private List<Entry> entries() {
-    List<Entry> entries;
-    String[] files;
+  private Set<Entry> entries() {
+    Set<Entry> entries = new TreeSet<>(IN_ORDER);
     synchronized (listing) {
-      entries = new ArrayList<>(inMemory.keySet());
-      files = requireNonNullElse(folder.toFile().list(), new String[0]);
-    }
-    for (String file : files) {
-      Matcher name = NAME.matcher(file);
-      if (name.matches()) {
-        entries.add(
-            new Entry(
-                UUID.fromString(name.group(1)),
-                Integer.parseInt(name.group(2)),
-                Integer.parseInt(name.group(3))));
+      entries.addAll(inMemory.keySet());
+      for (String file : requireNonNullElse(folder.toFile().list(), new String[0])) {
+        Matcher name = NAME.matcher(file);
+        if (name.matches()) {
+          UUID assignment = UUID.fromString(name.group(1));
+          entries.add(new Entry(assignment, parseInt(name.group(2)), parseInt(name.group(3))));
+        }
       }
     }
-    return entries.stream()
-        .distinct()
-        .sorted(
-            comparing(Entry::assignment).thenComparing(Entry::attempt).thenComparing(Entry::number))
-        .toList();
+    return entries;
   }
 }

@@ -22,24 +22,16 @@ final class Substitutes {
    * loss.
    */
   static List<Batch> forBatch(String json, String refusal) {
-    String reason = "the service refused its results: " + refusal;
-    Batch lastResort =
-        new Batch(
-            List.of(),
-            List.of(),
-            null,
-            Ending.failed("the service refused a batch of results: " + refusal));
+    TrialEnd refused =
+        TrialEnd.unmeasured(TrialStatus.FAILED, "the service refused its results: " + refusal);
+    Ending failure = Ending.failed("the service refused a batch of results: " + refusal);
+    Batch lastResort = new Batch(List.of(), List.of(), null, failure);
     try {
       Batch batch = Json.read(json, Batch.class);
       List<TrialUpdate> bounded = batch.trials().stream().map(ResultLimits::apply).toList();
       List<TrialUpdate> failed =
           batch.trials().stream()
-              .map(
-                  trial ->
-                      trial.endedAt() == null
-                          ? trial
-                          : trial.ended(
-                              TrialEnd.unmeasured(TrialStatus.FAILED, reason), trial.endedAt()))
+              .map(trial -> trial.endedAt() == null ? trial : trial.ended(refused, trial.endedAt()))
               .toList();
       return Stream.of(
               new Batch(bounded, batch.samples(), batch.finishedRound(), batch.ending()),

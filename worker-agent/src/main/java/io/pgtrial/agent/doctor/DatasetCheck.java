@@ -48,11 +48,9 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
               "The first run's report lists what was not kept."));
     }
     NavigableMap<Integer, Installation> byMajor = new TreeMap<>();
-    datasets
-        .existing()
-        .installations()
-        .atHand()
-        .forEach(each -> byMajor.putIfAbsent(each.version().major(), each));
+    for (Installation each : datasets.existing().installations().atHand()) {
+      byMajor.putIfAbsent(each.version().major(), each);
+    }
     if (byMajor.isEmpty()) {
       return List.of(
           Finding.warning(
@@ -78,13 +76,8 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
       }
       DatabaseProfile profile = datasets.dryRun(installation, dataset);
       TrialDatabase database = profile.evidence(null);
-      String detail =
-          "%s, in %s with the %s locale %s"
-              .formatted(
-                  profile.version(),
-                  database.encoding(),
-                  database.localeProvider(),
-                  database.locale());
+      String locale = database.localeProvider() + " locale " + database.locale();
+      String detail = profile.version() + ", in " + database.encoding() + " with the " + locale;
       return database.notKept().isEmpty()
           ? Finding.ok(check, detail)
           : Finding.warning(

@@ -3,6 +3,7 @@ package io.pgtrial.agent.emulation;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.agent.testbed.TestedServer;
+import io.pgtrial.agent.testbed.TestedServer.OnHost;
 import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.disk.Calibration;
 import io.pgtrial.disk.Emulator;
@@ -59,33 +60,23 @@ final class DiskTestbed extends ForwardingTestbed {
   @Override
   public TestedServer start(Map<String, String> settings) throws IOException, SQLException {
     TestedServer server = inner.start(settings);
-    try {
-      ask(
-          () -> {
-            emulator.setTiming(calibration.timing());
-            atStart = emulator.lateness();
-          });
-    } catch (RunFailure e) {
-      var _ = server.abort().get();
-      throw e;
-    }
+    askOrAbort(server, this::beginTrial);
+    OptionalLong pid = OptionalLong.of(emulator.pid());
     return new TestedServer(
         server.admin(),
         server.workload(),
         server.database(),
-        server
-            .onHost()
-            .map(
-                host ->
-                    new TestedServer.OnHost(
-                        host.postmaster(), host.dataDirectory(), OptionalLong.of(emulator.pid()))),
+        server.onHost().map(host -> new OnHost(host.postmaster(), host.dataDirectory(), pid)),
         Optional.empty(),
         () -> {
           try (server) {
-            endTrial();
+            ask(this::endTrial);
           }
         },
-        () -> abort(server));
+        () -> {
+          askOrAbort(server, this::endTrial);
+          return server.abort().get();
+        });
   }
 
   @Override
@@ -102,25 +93,26 @@ final class DiskTestbed extends ForwardingTestbed {
   }
 
   /**
-   * Aborts the server. If the emulator has died, that caused whatever the server did, and so is
+   * Aborts the server if the emulator has died. That caused whatever the server did, and so is
    * thrown instead.
    */
-  private Optional<String> abort(TestedServer server) {
+  private static void askOrAbort(TestedServer server, Requests requests) {
     try {
-      endTrial();
+      ask(requests);
     } catch (RunFailure e) {
       var _ = server.abort().get();
       throw e;
     }
-    return server.abort().get();
   }
 
-  private void endTrial() {
-    ask(
-        () -> {
-          duringTrial = emulator.lateness().since(atStart);
-          emulator.setTiming(Timing.FULL_SPEED);
-        });
+  private void beginTrial() throws IOException {
+    emulator.setTiming(calibration.timing());
+    atStart = emulator.lateness();
+  }
+
+  private void endTrial() throws IOException {
+    duringTrial = emulator.lateness().since(atStart);
+    emulator.setTiming(Timing.FULL_SPEED);
   }
 
   private static void ask(Requests requests) {

@@ -77,15 +77,11 @@ public final class Disks implements Closeable {
       return noEmulator;
     }
     Speed delivered = calibration(asked).unstalled();
+    LongFunction<String> inBytes = bytes -> Figures.bytes((double) bytes) + " a second";
     return missedLatency("read", asked.readMillis(), delivered.readMillis())
         .or(() -> missedLatency("write", asked.writeMillis(), delivered.writeMillis()))
         .or(() -> missedLimit(asked.iops(), delivered.iops(), iops -> iops + " IOPS"))
-        .or(
-            () ->
-                missedLimit(
-                    asked.bytesPerSecond(),
-                    delivered.bytesPerSecond(),
-                    bytes -> Figures.bytes((double) bytes) + " a second"))
+        .or(() -> missedLimit(asked.bytesPerSecond(), delivered.bytesPerSecond(), inBytes))
         .map(
             miss ->
                 "this host cannot deliver the disk %s: %s. Ask for a slower disk, or use a faster or idler host."
@@ -134,16 +130,13 @@ public final class Disks implements Closeable {
   }
 
   Disk resolve(Disk disk) {
-    return config
-        .resolve(disk)
-        .orElseThrow(
-            () ->
-                new RunFailure(
-                    "the agent knows no disk named \"%s\". %s"
-                        .formatted(
-                            disk.like(),
-                            Spelling.suggest(
-                                requireNonNull(disk.like()), config.disks().keySet()))));
+    Optional<Disk> whole = config.resolve(disk);
+    if (whole.isEmpty()) {
+      String name = requireNonNull(disk.like());
+      String hint = Spelling.suggest(name, config.disks().keySet());
+      throw new RunFailure("the agent knows no disk named \"" + name + "\". " + hint);
+    }
+    return whole.get();
   }
 
   private Calibration calibration(Speed asked) throws IOException {

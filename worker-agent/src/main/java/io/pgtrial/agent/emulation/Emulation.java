@@ -1,5 +1,7 @@
 package io.pgtrial.agent.emulation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.sun.management.OperatingSystemMXBean;
 import io.pgtrial.agent.config.EmulationConfig;
 import io.pgtrial.agent.dataset.DatasetUse;
@@ -70,21 +72,16 @@ public final class Emulation implements Closeable {
   /** Returns the findings for {@code doctor}. It creates a real emulated disk to get them. */
   public List<Finding> findings() throws IOException {
     Disk probe = Disk.named("gp3");
+    Optional<String> noDisks = whyUnsupported(Machine.HOST.withDisk(probe), Cache.COLD);
+    Optional<String> noLimits =
+        memory.whyUnavailable().map(why -> "plans with memory are unsupported: " + why);
     return List.of(
-        whyUnsupported(Machine.HOST.withDisk(probe), Cache.COLD)
-            .map(why -> Finding.warning("emulated disks", "plans with a disk are unsupported", why))
-            .orElseGet(
-                () -> Finding.ok("emulated disks", "they work, and gp3 was delivered as asked")),
-        memory
-            .whyUnavailable()
-            .map(
-                why ->
-                    Finding.warning(
-                        "memory limits",
-                        "plans with memory are unsupported: " + why,
-                        MemoryGroups.REMEDY))
-            .orElseGet(
-                () -> Finding.ok("memory limits", "a cgroup v2 group is delegated to the agent")));
+        noDisks.isEmpty()
+            ? Finding.ok("emulated disks", "they work, and gp3 was delivered as asked")
+            : Finding.warning("emulated disks", "plans with a disk are unsupported", noDisks.get()),
+        noLimits.isEmpty()
+            ? Finding.ok("memory limits", "a cgroup v2 group is delegated to the agent")
+            : Finding.warning("memory limits", noLimits.get(), MemoryGroups.REMEDY));
   }
 
   @Override
@@ -113,15 +110,10 @@ public final class Emulation implements Closeable {
 
   /** Applies a machine's limits. The server gets the first CPUs, and the driver the rest. */
   private Testbed limited(WorkingCopy copy, Machine machine) {
-    TrialLimits limits =
-        machine.cpus() == null
-            ? new TrialLimits(List.of(), List.of(), machine.memory())
-            : new TrialLimits(
-                cpus.subList(0, machine.cpus()),
-                cpus.subList(machine.cpus(), cpus.size()),
-                machine.memory());
-    WorkingCopy confined =
-        limits.cpus().isEmpty() ? copy : copy.under(new Cpus(limits.cpus()).wrapper());
+    List<Integer> own = cpus.subList(0, requireNonNullElse(machine.cpus(), 0));
+    List<Integer> rest = own.isEmpty() ? own : cpus.subList(own.size(), cpus.size());
+    TrialLimits limits = new TrialLimits(own, rest, machine.memory());
+    WorkingCopy confined = own.isEmpty() ? copy : copy.under(new Cpus(own).wrapper());
     MemoryGroups.Group group = machine.memory() == null ? null : memory.next(machine.memory());
     return new ForwardingTestbed(
         group == null ? confined : new MemoryTestbed(confined.under(group.wrapper()), group)) {

@@ -1,6 +1,7 @@
 package io.pgtrial.agent.existing;
 
 import io.pgtrial.agent.config.TargetConfig;
+import io.pgtrial.api.agent.Finding;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.launch.LockFile;
 import io.pgtrial.postgres.PostgresException;
@@ -32,7 +33,12 @@ public final class TargetRollback {
    * @param halts the server may be down or misconfigured, and not merely have a scratch database
    *     left
    */
-  public record Unfinished(String target, String reason, boolean halts) {}
+  public record Unfinished(String target, String reason, boolean halts) {
+    public Finding finding() {
+      return Finding.problem(
+          "target " + target, reason, "Repair the server or its commands. The agent keeps trying.");
+    }
+  }
 
   private TargetRollback() {}
 
@@ -41,11 +47,8 @@ public final class TargetRollback {
    * folder and one entry's prefix, since a new agent may have made other entries by now.
    */
   public static void main(String[] args) throws IOException {
-    System.exit(
-        some(new Journal(Path.of(args[0])), Map.of(), entry -> entry.prefix().equals(args[1]))
-                .isEmpty()
-            ? 0
-            : 1);
+    Journal journal = new Journal(Path.of(args[0]));
+    System.exit(some(journal, Map.of(), entry -> entry.prefix().equals(args[1])).isEmpty() ? 0 : 1);
   }
 
   /**
@@ -102,13 +105,12 @@ public final class TargetRollback {
       log.info("target {} is back as it was", name);
       return Optional.empty();
     } catch (IOException | SQLException | PostgresException e) {
-      String reason =
-          (halts
-                  ? "cannot put target %s back: %s"
-                  : "cannot end the sessions and drop the scratch databases on target %s: %s")
-              .formatted(
-                  name,
-                  Texts.reason(String.valueOf(e instanceof IOException ? e : e.getMessage())));
+      String what =
+          halts
+              ? "put target " + name + " back"
+              : "end the sessions and drop the scratch databases on target " + name;
+      String cause = String.valueOf(e instanceof IOException ? e : e.getMessage());
+      String reason = "cannot " + what + ": " + Texts.reason(cause);
       log.error("{}", reason);
       return Optional.of(new Unfinished(name, reason, halts));
     }

@@ -24,11 +24,8 @@ public record ControlGroups(Path root) {
    */
   public Map<Path, Double> throttledMillis(long pid) {
     Map<Path, Double> throttled = new HashMap<>();
-    for (String line :
-        Procfs.read(root.resolve("proc/" + pid + "/cgroup").toString())
-            .orElse("")
-            .lines()
-            .toList()) {
+    String groups = Procfs.read(root.resolve("proc/" + pid + "/cgroup").toString()).orElse("");
+    for (String line : groups.lines().toList()) {
       String[] fields = line.split(":", 3);
       if (fields[1].isEmpty() || List.of(fields[1].split(",", -1)).contains("cpu")) {
         Path top = root.resolve("sys/fs/cgroup").resolve(fields[1]);
@@ -37,9 +34,8 @@ public record ControlGroups(Path root) {
             group = group.getParent()) {
           Matcher found = THROTTLED.matcher(Procfs.read(group + "/cpu.stat").orElse(""));
           if (found.find()) {
-            throttled.put(
-                group,
-                Double.parseDouble(found.group(2)) / (found.group(1).equals("usec") ? 1e3 : 1e6));
+            double perMilli = found.group(1).equals("usec") ? 1e3 : 1e6;
+            throttled.put(group, Double.parseDouble(found.group(2)) / perMilli);
           }
         }
       }
