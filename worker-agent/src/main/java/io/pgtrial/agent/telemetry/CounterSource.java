@@ -1,25 +1,23 @@
 package io.pgtrial.agent.telemetry;
 
-import io.pgtrial.api.Metric;
-import io.pgtrial.api.Metrics;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** A source of counters that only grow. It sums their increases over the measured periods. */
 abstract class CounterSource<K> implements TelemetrySource {
   private final Map<K, Double> totals = new LinkedHashMap<>();
-  private Map<K, Double> before = Map.of();
+  private final Map<K, Double> before = new LinkedHashMap<>();
 
-  /** Reads the counters that this server and host can provide. */
-  abstract Map<K, Double> read(Probe probe) throws SQLException;
+  /** Adds the counters that this server and host can provide to a reading. */
+  abstract void read(Probe probe, Map<K, Double> reading) throws SQLException;
 
   @Override
   public final void before(Probe probe) throws SQLException {
-    before = read(probe);
+    before.clear();
+    read(probe, before);
   }
 
   /**
@@ -27,7 +25,8 @@ abstract class CounterSource<K> implements TelemetrySource {
    */
   @Override
   public final void after(Probe probe) throws SQLException {
-    Map<K, Double> after = read(probe);
+    Map<K, Double> after = new LinkedHashMap<>();
+    read(probe, after);
     before.forEach(
         (key, start) -> {
           double gain = after.getOrDefault(key, Double.NaN) - start;
@@ -41,14 +40,5 @@ abstract class CounterSource<K> implements TelemetrySource {
 
   final Set<K> counters() {
     return totals.keySet();
-  }
-
-  /** Counters that are metrics themselves, in whole numbers. */
-  static Metrics asMetrics(CounterSource<Metric> source) {
-    Metrics metrics = Metrics.NONE;
-    for (Metric metric : new TreeSet<>(source.counters())) {
-      metrics = metrics.with(metric, source.gain(metric).map(Math::round));
-    }
-    return metrics;
   }
 }

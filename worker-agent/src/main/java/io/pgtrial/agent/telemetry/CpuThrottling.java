@@ -6,6 +6,7 @@ import io.pgtrial.api.Metrics;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Measures how long a CPU quota throttled the driver or the server. The host looks idle during that
@@ -21,13 +22,10 @@ final class CpuThrottling extends CounterSource<Path> {
   }
 
   @Override
-  Map<Path, Double> read(Probe probe) {
-    Map<Path, Double> reading = ControlGroups.OF_HOST.throttledMillis(probe.driver.pid());
-    probe
-        .target
-        .onHost()
-        .ifPresent(
-            host -> reading.putAll(ControlGroups.OF_HOST.throttledMillis(host.postmaster().pid())));
-    return reading;
+  void read(Probe probe, Map<Path, Double> reading) {
+    Consumer<ProcessHandle> add =
+        process -> reading.putAll(ControlGroups.OF_HOST.throttledMillis(process.pid()));
+    add.accept(probe.driver);
+    probe.target.onHost().ifPresent(host -> add.accept(host.postmaster()));
   }
 }

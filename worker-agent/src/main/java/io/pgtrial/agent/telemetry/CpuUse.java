@@ -2,15 +2,17 @@ package io.pgtrial.agent.telemetry;
 
 import io.pgtrial.agent.linux.Libc;
 import io.pgtrial.agent.linux.Procfs;
+import io.pgtrial.agent.linux.Procfs.HostCpu;
+import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import java.sql.SQLException;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -49,15 +51,11 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
     if (gain(Clock.WALL).orElse(0.0) < SHORTEST_MILLIS) {
       return metrics;
     }
+    double other = millis(Clock.BUSY) - millis(Clock.SERVER) - millis(Clock.DRIVER);
+    double emulator = gain(Clock.DISK_EMULATOR).orElse(0.0);
     return metrics
         .with(Metric.HOST_CPU_UTILIZATION, share(millis(Clock.BUSY) + millis(Clock.INTERRUPTS)))
-        .with(
-            Metric.OTHER_CPU_FRACTION,
-            share(
-                millis(Clock.BUSY)
-                    - millis(Clock.SERVER)
-                    - millis(Clock.DRIVER)
-                    - gain(Clock.DISK_EMULATOR).orElse(0.0)))
+        .with(Metric.OTHER_CPU_FRACTION, share(other - emulator))
         .with(Metric.STEAL_FRACTION, share(millis(Clock.STEAL)));
   }
 
@@ -76,11 +74,13 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
   }
 
   @Override
-  Map<Clock, Double> read(Probe probe) throws SQLException {
-    Map<Clock, Double> reading = new EnumMap<>(Clock.class);
-    if (probe.target.onHost().isEmpty()) {
-      return reading;
+  void read(Probe probe, Map<Clock, Double> reading) throws SQLException {
+    TestedServer.OnHost server = probe.target.onHost().orElse(null);
+    if (server == null) {
+      return;
     }
+    BiConsumer<Clock, Optional<Double>> put =
+        (clock, millis) -> millis.ifPresent(value -> reading.put(clock, value));
     for (JsonNode worker :
         probe
             .rows("SELECT pid FROM pg_stat_get_activity(NULL) WHERE backend_type = 'io worker'")
@@ -88,39 +88,20 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
       long pid = worker.get("pid").asLong();
       Libc.cpuMillis(pid).ifPresent(millis -> ioWorkers.put(pid, millis));
     }
-    ioWorkers.values().stream()
-        .reduce(Double::sum)
-        .ifPresent(sum -> reading.put(Clock.IO_WORKERS, sum));
-    ProcessTree.sum(
-            probe,
-            pid ->
-                Procfs.reapedChildrenMillis(pid)
-                    .flatMap(reaped -> Libc.cpuMillis(pid).map(own -> own + reaped)),
-            Libc::cpuMillis)
-        .ifPresent(sum -> reading.put(Clock.SERVER, sum));
-    Libc.cpuMillis(probe.driver.pid()).ifPresent(millis -> reading.put(Clock.DRIVER, millis));
-    probe
-        .target
-        .onHost()
-        .get()
-        .diskEmulator()
-        .ifPresent(
-            pid ->
-                Libc.cpuMillis(pid).ifPresent(millis -> reading.put(Clock.DISK_EMULATOR, millis)));
-    Procfs.hostCpu()
-        .ifPresent(
-            host -> {
-              cores = host.cores();
-              reading.putAll(
-                  Map.of(
-                      Clock.BUSY,
-                      host.busyMs(),
-                      Clock.INTERRUPTS,
-                      host.interruptMs(),
-                      Clock.STEAL,
-                      host.stealMs()));
-            });
+    put.accept(Clock.IO_WORKERS, ioWorkers.values().stream().reduce(Double::sum));
+    put.accept(Clock.SERVER, ProcessTree.sum(probe, CpuUse::withReapedChildren, Libc::cpuMillis));
+    put.accept(Clock.DRIVER, Libc.cpuMillis(probe.driver.pid()));
+    server.diskEmulator().ifPresent(pid -> put.accept(Clock.DISK_EMULATOR, Libc.cpuMillis(pid)));
+    Optional<HostCpu> host = Procfs.hostCpu();
+    cores = host.map(HostCpu::cores).orElse(cores);
+    put.accept(Clock.BUSY, host.map(HostCpu::busyMs));
+    put.accept(Clock.INTERRUPTS, host.map(HostCpu::interruptMs));
+    put.accept(Clock.STEAL, host.map(HostCpu::stealMs));
     reading.put(Clock.WALL, Latencies.millis((double) System.nanoTime()));
-    return reading;
+  }
+
+  private static Optional<Double> withReapedChildren(long pid) {
+    return Procfs.reapedChildrenMillis(pid)
+        .flatMap(reaped -> Libc.cpuMillis(pid).map(own -> own + reaped));
   }
 }

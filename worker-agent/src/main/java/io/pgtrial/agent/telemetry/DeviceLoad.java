@@ -39,27 +39,16 @@ final class DeviceLoad extends CounterSource<DeviceLoad.Counter> {
   }
 
   @Override
-  Map<Counter, Double> read(Probe probe) {
-    return probe
-        .device()
-        .flatMap(Procfs::deviceCounters)
-        // A device whose statistics are turned off has counted nothing since boot.
-        .filter(device -> device.operations() > 0)
-        .map(
-            device ->
-                Map.of(
-                    Counter.OPERATIONS,
-                    (double) device.operations(),
-                    Counter.WAIT_MS,
-                    (double) device.waitMs(),
-                    Counter.BUSY_MS,
-                    (double) device.busyMs(),
-                    Counter.QUEUE_MS,
-                    (double) device.queueMs(),
-                    Counter.WRITTEN_BYTES,
-                    (double) device.writtenBytes(),
-                    Counter.WALL_MS,
-                    Latencies.millis((double) System.nanoTime())))
-        .orElse(Map.of());
+  void read(Probe probe, Map<Counter, Double> reading) {
+    Procfs.DeviceCounters device = probe.device().flatMap(Procfs::deviceCounters).orElse(null);
+    // A device whose statistics are turned off has counted nothing since boot.
+    if (device != null && device.operations() > 0) {
+      reading.put(Counter.OPERATIONS, (double) device.operations());
+      reading.put(Counter.WAIT_MS, (double) device.waitMs());
+      reading.put(Counter.BUSY_MS, (double) device.busyMs());
+      reading.put(Counter.QUEUE_MS, (double) device.queueMs());
+      reading.put(Counter.WRITTEN_BYTES, (double) device.writtenBytes());
+      reading.put(Counter.WALL_MS, Latencies.millis((double) System.nanoTime()));
+    }
   }
 }

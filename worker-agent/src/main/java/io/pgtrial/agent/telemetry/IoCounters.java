@@ -4,7 +4,6 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.IoCount;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,18 +36,15 @@ final class IoCounters extends CounterSource<IoCounters.Cell> {
   @Override
   public Metrics metrics() {
     Optional<Long> read = total("read_bytes");
+    Optional<Long> hit = total("hit_bytes");
     Optional<Double> hitRatio =
-        total("hit_bytes")
-            .flatMap(
-                hit ->
-                    read.filter(missed -> hit + missed > 0)
-                        .map(missed -> (double) hit / (double) (hit + missed)));
+        hit.flatMap(found -> read.map(missed -> (double) found / (double) (found + missed)));
     return Metrics.NONE
         .with(Metric.READ_BYTES, read)
         .with(Metric.WRITE_BYTES, total("write_bytes"))
         .with(Metric.EXTEND_BYTES, total("extend_bytes"))
         .with(Metric.BUFFER_HITS, total("hits"))
-        .with(Metric.BUFFER_HIT_RATIO, hitRatio);
+        .with(Metric.BUFFER_HIT_RATIO, hitRatio.filter(Double::isFinite));
   }
 
   /** The rows in which anything happened. */
@@ -88,11 +84,10 @@ final class IoCounters extends CounterSource<IoCounters.Cell> {
   }
 
   @Override
-  Map<Cell, Double> read(Probe probe) throws SQLException {
+  void read(Probe probe, Map<Cell, Double> reading) throws SQLException {
     if (!probe.publishesOnDemand) {
-      return Map.of();
+      return;
     }
-    Map<Cell, Double> reading = new LinkedHashMap<>();
     for (JsonNode row : probe.rows(QUERY).orElse(List.of())) {
       Kind kind =
           new Kind(
@@ -106,6 +101,5 @@ final class IoCounters extends CounterSource<IoCounters.Cell> {
             }
           });
     }
-    return reading;
   }
 }

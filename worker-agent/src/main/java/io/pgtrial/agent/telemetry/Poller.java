@@ -40,18 +40,14 @@ final class Poller implements AutoCloseable {
    */
   private long pollNanos = Long.MAX_VALUE;
 
-  private Poller(List<TelemetrySource> sources, Probe probe) {
+  /** Creates a poller, and warms the sources up. */
+  Poller(List<TelemetrySource> sources, Probe probe) throws SQLException {
     this.sources = sources;
     this.probe = probe;
-  }
-
-  static Poller warmedUp(List<TelemetrySource> sources, Probe probe) throws SQLException {
-    Poller poller = new Poller(sources, probe);
     for (int warmUp = 0; warmUp < WARM_UP_POLLS; warmUp++) {
-      poller.poll(Duration.ZERO);
+      poll(Duration.ZERO);
     }
-    poller.nextPoll = poller.rest(0);
-    return poller;
+    nextPoll = rest(0);
   }
 
   /**

@@ -16,18 +16,17 @@ import java.util.function.LongFunction;
 final class ServerReads extends CounterSource<Metric> {
   @Override
   public Metrics metrics() {
-    return asMetrics(this);
+    return Metrics.NONE.with(
+        Metric.DEVICE_READ_BYTES, gain(Metric.DEVICE_READ_BYTES).map(Math::round));
   }
 
   @Override
-  Map<Metric, Double> read(Probe probe) throws SQLException {
+  void read(Probe probe, Map<Metric, Double> reading) throws SQLException {
     // The kernel counts only what comes from a block device, so on NFS it would be 0.
-    if (probe.device().isEmpty()) {
-      return Map.of();
+    if (probe.device().isPresent()) {
+      LongFunction<Optional<Double>> bytes = pid -> Procfs.readBytes(pid).map(Long::doubleValue);
+      ProcessTree.sum(probe, bytes, bytes)
+          .ifPresent(sum -> reading.put(Metric.DEVICE_READ_BYTES, sum));
     }
-    LongFunction<Optional<Double>> bytes = pid -> Procfs.readBytes(pid).map(Long::doubleValue);
-    return ProcessTree.sum(probe, bytes, bytes)
-        .map(sum -> Map.of(Metric.DEVICE_READ_BYTES, sum))
-        .orElse(Map.of());
   }
 }

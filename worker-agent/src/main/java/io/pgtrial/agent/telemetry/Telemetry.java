@@ -21,9 +21,7 @@ public final class Telemetry {
       List.of(
           build,
           io,
-          ViewCounters.wal(),
-          ViewCounters.checkpoints(),
-          ViewCounters.database(),
+          new ViewCounters(),
           waits,
           new AioDepth(),
           new ServerReads(),
@@ -34,7 +32,13 @@ public final class Telemetry {
   /** Begins to watch one start of a server. Nothing is counted until the session measures. */
   public TelemetrySession watch(TestedServer target, ServerSettings settings, ProcessHandle driver)
       throws SQLException {
-    return TelemetrySession.warmedUp(sources, new Probe(target, settings, driver));
+    Probe probe = new Probe(target, settings, driver);
+    try {
+      return new TelemetrySession(sources, probe);
+    } catch (SQLException | RuntimeException e) {
+      probe.close();
+      throw e;
+    }
   }
 
   public Metrics metrics() {

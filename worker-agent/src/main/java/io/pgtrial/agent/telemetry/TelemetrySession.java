@@ -14,26 +14,14 @@ public final class TelemetrySession implements AutoCloseable {
   private final Probe probe;
   private final Poller poller;
 
-  private TelemetrySession(List<TelemetrySource> sources, Probe probe) throws SQLException {
+  /** Takes a first set of readings to warm the sources up. */
+  TelemetrySession(List<TelemetrySource> sources, Probe probe) throws SQLException {
     this.sources = sources;
     this.probe = probe;
     // The first readings load catalogs. Publish those reads now, or they would be the trial's.
     before();
-    this.poller = Poller.warmedUp(sources, probe);
+    this.poller = new Poller(sources, probe);
     probe.rows("SELECT pg_stat_force_next_flush()");
-  }
-
-  /**
-   * Takes a first set of readings to warm the sources up. The session owns the probe, even if this
-   * fails.
-   */
-  static TelemetrySession warmedUp(List<TelemetrySource> sources, Probe probe) throws SQLException {
-    try {
-      return new TelemetrySession(sources, probe);
-    } catch (SQLException | RuntimeException e) {
-      probe.close();
-      throw e;
-    }
   }
 
   public <T> T measure(Measuring<T> measuring) throws SQLException, InterruptedException {

@@ -29,12 +29,15 @@ final class WaitEvents implements TelemetrySource {
   public void during(Probe probe, Duration interval) throws SQLException {
     for (JsonNode row : probe.rows(QUERY).orElse(List.of())) {
       if (interval.isPositive()) {
-        add(
-            row.get("backend_type").asString(),
-            textOrCpu(row.get("wait_event_type")),
-            textOrCpu(row.get("wait_event")),
-            row.get("processes").asLong(),
-            interval);
+        String backend = row.get("backend_type").asString();
+        String type = textOrCpu(row.get("wait_event_type"));
+        String event = textOrCpu(row.get("wait_event"));
+        long processes = row.get("processes").asLong();
+        double millis = Latencies.millis((double) (processes * interval.toNanos()));
+        List<String> key = List.of(backend, type, event);
+        Wait sum = totals.getOrDefault(key, new Wait(backend, type, event, 0, 0));
+        totals.put(
+            key, new Wait(backend, type, event, sum.polls() + processes, sum.waitMs() + millis));
       }
     }
   }
@@ -42,25 +45,6 @@ final class WaitEvents implements TelemetrySource {
   /** Returns the time in each wait event, the longest first. */
   List<Wait> totals() {
     return totals.values().stream().sorted(comparing(Wait::waitMs).reversed()).toList();
-  }
-
-  private void add(
-      String backendType, String type, String event, long processes, Duration interval) {
-    totals.merge(
-        List.of(backendType, type, event),
-        new Wait(
-            backendType,
-            type,
-            event,
-            processes,
-            Latencies.millis((double) (processes * interval.toNanos()))),
-        (sum, more) ->
-            new Wait(
-                backendType,
-                type,
-                event,
-                sum.polls() + more.polls(),
-                sum.waitMs() + more.waitMs()));
   }
 
   private static String textOrCpu(JsonNode value) {
