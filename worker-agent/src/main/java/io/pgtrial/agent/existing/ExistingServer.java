@@ -111,24 +111,19 @@ public final class ExistingServer implements Provider, AutoCloseable {
       PageCache pageCache,
       Consumer<String> activity)
       throws IOException, InterruptedException {
+    String name = target.name();
     requireDone(
         TargetRollback.some(
-            journal,
-            Map.of(target.name(), target),
-            each -> each.target().name().equals(target.name())));
+            journal, Map.of(name, target), each -> each.target().name().equals(name)));
     try {
       Connection lock = target.admin().connect();
       try {
         awaitTurn(
-            lock,
-            () ->
-                activity.accept(
-                    "waiting for another agent to finish with target " + target.name()));
-        Journal.Entry entry =
-            new Journal.Entry(
-                target,
-                "pgtrial_" + Secrets.generate().substring(0, 12),
-                target.control() == null ? null : ServerControl.snapshot(target.control()));
+            lock, () -> activity.accept("waiting for another agent to finish with target " + name));
+        String prefix = "pgtrial_" + Secrets.generate().substring(0, 12);
+        String included =
+            target.control() == null ? null : ServerControl.snapshot(target.control());
+        Journal.Entry entry = new Journal.Entry(target, prefix, included);
         journal.write(entry);
         return new ExistingServer(entry, journal, existingData, pageCache, lock, datasets);
       } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
@@ -136,7 +131,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
         throw e;
       }
     } catch (SQLException | IOException e) {
-      throw new RunFailure("target %s cannot be used: %s".formatted(target.name(), e.getMessage()));
+      throw new RunFailure("target %s cannot be used: %s".formatted(name, e.getMessage()));
     }
   }
 
@@ -250,7 +245,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
    */
   void ensureUp() throws IOException, SQLException {
     if (control.isEmpty()) {
-      CrashRecovery.awaitEnd(admin, TargetConfig.DEFAULT_TIMEOUT);
+      ServerState.awaitRecovery(admin, TargetConfig.DEFAULT_TIMEOUT);
     } else if (!control.get().isUp()) {
       control.get().rollBack();
     }
@@ -272,18 +267,13 @@ public final class ExistingServer implements Provider, AutoCloseable {
       return Optional.empty();
     }
     try (Wire wire = Wire.open(database, Protocol.SIMPLE)) {
-      Path catalog =
-          dataDirectory
-              .get()
-              .resolve(
-                  wire.column("SELECT pg_catalog.pg_relation_filepath('pg_catalog.pg_class')")
-                      .getFirst());
+      Path top = dataDirectory.get();
+      String catalog =
+          wire.column("SELECT pg_catalog.pg_relation_filepath('pg_catalog.pg_class')").getFirst();
+      Set<Path> relations =
+          DataFiles.relationPaths(wire).stream().map(top::resolve).collect(toSet());
       return Optional.of(
-          new DataFiles(
-              requireNonNull(catalog.getParent()),
-              DataFiles.relationPaths(wire).stream()
-                  .map(dataDirectory.get()::resolve)
-                  .collect(toSet())));
+          new DataFiles(requireNonNull(top.resolve(catalog).getParent()), relations));
     }
   }
 
@@ -292,7 +282,7 @@ public final class ExistingServer implements Provider, AutoCloseable {
    * to each new connection.
    */
   Optional<String> crash() {
-    return Uninterrupted.call(() -> CrashRecovery.isUnderWay(admin))
+    return Uninterrupted.call(() -> ServerState.of(admin)) == ServerState.RECOVERING
         ? Optional.of("the target %s is recovering, and its log has the cause".formatted(name()))
         : Optional.empty();
   }
@@ -328,11 +318,8 @@ public final class ExistingServer implements Provider, AutoCloseable {
       return admin
           .value("SELECT setting FROM pg_settings WHERE name = 'data_directory'")
           .map(Path::of)
-          .filter(
-              folder ->
-                  Files.isWritable(folder.resolve("PG_VERSION"))
-                      && parent.isPresent()
-                      && parent.equals(postmasterOf(folder)));
+          .filter(folder -> Files.isWritable(folder.resolve("PG_VERSION")))
+          .filter(folder -> parent.isPresent() && parent.equals(postmasterOf(folder)));
     }
   }
 

@@ -24,8 +24,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -40,8 +38,6 @@ final class ServerControl {
    * them.
    */
   private static final String MARK = "pgtrial.reconfigured";
-
-  private static final Duration POLL = Duration.ofMillis(50);
 
   private final Journal.Entry entry;
   private final TargetConfig.Control control;
@@ -106,7 +102,7 @@ final class ServerControl {
     // A command that a dead agent started may still be at work.
     run("last", "true");
     restoreFile();
-    CrashRecovery.awaitEnd(admin, control.timeout());
+    ServerState.awaitRecovery(admin, control.timeout());
     if (!isUp()) {
       try {
         run("stop", control.stop());
@@ -120,16 +116,8 @@ final class ServerControl {
     }
   }
 
-  /**
-   * Whether the server answers. A refusal counts as an answer, unless it says that the server is
-   * starting or stopping.
-   */
   boolean isUp() {
-    try (var _ = admin.connect()) {
-      return true;
-    } catch (SQLException e) {
-      return !String.valueOf(e.getSQLState()).matches("08.*|57P0.*");
-    }
+    return ServerState.of(admin) == ServerState.UP;
   }
 
   private void start() throws IOException {
@@ -186,15 +174,9 @@ final class ServerControl {
   private void run(String name, String command) throws IOException {
     Path log = journal.file(entry.target(), "log");
     long logged = log.toFile().length();
+    String lock = journal.file(entry.target(), "commands").toString();
     Process process =
-        Processes.shell(
-                List.of(
-                    "setsid",
-                    "--wait",
-                    "flock",
-                    "--close",
-                    journal.file(entry.target(), "commands").toString()),
-                command)
+        Processes.shell(List.of("setsid", "--wait", "flock", "--close", lock), command)
             .redirectInput(new File("/dev/null"))
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
@@ -212,28 +194,17 @@ final class ServerControl {
     if (process.exitValue() != 0) {
       try (InputStream printed = Files.newInputStream(log)) {
         printed.skipNBytes(logged);
+        String words = StartFailure.fromLog(new String(printed.readNBytes(1 << 16), UTF_8)).words();
         throw new PostgresException(
-            failure
-                + "exited with code "
-                + process.exitValue()
-                + ": "
-                + StartFailure.fromLog(new String(printed.readNBytes(1 << 16), UTF_8)).words());
+            failure + "exited with code " + process.exitValue() + ": " + words);
       }
     }
   }
 
   private void await(boolean up, String otherwise) {
-    Instant deadline = Instant.now().plus(control.timeout());
-    try {
-      while (isUp() != up) {
-        if (Instant.now().isAfter(deadline)) {
-          throw new PostgresException(
-              "target %s %s; see the server's log".formatted(entry.target().name(), otherwise));
-        }
-        Thread.sleep(POLL);
-      }
-    } catch (InterruptedException e) {
-      throw Processes.interrupted(e);
+    if (!ServerState.await(admin, state -> (state == ServerState.UP) == up, control.timeout())) {
+      throw new PostgresException(
+          "target %s %s; see the server's log".formatted(entry.target().name(), otherwise));
     }
   }
 }
