@@ -17,6 +17,7 @@ import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.agent.testbed.TestedServer;
+import io.pgtrial.agent.testbed.TestedServer.OnHost;
 import io.pgtrial.api.run.Cache;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Wire;
@@ -281,16 +282,18 @@ public final class ExistingServer implements Provider, AutoCloseable {
    * Detects a crash. The agent cannot read a target's log, but a server that is recovering says so
    * to each new connection.
    */
-  Optional<String> crash() {
+  private Optional<String> crash() {
     return Uninterrupted.call(() -> ServerState.of(admin)) == ServerState.RECOVERING
         ? Optional.of("the target %s is recovering, and its log has the cause".formatted(name()))
         : Optional.empty();
   }
 
-  Optional<TestedServer.OnHost> onHost() {
-    return dataDirectory.flatMap(
-        folder ->
-            postmasterOf(folder).map(postmaster -> new TestedServer.OnHost(postmaster, folder)));
+  /** Returns the running server as one trial uses it. */
+  TestedServer tested(Endpoint workload, String database, Runnable release) {
+    Optional<OnHost> onHost =
+        dataDirectory.flatMap(folder -> postmasterOf(folder).map(own -> new OnHost(own, folder)));
+    return new TestedServer(
+        admin, workload, database, onHost, Optional.empty(), release, this::crash);
   }
 
   private static void awaitTurn(Connection connection, Runnable waiting)

@@ -1,6 +1,7 @@
 package io.pgtrial.agent.existing;
 
 import io.pgtrial.agent.settings.ServerSettings;
+import io.pgtrial.agent.settings.Setting;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.DatabaseProfile;
 import io.pgtrial.agent.testbed.RunFailure;
@@ -116,27 +117,19 @@ final class InPlaceDatabase implements Testbed {
     }
     ServerSettings without = ServerSettings.read(endpoint);
     Map<String, String> session = new LinkedHashMap<>(settings);
-    session
-        .entrySet()
-        .removeIf(
-            asked ->
-                without
-                    .setting(asked.getKey())
-                    .filter(
-                        found ->
-                            !found.isForSessions()
-                                || found.is(asked.getValue())
-                                || (found.outranksTheFile() && !required.contains(asked.getKey())))
-                    .isPresent());
-    return new TestedServer(
-        server.admin,
+    session.entrySet().removeIf(asked -> isLeftOut(asked.getKey(), asked.getValue(), without));
+    String named = "application_name = pg_catalog.current_setting(?)";
+    return server.tested(
         endpoint.with(session),
         database,
-        server.onHost(),
-        Optional.empty(),
-        () ->
-            TargetSessions.end(
-                endpoint, "application_name = pg_catalog.current_setting(?)", "application_name"),
-        server::crash);
+        () -> TargetSessions.end(endpoint, named, "application_name"));
+  }
+
+  private boolean isLeftOut(String name, String value, ServerSettings without) {
+    Setting found = without.setting(name).orElse(null);
+    return found != null
+        && (!found.isForSessions()
+            || found.is(value)
+            || (found.outranksTheFile() && !required.contains(name)));
   }
 }

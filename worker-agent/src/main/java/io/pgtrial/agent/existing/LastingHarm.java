@@ -78,10 +78,8 @@ final class LastingHarm {
           "a standby with a lower value stops replaying the WAL until its own is raised");
     }
     return RULES.stream()
-        .filter(
-            rule ->
-                rule.names().matcher(name).matches()
-                    && own.filter(setting -> rule.isSafe().test(setting, value)).isEmpty())
+        .filter(rule -> rule.names().matcher(name).matches())
+        .filter(rule -> own.filter(setting -> rule.isSafe().test(setting, value)).isEmpty())
         .map(Rule::harm)
         .findFirst();
   }

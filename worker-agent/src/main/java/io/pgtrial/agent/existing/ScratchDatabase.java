@@ -18,9 +18,9 @@ import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.Secrets;
 import io.pgtrial.plan.Dataset;
 import io.pgtrial.plan.Prepare;
+import io.pgtrial.sql.Token;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
@@ -156,14 +156,7 @@ final class ScratchDatabase implements Testbed {
     }
     Optional<String> position = walPosition();
     written = true;
-    return new TestedServer(
-        server.admin,
-        endpoint(copy),
-        copy,
-        server.onHost(),
-        Optional.empty(),
-        () -> finish(position),
-        server::crash);
+    return server.tested(endpoint(copy), copy, () -> finish(position));
   }
 
   /** Without a vacuum, the first reader sets hint bits, which the WAL may not show. */
@@ -200,12 +193,7 @@ final class ScratchDatabase implements Testbed {
           // to unshare.
           "SELECT set_config(name, 'copy', false) FROM pg_settings WHERE name = 'file_copy_method'",
           // The other strategy would put all of the data through the WAL and shared buffers.
-          "CREATE DATABASE "
-              + copy
-              + " OWNER "
-              + role
-              + " TEMPLATE "
-              + original
+          "CREATE DATABASE %s OWNER %s TEMPLATE %s".formatted(copy, role, original)
               + (major >= FIRST_VERSION_WITH_STRATEGIES ? " STRATEGY file_copy" : ""),
           "REVOKE CONNECT ON DATABASE " + copy + " FROM PUBLIC");
     }
@@ -240,24 +228,14 @@ final class ScratchDatabase implements Testbed {
     server.admin.execute(alter + " RESET ALL");
     ServerSettings without = ServerSettings.read(endpoint(copy));
     for (Map.Entry<String, String> setting : settings.entrySet()) {
-      if (without
-          .setting(setting.getKey())
-          .filter(found -> found.is(setting.getValue()))
-          .isEmpty()) {
-        try (Connection admin = server.admin.connect();
-            PreparedStatement set = admin.prepareStatement("SELECT set_config(?, ?, true)");
-            Statement statement = admin.createStatement()) {
-          admin.setAutoCommit(false);
-          set.setString(1, setting.getKey());
-          set.setString(2, setting.getValue());
-          set.execute();
-          statement.execute(
-              alter
-                  + " SET "
-                  + admin.unwrap(PGConnection.class).escapeIdentifier(setting.getKey())
-                  + " FROM CURRENT");
-          admin.commit();
-        }
+      String name = setting.getKey();
+      if (without.setting(name).filter(found -> found.is(setting.getValue())).isEmpty()) {
+        server.admin.execute(
+            "BEGIN",
+            "SELECT set_config(%s, %s, true)"
+                .formatted(Token.literal(name), Token.literal(setting.getValue())),
+            alter + " SET " + Token.identifier(name) + " FROM CURRENT",
+            "COMMIT");
       }
     }
   }

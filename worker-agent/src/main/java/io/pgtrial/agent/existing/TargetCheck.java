@@ -29,17 +29,14 @@ record TargetCheck(ExistingServer server, Variant variant, Configuration configu
     Optional.ofNullable(variant.settings().get(Variant.DATA_CHECKSUMS))
         .ifPresent(value -> asked.put(Variant.DATA_CHECKSUMS, value));
     List<String> unsupported = new ArrayList<>();
-    asked.forEach(
-        (name, value) ->
-            whyUnsupported(name, value, own)
-                .ifPresent(
-                    why -> {
-                      if (configuration.isOptional(name)) {
-                        configuration.decline(name, why, "cannot be changed on the target");
-                      } else {
-                        unsupported.add(why);
-                      }
-                    }));
+    for (Map.Entry<String, String> setting : asked.entrySet()) {
+      Optional<String> why = whyUnsupported(setting.getKey(), setting.getValue(), own);
+      if (why.isPresent() && configuration.isOptional(setting.getKey())) {
+        configuration.decline(setting.getKey(), why.get(), "cannot be changed on the target");
+      } else {
+        why.ifPresent(unsupported::add);
+      }
+    }
     declineLastingHarm(own);
     if (!unsupported.isEmpty() && configuration.problems().isEmpty()) {
       return new Provider.Check.Unsupported(unsupported.getFirst());
@@ -86,16 +83,12 @@ record TargetCheck(ExistingServer server, Variant variant, Configuration configu
     Optional<Setting> known = own.setting(name);
     if (known.isEmpty()) {
       if (!name.contains(".")) {
-        configuration.decline(
-            name,
-            serverInWords()
-                + " has no setting \""
-                + name
-                + "\"."
-                + Spelling.nearest(name, own.all().keySet())
-                    .map(nearest -> " Did you mean \"" + nearest + "\"?")
-                    .orElse(""),
-            "not known to the target");
+        String hint =
+            Spelling.nearest(name, own.all().keySet())
+                .map(" Did you mean \"%s\"?"::formatted)
+                .orElse("");
+        String problem = serverInWords() + " has no setting \"" + name + "\"." + hint;
+        configuration.decline(name, problem, "not known to the target");
       }
       return Optional.empty();
     }
@@ -128,43 +121,34 @@ record TargetCheck(ExistingServer server, Variant variant, Configuration configu
 
   private void declineLastingHarm(ServerSettings own) throws SQLException {
     boolean mayHaveStandbys = server.admin.value(LastingHarm.MAY_HAVE_STANDBYS).isPresent();
-    configuration
-        .file()
-        .forEach(
-            (name, value) ->
-                LastingHarm.of(name, value, own.setting(name), mayHaveStandbys)
-                    .filter(_ -> !server.allowedSettings().contains(name))
-                    .ifPresent(
-                        harm ->
-                            configuration.decline(
-                                name,
-                                "%s could suffer lasting harm, so the setting \"%s\" is refused: %s. Its owner can list it under the target's allow_settings in the agent's config."
-                                    .formatted(serverInWords(), name, harm),
-                                "could do the target lasting harm")));
+    for (Map.Entry<String, String> setting : configuration.file().entrySet()) {
+      String name = setting.getKey();
+      Optional<String> harm =
+          LastingHarm.of(name, setting.getValue(), own.setting(name), mayHaveStandbys);
+      if (harm.isPresent() && !server.allowedSettings().contains(name)) {
+        configuration.decline(
+            name,
+            "%s could suffer lasting harm, so the setting \"%s\" is refused: %s. Its owner can list it under the target's allow_settings in the agent's config."
+                .formatted(serverInWords(), name, harm.get()),
+            "could do the target lasting harm");
+      }
+    }
   }
 
   private void requireInEffect(ServerSettings settings, Path includeFile) {
-    configuration
-        .file()
-        .forEach(
-            (name, value) -> {
-              Setting found = settings.setting(name).orElseThrow();
-              if (found.contradicts(value)
-                  && !found.sourceFile().endsWith("/" + includeFile.getFileName())) {
-                configuration.decline(
-                    name,
-                    "%s has %s = %s, not %s: %s outranks its include_file"
-                        .formatted(
-                            serverInWords(),
-                            name,
-                            found.value(),
-                            value,
-                            found.sourceFile().isEmpty()
-                                ? "its " + found.source()
-                                : found.sourceFile()),
-                    "outranked on the target");
-              }
-            });
+    for (Map.Entry<String, String> asked : configuration.file().entrySet()) {
+      String name = asked.getKey();
+      Setting found = settings.setting(name).orElseThrow();
+      String file = found.sourceFile();
+      if (found.contradicts(asked.getValue()) && !file.endsWith("/" + includeFile.getFileName())) {
+        String source = file.isEmpty() ? "its " + found.source() : file;
+        configuration.decline(
+            name,
+            "%s has %s = %s, not %s: %s outranks its include_file"
+                .formatted(serverInWords(), name, found.value(), asked.getValue(), source),
+            "outranked on the target");
+      }
+    }
   }
 
   private String serverInWords() {
