@@ -6,10 +6,12 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -30,6 +32,9 @@ public final class Field {
   private final @Nullable Node node;
   private final int line;
   private final Errors errors;
+
+  /** The keys that {@link #get} has been asked for. */
+  private final Set<String> asked = new LinkedHashSet<>();
 
   private Field(Supplier<String> place, @Nullable Node node, int parentLine, Errors errors) {
     this.place = place;
@@ -57,6 +62,7 @@ public final class Field {
   }
 
   public Field get(String key) {
+    asked.add(key);
     Node value = node instanceof Node.Mapping mapping ? mapping.entries().get(key) : null;
     return new Field(() -> within(place.get(), key), value, line, errors);
   }
@@ -81,6 +87,11 @@ public final class Field {
       }
     }
     return true;
+  }
+
+  /** As {@link #expectKeys}, once every key that this mapping may have has been read. */
+  public void expectNoOtherKeys() {
+    expectKeys(List.copyOf(asked));
   }
 
   public Map<String, Field> entries() {

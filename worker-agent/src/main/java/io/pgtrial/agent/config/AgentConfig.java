@@ -51,25 +51,6 @@ public record AgentConfig(
     long minFreeBytes,
     EmulationConfig emulation) {
   private static final long DEFAULT_MIN_FREE_BYTES = 512 << 20;
-  private static final List<String> KEYS =
-      List.of(
-          "host",
-          "labels",
-          "data_dir",
-          "installations",
-          "install",
-          "allow_drop_caches",
-          "drop_caches_command",
-          "allow_settings",
-          "allow_extensions",
-          "send_rows",
-          "targets",
-          "datasets",
-          "cache_limit",
-          "min_free",
-          "disks",
-          "disk_command",
-          "cgroup");
 
   public static final AgentConfig DEFAULTS = parse("", Path.of(""), true);
 
@@ -93,9 +74,7 @@ public record AgentConfig(
   /** Paths are relative to the folder. */
   public static AgentConfig parse(String text, Path folder, boolean installsByDefault) {
     Field file = Field.root(Documents.parse(text));
-    if (file.isPresent()) {
-      file.expectKeys(KEYS);
-    }
+
     Optional<String> dropCachesCommand = file.get("drop_caches_command").text();
     AgentConfig config =
         new AgentConfig(
@@ -117,6 +96,9 @@ public record AgentConfig(
             file.get("cache_limit").bytes().orElse(null),
             file.get("min_free").bytes().orElse(DEFAULT_MIN_FREE_BYTES),
             EmulationConfig.read(file));
+    if (file.isPresent()) {
+      file.expectNoOtherKeys();
+    }
     file.throwErrors();
     return config;
   }
