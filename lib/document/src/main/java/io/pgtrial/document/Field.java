@@ -2,7 +2,6 @@ package io.pgtrial.document;
 
 import io.pgtrial.api.client.InputError;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -198,11 +197,6 @@ public final class Field {
         text -> decimal(text, least, BigDecimal.valueOf(max)).map(BigDecimal::doubleValue));
   }
 
-  /** A share from 0 to 1, written {@code 5%} or {@code 0.05}. */
-  public Optional<Double> fraction() {
-    return share(0, 100);
-  }
-
   /**
    * Reads a share within these bounds. Above 1 it needs a percent sign, since a bare 5 more likely
    * means 5% than 500%.
@@ -218,23 +212,6 @@ public final class Field {
                 : decimal(text, min.movePointLeft(2), max.movePointLeft(2).min(BigDecimal.ONE));
     return parse("a share from " + min + "% to " + max + "%, such as 5% or 0.05", parser)
         .map(BigDecimal::doubleValue);
-  }
-
-  public Optional<Duration> duration() {
-    return parse("a duration with its unit, such as 500ms, 30s, 5m or 2h", Durations::parse);
-  }
-
-  public Optional<Duration> positiveDuration() {
-    Optional<Duration> duration = duration();
-    if (duration.filter(Duration::isZero).isPresent()) {
-      expected("a duration above zero");
-    }
-    return duration.filter(Duration::isPositive);
-  }
-
-  /** A size with its unit, in PostgreSQL's powers of 1024. */
-  public Optional<Long> bytes() {
-    return parse("a size with its unit, such as 500MB or 20GB", Sizes::parse);
   }
 
   public Optional<LocalDate> date() {
@@ -293,7 +270,8 @@ public final class Field {
     return parent.isEmpty() ? shorten(key) : parent + "." + shorten(key);
   }
 
-  private <T> Optional<T> parse(String expectation, Function<String, Optional<T>> parser) {
+  /** Reads a scalar. If the parser gives nothing, the error says what was expected. */
+  <T> Optional<T> parse(String expectation, Function<String, Optional<T>> parser) {
     Optional<T> value =
         node instanceof Node.Scalar scalar ? parser.apply(scalar.text()) : Optional.empty();
     if (value.isEmpty() && isPresent()) {

@@ -25,11 +25,18 @@ public record ValueType<T>(Function<Field, Optional<T>> reader, Map<String, Obje
   public static final ValueType<List<String>> NAMES = NAME.oneOrMany();
   public static final ValueType<Map<String, String>> TEXTS = TEXT.byName();
   public static final ValueType<Duration> DURATION =
-      scalar(Field::duration, "string", "( *[0-9.]+ *[A-Za-z]+)+");
+      scalar(
+          field ->
+              field.parse(
+                  "a duration with its unit, such as 500ms, 30s, 5m or 2h", Durations::parse),
+          "string",
+          "( *[0-9.]+ *[A-Za-z]+)+");
   public static final ValueType<Duration> POSITIVE_DURATION =
-      DURATION.readBy(Field::positiveDuration);
+      DURATION.only(Duration::isPositive, "a duration above zero");
   public static final ValueType<Long> SIZE =
-      new ValueType<>(Field::bytes, Map.of("type", "string"));
+      new ValueType<>(
+          field -> field.parse("a size with its unit, such as 500MB or 20GB", Sizes::parse),
+          Map.of("type", "string"));
   public static final ValueType<Double> FRACTION = share(100);
 
   public static ValueType<Long> wholeNumber(long min, long max) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.InvalidDocument;
+import io.pgtrial.document.ValueType;
 import io.pgtrial.launch.ConfigAdditions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,8 +94,8 @@ public record AgentConfig(
             file.get("send_rows").flag().orElse(false),
             byName(file.get("targets"), folder, TargetConfig::read),
             byName(file.get("datasets"), folder, DatasetConfig::read),
-            file.get("cache_limit").bytes().orElse(null),
-            file.get("min_free").bytes().orElse(DEFAULT_MIN_FREE_BYTES),
+            ValueType.SIZE.read(file.get("cache_limit")).orElse(null),
+            ValueType.SIZE.read(file.get("min_free")).orElse(DEFAULT_MIN_FREE_BYTES),
             EmulationConfig.read(file));
     if (file.isPresent()) {
       file.expectNoOtherKeys();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Node;
+import io.pgtrial.document.ValueType;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.DatabaseUrl;
 import java.io.IOException;
@@ -105,7 +106,7 @@ public record TargetConfig(
               target.get("stop").required().text().orElse(""),
               target.get("start").required().text().orElse(""),
               folder.resolve(target.get("include_file").required().text().orElse("")).toString(),
-              target.get("timeout").positiveDuration().orElse(DEFAULT_TIMEOUT));
+              ValueType.POSITIVE_DURATION.read(target.get("timeout")).orElse(DEFAULT_TIMEOUT));
     }
     Map<String, DatabaseUrl> databases = new TreeMap<>();
     Set<String> writable = new TreeSet<>();

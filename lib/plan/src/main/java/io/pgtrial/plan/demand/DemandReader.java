@@ -1,7 +1,10 @@
 package io.pgtrial.plan.demand;
 
+import static io.pgtrial.document.ValueType.FRACTION;
+
 import io.pgtrial.api.run.ScenarioName;
 import io.pgtrial.document.Field;
+import io.pgtrial.document.ValueType;
 import java.text.Normalizer;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -38,6 +41,8 @@ final class DemandReader {
 
   static final List<String> KEYS =
       List.of("max_utilization", "horizon_months", "currency", "prices", "services");
+  private static final ValueType<Double> SHARE =
+      FRACTION.only(share -> share >= 0.01, "at least 1%");
   private static final int MAX_SERVICES = 10_000;
   private static final int MAX_INSTANCES = 1_000_000;
   private static final int MAX_HORIZON_MONTHS = 120;
@@ -55,10 +60,9 @@ final class DemandReader {
     if (!file.expectKeys(KEYS)) {
       file.throwErrors();
     }
-    Field utilization = file.get("max_utilization");
-    if (utilization.fraction().filter(share -> share < 0.01).isPresent()) {
-      utilization.expected("at least 1%");
-    }
+
+    double maxUtilization =
+        SHARE.read(file.get("max_utilization")).orElse(Demand.NONE.maxUtilization());
     Map<String, Double> prices =
         file.get("prices").namedEntries(price -> price.number(0, MAX_AMOUNT));
     Field services = file.get("services");
@@ -66,7 +70,7 @@ final class DemandReader {
       services.reject(
           "the service reads no files. Send this one with `pgtrial capacity`, or put the services here");
     }
-    double maxUtilization = utilization.fraction().orElse(Demand.NONE.maxUtilization());
+
     long months =
         file.get("horizon_months")
             .integer(0, MAX_HORIZON_MONTHS)
