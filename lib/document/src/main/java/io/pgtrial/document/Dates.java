@@ -1,6 +1,5 @@
 package io.pgtrial.document;
 
-import static java.lang.Integer.parseInt;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.DateTimeException;
@@ -11,23 +10,16 @@ import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Dates as people and spreadsheets write them. */
 final class Dates {
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})[-/](\\d{1,2})(?:[-/](\\d{1,2})(?:[T ]0?0:00(?::00)?Z?)?)?");
-  private static final Pattern YEAR_LAST = Pattern.compile("(\\d{1,2})([./])(\\d{1,2})\\2(\\d{4})");
-
-  private static final DateTimeFormatter NAMED_MONTH =
-      new DateTimeFormatterBuilder()
-          .parseCaseInsensitive()
-          .appendPattern("[d MMMM uuuu][d MMM uuuu][MMMM d uuuu][MMM d uuuu]")
-          .toFormatter(Locale.ENGLISH)
-          .withResolverStyle(ResolverStyle.STRICT);
+  private static final String NAMED_MONTH = "[d MMMM uuuu][d MMM uuuu][MMMM d uuuu][MMM d uuuu]";
+  private static final List<String> FORMATS =
+      List.of("uuuu/M/d", "d.M.uuuu", "d/M/uuuu", "M/d/uuuu", NAMED_MONTH);
 
   private Dates() {}
 
@@ -36,32 +28,25 @@ final class Dates {
    * if only one order can be meant.
    */
   static Optional<LocalDate> parse(String text) {
-    Matcher yearFirst = YEAR_FIRST.matcher(text.strip());
-    if (yearFirst.matches()) {
-      return date(
-          yearFirst.group(1), yearFirst.group(2), requireNonNullElse(yearFirst.group(3), "1"));
-    }
-    Matcher yearLast = YEAR_LAST.matcher(text.strip());
-    if (!yearLast.matches()) {
-      return valid(() -> LocalDate.parse(text.strip().replaceAll("[-,\\s]+", " "), NAMED_MONTH));
-    }
-    Optional<LocalDate> dayFirst = date(yearLast.group(4), yearLast.group(3), yearLast.group(1));
-    Optional<LocalDate> monthFirst =
-        yearLast.group(2).equals("/")
-            ? date(yearLast.group(4), yearLast.group(1), yearLast.group(3))
-            : Optional.empty();
+    Matcher parts = YEAR_FIRST.matcher(text.strip());
+    String date =
+        parts.matches()
+            ? parts.group(1) + "/" + parts.group(2) + "/" + requireNonNullElse(parts.group(3), "1")
+            : text.strip().replaceAll("[-,\\s]+", " ");
     List<LocalDate> meant =
-        Stream.concat(dayFirst.stream(), monthFirst.stream()).distinct().toList();
+        FORMATS.stream().flatMap(format -> parse(date, format).stream()).distinct().toList();
     return meant.size() == 1 ? Optional.of(meant.getFirst()) : Optional.empty();
   }
 
-  private static Optional<LocalDate> date(String year, String month, String day) {
-    return valid(() -> LocalDate.of(parseInt(year), parseInt(month), parseInt(day)));
-  }
-
-  private static Optional<LocalDate> valid(Supplier<LocalDate> date) {
+  private static Optional<LocalDate> parse(String date, String format) {
+    DateTimeFormatter formatter =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .appendPattern(format)
+            .toFormatter(Locale.ENGLISH)
+            .withResolverStyle(ResolverStyle.STRICT);
     try {
-      return Optional.of(date.get());
+      return Optional.of(LocalDate.parse(date, formatter));
     } catch (DateTimeException _) {
       return Optional.empty();
     }
