@@ -1,11 +1,13 @@
 package io.pgtrial.cli;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.run.PlanSummary;
+import io.pgtrial.document.Documents;
 import io.pgtrial.document.Durations;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
@@ -14,7 +16,6 @@ import io.pgtrial.plan.submission.SettingRules;
 import io.pgtrial.report.Figures;
 import io.pgtrial.report.TextTable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,9 +52,9 @@ final class PlanCommands {
       throw Failure.usage(file + " is taken; give another name");
     }
     Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-    copy("/starter-plan.yaml", file);
+    Files.writeString(file, Documents.resource("/starter-plan.yaml"), CREATE_NEW);
     if (Files.notExists(schema)) {
-      copy("/api-spec/plan.schema.json", schema);
+      Files.writeString(schema, Documents.resource("/api-spec/plan.schema.json"), CREATE_NEW);
     }
     System.out.printf("Wrote %1$s. Edit it, then: pgtrial run %1$s%n", file);
   }
@@ -120,12 +121,6 @@ final class PlanCommands {
       System.out.printf(
           "Each trial with rate=unlimited is followed by a search of up to %s more.%n",
           Scenario.MAX_SEARCH_TRIALS);
-    }
-  }
-
-  private static void copy(String resource, Path target) throws IOException {
-    try (InputStream content = requireNonNull(PlanCommands.class.getResourceAsStream(resource))) {
-      Files.copy(content, target);
     }
   }
 

@@ -1,15 +1,19 @@
 package io.pgtrial.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgtrial.api.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -39,6 +43,15 @@ public final class Documents {
   public static String read(Path file) throws IOException {
     try (InputStream content = Files.newInputStream(file)) {
       return read(content);
+    }
+  }
+
+  /** Returns a text that is part of the program. */
+  public static String resource(String name) {
+    try {
+      return IOUtils.resourceToString(name, UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

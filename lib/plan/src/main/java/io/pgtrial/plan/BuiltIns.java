@@ -1,13 +1,8 @@
 package io.pgtrial.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import io.pgtrial.document.Documents;
 import io.pgtrial.sql.Command;
 import io.pgtrial.sql.SqlScanner;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -44,12 +39,7 @@ public final class BuiltIns {
   }
 
   static String text(String name, Map<String, ?> values) {
-    try (InputStream file = BuiltIns.class.getResourceAsStream("/workloads/" + name + ".sql")) {
-      return new StringSubstitutor(values)
-          .setEnableUndefinedVariableException(true)
-          .replace(new String(requireNonNull(file, name).readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String text = Documents.resource("/workloads/" + name + ".sql");
+    return new StringSubstitutor(values).setEnableUndefinedVariableException(true).replace(text);
   }
 }

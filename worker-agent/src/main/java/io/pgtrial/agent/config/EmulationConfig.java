@@ -1,18 +1,13 @@
 package io.pgtrial.agent.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pgtrial.document.Documents;
 import io.pgtrial.document.Field;
 import io.pgtrial.document.Spelling;
 import io.pgtrial.plan.Disk;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,13 +67,9 @@ public record EmulationConfig(
   }
 
   private static Map<String, Disk> builtIn() {
-    try {
-      Field file = Field.root(Documents.parse(IOUtils.resourceToString("/disks.yaml", UTF_8)));
-      Map<String, Disk> disks = add(file, Map.of());
-      file.throwErrors();
-      return disks;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Field file = Field.root(Documents.parse(Documents.resource("/disks.yaml")));
+    Map<String, Disk> disks = add(file, Map.of());
+    file.throwErrors();
+    return disks;
   }
 }

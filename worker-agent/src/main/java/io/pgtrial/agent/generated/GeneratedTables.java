@@ -1,19 +1,15 @@
 package io.pgtrial.agent.generated;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pgtrial.api.Json;
+import io.pgtrial.document.Documents;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.plan.Generated;
 import io.pgtrial.plan.WorkloadType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.io.IOUtils;
 import tools.jackson.core.type.TypeReference;
 
 /**
@@ -40,22 +36,15 @@ public final class GeneratedTables {
    */
   public static Optional<Map<String, Boolean>> consistency(Generated tables, Endpoint database)
       throws SQLException {
-    return tables.type() != WorkloadType.ORDER_ENTRY
-        ? Optional.empty()
-        : database
-            .value(sql(tables, "conditions"))
-            .map(
-                json ->
-                    Json.MAPPER.readValue(
-                        json, new TypeReference<LinkedHashMap<String, Boolean>>() {}));
+    if (tables.type() != WorkloadType.ORDER_ENTRY) {
+      return Optional.empty();
+    }
+    var type = new TypeReference<LinkedHashMap<String, Boolean>>() {};
+    return database.value(sql(tables, "conditions")).map(json -> Json.MAPPER.readValue(json, type));
   }
 
   /** The part is {@code tables}, {@code keys} or {@code conditions}. */
   public static String sql(Generated tables, String part) {
-    try {
-      return IOUtils.resourceToString("/generated/%s-%s.sql".formatted(tables.type(), part), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Documents.resource("/generated/%s-%s.sql".formatted(tables.type(), part));
   }
 }
