@@ -3,11 +3,11 @@ package io.pgtrial.cli.local;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.security.auth.module.UnixSystem;
+import io.pgtrial.launch.Secrets;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 
 /** The folder that holds all state. */
@@ -22,9 +22,7 @@ public record Home(Path folder) {
     if (!Files.isDirectory(folder)) {
       try {
         Files.createDirectories(requireNonNull(folder.getParent()));
-        Files.createDirectories(
-            folder,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Secrets.privateFolder(folder);
       } catch (FileSystemException e) {
         throw new LaunchFailure(
             "cannot create the folder %s (%s). Set PGTRIAL_HOME to one that you can write."
@@ -59,11 +57,7 @@ public record Home(Path folder) {
   }
 
   Path log(String program) throws IOException {
-    Path logs = folder.resolve("logs");
-    return Files.createDirectories(
-            logs,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
-        .resolve(program + ".log");
+    return Secrets.privateFolder(folder.resolve("logs")).resolve(program + ".log");
   }
 
   private static Path usualFolder() {

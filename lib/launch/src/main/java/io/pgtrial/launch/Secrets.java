@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
@@ -47,6 +48,12 @@ public final class Secrets {
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  /** Creates a folder that only its owner can open, unless it exists. */
+  public static Path privateFolder(Path folder) throws IOException {
+    return Files.createDirectories(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
   /** Deletes what a killed process was writing in a folder. The caller must be its only writer. */
