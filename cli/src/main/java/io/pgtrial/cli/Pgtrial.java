@@ -7,9 +7,7 @@ import io.pgtrial.report.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import java.lang.reflect.Method;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import picocli.AutoComplete;
@@ -33,37 +31,6 @@ import picocli.CommandLine.ScopeType;
     })
 public final class Pgtrial {
   private static final Duration CLEAN_UP_LIMIT = Duration.ofMinutes(2);
-
-  /** The commands, in the order of the help. */
-  private static final List<Object> SUBCOMMANDS =
-      List.of(
-          method(PlanCommands.class, "init"),
-          method(PlanCommands.class, "run"),
-          method(PlanCommands.class, "validate"),
-          UpgradeCheckCommand.class,
-          CaptureCommand.class,
-          method(RunCommands.class, "runs"),
-          method(RunCommands.class, "show"),
-          method(RunCommands.class, "compare"),
-          method(RunCommands.class, "cancel"),
-          method(RunCommands.class, "delete"),
-          method(HistoryCommands.class, "annotate"),
-          method(HistoryCommands.class, "accept"),
-          method(HistoryCommands.class, "history"),
-          ImportCommand.class,
-          CapacityCommand.class,
-          SqlCommand.class,
-          ScheduleCommand.class,
-          ChannelCommand.class,
-          AgentsCommand.class,
-          TokenCommand.class,
-          method(ServiceCommands.class, "signIn"),
-          method(ServiceCommands.class, "doctor"),
-          DiskCommand.class,
-          method(ServiceCommands.class, "up"),
-          method(ServiceCommands.class, "server"),
-          method(ServiceCommands.class, "agent"),
-          method(Pgtrial.class, "completion"));
 
   @Option(
       names = {"-h", "--help"},
@@ -108,14 +75,24 @@ public final class Pgtrial {
 
   static CommandLine commandLine() {
     CommandLine commands = new CommandLine(new Pgtrial());
-    SUBCOMMANDS.forEach(commands::addSubcommand);
+    addMethods(commands, PlanCommands.class, "init", "run", "validate");
+    commands.addSubcommand(UpgradeCheckCommand.class).addSubcommand(CaptureCommand.class);
+    addMethods(commands, RunCommands.class, "runs", "show", "compare", "cancel", "delete");
+    addMethods(commands, HistoryCommands.class, "annotate", "accept", "history");
+    commands.addSubcommand(ImportCommand.class).addSubcommand(CapacityCommand.class);
+    commands.addSubcommand(SqlCommand.class).addSubcommand(ScheduleCommand.class);
+    commands.addSubcommand(ChannelCommand.class).addSubcommand(AgentsCommand.class);
+    commands.addSubcommand(TokenCommand.class);
+    addMethods(commands, ServiceCommands.class, "signIn", "doctor");
+    commands.addSubcommand(DiskCommand.class);
+    addMethods(commands, ServiceCommands.class, "up", "server", "agent");
+    addMethods(commands, Pgtrial.class, "completion");
     commands
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler((failure, _, _) -> report(Failure.of(failure)));
-    commands
-        .getCommandSpec()
-        .version("pgtrial " + Pgtrial.class.getPackage().getImplementationVersion());
+    String version = Pgtrial.class.getPackage().getImplementationVersion();
+    commands.getCommandSpec().version("pgtrial " + version);
     return commands;
   }
 
@@ -126,8 +103,11 @@ public final class Pgtrial {
     System.out.print(AutoComplete.bash("pgtrial", commandLine()));
   }
 
-  private static Method method(Class<?> subject, String name) {
-    return CommandLine.getCommandMethods(subject, name).getFirst();
+  /** Adds a class's methods as commands, in the order in which the help lists them. */
+  private static void addMethods(CommandLine commands, Class<?> subject, String... names) {
+    for (String name : names) {
+      commands.addSubcommand(CommandLine.getCommandMethods(subject, name).getFirst());
+    }
   }
 
   private static int report(Failure failure) {
