@@ -85,7 +85,8 @@ final class CapacityCommand implements Runnable {
 
   private Optional<String> demand() {
     try {
-      return Optional.ofNullable(file).map(CapacityCommand::load);
+      return Optional.ofNullable(file)
+          .map(path -> UserFiles.parse(path, text -> inlined(path, text)));
     } catch (Failure unreadable) {
       throw output.csv || output.markdown
           ? Failure.usage(
@@ -96,37 +97,23 @@ final class CapacityCommand implements Runnable {
   }
 
   /** Returns the planner's file with the services from any CSV file that it names inlined. */
-  private static String load(Path file) {
-    return UserFiles.parse(
-        file,
-        text -> {
-          String whole =
-              servicesFile(text, file).map(services -> withServices(text, services)).orElse(text);
-          Demand.parse(whole, Demand.NONE);
-          return whole;
-        });
+  private static String inlined(Path file, String text) {
+    String whole = text;
+    if (!Demand.isCsv(text) && Documents.parse(text) instanceof Node.Mapping demand) {
+      Optional<String> csv = Field.root(demand).get("services").get("file").text();
+      if (csv.isPresent()) {
+        Node rows = UserFiles.parse(file.resolveSibling(csv.get()), CapacityCommand::services);
+        whole = Documents.toJson(demand.with("services", rows));
+      }
+    }
+    Demand.parse(whole, Demand.NONE);
+    return whole;
   }
 
   /** The rows are checked on their own first, so that an error names their file and its line. */
-  private static String withServices(String text, Path services) {
-    Node rows =
-        UserFiles.parse(
-            services,
-            csv -> {
-              Node read = Demand.services(csv);
-              Demand.parse(csv, Demand.NONE);
-              return read;
-            });
-    return Documents.toJson(((Node.Mapping) Documents.parse(text)).with("services", rows));
-  }
-
-  private static Optional<Path> servicesFile(String text, Path file) {
-    return Demand.isCsv(text)
-        ? Optional.empty()
-        : Field.root(Documents.parse(text))
-            .get("services")
-            .get("file")
-            .text()
-            .map(file::resolveSibling);
+  private static Node services(String csv) {
+    Node rows = Demand.services(csv);
+    Demand.parse(csv, Demand.NONE);
+    return rows;
   }
 }
