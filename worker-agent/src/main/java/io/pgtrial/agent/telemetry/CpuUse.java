@@ -89,7 +89,7 @@ final class CpuUse extends CounterSource<CpuUse.Clock> {
       Libc.cpuMillis(pid).ifPresent(millis -> ioWorkers.put(pid, millis));
     }
     put.accept(Clock.IO_WORKERS, ioWorkers.values().stream().reduce(Double::sum));
-    put.accept(Clock.SERVER, ProcessTree.sum(probe, CpuUse::withReapedChildren, Libc::cpuMillis));
+    put.accept(Clock.SERVER, probe.sumOverServer(CpuUse::withReapedChildren, Libc::cpuMillis));
     put.accept(Clock.DRIVER, Libc.cpuMillis(probe.driver.pid()));
     server.diskEmulator().ifPresent(pid -> put.accept(Clock.DISK_EMULATOR, Libc.cpuMillis(pid)));
     Optional<HostCpu> host = Procfs.hostCpu();

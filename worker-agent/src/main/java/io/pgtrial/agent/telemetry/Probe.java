@@ -4,6 +4,7 @@ import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.Json;
 import io.pgtrial.disk.BlockDevice;
+import io.pgtrial.postgres.Processes;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 import tools.jackson.databind.JsonNode;
@@ -28,6 +30,8 @@ final class Probe implements AutoCloseable {
    * error means that a managed server refused a view or a function.
    */
   private static final Pattern SERVER_IS_GONE = Pattern.compile("(08|57P).*");
+
+  private static final int SUM_TRIES = 5;
 
   final TestedServer target;
   final ProcessHandle driver;
@@ -90,9 +94,29 @@ final class Probe implements AutoCloseable {
     return target.onHost().flatMap(host -> BlockDevice.under(host.dataDirectory()));
   }
 
-  /** The backend that serves this probe, whose work is not the trial's. */
-  long ownBackend() throws SQLException {
-    return admin.unwrap(PGConnection.class).getBackendPID();
+  /**
+   * Sums a counter over the postmaster and its children, those that have exited included. The
+   * postmaster's figure must include the children that it has reaped. If a child exits meanwhile it
+   * would count twice or not at all, so the sum is then taken again.
+   */
+  Optional<Double> sumOverServer(
+      LongFunction<Optional<Double>> postmasters, LongFunction<Optional<Double>> child)
+      throws SQLException {
+    ProcessHandle postmaster = target.onHost().orElseThrow().postmaster();
+    // The work of the backend that serves this probe is not the trial's.
+    long own = admin.unwrap(PGConnection.class).getBackendPID();
+    for (int attempt = 0; attempt < SUM_TRIES; attempt++) {
+      List<Long> children =
+          Processes.childrenOf(postmaster).stream().filter(pid -> pid != own).toList();
+      Optional<Double> sum = postmasters.apply(postmaster.pid());
+      for (long pid : children) {
+        sum = sum.flatMap(before -> child.apply(pid).map(more -> before + more));
+      }
+      if (sum.isPresent()) {
+        return sum;
+      }
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -25,7 +25,8 @@ final class ServerReads extends CounterSource<Metric> {
     // The kernel counts only what comes from a block device, so on NFS it would be 0.
     if (probe.device().isPresent()) {
       LongFunction<Optional<Double>> bytes = pid -> Procfs.readBytes(pid).map(Long::doubleValue);
-      ProcessTree.sum(probe, bytes, bytes)
+      probe
+          .sumOverServer(bytes, bytes)
           .ifPresent(sum -> reading.put(Metric.DEVICE_READ_BYTES, sum));
     }
   }
