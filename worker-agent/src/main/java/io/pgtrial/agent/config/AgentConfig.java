@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +56,6 @@ public record AgentConfig(
 
   public static final AgentConfig DEFAULTS = parse("", Path.of(""), true);
 
-  private interface Reader<T> {
-    Optional<T> read(String name, Field field, Path folder);
-  }
-
   /** Reads the file that is named, or else {@code agent.yaml} in the home folder if it exists. */
   public static AgentConfig load(Path home, @Nullable String named) throws IOException {
     Path file = named == null ? home.resolve("agent.yaml") : Path.of(named).toAbsolutePath();
@@ -82,18 +79,15 @@ public record AgentConfig(
             file.get("host").name().orElse(null),
             file.get("labels").textEntries(),
             file.get("data_dir").text().map(folder::resolve).orElse(null),
-            byName(
-                file.get("installations"),
-                folder,
-                (_, prefix, _) -> prefix.required().text().map(folder::resolve)),
+            byName(file.get("installations"), (_, at) -> at.required().text().map(folder::resolve)),
             file.get("install").flag().orElse(installsByDefault),
             file.get("allow_drop_caches").flag().orElse(dropCachesCommand.isPresent()),
             dropCachesCommand.orElse(null),
             names(file.get("allow_settings")),
             names(file.get("allow_extensions")),
             file.get("send_rows").flag().orElse(false),
-            byName(file.get("targets"), folder, TargetConfig::read),
-            byName(file.get("datasets"), folder, DatasetConfig::read),
+            byName(file.get("targets"), (name, keys) -> TargetConfig.read(name, keys, folder)),
+            byName(file.get("datasets"), (name, keys) -> DatasetConfig.read(name, keys, folder)),
             ValueType.SIZE.read(file.get("cache_limit")).orElse(null),
             ValueType.SIZE.read(file.get("min_free")).orElse(DEFAULT_MIN_FREE_BYTES),
             EmulationConfig.read(file));
@@ -155,10 +149,11 @@ public record AgentConfig(
         .collect(toSet());
   }
 
-  private static <T> Map<String, T> byName(Field mapping, Path folder, Reader<T> reader) {
+  private static <T> Map<String, T> byName(
+      Field mapping, BiFunction<String, Field, Optional<T>> reader) {
     Map<String, T> values = new TreeMap<>();
     for (String name : mapping.entries().keySet()) {
-      reader.read(name, mapping.get(name), folder).ifPresent(value -> values.put(name, value));
+      reader.apply(name, mapping.get(name)).ifPresent(value -> values.put(name, value));
     }
     return values;
   }
