@@ -9,33 +9,35 @@ import io.pgtrial.document.Given;
 import io.pgtrial.document.Key;
 import io.pgtrial.document.Keys;
 import io.pgtrial.document.ValueType;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a value that the CLI may have filled in from a file. */
 final class InlineText {
   private static final Pattern FILE_NAME = Pattern.compile("(?i)\\S{1,200}\\.(sql|conf)");
+  private static final String PATH_OR_GLOB =
+      "Relative to the plan; in a setup, also a glob. Only the CLI reads files.";
 
   /** A text, or {@code {file: PATH}} until the CLI has filled it in. */
   static final ValueType<String> TYPE =
       anyOf(
           field -> Optional.of(of(field)),
           Map.of("type", "string"),
-          new Keys()
-              .with(
-                  Key.of(
-                      "file",
-                      TEXT,
-                      "Relative to the plan; in a setup, also a glob. Only the CLI reads files.",
-                      REQUIRED))
-              .schema());
+          new Keys().with(Key.of("file", TEXT, PATH_OR_GLOB, REQUIRED)).schema());
 
   /** The file from which the CLI fills in the {@code text} of a script or a query. */
   static final Key<String> FILE =
       Key.of("file", TEXT.readLater(), "Relative to the plan. Only the CLI reads files.");
 
   private InlineText() {}
+
+  /** Returns the type of a list of scripts or queries, each with a text or a file. */
+  static ValueType<List<Given>> listOf(Keys keys) {
+    return keys.type().where("oneOf", Keys.each(Stream.of("text", "file"))).list();
+  }
 
   /** Reads the text of a script or a query. */
   static String ofItem(Given item) {

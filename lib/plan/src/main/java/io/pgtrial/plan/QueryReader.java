@@ -25,7 +25,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code queries} of a workload. */
@@ -82,11 +81,7 @@ final class QueryReader {
   static final Key<List<Query>> QUERIES =
       Key.of(
               "queries",
-              KEYS.type()
-                  .where("oneOf", Keys.each(Stream.of("text", "file")))
-                  .list()
-                  .readBy(QueryReader::read)
-                  .where("maxItems", MAX_QUERIES),
+              InlineText.listOf(KEYS).readBy(QueryReader::read).where("maxItems", MAX_QUERIES),
               "The statements, each of which gets a verdict.",
               REQUIRED)
           .shapedBy(

@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Reads the user's own scripts, or the query of a {@code sql} workload, and checks their syntax.
@@ -46,9 +45,7 @@ final class ScriptReader {
   static final Key<List<Script>> SCRIPTS =
       Key.of(
               "scripts",
-              KEYS.type()
-                  .where("oneOf", Keys.each(Stream.of("text", "file")))
-                  .list()
+              InlineText.listOf(KEYS)
                   .readBy(ScriptReader::scripts)
                   .atMost(128, "a workload has at most %s scripts"),
               "The transactions of the mix.",

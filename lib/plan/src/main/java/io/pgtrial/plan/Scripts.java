@@ -7,7 +7,6 @@ import static io.pgtrial.document.ValueType.POSITIVE_DURATION;
 import static io.pgtrial.document.ValueType.choice;
 import static io.pgtrial.document.ValueType.integer;
 
-import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.run.Slo;
 import io.pgtrial.document.Given;
 import io.pgtrial.document.Key;
@@ -17,7 +16,6 @@ import io.pgtrial.sql.Protocol;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -154,15 +152,5 @@ public record Scripts(
         .filter(_ -> hasAnswer)
         .map(script -> new Query(script.name(), script.text(), List.of(List.of()), 1))
         .toList();
-  }
-
-  @Override
-  public List<LeftOut> leftOut() {
-    return List.of();
-  }
-
-  @Override
-  public Optional<Duration> timeout() {
-    return Optional.empty();
   }
 }

@@ -31,8 +31,12 @@ public sealed interface Statements permits Scripts, Queries {
   List<Query> answering();
 
   /** Lists the application's calls that none of the statements stands for. */
-  List<LeftOut> leftOut();
+  default List<LeftOut> leftOut() {
+    return List.of();
+  }
 
   /** Returns the time after which one execution is cancelled, if there is any. */
-  Optional<Duration> timeout();
+  default Optional<Duration> timeout() {
+    return Optional.empty();
+  }
 }
