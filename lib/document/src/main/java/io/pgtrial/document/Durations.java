@@ -3,7 +3,6 @@ package io.pgtrial.document;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -12,20 +11,7 @@ import java.util.regex.Pattern;
 /** Durations as people write and read them. */
 public final class Durations {
   private static final Pattern PART = Pattern.compile("\\G\\h*(\\d[\\d_.,]{0,20})\\h*([a-z]++)");
-  private static final Map<String, TimeUnit> UNITS =
-      Map.of(
-          "us|microseconds?",
-          TimeUnit.MICROSECONDS,
-          "ms|milliseconds?",
-          TimeUnit.MILLISECONDS,
-          "s|secs?|seconds?",
-          TimeUnit.SECONDS,
-          "m|mins?|minutes?",
-          TimeUnit.MINUTES,
-          "h|hrs?|hours?",
-          TimeUnit.HOURS,
-          "d|days?",
-          TimeUnit.DAYS);
+
   private static final int MAX_LENGTH = 100;
   private static final Duration LONGEST = Duration.ofDays(365);
 
@@ -66,6 +52,15 @@ public final class Durations {
   }
 
   private static Optional<TimeUnit> unit(String name) {
-    return UNITS.keySet().stream().filter(name::matches).findFirst().map(UNITS::get);
+    return Optional.ofNullable(
+        switch (name) {
+          case "us", "microsecond", "microseconds" -> TimeUnit.MICROSECONDS;
+          case "ms", "millisecond", "milliseconds" -> TimeUnit.MILLISECONDS;
+          case "s", "sec", "secs", "second", "seconds" -> TimeUnit.SECONDS;
+          case "m", "min", "mins", "minute", "minutes" -> TimeUnit.MINUTES;
+          case "h", "hr", "hrs", "hour", "hours" -> TimeUnit.HOURS;
+          case "d", "day", "days" -> TimeUnit.DAYS;
+          default -> null;
+        });
   }
 }

@@ -92,12 +92,8 @@ public record DatabaseUrl(String jdbcUrl, Map<String, String> credentials) {
       }
       parameters.put("sslfactory", SYSTEM_TRUST);
     }
-    return new DatabaseUrl(
-        "jdbc:postgresql://"
-            + parts.group(3)
-            + (parts.group(3).contains("/") ? "" : "/")
-            + query(parameters),
-        credentials);
+    String server = parts.group(3) + (parts.group(3).contains("/") ? "" : "/");
+    return new DatabaseUrl("jdbc:postgresql://" + server + query(parameters), credentials);
   }
 
   /**
