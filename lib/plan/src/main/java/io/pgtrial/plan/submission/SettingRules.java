@@ -3,6 +3,7 @@ package io.pgtrial.plan.submission;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.plan.Variant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,19 +29,29 @@ public final class SettingRules {
               + "|ssl(_.*)?|krb_.*|bonjour.*|log_destination|logging_collector|log_file_mode|syslog_.*"
               + "|allow_(system_table_mods|in_place_tablespaces)|lo_compat_privileges|role|session_authorization");
 
-  private static final Pattern LOGGING =
-      Pattern.compile("log_.*|logging_collector|syslog_.*|event_source");
-
   /**
    * Matches settings of replication and archiving. With no standby and no archive, some would make
    * commits wait or the WAL grow for ever.
    */
-  private static final Pattern REPLICATION =
-      Pattern.compile(
-          "archive_.*|primary_.*|promote_.*|recovery_(target.*|min_apply_delay)|hot_standby.*|synchronous_standby_names|synchronized_standby_slots|sync_replication_slots");
+  private static final String REPLICATION =
+      "archive_.*|primary_.*|promote_.*|recovery_(target.*|min_apply_delay)|hot_standby.*|synchronous_standby_names|synchronized_standby_slots|sync_replication_slots";
 
-  private static final Pattern OF_THE_SOURCE_HOST =
-      Pattern.compile("lc_.*|default_tablespace|temp_tablespaces");
+  private record Skip(String names, String why) {}
+
+  /** Why a line of a configuration file is skipped. The first match counts. */
+  private static final List<Skip> SKIPPED =
+      List.of(
+          new Skip(
+              "include(_dir|_if_exists)?",
+              "includes are not followed; list the files under postgresql_conf"),
+          new Skip(
+              AGENTS_OWN + "|restart_after_crash|" + Variant.DATA_CHECKSUMS, "set by the agent"),
+          new Skip(String.join("|", DRIVERS_OWN), "set by the JDBC driver"),
+          new Skip("log_.*|logging_collector|syslog_.*|event_source", "logging"),
+          new Skip(REPLICATION, "replication and archiving"),
+          new Skip(
+              "lc_.*|default_tablespace|temp_tablespaces",
+              "locales and tablespaces of another host"));
 
   private SettingRules() {}
 
@@ -64,26 +75,7 @@ public final class SettingRules {
 
   /** Why a line of a {@code postgresql_conf} is skipped on every agent, in a few words. */
   public static Optional<String> whySkipped(String name) {
-    if (name.matches("include(_dir|_if_exists)?")) {
-      return Optional.of("includes are not followed; list the files under postgresql_conf");
-    }
-    if (AGENTS_OWN.matcher(name).matches()
-        || name.equals("restart_after_crash")
-        || name.equals(Variant.DATA_CHECKSUMS)) {
-      return Optional.of("set by the agent");
-    }
-    if (DRIVERS_OWN.contains(name)) {
-      return Optional.of("set by the JDBC driver");
-    }
-    if (LOGGING.matcher(name).matches()) {
-      return Optional.of("logging");
-    }
-    if (REPLICATION.matcher(name).matches()) {
-      return Optional.of("replication and archiving");
-    }
-    return OF_THE_SOURCE_HOST.matcher(name).matches()
-        ? Optional.of("locales and tablespaces of another host")
-        : Optional.empty();
+    return SKIPPED.stream().filter(rule -> name.matches(rule.names())).map(Skip::why).findFirst();
   }
 
   /** Lists skipped settings by their reasons, as in "port, hba_file (set by the agent); ...". */
