@@ -85,16 +85,13 @@ final class AgentsCommand implements Runnable {
     StringBuilder findings = new StringBuilder();
     for (Agent agent : agents) {
       Host host = agent.host();
-      table.add(
-          host.name(),
-          agent.state()
-              + (agent.isDrainedAndOffline() ? ", offline" : "")
-              + (agent.runId() == null ? "" : " with " + agent.runId()),
-          Stream.concat(
-                  host.postgres().stream().map(Host.Postgres::version), host.targets().stream())
-              .collect(joining(" ")),
-          TextTable.time(agent.lastSeenAt()),
-          TextTable.pairs(host.labels()));
+      String offline = agent.isDrainedAndOffline() ? ", offline" : "";
+      String state =
+          agent.state() + offline + (agent.runId() == null ? "" : " with " + agent.runId());
+      Stream<String> versions = host.postgres().stream().map(Host.Postgres::version);
+      String servers = Stream.concat(versions, host.targets().stream()).collect(joining(" "));
+      String seen = TextTable.time(agent.lastSeenAt());
+      table.add(host.name(), state, servers, seen, TextTable.pairs(host.labels()));
       if (agent.upgrade() != null) {
         findings.append("\n%s: gets no work, since %s".formatted(host.name(), agent.upgrade()));
       }

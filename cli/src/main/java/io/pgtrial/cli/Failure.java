@@ -32,10 +32,8 @@ final class Failure extends RuntimeException {
     return switch (failure) {
       case Failure own -> own;
       case ServiceException _ when Thread.interrupted() -> notDone("interrupted");
-      case ServiceException refusal when refusal.isTransient() ->
-          notDone(requireNonNull(refusal.getMessage()));
       // The status 422 means a valid plan that no agent can take.
-      case ServiceException refusal when refusal.status() == 422 ->
+      case ServiceException refusal when refusal.isTransient() || refusal.status() == 422 ->
           notDone(requireNonNull(refusal.getMessage()));
       case ServiceException refusal -> usage(requireNonNull(refusal.getMessage()));
       case InterruptedException _ -> notDone("interrupted");

@@ -143,13 +143,8 @@ final class HistoryCommands {
               HistoryWording.remarks(series.metric(), point));
         }
       }
-      text.add(
-          "%s%n  %s  %s%n%s"
-              .formatted(
-                  HistoryWording.title(series),
-                  trend(series),
-                  Figures.count(series.points().size(), "point"),
-                  table.toString().indent(2)));
+      String summary = trend(series) + "  " + Figures.count(series.points().size(), "point");
+      text.add(HistoryWording.title(series) + "\n" + (summary + "\n" + table).indent(2));
     }
     return text.toString();
   }

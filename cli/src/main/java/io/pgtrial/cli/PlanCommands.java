@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -165,35 +164,29 @@ final class PlanCommands {
           scenario.variants().size() == plan.variants().size()
               ? "all"
               : String.join(", ", scenario.variants());
+      String rounds =
+          requireNonNull(scenario.looks()).stream().map(String::valueOf).collect(joining(", "));
+      String why =
+          scenario.whyWhole() == null ? "" : " (whole trials: " + scenario.whyWhole() + ")";
+      String metric = scenario.metric().toString();
       scenarios.add(
           scenario.workload(),
           scenario.scenario(),
-          scenario.metric().toString(),
+          metric,
           names,
-          rounds(requireNonNull(scenario.looks())),
-          scenario.interleave()
-              + (scenario.whyWhole() == null
-                  ? ""
-                  : " (whole trials: " + scenario.whyWhole() + ")"));
+          rounds,
+          scenario.interleave() + why);
     }
     String early =
         plan.scenarios().stream().allMatch(scenario -> requireNonNull(scenario.looks()).size() == 1)
             ? ""
             : "Each scenario stops after the first of its listed rounds at which it is settled.%n"
                 .formatted();
-    return "%s is valid.%n%n%s%n%s%n%s in %s%s, taking at least %s plus restarts and single queries.%n%s"
-        .formatted(
-            plan.name(),
-            variants,
-            scenarios,
-            Figures.count(plan.trials(), "trial"),
-            Figures.count(plan.rounds(), "round"),
-            plan.gates() == 0 ? "" : " with " + Figures.count(plan.gates(), "gate"),
-            Durations.format(Duration.ofSeconds(plan.leastDurationSeconds())),
-            early);
-  }
-
-  private static String rounds(List<Integer> looks) {
-    return looks.stream().map(String::valueOf).collect(joining(", "));
+    String size =
+        Figures.count(plan.trials(), "trial") + " in " + Figures.count(plan.rounds(), "round");
+    String gates = plan.gates() == 0 ? "" : " with " + Figures.count(plan.gates(), "gate");
+    String least = Durations.format(Duration.ofSeconds(plan.leastDurationSeconds()));
+    return "%s is valid.%n%n%s%n%s%n%s%s, taking at least %s plus restarts and single queries.%n%s"
+        .formatted(plan.name(), variants, scenarios, size, gates, least, early);
   }
 }

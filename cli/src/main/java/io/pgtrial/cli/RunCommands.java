@@ -143,14 +143,12 @@ final class RunCommands {
   }
 
   static void print(JsonNode report, boolean json) {
-    System.out.print(
-        json
-            ? Terminal.printableJson(Json.pretty(report)) + "\n"
-            : PlainText.of(
-                RunOutline.of(
-                    Json.MAPPER.treeToValue(report, Report.class),
-                    Outline.Medium.TERMINAL,
-                    Charts.NONE)));
+    if (json) {
+      System.out.println(Terminal.printableJson(Json.pretty(report)));
+    } else {
+      Report whole = Json.MAPPER.treeToValue(report, Report.class);
+      System.out.print(PlainText.of(RunOutline.of(whole, Outline.Medium.TERMINAL, Charts.NONE)));
+    }
   }
 
   private static String describe(Page<Run> page) {

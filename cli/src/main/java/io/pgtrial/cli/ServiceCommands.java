@@ -173,16 +173,11 @@ final class ServiceCommands {
       }
       lastRemedy = finding.remedy();
     }
+    String system = hardware.operatingSystem() + ", kernel " + hardware.kernel();
+    String cores = Figures.count(hardware.cores(), "core") + " of " + hardware.cpu();
+    String memory = Figures.bytes((double) hardware.memoryBytes());
     return Terminal.printable(
-        "%s: %s, kernel %s, %s of %s, %s%n%n%s"
-            .formatted(
-                host.name(),
-                hardware.operatingSystem(),
-                hardware.kernel(),
-                Figures.count(hardware.cores(), "core"),
-                hardware.cpu(),
-                Figures.bytes((double) hardware.memoryBytes()),
-                table));
+        "%s: %s, %s, %s%n%n%s".formatted(host.name(), system, cores, memory, table));
   }
 
   private static void serve(LocalSession.Layout layout) throws IOException {

@@ -4,6 +4,7 @@ import io.pgtrial.api.access.Role;
 import io.pgtrial.api.access.Token;
 import io.pgtrial.api.client.ServiceClient;
 import io.pgtrial.report.TextTable;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,13 +35,9 @@ final class TokenCommand {
     Token.Issued issued =
         server.call(service -> service.createToken(new Token.Request(name, role, expires)));
     json.print(issued, each -> each.token() + "\n");
-    System.err.printf(
-        "The %s token %s %s.%n",
-        role,
-        name,
-        issued.expiresAt() == null
-            ? "never expires"
-            : "expires on " + TextTable.time(issued.expiresAt()));
+    Instant end = issued.expiresAt();
+    String expiry = end == null ? "never expires" : "expires on " + TextTable.time(end);
+    System.err.printf("The %s token %s %s.%n", role, name, expiry);
   }
 
   @Command(name = "list", description = "List the tokens, without their secrets.")
