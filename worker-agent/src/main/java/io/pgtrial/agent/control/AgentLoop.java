@@ -81,18 +81,12 @@ public final class AgentLoop {
 
   private void work(Assignment assignment) throws InterruptedException {
     UUID run = assignment.runId();
-    log.info(
-        "run {}: attempt {} starts at round {}",
-        run,
-        assignment.attempt(),
-        assignment.firstRound());
+    int round = assignment.firstRound();
+    log.info("run {}: attempt {} starts at round {}", run, assignment.attempt(), round);
     Ending ending =
         new Attempt(assignment, registration.service, spool, new AssignmentRunner(resources)).run();
-    log.info(
-        "run {}: {}{}",
-        run,
-        ending.status(),
-        ending.reason() == null ? "" : ": " + ending.reason());
+    String reason = ending.reason() == null ? "" : ": " + ending.reason();
+    log.info("run {}: {}{}", run, ending.status(), reason);
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }

@@ -39,14 +39,13 @@ public final class HostReport {
   public HostReport(Resources resources, Path data) throws IOException {
     SystemInfo system = new SystemInfo();
     HardwareAbstractionLayer machine = system.getHardware();
+    var os = system.getOperatingSystem();
     FileStore store = Files.getFileStore(data);
     this.resources = resources;
     this.checks = new HostChecks(resources.config(), data);
     this.hardware =
         new Host.Hardware(
-            system.getOperatingSystem().getFamily()
-                + " "
-                + system.getOperatingSystem().getVersionInfo().getVersion(),
+            os.getFamily() + " " + os.getVersionInfo().getVersion(),
             System.getProperty("os.version"),
             machine.getProcessor().getProcessorIdentifier().getName(),
             Runtime.getRuntime().availableProcessors(),

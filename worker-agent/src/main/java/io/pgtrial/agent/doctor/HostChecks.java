@@ -18,14 +18,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import oshi.SystemInfo;
 
 /** Checks what this machine lets trials do. No check starts a server or contacts another host. */
 public record HostChecks(AgentConfig config, Path data) {
   private static final long GIGABYTE = 1L << 30;
-  private static final String SYSTEMD =
-      "Raise it with ulimit, or with %s in the agent's systemd unit.";
 
   /** Runs every check. The installations must already have been tried. */
   public List<Finding> all(List<Host.Postgres> installations) throws IOException {
@@ -120,21 +117,20 @@ public record HostChecks(AgentConfig config, Path data) {
 
   private static Finding limit(String check, long enough, String why, String directive) {
     String value = Procfs.field("/proc/self/limits", "Max " + check).orElse("unknown");
-    return value.equals("unlimited")
-            || (value.matches("\\d+") && Double.parseDouble(value) >= (double) enough)
-        ? Finding.ok(check, "the limit is " + value)
-        : Finding.warning(
-            check,
-            "the limit is " + value + "; " + why,
-            SYSTEMD.formatted(directive + "=" + enough + " or more"));
+    if (value.equals("unlimited")
+        || (value.matches("\\d+") && Double.parseDouble(value) >= (double) enough)) {
+      return Finding.ok(check, "the limit is " + value);
+    }
+    String remedy = "Raise it with ulimit, or with %s=%s or more in the agent's systemd unit.";
+    return Finding.warning(
+        check, "the limit is " + value + "; " + why, remedy.formatted(directive, enough));
   }
 
   /** Tries to evict a real file, since a file system can accept the call and keep the pages. */
   private Finding eviction() throws IOException {
     String check = "eviction";
     String remedy = "Set data_dir to a folder on ext4 or XFS.";
-    Optional<String> impossible = new PageCache(Eviction.FILES, config).whyNotCold(data);
-    if (impossible.isPresent()) {
+    if (new PageCache(Eviction.FILES, config).whyNotCold(data).isPresent()) {
       return Finding.warning(
           check, "cold trials are unsupported on " + Files.getFileStore(data).type(), remedy);
     }
@@ -152,16 +148,15 @@ public record HostChecks(AgentConfig config, Path data) {
     } finally {
       Files.delete(file);
     }
-    Optional<String> notSystem = new PageCache(Eviction.SYSTEM, config).whyNotCold(data);
-    return notSystem.isPresent() && config.mayDropCaches()
-        ? Finding.warning(
-            check,
-            "evict: files works, but the agent cannot drop all caches",
-            "Give it a drop_caches_command; deploy/systemd has one.")
-        : Finding.ok(
-            check,
-            "evict: files works; evict: system is "
-                + (notSystem.isEmpty() ? "allowed" : "not allowed by the config"));
+    boolean works = new PageCache(Eviction.SYSTEM, config).whyNotCold(data).isEmpty();
+    if (!works && config.mayDropCaches()) {
+      return Finding.warning(
+          check,
+          "evict: files works, but the agent cannot drop all caches",
+          "Give it a drop_caches_command; deploy/systemd has one.");
+    }
+    String system = works ? "allowed" : "not allowed by the config";
+    return Finding.ok(check, "evict: files works; evict: system is " + system);
   }
 
   private Finding disk() {

@@ -81,15 +81,11 @@ final class DiskTestbed extends ForwardingTestbed {
 
   @Override
   public Optional<TrialDisk> disk() {
-    return Optional.of(
-        new TrialDisk(
-            name,
-            figures(calibration.asked()),
-            figures(calibration.delivered()),
-            readAheadBytes,
-            duringTrial.requests() < LEAST_REQUESTS
-                ? null
-                : rounded(Math.max(0, duringTrial.meanMillis() - calibration.allowanceMillis()))));
+    double late = Math.max(0, duringTrial.meanMillis() - calibration.allowanceMillis());
+    Double reported = duringTrial.requests() < LEAST_REQUESTS ? null : rounded(late);
+    TrialDisk.Speed asked = figures(calibration.asked());
+    TrialDisk.Speed delivered = figures(calibration.delivered());
+    return Optional.of(new TrialDisk(name, asked, delivered, readAheadBytes, reported));
   }
 
   /**
