@@ -24,12 +24,18 @@ CREATE FUNCTION pg_temp.rebuilt(described jsonb, relation oid, attribute smallin
           FROM jsonb_array_elements(described -> 'slots') AS slot) AS slots (kind, op, coll, numbers, vals, type)
 $$;
 
+CREATE FUNCTION pg_temp.is_version_13() RETURNS boolean LANGUAGE sql AS $$
+    SELECT current_setting('server_version_num')::int < 140000
+$$;
+
+-- Later versions have -1 for rows that were never counted. Version 13 has 0 for those too, so its 0 is not passed on.
 CREATE FUNCTION pg_temp.read_row_count(relation oid, unused text) RETURNS jsonb LANGUAGE sql AS $$
-    SELECT to_jsonb(reltuples) FROM pg_class WHERE oid = relation
+    SELECT CASE WHEN pg_temp.is_version_13() AND reltuples = 0 THEN 'null' ELSE to_jsonb(reltuples) END FROM pg_class WHERE oid = relation
 $$;
 
 CREATE FUNCTION pg_temp.write_row_count(relation oid, unused text, sample jsonb) RETURNS void LANGUAGE sql AS $$
-    UPDATE pg_class SET reltuples = sample::real WHERE oid = relation AND reltuples <> sample::real
+    UPDATE pg_class SET reltuples = counted FROM CAST(nullif(sample, 'null') AS real) AS counted
+    WHERE oid = relation AND reltuples <> counted AND NOT (pg_temp.is_version_13() AND counted < 0)
 $$;
 
 CREATE FUNCTION pg_temp.read_column(relation oid, name text) RETURNS jsonb LANGUAGE sql AS $$
@@ -100,13 +106,21 @@ BEGIN
 END
 $$;
 
--- Version 14 has one row for each object, which covers the partitions of a partitioned table and otherwise the table alone.
+-- Version 13 has no extended statistics on expressions, and no column for them.
+CREATE FUNCTION pg_temp.expressions_of(data pg_statistic_ext_data) RETURNS jsonb LANGUAGE plpgsql AS $$
+BEGIN
+    IF pg_temp.is_version_13() THEN RETURN NULL; END IF;
+    RETURN (SELECT jsonb_agg(pg_temp.described(data.stxdexpr[place]) ORDER BY place) FROM generate_subscripts(data.stxdexpr, 1) AS place);
+END
+$$;
+
+-- Before version 15 there is one row for each object, which covers the partitions of a partitioned table and otherwise the table alone.
 CREATE FUNCTION pg_temp.read_extended(object oid, unused text) RETURNS jsonb LANGUAGE sql AS $$
     SELECT coalesce(jsonb_agg(jsonb_build_object(
         'inherited', coalesce(to_jsonb(jsonb_populate_record(data, '{"stxdexpr": null}')) -> 'stxdinherit', to_jsonb(relkind = 'p')), 'keys', stxkeys::text,
         'ndistinct', stxdndistinct::bytea, 'dependencies', stxddependencies::bytea, 'mcv', stxdmcv::bytea,
         'oids', (SELECT jsonb_agg(found) FROM pg_temp.oids_in(stxdmcv::bytea) AS found),
-        'expressions', (SELECT jsonb_agg(pg_temp.described(stxdexpr[place]) ORDER BY place) FROM generate_subscripts(stxdexpr, 1) AS place))), '[]')
+        'expressions', pg_temp.expressions_of(data))), '[]')
     FROM pg_statistic_ext_data AS data JOIN pg_statistic_ext AS extended ON extended.oid = stxoid JOIN pg_class ON pg_class.oid = stxrelid
     WHERE stxoid = object
 $$;
@@ -128,7 +142,9 @@ BEGIN
         data.stxdndistinct := pg_temp.ndistinct((each ->> 'ndistinct')::bytea);
         data.stxddependencies := pg_temp.dependencies((each ->> 'dependencies')::bytea);
         data.stxdmcv := pg_temp.mcv_list(pg_temp.with_own_oids((each ->> 'mcv')::bytea, each -> 'oids'));
-        data.stxdexpr := array_agg(pg_temp.rebuilt(expression, 0, 0::smallint)) FROM jsonb_array_elements(nullif(each -> 'expressions', 'null')) AS expression;
+        IF each -> 'expressions' <> 'null' THEN
+            data.stxdexpr := array_agg(pg_temp.rebuilt(expression, 0, 0::smallint)) FROM jsonb_array_elements(each -> 'expressions') AS expression;
+        END IF;
         INSERT INTO pg_statistic_ext_data SELECT data.*;
     END LOOP;
     IF has_one_row THEN

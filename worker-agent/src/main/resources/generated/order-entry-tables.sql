@@ -23,10 +23,10 @@ CREATE TABLE stock (
   s_ytd int, s_order_cnt int, s_remote_cnt int, s_data varchar(50));
 
 CREATE FUNCTION syllable(digit int) RETURNS text IMMUTABLE LANGUAGE sql
-RETURN ('{BAR,OUGHT,ABLE,PRI,PRES,ESE,ANTI,CALLY,ATION,EING}'::text[])[digit + 1];
+AS $$ SELECT ('{BAR,OUGHT,ABLE,PRI,PRES,ESE,ANTI,CALLY,ATION,EING}'::text[])[digit + 1] $$;
 
 CREATE FUNCTION last_name(number int) RETURNS text IMMUTABLE LANGUAGE sql
-RETURN syllable(number / 100) || syllable(number / 10 % 10) || syllable(number % 10);
+AS $$ SELECT syllable(number / 100) || syllable(number / 10 % 10) || syllable(number % 10) $$;
 
 -- A script cannot loop, so the two transactions that must have a function for it.
 -- This one takes the stock in a fixed order, so that two orders cannot deadlock. It returns false at an unknown item.

@@ -1,7 +1,5 @@
 package io.pgtrial.driver.jdbc;
 
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -12,6 +10,16 @@ import org.postgresql.core.QueryExecutor;
 /** One connection of a {@link Wire}, which takes another if it has to end this one's backend. */
 record Link(BaseConnection connection, QueryExecutor executor, RowFilter filter) {
   private static final Duration TIME_TO_END = Duration.ofSeconds(10);
+
+  /** This waits by itself, since pg_terminate_backend can do so only from PostgreSQL 14. */
+  private static final String END_AND_WAIT =
+      """
+      DO $$ BEGIN LOOP
+        PERFORM pg_catalog.pg_terminate_backend(pid) FROM pg_catalog.pg_stat_activity WHERE pid = %s AND usename = SESSION_USER;
+        EXIT WHEN NOT FOUND;
+        PERFORM pg_catalog.pg_sleep(0.01), pg_catalog.pg_stat_clear_snapshot();
+      END LOOP; END $$
+      """;
 
   static Link open(Endpoint endpoint) throws SQLException {
     Properties properties = new Properties();
@@ -33,18 +41,10 @@ record Link(BaseConnection connection, QueryExecutor executor, RowFilter filter)
    */
   void endBackend(Endpoint endpoint) throws SQLException {
     try (var other = endpoint.connect();
-        Statement settings = other.createStatement();
-        PreparedStatement end =
-            other.prepareStatement(
-                "SELECT pg_catalog.pg_terminate_backend(pid, ?) FROM pg_catalog.pg_stat_activity WHERE pid = ? AND usename = SESSION_USER")) {
+        Statement statement = other.createStatement()) {
       // Only the role that logged in may signal the backend.
-      settings.execute("SET statement_timeout = 0; SET ROLE NONE");
-      end.setLong(1, TIME_TO_END.toMillis());
-      end.setInt(2, executor.getBackendPID());
-      ResultSet ended = end.executeQuery();
-      if (ended.next() && !ended.getBoolean(1)) {
-        throw new SQLException("it did not obey pg_terminate_backend");
-      }
+      statement.execute("SET ROLE NONE; SET statement_timeout = " + TIME_TO_END.toMillis());
+      statement.execute(END_AND_WAIT.formatted(executor.getBackendPID()));
     } catch (SQLException e) {
       throw new SQLException(
           "a statement ran past its statement_timeout, and its backend %s could not be ended: %s"

@@ -62,8 +62,7 @@ public record Cluster(Installation installation, Account account, Path dataDirec
                 "--pwfile=/dev/stdin",
                 "--auth=scram-sha-256",
                 "--encoding=UTF8",
-                "--locale=C",
-                "--no-instructions"));
+                "--locale=C"));
     command.addAll(options);
     if (dataChecksums) {
       command.add("--data-checksums");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ public final class Upgrade {
   private static final Pattern WAL_SEGMENT = Pattern.compile("Bytes per WAL segment:\\s*(\\d+)");
   private static final int MOST_QUOTED = 1500;
   private static final int FIRST_VERSION_THAT_KEEPS_OIDS = 15;
+  private static final int FIRST_VERSION_THAT_CAN_SKIP_THE_SYNC = 15;
 
   private Upgrade() {}
 
@@ -60,28 +62,33 @@ public final class Upgrade {
     Path scratch = Files.createTempDirectory(Path.of("/tmp"), "pgtrial-upgrade");
     try {
       to.account().own(scratch);
-      ProcessBuilder command =
-          to.account()
-              .command(
-                  List.of(
-                      "/bin/sh",
-                      "-c",
-                      "cd \"$1\" && shift && exec \"$@\"",
-                      "sh",
-                      scratch.toString(),
-                      to.installation().program("pg_upgrade").toString(),
-                      "--link",
-                      "--no-sync",
-                      "--username=" + superuser,
-                      "--old-bindir=" + from.installation().prefix().resolve("bin"),
-                      "--old-datadir=" + from.dataDirectory(),
-                      "--new-datadir=" + to.dataDirectory()));
+      List<String> line =
+          new ArrayList<>(
+              List.of(
+                  "/bin/sh",
+                  "-c",
+                  "cd \"$1\" && shift && exec \"$@\"",
+                  "sh",
+                  scratch.toString(),
+                  to.installation().program("pg_upgrade").toString(),
+                  "--link",
+                  "--username=" + superuser,
+                  "--old-bindir=" + from.installation().prefix().resolve("bin"),
+                  "--old-datadir=" + from.dataDirectory(),
+                  "--new-datadir=" + to.dataDirectory()));
+      if (to.installation().version().major() >= FIRST_VERSION_THAT_CAN_SKIP_THE_SYNC) {
+        line.add("--no-sync");
+      }
+      ProcessBuilder command = to.account().command(line);
       command.environment().put("PGPASSWORD", password);
       Processes.run(command);
     } catch (PostgresException e) {
       throw new PostgresException(
           "pg_upgrade to %s failed: %s%s"
-              .formatted(to.installation(), e.getMessage(), findings(to.dataDirectory())),
+              .formatted(
+                  to.installation(),
+                  e.getMessage(),
+                  findings(to.dataDirectory().resolve("pg_upgrade_output.d"), scratch)),
           e);
     } finally {
       // pg_upgrade starts its servers as daemons, which outlive it if it is killed.
@@ -93,19 +100,16 @@ public final class Upgrade {
 
   /**
    * Quotes the files in which pg_upgrade lists its objections. Its own output only names them, and
-   * they are about to be deleted.
+   * they are about to be deleted. Before 15 it has no output folder, and writes them where it runs.
    */
-  private static String findings(Path data) throws IOException {
+  private static String findings(Path output, Path scratch) throws IOException {
     StringBuilder findings = new StringBuilder();
     try (Stream<Path> files =
         Files.find(
-            data,
-            4,
+            Files.exists(output) ? output : scratch,
+            3,
             (path, _) ->
-                path.startsWith(data.resolve("pg_upgrade_output.d"))
-                    && path.getFileName()
-                        .toString()
-                        .matches(".*\\.txt|pg_upgrade_dump_.*\\.log"))) {
+                path.getFileName().toString().matches(".*\\.txt|pg_upgrade_dump_.*\\.log"))) {
       for (Path file : files.sorted().toList()) {
         new String(Files.readAllBytes(file), UTF_8)
             .lines()

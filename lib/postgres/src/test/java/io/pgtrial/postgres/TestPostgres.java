@@ -22,7 +22,7 @@ public final class TestPostgres {
    * The minor version that tests download for each major, so that a new release changes no build.
    */
   public static final Map<String, String> PINNED =
-      Map.of("14", "14.23", "17", "17.10", "18", "18.6");
+      Map.of("13", "13.23", "14", "14.23", "17", "17.10", "18", "18.6");
 
   private static final Map<String, Installation> INSTALLATIONS = new ConcurrentHashMap<>();
 

@@ -43,6 +43,8 @@ public final class DatasetBuilder {
       // Nothing needs template1 from here on, and every copy of the cluster would have its files.
       statement.execute("ALTER DATABASE template1 IS_TEMPLATE false");
       statement.execute("DROP DATABASE template1");
+      // PostgreSQL 13 hashes with MD5 by default, which a copied cluster would not admit.
+      statement.execute("SET password_encryption = 'scram-sha-256'");
       // SCRAM's iterations protect weak passwords. These passwords are 256 random bits, so
       // iterating would only slow every connection.
       statement.execute(

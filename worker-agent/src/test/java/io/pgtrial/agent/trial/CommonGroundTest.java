@@ -104,6 +104,37 @@ class CommonGroundTest {
     assertThat(sides.get("changed").answers().get(3)).containsExactly("child 1{1}", "parent 1{1}");
   }
 
+  @Test
+  void oldestVersionGivesItsStatistics() throws Exception {
+    assertSameStatistics("13", "18");
+  }
+
+  /** An upgrade goes the other way, which every build tests. */
+  @Tag("soak")
+  @Test
+  void oldestVersionTakesStatistics() throws Exception {
+    assertSameStatistics("18", "13");
+  }
+
+  private void assertSameStatistics(String first, String second) throws Exception {
+    host.majors = List.of("13", "18");
+
+    Map<String, Side> sides =
+        build(
+            "",
+            "variants: [{postgres: %s}, {postgres: %s}]\nworkloads: [{type: sql, query: SELECT 1, setup: %s}]"
+                .formatted(
+                    first,
+                    second,
+                    Json.write(EVENTS + "CREATE STATISTICS together ON id, account FROM events")),
+            COLUMNS.formatted("IS NOT NULL"),
+            "SELECT concat(n_distinct, dependencies, most_common_vals) FROM pg_stats_ext");
+
+    assertThat(sides.get("pg13").answers()).noneMatch(List::isEmpty);
+    assertThat(sides.get("pg13").notKept()).isEmpty();
+    assertThat(sides.get("pg13")).isEqualTo(sides.get("pg18"));
+  }
+
   /** In every build, the test of a setup covers the sharing of statistics between versions. */
   @Tag("soak")
   @Test
