@@ -16,6 +16,7 @@ import io.pgtrial.plan.Dataset;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Variant;
+import io.pgtrial.plan.submission.OldVersions;
 import io.pgtrial.postgres.Installation;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -58,6 +59,13 @@ final class Providers implements AutoCloseable {
                     .map(Variant::server)
                     .toList(),
                 activity);
+    // A submission is refused for its version numbers, but only the agent knows a named build's.
+    for (Installation installation : installations.values()) {
+      Optional<String> tooOld = OldVersions.whyRefused(installation.version().text());
+      if (tooOld.isPresent()) {
+        throw new RunFailure(tooOld.get());
+      }
+    }
     VariantCheck check =
         new VariantCheck(host.datasets(), installations.values(), host.config().allowedSettings());
     // Every host takes the targets in the same order, so that two agents cannot deadlock on them.

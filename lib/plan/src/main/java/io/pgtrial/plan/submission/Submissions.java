@@ -40,6 +40,7 @@ public final class Submissions {
     checkSettings(filled.get("settings"), "");
     for (Field variant : filled.get("variants").items()) {
       String version = variant.get("postgres").text().orElse("");
+      OldVersions.whyRefused(version).ifPresent(variant.get("postgres")::reject);
       checkSettings(variant.get("settings"), version);
       checkSettings(variant.get("matrix"), version);
     }

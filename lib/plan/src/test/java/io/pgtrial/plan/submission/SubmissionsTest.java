@@ -65,6 +65,18 @@ class SubmissionsTest {
     assertThat(Submissions.parse(withScript("simple", script)).scenarios()).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"12", "12.22", "9.6"})
+  void versionBefore13IsRefusedButAStoredPlanStillReads(String version) {
+    String plan =
+        "{name: a, variants: [{postgres: %s}, {postgres: 12-patched}], workloads: [{type: tpcb}]}";
+
+    assertThatThrownBy(() -> Submissions.parse(plan.formatted(version)))
+        .hasMessageContaining("PostgreSQL " + version + " is too old");
+    assertThat(Plan.parse(plan.formatted(version)).variants()).hasSize(2);
+    assertThat(Submissions.parse(plan.formatted("13")).variants()).hasSize(2);
+  }
+
   @Test
   void confIsReadAsTheServerReadsItAndAVariantsReplacesThePlans() {
     Plan plan =
