@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Turns the {@code postgres} values of a plan into installations, downloading where allowed. */
 public final class Installations {
@@ -59,6 +60,19 @@ public final class Installations {
     List<Installation> found = new ArrayList<>(working(configured.values(), Source.CONFIG));
     found.addAll(unnamed());
     return found;
+  }
+
+  /** The newest client programs at hand, which read the dumps of every older version. */
+  public Optional<ClientPrograms> newestClients() throws IOException {
+    return Stream.of(
+            configured.values(),
+            systemPrefixes.find("pg_restore"),
+            systemPrefixes.find("postgres"),
+            cache.prefixes(Source.CONDA_FORGE))
+        .flatMap(Collection::stream)
+        .distinct()
+        .flatMap(prefix -> ClientPrograms.in(prefix.resolve("bin")).stream())
+        .max(comparing(ClientPrograms::version));
   }
 
   /** As {@link #resolve(Collection, Consumer)}, for one version. */
@@ -141,7 +155,8 @@ public final class Installations {
    */
   private List<Installation> unnamed() throws IOException {
 
-    List<Installation> found = new ArrayList<>(working(systemPrefixes.find(), Source.SYSTEM));
+    List<Installation> found =
+        new ArrayList<>(working(systemPrefixes.find("postgres"), Source.SYSTEM));
     found.addAll(working(cache.prefixes(Source.CONDA_FORGE), Source.CONDA_FORGE));
     found.addAll(working(cache.prefixes(Source.MAVEN), Source.MAVEN));
     return found;

@@ -27,14 +27,15 @@ record SystemPrefixes(Map<Path, String> folders, String searchPath) {
               Path.of("/usr/local"),
               "pgsql",
               Path.of("/opt/homebrew/opt"),
-              "postgresql@*",
+              "{postgresql@*,libpq,libpq@*}",
               Path.of("/usr/local/opt"),
-              "postgresql@*",
+              "{postgresql@*,libpq,libpq@*}",
               Path.of("/home/linuxbrew/.linuxbrew/opt"),
-              "postgresql@*"),
+              "{postgresql@*,libpq,libpq@*}"),
           Processes.searchPath());
 
-  List<Path> find() throws IOException {
+  /** Lists the prefixes in the folders, and those of the program's copies on the PATH. */
+  List<Path> find(String program) throws IOException {
     Set<Path> found = new LinkedHashSet<>();
     for (Map.Entry<Path, String> folder : folders.entrySet()) {
       if (Files.isDirectory(folder.getKey())) {
@@ -44,8 +45,8 @@ record SystemPrefixes(Map<Path, String> folders, String searchPath) {
         }
       }
     }
-    for (Path postgres : Processes.findAll("postgres", searchPath).toList()) {
-      found.add(postgres.toRealPath().resolve("../..").normalize());
+    for (Path copy : Processes.findAll(program, searchPath).toList()) {
+      found.add(copy.toRealPath().resolve("../..").normalize());
     }
     return List.copyOf(found);
   }

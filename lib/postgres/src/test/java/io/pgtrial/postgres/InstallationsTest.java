@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +111,30 @@ class InstallationsTest {
         .hasMessageContaining("but it holds PostgreSQL 18.");
     assertThatThrownBy(() -> installations.resolve("../other", progress::add))
         .hasMessageContaining("no installation named \"../other\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"system/18/bin, false", "libpq/bin, true"})
+  void newerClientProgramsAreUsedWithoutAServerBesideThem(String folder, boolean onPath)
+      throws IOException {
+    link("system/17", "17");
+    Path bin = Folders.create(home.resolve(folder));
+    for (String name : List.of("psql", "pg_restore")) {
+      Files.writeString(
+          bin.resolve(name),
+          "#!/bin/sh\nexec '%s' \"$@\"\n".formatted(TestPostgres.installation("18").program(name)));
+      Files.setPosixFilePermissions(
+          bin.resolve(name), PosixFilePermissions.fromString("rwx------"));
+    }
+    if (onPath) {
+      Files.createSymbolicLink(home.resolve("path"), bin);
+    }
+
+    assertThat(offline(Map.of()).newestClients())
+        .contains(new ClientPrograms(bin, TestPostgres.installation("18").version()));
+    assertThat(offline(Map.of()).atHand())
+        .extracting(each -> each.version().major())
+        .containsExactly(17);
   }
 
   @Test

@@ -3,7 +3,7 @@ package io.pgtrial.agent.database;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.ClientPrograms;
 import io.pgtrial.postgres.Pipes;
 import io.pgtrial.postgres.Processes;
 import java.io.IOException;
@@ -64,10 +64,10 @@ public record Dump(Path path, boolean isArchive, boolean isGzipped) {
   /**
    * Opens the script.
    *
-   * @param clients a build with pg_restore, which only an archive needs
+   * @param clients only an archive needs them
    * @param withRows if false, an archive's rows are left out
    */
-  DumpScript script(Installation clients, boolean withRows) throws IOException {
+  DumpScript script(ClientPrograms clients, boolean withRows) throws IOException {
     if (!isArchive) {
       return plainScript();
     }

@@ -1,6 +1,5 @@
 package io.pgtrial.agent.database;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +9,7 @@ import io.pgtrial.api.internal.Lists;
 import io.pgtrial.document.Spelling;
 import io.pgtrial.plan.DatabaseLocale;
 import io.pgtrial.plan.Dataset;
+import io.pgtrial.postgres.ClientPrograms;
 import io.pgtrial.postgres.Folders;
 import io.pgtrial.postgres.Installation;
 import io.pgtrial.postgres.Installations;
@@ -167,14 +167,9 @@ public record ExistingData(
     return "%s@%08x".formatted(data.name(), checksum.getValue());
   }
 
-  /** The newest build with the programs that restore a dump. */
-  Installation clients() throws IOException {
-    return installations.atHand().stream()
-        .filter(
-            each ->
-                Files.isExecutable(each.program("pg_restore"))
-                    && Files.isExecutable(each.program("psql")))
-        .max(comparing(Installation::version))
+  ClientPrograms clients() throws IOException {
+    return installations
+        .newestClients()
         .orElseThrow(
             () ->
                 new RunFailure(

@@ -10,7 +10,7 @@ import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.launch.DatabaseUrl;
-import io.pgtrial.postgres.Installation;
+import io.pgtrial.postgres.ClientPrograms;
 import io.pgtrial.postgres.Pipes;
 import io.pgtrial.postgres.Processes;
 import io.pgtrial.sql.DumpFrame;
@@ -30,11 +30,11 @@ import java.util.regex.Pattern;
 /**
  * Restores a dump with psql, passing its script through a {@link StatementFilter}.
  *
- * @param clients the newest build at hand, since its programs read the dumps and reach the servers
- *     of all older ones
+ * @param clients the newest at hand, since they read the dumps and reach the servers of all older
+ *     ones
  * @param withRows false for a dry run, which leaves out the tables' rows
  */
-record Restore(DatasetConfig source, Installation clients, boolean withRows) {
+record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
   private static final Pattern CONNECT = Pattern.compile("(?s)\\\\c(onnect)?\\b.*");
   private static final Pattern RESTRICT = Pattern.compile("(?s)\\\\(un)?restrict\\b.*");
   private static final Pattern INCLUDE = Pattern.compile("(?s)\\\\(ir?|include(_relative)?)\\s.*");
