@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param version results on different versions are not one history; absent to take it from the
  *     contents
  * @param database the one to use in a data directory; absent if it has only one
- * @param globals the output of {@code pg_dumpall --globals-only} that goes with a dump
+ * @param globals the output of {@code pg_dumpall --globals-only --no-role-passwords} that goes with
+ *     a dump
  * @param values a captured plan, which holds the values that a submitted plan withholds
  */
 public record DatasetConfig(

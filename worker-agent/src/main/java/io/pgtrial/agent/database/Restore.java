@@ -64,7 +64,7 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
     DumpFrame frame = read(source.path(), outline);
     if (outline.filledDatabases().size() > 1) {
       throw failure(
-          "it holds the databases %s, and a dataset is one. Dump one with pg_dump, and the roles with pg_dumpall --globals-only."
+          "it holds the databases %s, and a dataset is one. Dump one with pg_dump, and the roles with pg_dumpall --globals-only --no-role-passwords."
               .formatted(Lists.inWords(outline.filledDatabases())));
     }
     return frame;

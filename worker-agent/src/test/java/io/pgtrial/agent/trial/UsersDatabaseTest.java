@@ -75,7 +75,9 @@ class UsersDatabaseTest {
               + " | sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16 > "
               + host.folder.resolve("windows.sql"));
       source.program(
-          "pg_dumpall", "--globals-only -f " + host.folder.resolve("roles.sql") + " -d" + shop);
+          "pg_dumpall",
+          "--globals-only --no-role-passwords -f %s -d '%s' -l shop"
+              .formatted(host.folder.resolve("roles.sql"), source.url("app_rw", "shop")));
       source.program(
           "pg_dump",
           "--create" + shop + " | sed '/^CREATE INDEX/,$d' > " + host.folder.resolve("cut.sql"));
