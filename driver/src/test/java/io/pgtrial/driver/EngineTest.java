@@ -351,8 +351,7 @@ class EngineTest {
     "COPY t FROM STDIN, simple, COPY",
     "COPY t FROM STDIN, prepared, COPY",
     "COPY t TO STDOUT, simple, COPY",
-    "SET client_encoding = LATIN1, simple, client_encoding",
-    "SET DateStyle = German, simple, DateStyle"
+    "SET client_encoding = LATIN1, simple, client_encoding"
   })
   @Timeout(60)
   void whatPgjdbcCannotDoFailsTheTrial(String sql, String protocol, String message)

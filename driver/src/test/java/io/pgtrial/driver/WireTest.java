@@ -3,15 +3,21 @@ package io.pgtrial.driver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.plan.Job;
+import io.pgtrial.sql.Protocol;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("slow")
@@ -19,6 +25,34 @@ class WireTest {
   @AutoClose private final TestServer server = new TestServer();
 
   WireTest() throws IOException, SQLException {}
+
+  @ParameterizedTest
+  @CsvSource({"Asia/Kolkata, 05:30:00+05:30", "GMT+3, 21:00:00-03", "<+04>-04, 04:00:00+04"})
+  void sessionReturnsToItsOwnZoneAndOrderOfDatesAfterADiscard(String zone, String time)
+      throws SQLException {
+    String jvmZone = TimeZone.getDefault().getID();
+    try (Wire wire =
+        Wire.open(
+            server.endpoint().with(Map.of("timezone", zone, "datestyle", "iso, dmy")),
+            Protocol.SIMPLE)) {
+      wire.execute("SET timezone = 'Europe/Oslo'; SET DateStyle = MDY");
+      wire.execute("DISCARD ALL");
+
+      assertThat(wire.column("SELECT to_timestamp(0)::timetz")).containsExactly(time);
+      assertThat(wire.column("SELECT '01/02/2026'::date")).containsExactly("2026-02-01");
+    }
+    assertThat(TimeZone.getDefault().getID()).isEqualTo(jvmZone);
+  }
+
+  @Test
+  void datesArePrintedInAnyStyle() throws SQLException {
+    try (Wire wire =
+        Wire.open(server.endpoint().with(Map.of("datestyle", "SQL, DMY")), Protocol.SIMPLE)) {
+      assertThat(wire.column("SELECT date '2026-02-01'")).containsExactly("01/02/2026");
+      wire.execute("SET DateStyle = German");
+      assertThat(wire.column("SELECT date '2026-02-01'")).containsExactly("01.02.2026");
+    }
+  }
 
   @Test
   @Timeout(60)

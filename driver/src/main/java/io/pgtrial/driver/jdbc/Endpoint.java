@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyPassword opens the key of a client certificate
  * @param session the settings that each connection starts with, which outrank those of the database
- *     and the role
+ *     and the role. Only a {@link Wire} gets a {@code datestyle} whole: pgjdbc's own connections
+ *     keep its order of fields, and print in ISO
  * @param readOnly what every {@link Wire} to it enforces, if the database must not change
  */
 public record Endpoint(
@@ -35,9 +35,6 @@ public record Endpoint(
     @Nullable String keyPassword,
     Map<String, String> session,
     @Nullable ReadOnly readOnly) {
-  /** pgjdbc sends its own values for these settings, which override the start-up options. */
-  private static final Set<String> SET_BY_PGJDBC = Set.of("timezone", "datestyle");
-
   public Endpoint(String url, String user, String password) {
     this(url, user, password, null, Map.of(), null);
   }
@@ -150,29 +147,11 @@ public record Endpoint(
       properties.setProperty("sslpassword", keyPassword);
     }
     properties.putAll(more);
-    Connection connection =
-        DriverManager.getConnection(
-            session.isEmpty() ? url : withParameter("options", options()).url(), properties);
-    try {
-      for (String name : SET_BY_PGJDBC) {
-        if (session.containsKey(name)) {
-          set(connection, name, session.get(name));
-        }
-      }
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
-  }
-
-  private static void set(Connection connection, String name, String value) throws SQLException {
-    try (PreparedStatement statement =
-        connection.prepareStatement("SELECT pg_catalog.set_config(?, ?, false)")) {
-      statement.setString(1, name);
-      statement.setString(2, value);
-      statement.execute();
-    }
+    String target = session.isEmpty() ? url : withParameter("options", options()).url();
+    String zone = session.get("timezone");
+    return zone == null
+        ? DriverManager.getConnection(target, properties)
+        : StartupZone.connect(zone, target, properties);
   }
 
   @Override

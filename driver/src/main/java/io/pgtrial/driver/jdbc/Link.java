@@ -32,7 +32,18 @@ record Link(BaseConnection connection, QueryExecutor executor, RowFilter filter)
     QueryExecutor executor = connection.getQueryExecutor();
     executor.setFlushCacheOnDdl(false);
     executor.setFlushCacheOnDeallocate(false);
-    return new Link(connection, executor, StreamFilter.install(executor));
+    Link link = new Link(connection, executor, StreamFilter.install(executor));
+    String dateStyle = endpoint.session().get("datestyle");
+    if (dateStyle != null && !dateStyle.regionMatches(true, 0, "ISO", 0, 3)) {
+      // The start-up packet has asked for ISO. The filter now hides any other style from pgjdbc.
+      try {
+        connection.execSQLUpdate("SET DateStyle = '" + connection.escapeString(dateStyle) + "'");
+      } catch (SQLException e) {
+        connection.close();
+        throw e;
+      }
+    }
+    return link;
   }
 
   /**

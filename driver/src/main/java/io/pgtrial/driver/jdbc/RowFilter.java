@@ -9,13 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>pgjdbc keeps a whole result in the heap, and each of its ways not to do so puts a row limit on
  * Execute, which turns parallel query off. With this filter every row still crosses the socket, and
- * a result of any size needs no memory. One thread uses a filter at a time.
+ * a result of any size needs no memory.
+ *
+ * <p>It also hides changes of {@code DateStyle}, since pgjdbc closes a connection whose style is
+ * not ISO. One thread uses a filter at a time.
  */
 final class RowFilter extends InputStream {
   private static final byte DATA_ROW = 'D';
   private static final byte ROW_DESCRIPTION = 'T';
   private static final byte COMMAND_COMPLETE = 'C';
   private static final byte READY_FOR_QUERY = 'Z';
+  private static final byte PARAMETER_STATUS = 'S';
   private static final int LENGTH_BYTES = 4;
 
   private final InputStream server;
@@ -89,6 +93,12 @@ final class RowFilter extends InputStream {
         }
       } else if (bodyBytesLeft > 0) {
         count = Math.min(bodyBytesLeft, end - from);
+        // DateStyle is the only setting that the server reports with a name that begins with D.
+        if (messageType == PARAMETER_STATUS
+            && bodyBytesLeft == length - LENGTH_BYTES
+            && buffer[from] == 'D') {
+          buffer[from] = '_';
+        }
         bodyBytesLeft -= count;
         if (digest != null) {
           show(digest, buffer, from, count);
