@@ -50,8 +50,13 @@ public final class Configuration {
     // Checksums are not a setting for the file, since initdb has chosen them.
     file.remove(Variant.DATA_CHECKSUMS);
     for (String name : List.copyOf(file.keySet())) {
-      whyRefused(name, allowed)
-          .ifPresent(problem -> decline(name, problem, "not under the agent's allow_settings"));
+      if (SettingRules.FROM_CONF_TO_SESSIONS.contains(name) && isOptional(name)) {
+        // It stays in the file too, so that a bad value is found before anything is built.
+        custom.put(name, file.get(name));
+      } else {
+        whyRefused(name, allowed)
+            .ifPresent(problem -> decline(name, problem, "not under the agent's allow_settings"));
+      }
     }
   }
 
@@ -80,7 +85,8 @@ public final class Configuration {
   /**
    * An application's own settings, such as {@code app.tenant}. Each session is given them with its
    * own privileges, since in the file a library that is loaded later would take them for a
-   * superuser's.
+   * superuser's. The conf's time zone and date style are here too, since pgjdbc would override
+   * them.
    */
   public Map<String, String> custom() {
     return custom;
@@ -106,6 +112,7 @@ public final class Configuration {
    */
   public void decline(String name, String problem, String whySkipped) {
     file.remove(name);
+    custom.remove(name);
     if (isOptional(name)) {
       skipped.put(name, whySkipped);
     } else {

@@ -139,12 +139,7 @@ class UsersFilesTest {
     assertThat(trials).extracting(TrialEnd::status).hasSize(3).containsOnly(TrialStatus.VALID);
     assertThat(host.trial("sql", "pg17").evidence().configuration().skippedSettings())
         .containsKeys(
-            "port",
-            "ssl",
-            "timezone",
-            "lc_messages",
-            "synchronous_standby_names",
-            "auto_explain.log_analyze")
+            "port", "ssl", "lc_messages", "synchronous_standby_names", "auto_explain.log_analyze")
         .containsEntry("io_method", "not in PostgreSQL 17");
     assertThat(host.trial("sql", "pg18").evidence().configuration().settings())
         .contains(entry("io_method", "sync"), entry("pg_stat_statements.track", "all"));
@@ -152,6 +147,26 @@ class UsersFilesTest {
         .contains(entry("work_mem", "2730kB"), entry("io_method", "worker"));
     assertThat(host.trial("sql", "tuned").evidence().configuration().settingSources())
         .containsEntry("work_mem", "postgresql_conf");
+  }
+
+  @Test
+  void confsTimeZoneAndDateStyleReachTheClients() {
+    TrialEnd trial =
+        host.trials(
+                """
+                postgresql_conf: "TimeZone = 'Asia/Tokyo'\\nDateStyle = 'sql, dmy'"
+                variants: [{postgres: 18}]
+                workloads:
+                  - type: sql
+                    cache: keep
+                    query: RESET timezone; SELECT WHERE timestamptz '01/02/2026 00:00+00'::text = '01/02/2026 09:00:00 JST'
+                """)
+            .getFirst();
+
+    assertThat(trial.evidence().work().rows()).as(trial.reason()).isOne();
+    assertThat(trial.evidence().configuration().skippedSettings()).isEmpty();
+    assertThat(trial.evidence().configuration().settingSources())
+        .contains(entry("timezone", "postgresql_conf"), entry("datestyle", "postgresql_conf"));
   }
 
   @Test

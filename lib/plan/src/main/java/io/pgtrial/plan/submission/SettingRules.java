@@ -19,8 +19,10 @@ public final class SettingRules {
   /**
    * pgjdbc sends these settings when it connects, which overrides the server's configuration file.
    */
-  private static final Set<String> DRIVERS_OWN =
-      Set.of("timezone", "datestyle", "client_encoding", "application_name");
+  private static final Set<String> DRIVERS_OWN = Set.of("client_encoding", "application_name");
+
+  /** pgjdbc sends these too, so each session asks for the values of {@code postgresql_conf}. */
+  public static final Set<String> FROM_CONF_TO_SESSIONS = Set.of("timezone", "datestyle");
 
   private static final Pattern REACHES_THE_HOST =
       Pattern.compile(
@@ -59,6 +61,9 @@ public final class SettingRules {
   public static Optional<String> whyNever(String name) {
     if (AGENTS_OWN.matcher(name).matches()) {
       return Optional.of("the agent sets it. Remove it from the plan.");
+    }
+    if (FROM_CONF_TO_SESSIONS.contains(name)) {
+      return Optional.of("give it in postgresql_conf, or use SET in the script.");
     }
     return DRIVERS_OWN.contains(name)
         ? Optional.of("the JDBC driver sets it for each session. Use SET in the script.")
