@@ -46,6 +46,7 @@ final class FakeAgent {
   Slicing slicing;
   TrialDisk disk;
   String dataset;
+  Map<String, String> skippedOn18;
   private Assignment assignment;
   private int trials;
   private int batches;
@@ -137,7 +138,7 @@ final class FakeAgent {
         new Evidence(
             new Evidence.Server(
                 old ? "17.10" : version18, "system", Map.of(), old ? "sync" : "worker"),
-            new Evidence.Configuration(settings, null, null, List.of()),
+            new Evidence.Configuration(settings, null, old ? null : skippedOn18, List.of()),
             new Evidence.Data(dataset, 8192L, 0.0, null, null),
             new Evidence.Work(1L, "Seq Scan", null),
             flags,

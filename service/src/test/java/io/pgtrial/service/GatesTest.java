@@ -26,8 +26,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -57,6 +59,18 @@ class GatesTest extends ServiceTestBase {
 
     assertThat(awaitReport(finishedRun(plan(""), "100 100 100")).notes())
         .anyMatch(note -> note.contains("while it ran and not measured after it"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"broken: PostgreSQL 18 does not start, FAILED", "not in PostgreSQL 18, PASSED"})
+  void confThatTheNewVersionCannotStartWithFailsItsGates(String reason, Outcome outcome) {
+    agent.skippedOn18 = Map.of("old_snapshot_threshold", reason);
+
+    String run = finishedRun(plan(GATE), "100 100 101");
+
+    assertThat(admin.run(run, Duration.ofSeconds(30)).outcome()).isEqualTo(outcome);
+    assertThat(admin.report(run, ReportFormat.MARKDOWN).contains("postgresql.conf is broken at"))
+        .isEqualTo(outcome == Outcome.FAILED);
   }
 
   @Test

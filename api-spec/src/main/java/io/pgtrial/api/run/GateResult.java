@@ -21,6 +21,8 @@ public record GateResult(
     @JsonUnwrapped Grounds grounds,
     @Nullable String emulated)
     implements OfVariant {
+  /** The detail has this text if the variant's version does not start with its conf. */
+  public static final String BROKEN_CONF = "postgresql.conf is broken at ";
 
   /**
    * What the gate demands.

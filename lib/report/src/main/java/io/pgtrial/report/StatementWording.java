@@ -11,6 +11,7 @@ import io.pgtrial.api.internal.Lists;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.OfVariant;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Sameness;
@@ -51,6 +52,7 @@ public final class StatementWording {
   private final List<StatementResult> rows;
   private final List<Coverage> coverage;
   private final List<Comparison> workloads;
+  private final List<String> brokenConfs;
   private final boolean namesScenarios;
   private final boolean namesVariants;
 
@@ -58,6 +60,11 @@ public final class StatementWording {
     rows = report.findings().statements();
     coverage = report.findings().coverage();
     workloads = report.findings().comparisons();
+    brokenConfs =
+        report.findings().gates().stream()
+            .filter(gate -> String.valueOf(gate.detail()).contains(GateResult.BROKEN_CONF))
+            .map(gate -> "postgresql.conf on " + gate.variant())
+            .toList();
     namesScenarios = rows.stream().map(StatementResult::scenarioKey).distinct().count() > 1;
     namesVariants = rows.stream().map(StatementResult::variant).distinct().count() > 1;
   }
@@ -79,11 +86,13 @@ public final class StatementWording {
         List.of(
             "Broken: "
                 + withWorkloads(
+                    brokenConfs,
                     row -> row.verdict() == StatementVerdict.BROKEN,
                     found -> found.answer() == null && found.difference() != null)
                 + ".",
             "Answering differently: "
                 + withWorkloads(
+                    List.of(),
                     row -> row.answer() == Sameness.DIFFERENT,
                     found -> found.answer() == Sameness.DIFFERENT)
                 + ".",
@@ -228,10 +237,12 @@ public final class StatementWording {
    * Names the statements that match, and the {@code sql} workloads, whose one statement has no row.
    */
   private String withWorkloads(
-      Predicate<StatementResult> statement, Predicate<Comparison.Answers> workload) {
+      List<String> first,
+      Predicate<StatementResult> statement,
+      Predicate<Comparison.Answers> workload) {
     List<String> names =
         Stream.concat(
-                rows.stream().filter(statement).map(this::name),
+                Stream.concat(first.stream(), rows.stream().filter(statement).map(this::name)),
                 workloads.stream()
                     .filter(row -> workload.test(row.answers()))
                     .map(row -> row.scenarioKey().title() + " on " + row.variant()))

@@ -73,6 +73,7 @@ record Settlement(
     gates.addAll(
         analysis.gatesAgainstHistory(
             (set, against) -> history.reference(plan, set, against, hosts)));
+    gates.replaceAll(gate -> BrokenConf.hold(gate, all));
     List<Trial> searches = all.stream().filter(Trial::searched).toList();
     List<TrialSet> withSearches = new ArrayList<>(analysis.trialSets());
     withSearches.addAll(TrialSet.among(searches, _ -> Metric.LATENCY_P99_MS));

@@ -23,7 +23,13 @@ public record OwnClusters(
     implements Provider {
   @Override
   public Check check(Variant variant) throws IOException, SQLException {
-    return variantCheck.check(variant, installation);
+    return variantCheck.check(variant, installation, UpgradedConf.NONE);
+  }
+
+  @Override
+  public Check check(Variant variant, Check.Starts baseline) throws IOException, SQLException {
+    return variantCheck.check(
+        variant, installation, UpgradedConf.of(variant, installation, baseline));
   }
 
   @Override

@@ -29,6 +29,11 @@ public interface Provider {
 
   Check check(Variant variant) throws IOException, SQLException;
 
+  /** Checks a variant once the baseline has started. */
+  default Check check(Variant variant, Check.Starts baseline) throws IOException, SQLException {
+    return check(variant);
+  }
+
   /** In this method and the next, the variant must have the disk that it has in the scenario. */
   Optional<String> whyUnsupported(Scenario scenario, Variant variant) throws IOException;
 

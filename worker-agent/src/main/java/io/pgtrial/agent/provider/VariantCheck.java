@@ -67,7 +67,7 @@ public final class VariantCheck {
   }
 
   /** Finds all of the variant's problems together. */
-  Provider.Check check(Variant variant, Installation installation)
+  Provider.Check check(Variant variant, Installation installation, UpgradedConf upgraded)
       throws IOException, SQLException {
     WorkingCopy empty =
         datasets.workingCopy(installation, variant.dataChecksums(), DatasetUse.EMPTY);
@@ -77,7 +77,8 @@ public final class VariantCheck {
       configuration.preloadStatements();
     }
     try {
-      ServerSettings known = settingsWithoutUnknown(empty, configuration, installation);
+      ServerSettings known = settingsWithoutBroken(empty, configuration, installation, upgraded);
+      upgraded.markRemoved(known, empty, configuration);
       configuration.sortDottedNames(known, installation.toString());
       if (configuration.problems().isEmpty()) {
         return new Provider.Check.Starts(
@@ -108,6 +109,24 @@ public final class VariantCheck {
                   "%s does not start with its settings: %s".formatted(installation, words)));
     }
     return new Provider.Check.Rejected(configuration.problems());
+  }
+
+  /** Restarts the server for as long as it names lines that only the baseline's version takes. */
+  private ServerSettings settingsWithoutBroken(
+      WorkingCopy empty,
+      Configuration configuration,
+      Installation installation,
+      UpgradedConf upgraded)
+      throws IOException, SQLException {
+    while (true) {
+      try {
+        return settingsWithoutUnknown(empty, configuration, installation);
+      } catch (StartFailure failure) {
+        if (!upgraded.markRejected(failure, configuration)) {
+          throw failure;
+        }
+      }
+    }
   }
 
   /**

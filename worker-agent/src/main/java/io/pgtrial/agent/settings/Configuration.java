@@ -101,6 +101,11 @@ public final class Configuration {
     return problems;
   }
 
+  /** Whether {@code postgresql_conf} has this line, and {@code settings} do not override it. */
+  public boolean hasLine(String name, String value) {
+    return isOptional(name) && value.equals(variant.conf().get(name));
+  }
+
   /** Whether the setting comes only from {@code postgresql_conf}. */
   public boolean isOptional(String name) {
     return !variant.settings().containsKey(name);

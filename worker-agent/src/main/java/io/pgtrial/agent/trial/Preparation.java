@@ -149,8 +149,8 @@ final class Preparation {
     for (Variant declared :
         Stream.concat(Stream.of(plan.baseline()), plan.variants().stream()).distinct().toList()) {
       activity.accept("checking the settings of " + declared.name());
+      Provider.Check.Starts baseline = checked.get(plan.baseline().name());
       if (!declared.match().isEmpty()) {
-        Provider.Check.Starts baseline = checked.get(plan.baseline().name());
         if (baseline == null) {
           unsupportedVariants.put(
               declared.name(), "it is to match the baseline, which is unsupported");
@@ -158,7 +158,10 @@ final class Preparation {
         }
         matched.put(declared.name(), match(declared, baseline));
       }
-      switch (providers.of(declared).check(inEffect(declared))) {
+      Provider provider = providers.of(declared);
+      switch (baseline == null
+          ? provider.check(inEffect(declared))
+          : provider.check(inEffect(declared), baseline)) {
         case Provider.Check.Starts starts -> checked.put(declared.name(), starts);
         case Provider.Check.Unsupported(String reason) ->
             unsupportedVariants.put(declared.name(), reason);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.plan.submission.SettingRules;
 import io.pgtrial.postgres.Cluster;
 import io.pgtrial.postgres.Server;
 import io.pgtrial.postgres.TestPostgres;
@@ -53,6 +54,29 @@ class OldestVersionTest {
         .containsExactly("it ran past the statement_timeout of 200ms", null);
   }
 
+  @Test
+  void linesOfItsConfThatALaterVersionCannotStartWithAreMarkedAsBroken() {
+    host.trials(
+        """
+        postgresql_conf: |
+          old_snapshot_threshold = 60
+          stats_temp_directory = '/run/postgresql'
+          password_encryption = on
+          ssl_ecdh_curve = prime256v1
+          io_method = sync
+          work_mem = 5MB
+        variants: [{postgres: 13}, {postgres: 18}]
+        workloads: [{type: sql, cache: keep, query: SELECT 1}]
+        """);
+
+    assertThat(brokenOn("pg13")).isEmpty();
+    assertThat(brokenOn("pg18"))
+        .containsExactlyInAnyOrder(
+            "old_snapshot_threshold", "stats_temp_directory", "password_encryption");
+    assertThat(host.trial("sql", "pg18").evidence().configuration().settings())
+        .containsEntry("work_mem", "5MB");
+  }
+
   @Tag("soak")
   @Test
   void dataDirectoryRunsAsItIsAndIsUpgraded() throws Exception {
@@ -96,5 +120,18 @@ class OldestVersionTest {
         .hasSize(18)
         .allSatisfy(
             trial -> assertThat(trial.status()).as(trial.reason()).isEqualTo(TrialStatus.VALID));
+  }
+
+  private List<String> brokenOn(String variant) {
+    return host
+        .trial("sql", variant)
+        .evidence()
+        .configuration()
+        .skippedSettings()
+        .entrySet()
+        .stream()
+        .filter(line -> line.getValue().startsWith(SettingRules.BROKEN))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 }

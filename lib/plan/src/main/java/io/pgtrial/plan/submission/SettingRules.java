@@ -12,6 +12,12 @@ import java.util.regex.Pattern;
 
 /** Decides from a setting's name whether a plan may give it. Names are in lower case. */
 public final class SettingRules {
+  /**
+   * Begins the reason for a skipped line that the baseline takes, and that a later version does not
+   * start with.
+   */
+  public static final String BROKEN = "broken: ";
+
   private static final Pattern AGENTS_OWN =
       Pattern.compile(
           "port|listen_addresses|unix_socket_.*|data_directory|(config|hba|ident|external_pid)_file|include(_dir|_if_exists)?");
