@@ -11,22 +11,27 @@ import io.pgtrial.agent.settings.ServerSettings;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.agent.testbed.Testbed;
+import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.internal.Lists;
+import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.plan.Machine;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Schedule;
 import io.pgtrial.plan.SetupSessions;
 import io.pgtrial.plan.Variant;
+import io.pgtrial.postgres.PostgresException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -38,13 +43,17 @@ final class Preparation {
     }
   }
 
+  /** One build of a dataset, which several scenarios may ask for. */
+  private record Build(Provider provider, Machine machine, DatasetUse use) {}
+
   private final Plan plan;
   private final Providers providers;
   private final PageCache pageCache;
 
   private final Consumer<String> activity;
   private final Map<String, String> unsupportedVariants = new HashMap<>();
-  private final Map<Slot, String> unsupported = new HashMap<>();
+  private final Map<Slot, TrialEnd> notRun = new HashMap<>();
+  private final Map<Build, Exception> failedBuilds = new HashMap<>();
   private final Map<Slot, Testbed> testbeds = new HashMap<>();
   private final Map<Slot, DatasetUse> uses = new HashMap<>();
   private final Map<String, Variant> matched = new HashMap<>();
@@ -60,14 +69,30 @@ final class Preparation {
     this.activity = activity;
   }
 
-  /** Cheap checks come first, so that a mistake ends the run before anything slow is built. */
+  /**
+   * Cheap checks come first, so that a mistake ends the run before anything slow is built. A
+   * scenario whose data cannot be had ends the run only if no other is left.
+   */
   static Preparation of(
       Plan plan, Providers providers, PageCache pageCache, Consumer<String> activity)
       throws IOException, SQLException {
     Preparation preparation = new Preparation(plan, providers, pageCache, activity);
     preparation.checkVariants();
+    Set<String> failures = new LinkedHashSet<>();
     for (Scenario scenario : plan.scenarios()) {
-      preparation.prepare(scenario);
+      try {
+        preparation.prepare(scenario);
+      } catch (RunFailure | PostgresException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
+        String reason = AssignmentRunner.explain(e);
+        failures.add(reason);
+        preparation.fail(scenario, reason);
+      }
+    }
+    if (!failures.isEmpty() && preparation.testbeds.isEmpty()) {
+      throw new RunFailure(String.join("\n", failures));
     }
     return preparation;
   }
@@ -77,8 +102,9 @@ final class Preparation {
     return matched.getOrDefault(declared.name(), declared);
   }
 
-  Optional<String> whyUnsupported(Schedule.Entry entry) {
-    return Optional.ofNullable(unsupported.get(new Slot(entry.scenario(), entry.variant())));
+  /** How a trial ends if it cannot be run: as unsupported, or as failed for lack of its data. */
+  Optional<TrialEnd> endWithoutRunning(Schedule.Entry entry) {
+    return Optional.ofNullable(notRun.get(new Slot(entry.scenario(), entry.variant())));
   }
 
   /** Returns the variants on which this host can run the scenario. */
@@ -233,13 +259,15 @@ final class Preparation {
             ? Optional.of(unsupportedVariants.get(variant.name()))
             : provider.whyUnsupported(scenario, variant);
     if (whyUnsupported.isPresent()) {
-      unsupported.put(new Slot(scenario, variant), whyUnsupported.get());
+      notRun.put(
+          new Slot(scenario, variant),
+          TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, whyUnsupported.get()));
       return;
     }
     activity.accept("preparing the dataset of " + scenario.title() + " for " + variant.name());
     String subject = "workload %s, variant %s: ".formatted(scenario.workload(), variant.name());
     try {
-      Testbed testbed = provider.testbed(variant, use);
+      Testbed testbed = build(provider, variant, use);
       Optional<String> wrongRole =
           Optional.ofNullable(scenario.role()).flatMap(testbed.profile()::whyUnusable);
       if (wrongRole.isPresent()) {
@@ -258,6 +286,31 @@ final class Preparation {
               + e.getMessage());
     } catch (SQLException e) {
       throw new RunFailure(subject + "the setup failed: " + e.getMessage());
+    }
+  }
+
+  /** A build that failed is not tried again, since it can take hours and leave half a database. */
+  private Testbed build(Provider provider, Variant variant, DatasetUse use)
+      throws IOException, SQLException {
+    Build build = new Build(provider, variant.machine(), use);
+    switch (failedBuilds.get(build)) {
+      case SQLException failure -> throw failure;
+      case RuntimeException failure -> throw failure;
+      case null, default -> {}
+    }
+    try {
+      return provider.testbed(variant, use);
+    } catch (SQLException | RunFailure | PostgresException e) {
+      failedBuilds.put(build, e);
+      throw e;
+    }
+  }
+
+  /** Fails the scenario on every variant, since those that have their data lack a comparison. */
+  private void fail(Scenario scenario, String reason) {
+    for (Variant variant : plan.variantsOf(scenario)) {
+      testbeds.remove(new Slot(scenario, variant));
+      notRun.put(new Slot(scenario, variant), TrialEnd.unmeasured(TrialStatus.FAILED, reason));
     }
   }
 }

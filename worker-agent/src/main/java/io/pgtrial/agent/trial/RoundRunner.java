@@ -73,8 +73,8 @@ final class RoundRunner {
     List<Schedule.Entry> supported = new ArrayList<>();
     for (Schedule.Entry entry : entries) {
       preparation
-          .whyUnsupported(entry)
-          .ifPresentOrElse(reason -> reportUnsupported(entry, reason), () -> supported.add(entry));
+          .endWithoutRunning(entry)
+          .ifPresentOrElse(end -> reportNotRun(entry, end), () -> supported.add(entry));
     }
     if (supported.isEmpty()) {
       return;
@@ -106,12 +106,9 @@ final class RoundRunner {
         .getOrDefault(entry.variant().name(), AnswerFindings.NONE);
   }
 
-  private void reportUnsupported(Schedule.Entry entry, String reason) {
+  private void reportNotRun(Schedule.Entry entry, TrialEnd end) {
     Instant now = Instant.now();
-    listener.trial(
-        entry
-            .started(++trials, now)
-            .ended(TrialEnd.unmeasured(TrialStatus.UNSUPPORTED, reason), now));
+    listener.trial(entry.started(++trials, now).ended(end, now));
   }
 
   private List<Interleaver.Piloted> runPilot(

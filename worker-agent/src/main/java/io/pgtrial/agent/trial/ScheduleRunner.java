@@ -37,7 +37,9 @@ final class ScheduleRunner {
         schedule.stream().filter(entry -> entry.round() >= firstRound).toList();
     TimeEstimate forecast =
         new TimeEstimate(
-            entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList());
+            entries.stream()
+                .filter(entry -> preparation.endWithoutRunning(entry).isEmpty())
+                .toList());
     Look look = lastLookBefore(firstRound, looks);
     for (List<Schedule.Entry> round :
         entries.stream().collect(Groups.by(Schedule.Entry::round)).values()) {
@@ -101,7 +103,7 @@ final class ScheduleRunner {
             .toList(),
         trial -> listener.activity(round + trial, Duration.between(Instant.now(), expectedEnd)));
     forecast.took(
-        entries.stream().filter(entry -> preparation.whyUnsupported(entry).isEmpty()).toList(),
+        entries.stream().filter(entry -> preparation.endWithoutRunning(entry).isEmpty()).toList(),
         Duration.between(start, Instant.now()));
   }
 }

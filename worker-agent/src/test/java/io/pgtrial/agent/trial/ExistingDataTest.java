@@ -132,6 +132,31 @@ class ExistingDataTest {
   }
 
   @Test
+  void badDatasetsFailTheirOwnTrialsAndTheOtherWorkloadsRun() {
+    host.trials(
+        BOTH
+            + """
+            workloads:
+              - {name: missing, type: sql, dataset: gone, query: SELECT 1}
+              - {name: wrong, type: sql, dataset: plain, query: SELECT 1}
+              - {name: again, type: sql, dataset: plain, query: SELECT 2}
+              - {name: newer, type: sql, setup: SELECT wal_write FROM pg_stat_wal, query: SELECT 1}
+              - {name: fine, type: sql, cache: keep, query: SELECT 1}
+            """);
+
+    assertThat(host.ended())
+        .hasSize(10)
+        .allSatisfy(
+            trial ->
+                assertThat(trial.end().status())
+                    .isEqualTo(
+                        trial.workload().equals("fine") ? TrialStatus.VALID : TrialStatus.FAILED));
+    assertThat(host.trial("missing", "pg18").reason()).contains("gone.dump is missing");
+    assertThat(host.trial("again", "pg18").reason()).contains("workload again", "nonsense");
+    assertThat(host.trial("newer", "pg17").reason()).contains("variant pg18", "wal_write");
+  }
+
+  @Test
   void datasetThatCannotFitIsNotBuilt() {
     assertThat(host.run(ONE + "workloads: [{type: tpcb, scale: 1000000}]").reason())
         .contains("not enough disk space", "needs about 14.3 TB");
