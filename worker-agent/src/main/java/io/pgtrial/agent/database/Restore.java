@@ -20,11 +20,9 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.regex.Pattern;
 
 /**
@@ -42,7 +40,6 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
       Pattern.compile(
           "(?is)(insert|\\\\?copy)\\b.*|select pg_catalog\\.lo(_open|write|_close)\\(.*");
   private static final int FIRST_VERSION_THAT_ALWAYS_RESTRICTS = 18;
-  private static final int QUOTED_LINES = 8;
 
   /**
    * Passes a key's password in a service file that is a pipe, which leaves nothing behind. libpq
@@ -73,9 +70,9 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
   /** The prelude runs first in the same session, and must have no line break. */
   void into(Endpoint database, String prelude, StatementFilter filter, Losses losses)
       throws SQLException {
-    Deque<String> lastLines = new ConcurrentLinkedDeque<>();
     try {
       Dump dump = Dump.at(source.path());
+      RestoreErrors errors = new RestoreErrors(dump);
       int exitCode =
           Pipes.feed(
               psql(database),
@@ -87,13 +84,8 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
                 }
               },
               line -> {
-                if (!losses.addIfReported(line) && !line.matches("psql:\\S+ (NOTICE|WARNING):.*")) {
-                  lastLines.add(
-                      line.replaceFirst("^psql:<stdin>:(\\d+):", dump.isArchive() ? "" : "line $1:")
-                          .strip());
-                  if (lastLines.size() > QUOTED_LINES) {
-                    lastLines.removeFirst();
-                  }
+                if (!losses.addIfReported(line)) {
+                  errors.add(line);
                 }
               });
       if (exitCode != 0) {
@@ -102,7 +94,7 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
                 .filter(loss -> loss.contains("extension") || loss.startsWith("foreign"))
                 .toList();
         throw failure(
-            String.join("\n", lastLines)
+            errors.inWords()
                 + (lost.isEmpty()
                     ? ""
                     : "\nIt may need what could not be kept: " + String.join("; ", lost)));
