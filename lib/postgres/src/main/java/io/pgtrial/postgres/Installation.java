@@ -2,6 +2,7 @@ package io.pgtrial.postgres;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -22,6 +23,17 @@ public record Installation(Path prefix, Version version, Source source) {
 
   public Path program(String name) {
     return prefix.resolve("bin").resolve(name);
+  }
+
+  /** Whether the extension's files are installed. Zonky's builds have no pg_config to ask. */
+  public boolean hasExtension(String name) {
+    Path shared =
+        Files.isExecutable(program("pg_config"))
+            ? Path.of(
+                Processes.run(new ProcessBuilder(program("pg_config").toString(), "--sharedir"))
+                    .strip())
+            : prefix.resolve("share/postgresql");
+    return new File(shared.toFile(), "extension/" + name + ".control").exists();
   }
 
   /** The names of the settings that this build lists; developer options are not among them. */

@@ -23,8 +23,10 @@ public final class DatabaseBuilder {
    * What is known of a database once it is built.
    *
    * @param relations the paths of the database's tables and indexes, below the data directory
+   * @param missingExtensions those that its dump wanted, and that were not installed on the server
    */
-  public record Built(DatabaseProfile profile, List<String> relations) {}
+  public record Built(
+      DatabaseProfile profile, List<String> relations, List<String> missingExtensions) {}
 
   private static final String ROW_SECURITY =
       "SELECT 1 FROM pg_catalog.pg_class WHERE relrowsecurity AND NOT relforcerowsecurity LIMIT 1";
@@ -93,8 +95,8 @@ public final class DatabaseBuilder {
       ImportedCatalog.rebuildIndexesOfOtherCollation(site, losses);
     }
     if (restore.isPresent()) {
-      extensions.provideForDump(dumpsExtensions);
-      restore(restore.get(), ground == null ? "" : ground.seeding(List.of()));
+      LostDependents dependents = new LostDependents(extensions.provideForDump(dumpsExtensions));
+      restore(restore.get(), dependents, ground == null ? "" : ground.seeding(List.of()));
     }
     extensions.provideForPlan(outline.takeExtensions(), dataset.extensions());
 
@@ -123,7 +125,8 @@ public final class DatabaseBuilder {
             Extensions.installed(site.workload()),
             site.workload().value(ROW_SECURITY).isPresent(),
             losses.inWords()),
-        relations);
+        relations,
+        extensions.unavailable(dumpsExtensions));
   }
 
   /**
@@ -155,16 +158,22 @@ public final class DatabaseBuilder {
    * first lockdown keeps it from reaching the network meanwhile, as the refresh of a materialized
    * view could.
    */
-  private void restore(Restore restore, String prelude) throws SQLException {
+  private void restore(Restore restore, LostDependents dependents, String prelude)
+      throws SQLException {
     if (!site.isOwnCluster()) {
-      restore.into(site.workload(), prelude, filter(StatementFilter.Runner.DUMP), losses);
+      restore.into(
+          site.workload(), prelude, filter(StatementFilter.Runner.DUMP), dependents, losses);
       return;
     }
     String role = site.workload().user();
     Lockdown.apply(site, role, existing.allowedExtensions(), losses);
     site.admin().execute("ALTER ROLE " + role + " SUPERUSER");
     restore.into(
-        site.workload(), prelude, filter(StatementFilter.Runner.DUMP_AS_SUPERUSER), losses);
+        site.workload(),
+        prelude,
+        filter(StatementFilter.Runner.DUMP_AS_SUPERUSER),
+        dependents,
+        losses);
     Lockdown.apply(site, role, existing.allowedExtensions(), losses);
   }
 

@@ -4,6 +4,7 @@ import io.pgtrial.document.Spelling;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.sql.Token;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +41,7 @@ final class Extensions {
 
   private static final String NEEDS_SUPERUSER =
       "SELECT name FROM pg_available_extension_versions JOIN pg_available_extensions USING (name) WHERE version = default_version AND superuser AND NOT trusted";
+  private static final String AVAILABLE = "SELECT name FROM pg_available_extensions";
   private static final String INSTALLED = "SELECT extname FROM pg_catalog.pg_extension";
 
   private final BuildSite site;
@@ -70,13 +72,24 @@ final class Extensions {
   /**
    * Creates a dump's extensions. The config vouches for a dump, so on the agent's own cluster it
    * gets every one that is installed.
+   *
+   * @return those that the database will lack
    */
-  void provideForDump(List<Outline.Extension> wanted) throws SQLException {
+  List<Outline.Extension> provideForDump(List<Outline.Extension> wanted) throws SQLException {
     for (Outline.Extension extension : wanted) {
       if (site.isOwnCluster() || isAllowed(extension.name())) {
         createOrLose(extension);
       }
     }
+    List<String> obtainable = new ArrayList<>(installed(site.adminInDatabase()));
+    if (!site.isOwnCluster()) {
+      // The dump itself creates the trusted ones that the agent has not tried.
+      List<String> privileged = site.admin().column(NEEDS_SUPERUSER);
+      site.admin().column(AVAILABLE).stream()
+          .filter(name -> !isHandled(name) && !privileged.contains(name))
+          .forEach(obtainable::add);
+    }
+    return wanted.stream().filter(each -> !obtainable.contains(each.name())).toList();
   }
 
   /**
@@ -88,7 +101,7 @@ final class Extensions {
       return;
     }
     Set<String> privileged = Set.copyOf(site.admin().column(NEEDS_SUPERUSER));
-    List<String> available = site.admin().column("SELECT name FROM pg_available_extensions");
+    List<String> available = site.admin().column(AVAILABLE);
     for (String name : required) {
       if (!available.contains(name)) {
         throw new SQLException(
@@ -131,6 +144,15 @@ final class Extensions {
         createOrLose(extension);
       }
     }
+  }
+
+  /** Names those of the extensions whose files the server lacks. */
+  List<String> unavailable(List<Outline.Extension> wanted) throws SQLException {
+    List<String> available = wanted.isEmpty() ? List.of() : site.admin().column(AVAILABLE);
+    return wanted.stream()
+        .map(Outline.Extension::name)
+        .filter(name -> !available.contains(name))
+        .toList();
   }
 
   private boolean isAllowed(String name) {

@@ -68,7 +68,12 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
   }
 
   /** The prelude runs first in the same session, and must have no line break. */
-  void into(Endpoint database, String prelude, StatementFilter filter, Losses losses)
+  void into(
+      Endpoint database,
+      String prelude,
+      StatementFilter filter,
+      LostDependents dependents,
+      Losses losses)
       throws SQLException {
     try {
       Dump dump = Dump.at(source.path());
@@ -79,15 +84,18 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
               pipe -> {
                 try (DumpScript script = dump.script(clients, withRows)) {
                   pipe.write(prelude.getBytes(UTF_8));
-                  script.accept(new Forwarder(filter, pipe));
+                  script.accept(new Forwarder(filter, dependents, pipe));
+                  String cleanUp = dependents.takeCleanUp();
+                  pipe.write((cleanUp.isEmpty() ? "" : "\n" + cleanUp).getBytes(UTF_8));
                   pipe.flush();
                 }
               },
               line -> {
-                if (!losses.addIfReported(line)) {
+                if (!losses.addIfReported(line) && !dependents.addIfReported(line)) {
                   errors.add(line);
                 }
               });
+      dependents.addTo(losses);
       if (exitCode != 0) {
         List<String> lost =
             losses.inWords().stream()
@@ -195,10 +203,12 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
    */
   private final class Forwarder implements DumpScript.Visitor {
     private final StatementFilter filter;
+    private final LostDependents dependents;
     private final OutputStream pipe;
 
-    Forwarder(StatementFilter filter, OutputStream pipe) {
+    Forwarder(StatementFilter filter, LostDependents dependents, OutputStream pipe) {
       this.filter = filter;
+      this.dependents = dependents;
       this.pipe = pipe;
     }
 
@@ -210,7 +220,8 @@ record Restore(DatasetConfig source, ClientPrograms clients, boolean withRows) {
               || (RESTRICT.matcher(text).matches()
                   && clients.version().major() < FIRST_VERSION_THAT_ALWAYS_RESTRICTS);
       Optional<String> passed = leftOut ? Optional.empty() : filter.apply(text);
-      gap(passed.orElseGet(() -> lineBreaksOf(text)));
+      gap(dependents.takeCleanUp());
+      gap(passed.map(dependents::guard).orElseGet(() -> lineBreaksOf(text)));
     }
 
     @Override

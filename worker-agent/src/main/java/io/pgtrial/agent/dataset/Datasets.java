@@ -39,7 +39,7 @@ import java.util.SequencedMap;
  */
 public final class Datasets {
   /** Raise this number when a change to the builder makes cached datasets unfit for use. */
-  private static final int FORMAT = 4;
+  private static final int FORMAT = 5;
 
   private static final long EMPTY_CLUSTER_BYTES = 48 << 20;
 
@@ -225,7 +225,8 @@ public final class Datasets {
       throws IOException, SQLException {
     Dataset dataset = use.dataset();
     Optional<Built> cached = cache.built(folder);
-    if (cached.isPresent()) {
+    if (cached.isPresent()
+        && cached.get().missingExtensions().stream().noneMatch(installation::hasExtension)) {
       return cached.get();
     }
     requireRoom(EMPTY_CLUSTER_BYTES + existing.leastBytes(dataset), "building the dataset");
