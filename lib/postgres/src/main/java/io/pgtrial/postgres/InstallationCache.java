@@ -52,4 +52,13 @@ final class InstallationCache {
       return installation;
     }
   }
+
+  void addPgvector(CondaInstaller installer, Installation installation) throws IOException {
+    try (FileChannel lock = FileChannel.open(folder.resolve("install.lock"), CREATE, WRITE);
+        var _ = lock.lock()) {
+      if (!installation.hasExtension(Installations.PGVECTOR)) {
+        installer.addPgvector(installation);
+      }
+    }
+  }
 }

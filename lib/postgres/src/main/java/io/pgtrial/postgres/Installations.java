@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 
 /** Turns the {@code postgres} values of a plan into installations, downloading where allowed. */
 public final class Installations {
+  /** The name of pgvector's extension, which is the only one that can be downloaded. */
+  static final String PGVECTOR = "vector";
 
   private final Map<String, Path> configured;
   private final SystemPrefixes systemPrefixes;
@@ -131,6 +133,23 @@ public final class Installations {
               .orElseThrow(() -> missing(version, failures)));
     }
     return resolved;
+  }
+
+  /**
+   * Downloads those of the extensions that can be had, if downloads are allowed. Only pgtrial's own
+   * builds from conda-forge are ever changed.
+   *
+   * @throws PostgresException if a download fails
+   */
+  public void addExtensions(Installation installation, Collection<String> names)
+      throws IOException {
+    if (installation.source() == Source.CONDA_FORGE && names.contains(PGVECTOR)) {
+      for (Installer installer : installers) {
+        if (installer instanceof CondaInstaller conda) {
+          cache.addPgvector(conda, installation);
+        }
+      }
+    }
   }
 
   private Installation named(String name) {

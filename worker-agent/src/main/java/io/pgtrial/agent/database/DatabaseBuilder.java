@@ -6,11 +6,13 @@ import io.pgtrial.agent.testbed.DatabaseProfile.Collation;
 import io.pgtrial.agent.testbed.RunFailure;
 import io.pgtrial.plan.DatabaseLocale;
 import io.pgtrial.plan.Dataset;
+import io.pgtrial.postgres.Installation;
 import io.pgtrial.sql.Token;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +35,19 @@ public final class DatabaseBuilder {
 
   private final BuildSite site;
   private final ExistingData existing;
+  private final @Nullable Installation installation;
   private final Losses losses = new Losses();
   private final Outline outline = new Outline();
   private final Extensions extensions;
 
+  /** Builds on a target, whose installation is not the agent's to add to. */
   public DatabaseBuilder(BuildSite site, ExistingData existing) {
+    this(site, existing, null);
+  }
+
+  public DatabaseBuilder(
+      BuildSite site, ExistingData existing, @Nullable Installation installation) {
+    this.installation = installation;
     this.site = site;
     this.existing = existing;
     this.extensions = new Extensions(site, existing.allowedExtensions(), losses);
@@ -73,6 +83,16 @@ public final class DatabaseBuilder {
         restore.isPresent() ? localeOfDump(dataset, isScript, !withRows) : DatabaseLocale.UNSTATED;
     List<Outline.Extension> dumpsExtensions = outline.takeExtensions();
     dataset.setup().forEach(item -> outline.read(new NormalizedSql(item)));
+    List<Outline.Extension> setupsExtensions = outline.takeExtensions();
+    if (installation != null) {
+      existing.addExtensions(
+          installation,
+          Stream.concat(
+                  Stream.concat(dumpsExtensions.stream(), setupsExtensions.stream())
+                      .map(Outline.Extension::name),
+                  dataset.extensions().stream())
+              .toList());
+    }
 
     if (heir.isPresent()) {
       // The lockdown comes first, since it cuts every role off from the superuser.
@@ -98,7 +118,7 @@ public final class DatabaseBuilder {
       LostDependents dependents = new LostDependents(extensions.provideForDump(dumpsExtensions));
       restore(restore.get(), dependents, ground == null ? "" : ground.seeding(List.of()));
     }
-    extensions.provideForPlan(outline.takeExtensions(), dataset.extensions());
+    extensions.provideForPlan(setupsExtensions, dataset.extensions());
 
     SessionDefaults defaults = new SessionDefaults(site, outline, standIns.names(), losses);
     Collation collation = Collation.of(site.workload());

@@ -28,12 +28,16 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The dumps and data directories that the agent's config names, and what it lets them have. */
 public record ExistingData(
     Map<String, DatasetConfig> configured,
     Set<String> allowedExtensions,
     Installations installations) {
+  private static final Logger log = LoggerFactory.getLogger(ExistingData.class);
+
   /**
    * Returns the dump or data directory that a dataset starts from, and throws {@link RunFailure} if
    * it is missing.
@@ -111,6 +115,21 @@ public record ExistingData(
       return Optional.empty();
     } catch (PostgresException e) {
       return Optional.of(what + ", which pg_upgrade needs too. " + e.getMessage());
+    }
+  }
+
+  /**
+   * Downloads those of the extensions that can be had. A failure is only logged, since the build
+   * then reports the extension as missing.
+   */
+  public void addExtensions(Installation installation, List<String> names) throws IOException {
+    try {
+      installations.addExtensions(installation, names);
+    } catch (PostgresException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      log.warn("an extension of {} could not be downloaded: {}", installation, e.getMessage());
     }
   }
 

@@ -225,9 +225,12 @@ public final class Datasets {
       throws IOException, SQLException {
     Dataset dataset = use.dataset();
     Optional<Built> cached = cache.built(folder);
-    if (cached.isPresent()
-        && cached.get().missingExtensions().stream().noneMatch(installation::hasExtension)) {
-      return cached.get();
+    if (cached.isPresent()) {
+      List<String> missing = cached.get().missingExtensions();
+      existing.addExtensions(installation, missing);
+      if (missing.stream().noneMatch(installation::hasExtension)) {
+        return cached.get();
+      }
     }
     requireRoom(EMPTY_CLUSTER_BYTES + existing.leastBytes(dataset), "building the dataset");
     cache.remove(folder);
@@ -277,7 +280,9 @@ public final class Datasets {
       try {
         return space.watching(
             target.release(),
-            () -> new DatabaseBuilder(site, existing).build(dataset, withRows, use.ground()));
+            () ->
+                new DatabaseBuilder(site, existing, installation)
+                    .build(dataset, withRows, use.ground()));
       } catch (IOException | SQLException e) {
         target.abandon(e);
         throw e;

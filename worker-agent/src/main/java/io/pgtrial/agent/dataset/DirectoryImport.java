@@ -96,14 +96,16 @@ final class DirectoryImport {
       throws IOException, SQLException {
     try {
       if (ExistingData.majorOf(source) == cluster.installation().version().major()) {
-        adopt(cluster, source, logins);
+        existing.addExtensions(cluster.installation(), adopt(cluster, source, logins));
       } else {
         Cluster old =
             new Cluster(
                 existing.installationOf(source),
                 cluster.account(),
                 cluster.dataDirectory().resolveSibling("old"));
-        adopt(old, source, logins);
+        List<String> extensions = adopt(old, source, logins);
+        existing.addExtensions(old.installation(), extensions);
+        existing.addExtensions(cluster.installation(), extensions);
         Upgrade.run(old, cluster, Logins.ADMIN, logins.adminPassword());
         Folders.delete(old.dataDirectory());
       }
@@ -117,7 +119,8 @@ final class DirectoryImport {
     DatasetBuilder.admitWorkload(cluster, logins);
   }
 
-  private static void adopt(Cluster cluster, DatasetConfig source, Logins logins)
+  /** Takes over a copy of the directory, and returns the extensions of its database. */
+  private static List<String> adopt(Cluster cluster, DatasetConfig source, Logins logins)
       throws IOException, SQLException {
     copy(source.path().toRealPath(), cluster);
     cluster.runSingleUser(
@@ -160,6 +163,7 @@ final class DirectoryImport {
                       "session_preload_libraries",
                       ""));
       inDatabase.execute(inDatabase.column(KEEP_THE_OWNERS_PRIVILEGES).toArray(String[]::new));
+      return inDatabase.column("SELECT extname FROM pg_catalog.pg_extension");
     }
   }
 

@@ -1,13 +1,17 @@
 package io.pgtrial.agent.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.pgtrial.api.agent.TrialEnd;
+import io.pgtrial.postgres.Source;
+import io.pgtrial.postgres.TestPostgres;
 import io.pgtrial.postgres.TestTarget;
 import io.pgtrial.privacy.ErrorMask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -89,6 +93,31 @@ class IncompleteDumpTest {
     String dump = script("lost-extension.sql") + statement;
 
     assertThat(failureOf(dump)).contains(cause, "line " + dump.lines().count() + ": ERROR");
+  }
+
+  @Test
+  void pgvectorIsDownloadedOnceThatIsAllowedAndItsDatasetIsBuiltAgain() throws IOException {
+    try (TestHost fresh = new TestHost()) {
+      fresh.majors = List.of();
+      String version = TestPostgres.PINNED.get("18");
+      assumeThat(
+              fresh.resources("install: true").installations().resolve(version, _ -> {}).source())
+          .as("the source of PostgreSQL")
+          .isEqualTo(Source.CONDA_FORGE);
+      Files.writeString(fresh.folder.resolve("app.sql"), script("vector.sql"));
+      String plan = PLAN.replace("18", version);
+
+      fresh.config = "datasets: {app: {dump: app.sql}}";
+      TrialEnd without = fresh.trials(plan.formatted("SELECT 1")).getFirst();
+      fresh.config += "\ninstall: true";
+      TrialEnd with =
+          fresh.trials(plan.formatted("SELECT FROM doc WHERE e <-> '[1,2,3]' < 1")).getFirst();
+
+      assertThat(without.evidence().data().database().notKept())
+          .anyMatch(loss -> loss.contains("the table public.doc"));
+      assertThat(with.evidence().work().rows()).as(with.reason()).isOne();
+      assertThat(with.evidence().data().database().notKept()).isEmpty();
+    }
   }
 
   /** Returns the reason as the service gets it. */
