@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
  * Recognises what pg_dump and pg_dumpall send. A statement must both come from a session that began
  * as theirs do and have one of their forms, since a log may not tell two sessions apart.
  */
-final class DumpStatements {
+public final class DumpStatements {
   private static final String OPENING = "SELECT pg_catalog.set_config('search_path', '', false)";
 
   private static final Pattern SHAPES =
@@ -17,11 +17,11 @@ final class DumpStatements {
 
   private DumpStatements() {}
 
-  static boolean opensASession(Statement statement) {
+  public static boolean opensASession(Statement statement) {
     return statement.text().equals(OPENING);
   }
 
-  static boolean include(String shape) {
+  public static boolean include(String shape) {
     return SHAPES.matcher(shape).matches();
   }
 }

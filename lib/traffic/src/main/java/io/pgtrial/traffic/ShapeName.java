@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * select-orders-by-invoice-3fa29c}. The name depends on the shape alone, so it is the same in every
  * log, and an accepted difference cannot pass to another statement.
  */
-final class ShapeName {
+public final class ShapeName {
   private static final int HASH_DIGITS = 6;
 
   private static final Pattern VERB = Pattern.compile("\\w+");
@@ -22,7 +22,7 @@ final class ShapeName {
 
   private ShapeName() {}
 
-  static String of(String shape) {
+  public static String of(String shape) {
     return part(VERB, 0, "", shape)
         + part(TABLE, 1, "-", shape)
         + part(COLUMN, 1, "-by-", shape)

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
  *
  * @param parts its tokens, with one space wherever it had space or comments
  */
-record Statement(List<Part> parts) {
-  enum Kind {
+public record Statement(List<Part> parts) {
+  public enum Kind {
     SYNTAX,
     SPACE,
     TEXT,
@@ -30,8 +30,8 @@ record Statement(List<Part> parts) {
    * A piece of a statement. Values and parameters can differ between executions of one shape,
    * unlike syntax and space.
    */
-  record Part(Kind kind, String text) {
-    boolean varies() {
+  public record Part(Kind kind, String text) {
+    public boolean varies() {
       return kind != Kind.SYNTAX && kind != Kind.SPACE;
     }
   }
@@ -44,7 +44,7 @@ record Statement(List<Part> parts) {
   /**
    * The statements of a logged text. Throws {@link ScriptError} if a quote in it is never closed.
    */
-  static List<Statement> allIn(String sql) {
+  public static List<Statement> allIn(String sql) {
     List<Statement> statements = new ArrayList<>();
     List<Part> parts = new ArrayList<>();
     boolean inOrder = false;
@@ -83,7 +83,7 @@ record Statement(List<Part> parts) {
   }
 
   /** Returns the statement's tokens in lower case, with a question mark for each value. */
-  List<String> tokens() {
+  public List<String> tokens() {
     return parts.stream()
         .filter(part -> part.kind() != Kind.SPACE)
         .map(
@@ -100,7 +100,7 @@ record Statement(List<Part> parts) {
    * Returns the text that all executions of a statement share. A list of values counts as one
    * value, however long it is.
    */
-  static String shape(List<String> tokens) {
+  public static String shape(List<String> tokens) {
     String text = String.join(" ", tokens);
     return text.contains("? , ?") || text.contains(") , (")
         ? ROWS.matcher(LIST.matcher(text).replaceAll("?")).replaceAll("( ? )")
@@ -123,7 +123,7 @@ record Statement(List<Part> parts) {
     return Optional.of(new Statement(bound));
   }
 
-  String text() {
+  public String text() {
     return parts.stream()
         .map(part -> (part.kind() == Kind.PARAMETER ? "$" : "") + part.text())
         .collect(joining());
