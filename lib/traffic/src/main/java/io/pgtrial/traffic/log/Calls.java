@@ -184,7 +184,7 @@ final class Calls {
 
   private void readError(Entry entry) {
     boolean endsSession = !entry.severity().equals("ERROR");
-    boolean hasStatement = !entry.texts().statement().isEmpty();
+    boolean hasStatement = !entry.texts().statement().isEmpty() || entry.flaw() == Flaw.TOO_LONG;
     Session known = sessions.get(entry.sender().session());
     if (known == null
         && (!hasStatement
@@ -211,7 +211,7 @@ final class Calls {
             || entry.activity().equals("BIND");
     Execution last = session.last;
     Execution call;
-    if (last != null && !isBeforeExecution && isOfLastCall(session, last, texts.statement())) {
+    if (last != null && !isBeforeExecution && isOfLastCall(session, last, entry)) {
       call =
           outbox.takeBack(last)
               ? last
@@ -240,15 +240,15 @@ final class Calls {
 
   /**
    * Whether an error is that of the session's last call. In the extended protocol, the commit of a
-   * lone statement comes after its duration, and fails without naming it. So does a later fetch,
-   * which does name it.
+   * lone statement comes after its duration, and fails without naming it.
    */
-  private static boolean isOfLastCall(Session session, Execution last, String statement) {
+  private static boolean isOfLastCall(Session session, Execution last, Entry error) {
+    String statement = error.texts().statement();
     if (last.isSettled) {
       return false;
     }
     return statement.isEmpty()
-        ? last.isRunning || last.prepared != null
+        ? last.isRunning || (last.prepared != null && error.flaw() == null)
         : (last.isRunning || session.isFetching) && last.has(statement);
   }
 

@@ -19,6 +19,9 @@ final class CsvEntry implements Draft {
   private static final int STATEMENT = 19;
   private static final int PROCESS_TYPE = 23;
 
+  /** More columns than these are several entries whose line ends were lost. */
+  private static final int MAX_COLUMNS = 40;
+
   private final long line;
   private final List<String> fields = new ArrayList<>();
   private final StringBuilder field = new StringBuilder();
@@ -63,7 +66,7 @@ final class CsvEntry implements Draft {
     if (isInQuotes) {
       fields.add(field.toString());
     }
-    if (fields.size() <= MESSAGE) {
+    if (fields.size() <= MESSAGE || fields.size() > MAX_COLUMNS) {
       return null;
     }
     return new Entry(
@@ -117,7 +120,7 @@ final class CsvEntry implements Draft {
   }
 
   private void endField() {
-    if (fields.size() <= PROCESS_TYPE) {
+    if (fields.size() <= MAX_COLUMNS) {
       fields.add(field.toString());
     }
     field.setLength(0);

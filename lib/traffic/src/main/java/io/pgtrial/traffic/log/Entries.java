@@ -80,10 +80,7 @@ final class Entries {
       if (draft != null) {
         begin(line, draft);
       } else {
-        notUnderstood(line);
-        if (open != null) {
-          open.draft.interrupt(line);
-        }
+        reject(line);
       }
     }
   }
@@ -92,20 +89,26 @@ final class Entries {
     begin(line, new Whole(entry));
   }
 
-  void notUnderstood(Line line) {
+  /** Counts a line that is no part of any entry. */
+  void reject(Line line) {
     linesNotUnderstood.accept(line.number());
     lines++;
+    Waiting open = openBySource.get(line.source());
+    if (open != null) {
+      open.draft.interrupt(line);
+    }
   }
 
+  /** Counts a line that begins an entry, of which too little is there. */
   void damaged(Line line) {
     isWhole = false;
-    notUnderstood(line);
+    linesNotUnderstood.accept(line.number());
   }
 
   /** Passes on what still waits, and returns whether every entry was whole. */
   boolean finish(boolean lastLineEnded) {
-    if (!lastLineEnded && latest != null && latest.lastLine == lines) {
-      isWhole &= !latest.draft.endAbruptly();
+    if (!lastLineEnded) {
+      isWhole &= latest != null && latest.lastLine == lines && !latest.draft.endAbruptly();
     }
     while (!queue.isEmpty()) {
       release();

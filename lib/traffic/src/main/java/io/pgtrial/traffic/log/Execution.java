@@ -31,6 +31,9 @@ final class Execution {
   /** About how many characters of memory it takes. */
   long size;
 
+  private int bytesWithDots;
+
+  /** The hash of the text, once the text itself has been freed. */
   private int forgottenHash;
 
   Execution(Origin origin, String sql, @Nullable String prepared, @Nullable Flaw flaw) {
@@ -48,6 +51,7 @@ final class Execution {
     if (read != null) {
       values = read;
       parameters = reader;
+      bytesWithDots = Parameters.longestWithDots(read);
       size += 16L * read.size();
     }
   }
@@ -57,7 +61,7 @@ final class Execution {
   }
 
   boolean mayHaveCutValues() {
-    return parameters != null && parameters.mayBeCut(values);
+    return parameters != null && parameters.mayBeCut(bytesWithDots);
   }
 
   LogEvent event() {
@@ -76,6 +80,7 @@ final class Execution {
     forgottenHash = isSettled ? 0 : sql.hashCode();
     sql = "";
     values = List.of();
+    failure = null;
   }
 
   private void check(String text) {

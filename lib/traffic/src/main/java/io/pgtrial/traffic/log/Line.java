@@ -10,7 +10,7 @@ package io.pgtrial.traffic.log;
  * @param depth is the number of wrappers that were taken off
  */
 record Line(String text, long number, String source, String process, long micros, int depth) {
-  /** A statement, or a list of values, may have this many characters. */
+  /** A statement with its values may have about this many characters. */
   static final int MAX_TEXT = 16 << 20;
 
   /** Text is kept up to this length, so what is cut is still over the limit without its prefix. */

@@ -35,16 +35,48 @@ final class Lines {
 
   private Lines() {}
 
-  /**
-   * Returns whether the last line has its end.
-   *
-   * @throws EOFException if a gzipped file or a JSON document breaks off
-   */
-  static boolean read(InputStream file, Consumer<Line> lines) throws IOException {
-    InputStream bytes = new BufferedInputStream(file, BUFFER);
-    if (peek(bytes) == GZIP_FIRST_BYTE) {
-      bytes = new BufferedInputStream(new GZIPInputStream(bytes, BUFFER), BUFFER);
+  /** How a file ends. */
+  enum End {
+    AFTER_A_LINE,
+    INSIDE_A_LINE,
+    /** A gzipped file or a JSON document breaks off. */
+    BROKEN
+  }
+
+  /** Gives all that can be unpacked of a file that breaks off. */
+  private static final class Gzip extends GZIPInputStream {
+    boolean isBroken;
+
+    Gzip(InputStream bytes) throws IOException {
+      super(bytes, BUFFER);
     }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      try {
+        return isBroken ? -1 : super.read(buffer, offset, length);
+      } catch (EOFException _) {
+        isBroken = true;
+        return -1;
+      }
+    }
+  }
+
+  static End read(InputStream file, Consumer<Line> lines) throws IOException {
+    InputStream bytes = new BufferedInputStream(file, BUFFER);
+    if (peek(bytes) != GZIP_FIRST_BYTE) {
+      return decode(bytes, lines);
+    }
+    try {
+      Gzip gzip = new Gzip(bytes);
+      End end = decode(new BufferedInputStream(gzip, BUFFER), lines);
+      return gzip.isBroken ? End.BROKEN : end;
+    } catch (EOFException _) {
+      return End.BROKEN;
+    }
+  }
+
+  private static End decode(InputStream bytes, Consumer<Line> lines) throws IOException {
     Reader text =
         new BufferedReader(
             new InputStreamReader(
@@ -71,7 +103,7 @@ final class Lines {
     return next;
   }
 
-  private static boolean split(Reader text, Consumer<Line> lines) throws IOException {
+  private static End split(Reader text, Consumer<Line> lines) throws IOException {
     char[] buffer = new char[BUFFER];
     StringBuilder begun = new StringBuilder();
     long number = 0;
@@ -101,11 +133,11 @@ final class Lines {
     if (!begun.isEmpty()) {
       lines.accept(new Line(begun.toString(), number + 1));
     }
-    return begun.isEmpty();
+    return begun.isEmpty() ? End.AFTER_A_LINE : End.INSIDE_A_LINE;
   }
 
   /** Gives each object of an array, or of indented JSON, as one line. */
-  private static boolean readObjects(Reader text, Consumer<Line> lines) throws EOFException {
+  private static End readObjects(Reader text, Consumer<Line> lines) {
     try (JsonParser json =
         JsonLine.READER.without(StreamReadFeature.AUTO_CLOSE_SOURCE).createParser(text)) {
       for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
@@ -114,9 +146,9 @@ final class Lines {
           lines.accept(new Line(Json.write(JsonLine.fields(json)), number));
         }
       }
-      return true;
+      return End.AFTER_A_LINE;
     } catch (JacksonException _) {
-      throw new EOFException();
+      return End.BROKEN;
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.pgtrial.traffic.log;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -45,16 +44,12 @@ public final class LogReader {
             },
             line -> notUnderstood(name, line));
     Unwrapper unwrapper = new Unwrapper(file);
-    boolean isWhole = true;
-    boolean lastLineEnded = false;
-    try {
-      lastLineEnded = Lines.read(log, unwrapper::read);
-    } catch (EOFException _) {
-      isWhole = false;
-    }
-    unwrapper.finish();
-    isWhole &= file.finish(lastLineEnded);
-    if (entries == entriesBefore && linesNotUnderstood > notUnderstoodBefore) {
+    Lines.End end = Lines.read(log, unwrapper::read);
+
+    boolean isWhole = unwrapper.finish(end == Lines.End.AFTER_A_LINE) && end != Lines.End.BROKEN;
+    if (entries == entriesBefore
+        && linesNotUnderstood > notUnderstoodBefore
+        && end != Lines.End.BROKEN) {
       throw new IOException(
           "its form is not one that pgtrial knows. No line of it is an entry of stderr, syslog,"
               + " csvlog or jsonlog with a severity in English. Give the server's own log file,"

@@ -52,7 +52,7 @@ record Message(Step step, double millis, @Nullable String prepared, String sql) 
 
   /** Whether the text begins as a message about a step does, and is no plan of auto_explain. */
   static boolean seemsToBeOne(String text) {
-    return text.startsWith(DURATION) ? !text.contains("plan:") : text.startsWith("execute ");
+    return text.startsWith("duration:") ? !text.contains("plan:") : text.startsWith("execute ");
   }
 
   boolean hasEnded() {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Parameters {
   private static final String DOTS = "...";
+
+  /** The tokens of a longer statement would take too much memory, so a pattern is used for it. */
+  private static final int MAX_LEXED_CHARACTERS = 512 << 10;
+
+  private static final Pattern LIKE_A_PARAMETER =
+      Pattern.compile("(?<![\\w'])\\$(\\d{1,5})(?![\\w$.'])");
 
   /** In these commands, a parameter belongs to what they define. */
   private static final Set<String> DEFINITIONS = Set.of("create", "prepare");
@@ -56,20 +63,34 @@ final class Parameters {
     longest = limit.equals("-1") ? Long.MAX_VALUE : 0;
   }
 
-  boolean mayBeCut(List<@Nullable String> values) {
+  /** Returns the bytes of the longest value that ends in three dots, or 0 if none does. */
+  static int longestWithDots(List<@Nullable String> values) {
+    int bytes = 0;
     for (String value : values) {
-      // The server cuts between characters, and so up to three bytes before its limit.
-      if (value != null && value.endsWith(DOTS) && value.getBytes(UTF_8).length >= longest) {
-        return true;
+      if (value != null && value.endsWith(DOTS)) {
+        bytes = Math.max(bytes, value.getBytes(UTF_8).length);
       }
     }
-    return false;
+    return bytes;
+  }
+
+  /** The server cuts between characters, and so up to three bytes before its limit. */
+  boolean mayBeCut(int bytesWithDots) {
+    return bytesWithDots > 0 && bytesWithDots >= longest;
   }
 
   /** Returns how many values a statement needs. */
   static int neededBy(String sql) {
     if (sql.indexOf('$') < 0) {
       return 0;
+    }
+    if (sql.length() > MAX_LEXED_CHARACTERS) {
+      return LIKE_A_PARAMETER
+          .matcher(sql)
+          .results()
+          .mapToInt(found -> Integer.parseInt(found.group(1)))
+          .max()
+          .orElse(0);
     }
     List<Token> tokens = Lexer.allOfFragment(sql).stream().filter(Token::isSignificant).toList();
     return tokens.isEmpty() || DEFINITIONS.contains(tokens.getFirst().folded())

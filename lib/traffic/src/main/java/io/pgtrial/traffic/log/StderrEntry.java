@@ -31,6 +31,7 @@ final class StderrEntry implements Draft {
 
   private static final int MAX_PREFIX = 1024;
   private static final int SQL_STATE_LENGTH = 5;
+  private static final int YEAR_DIGITS = 4;
 
   /** journalctl and Heroku write a tab as this. */
   private static final String EXPANDED_TAB = " ".repeat(8);
@@ -55,6 +56,9 @@ final class StderrEntry implements Draft {
   private @Nullable SyslogMark mark;
   private boolean isInterrupted;
   private boolean isCut;
+
+  /** The characters of all fields. Only the entry's beginning is kept if they are too many. */
+  private long characters;
 
   private StderrEntry(Line first, Prefixes prefixes, String prefix, String severity) {
     this.first = first.withText("");
@@ -117,7 +121,15 @@ final class StderrEntry implements Draft {
   /** A line that is no other program's message may be the rest of this one, without its tab. */
   @Override
   public void interrupt(Line line) {
-    isCut |= !isInterrupted && !endsAStatement() && !OTHER_PROGRAM.matcher(line.text()).lookingAt();
+    String text = line.text();
+    boolean beginsAsThisEntry =
+        !prefix.startsWith(" ")
+            && text.regionMatches(0, prefix, 0, Math.min(text.length(), YEAR_DIGITS));
+    isCut |=
+        !isInterrupted
+            && !beginsAsThisEntry
+            && !endsAStatement()
+            && !OTHER_PROGRAM.matcher(text).lookingAt();
     isInterrupted = true;
   }
 
@@ -149,7 +161,7 @@ final class StderrEntry implements Draft {
             field("DETAIL"),
             field("CONTEXT"),
             field("STATEMENT")),
-        isCut ? Flaw.CUT : null);
+        characters > Line.MAX_KEPT ? Flaw.TOO_LONG : isCut ? Flaw.CUT : null);
   }
 
   private String session(Prefixes.Prefix parsed) {
@@ -208,7 +220,10 @@ final class StderrEntry implements Draft {
   /** A message that the server did not split for syslog has all of its lines in one. */
   private void append(String text, int start) {
     int end = text.indexOf('\n', start);
-    Line.append(open, text, start, end < 0 ? text.length() : end);
+    int length = (end < 0 ? text.length() : end) - start;
+    int keptIfTooLong = characters == 0 ? MAX_PREFIX : 0;
+    characters += length;
+    Line.append(open, text, start, start + (characters > Line.MAX_KEPT ? keptIfTooLong : length));
     if (end >= 0) {
       for (String further : text.substring(end + 1).split("\n", -1)) {
         if (!further.isEmpty() && !takeLine(further)) {

@@ -55,12 +55,17 @@ final class Unwrapper {
 
   private Line lastOfSyslog = new Line("", 0);
   private String syslogIndent = "";
+  private long lastLine;
+
+  /** The last line that is known to be whole without its end, since it closes its JSON. */
+  private long lastClosedLine;
 
   Unwrapper(Entries entries) {
     this.entries = entries;
   }
 
   void read(Line line) {
+    lastLine = Math.max(lastLine, line.number());
     String text = line.text();
     if (text.isEmpty()
         || line.depth() == MAX_DEPTH
@@ -69,17 +74,17 @@ final class Unwrapper {
       entries.read(line);
     } else if (text.charAt(0) == '\t' || text.charAt(0) == ' ') {
       entries.read(line.depth() == 0 ? withoutIndent(line) : line);
-    } else if (text.startsWith("{")) {
+    } else if (text.startsWith("{\"") || text.startsWith("{ \"")) {
       readJson(line);
     } else if (!readSyslog(line) && !readTime(line) && !readContainer(line)) {
       entries.read(line);
     }
   }
 
-  /** Passes on the lines whose last piece never came. */
-  void finish() {
+  /** Passes on what still waits, and returns whether every entry was whole. */
+  boolean finish(boolean lastLineEnded) {
     splits.values().forEach(split -> entries.damaged(split.first()));
-    splits.clear();
+    return entries.finish(lastLineEnded || lastLine == lastClosedLine);
   }
 
   /** Whether the text begins with a date and a space, as most logs do and no wrapper does. */
@@ -153,12 +158,15 @@ final class Unwrapper {
     JsonLine json = JsonLine.of(line);
     Entry entry = json.entry();
     String payload = json.payload();
+    if (json.isWhole()) {
+      lastClosedLine = line.number();
+    }
     if (entry != null) {
       entries.add(line, entry);
     } else if (!json.isWhole()) {
       entries.damaged(line);
     } else if (payload == null) {
-      entries.notUnderstood(line);
+      entries.reject(line);
     } else {
       Line inner = line.inner("", json.writer(), json.process(), json.micros());
       boolean isSplit = json.isSplit(DOCKER_PIECE);
