@@ -26,5 +26,20 @@
       <groupId>io.pgtrial</groupId>
       <artifactId>pgtrial-privacy</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-postgres</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>
