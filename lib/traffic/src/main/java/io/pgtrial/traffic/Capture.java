@@ -9,10 +9,11 @@ import io.pgtrial.plan.Query;
 import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.ScriptError;
 import io.pgtrial.sql.SqlScanner;
+import io.pgtrial.traffic.log.LogEvent;
+import io.pgtrial.traffic.log.LogReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,28 +23,29 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.DoubleConsumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Gathers the statements of logs by their shape, in bounded memory. */
 public final class Capture {
-  static final int MAX_STATEMENT_CHARACTERS = 64 << 10;
+  private static final int MAX_STATEMENT_CHARACTERS = 64 << 10;
+
+  /** A statement that is too long to keep is still read up to this length, for what it sets. */
+  private static final int MAX_LEXED_CHARACTERS = 512 << 10;
 
   private static final int MAX_SHAPES = 20_000;
   private static final int MAX_KEPT_CHARACTERS = 32 << 20;
-  private static final int MAX_SESSIONS = 5000;
+  private static final int MAX_SESSIONS = 50_000;
+  private static final int MAX_SESSION_CHARACTERS = 16 << 20;
+
+  private static final int MAX_DATABASES = 5000;
   private static final int MAX_LOG_NAME = 150;
 
-  /** The queries' text is kept well below a plan's limit of 8 MiB, since escaping can double it. */
-  private static final int MAX_PLAN_CHARACTERS = 3 << 20;
+  /** The queries are kept below a plan's limits of 4 MiB of their text and of 200,000 values. */
+  private static final int MAX_PLAN_BYTES = 3 << 20;
 
-  private static final Pattern EXECUTION =
-      Pattern.compile(
-          "(?:duration: (\\d{1,12}\\.\\d+) ms(?:  |$))?(?:(statement|execute (?!fetch from )[^:\\n]*): )?");
-  private static final Pattern PARAMETER =
-      Pattern.compile("\\G(?:[Pp]arameters: |, )\\$(\\d+) = (NULL|'(?:[^']++|'')*+')");
+  private static final int MAX_PLAN_VALUES = 150_000;
+
   private static final Pattern INTROSPECTION =
       Pattern.compile("\\b(from|join) \\(?\\s*(pg_catalog \\. pg_(?!stat)|information_schema \\.)");
 
@@ -55,6 +57,8 @@ public final class Capture {
   private static final String TRANSACTIONS = "BEGIN, COMMIT and the like";
   private static final String DUMPS = "pg_dump's own statements";
   private static final String OTHER_DATABASES = "other databases";
+  private static final String TOO_LONG =
+      "statements of over " + (MAX_STATEMENT_CHARACTERS >> 10) + " kB";
 
   /** These calls are no work of the application's that a check could have tested. */
   private static final Set<String> NOT_IN_COVERAGE =
@@ -79,9 +83,15 @@ public final class Capture {
    * The queries for a plan, and an account of the rest.
    *
    * @param leftOut by the reason, in words
+   * @param warnings are sentences on what the log seems to lack, and on lines that were not
+   *     understood
    */
   public record Result(
-      List<Query> queries, Share kept, Map<String, Share> leftOut, Set<String> databases) {
+      List<Query> queries,
+      Share kept,
+      Map<String, Share> leftOut,
+      Set<String> databases,
+      List<String> warnings) {
 
     /** The calls that were left out and so count against a gate's coverage. */
     public List<LeftOut> untested() {
@@ -100,8 +110,9 @@ public final class Capture {
   /** The logged sessions, from the least recently used to the most. */
   private final SequencedMap<String, Session> sessions = new LinkedHashMap<>();
 
+  private final LogReader reader = new LogReader(this::add);
   private long keptCharacters;
-  private String logName = "";
+  private long sessionCharacters;
 
   /**
    * If a database is given, the statements that the log attributes to other databases are left out.
@@ -112,12 +123,12 @@ public final class Capture {
 
   /** Returns false if some of the log was unreadable, or it ends in the middle of an entry. */
   public boolean read(String name, InputStream log) throws IOException {
-    logName = Texts.cut(Texts.visible(name).replaceAll("\\s", " "), MAX_LOG_NAME);
-    return LogReader.read(log, this::add);
+    return reader.read(Texts.cut(Texts.visible(name).replaceAll("\\s", " "), MAX_LOG_NAME), log);
   }
 
   /** Keeps at most so many shapes: those with the largest share of the time or of the calls. */
   public Result result(int most) {
+    reader.finish();
     Map<String, Share> left = new TreeMap<>(leftOut);
     double allCalls =
         Math.max(1, shapes.values().stream().mapToDouble(shape -> (double) shape.calls).sum());
@@ -127,7 +138,8 @@ public final class Capture {
     List<Query> queries = new ArrayList<>();
     Set<String> names = new HashSet<>();
     Share kept = new Share(0, 0);
-    long characters = 0;
+    long bytes = 0;
+    long values = 0;
     for (Shape shape :
         shapes.values().stream()
             .sorted(
@@ -137,121 +149,144 @@ public final class Capture {
       Share share = new Share(shape.calls, shape.millis);
       if (!shape.hasSample()) {
         left.merge("statements whose values the log lacks or has cut short", share, Share::plus);
-      } else if (queries.size() == most || characters > MAX_PLAN_CHARACTERS) {
-        left.merge("the shapes after the first " + queries.size(), share, Share::plus);
+      } else if (queries.size() == most) {
+        left.merge("the shapes after the first " + most, share, Share::plus);
       } else {
         String name = ShapeName.of(shape.key);
         Query query = shape.toQuery(names.add(name) ? name : name + "-" + queries.size());
-        queries.add(query);
-        characters += query.text().length() + query.values().toString().length();
-        kept = kept.plus(share);
+        long moreBytes = CapturedPlan.bytesOf(query);
+        long moreValues = CapturedPlan.valuesOf(query);
+        if (bytes + moreBytes > MAX_PLAN_BYTES || values + moreValues > MAX_PLAN_VALUES) {
+          left.merge("the shapes that a plan has no room for", share, Share::plus);
+        } else {
+          queries.add(query);
+          bytes += moreBytes;
+          values += moreValues;
+          kept = kept.plus(share);
+        }
       }
     }
-    return new Result(queries, kept, left, databases);
+    return new Result(
+        queries,
+        kept,
+        left,
+        databases,
+        Stream.concat(reader.doubt().stream(), reader.notUnderstood().stream()).toList());
   }
 
-  private void add(LogEntry entry) {
-    Matcher start = EXECUTION.matcher(entry.message());
-    if (!start.lookingAt() || start.end() == 0) {
-      if (entry.message().startsWith("disconnection: ")) {
-        sessions.remove(entry.session());
+  private void add(LogEvent event) {
+    String id = event.origin().session();
+    Session session = requireNonNullElse(sessions.remove(id), new Session());
+    sessionCharacters -= session.characters();
+    String logged = event.origin().database();
+    boolean isElsewhere =
+        !logged.isEmpty() && database.filter(wanted -> !wanted.equals(logged)).isPresent();
+    switch (event) {
+      case LogEvent.Disconnected _ -> {
+        return;
       }
-      return;
+      case LogEvent.Unreadable call -> {
+        leaveOut(isElsewhere ? OTHER_DATABASES : call.reason(), call.millis());
+        session.endCall(call.failed());
+      }
+      case LogEvent.Call call when isElsewhere -> leaveOut(OTHER_DATABASES, call.millis());
+      case LogEvent.Call call -> {
+        count(call, session);
+        session.endCall(call.failure() != null);
+      }
     }
-    Session session = sessionOf(entry);
-    if (start.group(2) != null) {
-      List<DoubleConsumer> statements =
-          count(entry, entry.message().substring(start.end()), session);
-      session.awaitsDuration =
-          millis -> statements.forEach(each -> each.accept(millis / statements.size()));
-    } else if (start.end() < entry.message().length()) {
-      // This is the duration of a parse, a bind or a fetch, none of which is an execution.
-      return;
-    }
-    if (start.group(1) != null && session.awaitsDuration != null) {
-      session.awaitsDuration.accept(Double.parseDouble(start.group(1)));
-      session.awaitsDuration = null;
+    sessions.putLast(id, session);
+    sessionCharacters += session.characters();
+    while (sessions.size() > MAX_SESSIONS || sessionCharacters > MAX_SESSION_CHARACTERS) {
+      sessionCharacters -= sessions.pollFirstEntry().getValue().characters();
     }
   }
 
-  /** Counts each statement in the text, and returns a consumer for each one's duration. */
-  private List<DoubleConsumer> count(LogEntry entry, String sql, Session session) {
-    if (!entry.database().isEmpty()
-        && database.filter(wanted -> !wanted.equals(entry.database())).isPresent()) {
-      return List.of(leaveOut(OTHER_DATABASES));
+  /** Counts each statement of a call, with an equal share of its time. */
+  private void count(LogEvent.Call call, Session session) {
+    if (call.sql().length() > MAX_LEXED_CHARACTERS) {
+      leaveOut(TOO_LONG, call.millis());
+      return;
     }
-    if (sql.length() + entry.detail().length() > MAX_STATEMENT_CHARACTERS) {
-      return List.of(leaveOut("statements of over " + (MAX_STATEMENT_CHARACTERS >> 10) + " kB"));
-    }
-    if (Stream.of(sql, entry.detail())
-        .anyMatch(text -> text.indexOf('\uFFFD') >= 0 || text.indexOf('\0') >= 0)) {
-      return List.of(leaveOut("statements that are not UTF-8"));
-    }
+    List<Statement> statements;
     try {
-      return Statement.allIn(sql).stream()
-          .map(statement -> count(statement, entry, session))
-          .toList();
+      statements = Statement.allIn(call.sql());
     } catch (ScriptError _) {
-      return List.of(leaveOut("statements that are cut short"));
+      leaveOut("statements that are cut short", call.millis());
+      return;
+    }
+    double millis = call.millis() / statements.size();
+    for (Statement statement : statements) {
+      keep(statement, call, session, millis).ifPresent(reason -> leaveOut(reason, millis));
     }
   }
 
-  private DoubleConsumer count(Statement statement, LogEntry entry, Session session) {
+  /** Adds a statement to its shape, or returns why it is left out. */
+  private Optional<String> keep(
+      Statement statement, LogEvent.Call call, Session session, double millis) {
     List<String> tokens = statement.tokens();
     String verb = tokens.getFirst();
+    long size = statement.lengthWith(call.values());
     if (session.apply(
         tokens,
-        tokens.contains("set_config")
-            ? statement.bound(parameters(entry)).orElse(statement)
+        tokens.contains("set_config") && size <= MAX_LEXED_CHARACTERS
+            ? statement.bound(call.values()).orElse(statement)
             : statement)) {
-      return leaveOut(SETTINGS);
+      return Optional.of(SETTINGS);
     }
     String key = Statement.shape(tokens);
     if (session.mayBeADump && DumpStatements.include(key)) {
-      return leaveOut(DUMPS);
+      return Optional.of(DUMPS);
     }
     if (!QUERIES.contains(verb)) {
-      return leaveOut(
+      return Optional.of(
           TRANSACTION_CONTROL.contains(verb)
               ? TRANSACTIONS
               : CURSORS.contains(verb)
                   ? "cursors, and PREPARE and EXECUTE"
                   : verb.equals("copy") ? "COPY" : OTHER_COMMANDS);
     }
+    if (!session.isKnown()) {
+      return Optional.of("statements under a setting whose value the log does not give");
+    }
+    if (size + session.preludeLength() > MAX_STATEMENT_CHARACTERS) {
+      return Optional.of(TOO_LONG);
+    }
     Shape shape = shapes.get(key);
     if (shape == null) {
       if (key.equals(RELOAD)) {
-        return leaveOut(OTHER_COMMANDS);
+        return Optional.of(OTHER_COMMANDS);
       }
       if (INTROSPECTION.matcher(key).find()) {
-        return leaveOut("tools' queries on the catalogs");
+        return Optional.of("tools' queries on the catalogs");
       }
       if (tokens.contains("\\") || tokens.contains("$")) {
-        return leaveOut("statements that are not valid SQL");
+        return Optional.of("statements that are not valid SQL");
       }
       if (shapes.size() == MAX_SHAPES || keptCharacters > MAX_KEPT_CHARACTERS) {
-        return leaveOut("the shapes that came after the first " + shapes.size());
+        return Optional.of("the shapes that came after the first " + shapes.size());
       }
       shape = new Shape(key);
       shapes.put(key, shape);
       keptCharacters += key.length();
     }
-    Shape counted = shape;
-    counted.calls++;
+    shape.calls++;
+    shape.millis += millis;
     if (keptCharacters <= MAX_KEPT_CHARACTERS) {
       keptCharacters +=
-          counted.offer(
-              logName + ":" + entry.line(),
+          shape.offer(
+              call.origin().location(),
+              call.failure() != null,
               () ->
                   statement
-                      .bound(parameters(entry))
+                      .bound(call.values())
                       .map(bound -> session.prelude() + bound.text())
                       .filter(Capture::readsBack));
     }
-    if (!entry.database().isEmpty() && databases.size() < MAX_SESSIONS) {
-      databases.add(entry.database());
+    if (!call.origin().database().isEmpty() && databases.size() < MAX_DATABASES) {
+      databases.add(call.origin().database());
     }
-    return millis -> counted.millis += millis;
+    return Optional.empty();
   }
 
   /**
@@ -273,36 +308,7 @@ public final class Capture {
     }
   }
 
-  /**
-   * A value that ends in three dots is taken to have been cut by {@code log_parameter_max_length}.
-   */
-  private static Map<String, Statement.Part> parameters(LogEntry entry) {
-    Map<String, Statement.Part> values = new HashMap<>();
-    PARAMETER
-        .matcher(entry.detail())
-        .results()
-        .filter(found -> !found.group(2).endsWith("...'"))
-        .forEach(
-            found ->
-                values.put(
-                    found.group(1),
-                    new Statement.Part(
-                        found.group(2).equals("NULL") ? Statement.Kind.SYNTAX : Statement.Kind.TEXT,
-                        found.group(2))));
-    return values;
-  }
-
-  private DoubleConsumer leaveOut(String reason) {
-    leftOut.merge(reason, new Share(1, 0), Share::plus);
-    return millis -> leftOut.merge(reason, new Share(0, millis), Share::plus);
-  }
-
-  private Session sessionOf(LogEntry entry) {
-    Session session = requireNonNullElse(sessions.remove(entry.session()), new Session());
-    sessions.putLast(entry.session(), session);
-    if (sessions.size() > MAX_SESSIONS) {
-      sessions.pollFirstEntry();
-    }
-    return session;
+  private void leaveOut(String reason, double millis) {
+    leftOut.merge(reason, new Share(1, millis), Share::plus);
   }
 }

@@ -1,5 +1,6 @@
 package io.pgtrial.traffic;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
@@ -127,6 +128,17 @@ public record CapturedPlan(
                     "      - {reason: %s, calls: %s}\n"
                         .formatted(quote(each.reason()), (long) each.calls()))
             .collect(joining("", "    left_out:\n", ""));
+  }
+
+  /** Returns how many bytes a query's text and values take in a plan. */
+  static long bytesOf(Query query) {
+    return withValues(query).getBytes(UTF_8).length;
+  }
+
+  /** Returns how many values a query adds to a plan. Each escape of a param counts as one. */
+  static long valuesOf(Query query) {
+    return query.values().stream().mapToLong(values -> values.size() + 2).sum()
+        + LIKE_A_PARAM.matcher(query.text() + query.values()).results().count();
   }
 
   private static String withValues(Query query) {

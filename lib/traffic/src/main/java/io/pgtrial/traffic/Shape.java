@@ -1,6 +1,7 @@
 package io.pgtrial.traffic;
 
 import io.pgtrial.plan.Query;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,16 +29,30 @@ final class Shape {
   private final List<Sample> samples = new ArrayList<>();
 
   private final SplittableRandom random = new SplittableRandom(1);
+  private boolean hasSucceeded;
 
   Shape(String key) {
     this.key = key;
   }
 
   /**
-   * Offers the call that has just been counted to a reservoir sample. Returns by how many
-   * characters the sample grew.
+   * Offers the call that has just been counted to a reservoir sample. One that failed is sampled
+   * only for as long as none has succeeded. Returns by how many characters the sample grew.
    */
-  int offer(String location, Supplier<Optional<String>> execution) {
+  int offer(String location, boolean failed, Supplier<Optional<String>> execution) {
+    if (failed && hasSucceeded) {
+      return 0;
+    }
+    int dropped = 0;
+    if (!failed && !hasSucceeded) {
+      dropped = samples.stream().mapToInt(sample -> sample.text().length()).sum();
+      samples.clear();
+      hasSucceeded = true;
+    }
+    return offer(location, execution) - dropped;
+  }
+
+  private int offer(String location, Supplier<Optional<String>> execution) {
     long place = samples.size() < SAMPLES ? samples.size() : random.nextLong(calls);
     Optional<String> text =
         place < SAMPLES
@@ -78,12 +93,9 @@ final class Shape {
         for (int row = 0; row < alike.size(); row++) {
           values.get(row).add(value(column.get(row)));
         }
-        text.append(
-                text.isEmpty() || !Character.isLetterOrDigit(text.charAt(text.length() - 1))
-                    ? "$"
-                    : " $")
+        text.append(endsInAName(text) ? " $" : "$")
             .append(values.getFirst().size())
-            .append(cast(column));
+            .append(cast(column.getFirst()));
       }
     }
     Map<List<@Nullable String>, String> locations = new LinkedHashMap<>();
@@ -106,8 +118,7 @@ final class Shape {
       }
       // SET takes no cast, so its numbers are quoted.
       boolean isSet = statement.tokens().getFirst().equals("set");
-      statement
-          .parts()
+      Syntax.fix(statement)
           .forEach(
               part ->
                   parts.add(
@@ -124,8 +135,8 @@ final class Shape {
   }
 
   private static boolean fits(Statement.Part one, Statement.Part other) {
-    return (one.varies() && one.kind() == other.kind())
-        || one.text().equals(other.text())
+    return (one.varies() && one.kind() == other.kind() && cast(one).equals(cast(other)))
+        || one.equals(other)
         || (isNull(one) && other.kind() == Statement.Kind.TEXT)
         || (isNull(other) && one.kind() == Statement.Kind.TEXT);
   }
@@ -143,15 +154,17 @@ final class Shape {
   }
 
   /** A value is sent as quoted text, so a number gets the type that it had as a literal. */
-  private static String cast(List<Statement.Part> column) {
-    if (column.getFirst().kind() != Statement.Kind.NUMBER) {
+  private static String cast(Statement.Part value) {
+    if (value.kind() != Statement.Kind.NUMBER) {
       return "";
     }
-    if (!column.stream().allMatch(part -> part.text().matches("\\d{1,18}"))) {
-      return "::numeric";
-    }
-    return column.stream().allMatch(part -> Long.parseLong(part.text()) <= Integer.MAX_VALUE)
-        ? "::int"
-        : "::bigint";
+    int bits =
+        value.text().matches("\\d{1,19}") ? new BigInteger(value.text()).bitLength() : Long.SIZE;
+    return bits < Integer.SIZE ? "::int" : bits < Long.SIZE ? "::bigint" : "::numeric";
+  }
+
+  private static boolean endsInAName(StringBuilder text) {
+    char last = text.isEmpty() ? ' ' : text.charAt(text.length() - 1);
+    return Character.isLetterOrDigit(last) || last == '_' || last == '$' || last > 0x7f;
   }
 }

@@ -7,15 +7,16 @@ import io.pgtrial.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One logged statement, taken apart into its shape and its values.
  *
- * @param parts its tokens, with one space wherever it had space or comments
+ * @param parts its tokens, with one space wherever it had space or comments. A planner's hint is
+ *     kept as a part of the kind {@code SPACE}, so it does not change the shape
  */
 public record Statement(List<Part> parts) {
   public enum Kind {
@@ -36,6 +37,7 @@ public record Statement(List<Part> parts) {
     }
   }
 
+  private static final Part SPACE = new Part(Kind.SPACE, " ");
   private static final Pattern LIST = Pattern.compile("(?<=[(\\[] )\\?(?: , \\?)++(?= [)\\]])");
   private static final Pattern ROWS = Pattern.compile("\\( \\? \\)(?: , \\( \\? \\))++");
   private static final Set<String> END_OF_ORDER =
@@ -49,16 +51,21 @@ public record Statement(List<Part> parts) {
     List<Part> parts = new ArrayList<>();
     boolean inOrder = false;
     String last = "";
+    int depth = 0;
     for (Token token : Lexer.all(sql)) {
       if (!token.isSignificant()) {
-        if (!parts.isEmpty() && parts.getLast().kind() != Kind.SPACE) {
-          parts.add(new Part(Kind.SPACE, " "));
-        }
+        addSpace(parts, token);
         continue;
       }
-      if (token.text().equals(";")) {
+      if (token.text().equals(";") && depth <= 0) {
         end(parts, statements);
+        depth = 0;
       } else {
+        depth += nesting(parts, last, token, depth);
+        if (token.text().startsWith("'") && last.endsWith("'") && parts.getLast().equals(SPACE)) {
+          // Two strings are one if a line ends between them.
+          parts.set(parts.size() - 1, new Part(Kind.SPACE, "\n"));
+        }
         // A number in ORDER BY or GROUP BY names a column.
         boolean isPosition = inOrder && (last.equals("by") || last.equals(","));
         parts.add(
@@ -66,9 +73,7 @@ public record Statement(List<Part> parts) {
               case PARAMETER -> new Part(Kind.PARAMETER, token.text().substring(1));
               case NUMBER ->
                   new Part(
-                      isPosition || !token.text().matches("[\\d.eE+-]+")
-                          ? Kind.SYNTAX
-                          : Kind.NUMBER,
+                      isPosition || !isDecimal(token.text()) ? Kind.SYNTAX : Kind.NUMBER,
                       token.text());
               case STRING ->
                   new Part(token.text().startsWith("'") ? Kind.TEXT : Kind.SYNTAX, token.text());
@@ -88,7 +93,7 @@ public record Statement(List<Part> parts) {
         .filter(part -> part.kind() != Kind.SPACE)
         .map(
             part ->
-                part.varies() || Lexer.all(part.text()).getFirst().kind() == Token.Kind.STRING
+                part.varies() || isString(part.text())
                     ? "?"
                     : part.text().startsWith("\"")
                         ? part.text()
@@ -107,14 +112,11 @@ public record Statement(List<Part> parts) {
         : text;
   }
 
-  /**
-   * The statement with each parameter replaced by its logged value, if the log has them all in
-   * full.
-   */
-  Optional<Statement> bound(Map<String, Part> parameters) {
+  /** The statement with each parameter replaced by its value, if there is one for each. */
+  Optional<Statement> bound(List<@Nullable String> values) {
     List<Part> bound = new ArrayList<>();
     for (Part part : parts) {
-      Part value = part.kind() == Kind.PARAMETER ? parameters.get(part.text()) : part;
+      Part value = part.kind() == Kind.PARAMETER ? valueOf(part, values) : part;
       if (value == null) {
         return Optional.empty();
       }
@@ -123,14 +125,78 @@ public record Statement(List<Part> parts) {
     return Optional.of(new Statement(bound));
   }
 
+  /** Returns about how long the text is once each parameter has been replaced by its value. */
+  long lengthWith(List<@Nullable String> values) {
+    long length = 0;
+    for (Part part : parts) {
+      int number = part.kind() == Kind.PARAMETER ? numberOf(part) : 0;
+      String value = number >= 1 && number <= values.size() ? values.get(number - 1) : null;
+      length += (value == null ? part.text() : value).length();
+    }
+    return length;
+  }
+
   public String text() {
     return parts.stream()
         .map(part -> (part.kind() == Kind.PARAMETER ? "$" : "") + part.text())
         .collect(joining());
   }
 
+  static String quote(String value) {
+    return "'" + value.replace("'", "''") + "'";
+  }
+
+  private static @Nullable Part valueOf(Part parameter, List<@Nullable String> values) {
+    int number = numberOf(parameter);
+    if (number < 1 || number > values.size()) {
+      return null;
+    }
+    String value = values.get(number - 1);
+    return value == null ? new Part(Kind.SYNTAX, "NULL") : new Part(Kind.TEXT, quote(value));
+  }
+
+  private static int numberOf(Part parameter) {
+    return new Token(Token.Kind.PARAMETER, "$" + parameter.text()).number();
+  }
+
+  private static void addSpace(List<Part> parts, Token token) {
+    if (!parts.isEmpty() && parts.getLast().kind() != Kind.SPACE) {
+      parts.add(SPACE);
+    }
+    if (token.text().startsWith("/*+")) {
+      parts.add(new Part(Kind.SPACE, token.text() + " "));
+    }
+  }
+
+  /** A CREATE may hold statements, in a rule's parentheses or after BEGIN ATOMIC. */
+  private static int nesting(List<Part> parts, String last, Token token, int depth) {
+    if (parts.isEmpty() || !parts.getFirst().text().equalsIgnoreCase("create")) {
+      return 0;
+    }
+    return switch (token.folded()) {
+      case "(" -> 1;
+      case "atomic" -> last.equals("begin") ? 1 : 0;
+      case "case" -> depth > 0 ? 1 : 0;
+      case ")", "end" -> depth > 0 ? -1 : 0;
+      default -> 0;
+    };
+  }
+
+  private static boolean isDecimal(String number) {
+    for (int index = 0; index < number.length(); index++) {
+      if ("0123456789.eE+-".indexOf(number.charAt(index)) < 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isString(String token) {
+    return token.endsWith("'") || (token.startsWith("$") && token.length() > 1);
+  }
+
   private static void end(List<Part> parts, List<Statement> statements) {
-    if (!parts.isEmpty() && parts.getLast().kind() == Kind.SPACE) {
+    while (!parts.isEmpty() && parts.getLast().kind() == Kind.SPACE) {
       parts.removeLast();
     }
     if (!parts.isEmpty()) {

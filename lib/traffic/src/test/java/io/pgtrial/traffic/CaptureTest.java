@@ -1,9 +1,12 @@
 package io.pgtrial.traffic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.plan.DatabaseLocale;
@@ -26,8 +29,10 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CaptureTest {
@@ -56,7 +61,7 @@ class CaptureTest {
       8 LOG:  duration: 1.000 ms  statement: VACUUM t
       8 LOG:  duration: 1.000 ms  statement: SELECT pg_reload_conf();
       8 LOG:  execute <unnamed>: DELETE FROM v WHERE a = $1
-      8 DETAIL:  Parameters: $1 = 'cut sh...'
+      8 DETAIL:  Parameters: $1 = 'cut short after the longest val...'
       """;
 
   private static final CapturedPlan PLAN =
@@ -97,10 +102,11 @@ class CaptureTest {
                 List.of(List.of("1.5", "1", "2"), List.of("2.5", "3", "4")),
                 3,
                 List.of("app.log:8", "app.log:15")));
-    assertThat(result.kept()).isEqualTo(new Capture.Share(5, 9));
+    assertThat(result.kept().calls()).isEqualTo(5);
+    assertThat(result.kept().millis()).isCloseTo(14.2, within(1e-9));
     assertThat(result.leftOut())
         .hasSize(4)
-        .containsEntry("DDL, maintenance and other commands", new Capture.Share(2, 2))
+        .containsEntry("DDL, maintenance and other commands", new Capture.Share(3, 2))
         .containsKey("statements whose values the log lacks or has cut short");
     assertThat(queriesOfPlan(result)).isEqualTo(result.queries());
   }
@@ -204,7 +210,118 @@ class CaptureTest {
 
   @Test
   void endlessLineIsRefused() {
-    assertThatThrownBy(() -> capture(new byte[17 << 20])).hasMessageContaining("over 16 MiB");
+    assertThatThrownBy(() -> capture(new byte[17 << 20])).hasMessageContaining("its form");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT set_config('TimeZone', 'Asia/Shanghai', false) | SET "timezone" = 'Asia/Shanghai';
+          SELECT set_config('a.b', '1', false), set_config('a.user', '2'::text, 'f') | SET "a"."b" = '1'; SET "a"."user" = '2';
+          SELECT set_config('search_path', 'Shop, "My, own"', false) | SET "search_path" = 'shop', 'My, own';
+          SET a.b = 1 ~ SELECT set_config('a.b', NULL, false) |
+          SET SESSION AUTHORIZATION 'Ann' ~ SET ROLE bob ~ RESET ROLE ~ RESET ALL | SET ROLE "Ann";
+          SET ROLE bob ~ RESET SESSION AUTHORIZATION |
+          SET DateStyle = German ~ SET DateStyle TO ISO | SET DateStyle = 'ISO, DMY';
+          SET timezone = 'UTC' ~ SET TIME ZONE -8 | SET TIME ZONE -8;
+          SET TIME ZONE 'UTC' ~ RESET timezone ~ SET a.b = 1 ~ SET a.b TO DEFAULT |
+          SET extra_float_digits = 3 ~ SET statement_timeout = 5 |
+          SET extra_float_digits = 0 | SET extra_float_digits = '0';
+          BEGIN ~ SET a.b = 1 ~ ROLLBACK |
+          BEGIN ~ SET a.b = 1 ~ SET LOCAL a.b = 2 ~ COMMIT | SET a.b = '1';
+          BEGIN ~ SET LOCAL a.b = 1 ~ SET a.b = 2 ~ SAVEPOINT s ~ SET a.b = 3 ~ ROLLBACK TO s | SET a.b = '2';
+          SELECT set_config('a.b', '1', true) |
+          SET ROLE bob ~ DISCARD ALL |
+          """)
+  void settingsApplyAsTheyDidInProduction(String calls, @Nullable String prelude)
+      throws IOException {
+    assertThat(texts((calls + " ~ SELECT id FROM t").split(" ~ ", -1)))
+        .containsExactly((prelude == null ? "" : prelude + " ") + "SELECT id FROM t");
+  }
+
+  @Test
+  void longSettingIsKeptAndOneThatFailedIsNot() throws IOException {
+    String claims = "x".repeat(5000);
+    Capture.Result result =
+        capture(
+            """
+            7 LOG:  execute <unnamed>: SELECT set_config($1, $2, $3)
+            7 DETAIL:  Parameters: $1 = 'a.claims', $2 = '%s', $3 = 'f'
+            7 LOG:  statement: SET work_mem = 'much'
+            7 ERROR:  invalid value for parameter "work_mem": "much"
+            7 STATEMENT:  SET work_mem = 'much'
+            7 LOG:  statement: SELECT 1 / 0
+            7 ERROR:  division by zero
+            7 STATEMENT:  SELECT 1 / 0
+            7 LOG:  statement: SELECT 1 / 2
+            """
+                .formatted(claims)
+                .getBytes(UTF_8));
+
+    assertThat(result.queries())
+        .extracting(Query::text)
+        .containsExactly("SET \"a\".\"claims\" = '" + claims + "'; SELECT 1 / 2");
+  }
+
+  @Test
+  void statementUnderAComputedSettingIsLeftOut() throws IOException {
+    Capture.Result result =
+        captureCalls("SELECT set_config('a.b', (SELECT max(b) FROM u), false)", "SELECT id FROM t");
+
+    assertThat(result.queries()).isEmpty();
+    assertThat(result.untested())
+        .containsExactly(
+            new LeftOut("statements under a setting whose value the log does not give", 1));
+  }
+
+  @Test
+  void hintsAreKeptAndDoNotChangeTheName() throws IOException {
+    Capture.Result result = captureCalls("/*+ SeqScan(t) */ SELECT/*+ x */id /* why */ FROM t");
+
+    assertThat(queriesOfPlan(result))
+        .extracting(Query::text, Query::name)
+        .containsExactly(
+            tuple("/*+ SeqScan(t) */ SELECT /*+ x */ id FROM t", ShapeName.of("select id from t")));
+  }
+
+  @Test
+  void bodyOfAFunctionIsNoQuery() throws IOException {
+    assertThat(
+            texts(
+                "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN a THEN 1 END; SELECT b; END; SELECT f()"))
+        .containsExactly("SELECT f()");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'\u6f22',1,12000", "'\u0001\u0085',1,6000", "a,1000,1"})
+  void planStaysWithinItsLimits(String letters, int columns, int repeats) throws IOException {
+    StringBuilder log = new StringBuilder();
+    for (int call = 0; call < 250; call++) {
+      String value = ", '" + call + letters.repeat(repeats) + "'";
+      log.append("7 LOG:  statement: SELECT c%d%s\n".formatted(call / 5, value.repeat(columns)));
+    }
+    Capture capture = new Capture(Optional.empty());
+    capture.read("app.log", new ByteArrayInputStream(log.toString().getBytes(UTF_8)));
+    Capture.Result result = capture.result(500);
+
+    assertThat(PLAN.text(result).getBytes(UTF_8).length).isLessThan(8 << 20);
+    assertThat(queriesOfPlan(result)).isNotEmpty();
+    assertThat(result.leftOut()).containsOnlyKeys("the shapes that a plan has no room for");
+  }
+
+  private static List<String> texts(String... calls) throws IOException {
+    return queriesOfPlan(captureCalls(calls)).stream().map(Query::text).toList();
+  }
+
+  static Capture.Result captureCalls(String... calls) throws IOException {
+    return capture(
+        Arrays.stream(calls)
+            .map(sql -> "7 LOG:  statement: " + sql.replace("\n", "\n\t") + "\n")
+            .collect(joining())
+            .getBytes(UTF_8));
   }
 
   @Test
@@ -215,7 +332,7 @@ class CaptureTest {
     for (int attempt = 0; attempt < 2000; attempt++) {
       StringBuilder log = new StringBuilder(MESSAGES);
       for (int change = 0; change < 12; change++) {
-        int place = random.nextInt(log.length());
+        int place = random.nextInt(log.length() - 1);
         log.replace(
             place,
             place + random.nextInt(2),
