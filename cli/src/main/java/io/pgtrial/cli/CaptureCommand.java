@@ -25,7 +25,7 @@ final class CaptureCommand implements Callable<Integer> {
       paramLabel = "LOG",
       arity = "1..*",
       description =
-          "In the format stderr, csvlog or jsonlog, gzipped or not; - for standard input.")
+          "In the format stderr, syslog, csvlog or jsonlog, also as journald, Docker or kubectl give it, gzipped or not; - for standard input.")
   private List<Path> logs = new ArrayList<>();
 
   @Option(

@@ -96,6 +96,7 @@ final class CaptureOptions {
       }
     }
     Capture.Result result = capture.result(top);
+    result.warnings().forEach(warning -> System.err.println(Terminal.printable(warning)));
     if (result.queries().isEmpty()) {
       throw Failure.usage(
           "the log has no query to keep%s. The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8."
