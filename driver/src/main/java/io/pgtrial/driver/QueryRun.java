@@ -8,7 +8,7 @@ import io.pgtrial.api.internal.PlanText;
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.ScriptFigures;
-import io.pgtrial.driver.answers.Errors;
+import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.answers.Execution;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.jdbc.Wire;

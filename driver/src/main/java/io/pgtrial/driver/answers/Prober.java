@@ -1,5 +1,6 @@
 package io.pgtrial.driver.answers;
 
+import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.answers.Answer.Part;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.ResultDigest;

@@ -1,4 +1,4 @@
-package io.pgtrial.driver.answers;
+package io.pgtrial.driver.jdbc;
 
 import io.pgtrial.api.internal.Texts;
 import io.pgtrial.document.Durations;
