@@ -1,0 +1,114 @@
+package io.pgtrial.traffic.trace;
+
+import static java.util.stream.Collectors.joining;
+
+import io.pgtrial.sql.Lexer;
+import io.pgtrial.sql.Token;
+import io.pgtrial.traffic.log.LogEvent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message that a logged session sent, which a replay sends again.
+ *
+ * @param session numbers the logged connections from 0
+ * @param logged is the step's place in the log, which is the order in which the steps ended
+ * @param verb is the statement's first word, or empty if the message has several statements
+ * @param calls counts the message's statements, less those that only control a transaction or a
+ *     session
+ * @param shape identifies the statement apart from its values; see {@link Trace#statementOf}
+ * @param subject is the query of the cursor that a FETCH reads, or the statement that an EXECUTE
+ *     runs
+ * @param leavesTransactionOpen says whether the session was in a transaction after the step
+ */
+public record Step(
+    LogEvent.Call call,
+    int session,
+    int logged,
+    Kind kind,
+    String verb,
+    int calls,
+    int shape,
+    @Nullable String subject,
+    boolean leavesTransactionOpen) {
+  public enum Kind {
+    /** The application's own work, which coverage counts. */
+    WORK,
+    /** It changes what the session's later statements do, as SET and PREPARE do. */
+    SETTING,
+    /** It is COMMIT or END. */
+    COMMIT,
+    /** It is BEGIN, a savepoint, or another statement that has no answer of its own. */
+    CONTROL,
+    /** It cannot be sent again, and its text is the reason. */
+    UNREADABLE,
+    /** It belongs to pg_dump, or turns the logging on or off. */
+    NOT_THE_APPLICATIONS
+  }
+
+  public String sql() {
+    return call.sql();
+  }
+
+  public String location() {
+    return call.origin().location();
+  }
+
+  public boolean failedInProduction() {
+    return call.failure() != null;
+  }
+
+  /** Whether all steps with its shape's number have one shape, as they do up to a limit. */
+  public boolean hasOwnShape() {
+    return shape != Shapes.OTHERS;
+  }
+
+  /** A FETCH moves its cursor for good, so it is repeated on a cursor of its own. */
+  public Step forRepeating() {
+    if (subject == null || !(verb.equals("fetch") || verb.equals("move"))) {
+      return this;
+    }
+    List<String> words =
+        Lexer.significant(sql()).stream()
+            .map(Token::text)
+            .filter(word -> !word.equals(";"))
+            .toList();
+    String sql =
+        "DECLARE pgtrial_cursor CURSOR FOR %s\n; %s pgtrial_cursor"
+            .formatted(subject, String.join(" ", words.subList(0, words.size() - 1)));
+    return new Step(
+        new LogEvent.Call(call.origin(), sql, null, List.of(), call.millis(), null),
+        session,
+        logged,
+        kind,
+        verb,
+        calls,
+        shape,
+        subject,
+        leavesTransactionOpen);
+  }
+
+  /** Returns the text with a literal in place of each parameter. */
+  public String withValues() {
+    return withValues(call);
+  }
+
+  static String withValues(LogEvent.Call call) {
+    List<@Nullable String> values = call.values();
+    return values.isEmpty()
+        ? call.sql()
+        : Lexer.allOfFragment(call.sql()).stream()
+            .map(
+                token ->
+                    token.kind() == Token.Kind.PARAMETER
+                            && token.number() >= 1
+                            && token.number() <= values.size()
+                        ? literal(values.get(token.number() - 1))
+                        : token.text())
+            .collect(joining());
+  }
+
+  private static String literal(@Nullable String value) {
+    return value == null ? "NULL" : " " + Token.literal(value);
+  }
+}
