@@ -19,6 +19,9 @@ public final class Parameterized {
   final Query query;
   final ParameterList parameters;
 
+  /** Whether the server keeps it under a name, and so may come to use a generic plan for it. */
+  final boolean isPrepared;
+
   /** The statements with their guards, on a wire that is read-only. */
   final @Nullable ReadOnlyBatch batch;
 
@@ -31,7 +34,9 @@ public final class Parameterized {
   /** For each parameter, a buffer of each length that it has needed. */
   private final byte[][][] digits;
 
-  Parameterized(Query query, @Nullable ReadOnlyBatch batch) throws SQLException {
+  Parameterized(Query query, @Nullable ReadOnlyBatch batch, boolean isPrepared)
+      throws SQLException {
+    this.isPrepared = isPrepared;
     this.batch = batch;
     this.query = query;
     this.parameters = query.createParameterList();
@@ -40,6 +45,11 @@ public final class Parameterized {
     for (int index = 0; index < digits.length; index++) {
       set(index, "");
     }
+  }
+
+  /** Frees the prepared statement on the server, with the next message that is sent. */
+  public void close() {
+    query.close();
   }
 
   /** Binds text, or NULL. The index counts from 0, across all statements of a pipeline. */

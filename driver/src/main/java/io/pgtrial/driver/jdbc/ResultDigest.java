@@ -39,6 +39,10 @@ public record ResultDigest(
     static final Set<Integer> INTEGERS = Set.of(20, 21, 23);
     static final Set<Integer> TIMESTAMPS = Set.of(1114, 1184);
 
+    Column selected(boolean isSelected) {
+      return new Column(name, type, isSelected, values, nulls, sum, masked);
+    }
+
     public boolean isTimestamp() {
       return TIMESTAMPS.contains(type);
     }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Folds the messages of one statement's result into a {@link ResultDigest} as they arrive. It holds
  * only the first bytes of each value in one row, so a result of any size fits.
  */
-public final class RowDigest {
+public final class RowDigest implements ResultSink {
   private static final int FLOAT4 = 700;
   private static final int FLOAT8 = 701;
 
@@ -58,7 +58,7 @@ public final class RowDigest {
     final int type;
     final double rounding;
     final Fingerprint.Builder values = new Fingerprint.Builder();
-    final byte[] start = new byte[KEPT_BYTES];
+    byte[] start = new byte[0];
     boolean selected;
     long nulls;
     double sum;
@@ -181,12 +181,13 @@ public final class RowDigest {
         List.copyOf(sample));
   }
 
-  /** Takes the next bytes of a RowDescription or a CommandComplete. */
-  void append(byte[] bytes, int offset, int size) {
+  @Override
+  public void append(byte[] bytes, int offset, int size) {
     message.write(bytes, offset, size);
   }
 
-  void endDescription() {
+  @Override
+  public void endDescription() {
     ByteBuffer body = takeMessage();
     cells.clear();
     for (int left = body.getShort(); left > 0; left--) {
@@ -202,7 +203,8 @@ public final class RowDigest {
   }
 
   /** Reads the command tag, which ends with a count if the command has one. */
-  void endCommand() {
+  @Override
+  public void endCommand() {
     List<String> words = List.of(string(takeMessage()).split(" ", -1));
     command = words.getFirst();
     if (words.getLast().matches("\\d+")) {
@@ -210,8 +212,8 @@ public final class RowDigest {
     }
   }
 
-  /** Takes the next bytes of a DataRow's body. */
-  void appendRow(byte[] bytes, int offset, int size) {
+  @Override
+  public void appendRow(byte[] bytes, int offset, int size) {
     for (int from = offset; from < offset + size; ) {
       if (lengthBytesLeft > 0) {
         length = length << Byte.SIZE | Byte.toUnsignedInt(bytes[from++]);
@@ -234,8 +236,11 @@ public final class RowDigest {
     low.update(bytes, offset, size);
     int seen = length - valueBytesLeft;
     if (seen < KEPT_BYTES) {
-      System.arraycopy(
-          bytes, offset, cells.get(column).start, seen, Math.min(size, KEPT_BYTES - seen));
+      Cell cell = cells.get(column);
+      if (cell.start.length < Math.min(length, KEPT_BYTES)) {
+        cell.start = new byte[Math.min(length, KEPT_BYTES)];
+      }
+      System.arraycopy(bytes, offset, cell.start, seen, Math.min(size, KEPT_BYTES - seen));
     }
   }
 

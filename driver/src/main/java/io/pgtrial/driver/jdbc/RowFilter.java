@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * a result of any size needs no memory.
  *
  * <p>It also hides changes of {@code DateStyle}, since pgjdbc closes a connection whose style is
- * not ISO. One thread uses a filter at a time.
+ * not ISO, and notifications, which it would keep for ever. One thread uses a filter at a time.
  */
 final class RowFilter extends InputStream {
   private static final byte DATA_ROW = 'D';
@@ -20,6 +20,7 @@ final class RowFilter extends InputStream {
   private static final byte COMMAND_COMPLETE = 'C';
   private static final byte READY_FOR_QUERY = 'Z';
   private static final byte PARAMETER_STATUS = 'S';
+  private static final byte NOTIFICATION = 'A';
   private static final int LENGTH_BYTES = 4;
 
   private final InputStream server;
@@ -28,7 +29,7 @@ final class RowFilter extends InputStream {
   private long rows;
   private long roundTrips;
 
-  private @Nullable RowDigest digest;
+  private @Nullable ResultSink digest;
   private byte messageType;
   private boolean dropping;
   private int lengthBytesLeft;
@@ -44,7 +45,7 @@ final class RowFilter extends InputStream {
   }
 
   /** Passes each row to the digest from now on, or stops doing so if it is null. */
-  void digestInto(@Nullable RowDigest into) {
+  void digestInto(@Nullable ResultSink into) {
     digest = into;
   }
 
@@ -117,7 +118,7 @@ final class RowFilter extends InputStream {
     return to;
   }
 
-  private void show(RowDigest to, byte[] buffer, int from, int count) {
+  private void show(ResultSink to, byte[] buffer, int from, int count) {
     if (messageType == DATA_ROW) {
       to.appendRow(buffer, from, count);
     } else if (messageType == ROW_DESCRIPTION || messageType == COMMAND_COMPLETE) {
@@ -133,7 +134,7 @@ final class RowFilter extends InputStream {
   private void startMessage(byte type) {
     messageType = type;
     lengthBytesLeft = LENGTH_BYTES;
-    dropping = type == DATA_ROW && !keepRows;
+    dropping = (type == DATA_ROW && !keepRows) || type == NOTIFICATION;
     if (type == DATA_ROW) {
       rows++;
     } else if (type == READY_FOR_QUERY) {

@@ -44,7 +44,7 @@ public final class Wire implements AutoCloseable {
   private static final Set<String> REFUSED = Set.of("42501", "42883", "0A000");
 
   private final Endpoint endpoint;
-  private final int parameterizedFlags;
+  private final Protocol protocol;
   private final Replies replies = new Replies();
   private volatile Link link;
   private volatile @Nullable StatementTimer timer;
@@ -52,10 +52,11 @@ public final class Wire implements AutoCloseable {
   private long rows;
   private long rowsReturned;
   private boolean flushIsRefused;
+  private @Nullable ResultSink sink;
 
   private Wire(Endpoint endpoint, Protocol protocol) throws SQLException {
     this.endpoint = endpoint;
-    this.parameterizedFlags = protocol == Protocol.PREPARED ? FLAGS : FLAGS | QUERY_ONESHOT;
+    this.protocol = protocol;
     this.link = Link.open(endpoint);
   }
 
@@ -91,14 +92,22 @@ public final class Wire implements AutoCloseable {
     }
   }
 
-  /** Sends a simple query, and folds its rows into the digest. */
-  public void digest(String sql, RowDigest digest) throws SQLException {
-    RowFilter filter = link.filter();
-    filter.digestInto(digest);
+  /** Sends a simple query, and passes its results to the sink. */
+  public void digest(String sql, @Nullable ResultSink results) throws SQLException {
+    sink = results;
     try {
       execute(sql);
     } finally {
-      filter.digestInto(null);
+      sink = null;
+    }
+  }
+
+  public void digest(Parameterized statement, @Nullable ResultSink results) throws SQLException {
+    sink = results;
+    try {
+      execute(statement, null);
+    } finally {
+      sink = null;
     }
   }
 
@@ -106,7 +115,12 @@ public final class Wire implements AutoCloseable {
   public void execute(Parameterized statements, @Nullable List<Rows> results) throws SQLException {
     RowFilter filter = link.filter();
     long before = filter.roundTrips();
-    send(statements.query, statements.parameters, statements.batch, parameterizedFlags, results);
+    send(
+        statements.query,
+        statements.parameters,
+        statements.batch,
+        statements.isPrepared ? FLAGS : FLAGS | QUERY_ONESHOT,
+        results);
     if (filter.roundTrips() - before > 1) {
       throw new SQLException(
           "pgjdbc split this pipeline with a Sync of its own, as it does past 255 statements, so it is not the pipeline that you wrote");
@@ -128,9 +142,15 @@ public final class Wire implements AutoCloseable {
       String sql = statement.render(index -> NativeQuery.bindName(index + 1));
       queries.add(new NativeQuery(sql, positions, false, SqlCommand.BLANK));
     }
-    ReadOnly rules = endpoint.readOnly();
-    ReadOnlyBatch batch = rules == null ? null : new ReadOnlyBatch(rules, queries, false);
-    return new Parameterized(link.executor().wrap(batch == null ? queries : batch.parts()), batch);
+    return parameterize(queries, protocol == Protocol.PREPARED);
+  }
+
+  /** As {@link #parameterize(List)}, for a statement that has its {@code $n} already. */
+  public Parameterized parameterize(String sql, int parameters, boolean isPrepared)
+      throws SQLException {
+    // pgjdbc needs the parameters' positions only to print a statement.
+    return parameterize(
+        List.of(new NativeQuery(sql, new int[parameters], false, SqlCommand.BLANK)), isPrepared);
   }
 
   /** Gives the consumer the text of each notice and warning from now on. */
@@ -152,6 +172,11 @@ public final class Wire implements AutoCloseable {
     return link.executor().getTransactionState() != TransactionState.IDLE;
   }
 
+  /** Whether a statement has failed in the open transaction, which now refuses all others. */
+  public boolean isAborted() {
+    return link.executor().getTransactionState() == TransactionState.FAILED;
+  }
+
   /** A value as an SQL literal of unknown type, which is how parameters are sent. */
   public String literal(@Nullable String value) throws SQLException {
     return value == null ? "NULL" : "'" + link.connection().escapeString(value) + "'";
@@ -159,9 +184,19 @@ public final class Wire implements AutoCloseable {
 
   /** The first column of a query's first result. */
   public List<String> column(String query) throws SQLException {
+    return table(query).stream().map(List::getFirst).toList();
+  }
+
+  /** The rows of a query's first result. */
+  public List<List<String>> table(String query) throws SQLException {
     List<Rows> results = new ArrayList<>();
     execute(query, results);
-    return results.getFirst().values().stream().map(List::getFirst).toList();
+    return results.getFirst().values();
+  }
+
+  /** Returns the process id of the session's backend. */
+  public int backend() {
+    return link.executor().getBackendPID();
   }
 
   public int majorVersion() throws SQLException {
@@ -206,6 +241,14 @@ public final class Wire implements AutoCloseable {
   public void close() throws SQLException {
     stopTimer();
     link.connection().close();
+  }
+
+  private Parameterized parameterize(List<NativeQuery> queries, boolean isPrepared)
+      throws SQLException {
+    ReadOnly rules = endpoint.readOnly();
+    ReadOnlyBatch batch = rules == null ? null : new ReadOnlyBatch(rules, queries, false);
+    return new Parameterized(
+        link.executor().wrap(batch == null ? queries : batch.parts()), batch, isPrepared);
   }
 
   private void stopTimer() {
@@ -255,6 +298,7 @@ public final class Wire implements AutoCloseable {
     RowFilter filter = link.filter();
     replies.reset(results);
     filter.keepRows(results != null);
+    filter.digestInto(sink);
     long before = filter.rows();
     try {
       link.executor()
