@@ -18,6 +18,10 @@
       <artifactId>pgtrial-report</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-traffic</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
