@@ -31,6 +31,11 @@
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.pgtrial</groupId>
+      <artifactId>pgtrial-postgres</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

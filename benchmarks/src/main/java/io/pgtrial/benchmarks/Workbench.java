@@ -91,6 +91,11 @@ public final class Workbench implements AutoCloseable {
 
   /** One of PostgreSQL's client programs, set to reach a server over loopback TCP. */
   ProcessBuilder client(Endpoint server, String program, String... arguments) {
+    return client(postgres, server, program, arguments);
+  }
+
+  static ProcessBuilder client(
+      Installation postgres, Endpoint server, String program, String... arguments) {
     ProcessBuilder client = new ProcessBuilder(postgres.program(program).toString());
     client.command().addAll(List.of(arguments));
     Map<String, String> environment = client.environment();
