@@ -1195,7 +1195,40 @@ components:
         scalability: {"type":"array","items":{"$ref":"#/components/schemas/Scalability"}}
         statements: {"description":"Each query, and each script of a mix, worst first.","type":"array","items":{"$ref":"#/components/schemas/StatementResult"}}
         coverage: {"description":"For each variant of a workload whose answers are compared.","type":"array","items":{"$ref":"#/components/schemas/Coverage"}}
-      required: ["margin","notes","recommendations","trials","id","name","labels","status","outcome","reason","seed","progress","imported","excluded","annotation","submitted_by","submitted_at","started_at","ended_at","comparisons","results","gates","best_variants","capacities","scalability","statements","coverage"]
+        tables:
+          description: "Those that differ after a replay."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              workload: {"type":"string"}
+              scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+              host: {"type":"string"}
+              variant: {"type":"string"}
+              name: {"type":"string","description":"With its schema."}
+              difference: {"type":"string","description":"How it differs, by its columns and counts."}
+              statements: {"description":"Those that were seen to write otherwise to it.","type":"array","items":{"type":"string"}}
+            required: ["workload","scenario","host","variant","name","difference","statements"]
+        fidelity:
+          description: "For each replay."
+          type: "array"
+          items:
+            type: "object"
+            properties:
+              workload: {"type":"string"}
+              scenario: {"type":"string","description":"The swept values, such as `cache=cold,clients=10`, or `default`."}
+              host: {"type":"string"}
+              variant: {"type":"string"}
+              executions: {"type":"integer"}
+              diverged: {"type":"integer","description":"The executions that worked or failed otherwise than in production, which are not compared."}
+              first_diverged: {"type":["string","null"],"description":"The log's file and line of the first of those."}
+              changed_no_row: {"type":"integer","description":"The writes that changed no row, as some did in production too."}
+              cause: {"type":["string","null"],"description":"Why so many executions went astray, if the errors point to one."}
+              snapshot: {"type":["string","null"],"description":"The log's file and line at which pg_dump took its snapshot, where the replay started; null if it started with the log."}
+              calls_before_snapshot: {"type":"integer","description":"The calls that the dump already held the effects of."}
+              doubts: {"description":"Why the log may not be all of the traffic, a sentence each.","type":"array","items":{"type":"string"}}
+            required: ["workload","scenario","host","variant","executions","diverged","first_diverged","changed_no_row","cause","snapshot","calls_before_snapshot","doubts"]
+      required: ["margin","notes","recommendations","trials","id","name","labels","status","outcome","reason","seed","progress","imported","excluded","annotation","submitted_by","submitted_at","started_at","ended_at","comparisons","results","gates","best_variants","capacities","scalability","statements","coverage","tables","fidelity"]
       description: "Everything known about a run."
     Recomparison:
       type: "object"
@@ -1527,6 +1560,43 @@ components:
             statement: {"type":"string","description":"The one that was running when they first waited for that lock."}
           required: ["lock","statement"]
           description: "Present if the SQL of `during` was seen to block a client."
+        replay:
+          type: ["object","null"]
+          properties:
+            left_out:
+              description: "The application's calls that could not be replayed."
+              type: "array"
+              items:
+                type: "object"
+                properties:
+                  reason: {"type":"string"}
+                  calls: {"type":"number","description":"In the unit of the queries' weights."}
+                required: ["reason","calls"]
+            fidelity:
+              type: "object"
+              properties:
+                executions: {"type":"integer"}
+                diverged: {"type":"integer","description":"The executions that worked or failed otherwise than in production, which are not compared."}
+                first_diverged: {"type":["string","null"],"description":"The log's file and line of the first of those."}
+                changed_no_row: {"type":"integer","description":"The writes that changed no row, as some did in production too."}
+                cause: {"type":["string","null"],"description":"Why so many executions went astray, if the errors point to one."}
+                snapshot: {"type":["string","null"],"description":"The log's file and line at which pg_dump took its snapshot, where the replay started; null if it started with the log."}
+                calls_before_snapshot: {"type":"integer","description":"The calls that the dump already held the effects of."}
+                doubts: {"description":"Why the log may not be all of the traffic, a sentence each.","type":"array","items":{"type":"string"}}
+              required: ["executions","diverged","first_diverged","changed_no_row","cause","snapshot","calls_before_snapshot","doubts"]
+              description: "How closely the baseline's replay followed the log."
+            tables:
+              description: "Those that differ from the baseline's at the end."
+              type: "array"
+              items:
+                type: "object"
+                properties:
+                  name: {"type":"string","description":"With its schema."}
+                  difference: {"type":"string","description":"How it differs, by its columns and counts."}
+                  statements: {"description":"Those that were seen to write otherwise to it.","type":"array","items":{"type":"string"}}
+                required: ["name","difference","statements"]
+          required: ["left_out","fidelity","tables"]
+          description: "Present in a trial of a replay."
         slices: {"type":["integer","null"],"description":"How many turns the trial had: 1 for a whole one."}
         slicing:
           type: ["object","null"]
@@ -1573,7 +1643,7 @@ components:
             memory: {"type":["integer","null"],"description":"In bytes, for the server's processes and its page cache together."}
           required: ["cpus","driver_cpus","memory"]
           description: "The part of its host that a trial's server was confined to."
-      required: ["flags","server_version","source","build","io_method","settings","setting_sources","skipped_settings","caps","dataset","dataset_bytes","resident_fraction","database","consistency","rows","query_plan","blocked_by","slices","slicing","why_whole","emulated","disk","limits"]
+      required: ["flags","server_version","source","build","io_method","settings","setting_sources","skipped_settings","caps","dataset","dataset_bytes","resident_fraction","database","consistency","rows","query_plan","blocked_by","replay","slices","slicing","why_whole","emulated","disk","limits"]
       description: "What shows that a trial measured what it claims. A value is null if the trial did not get to it, or if the release that stored the trial lacked it."
     ScriptFigures:
       type: "object"
@@ -1609,14 +1679,23 @@ components:
                 required: ["rows","hash","floats","tolerance","sample"]
             error: {"type":["string","null"],"description":"The first that it met."}
             failed_values: {"description":"The positions of the lists of values that failed and were taken out of the trial, counted from 1.","type":"array","items":{"type":"integer"}}
-            writes: {"type":["boolean","null"],"description":"Null from the trials that 0.2.0 stored, as is `finding`."}
+            writes: {"type":["boolean","null"],"description":"Whether it writes and is rolled back; null from the trials that 0.2.0 stored, as is `finding`."}
             finding:
               type: ["object","null"]
               properties:
-                checked: {"description":"One for each list of values.","type":"array","items":{"type":"string","enum":["broken","different","server","same","no_steady_column","depends_on_plan","fails_on_baseline","changed_no_row","stored_rows_unread","needs_own_transaction","not_checked"]}}
+                checked: {"description":"One for each list of values; in a replay, each result that some execution had, the worst first.","type":"array","items":{"type":"string","enum":["broken","different","server","same","fails_as_logged","no_steady_column","depends_on_plan","fails_on_baseline","changed_no_row","stored_rows_unread","needs_own_transaction","diverged","lacks_a_setting","found_no_row","names_an_oid","not_checked"]}}
                 difference: {"type":["string","null"],"description":"Says how the first list of values that differs does so, and holds no value."}
                 differing_rows: {"description":"Some rows that only one side returned, marked - for the baseline and + for the variant; empty unless the agent may send rows.","type":"array","items":{"type":"string"}}
-              required: ["checked","difference","differing_rows"]
+                logged:
+                  type: ["object","null"]
+                  properties:
+                    text: {"type":"string"}
+                    executions: {"type":"integer","description":"How often it worked in production."}
+                    calls: {"description":"How many calls each entry of `checked` stands for.","type":"array","items":{"type":"integer"}}
+                    location: {"type":["string","null"],"description":"The log's file and line of the first execution that is broken or differs."}
+                  required: ["text","executions","calls","location"]
+                  description: "Present in a replay."
+              required: ["checked","difference","differing_rows","logged"]
               description: "How a statement answered on a variant, compared with the baseline. The agent finds that out once, before the rounds. On the baseline itself, it says whether there is an answer to compare with."
           required: ["query_plan","answers","error","failed_values","writes","finding"]
           description: "Present for a query, and for the script of a `sql` workload whose answer was taken."

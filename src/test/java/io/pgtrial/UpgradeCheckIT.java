@@ -39,8 +39,8 @@ class UpgradeCheckIT {
           "SELECT DISTINCT customer_id FROM orders WHERE invoice < 300",
           "SELECT name FROM missing");
 
-  /** The example's traffic has eight shapes. */
-  private static final int JDBC_SHAPES = SHAPES - 8 - TRAPS.size();
+  /** The example's traffic has nine shapes. */
+  private static final int JDBC_SHAPES = SHAPES - 9 - TRAPS.size();
 
   @Test
   void findsWhatBreaksWhatAnswersDifferentlyAndABetterPlanInARealServersLog() throws Exception {
@@ -89,9 +89,10 @@ class UpgradeCheckIT {
                   "report.xml")
               .exits(1);
 
+      // A replay also runs the VACUUM, which capture leaves out.
       List<StatementResult> rows = Json.read(check.out(), Report.class).findings().statements();
       assertThat(rows)
-          .hasSize(SHAPES)
+          .hasSize(SHAPES + 1)
           .filteredOn(StatementResult::behavesDifferently)
           .extracting(StatementResult::text)
           .satisfiesExactly(
@@ -108,12 +109,12 @@ class UpgradeCheckIT {
                     .isLessThan(row.work().baselineCounts().count(Metric.BUFFERS));
               });
       assertThat(rows)
-          .filteredOn(row -> row.text().contains("sum(total)"))
+          .filteredOn(row -> row.text().matches(".*(sum\\(total\\)|missing|VACUUM|SET status).*"))
           .extracting(StatementResult::answer)
-          .containsExactly(Sameness.SAME);
+          .containsExactly(Sameness.SAME, Sameness.SAME, Sameness.SAME, Sameness.SAME);
       assertThat(machine.folder.resolve("report.md"))
           .content()
-          .contains("- Broken: select-pg_stat_wal-", "- Not tested: select-missing");
+          .contains("- Broken: select-pg_stat_wal-", "- Fidelity: 0 of ");
       assertThat(machine.folder.resolve("report.html"))
           .content()
           .contains("Plan on pg18", "wal_write");

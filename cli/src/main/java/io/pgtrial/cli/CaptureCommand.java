@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,7 +52,7 @@ final class CaptureCommand implements Callable<Integer> {
       }
     }
     Capture.Result captured = capture.read(logs);
-    String plan = capture.plan(captured, "captured", dataset, Optional.empty()).text(captured);
+    String plan = capture.plan(captured, "captured", dataset);
     System.err.println("The plan holds values from the log, which may be private.");
     if (output == null) {
       System.out.print(plan);

@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 /** The options that control how logs become a plan, shared by the commands that read logs. */
 final class CaptureOptions {
   private static final int MOST_QUERIES = 500;
+  private static final int CAPTURED_QUERIES = 200;
 
   @Option(
       names = "--from",
@@ -42,7 +43,8 @@ final class CaptureOptions {
   @Option(
       names = "--role",
       paramLabel = "NAME",
-      description = "The application's role, so that its grants and policies apply.")
+      description =
+          "The application's role, so that its grants and policies apply. A replay's default is each session's logged user.")
   private @Nullable String role;
 
   @Option(
@@ -56,13 +58,14 @@ final class CaptureOptions {
       names = "--top",
       paramLabel = "N",
       description =
-          "Keep the N shapes with the most time or calls, up to 500. Default: ${DEFAULT-VALUE}.")
-  private int top = 200;
+          "Give a verdict each to the N shapes with the most time or calls, up to 500. Default: 200 for capture, which drops the rest, and 500 for a replay, where they share one.")
+  private @Nullable Integer top;
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Run exactly N rounds. Default: 4, and up to 40 while a gate is in doubt.")
+      description =
+          "Run exactly N rounds. Default: 12 for a replay, and up to 36 while a gate is in doubt; 3 to 6 if its log has over 100 MB; 4 to 40 for a captured plan.")
   private @Nullable Integer rounds;
 
   @Option(
@@ -80,9 +83,7 @@ final class CaptureOptions {
 
   /** Reads the logs, and says on standard error what was kept of them. */
   Capture.Result read(List<Path> logs) {
-    if (top < 1 || top > MOST_QUERIES) {
-      throw Failure.usage("--top must be from 1 to " + MOST_QUERIES + ", found " + top);
-    }
+    int most = top(CAPTURED_QUERIES);
     Capture capture = new Capture(Optional.ofNullable(database));
     for (Path log : logs) {
       try (InputStream content = UserFiles.open(log)) {
@@ -95,15 +96,16 @@ final class CaptureOptions {
         throw Failure.usage(UserFiles.whyUnreadable(log, e));
       }
     }
-    Capture.Result result = capture.result(top);
+    Capture.Result result = capture.result(most);
     result.warnings().forEach(warning -> System.err.println(Terminal.printable(warning)));
     if (result.queries().isEmpty()) {
       throw Failure.usage(
-          "the log has no query to keep%s. The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8."
+          "the log has no query to keep%s. %s"
               .formatted(
                   result.leftOut().isEmpty()
                       ? ""
-                      : ", only " + String.join("; ", result.leftOut().keySet())));
+                      : ", only " + String.join("; ", result.leftOut().keySet()),
+                  LogFiles.ADVICE));
     }
     System.err.print(Terminal.printable(account(result)));
     for (String name : accepted) {
@@ -117,28 +119,47 @@ final class CaptureOptions {
   }
 
   /** Returns the plan for what was read, once it is known to be valid. */
-  CapturedPlan plan(Capture.Result result, String name, String dataset, Optional<Path> conf) {
-    CapturedPlan plan =
-        new CapturedPlan(
-            name,
-            dataset,
-            from,
-            to,
-            Optional.ofNullable(rounds),
-            new CapturedPlan.Terms(accepted, Optional.ofNullable(minCoverage)),
-            Optional.ofNullable(role),
-            Optional.ofNullable(locale),
-            conf.map(path -> path.toAbsolutePath().toString()));
+  String plan(Capture.Result result, String name, String dataset) {
+    String plan = plan(name, dataset, Optional.empty()).text(result);
     try {
-      Submissions.parse(plan.withoutConf().text(result));
+      Submissions.parse(plan);
     } catch (InvalidDocument e) {
       throw invalid(e);
     }
     return plan;
   }
 
+  /** Returns a plan that replays the dataset's log, and so holds no statement and no value. */
+  String replayPlan(String name, String dataset, Optional<Path> conf, long logBytes) {
+    return plan(name, dataset, conf).replay(top(MOST_QUERIES), logBytes);
+  }
+
+  @Nullable String database() {
+    return database;
+  }
+
+  private CapturedPlan plan(String name, String dataset, Optional<Path> conf) {
+    return new CapturedPlan(
+        name,
+        dataset,
+        from,
+        to,
+        Optional.ofNullable(rounds),
+        new CapturedPlan.Terms(accepted, Optional.ofNullable(minCoverage)),
+        Optional.ofNullable(role),
+        Optional.ofNullable(locale),
+        conf.map(path -> path.toAbsolutePath().toString()));
+  }
+
+  private int top(int byDefault) {
+    if (top != null && (top < 1 || top > MOST_QUERIES)) {
+      throw Failure.usage("--top must be from 1 to " + MOST_QUERIES + ", found " + top);
+    }
+    return top == null ? byDefault : top;
+  }
+
   static Failure invalid(InvalidDocument errors) {
-    return Failure.usage("the captured plan is not valid:\n" + errors.getMessage());
+    return Failure.usage("the plan that these options give is not valid:\n" + errors.getMessage());
   }
 
   /** Names a log by its file alone, unless another log has a file of the same name. */

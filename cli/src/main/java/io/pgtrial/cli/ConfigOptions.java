@@ -4,8 +4,11 @@ import io.pgtrial.document.Field;
 import io.pgtrial.launch.ConfigAdditions;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -24,6 +27,13 @@ final class ConfigOptions {
   private Map<String, Path> globals = new LinkedHashMap<>();
 
   @Option(
+      names = "--log",
+      paramLabel = "NAME=FILE",
+      description =
+          "The server's log for that dataset, which a replay needs. Repeat it for several.")
+  private List<String> logs = new ArrayList<>();
+
+  @Option(
       names = "--installation",
       paramLabel = "NAME=PREFIX",
       description = "A build with PREFIX/bin/postgres, for variants with postgres: NAME.")
@@ -32,17 +42,37 @@ final class ConfigOptions {
   @Mixin private ShowValuesOption values = new ShowValuesOption();
 
   ConfigAdditions additions() {
-    for (String name : globals.keySet()) {
+    Map<String, List<String>> logsOf = new LinkedHashMap<>();
+    for (String log : logs) {
+      String[] parts = log.split("=", 2);
+      if (parts.length < 2) {
+        throw Failure.usage("--log needs NAME=FILE, found " + log);
+      }
+      logsOf
+          .computeIfAbsent(parts[0], _ -> new ArrayList<>())
+          .addAll(existing("--log", Map.of(parts[0], Path.of(parts[1])), "").values());
+    }
+    requireDatasets("--globals", globals.keySet());
+    requireDatasets("--log", logsOf.keySet());
+    Map<String, String> roles = existing("--globals", globals, "");
+    Map<String, ConfigAdditions.Dataset> all = new LinkedHashMap<>();
+    existing("--dataset", datasets, "")
+        .forEach(
+            (name, path) ->
+                all.put(
+                    name,
+                    new ConfigAdditions.Dataset(
+                        path, roles.get(name), logsOf.getOrDefault(name, List.of()), null)));
+    return new ConfigAdditions(
+        all, existing("--installation", installations, "bin/postgres"), values.shown);
+  }
+
+  private void requireDatasets(String option, Set<String> names) {
+    for (String name : names) {
       if (!datasets.containsKey(name)) {
-        throw Failure.usage("--globals " + name + " needs --dataset " + name + "=PATH");
+        throw Failure.usage(option + " " + name + " needs --dataset " + name + "=PATH");
       }
     }
-    return new ConfigAdditions(
-        existing("--dataset", datasets, ""),
-        existing("--globals", globals, ""),
-        existing("--installation", installations, "bin/postgres"),
-        Map.of(),
-        values.shown);
   }
 
   static Map<String, String> existing(String option, Map<String, Path> paths, String within) {

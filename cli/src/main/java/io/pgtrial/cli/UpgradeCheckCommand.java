@@ -2,10 +2,7 @@ package io.pgtrial.cli;
 
 import io.pgtrial.document.InvalidDocument;
 import io.pgtrial.launch.ConfigAdditions;
-import io.pgtrial.traffic.Capture;
-import io.pgtrial.traffic.CapturedPlan;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +18,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "upgrade-check",
     description =
-        "Run the statements of a log on a dump, and say what an upgrade breaks, changes or slows down.",
+        "Replay a log on a dump under both versions, and say what an upgrade breaks, changes or slows down.",
     footer =
-        "%nIt exits with 1 if a statement is broken, answers differently or is shown to be over 25%% slower, and with 3 if it cannot tell or has compared too few of the calls.")
+        "%nIt exits with 1 if a statement is broken, answers differently or is shown to be over 25%% slower, or if a table differs, and with 3 if it cannot tell or has compared too few of the calls.")
 final class UpgradeCheckCommand implements Callable<Integer> {
   private static final String DATASET = "app";
 
@@ -39,7 +36,7 @@ final class UpgradeCheckCommand implements Callable<Integer> {
       paramLabel = "FILE",
       required = true,
       arity = "1..*",
-      description = "The server's logs, as for capture.")
+      description = "The server's logs, in any form that capture reads.")
   private List<Path> logs = new ArrayList<>();
 
   @Option(
@@ -54,36 +51,44 @@ final class UpgradeCheckCommand implements Callable<Integer> {
       description = "The postgresql.conf for both versions.")
   private @Nullable Path conf;
 
+  @Option(names = "--print-plan", description = "Print the plan, and do not run it.")
+  private boolean printsPlan;
+
   @Mixin private CaptureOptions capture = new CaptureOptions();
   @Mixin private ShowValuesOption values = new ShowValuesOption();
   @Mixin private Submitter submitter = new Submitter();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    submitter.files.removeEarlier();
+    if (!printsPlan) {
+      submitter.files.removeEarlier();
+    }
     Map<String, String> dumps = ConfigOptions.existing("--dump", Map.of(DATASET, dump), "");
     Map<String, String> roles =
         ConfigOptions.existing(
             "--globals", globals == null ? Map.of() : Map.of(DATASET, globals), "");
-    Capture.Result captured = capture.read(logs);
-    CapturedPlan plan = capture.plan(captured, "upgrade-check", DATASET, Optional.ofNullable(conf));
-
-    // The values go to the agent in a file, which only its owner can read, and never to the
-    // service.
-    Path withheld = Files.createTempFile("pgtrial-values", ".yaml");
-    try {
-      Files.writeString(withheld, plan.withoutConf().text(captured));
+    try (LogFiles files = new LogFiles()) {
+      ConfigAdditions.Dataset dataset =
+          new ConfigAdditions.Dataset(
+              dumps.getOrDefault(DATASET, ""),
+              roles.get(DATASET),
+              files.pathsOf(logs),
+              capture.database());
+      String plan =
+          capture.replayPlan("upgrade-check", DATASET, Optional.ofNullable(conf), files.bytes());
+      String json = new PlanOptions().load(plan).json();
+      if (printsPlan) {
+        System.out.print(plan);
+        return 0;
+      }
       return submitter.run(
-          new PlanOptions().load(plan.textWithoutValues(captured)).json(),
+          json,
           new ServerOption(),
-          new ConfigAdditions(
-              dumps, roles, Map.of(), Map.of(DATASET, withheld.toString()), values.shown),
+          new ConfigAdditions(Map.of(DATASET, dataset), Map.of(), values.shown),
           UUID.randomUUID().toString(),
           false);
     } catch (InvalidDocument e) {
       throw CaptureOptions.invalid(e);
-    } finally {
-      Files.deleteIfExists(withheld);
     }
   }
 }

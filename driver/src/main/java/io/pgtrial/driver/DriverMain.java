@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.pgtrial.api.Json;
+import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.internal.Texts;
+import io.pgtrial.driver.replay.Access;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -12,8 +14,11 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -79,6 +84,9 @@ public final class DriverMain {
         return new Reply.Measured(
             engineOf(request).measure(measure.slice(), sample -> send(new Reply.Sampled(sample))));
       }
+      case Request.MeasureInStep together -> {
+        return new Reply.MeasuredInStep(measureInStep(together));
+      }
       case Request.ExplainAndDisconnect _ -> {
         Optional<String> queryPlan = engineOf(request).explain();
         engineOf(request).disconnect();
@@ -94,8 +102,21 @@ public final class DriverMain {
     return new Reply.Done();
   }
 
+  private List<Sample> measureInStep(Request.MeasureInStep request) {
+    SequencedMap<Engine, Access> together = new LinkedHashMap<>();
+    for (int session : request.sessions()) {
+      together.put(engineOf(session), request.access().get(together.size()));
+    }
+    return Engine.measureInStep(
+        together, Progress.atTimes(share -> send(new Reply.Progressed(share))));
+  }
+
   private Engine engineOf(Request request) {
-    return requireNonNull(engines.get(request.session()), "the session has ended");
+    return engineOf(request.session());
+  }
+
+  private Engine engineOf(int session) {
+    return requireNonNull(engines.get(session), "the session has ended");
   }
 
   private void end(int session) {

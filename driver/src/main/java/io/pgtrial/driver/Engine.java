@@ -7,6 +7,7 @@ import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.driver.replay.Access;
 import io.pgtrial.plan.During;
 import io.pgtrial.plan.Job;
 import io.pgtrial.plan.StopCondition;
@@ -15,9 +16,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,6 +157,32 @@ public final class Engine {
     flushStatistics();
     ownCommits += clients.size() - idleClients.size();
     return result;
+  }
+
+  /**
+   * Measures the whole job on several engines together, the baseline's first, and returns one
+   * sample for each. A pause of the driver spoils only one pair of times, so it is not watched for.
+   */
+  public static List<Sample> measureInStep(
+      SequencedMap<Engine, Access> engines, DoubleConsumer progress) {
+    List<Work.Partner> partners = new ArrayList<>();
+    engines.forEach(
+        (engine, access) ->
+            partners.add(
+                new Work.Partner(
+                    engine.work, access, nanos -> engine.tally.succeeded(0, 0, 0, 0, nanos))));
+    Engine first = engines.firstEntry().getKey();
+    long start = System.nanoTime();
+    first.work.runInStep(partners, new SplittableRandom(first.seed), progress);
+    long took = System.nanoTime() - start;
+    List<Sample> samples = new ArrayList<>();
+    for (Engine engine : engines.keySet()) {
+      engine.elapsedNanos.add(took);
+      engine.flushStatistics();
+      engine.ownCommits += engine.clients.size();
+      samples.add(engine.tally.sample(took));
+    }
+    return samples;
   }
 
   /** Returns all that has been measured. Call it once the job or its latest execution has ended. */

@@ -1,17 +1,16 @@
 package io.pgtrial.driver;
 
-import io.pgtrial.api.Json;
 import io.pgtrial.api.Latencies;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
-import io.pgtrial.api.internal.PlanText;
-import io.pgtrial.api.internal.Texts;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.ScriptFigures;
-import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.answers.Execution;
 import io.pgtrial.driver.evaluation.Prng;
+import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.driver.lockstep.Pairs;
+import io.pgtrial.driver.lockstep.TurnOrder;
 import io.pgtrial.plan.Query;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,15 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One query in one trial: its statements with their values, what became of them, and how long they
@@ -47,8 +47,6 @@ final class QueryRun {
   /** A rollback leaves dead rows behind, so every variant must write equally often. */
   private static final int PASSES_OF_A_WRITER = 5;
 
-  private static final int MAX_PLAN = 6000;
-
   /** One execution in a mix: how long it took, and the SQLSTATE that it failed with, if any. */
   record Attempt(long nanos, @Nullable String sqlState) {
     private static final String LOCK_TIMEOUT = "55P03";
@@ -57,6 +55,11 @@ final class QueryRun {
       return Errors.TIMED_OUT.equals(sqlState) || LOCK_TIMEOUT.equals(sqlState);
     }
   }
+
+  /** One variant's run of a query, with its wire and the receiver of each execution's time. */
+  record Turn(QueryRun run, Wire wire, LongConsumer eachExecution) {}
+
+  private record Time(long nanos, boolean beforeTheBaseline) {}
 
   private interface Work {
     void run() throws SQLException;
@@ -74,8 +77,12 @@ final class QueryRun {
   private final LongAdder executions = new LongAdder();
   private final LongAdder failures = new LongAdder();
   private final LongAdder nanos = new LongAdder();
+
+  /** The times of each list of values, by its position, while queries run one at a time. */
+  private final Map<Integer, List<Time>> times = new HashMap<>();
+
   private Metrics metrics = Metrics.NONE;
-  private @Nullable String plan;
+  private @Nullable Explained explained;
   private boolean writes;
 
   QueryRun(Query query, Duration timeout, boolean cold, Wire quoting) throws SQLException {
@@ -113,33 +120,34 @@ final class QueryRun {
 
   /** Finds the mean, over the lists of values, of each one's median time. */
   void measure(Wire wire, LongConsumer eachExecution) {
-    Map<Integer, List<Long>> times = new HashMap<>();
+    measureInStep(List.of(new Turn(this, wire, eachExecution)), new SplittableRandom(0));
+  }
+
+  /**
+   * Measures one query on several variants, each execution on all of them in a random order. A
+   * variant's time for a list of values is the first one's, times the typical ratio of their pairs.
+   */
+  static void measureInStep(List<Turn> turns, RandomGenerator random) {
+    QueryRun first = turns.getFirst().run();
+    int lists = first.query.values().size();
+    boolean writes = turns.stream().anyMatch(turn -> turn.run().writes);
+    // Variants that are in step always execute equally often.
+    int passes = writes && turns.size() == 1 ? PASSES_OF_A_WRITER : first.mostPasses;
+    TurnOrder order = new TurnOrder(turns.size(), random);
     for (int pass = 0;
-        works()
-            && (writes
-                ? pass < PASSES_OF_A_WRITER
-                : pass < mostPasses && nanos.sum() < ENOUGH_NANOS);
+        pass < passes
+            && ((writes && pass < PASSES_OF_A_WRITER)
+                || turns.stream().allMatch(turn -> turn.run().nanos.sum() < ENOUGH_NANOS));
         pass++) {
-      for (Execution execution : working) {
-        String sql = timedSql(execution);
-        runOrDrop(
-            wire,
-            execution,
-            () -> {
-              long start = System.nanoTime();
-              wire.execute(sql);
-              long took = System.nanoTime() - start;
-              count(took);
-              times.computeIfAbsent(execution.position(), _ -> new ArrayList<>()).add(took);
-              eachExecution.accept(took);
-            });
+      for (int position = 1; position <= lists; position++) {
+        List<Integer> variants = order.next(position);
+        for (int variant : variants) {
+          Turn turn = turns.get(variant);
+          turn.run().time(position, turn, variants.indexOf(variant) < variants.indexOf(0));
+        }
       }
     }
-    times.keySet().removeAll(failedValues);
-    times.values().stream()
-        .mapToDouble(Tally::medianMillis)
-        .average()
-        .ifPresent(millis -> metrics = metrics.with(Metric.ELAPSED_MS, millis));
+    turns.forEach(turn -> turn.run().conclude(first));
   }
 
   /**
@@ -172,7 +180,7 @@ final class QueryRun {
 
   /** Whether a server with a JIT would have compiled the query, which this one could not. */
   boolean wouldBeCompiled() {
-    return plan != null && plan.contains(PlanText.NOT_COMPILED);
+    return explained != null && explained.wouldBeCompiled();
   }
 
   boolean works() {
@@ -198,7 +206,13 @@ final class QueryRun {
         query.name(),
         all,
         List.of(),
-        new QueryOutcome(plan, List.of(), error.get(), List.copyOf(failedValues), writes, null));
+        new QueryOutcome(
+            explained == null ? null : explained.plan(),
+            List.of(),
+            error.get(),
+            List.copyOf(failedValues),
+            writes,
+            null));
   }
 
   /** A write's time includes its deferred constraints and triggers. */
@@ -206,22 +220,58 @@ final class QueryRun {
     return String.join("\n", execution.body()) + (writes ? "\n; " + Execution.FIRE_DEFERRED : "");
   }
 
+  private void time(int position, Turn turn, boolean beforeTheBaseline) {
+    for (Execution execution : working) {
+      if (execution.position() == position) {
+        String sql = timedSql(execution);
+        runOrDrop(
+            turn.wire(),
+            execution,
+            () -> {
+              long start = System.nanoTime();
+              turn.wire().execute(sql);
+              long took = System.nanoTime() - start;
+              count(took);
+              times
+                  .computeIfAbsent(position, _ -> new ArrayList<>())
+                  .add(new Time(took, beforeTheBaseline));
+              turn.eachExecution().accept(took);
+            });
+      }
+    }
+  }
+
+  private void conclude(QueryRun baseline) {
+    times.keySet().removeAll(failedValues);
+    times.entrySet().stream()
+        .mapToDouble(
+            own -> millis(own.getValue(), baseline.times.getOrDefault(own.getKey(), List.of())))
+        .average()
+        .ifPresent(millis -> metrics = metrics.with(Metric.ELAPSED_MS, millis));
+  }
+
+  private static double millis(List<Time> own, List<Time> ofBaseline) {
+    List<Time> paired = ofBaseline.size() == own.size() ? ofBaseline : own;
+    return Latencies.millis(
+        Pairs.Pair.of(
+                IntStream.range(0, own.size())
+                    .mapToObj(
+                        pass ->
+                            new Pairs.Pair(
+                                (double) paired.get(pass).nanos,
+                                (double) own.get(pass).nanos,
+                                own.get(pass).beforeTheBaseline))
+                    .toList())
+            .variant());
+  }
+
   /** Returns the counts of one execution, and keeps its plan if it is the first. */
   private Metrics explain(Wire wire, String statement) throws SQLException {
-    List<String> lines = plan == null ? wire.column("EXPLAIN (COSTS OFF) " + statement) : List.of();
-    String json = wire.column(PlanCounts.EXPLAIN + statement).getFirst();
-    JsonNode root = Json.MAPPER.readTree(json).at("/0/Plan");
-    if (plan == null) {
-      plan =
-          Texts.cut(
-              MissingJit.mark(wire, statement)
-                  + String.join(
-                      "\n",
-                      Stream.concat(lines.stream(), IndexWork.lines(wire, lines, root).stream())
-                          .toList()),
-              MAX_PLAN);
+    if (explained != null) {
+      return Explained.countsOf(wire, statement);
     }
-    return PlanCounts.sum(wire, List.of(root));
+    explained = Explained.of(wire, statement);
+    return explained.counts();
   }
 
   private void count(long elapsedNanos) {

@@ -6,6 +6,7 @@ import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.driver.evaluation.Prng;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.driver.lockstep.OneCpu;
 import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Queries;
 import io.pgtrial.plan.Query;
@@ -17,6 +18,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +31,7 @@ abstract sealed class QueryWork implements Work {
   private final Queries job;
   private final int clientCount;
   private final boolean cold;
-  private final List<Wire> wires = new ArrayList<>();
+  final List<Wire> wires = new ArrayList<>();
   final List<QueryRun> runs = new ArrayList<>();
 
   QueryWork(Queries job, int clientCount, boolean cold) {
@@ -129,6 +133,23 @@ abstract sealed class QueryWork implements Work {
       runs.get(next++)
           .measure(wire, took -> record(client, new QueryRun.Attempt(took, null), phase));
       phase.ended(client, 1, 0);
+    }
+
+    @Override
+    public void runInStep(List<Partner> partners, RandomGenerator random, DoubleConsumer progress) {
+      List<QueryWork> works = partners.stream().map(each -> (QueryWork) each.work()).toList();
+      try (OneCpu cpu = new OneCpu(random.nextInt())) {
+        works.forEach(work -> cpu.admit(work.wires.getFirst()));
+        for (int index = 0; index < runs.size(); index++) {
+          List<QueryRun.Turn> turns = new ArrayList<>();
+          for (QueryWork work : works) {
+            LongConsumer executions = partners.get(turns.size()).executions();
+            turns.add(new QueryRun.Turn(work.runs.get(index), work.wires.getFirst(), executions));
+          }
+          QueryRun.measureInStep(turns, random);
+          progress.accept((index + 1.0) / runs.size());
+        }
+      }
     }
 
     @Override

@@ -2,9 +2,11 @@ package io.pgtrial.driver;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.replay.Access;
 import io.pgtrial.plan.During;
 import io.pgtrial.plan.Job;
 import io.pgtrial.plan.StopCondition;
+import java.util.List;
 
 /** A line from the agent to its driver. Each concerns one session, which has an {@link Engine}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -22,6 +24,10 @@ public sealed interface Request {
   record WarmUp(int session, StopCondition stop) implements Request {}
 
   record Measure(int session, Slice slice) implements Request {}
+
+  /** Measures the sessions together. The first is the baseline's, and each has its access. */
+  record MeasureInStep(int session, List<Integer> sessions, List<Access> access)
+      implements Request {}
 
   record Result(int session) implements Request {}
 

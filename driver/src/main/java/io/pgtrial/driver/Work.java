@@ -4,12 +4,16 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.driver.jdbc.Wire;
+import io.pgtrial.driver.replay.Access;
 import io.pgtrial.plan.Job;
 import io.pgtrial.sql.Protocol;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +28,7 @@ interface Work {
           new ScriptWork.Repeated(repeated.statements(), repeated.clients());
       case Job.QueryList list -> new QueryWork.OneByOne(list);
       case Job.QueryMix mix -> new QueryWork.Mix(mix);
+      case Job.Replay replay -> new ReplayWork(replay);
       case Job.Load load -> new TableLoader(load.scale());
     };
   }
@@ -41,6 +46,14 @@ interface Work {
    * of the server.
    */
   List<Client> connect(long seed, Wires wires) throws SQLException;
+
+  /**
+   * Does the work of several variants together, each execution on all of them in turn. This is the
+   * first partner's, which is the baseline. The consumer is told what share has been done.
+   */
+  default void runInStep(List<Partner> partners, RandomGenerator random, DoubleConsumer progress) {
+    throw new UnsupportedOperationException("this kind of job has no executions to pair");
+  }
 
   /** Collects what is not timed, such as query plans and buffer counts. */
   default void inspect() {}
@@ -71,6 +84,9 @@ interface Work {
   default Optional<String> explain() {
     return Optional.empty();
   }
+
+  /** One variant's work for the same job, with the receiver of each execution's nanoseconds. */
+  record Partner(Work work, Access access, LongConsumer executions) {}
 
   /** Opens a job's connections. */
   interface Wires {

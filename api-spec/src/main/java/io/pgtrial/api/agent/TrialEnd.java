@@ -33,8 +33,9 @@ public record TrialEnd(
     reason = reason == null ? null : Texts.reason(reason);
   }
 
-  public TrialEnd withScripts(List<ScriptFigures> others) {
-    return new TrialEnd(status, reason, metrics, evidence, others, io, waits, settings, histogram);
+  public TrialEnd with(List<ScriptFigures> others, Evidence otherEvidence) {
+    return new TrialEnd(
+        status, reason, metrics, otherEvidence, others, io, waits, settings, histogram);
   }
 
   public static TrialEnd unmeasured(TrialStatus status, String reason) {

@@ -11,6 +11,8 @@ public enum Checked {
   SERVER,
   /** The variant agreed in everything that the baseline keeps steady. */
   SAME,
+  /** It fails with one SQLSTATE on both sides, and the log shows it failing in production too. */
+  FAILS_AS_LOGGED,
   /** The baseline answers otherwise each time in every column. */
   NO_STEADY_COLUMN,
   /** The baseline itself gives other rows under another query plan. */
@@ -22,6 +24,14 @@ public enum Checked {
   STORED_ROWS_UNREAD,
   /** It cannot run in the transaction that would undo it, as VACUUM cannot. */
   NEEDS_OWN_TRANSACTION,
+  /** In a replay, it did not end on the baseline as it did in production. */
+  DIVERGED,
+  /** In a replay, a setting that its session had in production could not be made. */
+  LACKS_A_SETTING,
+  /** In a replay whose dump does not fit its log, it returned or changed no row. */
+  FOUND_NO_ROW,
+  /** It looks up an OID of production's, which in each restored database means something else. */
+  NAMES_AN_OID,
   /** The check itself could not be completed. */
   NOT_CHECKED;
 

@@ -9,6 +9,8 @@ import java.util.List;
  * @param gates empty for a plan without gates
  * @param statements each query, and each script of a mix, worst first
  * @param coverage for each variant of a workload whose answers are compared
+ * @param tables those that differ after a replay
+ * @param fidelity for each replay
  */
 public record Findings(
     List<Comparison> comparisons,
@@ -18,4 +20,6 @@ public record Findings(
     List<Capacity> capacities,
     List<Scalability> scalability,
     List<StatementResult> statements,
-    List<Coverage> coverage) {}
+    List<Coverage> coverage,
+    List<TableResult> tables,
+    List<FidelityResult> fidelity) {}

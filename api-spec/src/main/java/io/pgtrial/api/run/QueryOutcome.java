@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param error the first that it met
  * @param failedValues the positions of the lists of values that failed and were taken out of the
  *     trial, counted from 1
- * @param writes absent from the trials that 0.2.0 stored, as is {@code finding}
+ * @param writes whether it writes and is rolled back; absent from the trials that 0.2.0 stored, as
+ *     is {@code finding}
  */
 public record QueryOutcome(
     @Nullable String queryPlan,

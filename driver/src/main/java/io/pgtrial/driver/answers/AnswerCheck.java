@@ -125,7 +125,7 @@ public final class AnswerCheck {
         });
   }
 
-  private void tryEmptyDatabases(Side baseline, Side variant, List<Case> candidates)
+  void tryEmptyDatabases(Side baseline, Side variant, List<Case> candidates)
       throws InterruptedException {
     if (candidates.isEmpty()) {
       return;

@@ -26,11 +26,16 @@ final class Case {
   private boolean expectsLess;
 
   /** Takes the baseline's answer. */
-  Case(Execution execution, Prober baseline) throws SQLException {
+  Case(Execution execution, Answerer baseline) throws SQLException {
+    this(execution, baseline, baseline);
+  }
+
+  /** Takes the baseline's answer, and then its twin's to learn what is unsteady. */
+  Case(Execution execution, Answerer baseline, Answerer twin) throws SQLException {
     this.execution = execution;
     if (!execution.leavesTransaction()) {
       switch (baseline.take(execution, Prober.Selection.ALL)) {
-        case Answer.Worked first -> reference = new Reference(execution, first, baseline);
+        case Answer.Worked first -> reference = new Reference(execution, first, twin);
         case Answer.Failed failed ->
             failure = NEEDS_OWN_TRANSACTION.contains(failed.sqlState()) ? null : failed;
       }
@@ -42,7 +47,7 @@ final class Case {
   }
 
   /** Takes a variant's answer, and compares it. The tables are those that both sides have. */
-  void ask(Side variant, Prober prober, Set<String> tables) throws SQLException {
+  void ask(Side variant, Answerer prober, Set<String> tables) throws SQLException {
     Optional<Difference> found = Optional.empty();
     if (reference != null) {
       found =
@@ -79,8 +84,13 @@ final class Case {
     return differences.values().stream().anyMatch(each -> each.kind() == Kind.ROWS);
   }
 
-  void runControls(Prober baseline) throws SQLException {
+  void runControls(Answerer baseline) throws SQLException {
     expectsLess = reference != null && reference.runControls(baseline);
+  }
+
+  /** Whether the controls have found something that the baseline does not keep steady. */
+  boolean expectsLess() {
+    return expectsLess;
   }
 
   boolean mustAskAgain(Side variant) {

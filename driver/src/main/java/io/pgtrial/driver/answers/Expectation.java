@@ -90,6 +90,11 @@ final class Expectation implements Prober.Selection {
                     && answer.reads() == Answer.Reads.USER_DATA);
   }
 
+  /** Stops expecting anything of the unsteady columns. */
+  void forgetSightings() {
+    sightings.clear();
+  }
+
   boolean hasUnsteadyColumn() {
     return !unsteady.isEmpty();
   }

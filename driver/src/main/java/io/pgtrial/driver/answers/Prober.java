@@ -1,11 +1,10 @@
 package io.pgtrial.driver.answers;
 
-import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.answers.Answer.Part;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.jdbc.ResultDigest;
 import io.pgtrial.driver.jdbc.RowDigest;
-import io.pgtrial.driver.jdbc.Rows;
 import io.pgtrial.driver.jdbc.Wire;
 import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.Protocol;
@@ -24,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Takes answers on one database, each in a transaction that is rolled back. */
-final class Prober implements AutoCloseable {
+final class Prober implements Answerer, AutoCloseable {
   /** Chooses the columns of a part that are compared row by row. */
   interface Selection {
     Selection ALL =
@@ -38,7 +37,7 @@ final class Prober implements AutoCloseable {
 
   private static final String LOCKS =
       "SELECT relation, mode FROM pg_catalog.pg_lock_status() WHERE pid = pg_catalog.pg_backend_pid() AND locktype = 'relation'";
-  private static final String TABLES =
+  static final String TABLES =
       """
       SELECT oid, pg_catalog.format('%s.%I', relnamespace::pg_catalog.regnamespace, relname) FROM pg_catalog.pg_class
       WHERE relkind IN ('r', 'p') AND NOT relispartition AND relpersistence <> 't'
@@ -50,13 +49,14 @@ final class Prober implements AutoCloseable {
   private static final String TRACE_NOTIFICATIONS =
       "SET LOCAL trace_notify = on; SET LOCAL client_min_messages = debug1";
 
-  private static final ResultDigest NO_ROWS =
-      new RowDigest(_ -> Set.of(), Set.of(), false).result();
+  static final String NOTIFICATION = "Async_Notify(";
+
+  static final ResultDigest NO_ROWS = new RowDigest(_ -> Set.of(), Set.of(), false).result();
 
   private final Endpoint endpoint;
   private final Duration timeout;
   private final boolean keepsRows;
-  private final Map<Integer, String> typeNames = new HashMap<>();
+  private final TypeNames typeNames = new TypeNames();
 
   /** A query that runs past the timeout is waited for only once. */
   private final Map<String, Answer.Failed> timedOut = new HashMap<>();
@@ -74,7 +74,7 @@ final class Prober implements AutoCloseable {
     this.timeout = timeout;
     this.keepsRows = keepsRows;
     this.wire = Wire.open(endpoint, Protocol.SIMPLE);
-    rows(TABLES).forEach(table -> tables.put(table.getFirst(), table.getLast()));
+    wire.table(TABLES).forEach(table -> tables.put(table.getFirst(), table.getLast()));
   }
 
   Wire wire() {
@@ -85,7 +85,8 @@ final class Prober implements AutoCloseable {
     return Set.copyOf(tables.values());
   }
 
-  Answer take(Execution execution, Selection selection) throws SQLException {
+  @Override
+  public Answer take(Execution execution, Selection selection) throws SQLException {
     Answer.Failed earlier = timedOut.get(execution.query());
     Answer answer = earlier != null ? earlier : take(execution, selection, "", timeout);
     if (answer instanceof Answer.Failed failed && failed.sqlState().equals(Errors.TIMED_OUT)) {
@@ -94,8 +95,8 @@ final class Prober implements AutoCloseable {
     return answer;
   }
 
-  /** Takes an answer under further settings, and gives up on it after at most the limit. */
-  Answer take(Execution execution, Selection selection, String settings, Duration limit)
+  @Override
+  public Answer take(Execution execution, Selection selection, String settings, Duration limit)
       throws SQLException {
     Duration shortest = limit.compareTo(timeout) < 0 ? limit : timeout;
     wire.limitEachMessageTo(shortest);
@@ -118,7 +119,7 @@ final class Prober implements AutoCloseable {
 
   private Answer run(Execution execution, Selection selection) throws SQLException {
     AtomicLong notifications = new AtomicLong();
-    wire.onNotice(text -> notifications.addAndGet(text.startsWith("Async_Notify(") ? 1 : 0));
+    wire.onNotice(text -> notifications.addAndGet(text.startsWith(NOTIFICATION) ? 1 : 0));
     wire.execute(TRACE_NOTIFICATIONS);
     long start = System.nanoTime();
     List<ResultDigest> results = new ArrayList<>();
@@ -129,7 +130,7 @@ final class Prober implements AutoCloseable {
     Duration took = Duration.ofNanos(System.nanoTime() - start);
 
     // The locks come first, since any other query would add its own.
-    List<List<String>> locks = rows(LOCKS);
+    List<List<String>> locks = wire.table(LOCKS);
     List<List<String>> userLocks =
         locks.stream().filter(lock -> Long.parseLong(lock.getFirst()) >= FIRST_USER_OID).toList();
     List<String> written =
@@ -167,7 +168,7 @@ final class Prober implements AutoCloseable {
   private List<Part> stored(List<String> relations, Selection selection) throws SQLException {
     wire.execute("SET LOCAL ROLE NONE");
     List<Part> parts = new ArrayList<>();
-    for (List<String> row : rows(WrittenTable.query(relations))) {
+    for (List<String> row : wire.table(WrittenTable.query(relations))) {
       WrittenTable table = WrittenTable.of(row);
       Optional<ResultDigest> rows =
           table.changed() == 0 ? Optional.of(NO_ROWS) : readBack(table, selection);
@@ -214,28 +215,8 @@ final class Prober implements AutoCloseable {
     return digest.result();
   }
 
-  /** Types are compared by name, since each database gives its own types other OIDs. */
   private Part part(Answer.Source source, long count, ResultDigest digest) throws SQLException {
-    List<String> types = new ArrayList<>();
-    for (ResultDigest.Column column : digest.columns()) {
-      String name = typeNames.get(column.type());
-      if (name == null) {
-        name =
-            wire.column(
-                    "SELECT pg_catalog.format_type(%s, NULL)"
-                        .formatted(Integer.toUnsignedString(column.type())))
-                .getFirst();
-        typeNames.put(column.type(), name);
-      }
-      types.add(name);
-    }
-    return new Part(source, count, digest, types, false);
-  }
-
-  private List<List<String>> rows(String query) throws SQLException {
-    List<Rows> results = new ArrayList<>();
-    wire.execute(query, results);
-    return results.getFirst().values();
+    return new Part(source, count, digest, typeNames.of(digest, wire), false);
   }
 
   /**

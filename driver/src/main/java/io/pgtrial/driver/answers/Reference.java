@@ -65,7 +65,7 @@ final class Reference {
   private boolean dependsOnPlan;
 
   /** Runs the execution again, to learn which columns of its first answer are unsteady. */
-  Reference(Execution execution, Answer.Worked first, Prober baseline) throws SQLException {
+  Reference(Execution execution, Answer.Worked first, Answerer baseline) throws SQLException {
     this.execution = execution;
     this.expectation = new Expectation(first, execution);
     learn(baseline.take(execution, expectation), baseline);
@@ -86,7 +86,7 @@ final class Reference {
   }
 
   /** Takes a side's answer, in the form in which the reference has it. */
-  Answer ask(Prober side) throws SQLException {
+  Answer ask(Answerer side) throws SQLException {
     Answer plain = side.take(execution, expectation);
     return breaksTies && plain instanceof Answer.Worked worked
         ? side.take(tieBroken(worked, false), expectation)
@@ -98,7 +98,7 @@ final class Reference {
    * changing.
    */
   Optional<Difference> compare(
-      Answer.Worked answer, Prober side, boolean allowsNewColumns, Set<String> tables)
+      Answer.Worked answer, Answerer side, boolean allowsNewColumns, Set<String> tables)
       throws SQLException {
     Optional<Difference> found =
         new AnswerComparison(expectation, answer, allowsNewColumns, tables).difference();
@@ -130,7 +130,7 @@ final class Reference {
    *
    * @return whether less is expected now, so that the variants must be asked again
    */
-  boolean runControls(Prober baseline) throws SQLException {
+  boolean runControls(Answerer baseline) throws SQLException {
     int atFirst = expectation.variations();
     if (expectation.answer().reads() == Answer.Reads.CATALOGS_ONLY) {
       // No two databases give their objects the same OIDs.
@@ -165,7 +165,7 @@ final class Reference {
    * Sorts by all of the steady columns, once in each direction. If that changes the rows or their
    * order, the statement leaves them to chance, and both sides are compared in the sorted form.
    */
-  private void tryBreakingTies(Prober baseline) throws SQLException {
+  private void tryBreakingTies(Answerer baseline) throws SQLException {
     Answer.Worked plain = expectation.answer();
     if (!tieBroken(plain, false).equals(execution)
         && baseline.take(tieBroken(plain, false), expectation, "", timeForAControl())
@@ -205,7 +205,7 @@ final class Reference {
   }
 
   /** A control that fails shows nothing. One that finds unsteady columns needs a fresh answer. */
-  private void learn(Answer other, Prober baseline) throws SQLException {
+  private void learn(Answer other, Answerer baseline) throws SQLException {
     if (other instanceof Answer.Worked worked) {
       expectation.learn(worked);
     }

@@ -1,20 +1,19 @@
 package io.pgtrial.launch;
 
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the command line adds to an agent's config. Each map goes from a name to an absolute path.
+ * What the command line adds to an agent's config, by name. All paths are absolute.
  *
- * @param globals by the name of the dataset that they belong to
- * @param values the captured plans that hold withheld values, by the same names
  * @param showsValues whether the agent acts as if its config had {@code send_rows: true}
  */
 public record ConfigAdditions(
-    Map<String, String> datasets,
-    Map<String, String> globals,
-    Map<String, String> installations,
-    Map<String, String> values,
-    boolean showsValues) {
-  public static final ConfigAdditions NONE =
-      new ConfigAdditions(Map.of(), Map.of(), Map.of(), Map.of(), false);
+    Map<String, Dataset> datasets, Map<String, String> installations, boolean showsValues) {
+  public static final ConfigAdditions NONE = new ConfigAdditions(Map.of(), Map.of(), false);
+
+  /** A dump or a data directory, with what the config's entry could give beside it. */
+  public record Dataset(
+      String path, @Nullable String globals, List<String> logs, @Nullable String database) {}
 }

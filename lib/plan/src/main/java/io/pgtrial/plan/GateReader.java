@@ -102,7 +102,7 @@ final class GateReader {
               checkRegression(gate.field(GateKeys.limit(kind)), metric, limit);
             }
             if (kind == GateKind.ANSWERS && !scenario.hasAnswers()) {
-              gate.field(ANSWERS).reject("only sql and queries workloads have answers");
+              gate.field(ANSWERS).reject("only sql, queries and replay workloads have answers");
             }
             covered(
                     gate,
@@ -121,17 +121,7 @@ final class GateReader {
   }
 
   private static @Nullable String statement(Field field, Scenario scenario) {
-    if (!field.isPresent()) {
-      return null;
-    }
-    List<String> names = scenario.job().statements().names();
-    if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
-      field.reject("statement needs a workload of queries, or a mix of scripts with a name each");
-      return null;
-    }
-    return field.name().equals(Optional.of(Gate.EVERY_STATEMENT))
-        ? Gate.EVERY_STATEMENT
-        : field.reference("statement", names).orElse(null);
+    return field.isPresent() ? scenario.job().statements().named(field).orElse(null) : null;
   }
 
   private static Optional<String> whyNotMeasuredForAStatement(Scenario scenario, Metric metric) {

@@ -44,6 +44,11 @@ public sealed interface Job {
     return null;
   }
 
+  /** Whether the variants must run together, each execution on all of them in turn. */
+  default boolean needsLockstep() {
+    return false;
+  }
+
   /** Returns this job with only the statements of these names, if it can run them apart. */
   default Job focusedOn(List<String> names) {
     return this;
@@ -123,6 +128,50 @@ public sealed interface Job {
 
     @Override
     public void check(Given given) {}
+  }
+
+  /**
+   * A log's transactions, one at a time and really committed. The agent fills in all but the
+   * statements, once it has read the log.
+   *
+   * @param trace the folder of the log's trace
+   * @param clients the most connections that are open together
+   * @param waitsForCommits whether commits wait for the disk, which only adds noise unless the
+   *     variants differ in how they commit
+   * @param focus names the only statements to time, or none for all
+   */
+  record Replay(
+      LoggedStatements statements,
+      String trace,
+      int clients,
+      boolean waitsForCommits,
+      List<String> focus)
+      implements Job {
+    @Override
+    public Timing timing() {
+      return Timing.EACH_ALONE;
+    }
+
+    @Override
+    public boolean needsLockstep() {
+      return true;
+    }
+
+    @Override
+    public void check(Given given) {
+      if (!given.has(WorkloadKeys.DATASET)) {
+        given.reject(
+            WorkloadKeys.DATASET, "a replay needs a dataset, which has the dump and the log");
+      }
+      rejectAny(given, "a replay is compared by elapsed_ms", WorkloadKeys.METRIC);
+      rejectAny(
+          given, "a replay always takes turns, execution by execution", WorkloadKeys.INTERLEAVE);
+    }
+
+    @Override
+    public Job focusedOn(List<String> names) {
+      return new Replay(statements, trace, clients, waitsForCommits, names);
+    }
   }
 
   /** Creates and fills pgbench's tables through COPY, as {@code pgbench -i} does. */

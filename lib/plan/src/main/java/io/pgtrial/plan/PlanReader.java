@@ -67,7 +67,15 @@ final class PlanReader {
       }
     }
     for (Scenario scenario : plan.scenarios()) {
-      if (scenario.interleave() instanceof Interleave.Fixed) {
+      if (scenario.job().needsLockstep()) {
+        String message = "workload %s cannot be replayed in lockstep, since %s";
+        WholeTrials.whyNeeded(scenario, plan.variantsOf(scenario))
+            .ifPresent(
+                reason ->
+                    document
+                        .get("workloads")
+                        .reject(message.formatted(scenario.workload(), reason)));
+      } else if (scenario.interleave() instanceof Interleave.Fixed) {
         Field key = ownKeys.getOrDefault(scenario.workload(), document.get("interleave"));
         String message =
             "workload %s cannot be interleaved, since %s; give it interleave: auto or off";

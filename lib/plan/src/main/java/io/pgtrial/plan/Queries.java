@@ -74,7 +74,6 @@ public record Queries(List<Query> queries, Duration statementTimeout, List<LeftO
     return Optional.of(statementTimeout);
   }
 
-  /** A plan that withholds a query's values still has a location for each list of them. */
   private Statement statement(int position) {
     Query query = queries.get(position);
     return new Statement(
@@ -83,7 +82,7 @@ public record Queries(List<Query> queries, Duration statementTimeout, List<LeftO
         query.text(),
         query.weight(),
         true,
-        Math.max(1, Math.max(query.values().size(), query.locations().size())),
+        query.values().size(),
         query.locations());
   }
 }

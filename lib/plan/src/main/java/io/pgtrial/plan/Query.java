@@ -2,7 +2,6 @@ package io.pgtrial.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.Token;
 import java.util.List;
@@ -14,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text may begin with SET statements, and has {@code $1}, {@code $2} and so on where the
  *     values go
- * @param values one list for each execution; a query without parameters has one empty list, and a
- *     query whose values are withheld has none
+ * @param values one list for each execution; a query without parameters has one empty list
  * @param weight how often the application executes it, relative to the others
  * @param locations where each list of values was logged, such as {@code postgresql.log:12}; empty
  *     if that is unknown
@@ -29,12 +27,6 @@ public record Query(
   /** Creates a query that comes from no log. */
   public Query(String name, String text, List<List<@Nullable String>> values, double weight) {
     this(name, text, values, weight, List.of());
-  }
-
-  /** Whether the plan has only a masked text, and the agent has the real one with its values. */
-  @JsonIgnore
-  public boolean isWithheld() {
-    return values.isEmpty();
   }
 
   /** Returns the text with each parameter replaced by what the function makes of its number. */

@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code queries} of a workload. */
 final class QueryReader {
 
-  private static final String WITHHELD = "withheld";
-
   private static final int MAX_QUERIES = 500;
   private static final int MAX_VALUES = 100;
   private static final int MAX_CHARACTERS = 4 << 20;
@@ -52,10 +50,8 @@ final class QueryReader {
       KEYS.add(
           "values",
           anyOf(
-              field -> Optional.of(values(field)),
-              Map.of("type", "array", "maxItems", MAX_VALUES),
-              Map.of("const", WITHHELD)),
-          "One list for each execution, or withheld if the agent has them.");
+              field -> Optional.of(values(field)), Map.of("type", "array", "maxItems", MAX_VALUES)),
+          "One list for each execution.");
   private static final Key<Double> WEIGHT =
       KEYS.add(
           Key.of(
@@ -135,9 +131,6 @@ final class QueryReader {
 
   /** A lone value stands for a list of one. */
   private static List<List<@Nullable String>> values(Field lists) {
-    if (lists.node() instanceof Node.Scalar(String text, _, _) && text.equals(WITHHELD)) {
-      return List.of();
-    }
     if (lists.items().size() > MAX_VALUES) {
       lists.reject("a query has at most " + MAX_VALUES + " lists of values");
     }
@@ -152,9 +145,7 @@ final class QueryReader {
   }
 
   private static void check(Query query, Field item) {
-    if (!query.isWithheld()
-        && !query.locations().isEmpty()
-        && query.locations().size() != query.values().size()) {
+    if (!query.locations().isEmpty() && query.locations().size() != query.values().size()) {
       item.get("locations")
           .reject(query.name() + " needs one location for each list of values, or none");
     }

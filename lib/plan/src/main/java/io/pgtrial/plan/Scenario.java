@@ -71,7 +71,7 @@ public record Scenario(
   }
 
   public Interleave interleave() {
-    return values.get(WorkloadKeys.INTERLEAVE);
+    return job.needsLockstep() ? new Interleave.Auto() : values.get(WorkloadKeys.INTERLEAVE);
   }
 
   /** Returns the role that the clients act as, or null for the owner of the data. */
@@ -102,14 +102,13 @@ public record Scenario(
         values.with(Scripts.RATE, new Rate(rate, true)).with(WorkloadKeys.METRIC, null));
   }
 
-  /** Returns this scenario with other queries in place of the plan's. */
-  public Scenario withQueries(List<Query> queries) {
-    return with(name, values.with(QueryReader.QUERIES, queries));
+  public Scenario with(Job other) {
+    return new Scenario(workload, name, type, values, dataset, other);
   }
 
   /** Returns this scenario with only the statements of these names. */
   public Scenario focusedOn(List<String> names) {
-    return new Scenario(workload, name, type, values, dataset, job.focusedOn(names));
+    return with(job.focusedOn(names));
   }
 
   public String title() {
@@ -145,7 +144,7 @@ public record Scenario(
 
   /** Whether the rows that the scenario returns are compared between variants. */
   public boolean hasAnswers() {
-    return !job.statements().answering().isEmpty();
+    return job.statements().haveAnswers();
   }
 
   /** Returns the metric on which each statement's verdict rests. */

@@ -5,7 +5,10 @@ import io.pgtrial.document.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,9 @@ public record Variant(
     Set<String> workloads,
     Machine machine,
     Values values) {
+  private static final Pattern OF_COMMITS =
+      Pattern.compile("wal|commit|fsync|checkpoint|full_page");
+
   public static final String IO_METHOD = "io_method";
 
   /** Plans give this as a setting, on or off, although it is chosen when a cluster is created. */
@@ -92,5 +98,22 @@ public record Variant(
   PlanSummary.VariantSummary summary() {
     return new PlanSummary.VariantSummary(
         name, isTarget() ? null : server, isTarget() ? server : null, settings);
+  }
+
+  /** Whether the two differ in their disk, or in a setting that governs how a COMMIT reaches it. */
+  public boolean commitsOtherwiseThan(Variant other) {
+    return !Objects.equals(machine.disk(), other.machine.disk())
+        || settingsUnlike(other).anyMatch(OF_COMMITS.asPredicate());
+  }
+
+  /** Names the settings in which the two differ, by the plan or by its configuration file. */
+  public Stream<String> settingsUnlike(Variant other) {
+    return Stream.of(settings, conf(), other.settings, other.conf())
+        .flatMap(each -> each.keySet().stream())
+        .filter(
+            name ->
+                !Objects.equals(
+                    settings.getOrDefault(name, conf().get(name)),
+                    other.settings.getOrDefault(name, other.conf().get(name))));
   }
 }

@@ -45,6 +45,7 @@ public enum WorkloadType {
       Queries.KEYS.with(DATASET, RESET, QueryReader.QUERIES, QueryReader.LEFT_OUT),
       _ -> Tables.NONE,
       (_, values) -> Jobs.queries(values)),
+  REPLAY(LoggedStatements.KEYS, _ -> Tables.NONE, (_, values) -> LoggedStatements.job(values)),
   ORDER_ENTRY(timed(Tables.WAREHOUSES), Tables::orderEntry, (_, values) -> Jobs.orderEntry(values)),
   ANALYTICS(
       Queries.KEYS.with(Queries.TIMEOUT.orElse("10m"), Tables.SCALE_FACTOR),

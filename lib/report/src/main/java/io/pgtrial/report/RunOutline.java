@@ -71,7 +71,10 @@ public final class RunOutline {
 
   private Outline outline() {
     List<Block> blocks = new ArrayList<>();
-    blocks.add(new Bullets(statements.summary()));
+    blocks.add(
+        new Bullets(
+            Stream.concat(statements.summary().stream(), ReplayWording.summary(findings).stream())
+                .toList()));
     blocks.add(answer());
     blocks.add(
         new Sentence(
@@ -85,6 +88,7 @@ public final class RunOutline {
     blocks.add(Part.of("Outcome: " + outcome(), Wording.gateTable(findings.gates())));
     report.recommendations().forEach(each -> blocks.add(recommendation(each)));
     blocks.add(statements.part(medium));
+    blocks.add(ReplayWording.tables(findings.tables()));
     blocks.add(
         Part.of(
             "Capacity",

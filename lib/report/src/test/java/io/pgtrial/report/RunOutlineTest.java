@@ -119,6 +119,8 @@ class RunOutlineTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
+                List.of(),
                 List.of()),
             List.of("ring is unsupported"),
             List.of(new Recommendation("h", "pg18", "Use pg18.", List.of("jit = 'off'"))),

@@ -5,16 +5,16 @@ import static java.util.stream.Collectors.joining;
 
 import io.pgtrial.api.Json;
 import io.pgtrial.api.run.LeftOut;
+import io.pgtrial.plan.LoggedStatements;
 import io.pgtrial.plan.Query;
-import io.pgtrial.privacy.SqlMask;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a plan that compares two versions on the captured queries.
+ * Writes a plan that compares two versions on a log: on the queries that were captured from it, or
+ * by replaying it.
  *
  * @param rounds empty for as many as the gates need
  * @param role the one that the application acts as
@@ -40,25 +40,34 @@ public record CapturedPlan(
   /** A check goes on to the last of these rounds only while a gate is in doubt. */
   private static final String ROUNDS_WHILE_IN_DOUBT = "{min: 4, max: 40}";
 
+  private static final long LONG_LOG_BYTES = 100 << 20;
+
   /** What the gates ask of the statements. A part that is empty keeps the plan's default. */
   public record Terms(List<String> accepted, Optional<String> minCoverage) {}
 
-  /** Writes the plan with the log's values in it. */
+  /** Writes a plan of queries, with the log's values in it. */
   public String text(Capture.Result captured) {
     return "# This plan holds values from a server's log, which may be private.\n"
-        + text(captured, CapturedPlan::withValues);
+        + text(
+            "queries",
+            ROUNDS_WHILE_IN_DOUBT,
+            leftOut(captured.untested())
+                + "    # Each query's weight is its number of calls in the log.\n    queries:\n"
+                + captured.queries().stream().map(CapturedPlan::query).collect(joining()));
   }
 
-  /** Writes the plan with placeholders, for an agent that has the other plan as a file. */
-  public String textWithoutValues(Capture.Result captured) {
+  /**
+   * Writes a plan that replays the dataset's log, with a verdict each for so many shapes. A round
+   * of a long log takes long and says much, so it gets fewer.
+   */
+  public String replay(int top, long logBytes) {
     return text(
-        captured,
-        query ->
-            "        text: %s\n        values: withheld\n"
-                .formatted(quote(SqlMask.statement(query.text()))));
+        "replay",
+        logBytes > LONG_LOG_BYTES ? "{min: 3, max: 6}" : "{min: 12, max: 36}",
+        top == LoggedStatements.MAX_TOP ? "" : "    top: " + top + "\n");
   }
 
-  private String text(Capture.Result captured, Function<Query, String> textAndValues) {
+  private String text(String type, String defaultRounds, String ownKeys) {
     String rest =
         """
         rounds: %s
@@ -68,33 +77,22 @@ public record CapturedPlan(
           - {name: %s, postgres: %s}
         %sworkloads:
           - name: app
-            type: queries
+            type: %s
             dataset: %s
-        %s%s%s    # Each query's weight is its number of calls in the log.
-            queries:
-        %s"""
+        %s%s%s"""
             .formatted(
-                rounds.map(String::valueOf).orElse(ROUNDS_WHILE_IN_DOUBT),
+                rounds.map(String::valueOf).orElse(defaultRounds),
                 conf.map(path -> "postgresql_conf: {file: " + quote(path) + "}\n").orElse(""),
                 quote("pg" + from),
                 quote(from),
                 quote("pg" + to + (to.equals(from) ? "-again" : "")),
                 quote(to),
                 gates(),
+                type,
                 quote(dataset),
                 role.map(each -> "    role: " + quote(each) + "\n").orElse(""),
                 locale.map(CapturedPlan::database).orElse(""),
-                leftOut(captured.untested()),
-                captured.queries().stream()
-                    .map(
-                        query ->
-                            "      - name: %s\n        weight: %s\n%s        locations: %s\n"
-                                .formatted(
-                                    quote(query.name()),
-                                    (long) query.weight(),
-                                    textAndValues.apply(query),
-                                    list(query.locations())))
-                    .collect(joining()));
+                ownKeys);
     return "name: "
         + quote(name)
         + "\n"
@@ -102,9 +100,10 @@ public record CapturedPlan(
         + rest;
   }
 
-  /** Returns this plan without its {@code postgresql.conf}, so that it refers to no file. */
-  public CapturedPlan withoutConf() {
-    return new CapturedPlan(name, dataset, from, to, rounds, terms, role, locale, Optional.empty());
+  private static String query(Query query) {
+    return "      - name: %s\n        weight: %s\n%s        locations: %s\n"
+        .formatted(
+            quote(query.name()), (long) query.weight(), withValues(query), list(query.locations()));
   }
 
   private String gates() {

@@ -137,26 +137,6 @@ class CaptureTest {
   }
 
   @Test
-  void planWithoutValuesHasNoneInAnyPlace() throws IOException {
-    Capture.Result result =
-        capture(
-            """
-            7 LOG:  statement: SET app.a = 'zq1'; SET app.b = zq2; SET app.c = 4711; SELECT set_config('app.d', 'zq3', false)
-            7 LOG:  statement: SELECT /* zq4 */ E'from zq5', $$where zq6$$, X'4711', 0x4711, .4711, 'zq7' -- zq8
-            7 LOG:  execute <unnamed>: SELECT a FROM t WHERE b = $1
-            7 DETAIL:  Parameters: $1 = 'zq9'
-            7 LOG:  statement: SELECT a FROM t WHERE b = 'zq0'
-            """
-                .getBytes(UTF_8));
-
-    assertThat(PLAN.text(result))
-        .contains("zq1", "zq2", "zq3", "zq5", "zq6", "zq7", "zq9", "zq0", "4711");
-    assertThat(PLAN.textWithoutValues(result))
-        .doesNotContain("zq", "4711")
-        .contains("SELECT a FROM t WHERE b = $1", "app.log:3");
-  }
-
-  @Test
   void shapeHasOneNameInEveryLog() throws IOException {
     String byId = "7 LOG:  statement: SELECT * FROM \"orders\" WHERE (\"orders\".\"id\" IN (%s))\n";
     String byOther = "7 LOG:  statement: SELECT total FROM orders WHERE id = E'%s'\n";
@@ -350,7 +330,6 @@ class CaptureTest {
   }
 
   private static List<Query> queriesOfPlan(Capture.Result result) {
-    assertThat(Submissions.parse(PLAN.textWithoutValues(result)).scenarios()).hasSize(1);
     Scenario scenario = Submissions.parse(PLAN.text(result)).scenarios().getFirst();
     assertThat(scenario.dataset().database())
         .isEqualTo(

@@ -145,7 +145,9 @@ final class ScenarioAnalysis {
   }
 
   Stream<StatementResult> statements() {
-    return scenario.job().statements().names().isEmpty()
+    return (isWhole()
+            ? scenario.job().statements().names().isEmpty()
+            : !byStatement().areJudgedApart())
         ? Stream.empty()
         : variants()
             .flatMap(

@@ -13,6 +13,7 @@ import io.pgtrial.plan.Statements.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +22,16 @@ import org.jspecify.annotations.Nullable;
  * Decides whether one statement was tested on a variant, for every kind of workload. Verdicts,
  * gates and coverage all ask this class, and what it has no evidence for never counts as the same.
  *
- * <p>A statement is judged for each of its lists of values. A script has one, and no answer.
+ * <p>A statement is judged for each of its lists of values. A script has one, and no answer. A
+ * replayed statement is judged for each result that its executions had.
  */
 final class StatementEvidence {
   private static final String FAILS = "it fails on the baseline";
   private static final String NO_ROW = "it is a write that changed no row";
   private static final String UNREAD = "the rows that it stored could not be read";
+  private static final String DIVERGED = "it did not end on the baseline as it did in production";
+  private static final String MISFIT = "it found no row in a dump that does not fit the log";
+  private static final String NO_SETTING = "a setting of its session could not be made";
   private static final String UNCHECKED = "its answer could not be taken";
 
   final Statement statement;
@@ -108,12 +113,16 @@ final class StatementEvidence {
                   case BROKEN -> Optional.empty();
                   case DIFFERENT -> Optional.of(Sameness.DIFFERENT);
                   case SERVER -> Optional.of(Sameness.SERVER);
-                  case SAME -> Optional.of(Sameness.SAME);
+                  case SAME, FAILS_AS_LOGGED -> Optional.of(Sameness.SAME);
                   case NO_STEADY_COLUMN, DEPENDS_ON_PLAN -> Optional.of(Sameness.UNSTABLE);
                   case FAILS_ON_BASELINE,
                       CHANGED_NO_ROW,
                       STORED_ROWS_UNREAD,
                       NEEDS_OWN_TRANSACTION,
+                      DIVERGED,
+                      FOUND_NO_ROW,
+                      LACKS_A_SETTING,
+                      NAMES_AN_OID,
                       NOT_CHECKED ->
                       Optional.of(Sameness.UNTESTED);
                 });
@@ -129,6 +138,9 @@ final class StatementEvidence {
 
   /** Gives the place in the log of the worst list of values that is broken or differs. */
   Optional<String> location() {
+    if (logged().isPresent()) {
+      return logged().map(AnswerFinding.Logged::location);
+    }
     List<Checked> checked = checked();
     return checked.stream()
         .filter(Checked::differs)
@@ -152,9 +164,10 @@ final class StatementEvidence {
   /** Divides the statement's calls by whether their answers were compared. */
   Calls comparedCalls() {
     return calls(
+        Set.of(Checked.SERVER),
         index ->
             switch (checked().get(index)) {
-              case BROKEN, DIFFERENT, SERVER, SAME -> Optional.empty();
+              case BROKEN, DIFFERENT, SERVER, SAME, FAILS_AS_LOGGED -> Optional.empty();
               case NO_STEADY_COLUMN -> Optional.of("no column is steady on the baseline");
               case DEPENDS_ON_PLAN ->
                   Optional.of("the baseline's own rows depend on its query plan");
@@ -162,6 +175,10 @@ final class StatementEvidence {
               case CHANGED_NO_ROW -> Optional.of(NO_ROW);
               case STORED_ROWS_UNREAD -> Optional.of(UNREAD);
               case NEEDS_OWN_TRANSACTION -> Optional.of("it cannot be run and rolled back");
+              case DIVERGED -> Optional.of(DIVERGED);
+              case FOUND_NO_ROW -> Optional.of(MISFIT);
+              case LACKS_A_SETTING -> Optional.of(NO_SETTING);
+              case NAMES_AN_OID -> Optional.of("it looks up an OID of production's");
               case NOT_CHECKED -> Optional.of(UNCHECKED);
             });
   }
@@ -173,6 +190,7 @@ final class StatementEvidence {
   Calls timedCalls(boolean anyAnswer) {
     Set<Integer> droppedOnBaseline = dropped(baseline);
     return calls(
+        Set.of(Checked.SERVER, Checked.FAILS_AS_LOGGED),
         index -> {
           Checked checked = checked().get(index);
           if (droppedOnBaseline.contains(index + 1)) {
@@ -181,6 +199,12 @@ final class StatementEvidence {
             return Optional.of("it did not run with the same values in every trial");
           } else if (hidesItsCommits()) {
             return Optional.of("it writes and is never committed");
+          } else if (checked == Checked.DIVERGED) {
+            return Optional.of(DIVERGED);
+          } else if (checked == Checked.FOUND_NO_ROW) {
+            return Optional.of(MISFIT);
+          } else if (checked == Checked.LACKS_A_SETTING) {
+            return Optional.of(NO_SETTING);
           } else if (checked == Checked.CHANGED_NO_ROW) {
             return Optional.of(NO_ROW);
           } else if (checked == Checked.STORED_ROWS_UNREAD && !anyAnswer) {
@@ -203,22 +227,32 @@ final class StatementEvidence {
     Optional<String> of(int index);
   }
 
-  /** The lists of values share the statement's calls equally. */
-  private Calls calls(WhyLeftOut why) {
+  /**
+   * A replay has counted its calls. Otherwise the lists of values share the statement's calls
+   * equally.
+   */
+  private Calls calls(Set<Checked> inNoCount, WhyLeftOut why) {
     List<Checked> checked = checked();
-    double each = statement.weight() / checked.size();
+    IntToDoubleFunction calls =
+        index ->
+            logged()
+                .map(all -> (double) all.calls().get(index))
+                .orElse(statement.weight() / checked.size());
     return IntStream.range(0, checked.size())
-        .filter(index -> checked.get(index) != Checked.SERVER)
+        .filter(index -> !inNoCount.contains(checked.get(index)))
         .mapToObj(
             index ->
                 why.of(index)
-                    .map(reason -> Calls.leftOut(reason, each))
-                    .orElseGet(() -> Calls.judged(each)))
+                    .map(reason -> Calls.leftOut(reason, calls.applyAsDouble(index)))
+                    .orElseGet(() -> Calls.judged(calls.applyAsDouble(index))))
         .reduce(Calls.NONE, Calls::plus);
   }
 
   /** The trials can show a list of values to be broken although the agent's check did not. */
   private List<Checked> checked() {
+    if (finding != null && logged().isPresent()) {
+      return finding.checked();
+    }
     Set<Integer> droppedOnBaseline = dropped(baseline);
     return IntStream.range(0, statement.lists())
         .mapToObj(
@@ -233,6 +267,10 @@ final class StatementEvidence {
                         ? Checked.NOT_CHECKED
                         : finding.checked().get(index))
         .toList();
+  }
+
+  private Optional<AnswerFinding.Logged> logged() {
+    return Optional.ofNullable(finding).map(AnswerFinding::logged);
   }
 
   private static Set<Integer> dropped(List<ScriptFigures> side) {

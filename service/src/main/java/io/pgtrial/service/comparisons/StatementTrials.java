@@ -4,22 +4,22 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.run.AnswerFinding;
 import io.pgtrial.api.run.Checked;
+import io.pgtrial.api.run.Replayed;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
+import io.pgtrial.plan.Statements;
 import io.pgtrial.plan.Statements.Statement;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.service.results.TrialSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,15 +28,10 @@ import java.util.stream.Stream;
  */
 final class StatementTrials {
 
-  /**
-   * The names of the settings that govern how a COMMIT reaches the disk have one of these words.
-   */
-  private static final Pattern OF_COMMITS =
-      Pattern.compile("wal|commit|fsync|checkpoint|full_page");
-
   private final Plan plan;
   private final Scenario scenario;
   private final List<TrialSet> sets;
+  private final Statements reported;
   private final List<Statement> statements;
 
   /** Each trial's figures, by the position of their statement. */
@@ -48,18 +43,19 @@ final class StatementTrials {
     this.plan = plan;
     this.scenario = scenario;
     this.sets = sets;
-    this.statements = scenario.job().statements().all();
+    List<Trial> detailed =
+        List.copyOf(inDetail.apply(sets.stream().flatMap(set -> set.trials().stream()).toList()));
+    this.reported = scenario.job().statements().asReportedBy(detailed);
+    this.statements = reported.all();
     Map<String, Integer> positions = new HashMap<>();
     statements.forEach(statement -> positions.put(statement.name(), statement.position()));
-    for (Trial trial :
-        inDetail.apply(sets.stream().flatMap(set -> set.trials().stream()).toList())) {
+    for (Trial trial : detailed) {
       Map<Integer, ScriptFigures> ofTrial = new HashMap<>();
       for (int index = 0; index < trial.scripts().size(); index++) {
-        // A focused trial has only some of the queries. Scripts are all there, and may share a
-        // name.
+        // A trial may have only some of the queries. Scripts are all there, and may share a name.
         ScriptFigures script = trial.scripts().get(index);
         ofTrial.put(
-            trial.isFocused() ? positions.getOrDefault(script.name(), -1) : index,
+            script.query() == null ? index : positions.getOrDefault(script.name(), -1),
             new ScriptFigures(script.name(), script.metrics(), List.of(), script.query()));
       }
       figures.put(trial.id(), ofTrial);
@@ -73,6 +69,11 @@ final class StatementTrials {
   /** Lists the scenario's queries or scripts. A {@code sql} workload has exactly one. */
   List<Statement> statements() {
     return statements;
+  }
+
+  /** Whether the statements get verdicts of their own. */
+  boolean areJudgedApart() {
+    return !reported.names().isEmpty();
   }
 
   /** Returns the set with each trial reduced to one statement's metrics. */
@@ -104,7 +105,14 @@ final class StatementTrials {
                         figuresOf(variant, statement),
                         finding(variant, statement).filter(_ -> hasFindings).orElse(null),
                         commitsMatter))
-            .toList());
+            .toList(),
+        reported.leftOut(),
+        variant.trials().stream()
+            .filter(_ -> hasFindings)
+            .flatMap(trial -> Stream.ofNullable(trial.evidence().work().replay()))
+            .findFirst()
+            .map(Replayed::tables)
+            .orElse(List.of()));
   }
 
   /**
@@ -145,19 +153,10 @@ final class StatementTrials {
     if (baseline.equals(variant)) {
       return scenario.job().stop().timed() && ours.machine().disk() != null;
     }
-    Stream<String> changed =
-        Stream.of(theirs.settings(), theirs.conf(), ours.settings(), ours.conf())
-            .flatMap(settings -> settings.keySet().stream())
-            .filter(name -> !Objects.equals(valueOf(theirs, name), valueOf(ours, name)));
     return scenario.job().stop().timed()
-        ? !theirs.machine().equals(ours.machine()) || changed.findAny().isPresent()
-        : !Objects.equals(theirs.machine().disk(), ours.machine().disk())
-            || changed.anyMatch(OF_COMMITS.asPredicate());
-  }
-
-  private static Optional<String> valueOf(Variant variant, String setting) {
-    return Optional.ofNullable(
-        variant.settings().getOrDefault(setting, variant.conf().get(setting)));
+        ? !theirs.machine().equals(ours.machine())
+            || theirs.settingsUnlike(ours).findAny().isPresent()
+        : theirs.commitsOtherwiseThan(ours);
   }
 
   private double weightedMillis(Trial trial, List<Statement> among) {

@@ -6,6 +6,7 @@ import io.pgtrial.api.run.GateKind;
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.LeftOut;
 import io.pgtrial.api.run.Outcome;
+import io.pgtrial.api.run.Replayed;
 import io.pgtrial.plan.Gate;
 import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Scenario;
@@ -16,13 +17,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The evidence on all of a scenario's statements, for one variant beside the baseline. The variant
  * may be the baseline itself, as it is for a gate on the baseline's own figures.
+ *
+ * @param leftOut the application's calls that none of the statements stands for
+ * @param tables those that differ after a replay
  */
 record WorkloadEvidence(
-    Scenario scenario, TrialSet baseline, TrialSet variant, List<StatementEvidence> statements) {
+    Scenario scenario,
+    TrialSet baseline,
+    TrialSet variant,
+    List<StatementEvidence> statements,
+    List<LeftOut> leftOut,
+    List<Replayed.Table> tables) {
 
   Coverage coverage() {
     Calls compared = calls(_ -> true, StatementEvidence::comparedCalls);
@@ -57,21 +67,21 @@ record WorkloadEvidence(
   }
 
   /**
-   * Holds a gate's result to the gate's terms. Any gate fails if a statement breaks or answers
-   * differently, and none passes without enough evidence.
+   * Holds a gate's result to the gate's terms. Any gate fails if a table differs, or a statement
+   * breaks or answers differently, and none passes without enough evidence.
    *
    * @param hasFigure whether the gate's own metric was measured for a statement
    */
   GateResult hold(Gate gate, GateResult result, Predicate<StatementEvidence> hasFigure) {
     Calls calls = callsOf(gate, hasFigure);
     GateResult covered = result.withCoverage(calls.share());
-    List<String> changes =
+    Stream<String> ofStatements =
         statements.stream()
             .filter(each -> gate.kind() != GateKind.ANSWERS || gate.covers(each.statement.name()))
             .filter(
                 each -> each.behavesDifferently() && !gate.terms().admits(each.statement.name()))
-            .map(each -> each.statement.name() + (each.isBroken() ? " is broken" : " differs"))
-            .toList();
+            .map(each -> each.statement.name() + (each.isBroken() ? " is broken" : " differs"));
+    List<String> changes = Stream.concat(ofStatements, tablesAgainst(gate)).toList();
     Optional<String> meaningless =
         gate.kind().limit() == GateKind.Limit.SHARE
                 && gate.against() == null
@@ -90,6 +100,21 @@ record WorkloadEvidence(
     return result.outcome() == Outcome.PASSED || result.outcome() == Outcome.INCONCLUSIVE
         ? whyNoPass(gate, calls).map(covered::lackingEvidence).orElse(covered)
         : covered;
+  }
+
+  /**
+   * A table that statements are known to have written otherwise stands or falls with them. Any
+   * other fails the gate by itself.
+   */
+  private Stream<String> tablesAgainst(Gate gate) {
+    return tables.stream()
+        .filter(table -> table.statements().isEmpty() && !gate.terms().admits(table.name()))
+        .filter(
+            _ ->
+                gate.kind() != GateKind.ANSWERS
+                    || gate.statement() == null
+                    || gate.statement().equals(Gate.EVERY_STATEMENT))
+        .map(table -> "the table " + table.name() + " differs");
   }
 
   private Optional<String> whyNoPass(Gate gate, Calls calls) {
@@ -137,7 +162,7 @@ record WorkloadEvidence(
     Calls calls =
         statements.stream().filter(wanted).map(ofStatement).reduce(Calls.NONE, Calls::plus);
     if (statements.stream().allMatch(wanted)) {
-      for (LeftOut part : scenario.job().statements().leftOut()) {
+      for (LeftOut part : leftOut) {
         calls = calls.plus(Calls.leftOut(part.reason(), part.calls()));
       }
     }

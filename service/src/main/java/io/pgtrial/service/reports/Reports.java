@@ -75,10 +75,13 @@ public class Reports {
     List<StatementResult> statements = verdicts.statements(id);
     List<Coverage> coverage = verdicts.coverage(id);
     List<Capacity> measured = capacities.of(id);
+    Replays replays =
+        Replays.among(all, comparisons.isEmpty() ? "" : comparisons.getFirst().baseline());
     // A gate or a capacity is the run's answer, unless the run also tries settings against each
     // other.
     boolean isAChoice =
         run.outcome() != Outcome.ERROR
+            && replays.tables().isEmpty()
             && statements.stream().noneMatch(StatementResult::behavesDifferently)
             && comparisons.stream().noneMatch(row -> row.answers().answer() == Sameness.DIFFERENT)
             && comparisons.stream().noneMatch(row -> row.doubts().whyNotCompared() != null)
@@ -96,7 +99,16 @@ public class Reports {
         run,
         runs.margin(id),
         new Findings(
-            comparisons, results.of(id), gates, best, measured, fits, statements, coverage),
+            comparisons,
+            results.of(id),
+            gates,
+            best,
+            measured,
+            fits,
+            statements,
+            coverage,
+            replays.tables(),
+            replays.fidelity()),
         notes,
         isAChoice ? Recommender.forEachHost(runs.plan(id), comparisons, best, all) : List.of(),
         detail.apply(all));

@@ -108,12 +108,9 @@ public record AgentConfig(
         .installations()
         .forEach((name, prefix) -> allInstallations.put(name, Path.of(prefix)));
     Map<String, DatasetConfig> allDatasets = new TreeMap<>(datasets);
-    for (Map.Entry<String, String> added : additions.datasets().entrySet()) {
-      String name = added.getKey();
-      Path globals = path(additions.globals(), name);
-      Path values = path(additions.values(), name);
-      allDatasets.put(name, DatasetConfig.at(name, Path.of(added.getValue()), globals, values));
-    }
+    additions
+        .datasets()
+        .forEach((name, given) -> allDatasets.put(name, DatasetConfig.at(name, given)));
     return new AgentConfig(
         otherHost == null ? host : otherHost,
         allLabels,
@@ -156,9 +153,5 @@ public record AgentConfig(
       reader.apply(name, mapping.get(name)).ifPresent(value -> values.put(name, value));
     }
     return values;
-  }
-
-  private static @Nullable Path path(Map<String, String> paths, String name) {
-    return paths.containsKey(name) ? Path.of(paths.get(name)) : null;
   }
 }

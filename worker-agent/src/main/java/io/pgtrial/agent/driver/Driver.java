@@ -21,6 +21,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The agent's handle on its driver, a child JVM with a heap and a collector of its own. It holds a
@@ -111,15 +113,20 @@ public final class Driver implements AutoCloseable {
   }
 
   Reply call(Request request) throws InterruptedException {
-    return call(request, _ -> {});
+    return call(request, _ -> {}, _ -> {});
   }
 
-  Reply call(Request request, Consumer<Sample> samples) throws InterruptedException {
+  Reply call(Request request, Consumer<Sample> samples, DoubleConsumer progress)
+      throws InterruptedException {
     try {
       send(request);
       Reply reply = replies.take();
-      for (; reply instanceof Reply.Sampled(Sample sample); reply = replies.take()) {
-        samples.accept(sample);
+      for (; isUnasked(reply); reply = replies.take()) {
+        if (reply instanceof Reply.Sampled(Sample sample)) {
+          samples.accept(sample);
+        } else if (reply instanceof Reply.Progressed(double share)) {
+          progress.accept(share);
+        }
       }
       if (reply instanceof Reply.Failed(String reason)) {
         throw new LoadFailure(reason);
@@ -155,8 +162,12 @@ public final class Driver implements AutoCloseable {
     Reply reply;
     do {
       reply = replies.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-    } while (reply instanceof Reply.Sampled);
+    } while (isUnasked(reply));
     return reply != null;
+  }
+
+  private static boolean isUnasked(@Nullable Reply reply) {
+    return reply instanceof Reply.Sampled || reply instanceof Reply.Progressed;
   }
 
   private void readReplies() {

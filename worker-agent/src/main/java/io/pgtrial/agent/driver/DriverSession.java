@@ -9,10 +9,13 @@ import io.pgtrial.driver.Request;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.SliceResult;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.replay.Access;
 import io.pgtrial.plan.During;
 import io.pgtrial.plan.StopCondition;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 
 /** One job's clients and results in a driver. The methods are those of {@link Engine}. */
 public final class DriverSession implements AutoCloseable {
@@ -41,7 +44,18 @@ public final class DriverSession implements AutoCloseable {
   }
 
   public SliceResult measure(Slice slice, Consumer<Sample> samples) throws InterruptedException {
-    return ((Reply.Measured) driver.call(new Request.Measure(number, slice), samples)).slice();
+    return ((Reply.Measured) driver.call(new Request.Measure(number, slice), samples, _ -> {}))
+        .slice();
+  }
+
+  /** The sessions must be of one driver. The consumer is told what share has been done. */
+  public static List<Sample> measureInStep(
+      List<DriverSession> sessions, List<Access> access, DoubleConsumer progress)
+      throws InterruptedException {
+    List<Integer> numbers = sessions.stream().map(session -> session.number).toList();
+    Request request = new Request.MeasureInStep(numbers.getFirst(), numbers, access);
+    return ((Reply.MeasuredInStep) sessions.getFirst().driver.call(request, _ -> {}, progress))
+        .samples();
   }
 
   public Measurement result() throws InterruptedException {

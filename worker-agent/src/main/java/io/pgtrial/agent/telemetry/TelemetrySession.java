@@ -7,7 +7,7 @@ import java.util.List;
 public final class TelemetrySession implements AutoCloseable {
   /** A measured stretch of load. */
   public interface Measuring<T> {
-    T measure() throws InterruptedException;
+    T measure() throws SQLException, InterruptedException;
   }
 
   private final List<TelemetrySource> sources;
@@ -34,6 +34,16 @@ public final class TelemetrySession implements AutoCloseable {
       source.after(probe);
     }
     return measured;
+  }
+
+  /** Watches several servers during one stretch of load. */
+  public static <T> T measure(List<TelemetrySession> sessions, Measuring<T> measuring)
+      throws SQLException, InterruptedException {
+    return sessions.isEmpty()
+        ? measuring.measure()
+        : sessions
+            .getFirst()
+            .measure(() -> measure(sessions.subList(1, sessions.size()), measuring));
   }
 
   @Override

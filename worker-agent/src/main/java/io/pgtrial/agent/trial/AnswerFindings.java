@@ -3,14 +3,20 @@ package io.pgtrial.agent.trial;
 import io.pgtrial.api.Metrics;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.run.AnswerFinding;
+import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.QueryOutcome;
+import io.pgtrial.api.run.Replayed;
 import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.driver.lockstep.ReplayCheck;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the check of answers found on one variant. Each of the variant's trials carries it. */
-record AnswerFindings(List<OfQuery> queries) {
-  static final AnswerFindings NONE = new AnswerFindings(List.of());
+record AnswerFindings(List<OfQuery> queries, @Nullable Replayed replay) {
+  static final AnswerFindings NONE = new AnswerFindings(List.of(), null);
 
   private static final QueryOutcome NO_OUTCOME =
       new QueryOutcome(null, List.of(), null, List.of(), null, null);
@@ -33,23 +39,29 @@ record AnswerFindings(List<OfQuery> queries) {
     }
   }
 
-  /** A trial that failed gets the findings too, since a broken statement may be its cause. */
-  TrialEnd addTo(TrialEnd end) {
-    return end.withScripts(
-        end.scripts().isEmpty()
-            ? queries.stream()
-                .map(
-                    each ->
-                        each.addTo(new ScriptFigures(each.name(), Metrics.NONE, List.of(), null)))
-                .toList()
-            : end.scripts().stream().map(this::addTo).toList());
+  static AnswerFindings of(ReplayCheck.OfVariant found) {
+    return new AnswerFindings(
+        found.statements().stream()
+            .map(each -> new OfQuery(each.name(), each.finding(), each.error()))
+            .toList(),
+        found.replayed());
   }
 
-  private ScriptFigures addTo(ScriptFigures figures) {
-    return queries.stream()
-        .filter(each -> each.name().equals(figures.name()))
-        .findFirst()
-        .map(each -> each.addTo(figures))
-        .orElse(figures);
+  /** A trial that failed gets the findings too, since a broken statement may be its cause. */
+  TrialEnd addTo(TrialEnd end) {
+    Map<String, OfQuery> unused = new LinkedHashMap<>();
+    queries.forEach(each -> unused.put(each.name(), each));
+    List<ScriptFigures> scripts = new ArrayList<>();
+    for (ScriptFigures figures : end.scripts()) {
+      OfQuery found = unused.remove(figures.name());
+      scripts.add(found == null ? figures : found.addTo(figures));
+    }
+    if (!end.evidence().flags().contains(Evidence.FOCUSED)) {
+      for (OfQuery untimed : unused.values()) {
+        scripts.add(
+            untimed.addTo(new ScriptFigures(untimed.name(), Metrics.NONE, List.of(), null)));
+      }
+    }
+    return end.with(scripts, end.evidence().with(replay));
   }
 }

@@ -45,13 +45,12 @@ public final class AssignmentRunner {
     try (var _ = lockHost(listener);
         Closeable _ = host.datasets()::release;
         Emulation emulation = new Emulation(host.config().emulation(), host.data());
-        Providers providers = new Providers(emulation)) {
-      Plan plan =
-          Plan.parse(assignment.plan())
-              .withScenarios(scenario -> WithheldValues.fillIn(scenario, host.config().datasets()));
+        Providers providers = new Providers(emulation);
+        Traces traces = new Traces(host.data(), host.config().datasets())) {
+      Consumer<String> activity = what -> listener.activity(what, null);
+      Plan plan = traces.attachTo(Plan.parse(assignment.plan()), activity);
       LastingWrites.refuseRepeats(assignment, plan, host.config().targets());
 
-      Consumer<String> activity = what -> listener.activity(what, null);
       PageCache pageCache = new PageCache(plan.evict(), host.config());
       providers.open(plan, host, pageCache, activity);
       Preparation preparation = Preparation.of(plan, providers, pageCache, activity);

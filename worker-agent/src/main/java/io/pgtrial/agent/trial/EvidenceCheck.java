@@ -32,8 +32,10 @@ final class EvidenceCheck {
 
   /** The first reason why the trial is invalid, if there is any. */
   static Optional<String> whyInvalid(Scenario scenario, Variant variant, Observation observation) {
-    // Under a memory limit, a warm trial has as much cached as fits.
-    boolean mayNotFit = scenario.cache() == Cache.WARM && variant.machine().memory() != null;
+    // Under a memory limit or beside the other variants, a warm trial has as much cached as fits.
+    boolean mayNotFit =
+        scenario.cache() == Cache.WARM
+            && (variant.machine().memory() != null || scenario.job().needsLockstep());
     return wrongCache(scenario.cache(), mayNotFit ? null : observation.residency().fraction())
         .or(() -> observation.settings().whyNotInEffect(variant.settings()))
         .or(() -> wrongPlan(scenario.type(), observation.queryPlan()))

@@ -105,6 +105,9 @@ final class Interleaver {
 
   private static Optional<Pace> paceWithoutPilot(Scenario scenario, Host host)
       throws IOException, SQLException {
+    if (scenario.job().needsLockstep()) {
+      return Optional.of(new Pace.InStep());
+    }
     if (!isAskedFor(scenario)) {
       return Optional.of(new Pace.Whole(null));
     }
@@ -125,10 +128,10 @@ final class Interleaver {
         .or(() -> byStatement(scenario));
   }
 
-  /** A workload of queries needs no pilot round, since each query is a slice of its own. */
+  /** A workload of queries needs no pilot round, since each execution is a turn of its own. */
   private static Optional<Pace> byStatement(Scenario scenario) {
     return scenario.job().timing() == Job.Timing.EACH_ALONE
-        ? Optional.of(new Pace.Sliced(null, Duration.ZERO))
+        ? Optional.of(new Pace.InStep())
         : Optional.empty();
   }
 

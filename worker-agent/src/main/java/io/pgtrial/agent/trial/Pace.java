@@ -21,4 +21,7 @@ sealed interface Pace {
    *     zero
    */
   record Sliced(@Nullable Duration length, Duration burnIn) implements Pace {}
+
+  /** The trials are open together, and each execution goes to all of them in turn. */
+  record InStep() implements Pace {}
 }

@@ -161,6 +161,10 @@ final class Preparation {
         requireNonNull(checked.get(entry.variant().name())).configuration());
   }
 
+  boolean sendsRows() {
+    return pageCache.config().maySendRows();
+  }
+
   /** An empty database on the variant's server, where a new driver can warm itself. */
   Testbed empty(Variant variant) throws IOException, SQLException {
     return providers.of(variant).testbed(inEffect(variant).on(Machine.HOST), DatasetUse.EMPTY);

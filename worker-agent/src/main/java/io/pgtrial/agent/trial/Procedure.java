@@ -16,6 +16,7 @@ sealed interface Procedure {
     return switch (scenario.job()) {
       case Job.ScriptMix _ -> new ScriptMix(scenario);
       case Job.Repeated _, Job.Load _ -> new Repeated(scenario);
+      case Job.Replay _ -> new Replay();
       case Job.QueryList _, Job.QueryMix _ ->
           scenario.cache() == Cache.COLD ? new ColdQueries() : new Queries(scenario);
     };
@@ -84,6 +85,12 @@ sealed interface Procedure {
     public boolean outlivesAFailure() {
       return true;
     }
+  }
+
+  /** A replay has no warm-up, since whatever it executes stays. */
+  record Replay() implements Procedure {
+    @Override
+    public void warm(DriverSession session) {}
   }
 
   private static StopCondition warmUpOf(Scenario scenario) {

@@ -7,6 +7,7 @@ import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.agent.TrialUpdate;
 import io.pgtrial.api.run.TrialStatus;
 import io.pgtrial.document.Durations;
+import io.pgtrial.driver.LoadFailure;
 import io.pgtrial.plan.Variant;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,24 @@ final class ReportedTrial {
               new MeasuredSlice(
                   procedure.lastSlice(), Duration.ofNanos(System.nanoTime() - start)));
         });
+  }
+
+  /** Measures the trials that have opened, all together. If that fails, they all do. */
+  static void measureInStep(List<ReportedTrial> trials, DoubleConsumer progress)
+      throws InterruptedException {
+    List<ReportedTrial> open = trials.stream().filter(trial -> trial.end == null).toList();
+    if (open.isEmpty()) {
+      return;
+    }
+    ReportedTrial first = open.getFirst();
+    first.run(
+        () ->
+            TrialProcedure.measureInStep(
+                open.stream().map(trial -> trial.procedure).toList(), progress));
+    if (first.end != null) {
+      String reason = String.valueOf(first.end.reason());
+      open.stream().skip(1).forEach(trial -> trial.fail(new LoadFailure(reason), reason));
+    }
   }
 
   TrialEnd close() throws InterruptedException {

@@ -12,9 +12,11 @@ import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.Slo;
 import io.pgtrial.api.run.TrialStatus;
+import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Schedule;
+import io.pgtrial.report.Figures;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -35,6 +37,7 @@ final class RoundRunner {
   /** A search tries no rate at which a trial would see fewer transactions than this. */
   private static final int LEAST_ARRIVALS = 10;
 
+  private final String baseline;
   private final Preparation preparation;
   private final DriverSource drivers;
   private final Listener listener;
@@ -47,6 +50,7 @@ final class RoundRunner {
 
   RoundRunner(Plan plan, Preparation preparation, DriverSource drivers, Listener listener)
       throws IOException, SQLException, InterruptedException {
+    this.baseline = plan.baseline().name();
     this.preparation = preparation;
     this.drivers = drivers;
     this.listener = listener;
@@ -59,7 +63,11 @@ final class RoundRunner {
     }
     for (Scenario scenario : plan.scenarios()) {
       AnswerSurvey survey = new AnswerSurvey(plan, scenario, preparation);
-      if (survey.isNeeded()) {
+      if (scenario.job() instanceof Job.Replay replay) {
+        Consumer<String> activity = what -> listener.activity(what, null);
+        findings.put(
+            key(scenario), new ReplaySurvey(plan, scenario, replay, preparation, activity).run());
+      } else if (survey.isNeeded()) {
         listener.activity("comparing the answers of " + scenario.title(), null);
         findings.put(key(scenario), survey.run());
       }
@@ -84,6 +92,14 @@ final class RoundRunner {
         for (Schedule.Entry entry : supported) {
           runWhole(entry, whole, activity);
         }
+      }
+      case Pace.InStep inStep -> {
+        String title = scenario.title() + ", in lockstep";
+        activity.accept(title);
+        SliceScheduler.takeInStep(
+            together(supported, inStep, () -> ++trials, listener),
+            baseline,
+            share -> activity.accept(title + ", " + Figures.share(share)));
       }
       case Pace.Sliced sliced -> {
         activity.accept(scenario.title() + ", interleaved");
@@ -126,7 +142,7 @@ final class RoundRunner {
   }
 
   private List<ReportedTrial> together(
-      List<Schedule.Entry> entries, Pace.Sliced pace, IntSupplier numbers, Listener told)
+      List<Schedule.Entry> entries, Pace pace, IntSupplier numbers, Listener told)
       throws IOException, SQLException, InterruptedException {
     Schedule.Entry first = entries.getFirst();
     Driver driver = drivers.get(preparation.empty(first.variant()));

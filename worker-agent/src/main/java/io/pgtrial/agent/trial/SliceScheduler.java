@@ -1,10 +1,13 @@
 package io.pgtrial.agent.trial;
 
+import static java.util.Comparator.comparing;
+
 import io.pgtrial.api.agent.TrialEnd;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.DoubleConsumer;
 import java.util.random.RandomGenerator;
 
 /**
@@ -25,11 +28,32 @@ final class SliceScheduler {
   /** Closes the trials after this many slices each, even if they have more to measure. */
   static List<TrialEnd> take(List<ReportedTrial> trials, long seed, int mostTurns)
       throws InterruptedException {
+    return take(trials, () -> measureInTurns(trials, new SplittableRandom(seed), mostTurns));
+  }
+
+  /**
+   * Measures the trials execution by execution. The baseline's is the one that others pair with.
+   */
+  static void takeInStep(List<ReportedTrial> trials, String baseline, DoubleConsumer progress)
+      throws InterruptedException {
+    List<ReportedTrial> baselineFirst =
+        trials.stream()
+            .sorted(comparing(trial -> !trial.variant().name().equals(baseline)))
+            .toList();
+    take(trials, () -> ReportedTrial.measureInStep(baselineFirst, progress));
+  }
+
+  private interface Measuring {
+    void run() throws InterruptedException;
+  }
+
+  private static List<TrialEnd> take(List<ReportedTrial> trials, Measuring measuring)
+      throws InterruptedException {
     try {
       for (ReportedTrial trial : trials) {
         trial.open();
       }
-      measureInTurns(trials, new SplittableRandom(seed), mostTurns);
+      measuring.run();
       List<TrialEnd> ends = new ArrayList<>();
       for (ReportedTrial trial : trials) {
         ends.add(trial.close());

@@ -11,12 +11,14 @@ import io.pgtrial.agent.telemetry.TelemetrySession;
 import io.pgtrial.agent.testbed.DataFiles;
 import io.pgtrial.agent.testbed.PageCache;
 import io.pgtrial.agent.testbed.TestedServer;
+import io.pgtrial.api.agent.Sample;
 import io.pgtrial.api.agent.TrialEnd;
 import io.pgtrial.api.run.Cache;
 import io.pgtrial.api.run.TrialLimits;
 import io.pgtrial.driver.Slice;
 import io.pgtrial.driver.SliceResult;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.replay.Access;
 import io.pgtrial.plan.During;
 import io.pgtrial.plan.Generated;
 import io.pgtrial.plan.Scenario;
@@ -28,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +80,7 @@ final class TrialProcedure {
   void measure() throws IOException, SQLException, InterruptedException {
     switch (setup.pace()) {
       case Pace.Whole _ -> measureWhole();
+      case Pace.InStep _ -> throw new IllegalStateException("trials in step are measured together");
       case Pace.Sliced sliced -> {
         if (slices.isEmpty()) {
           // The trials that opened after this one may have pushed its pages out.
@@ -88,6 +92,34 @@ final class TrialProcedure {
       }
     }
     endTurn();
+  }
+
+  /** Measures all of these open trials in one piece. The first is the baseline's. */
+  static void measureInStep(List<TrialProcedure> trials, DoubleConsumer progress)
+      throws IOException, SQLException, InterruptedException {
+    List<Access> access = new ArrayList<>();
+    for (TrialProcedure trial : trials) {
+      // The trials that opened after this one may have pushed its pages out.
+      trial.residency = trial.residency(requireNonNull(trial.start).files());
+      access.add(trial.setup.accessTo(requireNonNull(trial.target)));
+    }
+    Listener listener = trials.getFirst().listener;
+    List<Sample> samples;
+    listener.measurementBegins();
+    try {
+      samples =
+          TelemetrySession.measure(
+              trials.stream().map(trial -> requireNonNull(trial.start).watch()).toList(),
+              () ->
+                  DriverSession.measureInStep(
+                      trials.stream().map(TrialProcedure::session).toList(), access, progress));
+    } finally {
+      listener.measurementEnded();
+    }
+    for (int index = 0; index < trials.size(); index++) {
+      trials.get(index).executionsLeft = 0;
+      listener.sample(samples.get(index).numbered(trials.get(index).number, 1));
+    }
   }
 
   boolean isMeasured() {

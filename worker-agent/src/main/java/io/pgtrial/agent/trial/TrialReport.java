@@ -84,16 +84,28 @@ record TrialReport(
         new Evidence.Work(
             observation.measurement().rows(),
             observation.queryPlan(),
-            observation.measurement().blockedBy()),
+            observation.measurement().blockedBy(),
+            null),
         flags(metrics),
         new Evidence.Turns(
-            setup.pace() instanceof Pace.Sliced ? slices.size() : 1,
+            turns(),
             setup.pace() instanceof Pace.Sliced sliced ? slicing(sliced) : null,
             setup.pace() instanceof Pace.Whole whole ? whole.why() : null),
         new Evidence.Hardware(
             setup.variant().machine().label().orElse(null),
             setup.testbed().disk().orElse(null),
             setup.testbed().limits().orElse(null)));
+  }
+
+  /** In step, each execution is a turn. */
+  private int turns() {
+    return switch (setup.pace()) {
+      case Pace.Whole _ -> 1;
+      case Pace.Sliced _ -> slices.size();
+      case Pace.InStep _ ->
+          Math.clamp(
+              observation.measurement().metrics().count(Metric.TRANSACTIONS), 2, Integer.MAX_VALUE);
+    };
   }
 
   private Slicing slicing(Pace.Sliced pace) {
@@ -150,6 +162,8 @@ record TrialReport(
       flags.add(Evidence.DISK_LATE);
     }
     flags.addAll(Flags.of(metrics, setup.scenario(), observation.residency()));
+    // In step, the other variants' servers are most of what else the host does.
+    flags.removeIf(flag -> flag.equals(Evidence.HOST_BUSY) && setup.pace() instanceof Pace.InStep);
     return flags;
   }
 

@@ -6,14 +6,17 @@ import io.pgtrial.agent.testbed.Testbed;
 import io.pgtrial.agent.testbed.TestedServer;
 import io.pgtrial.api.run.Cache;
 import io.pgtrial.driver.jdbc.Endpoint;
+import io.pgtrial.driver.replay.Access;
 import io.pgtrial.plan.Eviction;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.plan.Schedule;
 import io.pgtrial.plan.Transport;
 import io.pgtrial.plan.Variant;
 import io.pgtrial.postgres.Cluster;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one trial needs before it begins.
@@ -27,16 +30,14 @@ record TrialSetup(
     PageCache pageCache,
     Configuration configuration) {
   static final String AUTOVACUUM = "autovacuum";
+  private static final String MAX_CONNECTIONS = "max_connections";
+  private static final int SPARE_CONNECTIONS = 20;
 
   /**
    * Sockets go here because a socket's path has at most 107 bytes, which a data directory's could
    * exceed. The port keeps servers apart.
    */
   private static final String SOCKET_FOLDER = "/tmp";
-
-  boolean sendsRows() {
-    return pageCache.config().maySendRows();
-  }
 
   /**
    * The SQL of {@code during} and the consistency checks run as the owner of the data, and free of
@@ -67,6 +68,13 @@ record TrialSetup(
         && (scenario().cache() == Cache.COLD || !scenario().job().stop().timed())) {
       settings.put(AUTOVACUUM, "off");
     }
+    // A replay needs a connection for each of the log's sessions, and a few of its own.
+    int connections = scenario().job().clients() + SPARE_CONNECTIONS;
+    if (scenario().job().needsLockstep()
+        && configuration.isOptional(MAX_CONNECTIONS)
+        && connections > Integer.parseInt(settings.getOrDefault(MAX_CONNECTIONS, "100"))) {
+      settings.put(MAX_CONNECTIONS, String.valueOf(connections));
+    }
     if (scenario().transport() == Transport.UNIX) {
       settings.put(Cluster.SOCKET_FOLDERS, SOCKET_FOLDER);
     }
@@ -75,7 +83,22 @@ record TrialSetup(
 
   /** How the measured clients connect. */
   Endpoint clientsOf(TestedServer target) {
-    Endpoint clients = target.workload().with(session());
+    return clientsOf(target, scenario().role());
+  }
+
+  /** A logged user's sessions act as its stand-in, unless the workload names a role for all. */
+  Access accessTo(TestedServer target) {
+    Map<String, Endpoint> byUser = new HashMap<>();
+    Map<String, Map<String, String>> roles = testbed.profile().roles();
+    if (roles != null && scenario().role() == null && scenario().job().needsLockstep()) {
+      roles.keySet().forEach(role -> byUser.put(role, clientsOf(target, role)));
+    }
+    return new Access(
+        variant().name(), target.workload().with(sessionOfOwner()), byUser, clientsOf(target));
+  }
+
+  private Endpoint clientsOf(TestedServer target, @Nullable String role) {
+    Endpoint clients = target.workload().with(session(role));
     return scenario().transport() == Transport.UNIX
         ? clients.throughSocketIn(SOCKET_FOLDER)
         : clients;
@@ -86,12 +109,16 @@ record TrialSetup(
    * variant's {@code settings}, the role, the database and {@code postgresql_conf}.
    */
   Map<String, String> session() {
-    Map<String, String> ofSource = testbed.profile().settingsFor(scenario().role());
+    return session(scenario().role());
+  }
+
+  private Map<String, String> session(@Nullable String role) {
+    Map<String, String> ofSource = testbed.profile().settingsFor(role);
     ofSource.keySet().removeAll(variant().settings().keySet());
     Map<String, String> session = new LinkedHashMap<>(configuration.custom());
     session.putAll(ofSource);
-    if (scenario().role() != null) {
-      session.put("role", scenario().role());
+    if (role != null) {
+      session.put("role", role);
     }
     return session;
   }

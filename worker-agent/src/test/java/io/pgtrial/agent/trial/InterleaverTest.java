@@ -41,7 +41,8 @@ class InterleaverTest {
     assertThat(pace("type: tpcb, interleave: 300ms", NO_PILOT))
         .isEqualTo(new Pace.Sliced(Duration.ofMillis(300), Duration.ofMillis(100)));
     assertThat(pace("type: queries, queries: [{text: SELECT 1}]", NO_PILOT))
-        .isEqualTo(new Pace.Sliced(null, Duration.ZERO));
+        .isEqualTo(new Pace.InStep());
+    assertThat(pace("type: replay, dataset: app", NO_PILOT)).isEqualTo(new Pace.InStep());
     assertThat(pace(MIX + "10s, cache: cold", NO_PILOT))
         .isEqualTo(new Pace.Whole("a cold cache is warm after the first slice"));
   }

@@ -53,7 +53,8 @@ class QueriesTest {
 
     TrialEnd trial = host.trial("queries", "pg18");
     assertThat(trial.status()).as(trial.reason()).isEqualTo(TrialStatus.VALID);
-    assertThat(trial.evidence().turns().slices()).isEqualTo(interleave.equals("auto") ? 6 : 1);
+    assertThat((long) trial.evidence().turns().slices())
+        .isEqualTo(interleave.equals("auto") ? trial.metrics().count(Metric.TRANSACTIONS) : 1);
     assertThat(query("pg18", "runaway").query().error()).contains("statement_timeout of 300ms");
     assertThat(query("pg17", "runaway").query().error()).isNull();
     assertThat(query("pg18", "runaway").query().finding().checked())

@@ -1,0 +1,85 @@
+package io.pgtrial.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgtrial.traffic.log.LogEvent;
+import io.pgtrial.traffic.log.LogReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+
+/** The logs that a command hands to its agent, which reads them by their paths. */
+final class LogFiles implements Closeable {
+  static final String ADVICE =
+      "The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8.";
+
+  private static final int USUAL_COMPRESSION = 10;
+
+  private final List<Path> files = new ArrayList<>();
+  private final List<Path> copies = new ArrayList<>();
+
+  /**
+   * Returns the logs' absolute paths, once one of them is known to have a call. A pipe can be read
+   * only once, so it is copied into a folder that only its owner can open.
+   */
+  List<String> pathsOf(List<Path> logs) {
+    for (Path log : logs) {
+      try (InputStream content = UserFiles.open(log)) {
+        if (Files.isRegularFile(log) && !log.toAbsolutePath().startsWith("/dev")) {
+          files.add(log.toAbsolutePath());
+        } else {
+          copies.add(Files.createTempDirectory("pgtrial-log").resolve("input-" + files.size()));
+          Files.copy(content, copies.getLast());
+          files.add(copies.getLast());
+        }
+      } catch (IOException e) {
+        throw Failure.usage(UserFiles.whyUnreadable(log, e));
+      }
+    }
+    if (!files.stream().map(LogFiles::hasACall).toList().contains(true)) {
+      throw Failure.usage("the log has no call to replay. " + ADVICE);
+    }
+    return files.stream().map(Path::toString).toList();
+  }
+
+  /** Estimates the logs' size as text. */
+  long bytes() throws IOException {
+    long bytes = 0;
+    for (Path file : files) {
+      bytes += Files.size(file) * (file.toString().endsWith(".gz") ? USUAL_COMPRESSION : 1);
+    }
+    return bytes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path copy : copies) {
+      Files.deleteIfExists(copy);
+      Files.delete(requireNonNull(copy.getParent()));
+    }
+  }
+
+  private static boolean hasACall(Path log) {
+    LogReader reader =
+        new LogReader(
+            event -> {
+              if (event instanceof LogEvent.Call) {
+                throw new CancellationException();
+              }
+            });
+    try (InputStream content = Files.newInputStream(log)) {
+      reader.read(String.valueOf(log.getFileName()), content);
+      reader.finish();
+      return false;
+    } catch (CancellationException _) {
+      return true;
+    } catch (IOException e) {
+      throw Failure.usage(UserFiles.whyUnreadable(log, e));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package io.pgtrial.plan;
+
+import static io.pgtrial.document.Key.Trait.INCIDENTAL;
+import static io.pgtrial.document.ValueType.integer;
+
+import io.pgtrial.api.run.AnswerFinding;
+import io.pgtrial.api.run.LeftOut;
+import io.pgtrial.api.run.QueryOutcome;
+import io.pgtrial.api.run.ScriptFigures;
+import io.pgtrial.api.run.Trial;
+import io.pgtrial.document.Field;
+import io.pgtrial.document.Key;
+import io.pgtrial.document.Keys;
+import io.pgtrial.document.Values;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The statements of a dataset's log. The plan holds none of them, so the service knows them only
+ * from the trials.
+ *
+ * @param top how many shapes get a verdict of their own
+ */
+public record LoggedStatements(
+    Duration statementTimeout, int top, List<Statement> all, List<LeftOut> leftOut)
+    implements Statements {
+  public static final int MAX_TOP = 500;
+
+  /** The keys of a replay. */
+  static final Keys KEYS = WorkloadKeys.COMMON.with(WorkloadKeys.DATASET, Queries.TIMEOUT);
+
+  static final Key<Integer> TOP =
+      KEYS.add(
+          Key.of(
+                  "top",
+                  integer(1, MAX_TOP),
+                  "How many of the log's shapes get a verdict of their own. The rest share one.",
+                  INCIDENTAL)
+              .orElse(MAX_TOP));
+
+  static Job job(Values values) {
+    return new Job.Replay(
+        new LoggedStatements(values.get(Queries.TIMEOUT), values.get(TOP), List.of(), List.of()),
+        "",
+        1,
+        false,
+        List.of());
+  }
+
+  @Override
+  public Statements asReportedBy(Iterable<Trial> trials) {
+    Map<String, Statement> found = new LinkedHashMap<>();
+    List<LeftOut> notReplayed = List.of();
+    for (Trial trial : trials) {
+      if (trial.evidence().work().replay() != null) {
+        notReplayed = trial.evidence().work().replay().leftOut();
+      }
+      for (ScriptFigures script : trial.scripts()) {
+        Optional.ofNullable(script.query())
+            .map(QueryOutcome::finding)
+            .map(AnswerFinding::logged)
+            .ifPresent(logged -> add(found, script, logged));
+      }
+    }
+    return new LoggedStatements(statementTimeout, top, List.copyOf(found.values()), notReplayed);
+  }
+
+  @Override
+  public boolean haveAnswers() {
+    return true;
+  }
+
+  @Override
+  public List<String> names() {
+    return all.stream().map(Statement::name).toList();
+  }
+
+  /** Any name may turn out to be in the log. A gate on one that is not cannot pass. */
+  @Override
+  public Optional<String> named(Field field) {
+    return field.name();
+  }
+
+  @Override
+  public List<Query> answering() {
+    return List.of();
+  }
+
+  @Override
+  public Optional<Duration> timeout() {
+    return Optional.of(statementTimeout);
+  }
+
+  /** The text of a variant on which the statement differs is the one that may have its values. */
+  private static void add(
+      Map<String, Statement> found, ScriptFigures script, AnswerFinding.Logged logged) {
+    Statement known = found.get(script.name());
+    if (known == null || logged.location() != null) {
+      found.put(
+          script.name(),
+          new Statement(
+              known == null ? found.size() : known.position(),
+              script.name(),
+              logged.text(),
+              (double) logged.executions(),
+              true,
+              1,
+              Optional.ofNullable(logged.location()).map(List::of).orElse(List.of())));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.pgtrial.agent.trial;
+
+import io.pgtrial.agent.config.DatasetConfig;
+import io.pgtrial.agent.testbed.RunFailure;
+import io.pgtrial.api.run.LeftOut;
+import io.pgtrial.driver.replay.ReplayedServer;
+import io.pgtrial.launch.Secrets;
+import io.pgtrial.plan.Job;
+import io.pgtrial.plan.Plan;
+import io.pgtrial.plan.Scenario;
+import io.pgtrial.postgres.Folders;
+import io.pgtrial.traffic.trace.Trace;
+import io.pgtrial.traffic.trace.TraceWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * The traces of an assignment's replays. They hold private values, so only the agent's account can
+ * read them, and they are deleted when the assignment ends.
+ */
+final class Traces implements Closeable {
+  private final Path folder;
+  private final Map<String, DatasetConfig> datasets;
+
+  /** Deletes what an agent that was killed has left. */
+  Traces(Path data, Map<String, DatasetConfig> datasets) throws IOException {
+    this.folder = data.resolve("traces");
+    this.datasets = datasets;
+    close();
+  }
+
+  /** Returns the plan with a trace for each of its replays. */
+  Plan attachTo(Plan plan, Consumer<String> activity) {
+    return plan.withScenarios(
+        scenario -> {
+          if (!(scenario.job() instanceof Job.Replay replay)) {
+            return scenario;
+          }
+          activity.accept("reading the log of " + scenario.title());
+          Trace trace = write(scenario, replay);
+          Trace.Summary summary = trace.summary();
+          return scenario.with(
+              new Job.Replay(
+                  replay.statements(),
+                  trace.folder().toString(),
+                  Math.min(
+                      summary.mostSessions() + summary.users().size(), ReplayedServer.MAX_SESSIONS),
+                  plan.variantsOf(scenario).stream()
+                      .anyMatch(variant -> variant.commitsOtherwiseThan(plan.baseline())),
+                  List.of()));
+        });
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (Files.exists(folder)) {
+      Folders.delete(folder);
+    }
+  }
+
+  private Trace write(Scenario scenario, Job.Replay replay) {
+    String subject = "workload %s: ".formatted(scenario.workload());
+    DatasetConfig dataset = datasets.get(String.valueOf(scenario.dataset().from()));
+    if (dataset == null || dataset.logs().isEmpty()) {
+      throw new RunFailure(
+          subject
+              + "a replay needs a log for the dataset %1$s. Give it log in the agent's config, or use --log %1$s=FILE."
+                  .formatted(scenario.dataset().from()));
+    }
+    try {
+      Folders.create(folder.resolveSibling("."));
+      Trace trace =
+          TraceWriter.write(
+              dataset.logFiles(),
+              Optional.ofNullable(dataset.database()),
+              replay.statements().top(),
+              Files.createTempDirectory(Secrets.privateFolder(folder), "trace"));
+      if (trace.summary().statements().isEmpty()) {
+        throw new RunFailure(subject + whyEmpty(trace.summary(), dataset));
+      }
+      return trace;
+    } catch (IOException e) {
+      throw new RunFailure(subject + e.getMessage());
+    }
+  }
+
+  private static String whyEmpty(Trace.Summary trace, DatasetConfig dataset) {
+    return "the log has no call to replay%s%s. The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8."
+        .formatted(
+            dataset.database() == null ? "" : " in the database " + dataset.database(),
+            trace.leftOut().isEmpty()
+                ? ""
+                : ", only "
+                    + String.join("; ", trace.leftOut().stream().map(LeftOut::reason).toList()));
+  }
+}
