@@ -52,9 +52,14 @@ public final class ReplayedServer implements AutoCloseable {
                 .with(NO_WAITING)
                 .with(
                     Map.of(
-                        "search_path", "pg_catalog",
-                        "synchronous_commit", "off",
-                        "default_transaction_read_only", "off")),
+                        "search_path",
+                        "pg_catalog",
+                        "synchronous_commit",
+                        "off",
+                        "statement_timeout",
+                        "0",
+                        "default_transaction_read_only",
+                        "off")),
             Protocol.SIMPLE);
   }
 

@@ -5,6 +5,7 @@ import io.pgtrial.api.Metric;
 import io.pgtrial.document.Given;
 import io.pgtrial.document.Key;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,13 @@ public sealed interface Job {
   /** Whether the variants must run together, each execution on all of them in turn. */
   default boolean needsLockstep() {
     return false;
+  }
+
+  /**
+   * Names the users that the clients act as, if a log says so. An unknown one has an empty name.
+   */
+  default Set<String> users() {
+    return Set.of();
   }
 
   /** Returns this job with only the statements of these names, if it can run them apart. */
@@ -144,6 +152,7 @@ public sealed interface Job {
       LoggedStatements statements,
       String trace,
       int clients,
+      Set<String> users,
       boolean waitsForCommits,
       List<String> focus)
       implements Job {
@@ -170,7 +179,7 @@ public sealed interface Job {
 
     @Override
     public Job focusedOn(List<String> names) {
-      return new Replay(statements, trace, clients, waitsForCommits, names);
+      return new Replay(statements, trace, clients, users, waitsForCommits, names);
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The statements of a dataset's log. The plan holds none of them, so the service knows them only
@@ -46,6 +47,7 @@ public record LoggedStatements(
         new LoggedStatements(values.get(Queries.TIMEOUT), values.get(TOP), List.of(), List.of()),
         "",
         1,
+        Set.of(),
         false,
         List.of());
   }

@@ -75,7 +75,7 @@ record DatasetCheck(DatasetConfig source, Datasets datasets) {
             check, unsupported.get(), "Variants of this version will be unsupported.");
       }
       DatabaseProfile profile = datasets.dryRun(installation, dataset);
-      TrialDatabase database = profile.evidence(null);
+      TrialDatabase database = profile.evidence(null, true);
       String locale = database.localeProvider() + " locale " + database.locale();
       String detail = profile.version() + ", in " + database.encoding() + " with the " + locale;
       return database.notKept().isEmpty()

@@ -78,9 +78,9 @@ public record DatabaseProfile(
   }
 
   /** The evidence of a trial whose clients acted as the role. */
-  public TrialDatabase evidence(@Nullable String role) {
+  public TrialDatabase evidence(@Nullable String role, boolean someActAsOwner) {
     List<String> lost = new ArrayList<>(notKept);
-    if (rowSecurity && role == null) {
+    if (rowSecurity && someActAsOwner) {
       lost.addFirst(
           "row-level security, which does not apply to the owner of the tables; give the workload a role");
     }

@@ -51,6 +51,7 @@ final class Traces implements Closeable {
                   trace.folder().toString(),
                   Math.min(
                       summary.mostSessions() + summary.users().size(), ReplayedServer.MAX_SESSIONS),
+                  summary.users(),
                   plan.variantsOf(scenario).stream()
                       .anyMatch(variant -> variant.commitsOtherwiseThan(plan.baseline())),
                   List.of()));

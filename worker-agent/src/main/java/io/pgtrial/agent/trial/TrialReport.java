@@ -79,7 +79,7 @@ record TrialReport(
             setup.testbed().profile().version(),
             observation.residency().bytes(),
             observation.residency().fraction(),
-            setup.testbed().profile().evidence(setup.scenario().role()),
+            setup.testbed().profile().evidence(setup.scenario().role(), setup.actsAsOwner()),
             consistency.orElse(null)),
         new Evidence.Work(
             observation.measurement().rows(),

@@ -15,6 +15,7 @@ import io.pgtrial.plan.Variant;
 import io.pgtrial.postgres.Cluster;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -89,12 +90,21 @@ record TrialSetup(
   /** A logged user's sessions act as its stand-in, unless the workload names a role for all. */
   Access accessTo(TestedServer target) {
     Map<String, Endpoint> byUser = new HashMap<>();
-    Map<String, Map<String, String>> roles = testbed.profile().roles();
-    if (roles != null && scenario().role() == null && scenario().job().needsLockstep()) {
-      roles.keySet().forEach(role -> byUser.put(role, clientsOf(target, role)));
-    }
+    standIns().forEach(role -> byUser.put(role, clientsOf(target, role)));
     return new Access(
         variant().name(), target.workload().with(sessionOfOwner()), byUser, clientsOf(target));
+  }
+
+  /** Whether some clients act as the owner of the data, to whom no policy applies. */
+  boolean actsAsOwner() {
+    return scenario().role() == null
+        && (standIns().isEmpty() || !standIns().containsAll(scenario().job().users()));
+  }
+
+  private List<String> standIns() {
+    return scenario().job().users().stream()
+        .filter(user -> scenario().role() == null && testbed.profile().whyUnusable(user).isEmpty())
+        .toList();
   }
 
   private Endpoint clientsOf(TestedServer target, @Nullable String role) {

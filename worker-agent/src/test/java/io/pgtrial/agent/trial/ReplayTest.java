@@ -108,6 +108,9 @@ class ReplayTest {
                 "It has 21 rows with other values in the column note.",
                 List.of(statement("pg18", "UPDATE events").name())));
     assertThat(trial("pg17").evidence().work().replay().tables()).isEmpty();
+    assertThat(trial("pg18").evidence().data().database().notKept())
+        .as("the user app has no stand-in")
+        .anyMatch(loss -> loss.startsWith("row-level security"));
     assertThat(host.folder.resolve("traces")).doesNotExist();
   }
 
