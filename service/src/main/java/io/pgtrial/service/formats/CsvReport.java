@@ -1,5 +1,6 @@
 package io.pgtrial.service.formats;
 
+import io.pgtrial.api.run.Replayed;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -26,7 +27,7 @@ public final class CsvReport {
 
   private static final String VERDICTS =
       "run_id,host,workload,scenario,variant,metric,value,trials,valid_trials,failed_transactions,"
-          + "baseline,pairs,speedup,speedup_low,speedup_high,verdict,emulated,coverage";
+          + "baseline,pairs,speedup,speedup_low,speedup_high,verdict,emulated,coverage,diverged,differing_tables";
   private static final String TRIALS =
       "run_id,trial_id,host,workload,scenario,variant,round,attempt,status,reason,"
           + "server_version,io_method,resident_fraction";
@@ -49,6 +50,8 @@ public final class CsvReport {
         (key, ofVariant) -> {
           Optional<Result> result = Optional.ofNullable(results.get(key));
           Optional<Comparison> comparison = Optional.ofNullable(comparisons.get(key));
+          Optional<Replayed> replay =
+              Optional.ofNullable(ofVariant.getFirst().evidence().work().replay());
           csv.append(
               Csv.line(
                   report.run().id(),
@@ -70,7 +73,9 @@ public final class CsvReport {
                   comparison.map(it -> it.ratio().speedupHigh()).orElse(null),
                   comparison.map(Comparison::verdict).orElse(null),
                   result.map(Result::emulated).orElse(null),
-                  coverage.get(key)));
+                  coverage.get(key),
+                  replay.map(it -> it.fidelity().diverged()).orElse(null),
+                  replay.map(it -> it.tables().size()).orElse(null)));
         });
     return csv.toString();
   }
