@@ -32,7 +32,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 
 /** A user's machine: a home folder, and the packaged programs run through {@code ./pgtrial}. */
@@ -196,7 +195,7 @@ final class Machine implements AutoCloseable {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     System.setOut(new PrintStream(printed, true, UTF_8));
     try {
-      assertThat(new CommandLine(Pgtrial.class).execute("validate", "--json", plan.toString()))
+      assertThat(Pgtrial.commandLine().execute("validate", "--json", plan.toString()))
           .as(plan.toString())
           .isZero();
     } finally {

@@ -10,7 +10,7 @@ final class Names {
   private Names() {}
 
   static List<String> ofCommands() {
-    return flags(new CommandLine(Pgtrial.class)).sorted().toList();
+    return flags(Pgtrial.commandLine()).sorted().toList();
   }
 
   private static Stream<String> flags(CommandLine command) {

@@ -73,7 +73,8 @@ public final class Pgtrial {
     System.exit(exitCode.join());
   }
 
-  static CommandLine commandLine() {
+  /** Returns the command with all of its subcommands. */
+  public static CommandLine commandLine() {
     CommandLine commands = new CommandLine(new Pgtrial());
     addMethods(commands, PlanCommands.class, "init", "run", "validate");
     commands.addSubcommand(UpgradeCheckCommand.class).addSubcommand(CaptureCommand.class);
