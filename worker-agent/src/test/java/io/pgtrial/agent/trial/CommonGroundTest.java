@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -46,7 +47,8 @@ class CommonGroundTest {
 
   @AutoClose private final TestHost host = new TestHost();
 
-  CommonGroundTest() {
+  @BeforeEach
+  void useThreeVersions() {
     host.majors = List.of("14", "17", "18");
   }
 
