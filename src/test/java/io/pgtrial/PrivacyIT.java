@@ -111,7 +111,7 @@ class PrivacyIT {
       places.put("the programs' output", up.out() + up.err());
       readTheHome(lab.home);
 
-      assertThat(places.get("the warehouse")).contains("FROM chosen WHERE secret = '?'");
+      assertThat(places.get("the warehouse")).contains("FROM chosen WHERE secret = $1 /* ? */");
       places.forEach((place, text) -> assertThat(text).as(place).doesNotContain(MARKER));
     } finally {
       hook.stop(0);

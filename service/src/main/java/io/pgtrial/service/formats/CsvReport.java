@@ -1,6 +1,5 @@
 package io.pgtrial.service.formats;
 
-import io.pgtrial.api.run.Replayed;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -8,6 +7,7 @@ import io.pgtrial.api.Groups;
 import io.pgtrial.api.Metric;
 import io.pgtrial.api.run.Comparison;
 import io.pgtrial.api.run.Coverage;
+import io.pgtrial.api.run.Replayed;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Result;
 import io.pgtrial.api.run.Trial;

@@ -132,12 +132,13 @@ class ReplayTest {
               CREATE FUNCTION empty() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN TRUNCATE applied; RETURN NULL; END $$;
               CREATE TRIGGER empty AFTER DELETE ON visits EXECUTE FUNCTION empty();
               ALTER SEQUENCE visits_id_seq RESTART;
-              ALTER TABLE payments ALTER id SET DEFAULT '00000000-0000-0000-0000-000000000000';
+              ALTER TABLE tokens ALTER id SET DEFAULT '00000000-0000-0000-0000-000000000000';
         """,
         """
         CREATE TABLE orders (id serial PRIMARY KEY, total int, status text DEFAULT 'new');
         CREATE TABLE items (id int PRIMARY KEY, label text, stock int);
         CREATE TABLE payments (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), order_id int REFERENCES orders, amount int);
+        CREATE TABLE tokens (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), n int);
         CREATE TABLE visits (id serial PRIMARY KEY);
         CREATE TABLE applied AS SELECT 'one' AS name;
         INSERT INTO orders (total) SELECT generate_series(1, 10);
@@ -162,7 +163,7 @@ class ReplayTest {
         [2] app> DELETE FROM visits WHERE id = 3
         [2] app> COMMIT
         [1] app> DELETE FROM visits WHERE id IN (2) AND true
-        [1] app> INSERT INTO payments (amount) VALUES (1), (2)
+        [1] app> INSERT INTO tokens (n) VALUES (1), (2)
         [1] app> INSERT INTO visits DEFAULT VALUES
         [1] app> SELECT id FROM orders WHERE id < 9 ORDER BY status LIMIT 2
         """);
@@ -178,7 +179,7 @@ class ReplayTest {
     assertThat(statement("harmful", "DECLARE c_1").query().failedValues()).containsExactly(1);
     assertThat(finding("harmful", "UPDATE items").difference())
         .startsWith("It stores 1 row in public.items with other values in the column stock.");
-    assertThat(finding("harmful", "INSERT INTO payments (order_id"))
+    assertThat(finding("harmful", "INSERT INTO payments"))
         .extracting(AnswerFinding::checked, AnswerFinding::difference)
         .containsExactly(List.of(Checked.BROKEN), "At the COMMIT, it fails with SQLSTATE 23503.");
     assertThat(finding("harmful", "(1), (2)").difference()).contains("23505");
