@@ -156,9 +156,10 @@ final class StatementEvidence {
     if (isBroken() || (finding != null && finding.checked().contains(Checked.NOT_CHECKED))) {
       return ours;
     }
+    String when = behavesDifferently() ? "on " : "at times on ";
     return firstError(baseline)
         .map(error -> "on " + (ours.isPresent() ? "both" : baselineName) + ": " + error)
-        .or(() -> ours.map(error -> "at times on " + variantName + ": " + error));
+        .or(() -> ours.map(error -> when + variantName + ": " + error));
   }
 
   /** Divides the statement's calls by whether their answers were compared. */

@@ -62,7 +62,7 @@ record WorkloadEvidence(
                 names(StatementEvidence::hidesItsCommits)
                     .map(
                         names ->
-                            "the mix never commits what %s writes, so it cannot judge hardware or settings; to do that, replay the writes with their commits as a script workload"
+                            "the mix never commits what %s writes, so it cannot judge hardware or settings; a replay workload can, since it commits them"
                                 .formatted(names)));
   }
 
