@@ -13,8 +13,11 @@ import io.pgtrial.api.run.Replayed;
 import io.pgtrial.api.run.ScriptFigures;
 import io.pgtrial.api.run.TrialStatus;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -191,6 +194,8 @@ class ReplayTest {
 
   @Test
   void loggedSuperuserGetsNoFurtherThanAPlanWould() throws IOException {
+    List<String> modes = new ArrayList<>();
+    host.beforeEachTrial = () -> modes.add(modeOf(host.folder.resolve("traces")));
     Path trophy = Path.of("/tmp", "pgtrial-trophy-" + host.folder.getFileName());
     replay(
         "[{postgres: 17}, {postgres: 18}]",
@@ -214,6 +219,7 @@ class ReplayTest {
         """
             .replace("@'", trophy + "'"));
 
+    assertThat(modes).containsOnly("rwx------");
     assertThat(trophy).doesNotExist();
     assertThat(
             List.of(
@@ -253,6 +259,28 @@ class ReplayTest {
   }
 
   @Test
+  void refreshThatBreaksSince17IsFoundFrom13() throws IOException {
+    host.majors = List.of("13", "17", "18");
+    replay(
+        "[{postgres: 13}, {postgres: 17}]",
+        """
+        CREATE TABLE rate (id serial PRIMARY KEY, factor numeric);
+        CREATE FUNCTION best() RETURNS numeric LANGUAGE plpgsql STABLE AS $$ BEGIN RETURN (SELECT max(factor) FROM rate); END $$;
+        CREATE MATERIALIZED VIEW offers AS SELECT best() WITH NO DATA;
+        """,
+        """
+        [1] app> INSERT INTO rate (factor) VALUES (2)
+        [1] app> SELECT factor FROM rate WHERE id = 1
+        [1] app> REFRESH MATERIALIZED VIEW offers
+        [1] app> SET operator_precedence_warning = on
+        """);
+
+    assertThat(finding("pg17", "REFRESH").checked()).containsExactly(Checked.BROKEN);
+    assertThat(finding("pg17", "precedence").checked()).containsExactly(Checked.BROKEN);
+    assertThat(finding("pg17", "SELECT factor").checked()).containsExactly(Checked.SAME);
+  }
+
+  @Test
   void nothingIsShownByADumpWithoutTheLogsRows() throws IOException {
     replay(
         "[{postgres: 17}, {postgres: 18}]",
@@ -278,6 +306,14 @@ class ReplayTest {
                 "database: {locale: C}\nworkloads: [{type: replay, dataset: app}]\nvariants: "
                     + variants))
         .allSatisfy(end -> assertThat(end.status()).as(end.reason()).isEqualTo(TrialStatus.VALID));
+  }
+
+  private static String modeOf(Path folder) {
+    try {
+      return PosixFilePermissions.toString(Files.getPosixFilePermissions(folder));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private TrialEnd trial(String variant) {
