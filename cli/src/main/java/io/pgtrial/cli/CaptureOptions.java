@@ -7,6 +7,7 @@ import io.pgtrial.report.Figures;
 import io.pgtrial.report.Terminal;
 import io.pgtrial.traffic.Capture;
 import io.pgtrial.traffic.CapturedPlan;
+import io.pgtrial.traffic.log.LogReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -105,7 +106,7 @@ final class CaptureOptions {
                   result.leftOut().isEmpty()
                       ? ""
                       : ", only " + String.join("; ", result.leftOut().keySet()),
-                  LogFiles.ADVICE));
+                  LogReader.ADVICE));
     }
     System.err.print(Terminal.printable(account(result)));
     for (String name : accepted) {

@@ -15,9 +15,6 @@ import java.util.concurrent.CancellationException;
 
 /** The logs that a command hands to its agent, which reads them by their paths. */
 final class LogFiles implements Closeable {
-  static final String ADVICE =
-      "The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8.";
-
   private static final int USUAL_COMPRESSION = 10;
 
   private final List<Path> files = new ArrayList<>();
@@ -42,7 +39,7 @@ final class LogFiles implements Closeable {
       }
     }
     if (!files.stream().map(LogFiles::hasACall).toList().contains(true)) {
-      throw Failure.usage("the log has no call to replay. " + ADVICE);
+      throw Failure.usage("the log has no call to replay. " + LogReader.ADVICE);
     }
     return files.stream().map(Path::toString).toList();
   }

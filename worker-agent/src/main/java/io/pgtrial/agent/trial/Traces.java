@@ -9,6 +9,7 @@ import io.pgtrial.plan.Job;
 import io.pgtrial.plan.Plan;
 import io.pgtrial.plan.Scenario;
 import io.pgtrial.postgres.Folders;
+import io.pgtrial.traffic.log.LogReader;
 import io.pgtrial.traffic.trace.Trace;
 import io.pgtrial.traffic.trace.TraceWriter;
 import java.io.Closeable;
@@ -92,12 +93,13 @@ final class Traces implements Closeable {
   }
 
   private static String whyEmpty(Trace.Summary trace, DatasetConfig dataset) {
-    return "the log has no call to replay%s%s. The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8."
+    return "the log has no call to replay%s%s. %s"
         .formatted(
             dataset.database() == null ? "" : " in the database " + dataset.database(),
             trace.leftOut().isEmpty()
                 ? ""
                 : ", only "
-                    + String.join("; ", trace.leftOut().stream().map(LeftOut::reason).toList()));
+                    + String.join("; ", trace.leftOut().stream().map(LeftOut::reason).toList()),
+            LogReader.ADVICE);
   }
 }

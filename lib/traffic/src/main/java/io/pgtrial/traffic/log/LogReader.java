@@ -14,6 +14,10 @@ import java.util.function.Consumer;
  * calls.
  */
 public final class LogReader {
+  /** Says what to do about a log that has no calls. */
+  public static final String ADVICE =
+      "The server needs log_min_duration_statement = 0 or log_statement = all, with lc_messages in English and a log in UTF-8.";
+
   private final Doubts doubts = new Doubts();
   private final Calls calls;
   private long entries;
