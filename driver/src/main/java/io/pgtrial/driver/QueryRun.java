@@ -103,7 +103,7 @@ final class QueryRun {
           execution,
           () -> {
             wire.execute(String.join("\n", execution.body()));
-            wire.execute(Execution.FIRE_DEFERRED);
+            wire.execute(Wire.FIRE_DEFERRED);
             writes |=
                 wire.column("SELECT pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL")
                     .equals(List.of("t"));
@@ -217,7 +217,7 @@ final class QueryRun {
 
   /** A write's time includes its deferred constraints and triggers. */
   private String timedSql(Execution execution) {
-    return String.join("\n", execution.body()) + (writes ? "\n; " + Execution.FIRE_DEFERRED : "");
+    return String.join("\n", execution.body()) + (writes ? "\n; " + Wire.FIRE_DEFERRED : "");
   }
 
   private void time(int position, Turn turn, boolean beforeTheBaseline) {

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param settings the query's leading SET statements
  */
 public record Execution(String query, int position, List<String> settings, List<String> body) {
-  /** Fires the constraints and triggers that would otherwise wait for the COMMIT. */
-  public static final String FIRE_DEFERRED = "SET CONSTRAINTS ALL IMMEDIATE";
-
   /** A {@code sql} workload may have these statements, whose work the outer transaction does. */
   private static final Set<String> TRANSACTION_BOUNDS = Set.of("begin", "start", "commit", "end");
 

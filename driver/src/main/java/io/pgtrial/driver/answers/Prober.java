@@ -126,7 +126,7 @@ final class Prober implements Answerer, AutoCloseable {
     for (String statement : execution.body()) {
       results.add(digest(statement, new Answer.Statement(results.size()), selection));
     }
-    wire.execute(Execution.FIRE_DEFERRED);
+    wire.execute(Wire.FIRE_DEFERRED);
     Duration took = Duration.ofNanos(System.nanoTime() - start);
 
     // The locks come first, since any other query would add its own.

@@ -34,6 +34,9 @@ import org.postgresql.core.TransactionState;
  * a {@link ReadOnlyBatch}.
  */
 public final class Wire implements AutoCloseable {
+  /** Fires the constraints and triggers that would otherwise wait for the COMMIT. */
+  public static final String FIRE_DEFERRED = "SET CONSTRAINTS ALL IMMEDIATE";
+
   private static final int FLAGS =
       QUERY_SUPPRESS_BEGIN | QUERY_NO_BINARY_TRANSFER | QUERY_FORCE_DESCRIBE_PORTAL;
 

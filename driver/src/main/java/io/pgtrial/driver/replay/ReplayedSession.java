@@ -46,7 +46,6 @@ public final class ReplayedSession {
   private static final int TIMES_THE_LOGGED = 10;
 
   private static final int MAX_PREPARED = 2000;
-  private static final String FIRE_DEFERRED = "SET CONSTRAINTS ALL IMMEDIATE";
 
   /** A custom setting that was once set stays defined, even after DISCARD ALL. */
   private static final Pattern CUSTOM_SETTING =
@@ -221,7 +220,7 @@ public final class ReplayedSession {
   private Outcome sendWithoutEffect(Step step, @Nullable ResultSink results) throws SQLException {
     Outcome outcome;
     if (step.kind() == Step.Kind.COMMIT) {
-      outcome = new Outcome(0, attempt(FIRE_DEFERRED));
+      outcome = new Outcome(0, attempt(Wire.FIRE_DEFERRED));
     } else if (wire.inTransaction() || step.verb().isEmpty()) {
       outcome = send(step, results);
     } else {
@@ -229,7 +228,7 @@ public final class ReplayedSession {
           undoing(
               () -> {
                 Outcome alone = send(step, results);
-                return alone.worked() ? new Outcome(0, attempt(FIRE_DEFERRED)) : alone;
+                return alone.worked() ? new Outcome(0, attempt(Wire.FIRE_DEFERRED)) : alone;
               });
     }
     skip(step);
