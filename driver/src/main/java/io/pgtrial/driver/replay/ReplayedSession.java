@@ -1,7 +1,5 @@
 package io.pgtrial.driver.replay;
 
-import static java.util.stream.Collectors.joining;
-
 import io.pgtrial.driver.jdbc.Endpoint;
 import io.pgtrial.driver.jdbc.Errors;
 import io.pgtrial.driver.jdbc.Parameterized;
@@ -117,7 +115,7 @@ public final class ReplayedSession {
     boolean wasInTransaction = wire.inTransaction();
     String name = step.call().prepared();
     boolean isInlined = name != null && inlined.contains(step.sql().hashCode());
-    String text = isInlined ? withTypedLiterals(step) : step.sql();
+    String text = isInlined ? step.withValues(ReplayedSession::typedLiteral) : step.sql();
     Parameterized bound = name == null || isInlined ? null : bind(name, step);
     long start = System.nanoTime();
     try {
@@ -290,20 +288,8 @@ public final class ReplayedSession {
   /**
    * A log has no types for its parameters, so a value that looks like a number is taken for one.
    */
-  private static String withTypedLiterals(Step step) {
-    List<@Nullable String> values = step.call().values();
-    return Lexer.all(step.sql()).stream()
-        .map(
-            token -> {
-              if (token.kind() != Token.Kind.PARAMETER || token.number() > values.size()) {
-                return token.text();
-              }
-              String value = values.get(Math.max(0, token.number() - 1));
-              return value == null
-                  ? "NULL"
-                  : " " + (NUMBER.matcher(value).matches() ? value : Token.literal(value));
-            })
-        .collect(joining());
+  private static String typedLiteral(String value) {
+    return NUMBER.matcher(value).matches() ? value : Token.literal(value);
   }
 
   private void forgetPrepared() {

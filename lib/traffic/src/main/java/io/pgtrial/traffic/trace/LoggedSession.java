@@ -86,7 +86,9 @@ final class LoggedSession {
       if (own == Kind.WORK && verb.equals("copy") && isWithTheClient(tokens)) {
         return unreadable(call, logged, "COPY to or from the client");
       }
-      remember(tokens, () -> statements.size() == 1 ? Step.withValues(call) : statement.text());
+      remember(
+          tokens,
+          () -> statements.size() == 1 ? Step.withValues(call, Token::literal) : statement.text());
       if (own == Kind.WORK) {
         Named query = named.get(nameIn(tokens));
         work.add(query == null ? shape : verb + " " + query.shape());

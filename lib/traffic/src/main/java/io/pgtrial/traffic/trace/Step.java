@@ -1,11 +1,10 @@
 package io.pgtrial.traffic.trace;
 
-import static java.util.stream.Collectors.joining;
-
 import io.pgtrial.sql.Lexer;
 import io.pgtrial.sql.Token;
 import io.pgtrial.traffic.log.LogEvent;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,25 +89,29 @@ public record Step(
 
   /** Returns the text with a literal in place of each parameter. */
   public String withValues() {
-    return withValues(call);
+    return withValues(Token::literal);
   }
 
-  static String withValues(LogEvent.Call call) {
+  /** As {@link #withValues()}, with the function writing each value that is not NULL. */
+  public String withValues(UnaryOperator<String> literal) {
+    return withValues(call, literal);
+  }
+
+  static String withValues(LogEvent.Call call, UnaryOperator<String> literal) {
     List<@Nullable String> values = call.values();
-    return values.isEmpty()
-        ? call.sql()
-        : Lexer.allOfFragment(call.sql()).stream()
-            .map(
-                token ->
-                    token.kind() == Token.Kind.PARAMETER
-                            && token.number() >= 1
-                            && token.number() <= values.size()
-                        ? literal(values.get(token.number() - 1))
-                        : token.text())
-            .collect(joining());
-  }
-
-  private static String literal(@Nullable String value) {
-    return value == null ? "NULL" : " " + Token.literal(value);
+    if (values.isEmpty()) {
+      return call.sql();
+    }
+    StringBuilder text = new StringBuilder();
+    for (Token token : Lexer.allOfFragment(call.sql())) {
+      int number = token.kind() == Token.Kind.PARAMETER ? token.number() : 0;
+      if (number < 1 || number > values.size()) {
+        text.append(token.text());
+      } else {
+        String value = values.get(number - 1);
+        text.append(value == null ? "NULL" : " " + literal.apply(value));
+      }
+    }
+    return text.toString();
   }
 }
