@@ -16,6 +16,8 @@ import io.pgtrial.api.run.Capacity;
 import io.pgtrial.api.run.Checked;
 import io.pgtrial.api.run.Evidence;
 import io.pgtrial.api.run.LoadResult;
+import io.pgtrial.api.run.Migrated;
+import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.QueryOutcome;
 import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.ScriptFigures;
@@ -122,6 +124,21 @@ class LoadTest extends ServiceTestBase {
     assertThat(Answer.of(end()))
         .startsWith(
             "pg17 holds 3 times this traffic. pg18 does not hold 3 times this traffic (p99 latency is 240 ms, and the slo allows 100 ms); WAL flushes give way first. ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, PASSED", "false, INCONCLUSIVE"})
+  void onlyAMigrationThatChangedSomethingPasses(boolean changed, Outcome outcome) {
+    start(
+        "3", "gates: [{workload: scan, metric: latency_p99_ms, max: 100}]\non_inconclusive: pass");
+    agent.migration = new Migrated(null, List.of(), 0, changed);
+    for (int round = 1; round <= 3; round++) {
+      agent.send(trial(round, "pg17", 3, QUICK), trial(round, "pg18", 3, QUICK));
+    }
+    Report report = end();
+
+    assertThat(report.run().outcome()).isEqualTo(outcome);
+    assertThat(text(report).contains("the dump may have it already")).isNotEqualTo(changed);
   }
 
   @Test

@@ -287,7 +287,8 @@ final class ScenarioAnalysis {
   }
 
   private GateResult held(Gate gate, GateResult measured) {
-    GateResult result = new SpeedEvidence(gate, setOf(gate)).hold(measured);
+    GateResult atSpeed = new SpeedEvidence(gate, setOf(gate)).hold(measured);
+    GateResult result = new MigrationEvidence(gate, setOf(gate)).hold(atSpeed);
     return scenario.hasAnswers() ? evidence(setOf(gate)).hold(gate, result, _ -> true) : result;
   }
 
