@@ -4,5 +4,5 @@
 @param RunStatus status
 @param Outcome outcome
 @param boolean gated
-<%-- Without a gate there was nothing to pass. --%>
-@template.part.badge(word = imported ? "imported" : status == RunStatus.COMPLETED && (gated || outcome != Outcome.PASSED) ? outcome : status)
+<%-- Without a gate there was nothing to pass. A run that broke off shows its outcome, error, so that "failed" always means a gate. --%>
+@template.part.badge(word = imported ? "imported" : status == RunStatus.FAILED || (status == RunStatus.COMPLETED && (gated || outcome != Outcome.PASSED)) ? outcome : status)

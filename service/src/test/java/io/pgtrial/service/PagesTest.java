@@ -203,6 +203,17 @@ class PagesTest extends ServiceTestBase {
   }
 
   @Test
+  void runThatBrokeOffIsNotListedAsAFailedGate() {
+    agent("a");
+    String run = submit(plan("timeout: 1ms"));
+    awaitReport(run);
+    post("/sign-in", "token=" + token(Role.VIEWER));
+
+    assertThat(open("/runs?status=error&label=pool%3D" + pool).body()).contains(run, "badge error");
+    assertThat(open("/runs?status=failed&label=pool%3D" + pool).body()).doesNotContain(run);
+  }
+
+  @Test
   void versionsLinkToTheirRunsWhicheverWasTheBaseline() {
     String run = measured("baseline: pg18", "pg18", "pg17");
     post("/sign-in", "token=" + token(Role.VIEWER));

@@ -185,7 +185,7 @@ public class Runs {
         WHERE r.position < :before
           AND r.labels @> :labels::jsonb
           AND (:status::text IS NULL OR r.status = :status)
-          AND (:badge::text IS NULL OR :badge IN (r.status, r.outcome))
+          AND (:badge::text IS NULL OR :badge IN (nullif(r.status, 'failed'), r.outcome))
           AND (:since::timestamptz IS NULL OR r.submitted_at >= :since::timestamptz)
         ORDER BY r.position DESC
         LIMIT :rows
