@@ -64,6 +64,9 @@ public final class Pairs {
   private double establishedBaseline;
   private double establishedVariant;
 
+  /** This counts the established executions themselves, whatever each stands for. */
+  private int timesEstablished;
+
   /** Whether the pair's ratio is far from those of the pairs before it. */
   boolean isOutlying(Pair pair) {
     return Math.abs(pair.logRatio() - typical) > OUTLYING;
@@ -71,7 +74,7 @@ public final class Pairs {
 
   /** Whether several executions have been established, and the pair's ratio is like theirs. */
   boolean isLikeTheEstablished(Pair pair) {
-    return established >= Timed.ESTABLISHED
+    return timesEstablished >= Timed.ESTABLISHED
         && !pair.isUnlike(new Pair(establishedBaseline, establishedVariant));
   }
 
@@ -90,6 +93,7 @@ public final class Pairs {
   }
 
   void addEstablished(Pair pair, double weight) {
+    timesEstablished++;
     established += weight;
     establishedBaseline += weight * pair.baseline();
     establishedVariant += weight * pair.variant();

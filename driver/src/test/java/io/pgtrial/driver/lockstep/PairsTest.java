@@ -12,7 +12,7 @@ class PairsTest {
     Pair slow = new Pair(1, 50);
     for (int execution = 0; execution < Timed.ESTABLISHED; execution++) {
       assertThat(pairs.isLikeTheEstablished(slow)).isFalse();
-      pairs.addEstablished(slow, 1);
+      pairs.addEstablished(slow, 10);
     }
 
     assertThat(pairs.isLikeTheEstablished(new Pair(2, 80))).isTrue();
