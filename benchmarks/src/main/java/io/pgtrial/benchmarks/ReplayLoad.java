@@ -13,9 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +27,6 @@ public final class ReplayLoad extends Benchmark {
   /** A replay's smallest pool has as many connections. */
   private static final int SESSIONS = 32;
 
-  private static final int RUNGS_TO_DOUBLE = 8;
   private static final int SEARCHES = 3;
 
   /** Counts the shop's rows by all that they hold but their keys, with their order's total. */
@@ -123,55 +120,38 @@ public final class ReplayLoad extends Benchmark {
     }
   }
 
-  /** The application's searches come before and after the command, so that drift shows. */
+  /**
+   * The command has a server of its own, so its search cannot be paired with the application's. The
+   * replay is therefore also searched on the application's server, in turn with it.
+   */
   private void capacity(Workbench bench) throws Exception {
     try (ShopOracle oracle = logged(bench, 6 * seconds)) {
-      Path log = Files.copy(oracle.server.log, oracle.server.log.resolveSibling("given.log"));
-      List<Double> speeds = new ArrayList<>(List.of(search(oracle.server, 4)));
-      Capacity found = loadTest(bench, oracle.server.dump, log);
-      while (speeds.size() < SEARCHES) {
-        speeds.add(search(oracle.server, speeds.getLast()));
+      LoggingServer server = oracle.server;
+      Path log = Files.copy(server.log, server.log.resolveSibling("given.log"));
+      SpeedSearch application =
+          new SpeedSearch(p99, speed -> application(server, 6 * seconds, speed));
+      SpeedSearch replay;
+      try (LoadedTrials trials = new LoadedTrials(bench, server)) {
+        replay = new SpeedSearch(p99, speed -> trials.run("speed: " + speed, server.fresh("copy")));
+        for (int search = 0; search < SEARCHES; search++) {
+          application.run();
+          replay.run();
+        }
       }
-      Collections.sort(speeds);
-      double own = speeds.get(SEARCHES / 2);
+      Capacity found = loadTest(bench, server.dump, log);
       double speed = requireNonNull(found.speeds().speed(), found.notEstablished());
-      Table.heading(
-          "speed that holds a p99 of " + p99 + " ms", "load-test", "the application", "ratio");
+      Table.heading("speed that holds a p99 of " + p99 + " ms", "found", "over the application's");
+      Table.row("the application | %s | ", application);
       Table.row(
-          "%,d tasks a second | %s%.2f (%.2f to %.2f) | %.2f (%.2f to %.2f) | %.2f",
-          rate,
+          "the replay on its server | %s | %.2f", replay, replay.median() / application.median());
+      Table.row(
+          "load-test | %s%.2f (%.2f to %.2f) | %.2f",
           found.atLeast() ? found.limitedBy() + ": at least " : "",
           speed,
           found.speeds().lowSpeed(),
           found.speeds().highSpeed(),
-          own,
-          speeds.getFirst(),
-          speeds.getLast(),
-          speed / own);
+          speed / application.median());
     }
-  }
-
-  /** Raises the application's load until it misses, and lowers it until it holds twice in a row. */
-  private double search(LoggingServer server, double from) throws Exception {
-    double step = Math.pow(2, 1.0 / RUNGS_TO_DOUBLE);
-    double speed = from;
-    while (holds(server, speed * step)) {
-      speed *= step;
-    }
-    int held = speed > from ? 1 : 0;
-    while (held < 2) {
-      held = holds(server, speed) ? held + 1 : 0;
-      speed /= held == 0 ? step : 1;
-    }
-    return speed;
-  }
-
-  private boolean holds(LoggingServer server, double speed) throws Exception {
-    double latency =
-        application(server, 6 * seconds, speed).get(Metric.LATENCY_P99_MS).orElseThrow();
-    System.err.printf(
-        Locale.ROOT, "the application at %.2f has a p99 of %.1f ms%n", speed, latency);
-    return latency <= p99;
   }
 
   private Capacity loadTest(Workbench bench, Path dump, Path log)
