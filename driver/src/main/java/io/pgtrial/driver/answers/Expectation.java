@@ -48,6 +48,14 @@ final class Expectation implements Prober.Selection {
     answer.parts().forEach(this::sight);
   }
 
+  /** Copies all but the sightings. */
+  private Expectation(Expectation original) {
+    answer = original.answer;
+    ordered = original.ordered;
+    varying.addAll(original.varying);
+    unsteady.addAll(original.unsteady);
+  }
+
   Answer.Worked answer() {
     return answer;
   }
@@ -149,6 +157,13 @@ final class Expectation implements Prober.Selection {
             .toList();
     return varying.stream().anyMatch(each -> each.aspect() == Aspect.COUNT)
         || (!all.isEmpty() && unsteady.containsAll(all));
+  }
+
+  /** Whether another answer of the baseline shares all that is still expected. */
+  boolean isMetBy(Answer.Worked other) {
+    Expectation copy = new Expectation(this);
+    copy.learn(other);
+    return copy.variations() == variations();
   }
 
   /** Stops expecting whatever another answer of the baseline does not share. */

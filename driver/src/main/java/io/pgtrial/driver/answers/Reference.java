@@ -41,6 +41,7 @@ final class Reference {
 
   private static final int SLOWDOWN_OF_A_CONTROL = 3;
   private static final int REPEATS_OF_A_FROZEN_COLUMN = 5;
+  private static final int REPEATS_AGAINST_CHANCE = 12;
 
   /** These types have no order, so they cannot break a tie. */
   private static final Set<String> UNSORTABLE = Set.of("json", "xml", "point", "void", "xid");
@@ -70,6 +71,7 @@ final class Reference {
   private final Expectation expectation;
   private boolean breaksTies;
   private boolean dependsOnPlan;
+  private boolean wasRepeated;
 
   /** Runs the execution again, to learn which columns of its first answer are unsteady. */
   Reference(Execution execution, Answer.Worked first, Answerer baseline) throws SQLException {
@@ -146,13 +148,15 @@ final class Reference {
     learn(baseline.take(execution, expectation), baseline);
     tryBreakingTies(baseline);
 
-    int beforePlans = expectation.variations();
     Execution form = breaksTies ? tieBroken(expectation.answer(), false) : execution;
     for (String plan : OTHER_PLANS) {
       String settings = "SET LOCAL " + ("jit = off, " + plan).replace(", ", "; SET LOCAL ");
-      learn(baseline.take(form, expectation, settings, timeForAControl()), baseline);
+      Answer other = baseline.take(form, expectation, settings, timeForAControl());
+      variesByChance(baseline, other);
+      int known = expectation.variations();
+      learn(other, baseline);
+      dependsOnPlan |= expectation.variations() > known;
     }
-    dependsOnPlan |= expectation.variations() > beforePlans;
     return breaksTies || expectation.variations() > atFirst || expectation.hasUnsteadyColumn();
   }
 
@@ -189,6 +193,10 @@ final class Reference {
             instanceof Answer.Worked ascending
         && baseline.take(tieBroken(plain, true), expectation, "", timeForAControl())
             instanceof Answer.Worked descending) {
+      if (variesByChance(baseline, ascending) || variesByChance(baseline, descending)) {
+        tryBreakingTies(baseline);
+        return;
+      }
       for (Part part : plain.parts()) {
         for (Answer.Worked sorted : List.of(ascending, descending)) {
           Part other = sorted.part(part.source()).orElse(part);
@@ -203,6 +211,24 @@ final class Reference {
         expectation.replace(ascending);
       }
     }
+  }
+
+  /**
+   * Repeats the plain execution when a control first gives another answer. A column with few
+   * values, such as a random boolean, may have looked steady until then, and the control is not to
+   * blame for it.
+   *
+   * @return whether the repeats have shown something more to vary
+   */
+  private boolean variesByChance(Answerer baseline, Answer control) throws SQLException {
+    int known = expectation.variations();
+    if (!wasRepeated && control instanceof Answer.Worked worked && !expectation.isMetBy(worked)) {
+      wasRepeated = true;
+      for (int repeat = 0; repeat < REPEATS_AGAINST_CHANCE; repeat++) {
+        learn(ask(baseline), baseline);
+      }
+    }
+    return expectation.variations() > known;
   }
 
   /** The answer shows where a side has the steady columns. */

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class AnswerCheckTest {
@@ -229,6 +230,18 @@ class AnswerCheckTest {
     } finally {
       on18.endpoint.execute("DROP VIEW v");
     }
+  }
+
+  /** The column is true in every eighth execution, so that each control in turn sees it change. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4, 5, 6, 7})
+  void columnThatSeldomChangesIsNotBlamedOnTheQueryPlan(int steadyExecutions) throws Exception {
+    String sequence = "DROP SEQUENCE IF EXISTS turn; CREATE SEQUENCE turn START ";
+    on18.endpoint.execute(sequence + (8 - steadyExecutions));
+    migrated.endpoint.execute(sequence + 8);
+
+    assertThat(check(on18, migrated, "SELECT id, nextval('turn') % 8 = 0 FROM wider", false))
+        .isEqualTo(new AnswerFinding(List.of(Checked.SAME), null, List.of()));
   }
 
   @Test
