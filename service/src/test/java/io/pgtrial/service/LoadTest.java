@@ -127,10 +127,16 @@ class LoadTest extends ServiceTestBase {
   }
 
   @ParameterizedTest
-  @CsvSource({"true, PASSED", "false, INCONCLUSIVE"})
-  void onlyAMigrationThatChangedSomethingPasses(boolean changed, Outcome outcome) {
-    start(
-        "3", "gates: [{workload: scan, metric: latency_p99_ms, max: 100}]\non_inconclusive: pass");
+  @CsvSource({
+    "'metric: latency_p99_ms, max: 100', true, PASSED",
+    "'metric: latency_p99_ms, max: 100', false, INCONCLUSIVE",
+    "'statement: read, max: 100', true, PASSED",
+    "'statement: read, max: 100', false, INCONCLUSIVE",
+    "'answers: same', true, PASSED",
+    "'answers: same', false, INCONCLUSIVE"
+  })
+  void onlyAMigrationThatChangedSomethingPasses(String gate, boolean changed, Outcome outcome) {
+    start("3", "gates: [{workload: scan, " + gate + "}]\non_inconclusive: pass");
     agent.migration = new Migrated(null, List.of(), 0, changed);
     for (int round = 1; round <= 3; round++) {
       agent.send(trial(round, "pg17", 3, QUICK), trial(round, "pg18", 3, QUICK));

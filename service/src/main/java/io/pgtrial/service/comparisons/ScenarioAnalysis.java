@@ -286,9 +286,7 @@ final class ScenarioAnalysis {
             (Math.max(1, byStatement().statements().size()) * Math.max(1, variants().count()));
   }
 
-  private GateResult held(Gate gate, GateResult measured) {
-    GateResult atSpeed = new SpeedEvidence(gate, setOf(gate)).hold(measured);
-    GateResult result = new MigrationEvidence(gate, setOf(gate)).hold(atSpeed);
+  private GateResult held(Gate gate, GateResult result) {
     return scenario.hasAnswers() ? evidence(setOf(gate)).hold(gate, result, _ -> true) : result;
   }
 

@@ -37,10 +37,7 @@ record SpeedEvidence(Gate gate, TrialSet variant) {
       return result;
     }
     List<Trial> missed =
-        judged.stream()
-            .filter(
-                trial -> fellBehind(trial) || TrialSet.value(trial, gate.metric()) > gate.limit())
-            .toList();
+        judged.stream().filter(trial -> fellBehind(trial) || isOverTheLimit(trial)).toList();
     Optional<Capacity.Limit> ownLimit = Capacity.Limit.behind(missed);
     if (ownLimit.isPresent()) {
       return result.lackingEvidence(LoadWording.limit(ownLimit.get()));
@@ -54,6 +51,11 @@ record SpeedEvidence(Gate gate, TrialSet variant) {
     return 2 * behind.size() > judged.size() || result.outcome() == Outcome.FAILED
         ? result.failedBecause(cause)
         : result.lackingEvidence(cause);
+  }
+
+  /** A statement's own time includes no waiting for the driver or for order. */
+  private boolean isOverTheLimit(Trial trial) {
+    return gate.statement() == null && TrialSet.value(trial, gate.metric()) > gate.limit();
   }
 
   private static boolean fellBehind(Trial trial) {

@@ -72,7 +72,9 @@ record WorkloadEvidence(
    *
    * @param hasFigure whether the gate's own metric was measured for a statement
    */
-  GateResult hold(Gate gate, GateResult result, Predicate<StatementEvidence> hasFigure) {
+  GateResult hold(Gate gate, GateResult measured, Predicate<StatementEvidence> hasFigure) {
+    GateResult atSpeed = new SpeedEvidence(gate, variant).hold(measured);
+    GateResult result = new MigrationEvidence(gate, variant).hold(atSpeed);
     Calls calls = callsOf(gate, hasFigure);
     GateResult covered = result.withCoverage(calls.share());
     Stream<String> ofStatements =

@@ -49,6 +49,27 @@ class SpeedGatesTest {
     assertThat(gate.barsAPass() && !gate.lostAny()).isEqualTo(outcome == Outcome.INCONCLUSIVE);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "5, none, 0, PASSED",
+    "900, none, 0, FAILED",
+    "5, rate_not_reached, 3, FAILED",
+    "5, rate_not_reached, 1, INCONCLUSIVE",
+    "5, rate_not_reached driver_saturated, 3, INCONCLUSIVE",
+    "900, order_limited, 3, FAILED"
+  })
+  void limitOnAStatementsLatencyIsJudgedOnlyAtItsSpeed(
+      double millis, String flags, int flagged, Outcome outcome) {
+    for (String statement : List.of("q", "'*'")) {
+      GateResult gate =
+          analyse("latency_mean_ms, statement: " + statement, millis, flags, flagged)
+              .gates()
+              .getFirst();
+
+      assertThat(gate.outcome()).as(gate.detail()).isEqualTo(outcome);
+    }
+  }
+
   @Test
   void roundsEndOnceTheLimitsAreSettled() {
     Analysis farBelow = analyse("longest_stall_ms", 5, "none", 0);
