@@ -16,6 +16,11 @@ public record Migrated(
     List<MigrationStatement> statements,
     int statementsLeftOut,
     @Nullable Boolean changed) {
+  /** Whether the database is known to have been the same afterwards. */
+  public boolean changedNothing() {
+    return Boolean.FALSE.equals(changed);
+  }
+
   /** Returns the longest that any of its locks would hold up one of a log's transactions. */
   public double worstWaitMs() {
     return statements.stream()

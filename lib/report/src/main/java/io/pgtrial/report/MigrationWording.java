@@ -77,7 +77,7 @@ public final class MigrationWording {
           .sorted(comparingDouble(taken -> -taken.lock().heldMs()))
           .limit(MOST_CAUTIONS)
           .forEach(taken -> cautions.add(unmet(row, taken)));
-      if (Boolean.FALSE.equals(row.migration().changed())) {
+      if (row.migration().changedNothing()) {
         cautions.add(subject(row) + ": the migration changed nothing in the database.");
       }
     }

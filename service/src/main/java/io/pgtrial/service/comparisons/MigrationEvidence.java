@@ -24,6 +24,6 @@ record MigrationEvidence(Gate gate, TrialSet variant) {
 
   private static boolean changedNothing(Trial trial) {
     Migrated migration = trial.evidence().work().migration();
-    return migration != null && Boolean.FALSE.equals(migration.changed());
+    return migration != null && migration.changedNothing();
   }
 }
