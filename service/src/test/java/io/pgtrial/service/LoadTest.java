@@ -130,6 +130,8 @@ class LoadTest extends ServiceTestBase {
   @CsvSource({
     "'metric: latency_p99_ms, max: 100', true, PASSED",
     "'metric: latency_p99_ms, max: 100', false, INCONCLUSIVE",
+    "'metric: latency_p99_ms, max_regression: 1%', true, PASSED",
+    "'metric: latency_p99_ms, max_regression: 1%', false, INCONCLUSIVE",
     "'statement: read, max: 100', true, PASSED",
     "'statement: read, max: 100', false, INCONCLUSIVE",
     "'answers: same', true, PASSED",
@@ -139,7 +141,8 @@ class LoadTest extends ServiceTestBase {
     start("3", "gates: [{workload: scan, " + gate + "}]\non_inconclusive: pass");
     agent.migration = new Migrated(null, List.of(), 0, changed);
     for (int round = 1; round <= 3; round++) {
-      agent.send(trial(round, "pg17", 3, QUICK), trial(round, "pg18", 3, QUICK));
+      // The noise leaves the gate on regression undecided, which this plan lets pass.
+      agent.send(trial(round, "pg17", 3, QUICK), trial(round, "pg18", 3, QUICK + round - 2));
     }
     Report report = end();
 

@@ -118,6 +118,11 @@ public record GateResult(
         new Grounds(grounds.lostTrials, cause, grounds.coverage, true));
   }
 
+  /** Whether the gate has passed, or is undecided, which a plan may count as a pass. */
+  public boolean mayPass() {
+    return outcome == Outcome.PASSED || outcome == Outcome.INCONCLUSIVE;
+  }
+
   /** Whether the gate is inconclusive for more than noise, so that no plan can let it pass. */
   public boolean barsAPass() {
     return lostAny() || lacksReference() || Boolean.TRUE.equals(grounds.lacksEvidence);

@@ -2,7 +2,6 @@ package io.pgtrial.service.comparisons;
 
 import io.pgtrial.api.run.GateResult;
 import io.pgtrial.api.run.Migrated;
-import io.pgtrial.api.run.Outcome;
 import io.pgtrial.api.run.Trial;
 import io.pgtrial.plan.Gate;
 import io.pgtrial.plan.Job;
@@ -14,7 +13,7 @@ import io.pgtrial.service.results.TrialSet;
  */
 record MigrationEvidence(Gate gate, TrialSet variant) {
   GateResult hold(GateResult result) {
-    return result.outcome() == Outcome.PASSED
+    return result.mayPass()
             && gate.scenario().job() instanceof Job.LoadedReplay
             && variant.valid().stream().anyMatch(MigrationEvidence::changedNothing)
         ? result.lackingEvidence(

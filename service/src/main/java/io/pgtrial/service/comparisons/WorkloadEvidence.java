@@ -99,7 +99,7 @@ record WorkloadEvidence(
     if (meaningless.isPresent() && result.outcome() != Outcome.ERROR) {
       return covered.lackingEvidence(meaningless.get());
     }
-    return result.outcome() == Outcome.PASSED || result.outcome() == Outcome.INCONCLUSIVE
+    return result.mayPass()
         ? whyNoPass(gate, calls).map(covered::lackingEvidence).orElse(covered)
         : covered;
   }
