@@ -11,7 +11,7 @@ import io.pgtrial.api.run.Report;
 import io.pgtrial.api.run.Scalability;
 import io.pgtrial.api.run.TrialDisk;
 import io.pgtrial.api.run.Why;
-import io.pgtrial.report.CapacityWording;
+import io.pgtrial.report.RunCapacityWording;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -91,7 +91,7 @@ class EmulationTest extends ServiceTestBase {
     List<Scalability> fits = awaitReport(run).findings().scalability();
 
     assertThat(fits).extracting(Scalability::emulated).containsExactly("gp3");
-    assertThat(CapacityWording.scalability(fits).rows().getLast().cells())
+    assertThat(RunCapacityWording.scalability(fits).rows().getLast().cells())
         .contains("pg17, emulating gp3");
     assertThat(asReader("SELECT emulated FROM reporting.scalability WHERE run_id = '" + run + "'"))
         .containsExactly("gp3");

@@ -1,20 +1,16 @@
 package io.pgtrial.report;
 
+import static io.pgtrial.report.RunCapacityWording.timesTheLog;
+import static io.pgtrial.report.RunCapacityWording.tps;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import io.pgtrial.api.Metric;
 import io.pgtrial.api.capacity.CapacityReport;
 import io.pgtrial.api.capacity.CapacityReport.Option;
 import io.pgtrial.api.capacity.CapacityReport.Service;
 import io.pgtrial.api.capacity.CapacityReport.Status;
 import io.pgtrial.api.capacity.CapacityReport.Totals;
 import io.pgtrial.api.internal.Lists;
-import io.pgtrial.api.run.Capacity;
-import io.pgtrial.api.run.OfVariant;
-import io.pgtrial.api.run.Scalability;
-import io.pgtrial.api.run.Slo;
 import io.pgtrial.report.Block.Row;
 import io.pgtrial.report.Block.Table;
 import java.time.YearMonth;
@@ -28,65 +24,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Capacity in words: a run's measurements, and the organisation's report. */
+/** Puts the organisation's capacity report into words. */
 public final class CapacityWording {
   private CapacityWording() {}
-
-  static Table measured(List<Capacity> capacities) {
-    boolean manyHosts = OfVariant.spanHosts(capacities);
-    return Table.of(
-        List.of("workload", "variant", "capacity", "over the rounds", "slo"),
-        capacities,
-        each ->
-            Row.of(
-                each.scenarioKey().title(manyHosts),
-                onHardware(each.variant(), each.emulated()),
-                capacity(each),
-                spread(each),
-                slo(each.slo())));
-  }
-
-  private static String spread(Capacity capacity) {
-    if (capacity.notEstablished() != null) {
-      return "-";
-    }
-    if (capacity.rounds() == 1) {
-      return "one round only";
-    }
-    Capacity.Speeds speeds = capacity.speeds();
-    return speeds.lowSpeed() == null || speeds.highSpeed() == null
-        ? Figures.number(capacity.lowTps()) + " to " + Figures.number(capacity.highTps())
-        : LoadWording.speed(speeds.lowSpeed())
-            + "x to "
-            + LoadWording.speed(speeds.highSpeed())
-            + "x";
-  }
-
-  public static String slo(Slo slo) {
-    return slo.limits().entrySet().stream()
-        .map(limit -> limit.getKey() + " <= " + Figures.number(limit.getValue()))
-        .collect(joining(", "));
-  }
-
-  public static Table scalability(List<Scalability> fits) {
-    boolean manyHosts = OfVariant.spanHosts(fits);
-    return Table.of(
-        List.of("workload", "variant", "contention", "coherency", "peak", "fit"),
-        fits,
-        each ->
-            Row.of(
-                each.scenarioKey().title(manyHosts),
-                onHardware(each.variant(), each.emulated()),
-                Figures.number(each.contention()),
-                Figures.number(each.coherency()),
-                each.peakTps() == null
-                    ? "none predicted"
-                    : tps(each.peakTps(), false)
-                        + " at "
-                        + Figures.count(requireNonNullElse(each.peakClients(), 0), "client")
-                        + (each.peakExtrapolated() ? " (extrapolated)" : ""),
-                quality(each)));
-  }
 
   /** Returns a row for each service. The function names the run that measured it. */
   static Table services(CapacityReport report, Function<UUID, String> run) {
@@ -326,22 +266,6 @@ public final class CapacityWording {
         + (option.emulated() == null ? "" : " (emulated)");
   }
 
-  private static String onHardware(String variant, @Nullable String emulated) {
-    return emulated == null ? variant : variant + ", emulating " + emulated;
-  }
-
-  private static String quality(Scalability fit) {
-    if (fit.points().stream().filter(point -> point.measuredTps() != null).count() <= 3) {
-      return "unknown: it needs a fourth count of clients";
-    }
-    return String.format(
-        Locale.ROOT,
-        "%sR2 %.2f, off by up to %s",
-        fit.rSquared() < 0.9 || fit.worstError() > 0.1 ? "poor: " : "",
-        fit.rSquared(),
-        Figures.share(fit.worstError()));
-  }
-
   private static String remarks(Service service, Option option) {
     List<String> remarks = new ArrayList<>();
     if (option.equals(service.best())) {
@@ -351,20 +275,6 @@ public final class CapacityWording {
       remarks.add("its capacity is within noise of today's");
     }
     return String.join("; ", remarks);
-  }
-
-  private static String capacity(Capacity measured) {
-    if (measured.capacityTps() != null) {
-      return tps(measured.capacityTps(), measured.atLeast())
-          + timesTheLog(measured.speeds().speed());
-    }
-    return measured.notEstablished() == null
-        ? "no " + (measured.isOfReplay() ? "speed" : "rate") + " met the slo"
-        : "not established";
-  }
-
-  private static String timesTheLog(@Nullable Double speed) {
-    return speed == null ? "" : " (" + LoadWording.speed(speed) + "x the log)";
   }
 
   private static String capacity(Option option) {
@@ -398,9 +308,5 @@ public final class CapacityWording {
 
   private static String used(@Nullable Double fraction, boolean atMost) {
     return fraction == null ? "-" : (atMost ? "at most " : "") + Figures.share(fraction);
-  }
-
-  private static String tps(double tps, boolean atLeast) {
-    return (atLeast ? "at least " : "") + Figures.value(Metric.TPS, tps);
   }
 }

@@ -102,7 +102,7 @@ public final class RunOutline {
     blocks.add(
         Part.of(
             "Capacity",
-            CapacityWording.measured(findings.capacities()),
+            RunCapacityWording.measured(findings.capacities()),
             beside(Charts.Place.LATENCY_BY_RATE)));
     blocks.add(LoadWording.misses(findings.capacities()));
     blocks.add(LoadWording.bySpeed(findings.loads(), findings.capacities()));
@@ -110,7 +110,7 @@ public final class RunOutline {
         Part.of(
             "Scalability",
             beside(Charts.Place.THROUGHPUT_BY_CLIENTS),
-            CapacityWording.scalability(findings.scalability())));
+            RunCapacityWording.scalability(findings.scalability())));
     blocks.add(notes(NothingCompared.otherNotes(report)));
     blocks.add(Part.of("Emulated disks", beside(Charts.Place.SPEEDUP_BY_LATENCY)));
     blocks.addAll(verdicts(Section.of(report), report.margin(), charts));
